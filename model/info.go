@@ -1,0 +1,68 @@
+package model
+
+import "time"
+
+// Info describes a loaded profile.
+type Info struct {
+	// Name is for titles. Path is the file or address; empty when there is none to reread.
+	Name, Path string
+	// Format is what the input was, such as "pprof, gzip".
+	Format      string
+	SampleTypes []SampleType
+	// DefaultType is a position in SampleTypes.
+	DefaultType int
+	PeriodType  SampleType
+	Period      int64
+	// Time and Duration are zero when the profile does not record them.
+	Time                   time.Time
+	Duration               time.Duration
+	Comments               []string
+	DropFrames, KeepFrames string
+	Mappings               []Mapping
+	// TagKeys are sorted, and include PoolKey where it can be derived.
+	TagKeys  []string
+	Warnings []string
+
+	Samples, Locations, Functions int
+	// FramesRead counts the frames of all samples in the input, and
+	// FramesStored those left after equal stacks were shared.
+	FramesRead, FramesStored int64
+	// Size is that of the uncompressed pprof bytes. Memory adds the index.
+	Size, Memory int64
+	FromCache    bool
+	Phases       []Phase
+}
+
+// A Mapping is a binary as it lay in the profiled process.
+type Mapping struct {
+	File, BuildID        string
+	Start, Limit, Offset uint64
+}
+
+// A Phase is one step of loading, and how long it took.
+type Phase struct {
+	Name string
+	Took time.Duration
+}
+
+// Progress reports on a load. Size is 0 when it is not known.
+type Progress struct {
+	Done, Size int64
+}
+
+// Symbols is the outcome of looking for a profile's binaries.
+type Symbols struct {
+	// Lacking is the share of the total whose stacks still hold a bare address.
+	Lacking float64
+	// Binaries are those whose addresses needed names.
+	Binaries []Binary
+}
+
+// A Binary says where the symbols of one mapped file came from.
+type Binary struct {
+	File string
+	// Source is the file that gave the symbols; empty when none did.
+	Source string
+	// Problem says why there are no symbols, such as a build id that does not match.
+	Problem string
+}

@@ -1,0 +1,132 @@
+package model
+
+// NoStack names the row of the samples that have no frames.
+const NoStack = "(no stack)"
+
+// A SampleType names one column of a profile's values, such as cpu in nanoseconds.
+type SampleType struct {
+	Name, Unit string
+}
+
+// Totals sum up one profile under a query.
+type Totals struct {
+	// Total is the sum of absolute values before filters. Shares are of this.
+	Total int64
+	// Kept is the sum of the absolute values that pass the filters.
+	Kept int64
+	// Samples counts the sample records that pass the filters and have a value.
+	Samples int
+}
+
+// A Header opens every report. In a comparison, the plain fields of a report
+// describe the new side, and those named Base the base side, in the same unit.
+type Header struct {
+	Type SampleType
+	Totals
+	Compared bool
+	Base     Totals
+	// Notes are things to know about this query, such as a filter that matched nothing.
+	Notes []string
+}
+
+// A Frame is what a row or a box stands for. Its texts come from the profile
+// as they are, and may hold any bytes.
+type Frame struct {
+	// Name identifies the frame at the query's granularity.
+	Name string
+	// Function is the name for details and exact filters: the function alone,
+	// or the file at Files granularity.
+	Function string
+	// File and Binary are the first, in sort order, of those that the name occurs with.
+	File, Binary string
+}
+
+// Top is the table of all frames with a cost, largest flat first.
+type Top struct {
+	Header
+	Rows []TopRow
+}
+
+// A TopRow is the cost in a frame itself, and with its callees.
+type TopRow struct {
+	Frame
+	Flat, Cum int64
+}
+
+// Tags splits the cost by every tag, in order of key.
+type Tags struct {
+	Header
+	Tags []Tag
+}
+
+// A Tag splits the cost by the values of one key, largest first.
+type Tag struct {
+	Key string
+	// Numeric is set when every value is a number, of Unit.
+	Numeric bool
+	Unit    string
+	Rows    []TagRow
+	// Untagged is the cost of the samples that lack the key.
+	Untagged, BaseUntagged int64
+}
+
+// A TagRow is the cost of the samples with one value.
+type TagRow struct {
+	// Value is the text, or the number in decimal.
+	Value       string
+	Number      int64
+	Total, Base int64
+}
+
+// Pools splits the cost by threadpool, largest first.
+type Pools struct {
+	Header
+	// Key is the tag that named the threads; empty when there is none.
+	Key string
+	// Keys are the tags that Query.ThreadKey could pick.
+	Keys  []string
+	Pools []Pool
+	// Untagged is the cost of the samples in no pool.
+	Untagged, BaseUntagged int64
+}
+
+// A Pool is a value of the PoolKey tag, with its values of Pools.Key.
+type Pool struct {
+	Name        string
+	Total, Base int64
+	Threads     []TagRow
+}
+
+// Cost is a flat and a cumulative figure, for both sides of a comparison.
+type Cost struct {
+	Flat, Cum         int64
+	BaseFlat, BaseCum int64
+}
+
+// Details describe one function. However it recurses, a sample counts once
+// for the function, once for each caller and callee, and once for each line.
+type Details struct {
+	Header
+	Frame
+	// Found is false when the profile has no function of this name.
+	Found bool
+	Cost
+	Callers, Callees []Call
+	// Tags split the function's cum. PoolKey is among them where there are threads.
+	Tags []Tag
+	// Lines are in order of file and line. Line 0 means unknown.
+	Lines []Line
+}
+
+// A Call is the cost of the samples in which one function calls another directly.
+type Call struct {
+	Name        string
+	Total, Base int64
+}
+
+// A Line is the cost of one source line of a function.
+type Line struct {
+	File string
+	Line int
+	Cost
+}
