@@ -1,0 +1,5 @@
+//go:build !darwin
+
+package native
+
+func listenForOpen(func(paths []string)) {}
