@@ -23,7 +23,8 @@ var (
 	EmptySamples = Limit{8_000_000, "samples without a stack"}
 	Frames       = Limit{2_000_000_000, "frames in all stacks"}
 	Depth        = Limit{1_000_000, "frames in one stack"}
-	Entries      = Limit{32_000_000, "locations, lines, functions, labels or strings"}
+	Entries      = Limit{32_000_000, "locations, lines, functions or strings"}
+	Labels       = Limit{256_000_000, "labels in distinct sets"}
 	Metadata     = Limit{1_000_000, "mappings, comments or unknown records"}
 	SampleTypes  = Limit{1_000, "sample types"}
 	Wrappers     = Limit{4, "layers of compression"}

@@ -1,0 +1,60 @@
+// Package parallel splits work across cores, and turns a panic in it into an error.
+package parallel
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"runtime"
+	"runtime/debug"
+	"sync"
+)
+
+// ErrFault is a read of mapped memory whose file has gone from under it.
+var ErrFault = errors.New("a mapped file could not be read")
+
+// maxParts bounds the memory of per-part tables on machines with many cores.
+const maxParts = 8
+
+// Parts returns how many ways to split n items, each part worth at least grain of them.
+func Parts(n, grain int) int {
+	return max(1, min(runtime.GOMAXPROCS(0), maxParts, n/grain))
+}
+
+// Do runs work(0) to work(n-1) at once, and returns the first of their errors.
+func Do(n int, work func(i int) error) error {
+	errs := make([]error, n)
+	var wg sync.WaitGroup
+	for i := 1; i < n; i++ {
+		wg.Go(func() { errs[i] = Guard(func() error { return work(i) }) })
+	}
+	if n > 0 {
+		errs[0] = Guard(func() error { return work(0) })
+	}
+	wg.Wait()
+	return cmp.Or(errs...)
+}
+
+// Range runs work on consecutive parts of 0 to n.
+func Range(n, grain int, work func(from, to int)) error {
+	parts := Parts(n, grain)
+	return Do(parts, func(i int) error {
+		work(i*n/parts, (i+1)*n/parts)
+		return nil
+	})
+}
+
+// Guard runs work, and returns a panic in it as an error.
+func Guard(work func() error) (err error) {
+	defer debug.SetPanicOnFault(debug.SetPanicOnFault(true))
+	defer func() {
+		switch cause := recover().(type) {
+		case nil:
+		case interface{ Addr() uintptr }:
+			err = ErrFault
+		default:
+			err = fmt.Errorf("internal error: %v", cause)
+		}
+	}()
+	return work()
+}
