@@ -1,0 +1,169 @@
+// Package source finds the source files that a profile names, on a machine
+// that need not be the one that built the program.
+package source
+
+import (
+	"io/fs"
+	"net/url"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"proflens/model"
+)
+
+// Places are where to look, beside the recorded path.
+type Places struct {
+	// Folders were picked by the user, and come first.
+	Folders []string
+	// Near is the folder of the profile.
+	Near string
+	Go   GoFolders
+}
+
+// maxWalk bounds the search below a picked folder, which may be a whole disk.
+const maxWalk = 100_000
+
+// Find reads the file that was recorded under the given path.
+func Find(recorded string, places Places) model.Source {
+	f := finder{recorded: normalize(recorded)}
+	f.parts = strings.FieldsFunc(f.recorded, func(r rune) bool { return r == '/' })
+	f.parts = slices.DeleteFunc(f.parts, func(part string) bool { return part == ".." || part == "." })
+	if len(f.parts) == 0 {
+		return model.Source{}
+	}
+	library := parseLibrary(f.recorded)
+	projects := projectFolders(places.Near)
+	// The program's own server.go must not stand in for that of net/http.
+	shortest := 1
+	if library.known() {
+		shortest = 2
+	}
+	found := f.under(places.Folders, 2) ||
+		f.asRecorded() ||
+		slices.ContainsFunc(library.paths(places.Go, slices.Concat(places.Folders, projects)), f.at) ||
+		f.under(places.Folders, shortest) ||
+		f.under(projects, shortest) ||
+		f.below(places.Folders, shortest)
+	if found {
+		f.Tried, f.Problem = nil, ""
+	}
+	return f.Source
+}
+
+// normalize gives a clean path with forward slashes, whichever system recorded it.
+func normalize(recorded string) string {
+	if u, err := url.Parse(recorded); err == nil && u.Scheme == "file" {
+		recorded = u.Path
+		if len(recorded) > 2 && recorded[2] == ':' { // file:///C:/app.js
+			recorded = recorded[1:]
+		}
+	}
+	// Cleaning also turns //host/share into a local path, so a profile cannot send us to a server.
+	return path.Clean(strings.ReplaceAll(recorded, `\`, "/"))
+}
+
+// projectFolders returns dir and, where dir lies in a module or repository, the top of that.
+func projectFolders(dir string) []string {
+	if dir == "" {
+		return nil
+	}
+	for d := dir; d != filepath.Dir(d); d = filepath.Dir(d) {
+		for _, mark := range []string{"go.mod", ".git"} {
+			if _, err := os.Stat(filepath.Join(d, mark)); err == nil {
+				return slices.Compact([]string{dir, d})
+			}
+		}
+	}
+	return []string{dir}
+}
+
+type finder struct {
+	model.Source
+	recorded string
+	parts    []string
+}
+
+func (f *finder) note(place string) {
+	if !slices.Contains(f.Tried, place) {
+		f.Tried = append(f.Tried, place)
+	}
+}
+
+func (f *finder) asRecorded() bool {
+	file := filepath.FromSlash(f.recorded)
+	return filepath.IsAbs(file) && f.at(file)
+}
+
+func (f *finder) at(file string) bool {
+	f.note(file)
+	return f.read(file)
+}
+
+func (f *finder) read(file string) bool {
+	info, err := os.Stat(file)
+	if err != nil {
+		return false
+	}
+	lines, err := readLines(file, info)
+	if err != nil {
+		f.Problem = err.Error()
+		return false
+	}
+	f.Path, f.Lines = file, lines
+	return true
+}
+
+// under tries ever shorter endings of the recorded path in each folder.
+func (f *finder) under(folders []string, shortest int) bool {
+	for n := len(f.parts); n >= shortest; n-- {
+		ending := filepath.Join(f.parts[len(f.parts)-n:]...)
+		for _, folder := range folders {
+			f.note(folder)
+			if f.read(filepath.Join(folder, ending)) {
+				f.ByNameOnly = n == 1 && len(f.parts) > 1
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// below searches the folders at any depth, for profiles that record little more
+// than a file's name, as Java's do. The longest common ending wins.
+func (f *finder) below(folders []string, shortest int) bool {
+	best, bestParts := "", shortest-1
+	for _, folder := range folders {
+		seen := 0
+		// The walk's only errors are unreadable folders, which hold nothing for us.
+		_ = fs.WalkDir(os.DirFS(folder), ".", func(name string, entry fs.DirEntry, err error) error {
+			seen++
+			switch {
+			case seen > maxWalk:
+				return fs.SkipAll
+			case err != nil, entry.IsDir() && name != "." && strings.HasPrefix(entry.Name(), "."):
+				return fs.SkipDir
+			case !entry.IsDir() && entry.Name() == f.parts[len(f.parts)-1]:
+				if n := commonEnding(strings.Split(name, "/"), f.parts); n > bestParts {
+					best, bestParts = filepath.Join(folder, name), n
+				}
+			}
+			return nil
+		})
+	}
+	if best == "" || !f.read(best) {
+		return false
+	}
+	f.ByNameOnly = bestParts == 1
+	return true
+}
+
+func commonEnding(a, b []string) int {
+	n := 0
+	for n < min(len(a), len(b)) && a[len(a)-1-n] == b[len(b)-1-n] {
+		n++
+	}
+	return n
+}
