@@ -1,0 +1,123 @@
+// Package background runs work off the UI thread and hands results back to it.
+// Apart from Loop.Post, everything here is called on the UI thread.
+package background
+
+import (
+	"context"
+	"fmt"
+)
+
+// A Loop carries results to the UI thread of one window.
+type Loop struct {
+	post    func(func())
+	queue   chan func() // only in a manual loop
+	ctx     context.Context
+	cancel  context.CancelFunc
+	running int
+}
+
+// NewLoop returns a loop that reaches the UI thread through post, such as fyne.Do.
+func NewLoop(post func(func())) *Loop {
+	ctx, cancel := context.WithCancel(context.Background())
+	return &Loop{post: post, ctx: ctx, cancel: cancel}
+}
+
+// NewManualLoop returns a loop for tests, which delivers only inside Step and Wait.
+// Fyne's test driver has no UI thread: its Do would run a result beside the test.
+func NewManualLoop() *Loop {
+	queue := make(chan func(), 1024)
+	l := NewLoop(func(f func()) { queue <- f })
+	l.queue = queue
+	return l
+}
+
+// Step waits for one delivery of a manual loop.
+func (l *Loop) Step() { (<-l.queue)() }
+
+// Wait delivers the results of a manual loop until no job is left, including those that results start.
+func (l *Loop) Wait() {
+	for l.running > 0 || len(l.queue) > 0 {
+		l.Step()
+	}
+}
+
+// Post runs f on the UI thread, unless the loop is closed by then. Any goroutine may call it.
+func (l *Loop) Post(f func()) {
+	l.post(func() {
+		if l.ctx.Err() == nil {
+			f()
+		}
+	})
+}
+
+// Close cancels every job and drops every result.
+func (l *Loop) Close() { l.cancel() }
+
+// A Slot holds one job at a time: a newer job cancels the older and drops its result.
+type Slot struct {
+	// OnBusy, if set, is told when the slot fills and empties.
+	OnBusy func(busy bool)
+
+	loop   *Loop
+	cancel context.CancelFunc
+}
+
+// NewSlot returns an empty slot.
+func (l *Loop) NewSlot() *Slot { return &Slot{loop: l} }
+
+// Busy reports whether a result is awaited.
+func (s *Slot) Busy() bool { return s.cancel != nil }
+
+// Cancel ends the job, if there is one. Its result is never delivered.
+func (s *Slot) Cancel() {
+	if s.cancel == nil {
+		return
+	}
+	s.cancel()
+	s.cancel = nil
+	if s.OnBusy != nil {
+		s.OnBusy(false)
+	}
+}
+
+// Run does work in the background, and then calls done on the UI thread.
+// A panic in either reaches done as an error.
+func Run[T any](s *Slot, work func(context.Context) (T, error), done func(T, error)) {
+	if s.cancel != nil {
+		s.cancel()
+	} else if s.OnBusy != nil {
+		s.OnBusy(true)
+	}
+	ctx, cancel := context.WithCancel(s.loop.ctx)
+	s.cancel = cancel
+	s.loop.running++
+	go func() {
+		var result T
+		var err error
+		if fault := Guard(func() { result, err = work(ctx) }); fault != nil {
+			err = fault
+		}
+		s.loop.post(func() {
+			s.loop.running--
+			if ctx.Err() != nil {
+				return
+			}
+			s.Cancel()
+			if fault := Guard(func() { done(result, err) }); fault != nil {
+				var none T
+				done(none, fault)
+			}
+		})
+	}()
+}
+
+// Guard runs f and returns its panic, if any, as an error.
+func Guard(f func()) (err error) {
+	defer func() {
+		if fault := recover(); fault != nil {
+			err = fmt.Errorf("internal fault: %v", fault)
+		}
+	}()
+	f()
+	return nil
+}

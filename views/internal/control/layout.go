@@ -1,0 +1,106 @@
+package control
+
+import (
+	"image/color"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/canvas"
+	"fyne.io/fyne/v2/container"
+	"fyne.io/fyne/v2/layout"
+	"fyne.io/fyne/v2/widget"
+
+	"proflens/views/internal/look"
+)
+
+// Row sets objects side by side. The one that is wide, if any, takes the room that is left.
+func Row(wide fyne.CanvasObject, objects ...fyne.CanvasObject) *fyne.Container {
+	return container.New(line{wide: wide, gap: 6}, objects...)
+}
+
+// Column stacks objects without gaps. The one that is tall, if any, takes the room that is left.
+func Column(tall fyne.CanvasObject, objects ...fyne.CanvasObject) *fyne.Container {
+	return container.New(line{wide: tall, upright: true}, objects...)
+}
+
+// Toolbar is a Row on the chrome colour, with a rule below.
+func Toolbar(wide fyne.CanvasObject, objects ...fyne.CanvasObject) *fyne.Container {
+	return Column(nil, OnChrome(Pad(3, look.Gap, Row(wide, objects...))), Rule())
+}
+
+// Pad puts space above and below, and left and right, of an object.
+func Pad(upright, sideways float32, o fyne.CanvasObject) *fyne.Container {
+	return container.New(layout.NewCustomPaddedLayout(upright, upright, sideways, sideways), o)
+}
+
+// OnChrome puts the colour of toolbars behind an object.
+func OnChrome(o fyne.CanvasObject) *fyne.Container {
+	return container.NewStack(NewFill(func(p *look.Palette) color.NRGBA { return p.Chrome }), o)
+}
+
+// Rule returns a hairline.
+func Rule() fyne.CanvasObject { return NewFill(func(p *look.Palette) color.NRGBA { return p.Line }) }
+
+// NewFill returns a rectangle whose colour follows the theme.
+func NewFill(pick func(*look.Palette) color.NRGBA) fyne.CanvasObject {
+	f := &fill{pick: pick}
+	f.box.FillColor = pick(look.Colors())
+	f.ExtendBaseWidget(f)
+	return f
+}
+
+type fill struct {
+	widget.BaseWidget
+	pick func(*look.Palette) color.NRGBA
+	box  canvas.Rectangle
+}
+
+func (f *fill) CreateRenderer() fyne.WidgetRenderer { return widget.NewSimpleRenderer(&f.box) }
+
+func (f *fill) Refresh() {
+	f.box.FillColor = f.pick(look.Colors())
+	f.BaseWidget.Refresh()
+}
+
+type line struct {
+	wide    fyne.CanvasObject
+	gap     float32
+	upright bool
+}
+
+// turn swaps the axes of an upright line, so that one piece of code serves both.
+func (l line) turn(s fyne.Size) fyne.Size {
+	if l.upright {
+		return fyne.NewSize(s.Height, s.Width)
+	}
+	return s
+}
+
+func (l line) MinSize(objects []fyne.CanvasObject) fyne.Size {
+	total := fyne.NewSize(-l.gap, 0)
+	for _, o := range objects {
+		if o.Visible() {
+			size := l.turn(o.MinSize())
+			total = fyne.NewSize(total.Width+l.gap+size.Width, max(total.Height, size.Height))
+		}
+	}
+	return l.turn(total.Max(fyne.Size{}))
+}
+
+func (l line) Layout(objects []fyne.CanvasObject, size fyne.Size) {
+	size = l.turn(size)
+	spare := size.Width - l.turn(l.MinSize(objects)).Width
+	var at float32
+	for _, o := range objects {
+		if !o.Visible() {
+			continue
+		}
+		length := l.turn(o.MinSize()).Width
+		if o == l.wide {
+			length = max(length+spare, 0)
+		}
+		corner := l.turn(fyne.NewSize(at, 0))
+		o.Move(fyne.NewPos(corner.Width, corner.Height))
+		o.Resize(l.turn(fyne.NewSize(length, size.Height)))
+		at += length + l.gap
+	}
+}

@@ -1,0 +1,158 @@
+package grid
+
+import (
+	"cmp"
+	"math"
+	"slices"
+	"strings"
+
+	"proflens/internal/tabular"
+	"proflens/internal/units"
+	"proflens/views/internal/look"
+)
+
+// A Column says how to show, sort and export one aspect of a row.
+type Column[T any] struct {
+	// Title also identifies the column, for its sorting and its dragged width. Short, if set, is drawn instead.
+	Title, Short string
+	// Tip explains the column when the mouse is over its title.
+	Tip string
+	// Width is the least that the column needs. Spare room is shared out by Grow.
+	Width, Grow float32
+	// Spare columns are left out when room is short, the highest number first.
+	Spare int
+	// Number sets the text to the right, and sorts the largest first.
+	Number bool
+	// Outline puts the rows' indent and arrows into this column.
+	Outline bool
+	Cell    func(T) Cell
+	// Compare sorts in ascending order, in the background. Without it the column does not sort.
+	Compare func(a, b T) int
+	// Value is the figure for export, under the title with its Unit. Without it, the cell's text is exported.
+	Value func(T) tabular.Cell
+	Unit  string
+}
+
+// A Cell is what is drawn. Its texts may come straight from a profile.
+type Cell struct {
+	Text string
+	Tone look.Tone
+	// Bar is drawn under the text, from 0 to 1 of the cell's width, in BarTone or else look.Bar.
+	Bar     float64
+	BarTone look.Tone
+	// Badge is a short word after the text, such as "new".
+	Badge     string
+	BadgeTone look.Tone
+	// Tip is shown on hover. A text that had to be cut is shown anyway.
+	Tip string
+}
+
+// A Style is how a whole row is drawn.
+type Style struct {
+	Depth int
+	// Branch draws an arrow, which points down when Open.
+	Branch, Open bool
+	Grey, Bold   bool
+}
+
+// Text returns a column of names that takes a share of the spare room.
+func Text[T any](title string, width, grow float32, tone look.Tone, text func(T) string) Column[T] {
+	return Column[T]{
+		Title: title, Width: width, Grow: grow,
+		Cell:    func(row T) Cell { return Cell{Text: text(row), Tone: tone} },
+		Compare: func(a, b T) int { return strings.Compare(text(a), text(b)) },
+	}
+}
+
+// Amount returns a column of values, with bars that are full at the value full. With 0 there are no bars.
+func Amount[T any](title, unit string, full int64, bar look.Tone, value func(T) int64) Column[T] {
+	return Column[T]{
+		Title: title, Width: 88, Number: true, Unit: unit,
+		Cell: func(row T) Cell {
+			v := value(row)
+			cell := Cell{Text: units.Format(v, unit), Bar: math.Abs(units.Share(v, full)), BarTone: bar}
+			if v == 0 {
+				cell.Tone = look.Faint
+			}
+			return cell
+		},
+		Compare: BySize(func(row T) float64 { return float64(value(row)) }),
+		Value:   func(row T) tabular.Cell { return tabular.Int(value(row)) },
+	}
+}
+
+// Share returns a column of values as shares of a total. Its title is drawn as "%".
+func Share[T any](title string, total int64, value func(T) int64) Column[T] {
+	return Column[T]{
+		Title: title, Short: "%", Width: 62, Number: true,
+		Cell: func(row T) Cell {
+			cell := Cell{Text: units.Percent(units.Share(value(row), total)), Tone: look.Muted}
+			if value(row) == 0 {
+				cell.Tone = look.Faint
+			}
+			return cell
+		},
+		Compare: BySize(func(row T) float64 { return float64(value(row)) }),
+		Value:   func(row T) tabular.Cell { return Percent(units.Share(value(row), total)) },
+	}
+}
+
+// Percent exports a share in percent, to four places.
+func Percent(share float64) tabular.Cell { return tabular.Float(math.Round(share*1e6) / 1e4) }
+
+// BySize compares rows by the absolute value of a figure.
+func BySize[T any](value func(T) float64) func(a, b T) int {
+	return func(a, b T) int { return cmp.Compare(math.Abs(value(a)), math.Abs(value(b))) }
+}
+
+// Largest returns the largest absolute value among rows, for Amount's bars.
+func Largest[T any](rows []T, value func(T) int64) int64 {
+	var most int64
+	for _, row := range rows {
+		most = max(most, value(row), -value(row))
+	}
+	return most
+}
+
+// A span is where a column lies.
+type span struct {
+	column   int
+	x, width float32
+}
+
+// spans lays the columns out: dragged widths hold, spare columns go when room is short, and the rest grow or shrink.
+func (g *Grid[T]) spans() []span {
+	room := g.Size().Width - scrollbarWidth
+	var spans []span
+	var needed float32
+	for i, c := range g.columns {
+		spans = append(spans, span{column: i, width: c.Width})
+		needed += c.Width
+	}
+	for needed > room && len(spans) > 0 {
+		most := slices.MaxFunc(spans, func(a, b span) int { return g.columns[a.column].Spare - g.columns[b.column].Spare })
+		if g.columns[most.column].Spare == 0 {
+			break
+		}
+		spans = slices.DeleteFunc(spans, func(s span) bool { return s == most })
+		needed -= most.width
+	}
+	var grow, x float32
+	for i, s := range spans {
+		c := g.columns[s.column]
+		if width, ok := g.dragged[c.Title]; ok {
+			needed, spans[i].width = needed+width-s.width, width
+		} else {
+			grow += c.Grow
+		}
+	}
+	for i, s := range spans {
+		c := g.columns[s.column]
+		if _, ok := g.dragged[c.Title]; !ok && c.Grow > 0 {
+			spans[i].width = float32(int(max(s.width+(room-needed)*c.Grow/grow, narrowest)))
+		}
+		spans[i].x = x
+		x += spans[i].width
+	}
+	return spans
+}

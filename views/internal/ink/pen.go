@@ -1,0 +1,120 @@
+// Package ink draws text and boxes straight into an image.
+//
+// Fyne keeps a texture for each distinct text for a minute, which a scrolling
+// table of 200,000 names cannot afford. A Pen keeps one mask for each glyph.
+// Pens are for the UI thread only.
+package ink
+
+import (
+	"image"
+	"image/color"
+	"math"
+	"unicode/utf8"
+
+	"fyne.io/fyne/v2"
+)
+
+// A Pen writes in one style and size. All its measures are in pixels.
+type Pen struct {
+	style  fyne.TextStyle
+	size   float32
+	glyphs map[rune]*glyph
+	ascii  [utf8.RuneSelf]*glyph
+}
+
+type penKey struct {
+	style fyne.TextStyle
+	size  float32
+}
+
+var pens = map[penKey]*Pen{}
+
+// NewPen returns the shared pen for a size in pixels. The style may be bold or monospace.
+func NewPen(size float32, style fyne.TextStyle) *Pen {
+	key := penKey{style, float32(math.Round(float64(size)*4) / 4)}
+	if pens[key] == nil {
+		pens[key] = &Pen{style: style, size: key.size, glyphs: map[rune]*glyph{}}
+	}
+	return pens[key]
+}
+
+func (p *Pen) glyph(r rune) *glyph {
+	if r < utf8.RuneSelf {
+		if p.ascii[r] == nil {
+			p.ascii[r] = newGlyph(r, p.style, p.size)
+		}
+		return p.ascii[r]
+	}
+	if p.glyphs[r] == nil {
+		p.glyphs[r] = newGlyph(r, p.style, p.size)
+	}
+	return p.glyphs[r]
+}
+
+// Width measures s.
+func (p *Pen) Width(s string) float32 {
+	var width float32
+	for _, r := range s {
+		width += p.glyph(r).advance
+	}
+	return width
+}
+
+// Head returns how many bytes from the start of s fit into width.
+func (p *Pen) Head(s string, width float32) int {
+	for i, r := range s {
+		if width -= p.glyph(r).advance; width < -0.01 {
+			return i
+		}
+	}
+	return len(s)
+}
+
+// Cut shortens s in the middle to fit width. It keeps more of the end, which tells names apart.
+func (p *Pen) Cut(s string, width float32) string {
+	if p.Head(s, width) == len(s) {
+		return s
+	}
+	if width -= p.Width("…"); width < 0 {
+		return ""
+	}
+	head := s[:p.Head(s, width*0.4)]
+	width -= p.Width(head)
+	tail := len(s)
+	for tail > len(head) {
+		r, n := utf8.DecodeLastRuneInString(s[:tail])
+		if width -= p.glyph(r).advance; width < 0 {
+			break
+		}
+		tail -= n
+	}
+	return head + "…" + s[tail:]
+}
+
+// Draw writes s on an opaque image, from x and centred on the line middle. It returns where the text ends.
+func (p *Pen) Draw(dst *image.RGBA, s string, x, middle float32, c color.NRGBA) float32 {
+	baseline := int(middle + p.size*0.36 + 0.5)
+	for _, r := range s {
+		g := p.glyph(r)
+		steps := int(x*phases + 0.5)
+		blend(dst, g.mask(max(steps, 0)%phases), image.Pt(steps/phases, baseline), c)
+		x += g.advance
+	}
+	return x
+}
+
+func blend(dst *image.RGBA, mask *image.Alpha, at image.Point, c color.NRGBA) {
+	area := mask.Rect.Add(at).Intersect(dst.Rect)
+	for y := area.Min.Y; y < area.Max.Y; y++ {
+		to := dst.Pix[dst.PixOffset(area.Min.X, y):]
+		for i, cover := range mask.Pix[mask.PixOffset(area.Min.X-at.X, y-at.Y):][:area.Dx()] {
+			if cover == 0 {
+				continue
+			}
+			a, pixel := uint32(cover), to[4*i:4*i+3]
+			pixel[0] = uint8((uint32(pixel[0])*(255-a) + uint32(c.R)*a) / 255)
+			pixel[1] = uint8((uint32(pixel[1])*(255-a) + uint32(c.G)*a) / 255)
+			pixel[2] = uint8((uint32(pixel[2])*(255-a) + uint32(c.B)*a) / 255)
+		}
+	}
+}

@@ -1,0 +1,181 @@
+package panel
+
+import (
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/widget"
+
+	"proflens/internal/background"
+	"proflens/model"
+)
+
+// A Host owns the shared state, and takes the panels' requests.
+// The workspace sets the callbacks; each does nothing until then.
+type Host struct {
+	// Tip is the window's one tooltip.
+	Tip *Tooltip
+
+	OnChange           func()
+	OnJump             func(to Name, function string)
+	OnStatus           func(text string)
+	OnBusy             func(busy bool)
+	OnActionsChanged   func()
+	OnPickSourceFolder func()
+
+	loop    *background.Loop
+	backend Backend
+	state   State
+	busy    int
+}
+
+// NewHost returns a host with nothing open.
+func NewHost(loop *background.Loop) *Host {
+	nothing := func() {}
+	return &Host{
+		Tip: newTooltip(), loop: loop, state: State{Scale: Unscaled},
+		OnChange: nothing, OnActionsChanged: nothing, OnPickSourceFolder: nothing,
+		OnJump: func(Name, string) {}, OnStatus: func(string) {}, OnBusy: func(bool) {},
+	}
+}
+
+// State returns the shared state.
+func (h *Host) State() State { return h.state }
+
+// Backend returns the back end. Take it on the UI thread, before the work starts.
+func (h *Host) Backend() Backend { return h.backend }
+
+// SetBackend changes what is open and keeps the query.
+func (h *Host) SetBackend(b Backend) { h.Open(b, h.state.Query) }
+
+// Open changes what is open and the query in one step.
+func (h *Host) Open(b Backend, q model.Query) {
+	h.backend = b
+	h.state.Data++
+	h.state.Query = q
+	h.state.Compared = len(b.Base) > 0
+	h.state.Scale = Unscaled
+	h.OnChange()
+}
+
+// SetQuery changes the view in all panels, as one step of the history.
+func (h *Host) SetQuery(q model.Query) {
+	if !q.Equal(h.state.Query) {
+		h.state.Query = q
+		h.OnChange()
+	}
+}
+
+// AddFilter narrows the view.
+func (h *Host) AddFilter(filters ...model.Filter) { h.SetQuery(h.state.Query.With(filters...)) }
+
+// Select makes a Frame.Function the selection of all panels.
+func (h *Host) Select(function string) { set(h, &h.state.Selected, function) }
+
+// SetSearch changes the text of the search box.
+func (h *Host) SetSearch(text string) { set(h, &h.state.Search, text) }
+
+// SetScale changes how the sides of a comparison are held against each other.
+func (h *Host) SetScale(s Scale) { set(h, &h.state.Scale, s) }
+
+// SourcesChanged tells the panels that FindSource may now find more.
+func (h *Host) SourcesChanged() { set(h, &h.state.Sources, h.state.Sources+1) }
+
+func set[T comparable](h *Host, field *T, value T) {
+	if *field != value {
+		*field = value
+		h.OnChange()
+	}
+}
+
+// Jump selects a function, switches to a panel, and has a Revealer show it there.
+func (h *Host) Jump(to Name, function string) {
+	h.Select(function)
+	h.OnJump(to, function)
+}
+
+// Status puts a line into the status bar, until the view or the panel changes.
+func (h *Host) Status(text string) { h.OnStatus(text) }
+
+// ActionsChanged has the menu ask an Actor again, say for a tick that has moved.
+func (h *Host) ActionsChanged() { h.OnActionsChanged() }
+
+// PickSourceFolder lets the user pick a folder, which is remembered. State.Sources then changes.
+func (h *Host) PickSourceFolder() { h.OnPickSourceFolder() }
+
+// Copy puts text on the clipboard.
+func (h *Host) Copy(text string) {
+	fyne.CurrentApp().Clipboard().SetContent(text)
+	h.Status("Copied to the clipboard")
+}
+
+// NewSlot returns a slot for background.Run. The status bar shows while it is busy.
+func (h *Host) NewSlot() *background.Slot {
+	slot := h.loop.NewSlot()
+	slot.OnBusy = func(busy bool) {
+		if busy {
+			h.busy++
+		} else {
+			h.busy--
+		}
+		h.OnBusy(h.busy > 0)
+	}
+	return slot
+}
+
+// FunctionMenu returns the actions on a Frame.Function that every panel offers.
+func (h *Host) FunctionMenu(function string) *fyne.Menu {
+	filter := func(label string, kind model.FilterKind) *fyne.MenuItem {
+		return fyne.NewMenuItem(label, func() { h.AddFilter(model.Filter{Kind: kind, Match: model.MatchExact, Text: function}) })
+	}
+	jump := func(label string, to Name) *fyne.MenuItem {
+		return fyne.NewMenuItem(label, func() { h.Jump(to, function) })
+	}
+	return fyne.NewMenu("Function",
+		filter("Focus: keep its samples", model.Focus),
+		filter("Ignore: drop its samples", model.Ignore),
+		filter("Hide: charge its callers", model.Hide),
+		filter("Show from: cut its callers", model.ShowFrom),
+		filter("Prune from: cut its callees", model.PruneFrom),
+		fyne.NewMenuItemSeparator(),
+		jump("Show in flame graph", Flame),
+		jump("Show in tree", CallTree),
+		jump("Show in top table", Top),
+		jump("Show details", Details),
+		fyne.NewMenuItemSeparator(),
+		fyne.NewMenuItem("Copy name", func() { h.Copy(function) }),
+	)
+}
+
+// ShowMenu pops a menu up over an object, at an absolute position.
+func (h *Host) ShowMenu(over fyne.CanvasObject, menu *fyne.Menu, at fyne.Position) {
+	h.Tip.Hide()
+	if c := canvasOf(over); c != nil {
+		widget.ShowPopUpMenuAtPosition(menu, c, at)
+	}
+}
+
+// TakeFocus gives the keys to a widget; call it when the widget is clicked.
+func TakeFocus(w interface {
+	fyne.CanvasObject
+	fyne.Focusable
+},
+) {
+	if c := canvasOf(w); c != nil && c.Focused() != w {
+		c.Focus(w)
+	}
+}
+
+// PassRune hands a character that a focused widget has no use for to the window, for the number keys and the like.
+func PassRune(from fyne.CanvasObject, r rune) {
+	if c := canvasOf(from); c != nil && c.OnTypedRune() != nil {
+		c.OnTypedRune()(r)
+	}
+}
+
+// PassKey is PassRune for keys such as F5 and Escape.
+func PassKey(from fyne.CanvasObject, key *fyne.KeyEvent) {
+	if c := canvasOf(from); c != nil && c.OnTypedKey() != nil {
+		c.OnTypedKey()(key)
+	}
+}
+
+func canvasOf(o fyne.CanvasObject) fyne.Canvas { return fyne.CurrentApp().Driver().CanvasForObject(o) }
