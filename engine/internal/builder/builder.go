@@ -1,0 +1,138 @@
+// Package builder writes pprof bytes from stacks and values, without an object
+// for each sample. Equal strings, functions, locations, stacks and samples become one.
+package builder
+
+import (
+	"fmt"
+
+	"proflens/engine/internal/limits"
+	"proflens/engine/internal/stacktable"
+)
+
+// A ValueType is what a column of values measures.
+type ValueType struct{ Type, Unit string }
+
+// A Header is what a profile says about itself.
+type Header struct {
+	SampleTypes              []ValueType
+	DefaultType              string
+	PeriodType               ValueType
+	Period                   int64
+	TimeNanos, DurationNanos int64
+	DropFrames, KeepFrames   string
+	Comments                 []string
+	DocURL                   string
+}
+
+// A Builder collects one profile. Its methods do not fail: the first limit or
+// overflow is kept for Err, which a loop over input must check.
+type Builder struct {
+	Header
+
+	strings, mappings, functions, locations, labelSets table
+	tableBytes                                         int64
+
+	stacks  *stacktable.Table
+	samples []sample
+	rows    map[sample]Row
+	values  [][]int64 // by sample type, then row; a column ends at its last value
+	// frames and stackBytes are the size of all samples' stacks, once written out.
+	frames, stackBytes int64
+	framesRead         int64
+	clock              clock
+
+	record, part []byte
+	err          error
+}
+
+// A sample is what must be equal for values to add up.
+type sample struct {
+	stack  stacktable.ID
+	labels Labels
+	tick   int64
+}
+
+// A Row is a sample, valid until the next call of Sample or SampleAt.
+type Row uint32
+
+// New returns an empty profile with the given sample types. More can be appended later.
+func New(types ...ValueType) *Builder {
+	b := &Builder{Header: Header{SampleTypes: types}, stacks: stacktable.New(), rows: map[sample]Row{}}
+	b.text("")
+	b.Labels()
+	return b
+}
+
+// Sample finds or adds the sample with these locations, leaf first, and labels.
+func (b *Builder) Sample(stack []uint32, labels Labels) Row {
+	return b.row(stack, labels, untimed)
+}
+
+func (b *Builder) row(stack []uint32, labels Labels, tick int64) Row {
+	b.framesRead += int64(len(stack))
+	s := sample{b.stacks.Intern(stack), labels, tick}
+	row, ok := b.rows[s]
+	if !ok {
+		row = b.addRow(s, stack)
+	}
+	return row
+}
+
+func (b *Builder) addRow(s sample, stack []uint32) Row {
+	row := Row(len(b.samples))
+	b.rows[s] = row
+	b.samples = append(b.samples, s)
+	b.frames += int64(len(stack))
+	b.stackBytes += int64(packedSize(stack))
+	b.check(limits.Depth, int64(len(stack)))
+	b.check(limits.Samples, int64(len(b.samples)))
+	b.check(limits.Frames, b.frames)
+	b.check(limits.StoredFrames, b.stacks.Len())
+	return row
+}
+
+// Add adds to a sample's value of the sample type at a position.
+func (b *Builder) Add(row Row, sampleType int, value int64) {
+	if value == 0 {
+		return
+	}
+	for len(b.values) <= sampleType {
+		b.values = append(b.values, nil)
+	}
+	column := b.values[sampleType]
+	if missing := int(row) + 1 - len(column); missing > 0 {
+		column = append(column, make([]int64, missing)...)
+		b.values[sampleType] = column
+	}
+	sum := column[row] + value
+	if (sum < column[row]) != (value < 0) {
+		b.overflow(sampleType)
+	}
+	column[row] = sum
+}
+
+// AddTimes adds the product of a value and a positive factor.
+func (b *Builder) AddTimes(row Row, sampleType int, value, factor int64) {
+	if factor != 1 && value*factor/factor != value {
+		b.overflow(sampleType)
+	}
+	b.Add(row, sampleType, value*factor)
+}
+
+func (b *Builder) overflow(sampleType int) {
+	if b.err == nil {
+		b.err = fmt.Errorf("the values of %q add up to more than a 64-bit integer holds", b.SampleTypes[sampleType].Type)
+	}
+}
+
+func (b *Builder) check(limit limits.Limit, n int64) {
+	if n > limit.Max && b.err == nil {
+		b.err = limit.Check(n)
+	}
+}
+
+// Err returns the first limit that was passed, or sum that overflowed.
+func (b *Builder) Err() error { return b.err }
+
+// Frames returns how many frames were given, and how many are stored after sharing.
+func (b *Builder) Frames() (read, stored int64) { return b.framesRead, b.stacks.Len() }

@@ -1,0 +1,162 @@
+// Package importer recognizes the inputs that are not pprof protobuf. It
+// converts those that are profiles, and says what the others are.
+package importer
+
+import (
+	"bufio"
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+
+	"github.com/google/pprof/profile"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"proflens/engine/internal/builder"
+	"proflens/engine/internal/importer/folded"
+	"proflens/engine/internal/importer/goroutines"
+	"proflens/engine/internal/importer/legacy"
+	"proflens/engine/internal/importer/lines"
+	"proflens/engine/internal/importer/perfscript"
+)
+
+// HeadSize is how much of an input Claims looks at.
+const HeadSize = 64 << 10
+
+// textHeadSize is how much of a text decides its format. The header of
+// `perf script --header` on a large machine is longer than HeadSize.
+const textHeadSize = 512 << 10
+
+// TwoColumnFormat is the Format of folded stacks that hold both sides of a comparison.
+const TwoColumnFormat = "folded stacks in two columns"
+
+// A Result is an input converted to pprof.
+type Result struct {
+	// Data is uncompressed pprof.
+	Data     []byte
+	Format   string
+	Warnings []string
+	// FramesRead counts the frames of all samples, and FramesStored those left after sharing.
+	FramesRead, FramesStored int64
+}
+
+// Claims reports whether Convert can convert or explain the input that starts
+// with head. It is false for pprof protobuf, whole or damaged.
+func Claims(head []byte) bool {
+	return legacy.RecognizesBinary(head) || explainBinary(head) != nil || isText(head)
+}
+
+// Convert reads an input that Claims accepted. The buffer of r must hold HeadSize bytes.
+func Convert(ctx context.Context, r *bufio.Reader) (Result, error) {
+	head, err := peek(r, HeadSize)
+	if err != nil {
+		return Result{}, err
+	}
+	source := cancellable{ctx, r}
+	if legacy.RecognizesBinary(head) {
+		p, warnings, err := legacy.ReadBinary(source)
+		if err != nil {
+			return Result{}, err
+		}
+		return fromProfile("legacy CPU profile", p, warnings)
+	}
+	if err := explainBinary(head); err != nil {
+		return Result{}, err
+	}
+	return convertText(ctx, bufio.NewReaderSize(transform.NewReader(source, textDecoder()), textHeadSize))
+}
+
+func textDecoder() transform.Transformer { return unicode.BOMOverride(transform.Nop) }
+
+func convertText(ctx context.Context, r *bufio.Reader) (Result, error) {
+	head, err := peek(r, textHeadSize)
+	if err != nil {
+		return Result{}, err
+	}
+	in := lines.NewReader(r)
+	var b *builder.Builder
+	var format string
+	unknown := explainText(head)
+	switch {
+	case legacy.RecognizesText(head):
+		p, err := legacy.ReadText(in)
+		if err != nil {
+			return Result{}, err
+		}
+		return fromProfile("legacy text profile", p, in.Warnings())
+	case goroutines.Recognizes(head):
+		format = "goroutine dump"
+		b, err = goroutines.Read(in)
+	case perfscript.Recognizes(head):
+		format = "perf script"
+		b, err = perfscript.Read(in)
+	case folded.Recognizes(head) || undecided(head):
+		format = "folded stacks"
+		if b, err = folded.Read(in, head); len(b.SampleTypes) == 2 {
+			format = TwoColumnFormat
+		}
+	default:
+		return Result{}, unknown
+	}
+	if err != nil {
+		return Result{}, err
+	}
+	if in.Samples() == 0 {
+		return Result{}, unknown
+	}
+	return fromBuilder(ctx, format, b, in.Warnings())
+}
+
+// undecided reports whether head ends before its first line of substance does, as with a very deep stack.
+func undecided(head []byte) bool {
+	for line := range bytes.Lines(head) {
+		if line[0] != '#' && line[len(line)-1] == '\n' && len(lines.TrimEnd(line)) > 0 {
+			return false
+		}
+	}
+	return len(head) == textHeadSize
+}
+
+func fromBuilder(ctx context.Context, format string, b *builder.Builder, warnings []string) (Result, error) {
+	data, err := b.Bytes(ctx)
+	if err != nil {
+		return Result{}, err
+	}
+	read, stored := b.Frames()
+	return Result{Data: data, Format: format, Warnings: warnings, FramesRead: read, FramesStored: stored}, nil
+}
+
+func fromProfile(format string, p *profile.Profile, warnings []string) (Result, error) {
+	var data bytes.Buffer
+	if err := p.WriteUncompressed(&data); err != nil {
+		return Result{}, err
+	}
+	var frames int64
+	for _, s := range p.Sample {
+		frames += int64(len(s.Location))
+	}
+	return Result{Data: data.Bytes(), Format: format, Warnings: warnings, FramesRead: frames, FramesStored: frames}, nil
+}
+
+func peek(r *bufio.Reader, size int) ([]byte, error) {
+	head, err := r.Peek(size)
+	if err != nil && !errors.Is(err, io.EOF) {
+		return nil, fmt.Errorf("reading: %w", err)
+	}
+	return head, nil
+}
+
+// cancellable stops every importer at its next read.
+type cancellable struct {
+	ctx context.Context
+	r   io.Reader
+}
+
+func (c cancellable) Read(p []byte) (int, error) {
+	if err := c.ctx.Err(); err != nil {
+		return 0, err
+	}
+	return c.r.Read(p)
+}

@@ -1,0 +1,13 @@
+package limits
+
+// The limits on formats that are converted to pprof.
+var (
+	Line          = Limit{32 << 20, "bytes in one line"}
+	IdleText      = Limit{64 << 20, "bytes of text without a sample"}
+	BadLines      = Limit{1_000_000, "unreadable lines"}
+	JSONValue     = Limit{64 << 20, "bytes in one JSON value"}
+	StoredFrames  = Limit{500_000_000, "frames in distinct stacks"}
+	LegacySize    = Limit{256 << 20, "bytes in a legacy profile"}
+	LegacySamples = Limit{2_000_000, "samples in a legacy profile"}
+	JFRChunk      = Limit{512 << 20, "bytes in one JFR chunk"}
+)
