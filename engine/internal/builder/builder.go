@@ -136,3 +136,21 @@ func (b *Builder) Err() error { return b.err }
 
 // Frames returns how many frames were given, and how many are stored after sharing.
 func (b *Builder) Frames() (read, stored int64) { return b.framesRead, b.stacks.Len() }
+
+// DropUnusedTypes removes the sample types that got no value, unless none did.
+// It renumbers the rest, so it comes last.
+func (b *Builder) DropUnusedTypes() {
+	var types []ValueType
+	var values [][]int64
+	for i, column := range b.values {
+		if len(column) > 0 {
+			types, values = append(types, b.SampleTypes[i]), append(values, column)
+		}
+	}
+	if len(types) > 0 {
+		b.SampleTypes, b.values = types, values
+	}
+}
+
+// SetFramesRead corrects the count for a caller that has summed equal stacks itself.
+func (b *Builder) SetFramesRead(n int64) { b.framesRead = n }

@@ -17,6 +17,7 @@ import (
 	"proflens/engine/internal/builder"
 	"proflens/engine/internal/importer/folded"
 	"proflens/engine/internal/importer/goroutines"
+	"proflens/engine/internal/importer/jfr"
 	"proflens/engine/internal/importer/legacy"
 	"proflens/engine/internal/importer/lines"
 	"proflens/engine/internal/importer/perfscript"
@@ -45,7 +46,7 @@ type Result struct {
 // Claims reports whether Convert can convert or explain the input that starts
 // with head. It is false for pprof protobuf, whole or damaged.
 func Claims(head []byte) bool {
-	return legacy.RecognizesBinary(head) || explainBinary(head) != nil || isText(head)
+	return legacy.RecognizesBinary(head) || jfr.Recognizes(head) || explainBinary(head) != nil || isText(head)
 }
 
 // Convert reads an input that Claims accepted. The buffer of r must hold HeadSize bytes.
@@ -62,6 +63,13 @@ func Convert(ctx context.Context, r *bufio.Reader) (Result, error) {
 		}
 		return fromProfile("legacy CPU profile", p, warnings)
 	}
+	if jfr.Recognizes(head) {
+		b, warnings, err := jfr.Read(source)
+		if err != nil {
+			return Result{}, err
+		}
+		return fromBuilder(ctx, "JFR", b, warnings)
+	}
 	if err := explainBinary(head); err != nil {
 		return Result{}, err
 	}
@@ -75,10 +83,20 @@ func convertText(ctx context.Context, r *bufio.Reader) (Result, error) {
 	if err != nil {
 		return Result{}, err
 	}
+	// head is valid only until r is read, so what to say of a text without samples is settled now.
+	unknown := explainText(head)
+	if start := findJSON(head); start >= 0 {
+		format, err := jsonFormat(head[start:])
+		if err == nil {
+			return convertJSON(ctx, r, format, head[:start])
+		}
+		if unknown = err; len(bytes.TrimSpace(head[:start])) == 0 && !goroutines.Recognizes(head) {
+			return Result{}, err // a service's log may hold JSON above a goroutine dump
+		}
+	}
 	in := lines.NewReader(r)
 	var b *builder.Builder
 	var format string
-	unknown := explainText(head)
 	switch {
 	case legacy.RecognizesText(head):
 		p, err := legacy.ReadText(in)
