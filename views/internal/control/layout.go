@@ -104,3 +104,24 @@ func (l line) Layout(objects []fyne.CanvasObject, size fyne.Size) {
 		at += length + l.gap
 	}
 }
+
+// Sized gives an object a least size.
+func Sized(width, height float32, o fyne.CanvasObject) *fyne.Container {
+	room := canvas.NewRectangle(color.Transparent)
+	room.SetMinSize(fyne.NewSize(width, height))
+	return container.NewStack(room, o)
+}
+
+// Reveal shows or hides a child, and lays its parent out again.
+func Reveal(parent *fyne.Container, child fyne.CanvasObject, show bool) {
+	if child.Visible() == show {
+		return
+	}
+	if show {
+		child.Show()
+	} else {
+		child.Hide()
+	}
+	parent.Layout.Layout(parent.Objects, parent.Size())
+	canvas.Refresh(parent)
+}

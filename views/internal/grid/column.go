@@ -15,6 +15,7 @@ import (
 type Column[T any] struct {
 	// Title also identifies the column, for its sorting and its dragged width. Short, if set, is drawn instead.
 	Title, Short string
+	// A column without a title is not exported.
 	// Tip explains the column when the mouse is over its title.
 	Tip string
 	// Width is the least that the column needs. Spare room is shared out by Grow.
@@ -26,6 +27,8 @@ type Column[T any] struct {
 	// Outline puts the rows' indent and arrows into this column.
 	Outline bool
 	Cell    func(T) Cell
+	// OnTap makes the cells links.
+	OnTap func(T)
 	// Compare sorts in ascending order, in the background. Without it the column does not sort.
 	Compare func(a, b T) int
 	// Value is the figure for export, under the title with its Unit. Without it, the cell's text is exported.

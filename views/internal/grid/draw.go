@@ -25,7 +25,7 @@ func (r renderer[T]) Layout(size fyne.Size) {
 
 func (r renderer[T]) Refresh() {
 	r.g.settle()
-	r.g.hover.Hide()
+	r.g.hover.Resize(fyne.Size{})
 	r.g.raster.Refresh()
 }
 
@@ -114,6 +114,9 @@ func (g *Grid[T]) draw(width, height int) image.Image {
 		g.sheet.Box(size.Width-scrollbarWidth+3, top+2, scrollbarWidth-5, length-4, colors.Neutral)
 	}
 	g.drawHeader(spans, colors)
+	if len(g.rows) > 0 {
+		g.host.OnRowsDrawn()
+	}
 	return g.sheet.Image
 }
 
@@ -126,7 +129,7 @@ func (g *Grid[T]) drawHeader(spans []span, colors *look.Palette) {
 		title := plain.Text(cmp.Or(c.Short, c.Title))
 		t := ink.Type{Size: look.TextSize - 1, Color: colors.Muted, Right: c.Number}
 		room := s.width - 2*look.Gap
-		if c.Title == g.sortBy {
+		if c.Title == g.sortBy && c.Compare != nil {
 			t.Color = colors.Text
 			x, dy := s.x+look.Gap+min(t.Width(title), room)+9, float32(-1)
 			if c.Number {

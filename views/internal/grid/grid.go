@@ -81,7 +81,6 @@ func New[T any](host *panel.Host) *Grid[T] {
 	g.raster = canvas.NewRaster(g.draw)
 	g.raster.ScaleMode = canvas.ImageScalePixels
 	g.hover = &canvas.Rectangle{}
-	g.hover.Hide()
 	g.ExtendBaseWidget(g)
 	return g
 }
@@ -103,6 +102,9 @@ func (g *Grid[T]) SetFilter(keep func(T) bool) {
 func (g *Grid[T]) MarkSorted(title string) {
 	g.sortBy, g.falling, g.given = title, true, title
 }
+
+// StartSorted has the grid sort by a column, largest first, until the user picks another.
+func (g *Grid[T]) StartSorted(title string) { g.sortBy, g.falling = title, true }
 
 // SortBy sorts as a click on the title does: a second time reverses the order.
 func (g *Grid[T]) SortBy(title string) {
@@ -280,7 +282,8 @@ func (g *Grid[T]) Table() tabular.Table {
 
 func (g *Grid[T]) table(include func(row int) bool) tabular.Table {
 	var t tabular.Table
-	for _, c := range g.columns {
+	columns := slices.DeleteFunc(slices.Clone(g.columns), func(c Column[T]) bool { return c.OnTap != nil || c.Title == "" })
+	for _, c := range columns {
 		if c.Unit != "" {
 			c.Title += " (" + c.Unit + ")"
 		}
@@ -290,8 +293,8 @@ func (g *Grid[T]) table(include func(row int) bool) tabular.Table {
 		if !include(i) {
 			continue
 		}
-		cells := make([]tabular.Cell, len(g.columns))
-		for j, c := range g.columns {
+		cells := make([]tabular.Cell, len(columns))
+		for j, c := range columns {
 			if c.Value != nil {
 				cells[j] = c.Value(row)
 			} else {

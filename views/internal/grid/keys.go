@@ -21,14 +21,10 @@ func (g *Grid[T]) FocusLost() {
 }
 
 // KeyDown implements desktop.Keyable: Fyne's typed keys do not say whether Shift is held.
-func (g *Grid[T]) KeyDown(e *fyne.KeyEvent) { g.shift = g.shift || isShift(e) }
+func (g *Grid[T]) KeyDown(e *fyne.KeyEvent) { g.shift = g.shift || panel.IsShift(e) }
 
 // KeyUp implements desktop.Keyable.
-func (g *Grid[T]) KeyUp(e *fyne.KeyEvent) { g.shift = g.shift && !isShift(e) }
-
-func isShift(e *fyne.KeyEvent) bool {
-	return e.Name == desktop.KeyShiftLeft || e.Name == desktop.KeyShiftRight
-}
+func (g *Grid[T]) KeyUp(e *fyne.KeyEvent) { g.shift = g.shift && !panel.IsShift(e) }
 
 // TypedRune implements fyne.Focusable.
 func (g *Grid[T]) TypedRune(r rune) {

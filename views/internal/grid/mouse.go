@@ -75,6 +75,8 @@ func (g *Grid[T]) Tapped(e *fyne.PointEvent) {
 		g.Refresh()
 	case g.pointer.modifier&fyne.KeyModifierShift != 0:
 		g.moveTo(row, true)
+	case inColumn && g.columns[s.column].OnTap != nil:
+		g.columns[s.column].OnTap(g.rows[row])
 	case inColumn && g.onArrow(row, s, e.Position.X):
 		g.OnToggle(g.rows[row], !g.style(row).Open)
 	default:
@@ -183,16 +185,12 @@ func (g *Grid[T]) MouseMoved(e *desktop.MouseEvent) {
 	_, g.pointer.onEdge = g.edgeAt(e.Position)
 	row := g.rowAt(e.Position)
 	if row < 0 {
-		g.hover.Hide()
+		g.hover.Resize(fyne.Size{})
 	} else {
 		top := max(g.rowTop(row), HeaderHeight)
 		g.hover.FillColor = look.Colors().Hover
 		g.hover.Resize(fyne.NewSize(g.Size().Width, min(g.rowTop(row)+look.RowHeight, g.Size().Height)-top))
 		g.hover.Move(fyne.NewPos(0, top))
-		if g.hover.Hidden {
-			g.hover.Show()
-			g.hover.Refresh()
-		}
 	}
 	if title, line := g.tipAt(e.Position, row); title != "" {
 		g.host.Tip.Show(e.AbsolutePosition, title, line)
@@ -222,6 +220,6 @@ func (g *Grid[T]) tipAt(at fyne.Position, row int) (title, line string) {
 
 // MouseOut implements desktop.Hoverable.
 func (g *Grid[T]) MouseOut() {
-	g.hover.Hide()
+	g.hover.Resize(fyne.Size{})
 	g.host.Tip.Hide()
 }

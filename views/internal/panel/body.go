@@ -2,6 +2,7 @@ package panel
 
 import (
 	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/canvas"
 	"fyne.io/fyne/v2/container"
 	"fyne.io/fyne/v2/theme"
 	"fyne.io/fyne/v2/widget"
@@ -46,6 +47,7 @@ func (b *Body) Say(title, hint string, actions ...fyne.CanvasObject) {
 	b.cover.Hidden = false
 	b.cover.Resize(b.Size())
 	b.cover.Refresh()
+	canvas.Refresh(b) // Fyne does not know the canvas of a cover that it has never drawn
 }
 
 // Fail shows an error.
@@ -61,7 +63,12 @@ func (b *Body) SayEmpty(h model.Header) {
 }
 
 // ShowContent takes the message away.
-func (b *Body) ShowContent() { b.cover.Hide() }
+func (b *Body) ShowContent() {
+	if b.Covered() {
+		b.cover.Hide()
+		canvas.Refresh(b)
+	}
+}
 
 // Message returns the title and hint in sight; empty when the content is.
 func (b *Body) Message() (title, hint string) {

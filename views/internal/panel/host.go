@@ -1,10 +1,14 @@
 package panel
 
 import (
+	"strings"
+
 	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/driver/desktop"
 	"fyne.io/fyne/v2/widget"
 
 	"proflens/internal/background"
+	"proflens/internal/plain"
 	"proflens/model"
 )
 
@@ -20,6 +24,8 @@ type Host struct {
 	OnBusy             func(busy bool)
 	OnActionsChanged   func()
 	OnPickSourceFolder func()
+	// OnRowsDrawn is called while a table with rows is being painted.
+	OnRowsDrawn func()
 
 	loop    *background.Loop
 	backend Backend
@@ -32,7 +38,7 @@ func NewHost(loop *background.Loop) *Host {
 	nothing := func() {}
 	return &Host{
 		Tip: newTooltip(), loop: loop, state: State{Scale: Unscaled},
-		OnChange: nothing, OnActionsChanged: nothing, OnPickSourceFolder: nothing,
+		OnChange: nothing, OnActionsChanged: nothing, OnPickSourceFolder: nothing, OnRowsDrawn: nothing,
 		OnJump: func(Name, string) {}, OnStatus: func(string) {}, OnBusy: func(bool) {},
 	}
 }
@@ -68,7 +74,9 @@ func (h *Host) SetQuery(q model.Query) {
 func (h *Host) AddFilter(filters ...model.Filter) { h.SetQuery(h.state.Query.With(filters...)) }
 
 // Select makes a Frame.Function the selection of all panels.
-func (h *Host) Select(function string) { set(h, &h.state.Selected, function) }
+func (h *Host) Select(function string) {
+	set(h, &h.state.Selected, strings.Clone(function)) // a name from a report would keep its whole profile in memory
+}
 
 // SetSearch changes the text of the search box.
 func (h *Host) SetSearch(text string) { set(h, &h.state.Search, text) }
@@ -145,6 +153,14 @@ func (h *Host) FunctionMenu(function string) *fyne.Menu {
 	)
 }
 
+// Choice returns a menu item that is ticked when chosen. Its label may come straight from a profile.
+func Choice(label string, chosen bool, choose func()) *fyne.MenuItem {
+	if runes := []rune(label); len(runes) > 80 {
+		label = string(runes[:30]) + "…" + string(runes[len(runes)-50:])
+	}
+	return &fyne.MenuItem{Label: strings.Clone(plain.Text(label)), Checked: chosen, Action: choose}
+}
+
 // ShowMenu pops a menu up over an object, at an absolute position.
 func (h *Host) ShowMenu(over fyne.CanvasObject, menu *fyne.Menu, at fyne.Position) {
 	h.Tip.Hide()
@@ -176,6 +192,11 @@ func PassKey(from fyne.CanvasObject, key *fyne.KeyEvent) {
 	if c := canvasOf(from); c != nil && c.OnTypedKey() != nil {
 		c.OnTypedKey()(key)
 	}
+}
+
+// IsShift reports whether a key is either Shift key.
+func IsShift(e *fyne.KeyEvent) bool {
+	return e.Name == desktop.KeyShiftLeft || e.Name == desktop.KeyShiftRight
 }
 
 func canvasOf(o fyne.CanvasObject) fyne.Canvas { return fyne.CurrentApp().Driver().CanvasForObject(o) }

@@ -46,6 +46,10 @@ type Stepper interface{ StepMatch(by int) }
 // An Actor has actions of its own. The workspace asks for them after each Update and on Host.ActionsChanged.
 type Actor interface{ Actions() []*fyne.MenuItem }
 
+// A Releaser holds something that keeps a whole profile in memory, such as a Tree.
+// Release is called when that profile is closed or replaced.
+type Releaser interface{ Release() }
+
 // A Tabler offers its table for export.
 type Tabler interface{ Table() tabular.Table }
 
@@ -78,6 +82,8 @@ type Backend struct {
 	SampleTypes []model.SampleType
 	// DefaultType is a position in SampleTypes.
 	DefaultType int
+	// Binaries say where symbols came from, for the addresses that had none.
+	Binaries []model.Binary
 
 	Header  func(context.Context, model.Query) (model.Header, error)
 	Top     func(context.Context, model.Query) (model.Top, error)

@@ -51,7 +51,7 @@ func (t *Tooltip) Show(at fyne.Position, title string, lines ...string) {
 		t.text = text
 		t.wrap(texts)
 		t.box.Show()
-		t.box.Refresh()
+		t.Layer.Refresh() // Fyne does not know the canvas of an object that it has never drawn
 	}
 	at = at.Subtract(fyne.CurrentApp().Driver().AbsolutePositionForObject(t.Layer))
 	size, room := t.box.Size(), t.Layer.Size()

@@ -1,0 +1,121 @@
+// Package diff is the panel that gives a comparison's verdict, its findings, and every function on both sides.
+package diff
+
+import (
+	"context"
+
+	"fyne.io/fyne/v2"
+
+	"proflens/internal/tabular"
+	"proflens/model"
+	"proflens/views/internal/control"
+	"proflens/views/internal/functions"
+	"proflens/views/internal/panel"
+)
+
+// Panel is the diff.
+type Panel struct {
+	host    *panel.Host
+	verdict *verdict
+	table   *functions.Table[model.DiffRow]
+	content *fyne.Container
+	body    *panel.Body
+	loader  *panel.Loader
+	compare *control.Button
+
+	report model.Diff
+	scale  panel.Scale
+	paused bool
+}
+
+// New returns the panel. Until there is a comparison, it offers to call compare.
+func New(host *panel.Host, compare func()) *Panel {
+	p := &Panel{host: host, verdict: newVerdict(host), table: functions.NewDiff(host)}
+	p.table.OnArranged = p.showCount
+	p.content = control.Column(p.table.Grid, p.verdict.content, p.table.Grid)
+	p.body = panel.NewBody(p.content)
+	p.loader = host.NewLoader(p.body)
+	p.compare = control.NewButton(host, "Compare with…", "", compare)
+	p.compare.Kind = control.Outlined
+	return p
+}
+
+// Content implements panel.Panel.
+func (p *Panel) Content() fyne.CanvasObject { return p.body }
+
+// Keyboard implements panel.Panel.
+func (p *Panel) Keyboard() fyne.Focusable {
+	if !p.host.State().Compared {
+		return p.compare
+	}
+	return p.table.Grid
+}
+
+// Pause implements panel.Panel.
+func (p *Panel) Pause() {
+	p.paused = true
+	p.loader.Pause()
+}
+
+// Update implements panel.Panel.
+func (p *Panel) Update(s panel.State) {
+	p.paused = false
+	if !s.Compared {
+		p.loader.Forget()
+		p.body.Say("Nothing to compare with yet",
+			"Drop a second profile on the window. The open one is the base. Several runs on a side make the verdict surer.", p.compare)
+		return
+	}
+	p.table.Follow(s)
+	p.verdict.findings.SetCursor(s.Selected)
+	diff := p.host.Backend().Diff
+	panel.Load(p.loader, s, func(ctx context.Context) (model.Diff, error) { return diff(ctx, s.Query) }, func(report model.Diff) {
+		p.report = report
+		p.verdict.show(report)
+		p.content.Layout.Layout(p.content.Objects, p.content.Size())
+		p.table.ScrollToTop()
+		p.showTable()
+		if len(report.Rows) == 0 {
+			p.body.SayEmpty(report.Header)
+		}
+		p.host.ActionsChanged()
+	})
+	if !p.loader.Busy() && s.Scale != p.scale {
+		p.showTable()
+	}
+	p.showCount()
+}
+
+func (p *Panel) showTable() {
+	s := p.host.State()
+	p.scale = s.Scale
+	p.table.Show(functions.DiffColumns(s, p.report), p.report.Rows)
+}
+
+func (p *Panel) showCount() {
+	if s := p.host.State(); !p.paused && !p.loader.Busy() && s.Compared {
+		p.host.Status(p.table.Count(s.Query))
+	}
+}
+
+// Release implements panel.Releaser: the names in the rows point into the profiles.
+func (p *Panel) Release() {
+	p.report = model.Diff{}
+	p.table.Show(nil, nil)
+	p.verdict.show(p.report)
+}
+
+// StepMatch implements panel.Stepper.
+func (p *Panel) StepMatch(by int) { p.table.Step(by) }
+
+// Actions implements panel.Actor.
+func (p *Panel) Actions() []*fyne.MenuItem {
+	if !p.host.State().Compared {
+		return nil
+	}
+	sentence, context := p.verdict.sentence.Text, p.verdict.context.Text
+	return []*fyne.MenuItem{p.table.SortMenu(), fyne.NewMenuItem("Copy verdict", func() { p.host.Copy(sentence + "\n" + context) })}
+}
+
+// Table implements panel.Tabler.
+func (p *Panel) Table() tabular.Table { return p.table.Table() }

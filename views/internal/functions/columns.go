@@ -1,0 +1,81 @@
+package functions
+
+import (
+	"proflens/model"
+	"proflens/views/internal/grid"
+	"proflens/views/internal/look"
+	"proflens/views/internal/panel"
+	"proflens/views/internal/sides"
+)
+
+// TopColumns returns the columns of a top table.
+func TopColumns(q model.Query, report model.Top) []grid.Column[model.TopRow] {
+	flat := func(r model.TopRow) int64 { return r.Flat }
+	cum := func(r model.TopRow) int64 { return r.Cum }
+	columns := []grid.Column[model.TopRow]{
+		grid.Amount("Flat", report.Type.Unit, grid.Largest(report.Rows, flat), look.Bar, flat),
+		grid.Share("Flat %", report.Total, flat),
+		grid.Amount("Cum", report.Type.Unit, grid.Largest(report.Rows, cum), look.SecondBar, cum),
+		grid.Share("Cum %", report.Total, cum),
+		grid.Text(Noun(q), 260, 3, look.Plain, func(r model.TopRow) string { return r.Name }),
+	}
+	columns[0].Tip, columns[2].Tip = "The cost in the function itself", "The cost in the function and all that it calls"
+	columns[1].Spare, columns[2].Spare, columns[3].Spare = 1, 2, 3
+	return append(columns, Places(q, report.Rows, TopFrame)...)
+}
+
+// TopFrame returns the frame of a row.
+func TopFrame(r model.TopRow) model.Frame { return r.Frame }
+
+// DiffFrame returns the frame of a row.
+func DiffFrame(r model.DiffRow) model.Frame { return r.Frame }
+
+// Flat and Cum are the figures of a diff table.
+var (
+	Flat = sides.Figure[model.DiffRow]{
+		Name:   "flat",
+		Values: func(r model.DiffRow) (int64, int64) { return r.BaseFlat, r.Flat },
+		Change: func(r model.DiffRow) model.Change { return r.FlatChange },
+	}
+	Cum = sides.Figure[model.DiffRow]{
+		Name: "cum", Spare: 2,
+		Values: func(r model.DiffRow) (int64, int64) { return r.BaseCum, r.Cum },
+		Change: func(r model.DiffRow) model.Change { return r.CumChange },
+	}
+)
+
+// DiffColumns returns the columns of a diff table.
+func DiffColumns(s panel.State, report model.Diff) []grid.Column[model.DiffRow] {
+	name := grid.Text(Noun(s.Query), 240, 3, look.Plain, func(r model.DiffRow) string { return r.Name })
+	name.Cell = func(r model.DiffRow) grid.Cell {
+		cell := grid.Cell{Text: r.Name}
+		switch {
+		case r.BaseName != "":
+			cell.Badge, cell.Tip = "renamed", "In the base: "+r.BaseName
+		case r.BaseCum == 0 && r.BaseFlat == 0:
+			cell.Badge, cell.BadgeTone = "new", look.Regressed
+		case r.Cum == 0 && r.Flat == 0:
+			cell.Badge, cell.BadgeTone = "gone", look.Improved
+		}
+		if withinNoise(r) {
+			cell.BadgeTone = look.Muted
+		}
+		return cell
+	}
+	columns := Flat.Columns(report.Rows, report.Type.Unit, s.Scale)
+	columns = append(columns, Cum.Columns(report.Rows, report.Type.Unit, s.Scale)...)
+	return append(append(columns, name), Places(s.Query, report.Rows, DiffFrame)...)
+}
+
+// NewDiff returns a table for DiffColumns, with the largest change first and the rows within noise greyed.
+func NewDiff(host *panel.Host) *Table[model.DiffRow] {
+	t := New(host, DiffFrame)
+	t.Style = func(r model.DiffRow) grid.Style { return grid.Style{Grey: withinNoise(r)} }
+	t.StartSorted(Flat.ChangeTitle())
+	return t
+}
+
+func withinNoise(r model.DiffRow) bool {
+	stands := func(c model.Change) bool { return c == model.Regressed || c == model.Improved }
+	return !stands(r.FlatChange) && !stands(r.CumChange) && (r.FlatChange == model.WithinNoise || r.CumChange == model.WithinNoise)
+}

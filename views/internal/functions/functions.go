@@ -1,0 +1,136 @@
+// Package functions holds what the tables with one row for each function have in common.
+package functions
+
+import (
+	"strings"
+
+	"fyne.io/fyne/v2"
+
+	"proflens/internal/search"
+	"proflens/internal/units"
+	"proflens/model"
+	"proflens/views/internal/grid"
+	"proflens/views/internal/look"
+	"proflens/views/internal/panel"
+)
+
+// A Table is a grid of frames that follows the shared selection and search, and has the function menu.
+type Table[T any] struct {
+	*grid.Grid[T]
+	frame    func(T) model.Frame
+	all      []T
+	selected string
+	search   string
+}
+
+// New returns an empty table.
+func New[T any](host *panel.Host, frame func(T) model.Frame) *Table[T] {
+	t := &Table[T]{Grid: grid.New[T](host), frame: frame}
+	t.Key = func(row T) string { return frame(row).Name }
+	t.OnSelect = func(row T) {
+		t.selected = frame(row).Function
+		host.Select(t.selected)
+	}
+	t.OnActivate = func(row T) { host.Jump(panel.Flame, frame(row).Function) }
+	t.Menu = func(row T) *fyne.Menu { return host.FunctionMenu(frame(row).Function) }
+	return t
+}
+
+// Show replaces the columns and the rows.
+func (t *Table[T]) Show(columns []grid.Column[T], rows []T) {
+	t.all = rows
+	if row, ok := t.Current(); !ok || t.frame(row).Function != t.selected || t.nameOf(t.selected) == t.selected {
+		t.SetCursor(t.nameOf(t.selected))
+	}
+	t.Set(columns, rows)
+}
+
+// Follow takes over the selection and the search.
+func (t *Table[T]) Follow(s panel.State) {
+	if s.Selected != t.selected {
+		t.selected = s.Selected
+		t.SetCursor(t.nameOf(s.Selected))
+	}
+	if s.Search == t.search {
+		return
+	}
+	t.search, t.Empty = s.Search, "Nothing matches “"+s.Search+"”."
+	if s.Search == "" {
+		t.Empty = ""
+		t.SetFilter(nil)
+		return
+	}
+	matches := search.Text(s.Search)
+	t.SetFilter(func(row T) bool { return matches(t.frame(row).Name) })
+}
+
+// RevealFunction scrolls to the first row of a function.
+func (t *Table[T]) RevealFunction(function string) { t.Reveal(t.nameOf(function)) }
+
+// nameOf finds a function's first row; at a fine granularity it has several.
+func (t *Table[T]) nameOf(function string) string {
+	for _, row := range t.all {
+		if frame := t.frame(row); frame.Function == function {
+			return frame.Name
+		}
+	}
+	return function
+}
+
+// Count says how many rows there are, and how many of them match the search.
+func (t *Table[T]) Count(q model.Query) string {
+	noun := strings.ToLower(Noun(q))
+	switch {
+	case len(t.all) == 1:
+	case q.Granularity == model.Addresses:
+		noun += "es"
+	default:
+		noun += "s"
+	}
+	count := units.Count(int64(len(t.all))) + " " + noun
+	if t.search != "" {
+		return units.Count(int64(len(t.Rows()))) + " of " + count + " match"
+	}
+	return count
+}
+
+// Noun is the title of the column of names.
+func Noun(q model.Query) string {
+	switch q.Granularity {
+	case model.Files:
+		return "File"
+	case model.Lines:
+		return "Line"
+	case model.Addresses:
+		return "Address"
+	}
+	return "Function"
+}
+
+// Places returns the columns for the binary and the file, which go first when room is short.
+func Places[T any](q model.Query, rows []T, frame func(T) model.Frame) []grid.Column[T] {
+	var binaries, files bool
+	for _, row := range rows {
+		f := frame(row)
+		binaries, files = binaries || f.Binary != "", files || f.File != ""
+	}
+	var columns []grid.Column[T]
+	if binaries {
+		c := grid.Text("Binary", 96, 0.4, look.Muted, func(row T) string { return frame(row).Binary })
+		c.Spare = 10
+		c.Cell = func(row T) grid.Cell {
+			path := frame(row).Binary
+			return grid.Cell{Text: BaseName(path), Tone: look.Muted, Tip: path}
+		}
+		columns = append(columns, c)
+	}
+	if files && q.Granularity != model.Files {
+		c := grid.Text("File", 150, 1.6, look.Muted, func(row T) string { return frame(row).File })
+		c.Spare = 11
+		columns = append(columns, c)
+	}
+	return columns
+}
+
+// BaseName returns the last part of a path from any system.
+func BaseName(path string) string { return path[strings.LastIndexAny(path, `/\`)+1:] }

@@ -1,0 +1,93 @@
+// Package info is the panel that describes the open files.
+package info
+
+import (
+	"strings"
+
+	"fyne.io/fyne/v2"
+
+	"proflens/internal/search"
+	"proflens/internal/tabular"
+	"proflens/views/internal/grid"
+	"proflens/views/internal/panel"
+)
+
+// Panel lists the facts, in sections that open and close.
+type Panel struct {
+	host     *panel.Host
+	table    *grid.Grid[fact]
+	sections []section
+	closed   map[string]bool
+	shown    panel.State
+}
+
+// New returns the panel.
+func New(host *panel.Host) *Panel {
+	p := &Panel{host: host, table: grid.New[fact](host), closed: map[string]bool{}}
+	p.table.Key = func(f fact) string { return f.name + "\x00" + f.value }
+	p.table.Empty = "Nothing matches the search."
+	p.table.Style = func(f fact) grid.Style {
+		if f.heading {
+			return grid.Style{Bold: true, Branch: true, Open: !p.closed[f.name]}
+		}
+		return grid.Style{}
+	}
+	p.table.OnToggle = func(f fact, open bool) {
+		p.closed[strings.Clone(f.name)] = !open
+		p.show()
+	}
+	return p
+}
+
+// Content implements panel.Panel.
+func (p *Panel) Content() fyne.CanvasObject { return p.table }
+
+// Keyboard implements panel.Panel.
+func (p *Panel) Keyboard() fyne.Focusable { return p.table }
+
+// Pause implements panel.Panel. There is no work to stop.
+func (*Panel) Pause() {}
+
+// Update implements panel.Panel.
+func (p *Panel) Update(s panel.State) {
+	before := p.shown
+	p.shown = s
+	if s.Data != before.Data {
+		p.sections = describe(p.host.Backend())
+	}
+	if s.Data != before.Data || s.Search != before.Search {
+		p.show()
+	}
+}
+
+func (p *Panel) show() {
+	matches := search.Text(p.shown.Search)
+	var rows []fact
+	for _, s := range p.sections {
+		var found []fact
+		for _, f := range s.facts {
+			if matches(f.name) || matches(f.value) {
+				found = append(found, f)
+			}
+		}
+		if len(found) > 0 {
+			rows = append(rows, fact{name: s.title, heading: true})
+		}
+		if !p.closed[s.title] {
+			rows = append(rows, found...)
+		}
+	}
+	p.table.Set([]grid.Column[fact]{
+		{Title: "Property", Width: 230, Grow: 0.1, Outline: true, Cell: fact.nameCell},
+		{Title: "Value", Width: 200, Grow: 1, Cell: func(f fact) grid.Cell { return grid.Cell{Text: f.value, Tone: f.tone} }},
+	}, rows)
+}
+
+// Release implements panel.Releaser: the texts point into the profile.
+func (p *Panel) Release() {
+	p.sections = nil
+	p.show()
+}
+
+// Table implements panel.Tabler.
+func (p *Panel) Table() tabular.Table { return p.table.Table() }

@@ -1,0 +1,78 @@
+package pools
+
+import (
+	"context"
+	"strings"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/container"
+
+	"proflens/model"
+	"proflens/views/internal/control"
+	"proflens/views/internal/functions"
+	"proflens/views/internal/look"
+	"proflens/views/internal/panel"
+)
+
+// inside shows the top functions of one pool or thread.
+type inside struct {
+	host    *panel.Host
+	content fyne.CanvasObject
+	title   *control.Label
+	top     *functions.Table[model.TopRow]
+	diff    *functions.Table[model.DiffRow]
+	tables  *fyne.Container
+	loader  *panel.Loader
+
+	report model.Diff
+	scale  panel.Scale
+}
+
+func newInside(host *panel.Host) *inside {
+	in := &inside{host: host, title: control.NewElasticLabel(look.Plain), top: functions.New(host, functions.TopFrame), diff: functions.NewDiff(host)}
+	in.top.MarkSorted("Flat")
+	in.tables = container.NewStack(in.top.Grid, in.diff.Grid)
+	body := panel.NewBody(in.tables)
+	in.loader = host.NewLoader(body)
+	title := control.Sized(0, control.Height, in.title)
+	in.content = control.Column(body, control.Toolbar(title, control.NewLabel("Functions in", look.Muted), title), body)
+	return in
+}
+
+// update takes a state whose query is narrowed to the pool or thread.
+func (in *inside) update(s panel.State, name string) {
+	control.Reveal(in.tables, in.top.Grid, !s.Compared)
+	control.Reveal(in.tables, in.diff.Grid, s.Compared)
+	backend, name := in.host.Backend(), strings.Clone(name)
+	if !s.Compared {
+		in.top.Follow(s)
+		panel.Load(in.loader, s, func(ctx context.Context) (model.Top, error) { return backend.Top(ctx, s.Query) }, func(r model.Top) {
+			in.title.SetText(name)
+			in.top.ScrollToTop()
+			in.top.Show(functions.TopColumns(s.Query, r), r.Rows)
+		})
+		return
+	}
+	in.diff.Follow(s)
+	panel.Load(in.loader, s, func(ctx context.Context) (model.Diff, error) { return backend.Diff(ctx, s.Query) }, func(r model.Diff) {
+		in.title.SetText(name)
+		in.report = r
+		in.diff.ScrollToTop()
+		in.showDiff()
+	})
+	if !in.loader.Busy() && s.Scale != in.scale {
+		in.showDiff()
+	}
+}
+
+func (in *inside) showDiff() {
+	s := in.host.State()
+	in.scale = s.Scale
+	in.diff.Show(functions.DiffColumns(s, in.report), in.report.Rows)
+}
+
+func (in *inside) release() {
+	in.report = model.Diff{}
+	in.top.Show(nil, nil)
+	in.diff.Show(nil, nil)
+}

@@ -1,0 +1,257 @@
+// Package pools is the panel that splits the cost by threadpool and thread.
+package pools
+
+import (
+	"context"
+	"slices"
+	"strconv"
+	"strings"
+
+	"fyne.io/fyne/v2"
+
+	"proflens/internal/tabular"
+	"proflens/model"
+	"proflens/views/internal/control"
+	"proflens/views/internal/grid"
+	"proflens/views/internal/look"
+	"proflens/views/internal/panel"
+	"proflens/views/internal/sides"
+)
+
+// Panel lists the pools, which open into their threads, beside the functions of the selected one.
+type Panel struct {
+	host    *panel.Host
+	list    *grid.Grid[row]
+	inside  *inside
+	keyMenu *control.Button
+	body    *panel.Body
+	loader  *panel.Loader
+
+	state   panel.State
+	report  model.Pools
+	open    map[string]bool
+	compare func(a, b row) int
+}
+
+// A row is a pool, one of its threads, or the samples in no pool.
+type row struct {
+	pool, thread       string
+	isThread, untagged bool
+	threads            int
+	total, base        int64
+}
+
+func (r row) name() string {
+	switch {
+	case r.untagged:
+		return "(no thread)"
+	case r.isThread:
+		return r.thread
+	}
+	return r.pool
+}
+
+func (r row) key() string {
+	return strconv.Quote(r.pool) + strconv.FormatBool(r.isThread || r.untagged) + r.thread
+}
+
+// filter picks the row's samples, where threads are named by the tag threadKey.
+func (r row) filter(kind model.FilterKind, threadKey string) model.Filter {
+	switch {
+	case r.untagged:
+		return model.Filter{Kind: kind, Match: model.MatchUntagged, Key: model.PoolKey}
+	case r.isThread:
+		return model.Filter{Kind: kind, Match: model.MatchExact, Key: threadKey, Text: r.thread}
+	}
+	return model.Filter{Kind: kind, Match: model.MatchExact, Key: model.PoolKey, Text: r.pool}
+}
+
+// New returns the panel.
+func New(host *panel.Host) *Panel {
+	p := &Panel{host: host, list: grid.New[row](host), inside: newInside(host), open: map[string]bool{}}
+	p.list.MarkSorted("Total")
+	p.list.Key = row.key
+	p.list.Style = func(r row) grid.Style {
+		if r.isThread {
+			return grid.Style{Depth: 1}
+		}
+		return grid.Style{Branch: r.threads > 0, Open: p.open[r.pool]}
+	}
+	p.list.OnSelect = func(row) { p.showInside() }
+	p.list.OnToggle = func(r row, open bool) {
+		p.open[strings.Clone(r.pool)] = open
+		p.showList()
+	}
+	p.list.OnSort = func(compare func(a, b row) int) {
+		p.compare = compare
+		p.showList()
+	}
+	p.list.Menu = func(row) *fyne.Menu { return fyne.NewMenu("", p.rowItems()...) }
+
+	p.keyMenu = control.NewMenuButton(host, "", "The tag that names threads", p.keysMenu)
+	left := control.Column(p.list, control.Toolbar(nil, control.NewLabel("Threads by", look.Muted), p.keyMenu), p.list)
+	p.body = panel.NewBody(control.Split(left, p.inside.content, 0.48))
+	p.loader = host.NewLoader(p.body)
+	return p
+}
+
+// Content implements panel.Panel.
+func (p *Panel) Content() fyne.CanvasObject { return p.body }
+
+// Keyboard implements panel.Panel.
+func (p *Panel) Keyboard() fyne.Focusable { return p.list }
+
+// Pause implements panel.Panel.
+func (p *Panel) Pause() {
+	p.loader.Pause()
+	p.inside.loader.Pause()
+}
+
+// Update implements panel.Panel.
+func (p *Panel) Update(s panel.State) {
+	rescaled := s.Scale != p.state.Scale
+	p.state = s
+	pools := p.host.Backend().Pools
+	panel.Load(p.loader, s, func(ctx context.Context) (model.Pools, error) { return pools(ctx, s.Query) }, p.show)
+	if !p.loader.Busy() {
+		if rescaled {
+			p.showList()
+		}
+		p.showInside()
+	}
+}
+
+func (p *Panel) show(report model.Pools) {
+	p.report = report
+	p.showList()
+	p.host.ActionsChanged()
+	switch {
+	case len(report.Pools) > 0:
+		if p.keyMenu.SetText(report.Key); report.Key == "" {
+			p.keyMenu.SetText(model.PoolKey)
+		}
+		if _, ok := p.list.Current(); !ok {
+			p.list.SetCursor(p.list.Rows()[0].key())
+		}
+		p.showInside()
+	case report.Kept == 0 && report.Base.Kept == 0:
+		p.body.SayEmpty(report.Header)
+	case len(report.Keys) == 0:
+		p.body.Say("These samples do not name their threads", "They have no other tags to group them by either.")
+	default:
+		p.body.Say("These samples do not name their threads", "Another tag can stand in: values that differ only in their digits become one pool.",
+			control.NewMenuButton(p.host, "Group by tag", "", p.keysMenu))
+	}
+}
+
+func (p *Panel) showList() {
+	var pools, rows []row
+	threads := map[string][]model.TagRow{}
+	for _, pool := range p.report.Pools {
+		pools = append(pools, row{pool: pool.Name, threads: len(pool.Threads), total: pool.Total, base: pool.Base})
+		threads[pool.Name] = pool.Threads
+	}
+	for _, pool := range p.sorted(pools) {
+		rows = append(rows, pool)
+		if !p.open[pool.pool] {
+			continue
+		}
+		first := len(rows)
+		for _, t := range threads[pool.pool] {
+			rows = append(rows, row{pool: pool.pool, thread: t.Value, isThread: true, total: t.Total, base: t.Base})
+		}
+		p.sorted(rows[first:])
+	}
+	if p.report.Untagged != 0 || p.report.BaseUntagged != 0 {
+		rows = append(rows, row{untagged: true, total: p.report.Untagged, base: p.report.BaseUntagged})
+	}
+	p.list.Set(p.columns(rows), rows)
+}
+
+func (p *Panel) sorted(rows []row) []row {
+	if p.compare != nil {
+		slices.SortStableFunc(rows, p.compare)
+	}
+	return rows
+}
+
+func (p *Panel) columns(rows []row) []grid.Column[row] {
+	name := grid.Text("Threadpool", 150, 1.5, look.Plain, row.name)
+	name.Outline = true
+	count := grid.Amount("Threads", "", 0, look.Plain, func(r row) int64 { return int64(r.threads) })
+	count.Width, count.Spare = 64, 1
+	counted := count.Cell
+	count.Cell = func(r row) grid.Cell {
+		if r.threads == 0 {
+			return grid.Cell{}
+		}
+		return counted(r)
+	}
+	totals := sides.Total(rows, p.report.Header, p.state.Scale, func(r row) (int64, int64) { return r.base, r.total })
+	if !p.report.Compared {
+		// Beside the functions there is no room for a column of bars.
+		most := grid.Largest(rows, func(r row) int64 { return r.total })
+		totals = []grid.Column[row]{grid.Amount("Total", p.report.Type.Unit, most, look.Bar, func(r row) int64 { return r.total }), totals[1]}
+	}
+	return append([]grid.Column[row]{name, count}, totals...)
+}
+
+func (p *Panel) showInside() {
+	if r, ok := p.list.Current(); ok {
+		s := p.state
+		s.Query = s.Query.With(r.filter(model.TagFocus, p.report.Key))
+		if r.isThread {
+			// A file's own threadpool label can put one thread name into several pools.
+			s.Query = s.Query.With(row{pool: r.pool}.filter(model.TagFocus, ""))
+		}
+		p.inside.update(s, r.name())
+	}
+}
+
+func (p *Panel) keysMenu() *fyne.Menu {
+	menu := fyne.NewMenu("")
+	for _, key := range append([]string{""}, p.report.Keys...) {
+		key := strings.Clone(key)
+		item := panel.Choice(key, key == p.state.Query.ThreadKey, func() {
+			q := p.state.Query
+			q.ThreadKey = key
+			p.host.SetQuery(q)
+		})
+		if key == "" {
+			item.Label = "The usual thread tags"
+		}
+		menu.Items = append(menu.Items, item)
+	}
+	return menu
+}
+
+func (p *Panel) rowItems() []*fyne.MenuItem {
+	item := func(label string, kind model.FilterKind, then panel.Name) *fyne.MenuItem {
+		return fyne.NewMenuItem(label, func() {
+			if r, ok := p.list.Current(); ok {
+				p.host.AddFilter(r.filter(kind, p.report.Key))
+				p.host.Jump(then, p.state.Selected)
+			}
+		})
+	}
+	return []*fyne.MenuItem{
+		item("Keep only this pool or thread", model.TagFocus, panel.Threadpools),
+		item("Exclude this pool or thread", model.TagIgnore, panel.Threadpools),
+		item("Keep it and show the flame graph", model.TagFocus, panel.Flame),
+	}
+}
+
+// Release implements panel.Releaser: the names point into the profile.
+func (p *Panel) Release() {
+	p.report = model.Pools{}
+	p.showList()
+	p.inside.release()
+}
+
+// Actions implements panel.Actor.
+func (p *Panel) Actions() []*fyne.MenuItem {
+	return append(p.rowItems(), &fyne.MenuItem{Label: "Threads by", ChildMenu: p.keysMenu()}, p.list.SortMenu())
+}
+
+// Table implements panel.Tabler.
+func (p *Panel) Table() tabular.Table { return p.list.Table() }

@@ -1,0 +1,66 @@
+package tags
+
+import (
+	"math"
+	"sort"
+
+	"proflens/model"
+)
+
+const (
+	// fewestValues is where a table alone stops being enough.
+	fewestValues = 12
+	mostBins     = 64
+)
+
+// A bin is the cost of the values from and to, inclusive.
+type bin struct {
+	from, to    int64
+	total, base int64
+}
+
+// binsOf returns a histogram for a numeric tag with many values. Values that
+// span orders of magnitude, as sizes do, get bins that grow in proportion.
+func binsOf(tag model.Tag) []bin {
+	if !tag.Numeric || len(tag.Rows) < fewestValues {
+		return nil
+	}
+	least, most, leastPositive := int64(math.MaxInt64), int64(math.MinInt64), int64(math.MaxInt64)
+	for _, row := range tag.Rows {
+		least, most = min(least, row.Number), max(most, row.Number)
+		if row.Number > 0 {
+			leastPositive = min(leastPositive, row.Number)
+		}
+	}
+	// The span of two int64 needs 64 bits without a sign.
+	step := (uint64(most)-uint64(least))/mostBins + 1
+	start := func(i int) int64 { return int64(uint64(least) + uint64(i)*step) }
+	count := int((uint64(most)-uint64(least))/step) + 1
+	if skewed(tag.Rows, least, most) {
+		growth := math.Log(float64(most)/float64(leastPositive)) / mostBins
+		start, count = func(i int) int64 { return int64(float64(leastPositive) * math.Exp(growth*float64(i))) }, mostBins
+	}
+	bins := []bin{{from: least, to: most}}
+	for i := 1; i < count; i++ {
+		if last := &bins[len(bins)-1]; start(i) > last.from && start(i) <= most {
+			last.to = start(i) - 1
+			bins = append(bins, bin{from: start(i), to: most})
+		}
+	}
+	for _, row := range tag.Rows {
+		b := &bins[sort.Search(len(bins), func(i int) bool { return bins[i].to >= row.Number })]
+		b.total, b.base = b.total+row.Total, b.base+row.Base
+	}
+	return bins
+}
+
+// skewed reports whether even bins would put half of the values into the first few.
+func skewed(rows []model.TagRow, least, most int64) bool {
+	low := 0
+	for _, row := range rows {
+		if row.Number < most/16 {
+			low++
+		}
+	}
+	return least >= 0 && low > len(rows)/2
+}

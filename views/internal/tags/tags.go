@@ -1,0 +1,258 @@
+// Package tags is the panel that splits the cost by the values of each tag.
+package tags
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+
+	"fyne.io/fyne/v2"
+
+	"proflens/internal/search"
+	"proflens/internal/tabular"
+	"proflens/internal/units"
+	"proflens/model"
+	"proflens/views/internal/control"
+	"proflens/views/internal/grid"
+	"proflens/views/internal/look"
+	"proflens/views/internal/panel"
+	"proflens/views/internal/sides"
+)
+
+// Panel lists the keys on the left, and the values of one on the right.
+type Panel struct {
+	host   *panel.Host
+	keys   *grid.Grid[key]
+	values *grid.Grid[value]
+	chart  *histogram
+	right  *fyne.Container
+	body   *panel.Body
+	loader *panel.Loader
+
+	header model.Header
+	// current is the key whose values are shown.
+	current key
+	state   panel.State
+}
+
+// A key is a tag, made ready for showing.
+type key struct {
+	model.Tag
+	values []value
+	bins   []bin
+}
+
+// A value is a row on the right. The last stands for the samples without the tag.
+type value struct {
+	model.TagRow
+	untagged bool
+}
+
+type report struct {
+	header model.Header
+	keys   []key
+}
+
+// New returns the panel.
+func New(host *panel.Host) *Panel {
+	p := &Panel{host: host, keys: grid.New[key](host), values: grid.New[value](host)}
+	p.keys.Key = func(k key) string { return k.Key }
+	p.keys.OnSelect = func(k key) {
+		p.values.ScrollToTop()
+		p.showValues(k)
+	}
+	p.keys.OnActivate = func(key) { panel.TakeFocus(p.values) }
+	p.keys.Menu = func(k key) *fyne.Menu { return fyne.NewMenu("", p.groupItem(k.Key)) }
+
+	p.values.MarkSorted("Total")
+	p.values.Key = func(v value) string { return p.current.Key + "=" + v.Value }
+	p.values.Empty = "No value matches the search."
+	p.values.OnTap = p.toggleKept
+	p.values.OnActivate = func(v value) { host.AddFilter(p.filter(model.TagFocus, v)) }
+	p.values.Menu = func(v value) *fyne.Menu {
+		return fyne.NewMenu("", p.valueItems(func() (value, bool) { return v, true })...)
+	}
+
+	p.chart = newHistogram(host, p.keepRange)
+	p.right = control.Column(p.values, p.chart, p.values)
+	p.body = panel.NewBody(control.Split(p.keys, p.right, 0.26))
+	p.loader = host.NewLoader(p.body)
+	return p
+}
+
+// Content implements panel.Panel.
+func (p *Panel) Content() fyne.CanvasObject { return p.body }
+
+// Keyboard implements panel.Panel.
+func (p *Panel) Keyboard() fyne.Focusable { return p.keys }
+
+// Pause implements panel.Panel.
+func (p *Panel) Pause() { p.loader.Pause() }
+
+// Update implements panel.Panel.
+func (p *Panel) Update(s panel.State) {
+	before := p.state
+	p.state = s
+	tags := p.host.Backend().Tags
+	panel.Load(p.loader, s, func(ctx context.Context) (report, error) {
+		r, err := tags(ctx, s.Query)
+		return prepare(r), err
+	}, p.show)
+	if !p.loader.Busy() && (s.Scale != before.Scale || s.Search != before.Search) {
+		p.showValues(p.current)
+	}
+	p.host.Status("Click a value to keep only its samples, and again to undo that.")
+}
+
+func prepare(tags model.Tags) report {
+	r := report{header: tags.Header}
+	for _, tag := range tags.Tags {
+		k := key{Tag: tag, values: make([]value, 0, len(tag.Rows)+1), bins: binsOf(tag)}
+		for _, row := range tag.Rows {
+			k.values = append(k.values, value{TagRow: row})
+		}
+		if tag.Untagged != 0 || tag.BaseUntagged != 0 {
+			k.values = append(k.values, value{model.TagRow{Value: "(untagged)", Total: tag.Untagged, Base: tag.BaseUntagged}, true})
+		}
+		r.keys = append(r.keys, k)
+	}
+	return r
+}
+
+func (p *Panel) show(r report) {
+	p.header = r.header
+	count := grid.Amount("Values", "", 0, look.Plain, func(k key) int64 { return int64(len(k.Rows)) })
+	count.Width = 72
+	p.keys.Set([]grid.Column[key]{grid.Text("Tag", 90, 1, look.Plain, func(k key) string { return k.Key }), count}, r.keys)
+	if len(r.keys) == 0 {
+		p.showValues(key{Tag: model.Tag{Key: p.current.Key}})
+		if r.header.Kept == 0 && r.header.Base.Kept == 0 {
+			p.body.SayEmpty(r.header)
+		} else {
+			p.body.Say("These samples have no tags",
+				"Tags are labels that a profiler puts on samples, such as the thread's name. Go programs set them with pprof.Do.")
+		}
+		return
+	}
+	k := r.keys[max(slices.IndexFunc(r.keys, func(k key) bool { return k.Key == p.current.Key }), 0)]
+	p.keys.SetCursor(k.Key)
+	p.values.ScrollToTop()
+	p.showValues(k)
+}
+
+func (p *Panel) showValues(k key) {
+	p.current = k
+	label := func(v value) string {
+		if k.Numeric && !v.untagged {
+			return units.Format(v.Number, k.Unit)
+		}
+		return v.Value
+	}
+	name := grid.Column[value]{
+		Title: "Value", Width: 150, Grow: 1,
+		Compare: func(a, b value) int {
+			return cmp.Or(cmp.Compare(a.Number, b.Number), strings.Compare(a.Value, b.Value))
+		},
+		Value: func(v value) tabular.Cell { return tabular.Text(v.Value) },
+		Cell: func(v value) grid.Cell {
+			cell := grid.Cell{Text: label(v)}
+			if v.untagged {
+				cell.Tone = look.Muted
+			} else if k.Numeric {
+				cell.Tip = units.Count(v.Number) + " " + k.Unit
+			}
+			if p.kept(v) {
+				cell.Badge, cell.BadgeTone = "kept", look.Accent
+			}
+			return cell
+		},
+	}
+	columns := append([]grid.Column[value]{name},
+		sides.Total(k.values, p.header, p.state.Scale, func(v value) (int64, int64) { return v.Base, v.Total })...)
+	columns = append(columns, grid.Column[value]{
+		Title: "Filter", Width: 66, Spare: 2, OnTap: func(v value) { p.host.AddFilter(p.filter(model.TagIgnore, v)) },
+		Cell: func(value) grid.Cell { return grid.Cell{Text: "Exclude", Tone: look.Accent} },
+	})
+	var keep func(value) bool
+	if p.state.Search != "" {
+		matches := search.Text(p.state.Search)
+		keep = func(v value) bool { return matches(label(v)) || matches(v.Value) }
+	}
+	p.values.Set(columns, k.values)
+	p.values.SetFilter(keep)
+	p.chart.show(k, p.header, p.state.Scale)
+	control.Reveal(p.right, p.chart, len(k.bins) > 0)
+	p.host.ActionsChanged()
+}
+
+func (p *Panel) filter(kind model.FilterKind, v value) model.Filter {
+	if v.untagged {
+		return model.Filter{Kind: kind, Match: model.MatchUntagged, Key: p.current.Key}
+	}
+	return model.Filter{Kind: kind, Match: model.MatchExact, Key: p.current.Key, Text: v.Value}
+}
+
+func (p *Panel) kept(v value) bool {
+	return slices.Contains(p.state.Query.Filters, p.filter(model.TagFocus, v))
+}
+
+func (p *Panel) toggleKept(v value) {
+	if f := p.filter(model.TagFocus, v); p.kept(v) {
+		p.host.SetQuery(p.state.Query.Without(f))
+	} else {
+		p.host.AddFilter(f)
+	}
+}
+
+// keepRange replaces the key's range, so that zooming in leaves one chip.
+func (p *Panel) keepRange(from, to int64) {
+	q := p.state.Query
+	for _, f := range q.Filters {
+		if f.Kind == model.TagFocus && f.Match == model.MatchRange && f.Key == p.current.Key {
+			q = q.Without(f)
+		}
+	}
+	p.host.SetQuery(q.With(model.Filter{Kind: model.TagFocus, Match: model.MatchRange, Key: p.current.Key, Min: from, Max: to}))
+}
+
+func (p *Panel) valueItems(pick func() (value, bool)) []*fyne.MenuItem {
+	item := func(label string, kind model.FilterKind) *fyne.MenuItem {
+		return fyne.NewMenuItem(label, func() {
+			if v, ok := pick(); ok {
+				p.host.AddFilter(p.filter(kind, v))
+			}
+		})
+	}
+	return []*fyne.MenuItem{item("Keep only this value", model.TagFocus), item("Exclude this value", model.TagIgnore)}
+}
+
+func (p *Panel) groupItem(key string) *fyne.MenuItem {
+	return fyne.NewMenuItem("Group the flame graph by this tag", func() {
+		q := p.state.Query
+		q.TagRoots = []string{key}
+		p.host.SetQuery(q)
+		p.host.Jump(panel.Flame, "")
+	})
+}
+
+// Release implements panel.Releaser: keys and values point into the profile.
+func (p *Panel) Release() {
+	p.keys.Set(nil, nil)
+	p.showValues(key{Tag: model.Tag{Key: strings.Clone(p.current.Key)}})
+}
+
+// Actions implements panel.Actor.
+func (p *Panel) Actions() []*fyne.MenuItem {
+	if len(p.current.values) == 0 {
+		return nil
+	}
+	return append(p.valueItems(p.values.Current), p.groupItem(strings.Clone(p.current.Key)), p.values.SortMenu())
+}
+
+// Table implements panel.Tabler.
+func (p *Panel) Table() tabular.Table {
+	t := p.values.Table()
+	t.Columns[0] = p.current.Key
+	return t
+}

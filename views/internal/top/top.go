@@ -1,0 +1,96 @@
+// Package top is the panel that lists every function with its flat and cumulative cost.
+package top
+
+import (
+	"context"
+
+	"fyne.io/fyne/v2"
+
+	"proflens/internal/tabular"
+	"proflens/model"
+	"proflens/views/internal/functions"
+	"proflens/views/internal/panel"
+)
+
+// Panel is the top table.
+type Panel struct {
+	host   *panel.Host
+	table  *functions.Table[model.TopRow]
+	body   *panel.Body
+	loader *panel.Loader
+	// reveal is a function to scroll to once the report is there.
+	reveal string
+	paused bool
+}
+
+// New returns the panel.
+func New(host *panel.Host) *Panel {
+	p := &Panel{host: host, table: functions.New(host, functions.TopFrame)}
+	p.table.MarkSorted("Flat")
+	p.table.OnArranged = p.showCount
+	p.body = panel.NewBody(p.table.Grid)
+	p.loader = host.NewLoader(p.body)
+	return p
+}
+
+// Content implements panel.Panel.
+func (p *Panel) Content() fyne.CanvasObject { return p.body }
+
+// Keyboard implements panel.Panel.
+func (p *Panel) Keyboard() fyne.Focusable { return p.table.Grid }
+
+// Pause implements panel.Panel.
+func (p *Panel) Pause() {
+	p.paused = true
+	p.loader.Pause()
+}
+
+// Update implements panel.Panel.
+func (p *Panel) Update(s panel.State) {
+	p.paused = false
+	p.table.Follow(s)
+	top := p.host.Backend().Top
+	panel.Load(p.loader, s, func(ctx context.Context) (model.Top, error) { return top(ctx, s.Query) }, func(report model.Top) {
+		p.table.ScrollToTop()
+		p.table.Show(functions.TopColumns(s.Query, report), report.Rows)
+		if len(report.Rows) == 0 {
+			p.body.SayEmpty(report.Header)
+		}
+		if p.reveal != "" {
+			p.Reveal(p.reveal)
+		}
+		p.host.ActionsChanged()
+	})
+	p.showCount()
+}
+
+func (p *Panel) showCount() {
+	s := p.host.State()
+	switch {
+	case p.paused || p.loader.Busy():
+	case s.Compared:
+		p.host.Status(p.table.Count(s.Query) + " on the new side")
+	default:
+		p.host.Status(p.table.Count(s.Query))
+	}
+}
+
+// Reveal implements panel.Revealer.
+func (p *Panel) Reveal(function string) {
+	if p.reveal = function; !p.loader.Busy() {
+		p.reveal = ""
+		p.table.RevealFunction(function)
+	}
+}
+
+// Release implements panel.Releaser: the names in the rows point into the profile.
+func (p *Panel) Release() { p.table.Show(nil, nil) }
+
+// StepMatch implements panel.Stepper.
+func (p *Panel) StepMatch(by int) { p.table.Step(by) }
+
+// Actions implements panel.Actor.
+func (p *Panel) Actions() []*fyne.MenuItem { return []*fyne.MenuItem{p.table.SortMenu()} }
+
+// Table implements panel.Tabler.
+func (p *Panel) Table() tabular.Table { return p.table.Table() }
