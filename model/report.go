@@ -81,7 +81,8 @@ type TagRow struct {
 // Pools splits the cost by threadpool, largest first.
 type Pools struct {
 	Header
-	// Key is the tag that named the threads; empty when there is none.
+	// Key is the tag that named the threads; empty when there is none. A profile
+	// with its own PoolKey label has pools even then.
 	Key string
 	// Keys are the tags that Query.ThreadKey could pick.
 	Keys  []string

@@ -1,0 +1,91 @@
+package report
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+
+	"proflens/engine/internal/tags"
+	"proflens/engine/internal/view"
+	"proflens/model"
+)
+
+// Pools splits the cost by threadpool, and each pool by thread.
+func Pools(ctx context.Context, s Sides) (model.Pools, error) {
+	var pools [2][]model.Pool
+	var untagged [2]int64
+	header, err := s.Each(func(side int, v *view.View) (model.Totals, error) {
+		bySet, totals, err := setCosts(ctx, v)
+		pools[side], untagged[side] = splitPools(v.Tags(), bySet)
+		return totals, err
+	})
+	if err != nil {
+		return model.Pools{}, err
+	}
+	out := model.Pools{Header: header, Pools: joinPools(pools[New], pools[Base]), Untagged: untagged[New], BaseUntagged: untagged[Base]}
+	for _, v := range s.Views {
+		out.Key = cmp.Or(out.Key, v.Tags().ThreadKey)
+		for _, k := range v.Tags().Keys {
+			if k.Name != model.PoolKey {
+				out.Keys = append(out.Keys, k.Name)
+			}
+		}
+	}
+	slices.Sort(out.Keys)
+	out.Keys = slices.Compact(out.Keys)
+	return out, nil
+}
+
+func splitPools(table *tags.Table, bySet []int64) (pools []model.Pool, untagged int64) {
+	type member struct{ pool, thread uint32 }
+	poolKey, threadKey := table.Find(model.PoolKey), table.Find(table.ThreadKey)
+	byPool, byMember := map[uint32]int64{}, map[member]int64{}
+	for set, cost := range bySet {
+		values, pooled := table.Of(uint32(set)), false
+		for _, pool := range values {
+			if cost == 0 || table.Values[pool].Key != poolKey {
+				continue
+			}
+			byPool[pool], pooled = byPool[pool]+cost, true
+			for _, thread := range values {
+				if table.Values[thread].Key == threadKey {
+					byMember[member{pool, thread}] += cost
+				}
+			}
+		}
+		if !pooled {
+			untagged += cost
+		}
+	}
+	threads := map[uint32][]model.TagRow{}
+	for m, cost := range byMember {
+		thread := table.Values[m.thread]
+		threads[m.pool] = append(threads[m.pool], model.TagRow{Value: thread.String(), Number: thread.Number, Total: cost})
+	}
+	for pool, cost := range byPool {
+		pools = append(pools, model.Pool{Name: table.Values[pool].String(), Total: cost, Threads: threads[pool]})
+	}
+	return pools, untagged
+}
+
+func joinPools(pools, base []model.Pool) []model.Pool {
+	byName := make(map[string]int, len(pools))
+	for i, p := range pools {
+		byName[p.Name] = i
+	}
+	for _, b := range base {
+		i, ok := byName[b.Name]
+		if !ok {
+			i, pools = len(pools), append(pools, model.Pool{Name: b.Name})
+		}
+		pools[i].Base, pools[i].Threads = b.Total, joinRows(pools[i].Threads, b.Threads)
+	}
+	for _, p := range pools {
+		sortRows(p.Threads)
+	}
+	slices.SortFunc(pools, func(a, b model.Pool) int {
+		return cmp.Or(larger(a.Total, b.Total), larger(a.Base, b.Base), strings.Compare(a.Name, b.Name))
+	})
+	return pools
+}

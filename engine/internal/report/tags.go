@@ -1,0 +1,113 @@
+package report
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+
+	"proflens/engine/internal/tags"
+	"proflens/engine/internal/view"
+	"proflens/model"
+)
+
+// Tags splits the cost by every tag.
+func Tags(ctx context.Context, s Sides) (model.Tags, error) {
+	var splits [2]tagSplit
+	header, err := s.Each(func(side int, v *view.View) (model.Totals, error) {
+		bySet, totals, err := setCosts(ctx, v)
+		splits[side] = splitTags(v.Tags(), bySet)
+		return totals, err
+	})
+	if err != nil {
+		return model.Tags{}, err
+	}
+	return model.Tags{Header: header, Tags: joinTags(splits)}, nil
+}
+
+// setCosts adds up the samples by label set.
+func setCosts(ctx context.Context, v *view.View) ([]int64, model.Totals, error) {
+	bySet := make([]int64, v.Source.Index.Sets())
+	totals, err := v.ScanInOrder(ctx, func(c *view.Cursor) {
+		for c.Next() {
+			bySet[c.Set()] += c.Value
+		}
+	})
+	return bySet, totals, err
+}
+
+// A tagSplit is one side's tags, unsorted, with the figures in the plain fields.
+type tagSplit struct {
+	tags []model.Tag
+	sum  int64
+}
+
+func splitTags(table *tags.Table, bySet []int64) tagSplit {
+	var sum int64
+	byValue, byKey := make([]int64, len(table.Values)), make([]int64, len(table.Keys))
+	lastSet := make([]int, len(table.Keys))
+	for set, cost := range bySet {
+		sum += cost
+		for _, value := range table.Of(uint32(set)) {
+			byValue[value] += cost
+			if key := table.Values[value].Key; lastSet[key] != set {
+				byKey[key], lastSet[key] = byKey[key]+cost, set
+			}
+		}
+	}
+	all := make([]model.Tag, len(table.Keys))
+	for i, k := range table.Keys {
+		all[i] = model.Tag{Key: k.Name, Numeric: !k.HasTexts, Unit: k.Unit, Untagged: sum - byKey[i]}
+	}
+	for i, v := range table.Values {
+		if byValue[i] != 0 {
+			all[v.Key].Rows = append(all[v.Key].Rows, model.TagRow{Value: v.String(), Number: v.Number, Total: byValue[i]})
+		}
+	}
+	return tagSplit{all, sum}
+}
+
+// joinTags moves the base side's figures into the new side's tags, and sorts them.
+func joinTags(splits [2]tagSplit) []model.Tag {
+	all := splits[New].tags
+	for i := range all {
+		all[i].BaseUntagged = splits[Base].sum
+	}
+	for _, base := range splits[Base].tags {
+		i := slices.IndexFunc(all, func(t model.Tag) bool { return t.Key == base.Key })
+		if i < 0 {
+			i, all = len(all), append(all, model.Tag{Key: base.Key, Numeric: true, Unit: base.Unit, Untagged: splits[New].sum})
+		}
+		t := &all[i]
+		t.Numeric, t.BaseUntagged, t.Rows = t.Numeric && base.Numeric, base.Untagged, joinRows(t.Rows, base.Rows)
+	}
+	for _, t := range all {
+		sortRows(t.Rows)
+	}
+	slices.SortFunc(all, func(a, b model.Tag) int { return strings.Compare(a.Key, b.Key) })
+	return all
+}
+
+func joinRows(rows, base []model.TagRow) []model.TagRow {
+	byValue := make(map[string]int, len(rows))
+	for i, row := range rows {
+		byValue[row.Value] = i
+	}
+	for _, b := range base {
+		if i, ok := byValue[b.Value]; ok {
+			rows[i].Base += b.Total
+		} else {
+			rows = append(rows, model.TagRow{Value: b.Value, Number: b.Number, Base: b.Total})
+		}
+	}
+	return rows
+}
+
+func sortRows(rows []model.TagRow) {
+	slices.SortFunc(rows, func(a, b model.TagRow) int {
+		if order := cmp.Or(larger(a.Total, b.Total), larger(a.Base, b.Base), cmp.Compare(a.Number, b.Number)); order != 0 {
+			return order
+		}
+		return strings.Compare(a.Value, b.Value)
+	})
+}

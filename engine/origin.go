@@ -1,0 +1,82 @@
+package engine
+
+import (
+	"context"
+	"errors"
+	"runtime"
+	"slices"
+
+	"proflens/engine/internal/index"
+	"proflens/engine/internal/parallel"
+	"proflens/engine/internal/view"
+	"proflens/model"
+)
+
+// An origin says how a profile whose columns lie in a mapped cache file gets
+// them, and gets them back if that file fails.
+type origin struct {
+	// attach checks the cache file's columns on their first use.
+	attach func() (*view.Source, error)
+	// rebuild makes the columns without the cache file; it is nil once they are in memory.
+	rebuild func(context.Context) (*view.Source, error)
+}
+
+// source returns the profile's columns. Given those that failed, it replaces them.
+func (p *Profile) source(ctx context.Context, failed *view.Source) (*view.Source, error) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if p.attach != nil {
+		p.loaded, _ = p.attach() // a damaged cache file is no error: the columns are rebuilt
+		p.attach = nil
+	}
+	if p.rebuild != nil && (p.loaded == nil || p.loaded == failed) {
+		rebuilt, err := p.rebuild(ctx)
+		if err != nil {
+			return nil, err
+		}
+		p.loaded, p.rebuild = rebuilt, nil
+	}
+	return p.loaded, nil
+}
+
+// withSources runs work on the profiles' columns; nothing else may read them.
+// If a mapped page faults, it loads from the source files and runs work again.
+// So work must have no effect but its result, which must not point into a column.
+func withSources[T any](ctx context.Context, profiles []*Profile, work func([]*view.Source) (T, error)) (result T, err error) {
+	sources := make([]*view.Source, len(profiles))
+	defer runtime.KeepAlive(sources) // a mapping goes with its index
+	for range 2 {
+		for i, p := range profiles {
+			if sources[i], err = p.source(ctx, sources[i]); err != nil {
+				return result, err
+			}
+		}
+		err = parallel.Guard(func() (err error) {
+			result, err = work(slices.Clone(sources))
+			return err
+		})
+		if !errors.Is(err, parallel.ErrFault) {
+			break
+		}
+	}
+	return result, err
+}
+
+// derive returns a profile whose index is change's copy of p's, such as one with
+// symbols added. The copy may share p's columns, and change may be called again.
+func (p *Profile) derive(ctx context.Context, info model.Info, change func(*index.Index) *index.Index) (*Profile, error) {
+	return withSources(ctx, []*Profile{p}, func(s []*view.Source) (*Profile, error) {
+		from := s[0]
+		derived := newProfile(change(from.Index), p.kind, info)
+		if from.Index.Keeper != nil {
+			derived.rebuild = func(ctx context.Context) (*view.Source, error) {
+				rebuilt, err := p.source(ctx, from)
+				if err != nil {
+					return nil, err
+				}
+				return view.NewSource(change(rebuilt.Index)), nil
+			}
+		}
+		return derived, nil
+	})
+}

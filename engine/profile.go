@@ -1,0 +1,105 @@
+// Package engine loads profiles and computes reports from them.
+//
+// A Profile is immutable: the uncompressed pprof bytes and an index into them.
+// An Analysis of one profile, or of two sides, answers a model.Query with a
+// report. Everything here is safe for concurrent use, and needs no closing.
+package engine
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"slices"
+	"sync"
+	"time"
+
+	"proflens/engine/internal/index"
+	"proflens/engine/internal/tags"
+	"proflens/engine/internal/view"
+	"proflens/model"
+)
+
+// A Profile is one loaded profile.
+type Profile struct {
+	info model.Info
+	// kind is the format without its compression, such as "pprof".
+	kind string
+	// bare counts the locations that have an address and no function.
+	bare int
+
+	mu sync.Mutex
+	// loaded is nil until a profile from the cache needs more than its first table.
+	loaded *view.Source
+	origin
+}
+
+// newProfile describes an index. Info holds what only the caller knows: the
+// name, path, format, warnings, phases and, if they differ, the frame counts.
+func newProfile(x *index.Index, kind string, info model.Info) *Profile {
+	p := &Profile{kind: kind, loaded: view.NewSource(x)}
+	valueType := func(t index.ValueType) model.SampleType {
+		return model.SampleType{Name: x.String(t.Type), Unit: x.String(t.Unit)}
+	}
+	info.SampleTypes, info.Comments, info.Mappings = nil, nil, nil
+	for _, t := range x.SampleTypes {
+		info.SampleTypes = append(info.SampleTypes, valueType(t))
+	}
+	declared := x.String(x.DefaultSampleType)
+	info.DefaultType = slices.IndexFunc(info.SampleTypes, func(t model.SampleType) bool { return t.Name == declared })
+	if declared == "" || info.DefaultType < 0 {
+		info.DefaultType = len(info.SampleTypes) - 1
+	}
+	info.PeriodType, info.Period, info.Duration = valueType(x.PeriodType), x.Period, time.Duration(x.DurationNanos)
+	if x.TimeNanos != 0 {
+		info.Time = time.Unix(0, x.TimeNanos).UTC()
+	}
+	for _, c := range x.Comments {
+		info.Comments = append(info.Comments, x.String(c))
+	}
+	for _, m := range x.Mappings {
+		info.Mappings = append(info.Mappings, model.Mapping{
+			File: x.String(m.File), BuildID: x.String(m.BuildID), Start: m.Start, Limit: m.Limit, Offset: m.Offset,
+		})
+	}
+	info.DropFrames, info.KeepFrames = x.String(x.DropFrames), x.String(x.KeepFrames)
+	if _, err := view.DropTest(x); err != nil {
+		if warning := fmt.Sprintf("No frames were dropped, since Go cannot compile %v", err); !slices.Contains(info.Warnings, warning) {
+			info.Warnings = append(slices.Clip(info.Warnings), warning)
+		}
+	}
+	info.TagKeys = tags.Names(x)
+	info.Samples, info.Locations, info.Functions = x.Samples(), len(x.Locations), len(x.Functions)
+	if info.FramesRead == 0 {
+		info.FramesRead, info.FramesStored = int64(len(x.Stacks)), int64(len(x.Stacks))
+	}
+	info.Size, info.Memory = int64(len(x.Bytes)), x.Memory()
+	for location := range uint32(len(x.Locations)) {
+		if x.Bare(location) {
+			p.bare++
+		}
+	}
+	p.info = info
+	return p
+}
+
+// Info describes the profile. Its slices are shared, and are not to be changed.
+func (p *Profile) Info() model.Info { return p.info }
+
+// WriteTo writes the profile as uncompressed pprof protobuf: for a pprof file,
+// the very bytes that it held.
+func (p *Profile) WriteTo(w io.Writer) (written int64, err error) {
+	// Going through a buffer keeps a fault on a mapped page out of the writer.
+	buffer := make([]byte, 1<<20)
+	for written < p.info.Size {
+		n, err := withSources(context.Background(), []*Profile{p}, func(s []*view.Source) (int, error) {
+			return copy(buffer, s[0].Index.Bytes[written:]), nil
+		})
+		if err == nil {
+			n, err = w.Write(buffer[:n])
+		}
+		if written += int64(n); err != nil {
+			return written, err
+		}
+	}
+	return written, nil
+}

@@ -1,0 +1,38 @@
+package engine
+
+import (
+	"context"
+
+	"proflens/engine/internal/report"
+	"proflens/model"
+)
+
+// Header returns the totals under a query, or what is wrong with the query.
+func (a *Analysis) Header(ctx context.Context, q model.Query) (model.Header, error) {
+	return withSides(ctx, a, q, report.Header)
+}
+
+// Top returns every frame with its flat and cum; in a comparison, of the new side.
+func (a *Analysis) Top(ctx context.Context, q model.Query) (model.Top, error) {
+	return withSides(ctx, a, q, report.Top)
+}
+
+// Tags splits the cost by every tag.
+func (a *Analysis) Tags(ctx context.Context, q model.Query) (model.Tags, error) {
+	return withSides(ctx, a, q, report.Tags)
+}
+
+// Pools splits the cost by threadpool and thread.
+func (a *Analysis) Pools(ctx context.Context, q model.Query) (model.Pools, error) {
+	return withSides(ctx, a, q, report.Pools)
+}
+
+// Details returns the callers, callees, tags and lines of a model.Frame.Function.
+func (a *Analysis) Details(ctx context.Context, q model.Query, function string) (model.Details, error) {
+	if q.Granularity == model.Lines || q.Granularity == model.Addresses {
+		q.Granularity = model.Functions
+	}
+	return withSides(ctx, a, q, func(ctx context.Context, s report.Sides) (model.Details, error) {
+		return report.Details(ctx, s, function)
+	})
+}

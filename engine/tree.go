@@ -1,0 +1,57 @@
+package engine
+
+import (
+	"context"
+	"fmt"
+
+	"proflens/engine/internal/tree"
+	"proflens/model"
+)
+
+// A Tree is a call tree whose nodes are made as they are asked for.
+type Tree struct{ tree *tree.Tree }
+
+// Tree returns the call tree under a query.
+func (a *Analysis) Tree(ctx context.Context, q model.Query, options model.TreeOptions) (*Tree, error) {
+	stacks, err := a.stacks.Get(fmt.Sprintf("%q", q.Args()), func() (*tree.Stacks, error) {
+		return withSides(ctx, a, q, tree.NewStacks)
+	})
+	if err != nil {
+		return nil, err
+	}
+	return &Tree{tree.New(stacks, options, nil)}, nil
+}
+
+// Header returns the totals.
+func (t *Tree) Header() model.Header { return t.tree.Header() }
+
+// Node returns one node, without waiting for other work on the tree.
+func (t *Tree) Node(id model.NodeID) model.Node { return t.tree.Node(id) }
+
+// Path returns the nodes from the root down to id, without waiting for other work on the tree.
+func (t *Tree) Path(id model.NodeID) []model.Node { return t.tree.Path(id) }
+
+// Children returns a node's children, heaviest first.
+func (t *Tree) Children(ctx context.Context, id model.NodeID) ([]model.Node, error) {
+	return t.tree.Children(ctx, id)
+}
+
+// HotPath returns the heaviest child of id, the heaviest child of that, and so on.
+func (t *Tree) HotPath(ctx context.Context, id model.NodeID) ([]model.Node, error) {
+	return t.tree.HotPath(ctx, id)
+}
+
+// Layout returns the flame graph's boxes in a viewport.
+func (t *Tree) Layout(ctx context.Context, viewport model.Viewport) (model.Flame, error) {
+	return t.tree.Layout(ctx, viewport)
+}
+
+// Search finds the frames that match, however small.
+func (t *Tree) Search(ctx context.Context, s model.Search) (model.Matches, error) {
+	return t.tree.Search(ctx, s)
+}
+
+// Reveal returns the node at a place that Search found.
+func (t *Tree) Reveal(ctx context.Context, place model.Place) (model.Node, error) {
+	return t.tree.Reveal(ctx, place)
+}
