@@ -1,0 +1,200 @@
+package details
+
+import (
+	"image"
+	"image/color"
+	"strconv"
+	"strings"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/canvas"
+	"fyne.io/fyne/v2/widget"
+
+	"proflens/internal/plain"
+	"proflens/internal/units"
+	"proflens/model"
+	"proflens/views/internal/details/listing"
+	"proflens/views/internal/ink"
+	"proflens/views/internal/look"
+	"proflens/views/internal/panel"
+)
+
+const (
+	codeLine       = 17
+	codeSize       = 11.5
+	figureWidth    = 52
+	scrollbarWidth = 11
+)
+
+var mono = fyne.TextStyle{Monospace: true}
+
+// code shows a listing in one raster: figures, line numbers and coloured text, on a ground as warm as the line is costly.
+type code struct {
+	widget.BaseWidget
+	host *panel.Host
+
+	header model.Header
+	rows   []listing.Row
+	notes  []string
+	// hottest is the position of the costliest row, and digits the length of the last line number.
+	hottest, digits int
+	// widest is the width of the longest text, and 0 for a bare table of lines.
+	widest float32
+
+	// offset is how far the rows are scrolled. It finds the hottest row when seek is set and there is a size.
+	offset              fyne.Position
+	seek                bool
+	dragging, scrolling bool
+	raster              *canvas.Raster
+	sheet               ink.Sheet
+}
+
+func newCode(host *panel.Host) *code {
+	c := &code{host: host}
+	c.raster = canvas.NewRaster(c.draw)
+	c.raster.ScaleMode = canvas.ImageScalePixels
+	c.ExtendBaseWidget(c)
+	return c
+}
+
+func (c *code) show(h model.Header, rows []listing.Row, notes []string) {
+	c.header, c.rows, c.notes = h, rows, notes
+	c.hottest, c.digits, c.widest, c.offset, c.seek = 0, 3, 0, fyne.Position{}, true
+	for i, row := range rows {
+		if listing.Weight(row.Cost) > listing.Weight(rows[c.hottest].Cost) {
+			c.hottest = i
+		}
+		c.digits = max(c.digits, len(strconv.Itoa(row.Line)))
+		c.widest = max(c.widest, ink.Type{Size: codeSize, Style: mono}.Width(textOf(row)))
+	}
+	c.Refresh()
+}
+
+func textOf(row listing.Row) string {
+	var text strings.Builder
+	for _, token := range row.Code {
+		text.WriteString(token.Text)
+	}
+	return text.String()
+}
+
+// A figure is a column left of the line numbers.
+type figure struct {
+	title string
+	of    func(model.Cost) int64
+}
+
+// figures returns the columns. Where room is short, the text matters more than flat, which hovering shows.
+func (c *code) figures() []figure {
+	flat, cum := figure{"Flat", func(c model.Cost) int64 { return c.Flat }}, figure{"Cum", func(c model.Cost) int64 { return c.Cum }}
+	switch {
+	case c.header.Compared:
+		return []figure{{"Before", func(c model.Cost) int64 { return c.BaseCum }}, {"After", cum.of}}
+	case c.widest > 0 && c.Size().Width < 460:
+		return []figure{cum}
+	}
+	return []figure{flat, cum}
+}
+
+// gutter returns the width of the figures and line numbers.
+func (c *code) gutter() float32 {
+	return float32(len(c.figures()))*figureWidth + float32(c.digits)*7 + 2*look.Gap
+}
+
+// page is the height that rows can fill below the titles, and extent the height of them all.
+func (c *code) page() float32   { return c.Size().Height - codeLine }
+func (c *code) extent() float32 { return float32(len(c.rows)+len(c.notes))*codeLine + look.Gap }
+
+func (c *code) settle() {
+	if c.seek && c.page() > 0 {
+		c.seek, c.offset.Y = false, float32(c.hottest-int(c.page()/2/codeLine))*codeLine
+	}
+	c.offset.X = max(0, min(c.offset.X, c.gutter()+c.widest+scrollbarWidth-c.Size().Width))
+	c.offset.Y = max(0, min(c.offset.Y, c.extent()-c.page()))
+}
+
+// thumb returns the scrollbar's handle; its height is 0 when all rows are in sight.
+func (c *code) thumb() (top, height float32) {
+	if c.extent() <= c.page() {
+		return 0, 0
+	}
+	height = max(c.page()*c.page()/c.extent(), min(28, c.page()/2))
+	return codeLine + (c.page()-height)*c.offset.Y/(c.extent()-c.page()), height
+}
+
+func (c *code) draw(width, height int) image.Image {
+	colors, size := look.Colors(), c.Size()
+	c.settle()
+	c.sheet.Reset(width, height, size, colors.Surface)
+	small := ink.Type{Size: look.SmallTextSize, Color: colors.Muted}
+	for i := int(c.offset.Y / codeLine); i < len(c.rows)+len(c.notes); i++ {
+		top := float32(i+1)*codeLine - float32(int(c.offset.Y))
+		if top > size.Height {
+			break
+		}
+		if i < len(c.rows) {
+			c.drawRow(c.rows[i], top, colors)
+		} else {
+			c.sheet.Text(plain.Text(c.notes[i-len(c.rows)]), look.Gap, top+codeLine/2+4, size.Width-look.Gap-scrollbarWidth, small)
+		}
+	}
+	if top, length := c.thumb(); length > 0 {
+		c.sheet.Box(size.Width-scrollbarWidth+3, top+2, scrollbarWidth-5, length-4, colors.Neutral)
+	}
+	c.sheet.Box(0, 0, size.Width+1, codeLine, colors.Stripe)
+	small.Right = true
+	for i, f := range c.figures() {
+		c.sheet.Text(f.title, float32(i)*figureWidth, codeLine/2, figureWidth, small)
+	}
+	c.sheet.Text("Line", 0, codeLine/2, c.gutter()-look.Gap, small)
+	return c.sheet.Image
+}
+
+func (c *code) drawRow(row listing.Row, top float32, colors *look.Palette) {
+	width, gutter, middle := c.Size().Width+1, c.gutter(), top+codeLine/2
+	if row.Gap {
+		c.sheet.Box(0, middle, width, 1, colors.Line)
+		return
+	}
+	back := colors.Surface
+	if heat := units.Share(listing.Weight(row.Cost), listing.Weight(c.rows[c.hottest].Cost)); heat > 0 && c.widest > 0 {
+		back = look.Mix(back, colors.Bar, 0.08+0.3*heat)
+		c.sheet.Box(0, top, width, codeLine, back)
+	} else if heat > 0 {
+		c.sheet.Box(gutter, middle-4, float32(heat)*(width-gutter-2*look.Gap), 8, colors.Bar)
+	}
+	pen, scale := ink.NewPen(codeSize*c.sheet.Scale, mono), c.sheet.Scale
+	x := (gutter - c.offset.X) * scale
+	for _, token := range row.Code {
+		x = pen.Draw(c.sheet.Image, token.Text, x, middle*scale, syntaxColor(token.Kind, colors))
+	}
+	c.sheet.Box(0, top, gutter-2, codeLine, back) // over text that is scrolled to the left
+	t := ink.Type{Size: look.SmallTextSize, Color: colors.Text, Right: true}
+	for i, f := range c.figures() {
+		if row.Cost != (model.Cost{}) {
+			c.sheet.Text(units.Format(f.of(row.Cost), c.header.Type.Unit), float32(i)*figureWidth, middle, figureWidth, t)
+		}
+	}
+	number := strconv.Itoa(row.Line)
+	if row.Line == 0 {
+		number = "?"
+	}
+	t.Color = colors.Muted
+	c.sheet.Text(number, 0, middle, gutter-look.Gap, t)
+}
+
+func syntaxColor(kind listing.Kind, colors *look.Palette) color.NRGBA {
+	keyword, literal := color.NRGBA{0x8b, 0x2f, 0xb5, 0xff}, color.NRGBA{0x12, 0x6e, 0x4a, 0xff}
+	if colors.Dark {
+		keyword, literal = color.NRGBA{0xd8, 0xa2, 0xf5, 0xff}, color.NRGBA{0x86, 0xd6, 0xa8, 0xff}
+	}
+	return [...]color.NRGBA{
+		listing.Plain: colors.Text, listing.Keyword: keyword, listing.Literal: literal, listing.Comment: colors.Muted, listing.Function: colors.Accent,
+	}[kind]
+}
+
+// CreateRenderer implements fyne.Widget.
+func (c *code) CreateRenderer() fyne.WidgetRenderer { return widget.NewSimpleRenderer(c.raster) }
+
+// MinSize implements fyne.Widget.
+func (*code) MinSize() fyne.Size { return fyne.NewSize(120, 3*codeLine) }

@@ -1,0 +1,129 @@
+package details
+
+import (
+	"image"
+	"path"
+	"strings"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/canvas"
+	"fyne.io/fyne/v2/driver/desktop"
+	"fyne.io/fyne/v2/widget"
+
+	"proflens/internal/caption"
+	"proflens/internal/plain"
+	"proflens/internal/units"
+	"proflens/model"
+	"proflens/views/internal/details/listing"
+	"proflens/views/internal/ink"
+	"proflens/views/internal/look"
+	"proflens/views/internal/panel"
+)
+
+const headingLine = 19
+
+// A heading names the function and gives its figures. Its height is fixed, so
+// that the lists below hold still from one function to the next.
+type heading struct {
+	widget.BaseWidget
+	host    *panel.Host
+	details model.Details
+	scale   panel.Scale
+	raster  *canvas.Raster
+	sheet   ink.Sheet
+}
+
+func newHeading(host *panel.Host) *heading {
+	h := &heading{host: host}
+	h.raster = canvas.NewRaster(h.draw)
+	h.raster.ScaleMode = canvas.ImageScalePixels
+	h.ExtendBaseWidget(h)
+	return h
+}
+
+func (h *heading) show(d model.Details, scale panel.Scale) {
+	h.details, h.scale = d, scale
+	h.Refresh()
+}
+
+// names returns the longest ending of the name that fits, and a line for what is left and where it lives.
+func (h *heading) names(t ink.Type, room float32) (title, below string) {
+	d := h.details
+	name := plain.Text(d.Function)
+	for _, title = range caption.Tails(name) {
+		if t.Width(title) <= room {
+			break
+		}
+	}
+	var parts []string
+	if title != name {
+		parts = append(parts, strings.TrimRight(strings.TrimSuffix(name, title), ":./"))
+	}
+	if d.Binary != "" {
+		parts = append(parts, plain.Text(path.Base(d.Binary)))
+	}
+	if !listing.HasLines(d.Lines) {
+		parts = append(parts, "no source lines recorded")
+	}
+	return title, strings.Join(parts, " · ")
+}
+
+// figures returns the text after a label such as "Cum", and the change in a comparison.
+func (h *heading) figures(base, value int64) (text, change string) {
+	d := h.details
+	unit := d.Type.Unit
+	if !d.Compared {
+		return units.Format(value, unit), units.Percent(units.Share(value, d.Total))
+	}
+	text = units.Format(base, unit) + " → " + units.Format(value, unit)
+	if h.scale.Change(base, value) == 0 {
+		return text, ""
+	}
+	return text, h.scale.FormatChange(base, value, unit) + " (" + h.scale.FormatRatio(base, value) + ")"
+}
+
+func (h *heading) draw(width, height int) image.Image {
+	colors, d := look.Colors(), h.details
+	h.sheet.Reset(width, height, h.Size(), colors.Surface)
+	right := h.Size().Width - look.Gap
+	write := func(text string, x float32, line int, t ink.Type) float32 {
+		return h.sheet.Text(text, x, 5+(float32(line)+0.5)*headingLine, right-x, t)
+	}
+	bold := ink.Type{Size: look.TextSize + 0.5, Style: fyne.TextStyle{Bold: true}, Color: colors.Text}
+	muted := ink.Type{Size: look.TextSize - 1, Color: colors.Muted}
+	title, below := h.names(bold, right-look.Gap)
+	write(title, look.Gap, 0, bold)
+	write(below, look.Gap, 1, muted)
+	for i, row := range []struct {
+		label       string
+		base, value int64
+	}{{"Flat", d.BaseFlat, d.Flat}, {"Cum", d.BaseCum, d.Cum}} {
+		text, more := h.figures(row.base, row.value)
+		write(row.label, look.Gap, 2+i, muted)
+		end := write(text, 44, 2+i, ink.Type{Size: look.TextSize, Color: colors.Text})
+		write(more, max(end+look.Gap, 116), 2+i, ink.Type{Size: look.TextSize, Color: colors.Muted})
+	}
+	return h.sheet.Image
+}
+
+// MouseIn implements desktop.Hoverable.
+func (h *heading) MouseIn(e *desktop.MouseEvent) { h.MouseMoved(e) }
+
+// MouseMoved implements desktop.Hoverable.
+func (h *heading) MouseMoved(e *desktop.MouseEvent) {
+	h.host.Tip.Show(e.AbsolutePosition, h.details.Function, h.details.File, h.details.Binary)
+}
+
+// MouseOut implements desktop.Hoverable.
+func (h *heading) MouseOut() { h.host.Tip.Hide() }
+
+// TappedSecondary implements fyne.SecondaryTappable.
+func (h *heading) TappedSecondary(e *fyne.PointEvent) {
+	h.host.ShowMenu(h, h.host.FunctionMenu(h.details.Function), e.AbsolutePosition)
+}
+
+// CreateRenderer implements fyne.Widget.
+func (h *heading) CreateRenderer() fyne.WidgetRenderer { return widget.NewSimpleRenderer(h.raster) }
+
+// MinSize implements fyne.Widget.
+func (*heading) MinSize() fyne.Size { return fyne.NewSize(120, 4*headingLine+10) }

@@ -1,0 +1,231 @@
+package details
+
+import (
+	"slices"
+
+	"fyne.io/fyne/v2"
+
+	"proflens/internal/caption"
+	"proflens/internal/plain"
+	"proflens/internal/units"
+	"proflens/model"
+	"proflens/views/internal/grid"
+	"proflens/views/internal/ink"
+	"proflens/views/internal/look"
+	"proflens/views/internal/panel"
+	"proflens/views/internal/stacks"
+)
+
+// preview is how many rows of a section show until the user asks for the rest.
+const preview = 4
+
+// links lists what a function's cost is split by: callers, callees and tags, a section each.
+type links struct {
+	host    *panel.Host
+	grid    *grid.Grid[link]
+	details model.Details
+	scale   panel.Scale
+	// opened holds the sections that the user has opened or closed, and whole those shown beyond their preview.
+	opened, whole map[string]bool
+}
+
+type linkKind int
+
+const (
+	titleLink linkKind = iota
+	callLink
+	tagLink
+	restLink
+)
+
+type link struct {
+	kind linkKind
+	// section identifies the section that the row is in.
+	section, text string
+	total, base   int64
+	// count is a title's number of rows, and open whether they show.
+	count int
+	open  bool
+	// filter picks a tag value's samples.
+	filter model.Filter
+}
+
+func newLinks(host *panel.Host) *links {
+	l := &links{host: host, grid: grid.New[link](host), opened: map[string]bool{}, whole: map[string]bool{}}
+	g := l.grid
+	g.Key = func(row link) string { return string(rune('0'+row.kind)) + row.section + "\x00" + row.text }
+	g.Style = func(row link) grid.Style {
+		return grid.Style{Bold: row.kind == titleLink, Branch: row.kind == titleLink && row.count > 0, Open: row.open}
+	}
+	g.OnToggle = l.toggle
+	g.OnActivate = l.activate
+	g.OnTap = func(row link) {
+		if row.kind != tagLink { // a filter is too much for one click
+			l.activate(row)
+		}
+	}
+	g.Menu = l.menu
+	return l
+}
+
+// reset prepares for another function.
+func (l *links) reset() {
+	clear(l.whole)
+	l.grid.SetCursor("")
+	l.grid.ScrollToTop()
+}
+
+func (l *links) show(d model.Details, scale panel.Scale) {
+	l.details, l.scale = d, scale
+	l.fill()
+}
+
+func (l *links) toggle(row link, open bool) {
+	l.opened[row.section] = open
+	l.fill()
+}
+
+func (l *links) activate(row link) {
+	switch row.kind {
+	case titleLink:
+		l.toggle(row, !row.open)
+	case callLink:
+		l.host.Select(row.text)
+	case tagLink:
+		l.host.AddFilter(row.filter)
+	case restLink:
+		l.whole[row.section] = true
+		l.fill()
+	}
+}
+
+func (l *links) menu(row link) *fyne.Menu {
+	switch row.kind {
+	case callLink:
+		return l.host.FunctionMenu(row.text)
+	case tagLink:
+		ignore := row.filter
+		ignore.Kind = model.TagIgnore
+		return fyne.NewMenu("",
+			fyne.NewMenuItem("Focus: keep its samples", func() { l.host.AddFilter(row.filter) }),
+			fyne.NewMenuItem("Ignore: drop its samples", func() { l.host.AddFilter(ignore) }))
+	}
+	return nil
+}
+
+func (l *links) fill() {
+	d := l.details
+	rows := slices.Concat(l.section("callers", "Callers", true, calls(d.Callers)), l.section("callees", "Callees", true, calls(d.Callees)))
+	pool := slices.IndexFunc(d.Tags, func(t model.Tag) bool { return t.Key == model.PoolKey })
+	if pool >= 0 {
+		rows = append(rows, l.section("pools", "Threadpools", true, values(d.Tags[pool]))...)
+	}
+	for i, tag := range d.Tags {
+		if i != pool {
+			rows = append(rows, l.section("tag "+tag.Key, "Tag "+tag.Key, len(d.Tags) == 1, values(tag))...)
+		}
+	}
+	l.grid.Set(l.columns(), rows)
+}
+
+func calls(all []model.Call) []link {
+	rows := make([]link, len(all))
+	for i, c := range all {
+		rows[i] = link{kind: callLink, text: c.Name, total: c.Total, base: c.Base}
+	}
+	return rows
+}
+
+func values(tag model.Tag) []link {
+	var rows []link
+	for _, v := range tag.Rows {
+		row := link{kind: tagLink, text: v.Value, total: v.Total, base: v.Base}
+		row.filter = model.Filter{Kind: model.TagFocus, Match: model.MatchExact, Key: tag.Key, Text: v.Value}
+		if tag.Numeric {
+			row.text = units.Format(v.Number, tag.Unit)
+		}
+		rows = append(rows, row)
+	}
+	if tag.Untagged != 0 || tag.BaseUntagged != 0 {
+		rows = append(rows, link{
+			kind: tagLink, text: "(untagged)", total: tag.Untagged, base: tag.BaseUntagged,
+			filter: model.Filter{Kind: model.TagFocus, Match: model.MatchUntagged, Key: tag.Key},
+		})
+	}
+	return rows
+}
+
+// section returns a title and the rows that show under it.
+func (l *links) section(id, title string, openAtFirst bool, rows []link) []link {
+	open, chosen := l.opened[id]
+	head := link{kind: titleLink, text: title, count: len(rows), open: open || !chosen && openAtFirst}
+	switch {
+	case !head.open:
+		rows = nil
+	case len(rows) > preview+1 && !l.whole[id]:
+		rows = append(rows[:preview], link{kind: restLink, text: units.Count(int64(len(rows)-preview)) + " more…"})
+	}
+	rows = append([]link{head}, rows...)
+	for i := range rows {
+		rows[i].section = id
+	}
+	return rows
+}
+
+func (l *links) columns() []grid.Column[link] {
+	d := l.details
+	total, base := func(row link) int64 { return row.total }, func(row link) int64 { return row.base }
+	var figures []grid.Column[link]
+	if d.Compared {
+		full := max(d.Cum, d.BaseCum)
+		change := stacks.ChangeColumn("Change", d.Type.Unit, l.scale, func(row link) (int64, int64, model.Change) { return row.base, row.total, "" })
+		change.Spare = 1
+		figures = append(figures, grid.Amount("Before", d.Type.Unit, full, look.SecondBar, base), grid.Amount("After", d.Type.Unit, full, look.Bar, total), change)
+	} else {
+		share := grid.Share("Share of this function's cum", d.Cum, total)
+		figures = append(figures, grid.Amount("Cum", d.Type.Unit, d.Cum, look.SecondBar, total), share)
+	}
+	var taken float32
+	for i := range figures {
+		c := &figures[i]
+		cell := c.Cell
+		c.Width, c.Compare = min(c.Width, 72), nil
+		c.Cell = func(row link) grid.Cell {
+			if row.kind == titleLink || row.kind == restLink {
+				return grid.Cell{}
+			}
+			return cell(row)
+		}
+		if c.Spare == 0 {
+			taken += c.Width
+		}
+	}
+	names := grid.Column[link]{Title: "Calls and tags", Width: 220, Grow: 1, Outline: true, Cell: func(row link) grid.Cell { return l.name(row, taken) }}
+	return append([]grid.Column[link]{names}, figures...)
+}
+
+// name drops a function's package where room is short, since its end tells more.
+func (l *links) name(row link, taken float32) grid.Cell {
+	cell := grid.Cell{Text: row.text}
+	switch row.kind {
+	case titleLink:
+		if cell.Badge = units.Count(int64(row.count)); row.count == 0 {
+			cell.Badge = "none"
+		}
+	case restLink:
+		cell.Tone = look.Accent
+	case tagLink:
+		cell.Tip = "Double-click to keep only these samples"
+	case callLink:
+		const margins = 42
+		for _, cell.Text = range caption.Tails(plain.Text(row.text)) {
+			if (ink.Type{Size: look.TextSize}).Width(cell.Text) <= l.grid.Size().Width-taken-margins {
+				break
+			}
+		}
+		if cell.Text != row.text {
+			cell.Tip = row.text
+		}
+	}
+	return cell
+}

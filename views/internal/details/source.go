@@ -1,0 +1,125 @@
+package details
+
+import (
+	"cmp"
+	"context"
+	"path"
+	"slices"
+
+	"fyne.io/fyne/v2"
+
+	"proflens/internal/background"
+	"proflens/internal/plain"
+	"proflens/model"
+	"proflens/views/internal/control"
+	"proflens/views/internal/details/listing"
+	"proflens/views/internal/look"
+	"proflens/views/internal/panel"
+)
+
+// A sourcePane finds a function's file and lists it, or lists the bare lines and says where it looked.
+type sourcePane struct {
+	host         *panel.Host
+	slot         *background.Slot
+	content, bar *fyne.Container
+	title        *control.Label
+	choose, pick *control.Button
+	code         *code
+
+	details model.Details
+	files   []listing.File
+	// file is the recorded name of the one that is listed.
+	file string
+}
+
+func newSourcePane(host *panel.Host) *sourcePane {
+	s := &sourcePane{host: host, slot: host.NewSlot(), title: control.NewElasticLabel(look.Plain), code: newCode(host)}
+	s.choose = control.NewMenuButton(host, "Files", "This name has lines in several files", s.fileMenu)
+	s.pick = control.NewButton(host, "Pick folder…", "Choose a folder that holds the source. It is remembered.", host.PickSourceFolder)
+	s.pick.Kind = control.Outlined
+	s.bar = control.Toolbar(s.title, s.title, s.choose, s.pick)
+	s.content = control.Column(s.code, s.bar, s.code)
+	return s
+}
+
+// show lists a function's lines, and reports whether it has any.
+func (s *sourcePane) show(d model.Details) bool {
+	s.slot.Cancel()
+	if !listing.HasLines(d.Lines) {
+		return false
+	}
+	files := listing.Files(d.Lines)
+	chosen := slices.IndexFunc(files, func(f listing.File) bool { return f.Name == s.file && d.Function == s.details.Function })
+	s.details, s.files = d, files
+	s.list(files[max(0, chosen)])
+	return true
+}
+
+func (s *sourcePane) fileMenu() *fyne.Menu {
+	menu := fyne.NewMenu("")
+	for _, file := range s.files {
+		menu.Items = append(menu.Items, &fyne.MenuItem{
+			Label: cmp.Or(plain.Text(file.Name), "(no file)"), Checked: file.Name == s.file, Action: func() { s.list(file) },
+		})
+	}
+	return menu
+}
+
+func (s *sourcePane) list(file listing.File) {
+	type listed struct {
+		source model.Source
+		rows   []listing.Row
+	}
+	s.file = file.Name
+	s.code.show(s.details.Header, nil, nil)
+	find := s.host.Backend().FindSource
+	background.Run(s.slot, func(context.Context) (listed, error) {
+		source := find(file.Name)
+		return listed{source, file.Rows(source.Lines)}, nil
+	}, func(l listed, err error) {
+		if err != nil {
+			l.source.Problem = err.Error()
+		}
+		doubt := doubtAbout(l.source, file)
+		s.title.Text, s.title.Tone = l.source.Path, look.Muted
+		if doubt != "" {
+			s.title.Text, s.title.Tone = doubt, look.Warning
+		}
+		s.choose.Hidden, s.pick.Hidden = len(s.files) == 1, doubt == "" || file.Name == ""
+		s.bar.Refresh()
+		s.code.show(s.details.Header, l.rows, notes(l.source, file))
+	})
+}
+
+// doubtAbout says in a few words why the listing may not be the function's source; empty when it should be.
+func doubtAbout(source model.Source, file listing.File) string {
+	name := path.Base(file.Name)
+	switch {
+	case file.Name == "":
+		return "No file recorded"
+	case source.Path == "":
+		return "Not found: " + name
+	case file.Lines[len(file.Lines)-1].Line > len(source.Lines):
+		return "Another version? " + name
+	case source.ByNameOnly:
+		return "By name only: " + name
+	}
+	return ""
+}
+
+// notes are the lines below a listing.
+func notes(source model.Source, file listing.File) []string {
+	lines := []string{"Recorded as " + file.Name}
+	switch {
+	case file.Name == "":
+		return nil
+	case source.Path != "":
+		return append(lines, "Read from "+source.Path)
+	case source.Problem != "":
+		lines = append(lines, source.Problem)
+	}
+	for _, place := range source.Tried {
+		lines = append(lines, "Looked in "+place)
+	}
+	return lines
+}

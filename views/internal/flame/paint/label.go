@@ -1,0 +1,71 @@
+package paint
+
+import (
+	"image"
+	"image/color"
+
+	"proflens/internal/caption"
+	"proflens/internal/palette"
+	"proflens/model"
+)
+
+// A label is one form of a name, measured.
+type label struct {
+	text  string
+	width float32
+}
+
+func (f *frame) label(n *model.Node, tint palette.Tint, box, band image.Rectangle) {
+	ink := f.Boxes.Text
+	if f.dimmed(n) {
+		ink = palette.Mix(ink, f.Ground, 0.55)
+	}
+	clip := box.Intersect(band)
+	left, middle := clip.Min.X+f.pixels(4), box.Min.Y+box.Dy()/2
+	if trend := tint.Trend(); trend != 0 {
+		size := f.pixels(4)
+		arrow(f.dst, image.Pt(left+size, middle), size, trend, clip, ink)
+		left += 3 * size
+	}
+	if text := f.fit(n, float32(clip.Max.X-f.pixels(2)-left)); text != "" {
+		f.pen.Draw(f.dst.SubImage(clip).(*image.RGBA), text, float32(left), float32(middle), color.NRGBA(ink))
+	}
+}
+
+// fit returns the longest form of a node's name that has room, or else the start of the shortest.
+func (p *Painter) fit(n *model.Node, room float32) string {
+	forms := p.formsOf(n)
+	for _, form := range forms {
+		if form.width <= room {
+			return form.text
+		}
+	}
+	shortest := forms[len(forms)-1].text
+	if end := p.pen.Head(shortest, room-p.pen.Width("…")); end >= 2 { // one letter says nothing
+		return shortest[:end] + "…"
+	}
+	return ""
+}
+
+func (p *Painter) formsOf(n *model.Node) []label {
+	const mostNames, mostTails = 8192, 5
+	key := n.Name
+	if n.Depth == 0 {
+		key = caption.Root
+	}
+	forms, known := p.labels[key]
+	if known {
+		return forms
+	}
+	if len(p.labels) == mostNames {
+		clear(p.labels)
+	}
+	tails := caption.Tails(caption.Name(*n))
+	for i, tail := range tails {
+		if i == 0 || i >= len(tails)-mostTails {
+			forms = append(forms, label{tail, p.pen.Width(tail)})
+		}
+	}
+	p.labels[key] = forms
+	return forms
+}

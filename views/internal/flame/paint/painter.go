@@ -1,0 +1,162 @@
+package paint
+
+import (
+	"image"
+	"image/color"
+
+	"fyne.io/fyne/v2"
+
+	"proflens/internal/palette"
+	"proflens/model"
+	"proflens/views/internal/ink"
+)
+
+// RowHeight is the height of a row, and textSize that of its labels, at scale 1.
+const (
+	RowHeight = 19
+	textSize  = 12
+)
+
+// Colors are what the theme decides.
+type Colors struct {
+	Ground, Ink color.RGBA
+	Boxes       *palette.Scheme
+}
+
+// Marks are the boxes that stand out.
+type Marks struct {
+	// Function has its boxes outlined.
+	Function string
+	// Node is the one box that is outlined more strongly, unless it is the root.
+	Node model.NodeID
+	// Matches, unless it is nil, passes the frames that a search leaves undimmed.
+	Matches func(model.Frame) bool
+}
+
+// A Painter keeps what it has learnt about labels from frame to frame. It is for the UI thread.
+type Painter struct {
+	pen    *ink.Pen
+	scale  float32
+	labels map[string][]label
+	// body and edge are one line of pixels of the row being painted, and of the gap above it.
+	body, edge []byte
+}
+
+// NewPainter returns a painter for a number of pixels per unit.
+func NewPainter(scale float32) *Painter {
+	return &Painter{pen: ink.NewPen(textSize*scale, fyne.TextStyle{}), scale: scale, labels: map[string][]label{}}
+}
+
+// Scale returns the pixels per unit.
+func (p *Painter) Scale() float32 { return p.scale }
+
+func (p *Painter) pixels(units float32) int { return max(1, int(units*p.scale+0.5)) }
+
+// Grid places a view on a picture of the given size.
+func (p *Painter) Grid(v View, size image.Point) Grid {
+	return Grid{View: v, Width: size.X, Height: size.Y, Row: p.pixels(RowHeight)}
+}
+
+// Paint fills dst with a view of the sheets. Later sheets cover earlier ones,
+// which lets a coarse layout stand in where a finer one has yet to arrive.
+func (p *Painter) Paint(dst *image.RGBA, v View, colors Colors, marks Marks, sheets ...*Sheet) {
+	if len(p.body) != 4*dst.Rect.Dx() {
+		p.body, p.edge = make([]byte, 4*dst.Rect.Dx()), make([]byte, 4*dst.Rect.Dx())
+	}
+	f := frame{Painter: p, Grid: p.Grid(v, dst.Rect.Size()), Colors: colors, Marks: marks, dst: dst, gap: max(1, int(p.scale))}
+	f.row(0, sheets)
+	first, last := f.depths()
+	for depth := first; depth <= last; depth++ {
+		f.row(depth, sheets)
+	}
+	if v.Scroll > 0 { // rows are hidden under the root's
+		fillRect(dst, image.Rect(0, f.Row, f.Width, f.Row+f.gap), colors.Ink)
+	}
+}
+
+// A frame is one call of Paint.
+type frame struct {
+	*Painter
+	Grid
+	Colors
+	Marks
+	dst *image.RGBA
+	gap int
+}
+
+// row paints one line of pixels and copies it down the row, which is far
+// cheaper than filling thousands of thin rectangles.
+func (f *frame) row(depth int, sheets []*Sheet) {
+	band := f.band(depth)
+	fillSpan(f.body, 0, f.Width, f.Ground)
+	copy(f.edge, f.body)
+	for _, s := range sheets {
+		f.fills(s, depth)
+	}
+	for y := band.Min.Y; y < band.Max.Y; y++ {
+		line := f.body
+		if y < f.y(depth)+f.gap {
+			line = f.edge
+		}
+		copy(f.dst.Pix[y*f.dst.Stride:], line)
+	}
+	for i, s := range sheets {
+		first, end := s.within(depth, f.From, f.To)
+		for j := first; j < end; j++ {
+			if n := &s.boxes[j]; i == len(sheets)-1 || n.To <= sheets[i+1].From || n.From >= sheets[i+1].To {
+				f.decorate(n, s.tints[j], band)
+			}
+		}
+	}
+}
+
+func (f *frame) fills(s *Sheet, depth int) {
+	if depth < len(s.crowds) {
+		faint := palette.Mix(f.Ground, f.Boxes.Fill(palette.Neutral), 0.5)
+		for _, c := range s.crowds[depth] {
+			fillSpan(f.body, f.x(c.from), f.x(c.to), faint)
+		}
+	}
+	first, end := s.within(depth, f.From, f.To)
+	for i := first; i < end; i++ {
+		n := &s.boxes[i]
+		fill := f.Boxes.Fill(s.tints[i])
+		if f.dimmed(n) {
+			fill = palette.Mix(fill, f.Ground, 0.8)
+		}
+		left, right := f.columns(n)
+		fillSpan(f.body, left, right, fill)
+		if n.Inlined {
+			fillSpan(f.edge, left, right, fill)
+		}
+	}
+}
+
+func (f *frame) dimmed(n *model.Node) bool {
+	return f.Matches != nil && (n.Depth == 0 || !f.Matches(n.Frame))
+}
+
+// columns leaves a gap at the right of a box that can spare it.
+func (f *frame) columns(n *model.Node) (left, right int) {
+	left, right = f.x(n.From), f.x(n.To)
+	if right-left >= 4*f.gap {
+		right -= f.gap
+	}
+	return left, right
+}
+
+// decorate adds a box's label and outline.
+func (f *frame) decorate(n *model.Node, tint palette.Tint, band image.Rectangle) {
+	left, right := f.columns(n)
+	box := image.Rect(left, f.y(n.Depth)+f.gap, right, f.y(n.Depth)+f.Row)
+	if box.Dx() >= f.Row {
+		f.label(n, tint, box, band)
+	}
+	switch {
+	case n.Depth == 0:
+	case n.ID == f.Node:
+		outline(f.dst, box, band, 2*f.gap, f.Ink)
+	case f.Function != "" && n.Function == f.Function:
+		outline(f.dst, box, band, f.gap, f.Ink)
+	}
+}

@@ -1,0 +1,131 @@
+// Package paint turns the layout of a flame graph into pixels. It knows nothing of widgets.
+package paint
+
+import (
+	"sort"
+
+	"proflens/internal/palette"
+	"proflens/model"
+)
+
+// A Sheet is a layout made ready for painting and hit testing. It never changes.
+type Sheet struct {
+	// Viewport is what the layout covers.
+	model.Viewport
+	boxes []model.Node
+	tints []palette.Tint
+	// rows[d] is the index of the first box at depth d, and the last entry is len(boxes).
+	rows []int
+	// crowds[d] are the spans at depth d that hold only boxes too thin to be laid out.
+	crowds [][]span
+}
+
+type span struct{ from, to float64 }
+
+// NewSheet does the work that need not be repeated for each frame. Call it off the UI thread.
+func NewSheet(flame model.Flame, covers model.Viewport, compared bool) *Sheet {
+	s := &Sheet{Viewport: covers, boxes: flame.Boxes, tints: make([]palette.Tint, len(flame.Boxes))}
+	byName := map[string]palette.Tint{}
+	for i := range s.boxes {
+		n := &s.boxes[i]
+		for len(s.rows) <= n.Depth {
+			s.rows = append(s.rows, i)
+		}
+		tint, known := byName[n.Name]
+		if !known {
+			tint = palette.Of(*n, compared)
+			if !compared && n.Depth > 0 {
+				byName[n.Name] = tint
+			}
+		}
+		s.tints[i] = tint
+	}
+	s.rows = append(s.rows, len(s.boxes))
+	s.findCrowds()
+	return s
+}
+
+// findCrowds marks where callees were left out, which would otherwise look like flat time.
+// Children come heaviest first, so the thin ones follow the last that is there.
+func (s *Sheet) findCrowds() {
+	s.crowds = make([][]span, s.Depth()+2)
+	pixel := (s.To - s.From) / float64(s.Pixels)
+	for depth := range s.Depth() + 1 {
+		if depth == s.MaxDepth && depth > 0 {
+			break
+		}
+		parents, children := s.row(depth), s.row(depth+1)
+		for i := range parents {
+			n := &parents[i]
+			crowd := span{n.From, n.From + (n.To-n.From)*calleeShare(n.Cost)}
+			for len(children) > 0 && children[0].Parent == n.ID {
+				crowd.from, children = children[0].To, children[1:]
+			}
+			if crowd.to-crowd.from >= pixel {
+				s.crowds[depth+1] = append(s.crowds[depth+1], crowd)
+			}
+		}
+	}
+}
+
+// calleeShare is the part of a box that its callees take, on whichever side gives less.
+func calleeShare(c model.Cost) float64 {
+	share := 1.0
+	for _, side := range [][2]int64{{c.Flat, c.Cum}, {c.BaseFlat, c.BaseCum}} {
+		if flat, cum := side[0], side[1]; cum != 0 {
+			share = min(share, 1-float64(flat)/float64(cum))
+		}
+	}
+	return share
+}
+
+// Depth returns that of the deepest box, or -1 without boxes.
+func (s *Sheet) Depth() int { return len(s.rows) - 2 }
+
+func (s *Sheet) row(depth int) []model.Node {
+	if depth < 0 || depth > s.Depth() {
+		return nil
+	}
+	return s.boxes[s.rows[depth]:s.rows[depth+1]]
+}
+
+// within returns the range of boxes at a depth that reach into a span.
+func (s *Sheet) within(depth int, from, to float64) (first, end int) {
+	row := s.row(depth)
+	if len(row) == 0 {
+		return 0, 0
+	}
+	first = sort.Search(len(row), func(i int) bool { return row[i].To > from })
+	end = sort.Search(len(row), func(i int) bool { return row[i].From > to })
+	return s.rows[depth] + first, s.rows[depth] + end
+}
+
+// At returns the box at a depth that holds the position x.
+func (s *Sheet) At(depth int, x float64) (model.Node, bool) {
+	if first, end := s.within(depth, x, x); first < end {
+		return s.boxes[first], true
+	}
+	return model.Node{}, false
+}
+
+// Beside returns the next box in n's row: to the right for a step of 1, to the left for -1.
+func (s *Sheet) Beside(n model.Node, step int) (model.Node, bool) {
+	row := s.row(n.Depth)
+	middle := (n.From + n.To) / 2
+	i := sort.Search(len(row), func(i int) bool { return row[i].From > middle })
+	if step < 0 {
+		i = sort.Search(len(row), func(i int) bool { return row[i].To > middle }) - 1
+	}
+	if i < 0 || i >= len(row) {
+		return model.Node{}, false
+	}
+	return row[i], true
+}
+
+// Covers reports whether the sheet reaches across the whole view.
+func (s *Sheet) Covers(v View) bool { return s.From <= v.From && s.To >= v.To }
+
+// Serves reports whether the sheet has all that a layout of v would have.
+func (s *Sheet) Serves(v model.Viewport) bool {
+	return s.From == v.From && s.To == v.To && s.Pixels == v.Pixels && (s.MaxDepth >= v.MaxDepth || s.Depth() < s.MaxDepth)
+}
