@@ -1,0 +1,100 @@
+// Package publish writes a view of a profile for people without Proflens: the
+// flame graph as SVG, and a report as one HTML file.
+package publish
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"image/color"
+	"slices"
+	"strings"
+
+	"proflens/internal/caption"
+	"proflens/internal/palette"
+	"proflens/internal/plain"
+	"proflens/internal/units"
+	"proflens/model"
+)
+
+// A Graph is a flame graph and the words around it.
+type Graph struct {
+	Title, Note string
+	Query       model.Query
+	Options     model.TreeOptions
+	Header      model.Header
+	Layout      func(context.Context, model.Viewport) (model.Flame, error)
+}
+
+// boxes lays the whole graph out, and keeps the widest boxes when there are more than most.
+func (g Graph) boxes(ctx context.Context, pixels, most int) ([]model.Node, error) {
+	flame, err := g.Layout(ctx, model.Viewport{To: 1, Pixels: pixels, MaxDepth: most})
+	if err != nil || len(flame.Boxes) <= most {
+		return flame.Boxes, err
+	}
+	// Widths are compared as float32, lest rounding put a child before its equally wide parent.
+	boxes := flame.Boxes
+	slices.SortStableFunc(boxes, func(a, b model.Node) int { return cmp.Compare(float32(b.To-b.From), float32(a.To-a.From)) })
+	boxes = boxes[:most]
+	slices.SortFunc(boxes, func(a, b model.Node) int { return cmp.Or(a.Depth-b.Depth, cmp.Compare(a.From, b.From)) })
+	return boxes, nil
+}
+
+// summary says what the figures are and how much of the profile the filters keep.
+func (g Graph) summary() string {
+	side := func(t model.Totals) string {
+		text := units.Format(t.Total, g.Header.Type.Unit)
+		if t.Kept != t.Total {
+			text = units.Percent(units.Share(t.Kept, t.Total)) + " of " + text
+		}
+		return text
+	}
+	text := side(g.Header.Totals)
+	if g.Header.Compared {
+		text = side(g.Header.Base) + " before, " + text + " after"
+	}
+	return plain.Text(g.Header.Type.Name) + ": " + text
+}
+
+// legend says how to read the graph.
+func (g Graph) legend() string {
+	text := "Callers are above their callees."
+	if g.Options.Inverted {
+		text = "Inverted: leaves are above their callers."
+	}
+	if !g.Header.Compared {
+		return text
+	}
+	widths := "the new profile"
+	switch g.Options.Widths {
+	case model.WidthsBase:
+		widths = "the base profile"
+	case model.WidthsLarger:
+		widths = "the larger side"
+	}
+	return text + " Orange ▲ grew, blue ▼ shrank, grey is unchanged or within noise. Widths are of " + widths + "."
+}
+
+func (g Graph) flags() []string {
+	flags := g.Query.Args()
+	for i := range flags {
+		flags[i] = plain.Text(flags[i])
+	}
+	return flags
+}
+
+func (g Graph) noteLines() []string {
+	var lines []string
+	for line := range strings.Lines(strings.TrimSpace(g.Note)) {
+		lines = append(lines, plain.Text(strings.ReplaceAll(strings.TrimRight(line, "\r\n"), "\t", "    ")))
+	}
+	return lines
+}
+
+func (g Graph) figures(n model.Node) string {
+	return strings.Join(caption.Figures(n, g.Header), "\n")
+}
+
+func arrow(t palette.Tint) string { return [...]string{"▼ ", "", "▲ "}[t.Trend()+1] }
+
+func hex(c color.RGBA) string { return fmt.Sprintf("#%02x%02x%02x", c.R, c.G, c.B) }

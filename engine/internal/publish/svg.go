@@ -1,0 +1,124 @@
+package publish
+
+import (
+	"bufio"
+	"context"
+	"encoding/xml"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"golang.org/x/text/width"
+
+	"proflens/internal/caption"
+	"proflens/internal/palette"
+	"proflens/internal/plain"
+	"proflens/model"
+)
+
+// The picture's measures. Its font is monospaced, so that labels can be fitted without knowing it.
+const (
+	svgWidth     = 1200
+	svgMargin    = 10
+	svgRow       = 18
+	svgCharacter = 6.7
+	svgMostBoxes = 25_000
+)
+
+// SVG writes the graph as a picture without scripts. Each box has its figures as a tooltip.
+func SVG(ctx context.Context, w io.Writer, g Graph) error {
+	boxes, err := g.boxes(ctx, svgWidth, svgMostBoxes)
+	if err != nil {
+		return err
+	}
+	var heading []string
+	for _, line := range slices.Concat([]string{plain.Text(g.Title), g.summary() + ". " + g.legend(), strings.Join(g.flags(), " ")}, g.noteLines()) {
+		heading = append(heading, wrap(line)...)
+	}
+	top := 2*svgMargin + len(heading)*svgRow
+	height := top + svgMargin
+	if len(boxes) > 0 {
+		height += (boxes[len(boxes)-1].Depth + 1) * svgRow
+	}
+	scheme := palette.For(false)
+	out := bufio.NewWriter(w) // keeps the first error for Flush
+	fmt.Fprintf(out, `<svg xmlns="http://www.w3.org/2000/svg" width="%[1]d" height="%[2]d" viewBox="0 0 %[1]d %[2]d" font-family="DejaVu Sans Mono,Menlo,Consolas,monospace" font-size="11" fill="%[3]s">
+<title>%[4]s</title>
+<rect width="100%%" height="100%%" fill="#fff"/>
+`, svgWidth+2*svgMargin, height, hex(scheme.Text), escape(plain.Text(g.Title)))
+	for i, line := range heading {
+		fmt.Fprintf(out, "<text x=\"%d\" y=\"%d\">%s</text>\n", svgMargin, svgMargin+i*svgRow+13, escape(line))
+	}
+	for _, n := range boxes {
+		g.writeBox(out, n, top, scheme)
+	}
+	fmt.Fprintln(out, "</svg>")
+	return out.Flush()
+}
+
+func (g Graph) writeBox(out io.Writer, n model.Node, top int, scheme *palette.Scheme) {
+	x, y, w := svgMargin+n.From*svgWidth, top+n.Depth*svgRow, (n.To-n.From)*svgWidth
+	if w >= 4 {
+		w--
+	}
+	gap := 1
+	if n.Inlined {
+		gap = 0
+	}
+	name, tint := caption.Name(n), palette.Of(n, g.Header.Compared)
+	fmt.Fprintf(out, `<g><title>%s</title><rect x="%.1f" y="%d" width="%.1f" height="%d" fill="%s"/>`,
+		escape(name+"\n"+g.figures(n)), x, y+gap, w, svgRow-gap, hex(scheme.Fill(tint)))
+	if label := fit(arrow(tint), name, int((w-5)/svgCharacter)); label != "" {
+		fmt.Fprintf(out, `<text x="%.1f" y="%d">%s</text>`, x+3, y+13, escape(label))
+	}
+	fmt.Fprintln(out, "</g>")
+}
+
+// fit returns the longest form of a name that takes at most so many cells.
+func fit(prefix, name string, cells int) string {
+	if cells < 3 {
+		return ""
+	}
+	var label string
+	for _, tail := range caption.Tails(name) {
+		if label = prefix + tail; head(label, cells) == label {
+			return label
+		}
+	}
+	return head(label, cells-1) + "…"
+}
+
+// head returns the start of a text that takes at most so many cells.
+func head(text string, cells int) string {
+	for i, r := range text {
+		cells--
+		if kind := width.LookupRune(r).Kind(); kind == width.EastAsianWide || kind == width.EastAsianFullwidth {
+			cells--
+		}
+		if cells < 0 {
+			return text[:i]
+		}
+	}
+	return text
+}
+
+// wrap breaks a text into lines as wide as the picture.
+func wrap(text string) []string {
+	const cells = 178
+	var lines []string
+	for text != "" {
+		line := head(text, cells)
+		if space := strings.LastIndexByte(line, ' '); line != text && space > 0 {
+			line = line[:space+1]
+		}
+		lines, text = append(lines, line), text[len(line):]
+	}
+	return lines
+}
+
+func escape(text string) string {
+	var b strings.Builder
+	_ = xml.EscapeText(&b, []byte(text)) // a Builder takes every write
+	return b.String()
+}
