@@ -14,7 +14,8 @@ export FILE PREFIX DESTDIR
 GIVEN_FILE := $${FILE:+"$$FILE"}
 
 .NOTPARALLEL:
-.PHONY: build cli run test race lint bench version clean help
+.PHONY: build cli run test race lint bench install uninstall version clean help
+.PHONY: package-linux package-windows package-macos check-linux check-windows check-macos
 
 build: cli ## bin/proflens and bin/proflens-cli
 	@$(NEED) build
@@ -44,11 +45,43 @@ lint: $(GOLANGCI_LINT) $(ACTIONLINT) ## linters, and vet for all three systems
 	GOOS=darwin GOARCH=arm64 CGO_ENABLED=0 go vet ./app/internal/native ./cmd/...
 	GOOS=windows GOARCH=amd64 CGO_ENABLED=0 go vet ./app/internal/native ./cmd/...
 	$(ACTIONLINT)
-	shellcheck scripts/*.sh .ci/run
+	shellcheck -x scripts/*.sh assets/packaging/*.sh .ci/run
 
 bench: build ## benchmarks beside pprof, on FILE=… or a generated profile
 	@$(NEED) bench screen
 	go run ./internal/cmd/bench $(GIVEN_FILE)
+
+install: version ## both programs and the desktop integration, under PREFIX=…
+	@$(NEED) build 'run?' 'desktop?'
+	scripts/install.sh
+
+uninstall: ## remove what install put under PREFIX=…
+	@$(NEED)
+	scripts/install.sh --uninstall
+
+package-linux: version ## deb, rpm and tarball in dist/
+	@$(NEED) build linux
+	scripts/package-linux.sh
+
+package-windows: version ## installer and portable zip in dist/
+	@$(NEED) windows
+	scripts/package-windows.sh
+
+package-macos: version ## universal app in a dmg in dist/; needs a Mac
+	@$(NEED) macos
+	scripts/package-macos.sh
+
+check-linux: package-linux ## install the deb on this system, open profiles, uninstall
+	@$(NEED) screen desktop check-linux
+	scripts/check-linux.sh
+
+check-windows: package-windows ## the same under wine, with the engine's tests
+	@$(NEED) screen check-windows
+	scripts/check-windows.sh
+
+check-macos: version ## the bundle's layout and Info.plist; needs no Mac
+	@$(NEED) check-macos
+	scripts/check-macos.sh
 
 version: ## copy the version from FyneApp.toml into the programs
 	@scripts/version.sh

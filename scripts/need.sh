@@ -2,6 +2,7 @@
 # Gets what a make target lacks: need.sh GROUP...
 # On Debian and Ubuntu it installs the packages, saying so first. Elsewhere it names
 # what is missing. A group written as GROUP? is wanted, but the target runs without it.
+# shellcheck disable=SC2317 # the checks are called through want
 set -eu
 
 system=$(uname -s)
@@ -60,6 +61,7 @@ check() {
 		header libgoogle-perftools-dev gperftools/profiler.h
 		data fonts-noto-cjk fonts-dejavu-core
 		;;
+	*/make) program make make ;;
 	*/bench) program gzip gzip ;;
 	*/lint) program shellcheck shellcheck ;;
 	Linux/desktop)
@@ -74,6 +76,7 @@ check() {
 		program appstream appstreamcli
 		program libglib2.0-bin gio
 		program xdg-utils xdg-open
+		program libfile-mimeinfo-perl mimetype # without it xdg-open ignores names
 		program xdotool xdotool
 		;;
 	*/windows)
@@ -87,7 +90,7 @@ check() {
 		program unzip unzip
 		;;
 	*/check-macos) program python3 python3 ;;
-	*/run | */screen | */test | */slow-test | */desktop) ;; # nothing to get outside Linux
+	*/macos | */run | */screen | */test | */slow-test | */desktop) ;; # nothing to get on this system
 	*) echo "need.sh: $1 cannot be had on $system" >&2 && exit 2 ;;
 	esac
 }
