@@ -56,27 +56,39 @@ func named(name string, err error) error {
 	return fmt.Errorf("%s: %w", name, err)
 }
 
-func openFile(ctx context.Context, path string, options Options) (*Profile, error) {
-	file, err := os.Open(path)
+func openFile(ctx context.Context, path string, options Options) (p *Profile, err error) {
+	file, stat, err := openStat(path)
 	if err != nil {
 		return nil, err
 	}
 	defer func() { _ = file.Close() }()
-	stat, err := file.Stat()
-	switch {
-	case err != nil:
+	if path, err = filepath.Abs(path); err != nil {
 		return nil, err
-	case stat.IsDir():
-		return nil, errors.New("it is a folder, not a profile")
+	}
+	switch {
 	case !stat.Mode().IsRegular(): // a pipe, as in <(curl …), can be read only once
 		return load(&watched{ctx: ctx, r: file, progress: options.Progress}, 0)
+	case options.CacheDir != "":
+		p, err = openCached(ctx, file, path, stat.Size(), options)
+	default:
+		p, err = load(&watched{ctx: ctx, r: file, progress: options.Progress, size: stat.Size()}, likelySize(file, stat.Size()))
 	}
-	p, err := load(&watched{ctx: ctx, r: file, progress: options.Progress, size: stat.Size()}, likelySize(file, stat.Size()))
-	if err != nil {
-		return nil, err
+	if err == nil {
+		p.info.Path = path
 	}
-	p.info.Path, err = filepath.Abs(path)
 	return p, err
+}
+
+func openStat(path string) (*os.File, fs.FileInfo, error) {
+	stat, err := os.Stat(path)
+	if err != nil {
+		return nil, nil, err
+	}
+	if stat.IsDir() {
+		return nil, nil, errors.New("it is a folder, not a profile")
+	}
+	file, err := os.Open(path)
+	return file, stat, err
 }
 
 // likelySize guesses the uncompressed size, so that buffers are made once. A
@@ -97,16 +109,17 @@ func load(r *watched, expected int64) (p *Profile, err error) {
 	err = parallel.Guard(func() error {
 		var clock phases
 		clock.start()
-		contents, layers, err := inflate.Open(r, importer.HeadSize)
+		contents, err := inflate.Open(r, importer.HeadSize)
 		if err != nil {
 			return err
 		}
-		x, kind, info, err := decode(r.ctx, contents, expected, &clock)
+		x, kind, info, err := decode(r.ctx, contents.Reader, expected, &clock)
 		if err != nil {
 			return err
 		}
-		info.Format, info.Phases = strings.Join(append([]string{kind}, layers...), ", "), clock.done
+		info.Format, info.Phases = strings.Join(append([]string{kind}, contents.Layers...), ", "), clock.done
 		p = newProfile(x, kind, info)
+		p.inflated = contents.Inflated()
 		return nil
 	})
 	return p, err

@@ -12,9 +12,13 @@ import (
 	"proflens/model"
 )
 
-// An origin says how a profile whose columns lie in a mapped cache file gets
-// them, and gets them back if that file fails.
+// An origin ties a profile to its cache file: how to write it, or how to get the
+// columns from it, and to get them back if it fails.
 type origin struct {
+	// bake writes the cache file; it is nil unless that is due.
+	bake func(context.Context) error
+	// firstTable returns the default table from the cache file, if it is sound.
+	firstTable func() (model.Top, bool)
 	// attach checks the cache file's columns on their first use.
 	attach func() (*view.Source, error)
 	// rebuild makes the columns without the cache file; it is nil once they are in memory.
@@ -40,7 +44,7 @@ func (p *Profile) source(ctx context.Context, failed *view.Source) (*view.Source
 }
 
 // withSources runs work on the profiles' columns; nothing else may read them.
-// If a mapped page faults, it loads from the source files and runs work again.
+// If it panics, as when a mapped page faults, it loads from the source files and runs work again.
 // So work must have no effect but its result, which must not point into a column.
 func withSources[T any](ctx context.Context, profiles []*Profile, work func([]*view.Source) (T, error)) (result T, err error) {
 	sources := make([]*view.Source, len(profiles))
@@ -55,7 +59,7 @@ func withSources[T any](ctx context.Context, profiles []*Profile, work func([]*v
 			result, err = work(slices.Clone(sources))
 			return err
 		})
-		if !errors.Is(err, parallel.ErrFault) {
+		if !errors.Is(err, parallel.ErrPanic) {
 			break
 		}
 	}
@@ -68,6 +72,7 @@ func (p *Profile) derive(ctx context.Context, info model.Info, change func(*inde
 	return withSources(ctx, []*Profile{p}, func(s []*view.Source) (*Profile, error) {
 		from := s[0]
 		derived := newProfile(change(from.Index), p.kind, info)
+		derived.bake = p.bake
 		if from.Index.Keeper != nil {
 			derived.rebuild = func(ctx context.Context) (*view.Source, error) {
 				rebuilt, err := p.source(ctx, from)

@@ -26,6 +26,8 @@ type Profile struct {
 	kind string
 	// bare counts the locations that have an address and no function.
 	bare int
+	// inflated is the size of the input under its compression.
+	inflated int64
 
 	mu sync.Mutex
 	// loaded is nil until a profile from the cache needs more than its first table.

@@ -14,7 +14,17 @@ func (a *Analysis) Header(ctx context.Context, q model.Query) (model.Header, err
 
 // Top returns every frame with its flat and cum; in a comparison, of the new side.
 func (a *Analysis) Top(ctx context.Context, q model.Query) (model.Top, error) {
+	if table := a.sides[report.New].firstTable; table != nil && len(a.sides) == 1 && a.isDefault(q) {
+		if top, ok := table(); ok {
+			return top, nil
+		}
+	}
 	return withSides(ctx, a, q, report.Top)
+}
+
+func (a *Analysis) isDefault(q model.Query) bool {
+	position, err := a.pickType(q.SampleType)
+	return err == nil && position == a.standard && q.Equal(model.Query{SampleType: q.SampleType})
 }
 
 // Tags splits the cost by every tag.

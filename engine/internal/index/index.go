@@ -9,6 +9,8 @@ import (
 	"math"
 	"strings"
 	"unsafe"
+
+	"proflens/engine/internal/cache"
 )
 
 // None is the position of a mapping or a function that is absent.
@@ -49,7 +51,7 @@ type Index struct {
 	Mappings  []Mapping
 
 	// Keeper holds the file mapping that the columns lie in, if they do.
-	Keeper interface{ Close() error }
+	Keeper *cache.File
 }
 
 // Meta is what a profile says about itself.

@@ -23,14 +23,26 @@ const (
 	zstdWindow = 128 << 20
 )
 
-// Open returns the contents of r under all layers of compression, buffered to
-// the given size, and the names of those layers from the outside in.
-func Open(r io.Reader, buffer int) (contents *bufio.Reader, layers []string, err error) {
+// Contents are what lies under all layers of compression.
+type Contents struct {
+	*bufio.Reader
+	// Layers names the formats from the outside in.
+	Layers []string
+	source *sticky
+}
+
+// Inflated returns how many bytes have come out so far.
+func (c Contents) Inflated() int64 { return c.source.count }
+
+// Open returns the contents of r, buffered to the given size.
+func Open(r io.Reader, buffer int) (Contents, error) {
+	var layers []string
 	for {
-		contents = bufio.NewReaderSize(r, buffer)
+		source := &sticky{r: r}
+		contents := bufio.NewReaderSize(source, buffer)
 		magic, err := contents.Peek(len(zstdMagic))
 		if err != nil && !errors.Is(err, io.EOF) {
-			return nil, nil, err
+			return Contents{}, err
 		}
 		var next layer
 		switch {
@@ -42,15 +54,15 @@ func Open(r io.Reader, buffer int) (contents *bufio.Reader, layers []string, err
 			// With a concurrency of 1 the decoder starts no goroutine, so it needs no Close.
 			z, err := zstd.NewReader(contents, zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxWindow(zstdWindow))
 			if err != nil {
-				return nil, nil, err
+				return Contents{}, err
 			}
 			next = layer{"zstd", z}
 		default:
-			return contents, layers, nil
+			return Contents{contents, layers, source}, nil
 		}
-		r, layers = &sticky{r: next}, append(layers, next.name)
+		r, layers = next, append(layers, next.name)
 		if err := limits.Wrappers.Check(int64(len(layers))); err != nil {
-			return nil, nil, err
+			return Contents{}, err
 		}
 	}
 }
@@ -75,13 +87,15 @@ func (l layer) Read(p []byte) (int, error) {
 
 // sticky repeats an error, which bufio's Peek reports once and then forgets.
 type sticky struct {
-	r   io.Reader
-	err error
+	r     io.Reader
+	err   error
+	count int64
 }
 
 func (s *sticky) Read(p []byte) (n int, err error) {
 	if s.err == nil {
 		n, s.err = s.r.Read(p)
+		s.count += int64(n)
 	}
 	return n, s.err
 }

@@ -10,8 +10,9 @@ import (
 	"sync"
 )
 
-// ErrFault is a read of mapped memory whose file has gone from under it.
-var ErrFault = errors.New("a mapped file could not be read")
+// ErrPanic is wrapped by an error that was a panic: a bug, or a read of mapped
+// memory whose file has gone from under it.
+var ErrPanic = errors.New("internal error")
 
 // maxParts bounds the memory of per-part tables on machines with many cores.
 const maxParts = 8
@@ -48,12 +49,8 @@ func Range(n, grain int, work func(from, to int)) error {
 func Guard(work func() error) (err error) {
 	defer debug.SetPanicOnFault(debug.SetPanicOnFault(true))
 	defer func() {
-		switch cause := recover().(type) {
-		case nil:
-		case interface{ Addr() uintptr }:
-			err = ErrFault
-		default:
-			err = fmt.Errorf("internal error: %v", cause)
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("%w: %v", ErrPanic, cause)
 		}
 	}()
 	return work()
