@@ -28,6 +28,8 @@ type Profile struct {
 	bare int
 	// inflated is the size of the input under its compression.
 	inflated int64
+	// symbolized is set in the result of Symbolize.
+	symbolized *symbolization
 
 	mu sync.Mutex
 	// loaded is nil until a profile from the cache needs more than its first table.
@@ -75,11 +77,7 @@ func newProfile(x *index.Index, kind string, info model.Info) *Profile {
 		info.FramesRead, info.FramesStored = int64(len(x.Stacks)), int64(len(x.Stacks))
 	}
 	info.Size, info.Memory = int64(len(x.Bytes)), x.Memory()
-	for location := range uint32(len(x.Locations)) {
-		if x.Bare(location) {
-			p.bare++
-		}
-	}
+	p.bare = len(x.Nameless())
 	p.info = info
 	return p
 }

@@ -41,6 +41,9 @@ func Open(ctx context.Context, from, shared *objfile.File) (*File, error) {
 		return nil, err
 	}
 	f := &File{order: from.Order, info: data[0], line: data[1], str: data[2]}
+	if len(f.info) == 0 {
+		return f, nil // a supplement that holds only strings
+	}
 	if f.Data, err = dwarf.New(data[4], nil, nil, f.info, f.line, nil, data[3], f.str); err != nil {
 		return nil, err
 	}
@@ -70,7 +73,6 @@ func Open(ctx context.Context, from, shared *objfile.File) (*File, error) {
 // it is first visited, so this must come before any reading in parallel.
 func (f *File) roots() ([]*dwarf.Entry, error) {
 	var roots []*dwarf.Entry
-	r := f.Reader()
 	for c := (cursor{data: f.info, order: f.order}); len(c.data) > 0; {
 		unit := c.unit()
 		if len(unit.data) == 0 {
@@ -80,6 +82,7 @@ func (f *File) roots() ([]*dwarf.Entry, error) {
 		if len(unit.data) == 0 {
 			continue
 		}
+		r := f.Reader()
 		r.Seek(dwarf.Offset(len(f.info) - len(c.data) - len(unit.data)))
 		root, err := r.Next()
 		if err != nil {

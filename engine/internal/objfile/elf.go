@@ -25,7 +25,8 @@ func parseELF(r *io.SectionReader) ([]*File, error) {
 	if err != nil {
 		return nil, err
 	}
-	if ef.Type != elf.ET_EXEC && ef.Type != elf.ET_DYN {
+	// What dwz shares between binaries is an object file without code.
+	if ef.Type != elf.ET_EXEC && ef.Type != elf.ET_DYN && (ef.Type != elf.ET_REL || ef.Section(".text") != nil) {
 		return nil, fmt.Errorf("not a program or shared library (%v)", ef.Type)
 	}
 	f := elfFile{&File{Order: ef.ByteOrder}, ef}

@@ -39,6 +39,10 @@ type File struct {
 	Go bool
 	// Symbols reads the symbols of code.
 	Symbols func() ([]symtab.Symbol, error)
+
+	// blanked is set where a build system has put a constant for Go's build id,
+	// from which the linker derives the other ids.
+	blanked bool
 }
 
 // Parse reads the headers of a binary. A universal file gives one File for each processor.
@@ -53,6 +57,13 @@ func Parse(r *io.SectionReader) (files []*File, err error) {
 	})
 	if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
 		err = errCutShort
+	}
+	for _, f := range files {
+		for _, s := range f.Sections {
+			if s.Code {
+				f.Layout.CodeSize += s.Size
+			}
+		}
 	}
 	return files, err
 }
@@ -109,6 +120,14 @@ func (f *File) ID() string {
 	return f.IDs[0]
 }
 
+// UniqueID returns the usual build id, unless other builds are known to share it.
+func (f *File) UniqueID() string {
+	if f.blanked {
+		return ""
+	}
+	return f.ID()
+}
+
 // HasID reports whether the file has a build id, given in its normal form.
 func (f *File) HasID(id string) bool { return slices.Contains(f.IDs, id) }
 
@@ -121,12 +140,9 @@ func (f *File) addID(id []byte) {
 
 // addGoID adds the id of Go's own tools, which some profilers write in hexadecimal.
 func (f *File) addGoID(id []byte) {
-	f.Go = true
-	// Build systems that blank the id give every binary the same one.
-	if bytes.Contains(id, []byte("/")) {
-		f.addID(id)
-		f.IDs = append(f.IDs, string(id))
-	}
+	f.Go, f.blanked = true, !bytes.Contains(id, []byte("/"))
+	f.addID(id)
+	f.IDs = append(f.IDs, string(id))
 }
 
 // findGoID looks where Go's linker puts its id outside ELF: at the start of the code.

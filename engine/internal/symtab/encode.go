@@ -14,13 +14,13 @@ const Version = 1
 // ErrDamaged means that bytes are not an encoded table.
 var ErrDamaged = errors.New("damaged symbol table")
 
-type header struct{ version, detail, base, text, stext, units uint64 }
+type header struct{ version, detail, base, text, stext, codeSize, units uint64 }
 
 // Encode returns the table as columns in this machine's byte order. Each has
 // its length in front, and is padded to eight bytes.
 func (t *Table) Encode() []byte {
 	l := t.Layout
-	out := put(nil, []header{{Version, uint64(t.Detail), l.Base, l.Text, l.Stext, uint64(len(t.units))}})
+	out := put(nil, []header{{Version, uint64(t.Detail), l.Base, l.Text, l.Stext, l.CodeSize, uint64(len(t.units))}})
 	out = putRegions(put(out, l.Segments), t.unitAt)
 	for _, u := range append([]*Unit{t.symbols}, t.units...) {
 		out = putRegions(putRegions(putRegions(out, u.owns), u.scopeAt), u.placeAt)
@@ -47,7 +47,7 @@ func Decode(data []byte) (*Table, error) {
 		return nil, ErrDamaged
 	}
 	h := headers[0]
-	t := &Table{Detail: Detail(h.detail), Layout: Layout{take[Segment](d), h.base, h.text, h.stext}}
+	t := &Table{Detail: Detail(h.detail), Layout: Layout{take[Segment](d), h.base, h.text, h.stext, h.codeSize}}
 	t.unitAt = d.regions()
 	t.symbols = d.unit()
 	d.checkValues(t.symbols.scopeAt, len(t.symbols.text))

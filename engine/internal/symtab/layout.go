@@ -15,6 +15,8 @@ type Layout struct {
 	Base     uint64
 	// Text and Stext are the symbols at which the mapping of a kernel starts.
 	Text, Stext uint64
+	// CodeSize tells apart most builds that were given one fixed build id.
+	CodeSize uint64
 }
 
 // A Segment is Size bytes at Offset in the file, linked to run at Addr.

@@ -24,6 +24,9 @@ const (
 	SharedDWARF
 )
 
+// HasLines reports whether the sources give more than names.
+func (d Detail) HasLines() bool { return d&(GoLines|DWARF) != 0 }
+
 // A Table does not change, and is safe for concurrent use.
 type Table struct {
 	Layout Layout
@@ -64,7 +67,7 @@ func (t *Table) With(units []*Unit) *Table {
 
 // Unread returns the addresses whose lines the binary has and the table may lack.
 func (t *Table) Unread(addrs []uint64) []uint64 {
-	if t.Detail&(GoLines|DWARF) == 0 {
+	if !t.Detail.HasLines() {
 		return nil
 	}
 	var unread []uint64

@@ -1,0 +1,72 @@
+package symbols
+
+import (
+	"math"
+	"slices"
+	"strings"
+
+	"proflens/engine/internal/objfile"
+	"proflens/engine/internal/perfmap"
+	"proflens/engine/internal/symtab"
+)
+
+// A binary is what one or more mappings say that they hold.
+type binary struct {
+	file, id string
+	// tried is set where the profiler has named what it could, and gives no build
+	// id. What lies at the recorded path would add little, and may be another build.
+	tried bool
+	// unplaced is set where the profile has only a stand-in for the mapping, as perf's text has.
+	unplaced bool
+}
+
+func binaryOf(m Mapping) binary {
+	id, hex := objfile.NormalID(m.BuildID)
+	// For want of an id, Parca writes "unknown", and Go on Windows the path and a time.
+	if id == "unknown" || hex && strings.Trim(id, "0") == "" || !hex && m.File != "" && strings.HasPrefix(id, m.File) {
+		id = ""
+	}
+	return binary{m.File, id, m.Symbolized && id == "", m.Symbolized && m.Start == 0 && m.Limit == math.MaxUint64}
+}
+
+func (b binary) path() string { return strings.TrimSuffix(b.file, " (deleted)") }
+
+func (b binary) isKernel() bool { return strings.HasPrefix(b.file, symtab.KernelPrefix) }
+
+// isGenerated reports whether the memory is of the kinds that JIT runtimes put code in.
+func (b binary) isGenerated() bool {
+	anonymous := []string{"//anon", "[anon", "[heap]", "/anon_hugepage", "/dev/zero", "/memfd:"}
+	return b.file == "" || b.file == "jit" || b.file == "[unknown]" || perfmap.IsName(baseName(b.file)) ||
+		slices.ContainsFunc(anonymous, func(prefix string) bool { return strings.HasPrefix(b.file, prefix) })
+}
+
+func (b binary) isFile() bool {
+	return !b.isGenerated() && !strings.HasPrefix(b.file, "[") && !strings.HasPrefix(b.file, "linux-vdso")
+}
+
+// name returns what the file would be called in any folder, or nothing.
+func (b binary) name() string {
+	switch {
+	case b.isKernel():
+		return "vmlinux"
+	case b.isFile():
+		return baseName(b.path())
+	}
+	return ""
+}
+
+// claims reports whether a file that the user gave is meant for this binary.
+func (b binary) claims(c *candidate) bool {
+	name := strings.TrimSuffix(baseName(c.path), ".debug")
+	return name == b.name() || b.isKernel() && strings.HasPrefix(name, "vmlinux") || b.id != "" && c.part(b.id) != nil
+}
+
+// mainBinary returns the program itself, which by convention is mapped first.
+func mainBinary(mappings []Mapping) binary {
+	for i, m := range mappings {
+		if b := binaryOf(m); b.isFile() || i == 0 && b.file == "" {
+			return b
+		}
+	}
+	return binary{}
+}

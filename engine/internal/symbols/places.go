@@ -1,0 +1,138 @@
+package symbols
+
+import (
+	"os"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+
+	"proflens/engine/internal/objfile"
+	"proflens/engine/internal/perfmap"
+	"proflens/model"
+)
+
+// systemDebug is where distributions install debug files.
+const systemDebug = "/usr/lib/debug"
+
+// places are where binaries are looked for.
+type places struct {
+	// given are the binaries that the user named, and maps the perf maps.
+	given []*candidate
+	maps  []string
+	// refused are the paths that the user named and that are of no use.
+	refused []model.Binary
+	folders []string
+}
+
+func openPlaces(r Request) *places {
+	p := &places{}
+	for _, named := range r.Paths {
+		for _, path := range unbundle(named) {
+			p.add(path)
+		}
+	}
+	search := os.Getenv("PPROF_BINARY_PATH")
+	if home, err := os.UserHomeDir(); search == "" && err == nil {
+		search = filepath.Join(home, "pprof", "binaries") // as pprof does
+	}
+	p.folders = append(append(p.folders, filepath.SplitList(search)...), r.Beside)
+	p.folders = slices.DeleteFunc(p.folders, func(folder string) bool { return !isFolder(folder) })
+	return p
+}
+
+func (p *places) add(path string) {
+	if isFolder(path) {
+		p.folders = append(p.folders, path)
+	} else if perfmap.IsName(filepath.Base(path)) {
+		p.maps = append(p.maps, path)
+	} else if c, err := openCandidate(path); err != nil {
+		p.refused = append(p.refused, model.Binary{File: path, Problem: cause(err).Error()})
+	} else {
+		p.given = append(p.given, c)
+	}
+}
+
+func (p *places) close() {
+	for _, c := range p.given {
+		c.file.Close()
+	}
+}
+
+// forBinary lists the paths at which a mapped file may be. The recorded one
+// comes late: on another machine, it holds another build of a system library.
+func (p *places) forBinary(b binary) []string {
+	var paths []string
+	for _, folder := range p.folders {
+		paths = append(paths, byID(folder, b.id)...)
+		if name := b.name(); name != "" {
+			path := filepath.Join(folder, name)
+			paths = append(paths, path, path+".debug", path+".dSYM")
+		}
+		if b.isFile() {
+			// A copy of the other machine's tree, or perf's cache of build ids.
+			path := filepath.Join(folder, strings.TrimPrefix(b.path(), filepath.VolumeName(b.path())))
+			if _, hex := objfile.NormalID(b.id); hex {
+				paths = append(paths, filepath.Join(path, b.id), filepath.Join(path, b.id, "elf"))
+			}
+			paths = append(paths, path, path+".debug")
+		}
+	}
+	// Whatever has taken the place of a deleted file is another build, unless its id says not.
+	if b.isFile() && isLocal(b.path()) && !b.tried && (b.id != "" || b.path() == b.file) {
+		paths = append(paths, b.path())
+	}
+	return append(paths, byID(systemDebug, b.id)...)
+}
+
+// forDebug lists the paths at which the debug file of a binary may be.
+func (p *places) forDebug(b found) []string {
+	paths := []string{b.path + ".dSYM", b.path + ".debug"}
+	for _, folder := range slices.Concat(p.folders, []string{systemDebug}) {
+		paths = append(paths, byID(folder, b.ID())...)
+	}
+	if b.DebugLink == "" {
+		return paths
+	}
+	home := b.folder()
+	mirror := strings.TrimPrefix(home, filepath.VolumeName(home))
+	folders := []string{home, filepath.Join(home, ".debug"), filepath.Join(systemDebug, mirror)}
+	for _, folder := range p.folders {
+		folders = append(folders, folder, filepath.Join(folder, mirror), filepath.Join(folder, systemDebug, mirror))
+	}
+	for _, folder := range folders {
+		paths = append(paths, filepath.Join(folder, baseName(b.DebugLink)))
+	}
+	return paths
+}
+
+// forShared lists the paths at which the supplement of a debug file may be.
+func (p *places) forShared(debug found) []string {
+	var paths []string
+	if link := debug.SharedLink; !filepath.IsAbs(link) {
+		paths = append(paths, filepath.Join(debug.folder(), link))
+	} else if isLocal(link) {
+		paths = append(paths, link)
+	}
+	for _, folder := range slices.Concat(p.folders, []string{systemDebug}) {
+		paths = append(append(paths, filepath.Join(folder, baseName(debug.SharedLink))), byID(folder, debug.SharedID)...)
+	}
+	return paths
+}
+
+// byID lists the layouts of pprof, GDB and debuginfod's cache.
+func byID(folder, id string) []string {
+	if _, hex := objfile.NormalID(id); !hex || len(id) < 3 {
+		return nil
+	}
+	split := filepath.Join(id[:2], id[2:]+".debug")
+	return append(entries(filepath.Join(folder, id)), filepath.Join(folder, split), filepath.Join(folder, ".build-id", split))
+}
+
+// isLocal keeps a profile from making Windows connect to a server of its choice.
+func isLocal(path string) bool {
+	return runtime.GOOS != "windows" || len(filepath.VolumeName(path)) <= len("C:")
+}
+
+// baseName takes either kind of slash, since the path may be from any system.
+func baseName(path string) string { return path[strings.LastIndexAny(path, `/\`)+1:] }
