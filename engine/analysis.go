@@ -50,10 +50,8 @@ func Compare(ctx context.Context, base, changed []*Profile) (*Analysis, error) {
 	}
 	a := &Analysis{sides: make([]*Profile, 2), runs: [2][]*Profile{report.New: slices.Clone(changed), report.Base: slices.Clone(base)}}
 	err := parallel.Do(len(a.sides), func(side int) (err error) {
-		if a.sides[side] = a.runs[side][0]; len(a.runs[side]) > 1 {
-			return errors.New("several runs on a side cannot be merged yet")
-		}
-		return ctx.Err()
+		a.sides[side], err = Merge(ctx, a.runs[side], MergeOptions{})
+		return cmp.Or(err, ctx.Err())
 	})
 	if err != nil {
 		return nil, err

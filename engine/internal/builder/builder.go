@@ -111,7 +111,7 @@ func (b *Builder) Add(row Row, sampleType int, value int64) {
 	column[row] = sum
 }
 
-// AddTimes adds the product of a value and a positive factor.
+// AddTimes adds the product of a value and a factor that is not 0.
 func (b *Builder) AddTimes(row Row, sampleType int, value, factor int64) {
 	if factor != 1 && value*factor/factor != value {
 		b.overflow(sampleType)

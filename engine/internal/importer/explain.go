@@ -79,8 +79,8 @@ func isText(head []byte) bool {
 	if controls == 0 {
 		return len(head) > 0
 	}
-	firstLine, _, ended := bytes.Cut(text, []byte("\n"))
-	return controls*16 < len(text) && ended && bytes.IndexByte(firstLine, 0) < 0 && !startsLikeProtobuf(head)
+	// A pprof message has an empty string, whose length is a zero byte.
+	return controls*16 < len(text) && bytes.IndexByte(text, 0) < 0 && !startsLikeProtobuf(head)
 }
 
 // startsLikeProtobuf reports whether the first records are numbers or byte strings, as all of pprof's are.
@@ -100,7 +100,7 @@ func startsLikeProtobuf(head []byte) bool {
 }
 
 var (
-	markup    = regexp.MustCompile(`(?i)^\s*<(?:!doctype|\?xml|html|head|body|svg|title|h1|a href|!--)`)
+	markup    = regexp.MustCompile(`(?i)^\s*<(?:!doctype |\?xml|!--|a href|(?:html|head|body|svg|title|h1)(?: |>[^;]))`)
 	picture   = regexp.MustCompile(`(?i)^\s*(?:<\?xml[^>]*>\s*)?<(?:!doctype )?svg`)
 	pageTitle = regexp.MustCompile(`(?is)<title[^>]*>(.+?)</title>`)
 )

@@ -30,8 +30,18 @@ const HeadSize = 64 << 10
 // `perf script --header` on a large machine is longer than HeadSize.
 const textHeadSize = 512 << 10
 
-// TwoColumnFormat is the Format of folded stacks that hold both sides of a comparison.
-const TwoColumnFormat = "folded stacks in two columns"
+// The Formats of text.
+const (
+	FoldedFormat = "folded stacks"
+	// TwoColumnFormat holds both sides of a comparison: the base, then the new side.
+	TwoColumnFormat = "folded stacks in two columns"
+
+	perfFormat       = "perf script"
+	legacyFormat     = "legacy text profile"
+	goroutinesFormat = "goroutine dump"
+	v8Format         = "V8 cpuprofile"
+	speedscopeFormat = "speedscope"
+)
 
 // A Result is an input converted to pprof.
 type Result struct {
@@ -83,40 +93,30 @@ func convertText(ctx context.Context, r *bufio.Reader) (Result, error) {
 	if err != nil {
 		return Result{}, err
 	}
-	// head is valid only until r is read, so what to say of a text without samples is settled now.
-	unknown := explainText(head)
-	if start := findJSON(head); start >= 0 {
-		format, err := jsonFormat(head[start:])
-		if err == nil {
-			return convertJSON(ctx, r, format, head[:start])
-		}
-		if unknown = err; len(bytes.TrimSpace(head[:start])) == 0 && !goroutines.Recognizes(head) {
-			return Result{}, err // a service's log may hold JSON above a goroutine dump
-		}
+	format, err := textFormat(head)
+	if err != nil {
+		return Result{}, err
 	}
+	unknown := explainText(head) // now, since head is valid only until r is read
 	in := lines.NewReader(r)
 	var b *builder.Builder
-	var format string
-	switch {
-	case legacy.RecognizesText(head):
+	switch format {
+	case v8Format, speedscopeFormat:
+		return convertJSON(ctx, r, format, head[:findJSON(head)])
+	case legacyFormat:
 		p, err := legacy.ReadText(in)
 		if err != nil {
 			return Result{}, err
 		}
-		return fromProfile("legacy text profile", p, in.Warnings())
-	case goroutines.Recognizes(head):
-		format = "goroutine dump"
+		return fromProfile(format, p, in.Warnings())
+	case goroutinesFormat:
 		b, err = goroutines.Read(in)
-	case perfscript.Recognizes(head):
-		format = "perf script"
-		b, err = perfscript.Read(in)
-	case folded.Recognizes(head) || undecided(head):
-		format = "folded stacks"
+	case perfFormat:
+		b, err = perfscript.Read(in, head)
+	default:
 		if b, err = folded.Read(in, head); len(b.SampleTypes) == 2 {
 			format = TwoColumnFormat
 		}
-	default:
-		return Result{}, unknown
 	}
 	if err != nil {
 		return Result{}, err
@@ -127,6 +127,42 @@ func convertText(ctx context.Context, r *bufio.Reader) (Result, error) {
 	return fromBuilder(ctx, format, b, in.Warnings())
 }
 
+// textFormat returns the format of the text that starts with head, or an error that says what else it is.
+func textFormat(head []byte) (string, error) {
+	var otherJSON error
+	if start := findJSON(head); start >= 0 {
+		format, err := jsonFormat(head[start:])
+		if err == nil {
+			return format, nil
+		}
+		otherJSON = err // a service's log may still hold a goroutine dump
+	}
+	switch {
+	case legacy.RecognizesText(head):
+		return legacyFormat, nil
+	case goroutines.Recognizes(head):
+		return goroutinesFormat, nil
+	case otherJSON != nil:
+		return "", otherJSON
+	case markup.Match(head):
+	case perfscript.Recognizes(head):
+		return perfFormat, nil
+	case folded.Recognizes(head) || undecided(head):
+		return FoldedFormat, nil
+	}
+	return "", explainText(head)
+}
+
+// IsNoProfile reports whether the input that starts with head is plainly
+// something else, such as a program or a page of notes.
+func IsNoProfile(head []byte) bool {
+	if legacy.RecognizesBinary(head) || !isText(head) {
+		return explainBinary(head) != nil
+	}
+	_, err := textFormat(decode(head))
+	return err != nil
+}
+
 // undecided reports whether head ends before its first line of substance does, as with a very deep stack.
 func undecided(head []byte) bool {
 	for line := range bytes.Lines(head) {
@@ -134,7 +170,7 @@ func undecided(head []byte) bool {
 			return false
 		}
 	}
-	return len(head) == textHeadSize
+	return len(head) >= HeadSize
 }
 
 func fromBuilder(ctx context.Context, format string, b *builder.Builder, warnings []string) (Result, error) {

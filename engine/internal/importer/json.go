@@ -56,11 +56,6 @@ func jsonFormat(head []byte) (string, error) {
 	return "", fmt.Errorf("this is JSON, but neither a V8 .cpuprofile nor a speedscope file: %s", lines.Quote(head))
 }
 
-const (
-	v8Format         = "V8 cpuprofile"
-	speedscopeFormat = "speedscope"
-)
-
 // convertJSON reads the document that follows title, which is the start of r.
 func convertJSON(ctx context.Context, r *bufio.Reader, format string, title []byte) (Result, error) {
 	above := lines.NewReader(bufio.NewReader(bytes.NewReader(title)))

@@ -14,29 +14,48 @@ import (
 	"proflens/engine/internal/limits"
 )
 
-// The sample types of a file with two counts a line.
-const (
-	BaseType = "base"
-	NewType  = "new"
-)
-
 // A survey counts the kinds of line at the start of a text.
 type survey struct {
 	other, counted int
 	spaced         int // counted lines with a space in the stack
 	// nested lines have several frames, and paired ones two counts.
 	nested, paired, nestedPaired int
+	title                        map[int]bool
+}
+
+// titleLines finds the lines above the first stack of several frames that end in
+// a number and still are no stack: "Content-Length: 12", or words set off by a
+// blank line. They are counted from 0, without blank lines and comments.
+func titleLines(head []byte) map[int]bool {
+	title := map[int]bool{}
+	position, words := -1, false
+	for line := range bytes.Lines(head) {
+		if line = lines.TrimEnd(line); len(line) == 0 || isComment(line) {
+			title[position] = title[position] || words
+			continue
+		}
+		stack, _, ok := cutCount(line)
+		if ok && bytes.IndexByte(stack, ';') >= 0 {
+			return title
+		}
+		if first, _, paired := cutCount(stack); paired {
+			stack = first
+		}
+		position, words = position+1, bytes.IndexByte(stack, ' ') >= 0
+		title[position] = bytes.HasSuffix(stack, []byte(":")) || bytes.HasSuffix(stack, []byte(","))
+	}
+	return nil
 }
 
 func surveyOf(head []byte) survey {
-	var s survey
+	s := survey{title: titleLines(head)}
 	for whole := range bytes.Lines(head) {
 		line := lines.TrimEnd(whole)
 		if len(line) == 0 || isComment(line) {
 			continue
 		}
 		stack, _, ok := cutCount(line)
-		if !ok {
+		if !ok || s.title[s.other+s.counted] {
 			s.other++
 			continue
 		}
@@ -70,10 +89,10 @@ func (s survey) twoColumns() bool {
 // Recognizes reports whether a text starts like folded stacks, and not like
 // prose in which some line ends in a number.
 func Recognizes(head []byte) bool {
-	const titleLines = 20
+	const longestTitle = 20
 	s := surveyOf(head)
 	if s.nested > 0 {
-		return s.other <= s.counted+titleLines
+		return s.other <= s.counted+longestTitle
 	}
 	return s.other < s.counted && (s.counted > 1 || s.spaced == s.paired)
 }
@@ -84,17 +103,23 @@ func Read(in *lines.Reader, head []byte) (*builder.Builder, error) {
 	r := reader{in: in, b: builder.New(sampleTypes(s, head)...), locations: map[string]uint32{}}
 	r.b.PeriodType = r.b.SampleTypes[0]
 	r.doubtful = !s.twoColumns() && s.paired*2 > s.counted
-	for in.Next() {
-		if !isComment(in.Line()) {
+	for position := 0; in.Next(); {
+		switch {
+		case isComment(in.Line()):
+			continue
+		case position < len(s.title) && s.title[position]:
+			in.Skip("comes before the profile")
+		default:
 			r.readLine(in.Line())
 		}
+		position++
 	}
 	return r.b, in.Err()
 }
 
 func sampleTypes(s survey, head []byte) []builder.ValueType {
 	if s.twoColumns() {
-		return []builder.ValueType{{Type: BaseType, Unit: "count"}, {Type: NewType, Unit: "count"}}
+		return []builder.ValueType{{Type: "base", Unit: "count"}, {Type: "new", Unit: "count"}}
 	}
 	// Austin's counts are times, as its header says.
 	for _, mode := range []string{"wall", "cpu"} {
@@ -185,6 +210,12 @@ func (r *reader) round(column int, fraction float64) int64 {
 // isComment lets a stack start with a name such as JavaScript's #private.
 func isComment(line []byte) bool {
 	return line[0] == '#' && (len(line) == 1 || lines.IsSpace(line[1]) || bytes.IndexByte(line, ';') < 0)
+}
+
+// EndsInCount reports whether a name at the end of a stack would be taken for a count.
+func EndsInCount(name string) bool {
+	_, _, ok := cutCount([]byte(name))
+	return ok
 }
 
 type count struct {

@@ -32,11 +32,23 @@ func Recognizes(head []byte) bool {
 	return false
 }
 
-// Read converts samples to the types "samples" and one per event, with the
-// tags thread, tid, pid and time.
-func Read(in *lines.Reader) (*builder.Builder, error) {
+func hasTimes(head []byte) bool {
+	for line := range bytes.Lines(head) {
+		if h, ok := parseHeader(lines.TrimEnd(line)); ok && h.timed {
+			return true
+		}
+	}
+	return false
+}
+
+// Read converts the text that starts with head, at which it looks before it reads. It
+// gives the sample types "samples" and one per event, and the tags thread, tid, pid and time.
+func Read(in *lines.Reader, head []byte) (*builder.Builder, error) {
 	b := builder.New(builder.ValueType{Type: "samples", Unit: "count"})
-	r := reader{in: in, b: b, frames: newFrames(b), events: map[string]int{}, threads: map[string]builder.Labels{}}
+	r := reader{
+		in: in, b: b, timed: hasTimes(head),
+		frames: newFrames(b), events: map[string]int{}, threads: map[string]builder.Labels{},
+	}
 	for in.Next() {
 		r.readLine(in.Line())
 	}
@@ -46,8 +58,10 @@ func Read(in *lines.Reader) (*builder.Builder, error) {
 }
 
 type reader struct {
-	in      *lines.Reader
-	b       *builder.Builder
+	in *lines.Reader
+	b  *builder.Builder
+	// timed tells headers from other lines that end in a number.
+	timed   bool
 	frames  *frames
 	events  map[string]int // to a position among the sample types
 	threads map[string]builder.Labels
@@ -79,7 +93,7 @@ func (r *reader) readLine(line []byte) {
 	}
 	// perf indents a header, with spaces, when it prints no call chains.
 	if line[0] != '\t' {
-		if h, ok := parseHeader(line); ok && (h.timed || !indented || h.event != nil) {
+		if h, ok := parseHeader(line); ok && (h.timed || !r.timed && (!indented || h.event != nil)) {
 			r.startSample(h)
 			return
 		}

@@ -1,0 +1,104 @@
+package engine
+
+import (
+	"bytes"
+	"context"
+	"io"
+
+	"github.com/klauspost/compress/gzip"
+	"google.golang.org/protobuf/encoding/protowire"
+
+	"proflens/engine/internal/export"
+	"proflens/engine/internal/merge"
+	"proflens/engine/internal/report"
+	"proflens/engine/internal/view"
+	"proflens/model"
+)
+
+// WritePprof writes the view of a query as gzipped pprof, with all sample types,
+// and the one shown as the default. A comparison is written as pprof saves a
+// -diff_base. A query that changes no stack gives the profile's pristine bytes,
+// unless symbols were added.
+func (a *Analysis) WritePprof(ctx context.Context, w io.Writer, q model.Query) error {
+	position, err := a.pickType(q.SampleType)
+	if err != nil {
+		return err
+	}
+	// pprof has every granularity in the one file, and this one keeps all names.
+	q.SampleType, q.Granularity, q.FoldRecursion = "", "", false
+	out := gzip.NewWriter(w)
+	suffix, err := a.pristineSuffix(ctx, q, position)
+	switch {
+	case err != nil:
+	case suffix != nil:
+		if _, err = a.sides[report.New].WriteTo(interruptible{ctx, out}); err == nil {
+			_, err = out.Write(suffix)
+		}
+	default:
+		var data []byte
+		if data, err = a.rewrite(ctx, q, position); err == nil {
+			_, err = io.Copy(out, &watched{ctx: ctx, r: bytes.NewReader(data)})
+		}
+	}
+	if err != nil {
+		return err
+	}
+	return out.Close()
+}
+
+// pristineSuffix returns nil when the view needs more than the pristine bytes.
+// Otherwise it returns what must follow them: nothing, or another default sample type.
+func (a *Analysis) pristineSuffix(ctx context.Context, q model.Query, position int) ([]byte, error) {
+	if q.ThreadKey = ""; len(a.sides) > 1 || !q.Equal(model.Query{}) {
+		return nil, nil
+	}
+	return withSources(ctx, a.sides, func(s []*view.Source) ([]byte, error) {
+		const defaultSampleType = 14 // of two such fields, the last counts
+		switch x := s[0].Index; {
+		case len(x.Extra) > 0:
+			return nil, nil
+		case position != a.standard:
+			field := protowire.AppendTag(nil, defaultSampleType, protowire.VarintType)
+			return protowire.AppendVarint(field, uint64(x.SampleTypes[position].Type)), nil
+		}
+		return []byte{}, nil
+	})
+}
+
+func (a *Analysis) rewrite(ctx context.Context, q model.Query, position int) ([]byte, error) {
+	return withSides(ctx, a, q, func(ctx context.Context, s report.Sides) ([]byte, error) {
+		sides := make([]export.Side, len(s.Views))
+		for i, v := range s.Views {
+			sides[i].View = v
+			for t := range a.types {
+				sides[i].Columns = append(sides[i].Columns, merge.Column(a.column(a.sides[i], t)))
+			}
+		}
+		return export.Pprof(ctx, sides, a.types, a.types[position].Name)
+	})
+}
+
+// WriteFolded writes the view of a query as folded stacks, in order of name. A
+// comparison has two counts a line: the base's, then the new one.
+func (a *Analysis) WriteFolded(ctx context.Context, w io.Writer, q model.Query) error {
+	stacks, err := withSides(ctx, a, q, func(ctx context.Context, s report.Sides) (*export.Stacks, error) {
+		return export.Fold(ctx, s.Views)
+	})
+	if err != nil {
+		return err
+	}
+	return stacks.Write(ctx, w)
+}
+
+// interruptible stops a long write when its context ends.
+type interruptible struct {
+	ctx context.Context //nolint:containedctx // io.Writer has no place for one
+	w   io.Writer
+}
+
+func (i interruptible) Write(p []byte) (int, error) {
+	if err := i.ctx.Err(); err != nil {
+		return 0, err
+	}
+	return i.w.Write(p)
+}

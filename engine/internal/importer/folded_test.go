@@ -1,0 +1,64 @@
+package importer
+
+import (
+	"strings"
+	"testing"
+)
+
+const foldedText = "main;f (a.py:1);leaf 3\nmain;Thread 2 4\nmain;f (a.py:1);leaf 2\n{main};#private\t1\n 7\n"
+
+func TestFolded(t *testing.T) {
+	p := load(t, foldedText)
+	p.wantTypes("samples/count")
+	p.wantWarnings()
+	p.want("", stack, sums{"main;f (a.py:1);leaf": 5, "main;Thread 2": 4, "{main};#private": 1, "": 7})
+	if len(p.Sample) != 4 || p.FramesRead != 10 || p.FramesStored != 6 {
+		t.Errorf("%d samples, %d frames read, %d stored", len(p.Sample), p.FramesRead, p.FramesStored)
+	}
+}
+
+const twoColumnText = "main;a 1 2\nmain;b 3 0\nmain;Thread 2 0 5\n"
+
+func TestFoldedInTwoColumns(t *testing.T) {
+	p := load(t, twoColumnText)
+	p.wantTypes("base/count new/count")
+	p.want("base", stack, sums{"main;a": 1, "main;b": 3})
+	p.want("", stack, sums{"main;a": 2, "main;Thread 2": 5})
+	if p.Format != TwoColumnFormat {
+		t.Errorf("format %q", p.Format)
+	}
+	load(t, twoColumnText+"main;cut 4").wantWarnings("line 4 is not a stack with two counts")
+	load(t, "main;odd 4\n"+twoColumnText).wantWarnings("line 1 has one count where most lines have two")
+}
+
+func TestFoldedReportsUnreadableLines(t *testing.T) {
+	p := load(t, "a;b 1\n\na;c\na;d 1,000\na;e 99999999999999999999\na;b 1\n")
+	p.want("", stack, sums{"a;b": 2})
+	p.wantWarnings("line 3 ", "line 4 ", "line 5 ")
+
+	p = load(t, strings.Repeat("a;b 1\nbad\n", 25))
+	if last := p.Warnings[len(p.Warnings)-1]; len(p.Warnings) != 11 || !strings.HasPrefix(last, "25 unreadable") {
+		t.Errorf("warnings %q", p.Warnings)
+	}
+}
+
+func TestFoldedFractionsKeepTheTotal(t *testing.T) {
+	p := load(t, strings.Repeat("a;b 0.25\n", 8)+"a;c 1.5e1\n")
+	p.want("", stack, sums{"a;b": 2, "a;c": 15})
+	p.wantWarnings("line 1 is the first with a fraction")
+}
+
+func TestFoldedSumsNeverWrap(t *testing.T) {
+	wantError(t, strings.NewReader(strings.Repeat("a;b 5000000000000000000\n", 2)), "line 2: the values of \"samples\" add up to more")
+}
+
+func TestFoldedStackLongerThanTheHead(t *testing.T) {
+	if p := load(t, strings.Repeat("recurse;", 200_000)+"leaf 2\n"); len(p.Sample[0].Location) != 200_001 {
+		t.Errorf("depth %d", len(p.Sample[0].Location))
+	}
+}
+
+func TestFoldedNamesMayHoldOddBytes(t *testing.T) {
+	load(t, "main;\x01label;caf\xe9;\x1b[31mred 2\nmain;other 1\n").
+		want("", stack, sums{"main;\x01label;caf\xe9;\x1b[31mred": 2, "main;other": 1})
+}
