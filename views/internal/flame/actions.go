@@ -7,6 +7,7 @@ import (
 
 	"proflens/internal/plain"
 	"proflens/model"
+	"proflens/views/internal/panel"
 	"proflens/views/internal/stacks"
 )
 
@@ -81,6 +82,7 @@ func (p *Panel) toggleGroup(key string) {
 		q.TagRoots = append(q.TagRoots, key)
 	}
 	p.host.SetQuery(q)
+	panel.TakeFocus(p.graph)
 }
 
 func (p *Panel) groupMenu() *fyne.Menu {

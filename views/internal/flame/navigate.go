@@ -108,16 +108,16 @@ func (p *Panel) StepMatch(by int) { p.finder.Step(by) }
 
 // found shows a node that the finder has reached, wide enough to read.
 func (p *Panel) found(n model.Node) {
-	if n.From == n.To && p.TreeOptions().Widths != "" && p.options.Widths != model.WidthsLarger {
-		// It is on the other side only.
-		p.setOptions(model.TreeOptions{Inverted: p.options.Inverted, Widths: model.WidthsLarger})
-		p.finder.Reveal(n.Function)
-		return
-	}
 	p.zoomed = p.tree.Node(n.Parent)
 	p.choose(n)
-	if n.From < n.To {
-		p.bring(n, paint.View{To: 1, Scroll: p.graph.goal.Scroll}, 60)
+	p.bring(n, paint.View{To: 1, Scroll: p.graph.goal.Scroll}, 60)
+}
+
+// widenFor shows a function that only the other side of a comparison has.
+func (p *Panel) widenFor(function string) {
+	if p.options.Widths != model.WidthsLarger {
+		p.setOptions(model.TreeOptions{Inverted: p.options.Inverted, Widths: model.WidthsLarger})
+		p.finder.Reveal(function)
 	}
 }
 

@@ -46,6 +46,7 @@ func New(host *panel.Host) *Panel {
 	p.minimap = newMinimap(p.graph)
 	p.crumbs = newCrumbs("Double-click or wheel to zoom · drag to pan · Shift+wheel to scroll · Esc for all")
 	p.finder = stacks.NewFinder(host, p.crumbs, p.found)
+	p.finder.OnOtherSide = p.widenFor
 	p.bar = newToolbar(p)
 
 	p.graph.onMove, p.graph.onHover, p.graph.onMenu = p.moved, p.hover, p.showMenu

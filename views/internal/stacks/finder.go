@@ -19,6 +19,9 @@ import (
 // A Finder searches a tree, states how much matched, and steps through the places.
 // Without a search text it steps through the places of the selected function.
 type Finder struct {
+	// OnOtherSide, if set, is told of a function that has no place because the tree's widths are of one side.
+	OnOtherSide func(function string)
+
 	host            *panel.Host
 	found           func(model.Node)
 	content, summed *fyne.Container
@@ -149,7 +152,9 @@ func (f *Finder) advance(by int) {
 	}
 	by, f.owed = f.owed, 0
 	if count == 0 {
-		if f.asked.Exact {
+		if f.asked.Exact && f.onOtherSide() && f.OnOtherSide != nil {
+			f.OnOtherSide(f.asked.Text)
+		} else if f.asked.Exact {
 			f.host.Status(plain.Text(f.asked.Text) + " is in no stack of this view")
 		}
 		return
@@ -170,9 +175,16 @@ func (f *Finder) advance(by int) {
 		})
 }
 
+func (f *Finder) onOtherSide() bool {
+	return len(f.matches.Places) == 0 && (f.matches.Total != 0 || f.matches.Base != 0)
+}
+
 func (f *Finder) summary() string {
 	count, h := len(f.matches.Places), f.tree.Header()
-	if count == 0 {
+	switch {
+	case f.onOtherSide():
+		return "Only on the other side"
+	case count == 0:
 		return "No match"
 	}
 	share := units.Percent(units.Share(f.matches.Total, h.Total))

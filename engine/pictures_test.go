@@ -1,0 +1,196 @@
+package engine_test
+
+import (
+	"bytes"
+	"context"
+	"encoding/xml"
+	"io"
+	"net/url"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/google/pprof/profile"
+
+	"proflens/engine"
+	"proflens/fixtures"
+	"proflens/internal/plain"
+	"proflens/model"
+)
+
+// awkwardNames would each do something if a page took them for markup.
+var awkwardNames = []string{
+	`</script><script>document.title="ran"</script>`, `<img src=x onerror="document.title='ran'">`, `<!--<script>`,
+	`]]>&amp;"'`, "=cmd()", "$(x)", "{{.}}", "bell\a\x00\x1b[31m\u202e", "bad\xff\xfe", "計算.走る",
+}
+
+func awkwardProfile() *profile.Profile {
+	p := fixtures.Stacks("a 1 k=v\nb 1\nc 1\nd 1\ne 1\nf 1\ng 1\nh 1\ni 1\nj 1")
+	for i, name := range awkwardNames {
+		p.Function[i].Name, p.Function[i].SystemName = name, name
+	}
+	p.Sample[0].Label = map[string][]string{awkwardNames[0]: {awkwardNames[1]}}
+	return p
+}
+
+type export func(*engine.Analysis, context.Context, io.Writer, model.Query, engine.ExportOptions) error
+
+// exported writes one profile, or a comparison of two.
+func exported(t *testing.T, write export, q model.Query, options engine.ExportOptions, profiles ...*profile.Profile) string {
+	t.Helper()
+	var opened []*engine.Profile
+	for _, p := range profiles {
+		o, err := engine.Read(t.Context(), "test", bytes.NewReader(fixtures.Bytes(p)), engine.Options{})
+		if err != nil {
+			t.Fatal(err)
+		}
+		opened = append(opened, o)
+	}
+	a := engine.Analyze(opened[0])
+	var err error
+	if len(opened) == 2 {
+		a, err = engine.Compare(t.Context(), opened[:1], opened[1:])
+	}
+	var out strings.Builder
+	if err == nil {
+		err = write(a, t.Context(), &out, q, options)
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+	return out.String()
+}
+
+type svgPicture struct {
+	Heading []string `xml:"text"`
+	Boxes   []struct {
+		Title string `xml:"title"`
+		Rect  struct {
+			X     float64 `xml:"x,attr"`
+			Width float64 `xml:"width,attr"`
+		} `xml:"rect"`
+	} `xml:"g"`
+}
+
+func exportedSVG(t *testing.T, q model.Query, options engine.ExportOptions, profiles ...*profile.Profile) (picture svgPicture) {
+	t.Helper()
+	if err := xml.Unmarshal([]byte(exported(t, (*engine.Analysis).WriteSVG, q, options, profiles...)), &picture); err != nil {
+		t.Fatal(err)
+	}
+	return picture
+}
+
+func TestSVGShowsTheView(t *testing.T) {
+	q := model.Query{Filters: []model.Filter{{Kind: model.Ignore, Text: "idle"}}}
+	picture := exportedSVG(t, q, engine.ExportOptions{Title: "cpu.pb", Note: "Look\r\nhere"}, fixtures.Stacks("main;a 30\nmain;b 10\nidle 60"))
+	last := picture.Boxes[len(picture.Boxes)-1]
+	if len(picture.Boxes) != 4 || last.Title != "b\nCum: 10 (10.0%)\nFlat: 10 (10.0%)" || last.Rect.X != 910 || last.Rect.Width != 299 {
+		t.Errorf("the boxes are %+v", picture.Boxes)
+	}
+	want := []string{"cpu.pb", "samples: 40.0% of 100. Callers are above their callees.", "--ignore=idle", "Look", "here"}
+	if !slices.Equal(picture.Heading, want) {
+		t.Errorf("the heading is %q", picture.Heading)
+	}
+}
+
+func TestSVGKeepsNamesAsText(t *testing.T) {
+	var names []string
+	for _, box := range exportedSVG(t, model.Query{}, engine.ExportOptions{Title: awkwardNames[0], Note: "\uffff"}, awkwardProfile()).Boxes {
+		names = append(names, strings.Split(box.Title, "\n")[0])
+	}
+	for _, name := range awkwardNames {
+		if !slices.Contains(names, plain.Text(name)) {
+			t.Errorf("%q is not among %q", name, names)
+		}
+	}
+}
+
+func TestPicturesOfAStack20000Deep(t *testing.T) {
+	deep := fixtures.Stacks(strings.Repeat("walk;", 19_999) + "leaf 1")
+	if boxes := exportedSVG(t, model.Query{}, engine.ExportOptions{}, deep).Boxes; len(boxes) != 20_001 {
+		t.Errorf("the picture has %d boxes", len(boxes))
+	}
+	if page := exported(t, (*engine.Analysis).WriteHTML, model.Query{}, engine.ExportOptions{}, deep); !strings.Contains(page, "<td>leaf") {
+		t.Error("the report lacks the leaf's row")
+	}
+}
+
+func TestTheReportOfALargeProfileIsSmall(t *testing.T) {
+	large := fixtures.Generate(fixtures.Shape{Samples: 20_000, Functions: 3000, Seed: 1, Run: 1})
+	if page := exported(t, (*engine.Analysis).WriteHTML, model.Query{}, engine.ExportOptions{}, large); len(page) > 600<<10 {
+		t.Errorf("the report has %d bytes", len(page))
+	}
+}
+
+// inChromium loads a page with a script of ours at its end, and returns what that script reports.
+func inChromium(t *testing.T, page, script string) string {
+	t.Helper()
+	browser, err := exec.LookPath("chromium")
+	if err != nil {
+		if os.Getenv("PROFLENS_REQUIRE_TESTDATA") == "1" {
+			t.Fatal(err)
+		}
+		t.Skip("this test needs chromium")
+	}
+	dir := t.TempDir()
+	file := filepath.Join(dir, "report.html")
+	page += `<script>onload = () => { document.body.textContent = "@@" + encodeURIComponent((() => {` + script + `})()) + "@@" }</script>`
+	if err := os.WriteFile(file, []byte(page), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	args := strings.Fields("--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking --disable-component-update --disable-sync --dump-dom")
+	if os.Geteuid() == 0 {
+		args = append(args, "--no-sandbox") // it does not start as root otherwise
+	}
+	ctx, cancel := context.WithTimeout(t.Context(), 2*time.Minute)
+	defer cancel()
+	dom, err := exec.CommandContext(ctx, browser, append(args, "--user-data-dir="+filepath.Join(dir, "user"), file)...).Output()
+	parts := strings.Split(string(dom), "@@")
+	if err != nil || len(parts) != 3 {
+		t.Fatalf("chromium gave %v and %.300s", err, dom)
+	}
+	report, err := url.PathUnescape(parts[1])
+	if err != nil {
+		t.Fatal(err)
+	}
+	return report
+}
+
+func TestTheReportWorksInChromiumAndKeepsNamesAsText(t *testing.T) {
+	options := engine.ExportOptions{Title: awkwardNames[1], Note: awkwardNames[0]}
+	q := model.Query{Filters: []model.Filter{{Kind: model.Hide, Match: model.MatchExact, Text: "<img src=y>"}}}
+	page := exported(t, (*engine.Analysis).WriteHTML, q, options, awkwardProfile(), awkwardProfile())
+	report := inChromium(t, page, `
+		const all = selector => [...document.querySelectorAll(selector)];
+		const lines = [
+			"title " + document.title, "note " + all("blockquote")[0].textContent, "flag " + all("code")[0].textContent,
+			"scripts " + all("script").length, "images " + all("img").length, "loads " + performance.getEntriesByType("resource").length,
+			...all("td:last-child").map(cell => "cell " + cell.textContent.trim()),
+			...all("#flame div").map(box => "box " + box.title.split("\n")[0])];
+		const box = document.getElementById("search");
+		box.value = "CMD";
+		box.dispatchEvent(new Event("input"));
+		const [match, ...more] = all("#flame div:not(.dim)");
+		match.click();
+		lines.push("more matches " + more.length, "zoomed " + all("#flame div").map(box => box.textContent + " " + box.style.width));
+		return lines.join("\n");`)
+	want := []string{
+		"title " + options.Title + " — Proflens", "note " + options.Note, "flag --hide_exact=<img src=y>",
+		"scripts 2", "images 0", "loads 0", "more matches 0", "zoomed all 100%,=cmd() 100%",
+	}
+	for _, name := range awkwardNames {
+		want = append(want, "cell "+plain.Text(name), "box "+plain.Text(name))
+	}
+	for _, line := range want {
+		if !slices.Contains(strings.Split(report, "\n"), line) {
+			t.Errorf("the page lacks %q", line)
+		}
+	}
+	if t.Failed() {
+		t.Log(report)
+	}
+}
