@@ -68,7 +68,7 @@ func ofChange(n model.Node) Tint {
 		return Neutral
 	}
 	size := math.Abs(after-before) / max(math.Abs(before), math.Abs(after), 1)
-	step := min(Tint(math.Sqrt(size)*steps), steps-1)
+	step := min(Tint(1.5*size*steps), steps-1) // strongest from a little over double
 	more := after > before
 	if n.Change != "" {
 		// The test allows for unequal runs, so it knows the direction better than the figures do.

@@ -27,7 +27,7 @@ type Report struct {
 }
 
 // htmlMostBoxes keeps a report to some hundred kilobytes, whatever the profile.
-const htmlMostBoxes = 8000
+const htmlMostBoxes = 5000
 
 type page struct {
 	Title, Summary, Legend string

@@ -77,7 +77,7 @@ func (g Graph) writeBox(out io.Writer, n model.Node, top int, scheme *palette.Sc
 
 // fit returns the longest form of a name that takes at most so many cells.
 func fit(prefix, name string, cells int) string {
-	if cells < 3 {
+	if cells < 3+len([]rune(prefix)) {
 		return ""
 	}
 	var label string
