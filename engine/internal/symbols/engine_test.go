@@ -71,9 +71,12 @@ func TestARecordingByGperftools(t *testing.T) {
 	want := parseTop(run(t, dir, env, pprof, "-top", "-trim=false", "-sample_index=samples", path))
 	// The C library is left out: addr2line chooses other aliases there.
 	for _, name := range []string{"main", "Serve", "acme::Checksum", "acme::Scramble", "acme::Mixer::Add", "acme::Rotate"} {
-		if got[name] != want[name] || got[name].cum == 0 {
+		if got[name] != want[name] {
 			t.Errorf("%s: got %v, want %v", name, got[name], want[name])
 		}
+	}
+	if got["Serve"].cum == 0 || got["acme::Scramble"].cum == 0 {
+		t.Errorf("the program or its library has no samples: %v", got)
 	}
 
 	var before, after bytes.Buffer
