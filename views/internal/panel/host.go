@@ -31,13 +31,14 @@ type Host struct {
 	backend Backend
 	state   State
 	busy    int
+	units   map[string]string
 }
 
 // NewHost returns a host with nothing open.
 func NewHost(loop *background.Loop) *Host {
 	nothing := func() {}
 	return &Host{
-		Tip: newTooltip(), loop: loop, state: State{Scale: Unscaled},
+		Tip: newTooltip(), loop: loop, units: map[string]string{}, state: State{Scale: Unscaled},
 		OnChange: nothing, OnActionsChanged: nothing, OnPickSourceFolder: nothing, OnRowsDrawn: nothing,
 		OnJump: func(Name, string) {}, OnStatus: func(string) {}, OnBusy: func(bool) {},
 	}
@@ -71,7 +72,20 @@ func (h *Host) SetQuery(q model.Query) {
 }
 
 // AddFilter narrows the view.
-func (h *Host) AddFilter(filters ...model.Filter) { h.SetQuery(h.state.Query.With(filters...)) }
+func (h *Host) AddFilter(filters ...model.Filter) {
+	q := h.state.Query
+	for _, f := range filters {
+		f.Key, f.Text = strings.Clone(f.Key), strings.Clone(f.Text) // the history outlives the profile
+		q = q.With(f)
+	}
+	h.SetQuery(q)
+}
+
+// NoteTagUnit records the unit of a numeric tag, for the chips of its ranges.
+func (h *Host) NoteTagUnit(key, unit string) { h.units[strings.Clone(key)] = strings.Clone(unit) }
+
+// TagUnit returns what NoteTagUnit recorded.
+func (h *Host) TagUnit(key string) string { return h.units[key] }
 
 // Select makes a Frame.Function the selection of all panels.
 func (h *Host) Select(function string) {

@@ -40,7 +40,7 @@ type Panel interface {
 // A Revealer can bring a function into sight. Reveal follows an Update whose result may still be on its way.
 type Revealer interface{ Reveal(function string) }
 
-// A Stepper goes to the next (1) or previous (-1) match of the search: Enter in the search box, F3 and Shift+F3.
+// A Stepper goes to the next (1) or previous (-1) match of the search: Enter in the search box, F3, Ctrl+G and Ctrl+Shift+G.
 type Stepper interface{ StepMatch(by int) }
 
 // An Actor has actions of its own. The workspace asks for them after each Update and on Host.ActionsChanged.

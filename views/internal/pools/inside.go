@@ -2,7 +2,6 @@ package pools
 
 import (
 	"context"
-	"strings"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
@@ -43,7 +42,7 @@ func newInside(host *panel.Host) *inside {
 func (in *inside) update(s panel.State, name string) {
 	control.Reveal(in.tables, in.top.Grid, !s.Compared)
 	control.Reveal(in.tables, in.diff.Grid, s.Compared)
-	backend, name := in.host.Backend(), strings.Clone(name)
+	backend := in.host.Backend()
 	if !s.Compared {
 		in.top.Follow(s)
 		panel.Load(in.loader, s, func(ctx context.Context) (model.Top, error) { return backend.Top(ctx, s.Query) }, func(r model.Top) {

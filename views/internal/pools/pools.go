@@ -2,6 +2,7 @@
 package pools
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strconv"
@@ -127,9 +128,7 @@ func (p *Panel) show(report model.Pools) {
 	p.host.ActionsChanged()
 	switch {
 	case len(report.Pools) > 0:
-		if p.keyMenu.SetText(report.Key); report.Key == "" {
-			p.keyMenu.SetText(model.PoolKey)
-		}
+		p.keyMenu.SetText(cmp.Or(report.Key, model.PoolKey))
 		if _, ok := p.list.Current(); !ok {
 			p.list.SetCursor(p.list.Rows()[0].key())
 		}

@@ -213,7 +213,8 @@ func (p *Panel) keepRange(from, to int64) {
 			q = q.Without(f)
 		}
 	}
-	p.host.SetQuery(q.With(model.Filter{Kind: model.TagFocus, Match: model.MatchRange, Key: p.current.Key, Min: from, Max: to}))
+	p.host.NoteTagUnit(p.current.Key, p.current.Unit)
+	p.host.SetQuery(q.With(model.Filter{Kind: model.TagFocus, Match: model.MatchRange, Key: strings.Clone(p.current.Key), Min: from, Max: to}))
 }
 
 func (p *Panel) valueItems(pick func() (value, bool)) []*fyne.MenuItem {

@@ -1,0 +1,134 @@
+package views
+
+import (
+	"context"
+	"regexp"
+	"slices"
+	"strings"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/dialog"
+	"fyne.io/fyne/v2/widget"
+
+	"proflens/internal/background"
+	"proflens/model"
+	"proflens/views/internal/panel"
+)
+
+type filterKind struct {
+	kind        model.FilterKind
+	label, hint string
+}
+
+var filterKinds = []filterKind{
+	{model.Focus, "Focus", "Keeps the samples with a matching function, file or binary."},
+	{model.Ignore, "Ignore", "Drops the samples with a matching function, file or binary."},
+	{model.Hide, "Hide", "Removes the matching frames, and charges their callers."},
+	{model.Show, "Show only", "Removes all frames but the matching ones."},
+	{model.ShowFrom, "Show from", "Removes the callers of the outermost match."},
+	{model.PruneFrom, "Prune from", "Removes the callees of the innermost match."},
+	{model.TagFocus, "Keep tag", "Keeps the samples with a matching tag: thread=Pool, or size=4kb:1mb."},
+	{model.TagIgnore, "Exclude tag", "Drops the samples with a matching tag: thread=Pool, or size=4kb:1mb."},
+}
+
+func (w *Workspace) filterMenu() *fyne.Menu {
+	menu, q := fyne.NewMenu("Filter"), w.Query()
+	add := func(items ...*fyne.MenuItem) { menu.Items = append(menu.Items, items...) }
+	for _, k := range filterKinds {
+		add(fyne.NewMenuItem(k.label+"…", func() { w.askFilter(k) }))
+	}
+	menu.Items[0].Shortcut = shortcut(fyne.KeyF, fyne.KeyModifierShift)
+	add(fyne.NewMenuItemSeparator(),
+		w.tagItem("Add a root frame for a tag", func(q *model.Query) *[]string { return &q.TagRoots }),
+		w.tagItem("Add a leaf frame for a tag", func(q *model.Query) *[]string { return &q.TagLeaves }),
+		fyne.NewMenuItemSeparator())
+	for _, t := range toggles {
+		add(panel.Choice(t.label, *t.field(&q), w.edit(func(q *model.Query) { *t.field(q) = !*t.field(q) })))
+	}
+	type demangle = option[model.Demangle]
+	add(&fyne.MenuItem{Label: "C++ and Rust names", ChildMenu: choices(w, func(q *model.Query) *model.Demangle { return &q.Demangle },
+		demangle{model.DemangleDefault, "Without templates or parameters"}, demangle{model.DemangleTemplates, "With templates"},
+		demangle{model.DemangleFull, "With templates and parameters"}, demangle{model.DemangleNone, "Mangled"})})
+	add(fyne.NewMenuItemSeparator(),
+		&fyne.MenuItem{Label: "Remove the last filter", Disabled: len(q.Filters) == 0, Action: w.edit(func(q *model.Query) {
+			q.Filters = q.Filters[:max(len(q.Filters)-1, 0)]
+		})},
+		&fyne.MenuItem{Label: "Remove all", Shortcut: shortcut(fyne.KeyK, 0), Action: w.edit(func(q *model.Query) {
+			*q = model.Query{SampleType: q.SampleType, Granularity: q.Granularity}
+		})})
+	return menu
+}
+
+// mostKeys keeps a menu of tags usable; the Tags panel has them all.
+const mostKeys = 100
+
+func (w *Workspace) tagItem(label string, field func(*model.Query) *[]string) *fyne.MenuItem {
+	var keys []string
+	b, q, menu := w.host.Backend(), w.Query(), fyne.NewMenu("")
+	for _, run := range slices.Concat(b.New, b.Base) {
+		keys = append(keys, run.TagKeys[:min(len(run.TagKeys), mostKeys)]...)
+	}
+	slices.Sort(keys)
+	for _, key := range slices.Compact(keys) {
+		key := strings.Clone(key)
+		menu.Items = append(menu.Items, panel.Choice(key, slices.Contains(*field(&q), key),
+			w.edit(func(q *model.Query) { *field(q) = toggled(*field(q), key) })))
+	}
+	return &fyne.MenuItem{Label: label, ChildMenu: menu, Disabled: len(keys) == 0}
+}
+
+// typedFilter reads text as an expression, unless it is to be plain or is no valid expression, as "(*Server)" is not.
+func typedFilter(kind model.FilterKind, text string, plain bool) model.Filter {
+	f := model.Filter{Kind: kind}
+	if key, value, ok := strings.Cut(text, "="); ok && f.OnTags() {
+		f.Text, text = key+"=", value
+	}
+	if _, err := regexp.Compile(text); plain || err != nil {
+		text = regexp.QuoteMeta(text)
+	}
+	f.Text += text
+	return f
+}
+
+func (w *Workspace) askFilter(k filterKind) {
+	entry, plain := widget.NewEntry(), widget.NewCheck("Take it as plain text, even if it is a valid expression", nil)
+	entry.PlaceHolder = "Text or a regular expression"
+	entry.SetText(w.host.State().Search)
+	items := []*widget.FormItem{{Text: "Match", Widget: entry, HintText: k.hint}, {Widget: plain}}
+	Ask(w.options.Window, k.label, "Apply", items, func() {
+		if text := strings.TrimSpace(entry.Text); text != "" {
+			w.tryFilter(typedFilter(k.kind, text, plain.Checked))
+		}
+	})
+}
+
+// tryFilter adds a filter only if the back end accepts it, so that a mistake costs no panel.
+func (w *Workspace) tryFilter(f model.Filter) {
+	if !w.open {
+		return
+	}
+	q, header := w.Query().With(f), w.host.Backend().Header
+	background.Run(w.host.NewSlot(), func(ctx context.Context) (model.Header, error) { return header(ctx, q) }, func(_ model.Header, err error) {
+		if w.Fail(err); err == nil {
+			w.host.AddFilter(f)
+		}
+	})
+}
+
+// Ask shows a form over a window, and calls accept if it is confirmed. Enter in an entry confirms, and Escape outside one cancels.
+func Ask(window fyne.Window, title, confirm string, items []*widget.FormItem, accept func()) {
+	form := dialog.NewForm(title, confirm, "Cancel", items, func(ok bool) {
+		if ok {
+			accept()
+		}
+	}, window)
+	var first fyne.Focusable
+	for _, item := range slices.Backward(items) {
+		if entry, ok := item.Widget.(*widget.Entry); ok {
+			entry.OnSubmitted, first = func(string) { form.Submit() }, entry
+		}
+	}
+	form.Resize(fyne.NewSize(600, form.MinSize().Height))
+	form.Show()
+	window.Canvas().Focus(first)
+}

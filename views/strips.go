@@ -1,0 +1,154 @@
+package views
+
+import (
+	"image/color"
+	"slices"
+	"strings"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/container"
+	"fyne.io/fyne/v2/theme"
+	"fyne.io/fyne/v2/widget"
+
+	"proflens/internal/plain"
+	"proflens/internal/units"
+	"proflens/model"
+	"proflens/views/internal/control"
+	"proflens/views/internal/look"
+	"proflens/views/internal/panel"
+)
+
+// longestNotice is in characters: a server's error page must not fill the window.
+const longestNotice = 700
+
+// A banner shows a Notice across the top of the window.
+type banner struct {
+	w       *Workspace
+	content *fyne.Container
+	tone    look.Tone
+	text    *widget.Label
+}
+
+func newBanner(w *Workspace, tone look.Tone) *banner {
+	b := &banner{w: w, tone: tone, content: container.NewStack(), text: widget.NewLabel("")}
+	b.text.Wrapping, b.content.Hidden = fyne.TextWrapWord, true
+	return b
+}
+
+func (b *banner) show(n Notice) {
+	if b.text.Text = plain.Text(strings.Join(strings.Fields(n.Text), " ")); n.Text == "" {
+		control.Reveal(b.w.frame, b.content, false)
+		return
+	}
+	if runes := []rune(b.text.Text); len(runes) > longestNotice {
+		b.text.Text = string(runes[:longestNotice]) + "…"
+	}
+	icon := widget.NewIcon(theme.NewErrorThemedResource(theme.ErrorIcon()))
+	if b.tone == look.Warning {
+		icon.Resource = theme.NewWarningThemedResource(theme.WarningIcon())
+	}
+	row := control.Row(b.text, container.NewCenter(icon), b.text)
+	if n.Action != "" {
+		action := control.NewButton(b.w.host, n.Action, "", n.Do)
+		action.Kind = control.Outlined
+		row.Add(container.NewCenter(action))
+	}
+	row.Add(container.NewCenter(control.NewIconButton(b.w.host, theme.CancelIcon(), "Dismiss (Escape)", func() { b.show(Notice{}) })))
+	tint := control.NewFill(func(p *look.Palette) color.NRGBA { return look.Mix(p.Surface, p.Of(b.tone), 0.14) })
+	b.content.Objects = []fyne.CanvasObject{control.Column(nil, container.NewStack(tint, control.Pad(2, look.Gap+4, row)), control.Rule())}
+	b.content.Hidden = false
+	b.content.Resize(fyne.NewSize(b.w.frame.Size().Width, b.content.Size().Height)) // wrapped text knows its height only once it has a width
+	b.content.Refresh()
+	b.w.frame.Refresh()
+}
+
+// progress is the strip that shows a long job, with a way to cancel it.
+type progress struct {
+	content fyne.CanvasObject
+	text    *control.Label
+	bar     *widget.ProgressBar
+	row     *fyne.Container
+	sized   fyne.CanvasObject
+	cancel  func()
+}
+
+func newProgress(w *Workspace) *progress {
+	p := &progress{text: control.NewElasticLabel(look.Plain), bar: widget.NewProgressBar()}
+	cancel := control.NewButton(w.host, "Cancel", "Escape", func() { p.cancel() })
+	cancel.Kind = control.Outlined
+	p.sized = control.Sized(260, 0, p.bar)
+	p.row = control.Row(p.text, p.text, p.sized, cancel)
+	tint := control.NewFill(func(p *look.Palette) color.NRGBA { return look.Mix(p.Surface, p.Selection, 0.6) })
+	p.content = control.Column(nil, control.Rule(), container.NewStack(tint, control.Pad(6, look.Gap+4, p.row)))
+	p.content.Hide()
+	return p
+}
+
+// ShowProgress says what is being done and how far it has come, and offers to cancel it.
+func (w *Workspace) ShowProgress(what string, at model.Progress, cancel func()) {
+	p := w.progress
+	p.cancel = cancel
+	if at.Size <= 0 && at.Done > 0 {
+		what += " " + units.Format(at.Done, "bytes")
+	}
+	p.text.SetText(what)
+	p.bar.SetValue(min(units.Share(at.Done, at.Size), 1))
+	control.Reveal(p.row, p.sized, at.Size > 0)
+	control.Reveal(w.frame, p.content, true)
+}
+
+// HideProgress takes the progress away.
+func (w *Workspace) HideProgress() {
+	w.progress.cancel = nil
+	control.Reveal(w.frame, w.progress.content, false)
+}
+
+type statusBar struct {
+	w        *Workspace
+	content  fyne.CanvasObject
+	row      *fyne.Container
+	text     *control.Label
+	notes    *control.Label
+	busy     *control.Label
+	warnings *control.Button
+}
+
+func newStatusBar(w *Workspace) *statusBar {
+	s := &statusBar{w: w, text: control.NewElasticLabel(look.Muted), notes: control.NewElasticLabel(look.Warning), busy: control.NewLabel("", look.Muted)}
+	s.notes.Right, s.notes.Hidden, s.busy.Right = true, true, true
+	s.warnings = control.NewButton(w.host, "", "", func() { w.tabs.turnTo(panel.Info) })
+	s.warnings.Icon, s.warnings.Hidden = theme.NewWarningThemedResource(theme.WarningIcon()), true
+	texts := container.NewGridWithRows(1, s.text, s.notes)
+	s.row = control.Row(texts, texts, s.warnings, control.Sized(68, control.Height, s.busy))
+	s.content = control.Column(nil, control.Rule(), control.OnChrome(control.Pad(0, look.Gap, s.row)))
+	return s
+}
+
+func (s *statusBar) setBusy(busy bool) {
+	if busy {
+		s.busy.SetText("Working…")
+	} else {
+		s.busy.SetText("")
+	}
+}
+
+// note shows what there is to know about the query, and how many warnings the files gave.
+func (s *statusBar) note(notes []string) {
+	s.notes.SetText(strings.Join(notes, " · "))
+	control.Reveal(s.row.Objects[0].(*fyne.Container), s.notes, len(notes) > 0)
+	var warnings []string
+	b := s.w.host.Backend()
+	for _, run := range slices.Concat(b.Base, b.New) {
+		warnings = append(warnings, run.Warnings...)
+	}
+	switch len(warnings) {
+	case 0:
+	case 1:
+		s.warnings.SetText("1 warning")
+		s.warnings.Tip = warnings[0]
+	default:
+		s.warnings.SetText(units.Count(int64(len(warnings))) + " warnings")
+		s.warnings.Tip = "The Info panel lists them"
+	}
+	control.Reveal(s.row, s.warnings, len(warnings) > 0)
+}

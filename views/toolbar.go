@@ -1,0 +1,135 @@
+package views
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/theme"
+	"fyne.io/fyne/v2/widget"
+
+	"proflens/model"
+	"proflens/views/internal/control"
+	"proflens/views/internal/look"
+	"proflens/views/internal/panel"
+)
+
+type toolbar struct {
+	w                       *Workspace
+	content                 fyne.CanvasObject
+	back, forward           *control.Button
+	sampleType, granularity *control.Button
+	search                  *searchBox
+}
+
+func newToolbar(w *Workspace) *toolbar {
+	t := &toolbar{
+		w:           w,
+		back:        control.NewIconButton(w.host, theme.NavigateBackIcon(), "Back to the previous view", func() { w.travel(-1) }),
+		forward:     control.NewIconButton(w.host, theme.NavigateNextIcon(), "Forward", func() { w.travel(1) }),
+		sampleType:  control.NewMenuButton(w.host, "", "Sample type", w.sampleTypeMenu),
+		granularity: control.NewMenuButton(w.host, "", "What counts as one row", w.granularityMenu),
+		search:      newSearchBox(w),
+	}
+	compare := control.NewButton(w.host, "Compare with…", "Or drop a second profile on the window", w.options.Compare)
+	compare.Kind = control.Outlined
+	export := control.NewMenuButton(w.host, "Export", "", w.options.ExportMenu)
+	row := control.Row(t.search, t.back, t.forward, t.sampleType, t.granularity, t.search, compare, export)
+	t.content = control.OnChrome(control.Pad(5, look.Gap, row))
+	return t
+}
+
+func (t *toolbar) update(s panel.State) {
+	t.back.SetOff(!t.w.history.can(-1))
+	t.forward.SetOff(!t.w.history.can(1))
+	b := t.w.host.Backend()
+	if i := typeIndex(s.Query, b); i >= 0 && i < len(b.SampleTypes) {
+		t.sampleType.SetText(b.SampleTypes[i].Name)
+	}
+	t.granularity.SetText(string(cmp.Or(s.Query.Granularity, model.Functions)))
+	if t.search.Text != s.Search {
+		t.search.SetText(s.Search)
+	}
+}
+
+func (w *Workspace) sampleTypeMenu() *fyne.Menu {
+	menu, b := fyne.NewMenu(""), w.host.Backend()
+	for i, t := range b.SampleTypes {
+		name := strings.Clone(t.Name)
+		_, numeric := strconv.Atoi(name)
+		switch {
+		case i == b.DefaultType:
+			name = ""
+		case name == "" || numeric == nil || slices.IndexFunc(b.SampleTypes, func(u model.SampleType) bool { return u.Name == name }) != i:
+			name = strconv.Itoa(i) // the name would pick another
+		}
+		menu.Items = append(menu.Items,
+			panel.Choice(t.Name+" ("+t.Unit+")", i == typeIndex(w.Query(), b), w.edit(func(q *model.Query) { q.SampleType = name })))
+	}
+	return menu
+}
+
+func (w *Workspace) granularityMenu() *fyne.Menu {
+	return choices(w, func(q *model.Query) *model.Granularity { return &q.Granularity },
+		option[model.Granularity]{model.Functions, "Functions"}, option[model.Granularity]{model.Files, "Files"},
+		option[model.Granularity]{model.Lines, "Lines"}, option[model.Granularity]{model.Addresses, "Addresses"})
+}
+
+type option[T any] struct {
+	value T
+	label string
+}
+
+// choices returns a menu that sets a field of the query. The first option is what the zero value means.
+func choices[T ~string](w *Workspace, field func(*model.Query) *T, options ...option[T]) *fyne.Menu {
+	menu, q := fyne.NewMenu(""), w.Query()
+	for i, o := range options {
+		chosen := *field(&q) == o.value || i == 0 && *field(&q) == ""
+		menu.Items = append(menu.Items, panel.Choice(o.label, chosen, w.edit(func(q *model.Query) { *field(q) = o.value })))
+	}
+	return menu
+}
+
+// A searchBox is an entry that hands the keys it has no use for to the panel.
+type searchBox struct {
+	widget.Entry
+	w *Workspace
+}
+
+func newSearchBox(w *Workspace) *searchBox {
+	s := &searchBox{w: w}
+	s.PlaceHolder, s.OnChanged = "Search by text or expression  ( / )", w.host.SetSearch
+	s.Wrapping, s.Scroll = fyne.TextWrap(fyne.TextTruncateClip), fyne.ScrollHorizontalOnly
+	s.ExtendBaseWidget(s)
+	return s
+}
+
+func (s *searchBox) TypedKey(e *fyne.KeyEvent) {
+	switch e.Name {
+	case fyne.KeyEscape:
+		s.SetText("")
+		s.w.tabs.focus()
+	case fyne.KeyDown:
+		s.w.tabs.focus()
+		s.w.stepMatch(1)
+	case fyne.KeyReturn, fyne.KeyEnter:
+		s.w.stepMatch(1)
+	case fyne.KeyF1, fyne.KeyF3, fyne.KeyF5:
+		s.w.typedKey(e)
+	default:
+		s.Entry.TypedKey(e)
+	}
+}
+
+func (w *Workspace) stepMatch(by int) {
+	if s, ok := shown[panel.Stepper](w); ok {
+		s.StepMatch(by)
+	}
+}
+
+func (w *Workspace) startSearch() {
+	w.options.Window.Canvas().Focus(w.toolbar.search)
+	w.toolbar.search.TypedShortcut(&fyne.ShortcutSelectAll{})
+}

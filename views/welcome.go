@@ -1,0 +1,68 @@
+package views
+
+import (
+	"image/color"
+	"path/filepath"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/canvas"
+	"fyne.io/fyne/v2/container"
+	"fyne.io/fyne/v2/theme"
+	"fyne.io/fyne/v2/widget"
+
+	"proflens/assets"
+	"proflens/views/internal/control"
+	"proflens/views/internal/look"
+)
+
+// recentInSight is how many recent files fit the smallest window.
+const recentInSight = 6
+
+// welcome is what a window shows with nothing open.
+type welcome struct {
+	w       *Workspace
+	content *fyne.Container
+	recent  *fyne.Container
+}
+
+func newWelcome(w *Workspace) *welcome {
+	icon := canvas.NewImageFromResource(fyne.NewStaticResource("icon.png", assets.Icon))
+	icon.SetMinSize(fyne.NewSquareSize(84))
+	title := widget.NewLabel("Drop a profile here")
+	title.SizeName, title.Alignment = theme.SizeNameHeadingText, fyne.TextAlignCenter
+	line := func(text string) fyne.CanvasObject { return container.NewCenter(control.NewLabel(text, look.Muted)) }
+	button := func(text string, importance widget.Importance, tapped func()) fyne.CanvasObject {
+		return control.Sized(140, 32, &widget.Button{Text: text, Importance: importance, OnTapped: tapped})
+	}
+	target := control.Column(nil,
+		container.NewCenter(icon), control.Pad(4, 0, title),
+		line("Two files are compared. More, or a folder, are merged."),
+		line("pprof, perf script, folded stacks, JFR, speedscope and V8, compressed or not"),
+		control.Pad(10, 0, &fyne.Container{}),
+		container.NewCenter(control.Row(nil,
+			button("Open…", widget.HighImportance, w.options.Open),
+			button("Open URL…", widget.MediumImportance, w.options.OpenURL),
+			button("Try the sample", widget.MediumImportance, w.options.OpenSample))))
+	card := container.NewStack(control.Rule(),
+		control.Pad(1, 1, control.NewFill(func(p *look.Palette) color.NRGBA { return p.Surface })), control.Pad(32, 56, target))
+	v := &welcome{w: w, recent: control.Column(nil)}
+	v.content = control.OnChrome(container.NewCenter(control.Column(nil, card, control.Pad(12, 0, v.recent))))
+	return v
+}
+
+func (v *welcome) list(paths []string) {
+	v.recent.Objects = nil
+	if len(paths) > 0 {
+		heading := control.NewLabel("Recent", look.Muted)
+		heading.Bold = true
+		v.recent.Add(control.Pad(2, look.Gap+1, heading))
+	}
+	for _, path := range paths[:min(len(paths), recentInSight)] {
+		folder := control.NewElasticLabel(look.Faint)
+		folder.Text, folder.Right = filepath.Dir(path), true
+		open := control.NewButton(v.w.host, filepath.Base(path), "", func() { v.w.options.OpenRecent(path) })
+		padded := control.Pad(0, look.Gap, folder)
+		v.recent.Add(control.Row(padded, open, padded))
+	}
+	v.content.Refresh()
+}

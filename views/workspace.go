@@ -1,0 +1,240 @@
+package views
+
+import (
+	"context"
+	"slices"
+	"strconv"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/container"
+
+	"proflens/internal/background"
+	"proflens/model"
+	"proflens/views/internal/control"
+	"proflens/views/internal/look"
+	"proflens/views/internal/panel"
+)
+
+// A Workspace is the content of one window.
+type Workspace struct {
+	options Options
+	host    *panel.Host
+
+	root, frame, stage *fyne.Container
+	failure, advice    *banner
+	progress           *progress
+	welcome            *welcome
+	desk               *fyne.Container // all that shows while a profile is open
+	toolbar            *toolbar
+	comparison         *comparison
+	filters            *filterBar
+	tabs               *tabs
+	status             *statusBar
+
+	open    bool
+	history history
+	scaling panel.Scaling
+	// summed is the state that the summary is for, and diff its comparison.
+	summed  panel.State
+	summary *background.Slot
+	diff    model.Diff
+	// updating and again turn a change made during an update into another round.
+	updating, again bool
+	painted         bool
+	menuBar         *fyne.MainMenu
+}
+
+// New fills a window with a workspace that has nothing open. Follow with Welcome, ShowProgress or Show.
+func New(options Options) *Workspace {
+	w := &Workspace{options: options, host: panel.NewHost(options.Loop), scaling: panel.Scaled}
+	w.summary = w.host.NewSlot()
+	w.toolbar, w.comparison, w.filters = newToolbar(w), newComparison(w), newFilterBar(w)
+	w.tabs, w.status = newTabs(w), newStatusBar(w)
+	w.desk = control.Column(w.tabs.content, w.toolbar.content, w.comparison.content, w.filters.content, w.tabs.content, w.status.content)
+	w.desk.Hidden = true
+	w.stage = container.NewStack(w.desk)
+	w.frame = control.Column(w.stage)
+	w.failure, w.advice = newBanner(w, look.Regressed), newBanner(w, look.Warning)
+	w.progress = newProgress(w)
+	w.frame.Objects = []fyne.CanvasObject{w.failure.content, w.advice.content, w.stage, w.progress.content}
+	w.root = container.NewStack(w.frame, w.host.Tip.Layer)
+
+	w.host.OnChange, w.host.OnJump, w.host.OnActionsChanged = w.update, w.tabs.jump, w.RefreshMenus
+	w.host.OnStatus, w.host.OnBusy = w.status.text.SetText, w.status.setBusy
+	w.host.OnPickSourceFolder, w.host.OnRowsDrawn = options.PickSourceFolder, w.rowsDrawn
+
+	options.Window.SetPadded(false)
+	options.Window.SetContent(w.root)
+	options.Window.Canvas().SetOnTypedKey(w.typedKey)
+	options.Window.Canvas().SetOnTypedRune(w.typedRune)
+	return w
+}
+
+// Welcome closes what is open, and shows the ways to open something.
+func (w *Workspace) Welcome() {
+	w.open = false
+	w.summary.Cancel()
+	w.tabs.release()
+	w.diff = model.Diff{}
+	w.host.Select("")
+	w.host.Open(Backend{}, model.Query{})
+	w.Advise(Notice{})
+	w.options.Window.Canvas().Unfocus()
+	if w.welcome == nil {
+		w.welcome = newWelcome(w)
+		w.stage.Add(w.welcome.content)
+	}
+	w.welcome.list(w.options.Recent())
+	control.Reveal(w.stage, w.desk, false)
+	control.Reveal(w.stage, w.welcome.content, true)
+	w.RefreshMenus()
+}
+
+// Show opens a back end with a new view: no filters, no history, and the panel that suits it.
+func (w *Workspace) Show(b Backend) {
+	w.open = false // until the state is whole again
+	w.history = history{}
+	w.host.Select("")
+	w.host.SetSearch("")
+	w.tabs.current = panel.Top
+	w.show(b, model.Query{})
+}
+
+// Replace changes the back end and keeps the view. A comparison that begins or ends turns to the panel that suits it.
+func (w *Workspace) Replace(b Backend) { w.show(b, w.Query()) }
+
+func (w *Workspace) show(b Backend, q model.Query) {
+	compared := len(b.Base) > 0
+	switch {
+	case compared && (!w.open || !w.host.State().Compared):
+		w.tabs.current = panel.Diff
+	case !compared && w.tabs.current == panel.Diff && w.host.State().Compared:
+		w.tabs.current = panel.Top
+	}
+	if w.welcome != nil {
+		control.Reveal(w.stage, w.welcome.content, false)
+	}
+	control.Reveal(w.stage, w.desk, true)
+	w.tabs.release()
+	w.diff, w.open = model.Diff{}, true
+	w.host.Open(b, fitted(q, b))
+	if w.options.Window.Canvas().Focused() != fyne.Focusable(w.toolbar.search) {
+		w.tabs.focus()
+	}
+}
+
+// fitted drops a sample type that the back end lacks.
+func fitted(q model.Query, b Backend) model.Query {
+	if typeIndex(q, b) < 0 {
+		q.SampleType = ""
+	}
+	return q
+}
+
+// typeIndex returns the position of the query's sample type, or -1.
+func typeIndex(q model.Query, b Backend) int {
+	if q.SampleType == "" {
+		return b.DefaultType
+	}
+	if i, err := strconv.Atoi(q.SampleType); err == nil && i >= 0 && i < len(b.SampleTypes) {
+		return i
+	}
+	return slices.IndexFunc(b.SampleTypes, func(t model.SampleType) bool { return t.Name == q.SampleType })
+}
+
+// Query returns the current view.
+func (w *Workspace) Query() model.Query { return w.host.State().Query }
+
+// SetQuery changes the view, as one step of the history.
+func (w *Workspace) SetQuery(q model.Query) { w.host.SetQuery(fitted(q, w.host.Backend())) }
+
+// edit returns an action that changes the query as it is when the action runs.
+func (w *Workspace) edit(change func(*model.Query)) func() {
+	return func() {
+		q := w.Query()
+		change(&q)
+		w.SetQuery(q)
+	}
+}
+
+func (w *Workspace) travel(by int) {
+	if q, ok := w.history.step(by); ok {
+		w.history.replace(fitted(q, w.host.Backend()))
+		w.SetQuery(q)
+		w.update() // the step may have led to an equal view
+	}
+}
+
+// update brings everything in sight in line with the state.
+func (w *Workspace) update() {
+	if w.again = true; w.updating || !w.open {
+		return
+	}
+	w.updating = true
+	defer func() { w.updating = false }()
+	for w.again {
+		w.again = false
+		s := w.host.State()
+		if !s.SameView(w.summed) {
+			w.history.visit(s.Query)
+			w.host.Status("")
+			w.filters.show(s.Query)
+			w.summarize(s)
+		}
+		w.toolbar.update(s)
+		w.comparison.update(s)
+		w.tabs.update(s)
+	}
+	w.RefreshMenus()
+}
+
+// summarize gets the totals of a view, and for a comparison the scale that all panels share.
+func (w *Workspace) summarize(s panel.State) {
+	w.summed = s
+	b := w.host.Backend()
+	background.Run(w.summary, func(ctx context.Context) (model.Diff, error) {
+		if s.Compared {
+			return b.Diff(ctx, s.Query)
+		}
+		header, err := b.Header(ctx, s.Query)
+		return model.Diff{Header: header}, err
+	}, func(diff model.Diff, err error) {
+		w.diff = model.Diff{Header: diff.Header, Verdict: model.Verdict{Scale: diff.Verdict.Scale}}
+		w.filters.summarize(diff.Header, err)
+		w.status.note(diff.Notes)
+		w.setScaling(w.scaling)
+	})
+}
+
+func (w *Workspace) setScaling(mode panel.Scaling) {
+	w.scaling = mode
+	scale, _ := scaleOf(mode, w.diff, w.host.Backend())
+	w.host.SetScale(scale)
+	w.comparison.update(w.host.State())
+	w.RefreshMenus()
+}
+
+func (w *Workspace) rowsDrawn() {
+	if !w.painted {
+		w.painted = true
+		w.options.Loop.Post(w.options.FirstTable) // it runs once the frame is on the screen
+	}
+}
+
+// SourcesChanged has the details look for their source again.
+func (w *Workspace) SourcesChanged() { w.host.SourcesChanged() }
+
+// Status puts a line into the status bar.
+func (w *Workspace) Status(text string) { w.host.Status(text) }
+
+// Fail shows an error above whatever is open. Nil takes it away.
+func (w *Workspace) Fail(err error) {
+	if err == nil {
+		w.failure.show(Notice{})
+	} else {
+		w.failure.show(Notice{Text: err.Error()})
+	}
+}
+
+// Advise shows a notice about what is open. One without text takes it away.
+func (w *Workspace) Advise(n Notice) { w.advice.show(n) }
