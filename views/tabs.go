@@ -13,12 +13,15 @@ import (
 	"proflens/internal/tabular"
 	"proflens/model"
 	"proflens/views/internal/control"
+	"proflens/views/internal/details"
 	"proflens/views/internal/diff"
+	"proflens/views/internal/flame"
 	"proflens/views/internal/info"
 	"proflens/views/internal/panel"
 	"proflens/views/internal/pools"
 	"proflens/views/internal/tags"
 	"proflens/views/internal/top"
+	"proflens/views/internal/tree"
 )
 
 var tabNames = []panel.Name{panel.Top, panel.Flame, panel.CallTree, panel.Tags, panel.Threadpools, panel.Diff, panel.Info}
@@ -62,6 +65,12 @@ func newTabs(w *Workspace) *tabs {
 func (t *tabs) newPanel(name panel.Name) panel.Panel {
 	host := t.w.host
 	switch name {
+	case panel.Flame:
+		return flame.New(host)
+	case panel.CallTree:
+		return tree.New(host)
+	case panel.Details:
+		return details.New(host)
 	case panel.Tags:
 		return tags.New(host)
 	case panel.Threadpools:
