@@ -1,0 +1,68 @@
+// Package app is the Proflens desktop program.
+package app
+
+import (
+	"errors"
+	"flag"
+	"fmt"
+	"os"
+	"runtime/debug"
+
+	"fyne.io/fyne/v2"
+	fyneapp "fyne.io/fyne/v2/app"
+
+	"proflens/app/internal/launch"
+	"proflens/app/internal/native"
+	"proflens/app/internal/prefs"
+	"proflens/app/internal/session"
+	"proflens/assets"
+	"proflens/engine"
+	"proflens/internal/background"
+	"proflens/internal/version"
+)
+
+const id = "app.proflens.Proflens"
+
+// gcPercent is low because the heap is mostly a profile's columns: they hold no
+// pointers, so collecting is cheap, and doubling them would not be.
+const gcPercent = 25
+
+// Main runs the program with the arguments of the process, until its last window closes.
+func Main() {
+	request, err := launch.Parse(os.Args[1:], os.Stderr)
+	switch {
+	case errors.Is(err, flag.ErrHelp):
+		return
+	case err != nil:
+		os.Exit(2)
+	case request.Version:
+		fmt.Println("proflens", version.String())
+		return
+	}
+	if err := native.CheckDisplay(); err != nil {
+		native.ReportStartFailure(err)
+		os.Exit(1)
+	}
+	program := &session.Program{
+		Prefs:    prefs.Open(prefs.DefaultPath()),
+		CacheDir: engine.DefaultCacheDir(),
+		NoCache:  request.NoCache,
+		Binaries: request.Binaries,
+		Dialogs:  session.Dialogs{Files: native.ChooseFiles, Folder: native.ChooseFolder, Save: native.ChooseSave},
+		NewLoop:  func() *background.Loop { return background.NewLoop(fyne.Do) },
+		Settled: func() {
+			if os.Getenv("GOGC") == "" {
+				debug.SetGCPercent(gcPercent)
+			}
+		},
+	}
+	// Making a window takes as long as loading a large profile, so the two overlap.
+	loads := program.Start(request.Windows)
+
+	icon := fyne.NewStaticResource("proflens.png", assets.Icon)
+	fyneapp.SetMetadata(fyne.AppMetadata{ID: id, Name: "Proflens", Version: version.String(), Icon: icon, Migrations: map[string]bool{"fyneDo": true}})
+	a := fyneapp.NewWithID(id)
+	native.OnOpen(func(paths []string) { fyne.Do(func() { program.OpenEach(paths) }) })
+	program.Show(a, loads)
+	a.Run()
+}

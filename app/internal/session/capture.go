@@ -1,0 +1,131 @@
+package session
+
+import (
+	"compress/gzip"
+	"context"
+	"errors"
+	"io"
+	"slices"
+	"strings"
+	"time"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/dialog"
+	"fyne.io/fyne/v2/widget"
+
+	"proflens/app/internal/document"
+	"proflens/engine"
+	"proflens/internal/plain"
+	"proflens/views"
+)
+
+func (s *session) askURL() {
+	address, header, timeout := widget.NewEntry(), widget.NewPasswordEntry(), widget.NewEntry()
+	address.PlaceHolder = "http://localhost:6060/debug/pprof/profile?seconds=30"
+	header.PlaceHolder, timeout.PlaceHolder = "Authorization: Bearer …", "Long enough for ?seconds="
+	if last, ok := s.capture(); ok {
+		address.Text, header.Text = last.Path, last.Header
+	}
+	views.Ask(s.window, "Open URL", "Capture", []*widget.FormItem{
+		{Text: "Address", Widget: address},
+		{Text: "Header", Widget: header, HintText: "Optional, for a token. It is never stored."},
+		{Text: "Time-out", Widget: timeout, HintText: "Optional, such as 90s or 5m"},
+	}, func() {
+		if run, err := captureRun(address.Text, header.Text, timeout.Text); err != nil {
+			s.view.Fail(err)
+		} else {
+			s.open(document.Plan{New: []document.Run{run}})
+		}
+	})
+}
+
+func captureRun(address, header, timeout string) (run document.Run, err error) {
+	run.Path, run.Header = strings.TrimSpace(address), strings.TrimSpace(header)
+	if run.Path != "" && !strings.Contains(run.Path, "://") {
+		run.Path = "http://" + run.Path
+	}
+	if !document.IsURL(run.Path) {
+		return run, errors.New("the address must start with http:// or https://")
+	}
+	if timeout = strings.TrimSpace(timeout); timeout != "" {
+		if strings.Trim(timeout, "0123456789") == "" {
+			timeout += "s"
+		}
+		if run.Timeout, err = time.ParseDuration(timeout); err != nil || run.Timeout <= 0 {
+			return run, errors.New("the time-out must be a time such as 90s or 5m")
+		}
+	}
+	return run, nil
+}
+
+// capture returns the latest run that came from a URL.
+func (s *session) capture() (document.Run, bool) {
+	for _, r := range slices.Backward(s.plan().All()) {
+		if document.IsURL(r.Path) {
+			return r, true
+		}
+	}
+	return document.Run{}, false
+}
+
+// captureAgain compares the new side with a fresh capture.
+func (s *session) captureAgain() {
+	if last, ok := s.capture(); ok {
+		s.change(document.Plan{Base: s.doc.New, New: []document.Run{last.Fresh()}})
+	}
+}
+
+// unsaved returns a capture that is in no file, and that a plan would let go of.
+func (s *session) unsaved(next document.Plan, discarded []*engine.Profile) *engine.Profile {
+	for _, r := range s.plan().All() {
+		if p := r.Profile(); document.IsURL(r.Path) && !s.saved[p] && !holds(next, p) && !slices.Contains(discarded, p) {
+			return p
+		}
+	}
+	return nil
+}
+
+// beforeLosing offers to save each capture that the next plan lacks, and then goes on unless the user cancels.
+func (s *session) beforeLosing(next document.Plan, proceed func(), discarded ...*engine.Profile) {
+	capture := s.unsaved(next, discarded)
+	if capture == nil {
+		proceed()
+		return
+	}
+	text := widget.NewLabel("“" + plain.Text(capture.Info().Name) + "” is in no file, and will be lost.")
+	question := dialog.NewCustomWithoutButtons("Save the capture?", text, s.window)
+	button := func(label string, then func()) *widget.Button {
+		return widget.NewButton(label, func() {
+			question.Hide()
+			then()
+		})
+	}
+	save := button("Save…", func() { s.saveCapture(capture, func() { s.beforeLosing(next, proceed, discarded...) }) })
+	save.Importance = widget.HighImportance
+	question.SetButtons([]fyne.CanvasObject{
+		button("Cancel", func() {}),
+		button("Discard", func() { s.beforeLosing(next, proceed, append(discarded, capture)...) }),
+		save,
+	})
+	question.Show()
+	s.window.Canvas().Focus(save)
+}
+
+func (s *session) saveCaptures() {
+	if capture := s.unsaved(document.Plan{}, nil); capture != nil {
+		s.saveCapture(capture, s.saveCaptures)
+	}
+}
+
+func (s *session) saveCapture(capture *engine.Profile, then func()) {
+	name := "capture-" + time.Now().Format("2006-01-02-150405") + ".pb.gz"
+	s.save("Save the capture", name, func(_ context.Context, w io.Writer) error {
+		zipped := gzip.NewWriter(w)
+		_, err := capture.WriteTo(zipped)
+		return errors.Join(err, zipped.Close())
+	}, func() {
+		s.saved[capture] = true
+		s.view.RefreshMenus()
+		then()
+	})
+}

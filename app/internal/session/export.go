@@ -1,0 +1,169 @@
+package session
+
+import (
+	"context"
+	"image/png"
+	"io"
+	"path/filepath"
+	"strings"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/widget"
+
+	"proflens/app/internal/document"
+	"proflens/engine"
+	"proflens/internal/atomicfile"
+	"proflens/internal/background"
+	"proflens/internal/shell"
+	"proflens/internal/tabular"
+	"proflens/model"
+	"proflens/views"
+)
+
+type writeFunc func(context.Context, io.Writer) error
+
+func (s *session) exportMenu() *fyne.Menu {
+	open, table := s.doc != nil, s.view.Table() != nil
+	return fyne.NewMenu("Export",
+		item("Report as HTML…", open, s.askNote, key(fyne.KeyE)),
+		fyne.NewMenuItemSeparator(),
+		item("Flame graph as SVG…", open, func() { s.exportGraph("flame.svg", "", (*engine.Analysis).WriteSVG) }),
+		item("Flame graph as PNG…", s.view.Picture() != nil, s.exportPicture),
+		fyne.NewMenuItemSeparator(),
+		item("Table as CSV…", table, func() { s.exportTable("csv", tabular.Table.WriteCSV) }),
+		item("Table as Markdown…", table, func() { s.exportTable("md", tabular.Table.WriteMarkdown) }),
+		fyne.NewMenuItemSeparator(),
+		item("View as pprof…", open, func() { s.exportView("view.pb.gz", (*engine.Analysis).WritePprof) }),
+		item("View as folded stacks…", open, func() { s.exportView("view.folded", (*engine.Analysis).WriteFolded) }),
+		fyne.NewMenuItemSeparator(),
+		item("Copy as command", open && len(inputs(s.doc.New)) > 0, s.copyCommand, key(fyne.KeyC, fyne.KeyModifierShift)),
+	)
+}
+
+// export offers a name that starts like the profile's.
+func (s *session) export(ending string, write writeFunc) {
+	stem, _, _ := strings.Cut(s.doc.Shown.Info().Name, ".")
+	stem = strings.Map(func(r rune) rune {
+		if r < ' ' || strings.ContainsRune(`/\:*?"<>|`, r) {
+			return '-'
+		}
+		return r
+	}, stem)
+	s.save("Export", stem+"-"+ending, write, func() {})
+}
+
+// save asks for a file and writes it in the background, whole or not at all.
+func (s *session) save(title, name string, write writeFunc, then func()) {
+	s.chooseSave(title, name, func(path string) {
+		var open []string
+		for _, each := range s.program.sessions {
+			open = append(open, document.Files(each.plan().All())...)
+		}
+		slot := s.loop.NewSlot()
+		slot.OnBusy = func(busy bool) {
+			if s.loading.Busy() {
+				return // the strip is the load's
+			}
+			if s.view.HideProgress(); busy {
+				s.view.ShowProgress("Writing "+filepath.Base(path)+"…", model.Progress{}, slot.Cancel)
+			}
+		}
+		background.Run(slot, func(ctx context.Context) (struct{}, error) {
+			return struct{}{}, atomicfile.Write(path, open, func(w io.Writer) error {
+				if err := write(ctx, w); err != nil {
+					return err
+				}
+				return ctx.Err()
+			})
+		}, func(_ struct{}, err error) {
+			if s.view.Fail(err); err == nil {
+				s.view.Status("Saved " + path)
+				then()
+			}
+		})
+	})
+}
+
+func (s *session) exportView(ending string, write func(*engine.Analysis, context.Context, io.Writer, model.Query) error) {
+	a, q := s.doc.Analysis, s.view.Query()
+	s.export(ending, func(ctx context.Context, w io.Writer) error { return write(a, ctx, w, q) })
+}
+
+func (s *session) exportGraph(ending, note string, write func(*engine.Analysis, context.Context, io.Writer, model.Query, engine.ExportOptions) error) {
+	options := engine.ExportOptions{Tree: s.view.TreeOptions(), Title: s.doc.Title(), Note: note}
+	s.exportView(ending, func(a *engine.Analysis, ctx context.Context, w io.Writer, q model.Query) error {
+		return write(a, ctx, w, q, options)
+	})
+}
+
+func (s *session) askNote() {
+	note := widget.NewEntry()
+	note.PlaceHolder = "What should the reader look at?"
+	items := []*widget.FormItem{{Text: "Note", Widget: note, HintText: "Optional. The report is one file that works offline."}}
+	views.Ask(s.window, "Report as HTML", "Export…", items, func() {
+		if s.doc != nil {
+			s.exportGraph("report.html", note.Text, (*engine.Analysis).WriteHTML)
+		}
+	})
+}
+
+func (s *session) exportPicture() {
+	if picture := s.view.Picture()(); picture != nil {
+		s.export("flame.png", func(_ context.Context, w io.Writer) error { return png.Encode(w, picture) })
+	}
+}
+
+func (s *session) exportTable(extension string, write func(tabular.Table, io.Writer) error) {
+	table := s.view.Table()()
+	s.export(strings.ToLower(s.view.Panel())+"."+extension, func(_ context.Context, w io.Writer) error { return write(table, w) })
+}
+
+// inputs returns the runs as proflens-cli takes them. An address comes without its secrets, and the sample has no file.
+func inputs(runs []document.Run) []string {
+	var paths []string
+	for _, r := range runs {
+		if document.IsURL(r.Path) {
+			paths = append(paths, r.Profile().Info().Path)
+		} else {
+			paths = append(paths, document.Files([]document.Run{r})...)
+		}
+	}
+	return paths
+}
+
+func (s *session) copyCommand() {
+	command := shell.Command("proflens-cli", commandArgs(s.doc, s.view.Panel(), s.view.Query()))
+	s.program.app.Clipboard().SetContent(command)
+	s.view.Status("Copied: " + command)
+}
+
+// commandArgs returns the command that comes closest to a panel.
+func commandArgs(doc *document.Document, panel string, q model.Query) []string {
+	base, next := inputs(doc.Base), inputs(doc.New)
+	if doc.Compared() {
+		args := append([]string{"diff"}, q.Args()...)
+		switch {
+		case doc.TwoColumns():
+			return append(args, next...)
+		case len(base) == 1 && len(next) == 1:
+			return append(args, base[0], next[0])
+		}
+		for _, path := range base {
+			args = append(args, "--base", path)
+		}
+		for _, path := range next {
+			args = append(args, "--new", path)
+		}
+		return args
+	}
+	args := []string{"top"}
+	switch panel {
+	case "Tags", "Threadpools":
+		args = []string{"tags"}
+	case "Flame graph", "Tree":
+		args = []string{"export", "--to", "svg", "-o", "flame.svg"}
+	case "Info":
+		return append([]string{"info"}, next...)
+	}
+	return append(append(args, q.Args()...), next...)
+}

@@ -1,0 +1,119 @@
+package session
+
+import (
+	"errors"
+	"path/filepath"
+	"slices"
+
+	"fyne.io/fyne/v2/widget"
+
+	"proflens/app/internal/document"
+	"proflens/app/internal/prefs"
+	"proflens/engine"
+	"proflens/views"
+)
+
+// drop takes files from the file manager: binaries give symbols, and profiles are opened or compared.
+func (s *session) drop(paths []string) {
+	if s.loading.Busy() {
+		s.waiting = append(s.waiting, paths) // they are meant for the profile that is on its way
+		return
+	}
+	var profiles []string
+	for _, path := range paths {
+		if engine.IsBinary(path) {
+			prefs.Remember(&s.binaries, path)
+		} else {
+			profiles = append(profiles, path)
+		}
+	}
+	switch {
+	case len(profiles) > 0:
+		s.change(s.plan().Dropped(profiles))
+	case len(paths) == 0:
+	case s.doc == nil:
+		s.view.Fail(errors.New(filepath.Base(paths[0]) + " is a program or a library, not a profile. It will give its symbols to the profile that you open next."))
+	default:
+		s.symbolize(true)
+	}
+}
+
+func (s *session) openPath(path string) { s.open(document.Plan{New: document.Runs(path)}) }
+
+func (s *session) openSample() { s.open(document.Sample()) }
+
+func (s *session) chooseOpen() {
+	s.chooseFiles("Open a profile", func(paths []string) {
+		s.openPath(paths[0])
+		s.program.OpenEach(paths[1:])
+	})
+}
+
+func (s *session) chooseMerge() {
+	s.chooseFiles("Merge profiles", func(paths []string) { s.open(document.Plan{New: document.Runs(paths...)}) })
+}
+
+func (s *session) chooseMergeFolder() { s.chooseFolder("Merge the profiles in a folder", s.openPath) }
+
+// merged reports whether several files make up the one profile that is open.
+func (s *session) merged() bool {
+	return s.doc != nil && !s.doc.Compared() && len(s.doc.New)+len(document.Files(s.doc.New)) > 2
+}
+
+func (s *session) toggleSourceTag() {
+	plan := s.plan().Reread()
+	plan.SourceTag = !plan.SourceTag
+	s.change(plan)
+}
+
+func (s *session) chooseCompare() {
+	s.chooseFiles("Compare with", func(paths []string) { s.change(s.plan().Dropped(paths)) })
+}
+
+// chooseRuns adds files to one side of the comparison.
+func (s *session) chooseRuns(side func(*document.Plan) *[]document.Run) func() {
+	return func() {
+		s.chooseFiles("Add runs", func(paths []string) {
+			if plan := s.plan(); len(plan.Base) > 0 {
+				*side(&plan) = slices.Concat(*side(&plan), document.Runs(paths...))
+				s.change(plan)
+			}
+		})
+	}
+}
+
+func (s *session) swap() {
+	plan := s.plan()
+	plan.Base, plan.New = plan.New, plan.Base
+	s.change(plan)
+}
+
+func (s *session) closeComparison() {
+	plan := s.plan()
+	plan.Base, plan.New = nil, plan.Base
+	s.change(plan)
+}
+
+// reload reads the files again, or takes a new capture if that is all there is.
+func (s *session) reload() {
+	plan := s.plan().Reread()
+	if len(document.Files(s.doc.All())) == 0 {
+		plan.New = []document.Run{plan.New[0].Fresh()}
+	}
+	s.change(plan)
+}
+
+func (s *session) askViewName() {
+	name := widget.NewEntry()
+	items := []*widget.FormItem{{Text: "Name", Widget: name, HintText: "The panel, sample type, granularity and filters, for use on any profile"}}
+	view := prefs.View{Panel: s.view.Panel(), Query: s.view.Query()}
+	views.Ask(s.window, "Save this view", "Save", items, func() {
+		if view.Name = name.Text; view.Name != "" {
+			s.remember(func(p *prefs.Settings) { p.Views = append(withoutView(p.Views, view.Name), view) })
+		}
+	})
+}
+
+func withoutView(all []prefs.View, name string) []prefs.View {
+	return slices.DeleteFunc(slices.Clone(all), func(v prefs.View) bool { return v.Name == name })
+}

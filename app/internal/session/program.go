@@ -1,0 +1,119 @@
+// Package session runs the program's windows: opening, dropping, comparing, exporting, and their menus.
+// Everything here is called on the UI thread, but for Program.Start, which comes before there is one.
+package session
+
+import (
+	"context"
+	"slices"
+
+	"fyne.io/fyne/v2"
+
+	"proflens/app/internal/document"
+	"proflens/app/internal/prefs"
+	"proflens/internal/background"
+	"proflens/views"
+)
+
+// A Program is what all windows share.
+type Program struct {
+	Prefs    *prefs.Store
+	CacheDir string
+	// NoCache and Binaries come from the command line.
+	NoCache  bool
+	Binaries []string
+	Dialogs  Dialogs
+	NewLoop  func() *background.Loop
+	// Settled is called when a window has its first content, so that start-up is over.
+	Settled func()
+
+	app      fyne.App
+	sessions []*session
+}
+
+// A Load is a plan on its way to being a document.
+type Load struct {
+	plan   document.Plan
+	loader *document.Loader
+	cancel context.CancelFunc
+	done   chan struct{}
+	doc    *document.Document
+	err    error
+}
+
+// Start begins to load what each window will show.
+func (p *Program) Start(plans []document.Plan) []*Load {
+	var loads []*Load
+	for _, plan := range plans {
+		loads = append(loads, p.start(plan, true))
+	}
+	return loads
+}
+
+// start loads a plan; with prepare, the first table too.
+func (p *Program) start(plan document.Plan, prepare bool) *Load {
+	ctx, cancel := context.WithCancel(context.Background())
+	l := &Load{plan: plan, loader: &document.Loader{CacheDir: p.cacheDir()}, cancel: cancel, done: make(chan struct{})}
+	go func() {
+		defer close(l.done)
+		if fault := background.Guard(func() {
+			if l.doc, l.err = l.loader.Load(ctx, plan); l.err == nil && prepare {
+				l.doc.Prepare(ctx)
+			}
+		}); fault != nil {
+			l.err = fault
+		}
+	}()
+	return l
+}
+
+func (p *Program) cacheDir() string {
+	if p.NoCache || p.Prefs.Get().NoCache {
+		return ""
+	}
+	return p.CacheDir
+}
+
+// Show makes a window for each load, or one with the welcome screen. It takes the loads out of the slice.
+func (p *Program) Show(app fyne.App, loads []*Load) {
+	p.app = app
+	app.Settings().SetTheme(views.Theme(p.Prefs.Get().Theme))
+	if len(loads) == 0 {
+		p.newSession(nil)
+	}
+	for _, l := range loads {
+		p.newSession(l)
+	}
+	clear(loads) // or main would keep the first profiles in memory for good
+}
+
+// OpenEach gives each file a window, using one that is empty first.
+func (p *Program) OpenEach(paths []string) {
+	for _, path := range paths {
+		plan := document.Plan{New: document.Runs(path)}
+		if i := slices.IndexFunc(p.sessions, (*session).idle); i >= 0 {
+			p.sessions[i].open(plan)
+		} else {
+			p.newSession(p.start(plan, true))
+		}
+	}
+}
+
+// remember changes the settings, and the menus that show them.
+func (p *Program) remember(change func(*prefs.Settings)) error {
+	err := p.Prefs.Change(change)
+	for _, s := range p.sessions {
+		s.view.RefreshMenus()
+	}
+	return err
+}
+
+// quit closes the windows in turn, and stops at one that has a capture to ask about.
+func (p *Program) quit() {
+	if len(p.sessions) > 0 {
+		s := p.sessions[0]
+		s.beforeLosing(document.Plan{}, func() {
+			s.close()
+			p.quit()
+		})
+	}
+}

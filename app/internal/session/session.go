@@ -1,0 +1,231 @@
+package session
+
+import (
+	"context"
+	"runtime/debug"
+	"slices"
+	"sync/atomic"
+	"time"
+
+	"fyne.io/fyne/v2"
+
+	"proflens/app/internal/document"
+	"proflens/app/internal/prefs"
+	"proflens/engine"
+	"proflens/internal/background"
+	"proflens/internal/plain"
+	"proflens/internal/trace"
+	"proflens/model"
+	"proflens/views"
+)
+
+// A session is one window.
+type session struct {
+	program *Program
+	window  fyne.Window
+	loop    *background.Loop
+	view    *views.Workspace
+
+	doc *document.Document
+	// saved has the captures that are in a file now.
+	saved map[*engine.Profile]bool
+	// binaries were dropped on this window.
+	binaries []string
+	// sourceFolders is read by jobs in the background.
+	sourceFolders atomic.Pointer[[]string]
+
+	loading, finishing, choosing *background.Slot
+	// waiting are the drops that came during a load.
+	waiting [][]string
+}
+
+func (p *Program) newSession(load *Load) *session {
+	s := &session{program: p, window: p.app.NewWindow("Proflens"), loop: p.NewLoop(), saved: map[*engine.Profile]bool{}}
+	s.loading, s.finishing, s.choosing = s.loop.NewSlot(), s.loop.NewSlot(), s.loop.NewSlot()
+	s.view = views.New(views.Options{
+		Window: s.window, Loop: s.loop,
+		Open: s.chooseOpen, OpenURL: s.askURL, OpenSample: s.openSample, OpenRecent: s.openPath,
+		Compare: s.chooseCompare, Swap: s.swap, CloseComparison: s.closeComparison,
+		PickSourceFolder: s.chooseSourceFolder,
+		Recent:           func() []string { return p.Prefs.Get().Recent },
+		ExportMenu:       s.exportMenu, MenuBar: s.menuBar,
+		FirstTable: func() { trace.Phase("first-table", trace.SinceStart()) },
+	})
+	p.sessions = append(p.sessions, s)
+	settings := p.Prefs.Get()
+	s.sourceFolders.Store(&settings.SourceFolders)
+	s.view.ShowDetails(!settings.HideDetails)
+	if load == nil {
+		s.view.Welcome()
+		p.Settled()
+	} else {
+		s.await(load, true)
+		s.view.RefreshMenus()
+	}
+	s.window.SetOnDropped(func(_ fyne.Position, items []fyne.URI) {
+		var paths []string
+		for _, item := range items {
+			paths = append(paths, item.Path())
+		}
+		s.drop(paths)
+	})
+	s.window.SetCloseIntercept(s.askToClose)
+	if settings.Width < 640 || settings.Height < 400 {
+		settings.Width, settings.Height = 1280, 760
+	}
+	s.window.Resize(fyne.NewSize(settings.Width, settings.Height))
+	s.window.Show()
+	return s
+}
+
+func (s *session) idle() bool { return s.doc == nil && !s.loading.Busy() }
+
+// plan returns what is open; the zero Plan if nothing is.
+func (s *session) plan() document.Plan {
+	if s.doc == nil {
+		return document.Plan{}
+	}
+	return s.doc.Plan
+}
+
+// open replaces what is open, and starts with a new view.
+func (s *session) open(plan document.Plan) {
+	s.beforeLosing(plan, func() { s.await(s.program.start(plan, true), true) })
+}
+
+// change replaces what is open, and keeps the view.
+func (s *session) change(plan document.Plan) {
+	s.beforeLosing(plan, func() { s.await(s.program.start(plan, s.doc == nil), s.doc == nil) })
+}
+
+// await shows a load's progress and then its document. Until then, and if it fails, what is open stays.
+func (s *session) await(l *Load, fresh bool) {
+	s.view.Fail(nil)
+	s.finishing.Cancel()
+	activity := l.plan.Activity()
+	s.view.ShowProgress(activity, model.Progress{}, s.cancelLoad)
+	background.Run(s.loading, func(ctx context.Context) (*document.Document, error) {
+		defer l.cancel()
+		ticker := time.NewTicker(400 * time.Millisecond) // each frame takes time from the load
+		defer ticker.Stop()
+		for {
+			select {
+			case <-l.done:
+				return l.doc, l.err
+			case <-ctx.Done():
+				return nil, ctx.Err()
+			case <-ticker.C:
+				s.loop.Post(func() {
+					if ctx.Err() == nil {
+						s.view.ShowProgress(activity, l.loader.Progress(), s.cancelLoad)
+					}
+				})
+			}
+		}
+	}, func(doc *document.Document, err error) {
+		if err == nil {
+			s.show(doc, fresh)
+		}
+		s.endLoad()
+		s.view.Fail(err)
+		if len(s.waiting) > 0 && err == nil {
+			next := s.waiting[0]
+			s.waiting = s.waiting[1:]
+			s.drop(next)
+		} else {
+			s.waiting = nil
+		}
+	})
+}
+
+func (s *session) cancelLoad() {
+	s.loading.Cancel()
+	s.waiting = nil
+	s.endLoad()
+}
+
+func (s *session) endLoad() {
+	s.view.HideProgress()
+	s.program.Settled()
+	if s.doc == nil {
+		s.view.Welcome()
+		go debug.FreeOSMemory()
+	} else {
+		s.symbolize(false)
+	}
+}
+
+func (s *session) show(doc *document.Document, fresh bool) {
+	s.setDocument(doc)
+	s.view.Advise(views.Notice{})
+	if fresh {
+		s.view.Show(s.backend())
+	} else {
+		s.view.Replace(s.backend())
+	}
+}
+
+func (s *session) setDocument(doc *document.Document) {
+	s.doc = doc
+	for capture := range s.saved {
+		if !holds(s.plan(), capture) {
+			delete(s.saved, capture)
+		}
+	}
+	if doc == nil {
+		s.window.SetTitle("Proflens")
+	} else {
+		s.window.SetTitle(plain.Text(doc.Title()) + " — Proflens")
+	}
+}
+
+func holds(plan document.Plan, p *engine.Profile) bool {
+	return slices.ContainsFunc(plan.All(), func(r document.Run) bool { return r.Profile() == p })
+}
+
+func (s *session) backend() views.Backend {
+	doc, a := s.doc, s.doc.Analysis
+	b := views.Backend{
+		Header: a.Header, Top: doc.Top, Tags: a.Tags, Pools: a.Pools, Diff: doc.Diff, Details: a.Details,
+		Binaries: doc.Symbols().Binaries,
+		Tree: func(ctx context.Context, q model.Query, options model.TreeOptions) (views.Tree, error) {
+			return a.Tree(ctx, q, options)
+		},
+		FindSource: func(file string) model.Source {
+			return doc.Shown.FindSource(file, engine.SourceOptions{Folders: *s.sourceFolders.Load()})
+		},
+	}
+	b.Base, b.New = doc.Infos()
+	b.SampleTypes, b.DefaultType = a.SampleTypes()
+	return b
+}
+
+func (s *session) closeProfile() {
+	s.beforeLosing(document.Plan{}, s.release)
+}
+
+// release lets go of the profile, and gives its memory back.
+func (s *session) release() {
+	s.finishing.Cancel()
+	s.setDocument(nil)
+	s.cancelLoad()
+}
+
+func (s *session) askToClose() { s.beforeLosing(document.Plan{}, s.close) }
+
+func (s *session) close() {
+	size, details := s.window.Canvas().Size(), s.view.DetailsShown()
+	s.release()
+	s.loop.Close()
+	s.program.sessions = slices.DeleteFunc(s.program.sessions, func(other *session) bool { return other == s })
+	// There is no window left to report a failure in, and only the size is lost.
+	_ = s.program.Prefs.Change(func(p *prefs.Settings) { p.Width, p.Height, p.HideDetails = size.Width, size.Height, !details })
+	s.window.Close()
+}
+
+// remember changes the settings, and reports a failure.
+func (s *session) remember(change func(*prefs.Settings)) {
+	if err := s.program.remember(change); err != nil {
+		s.view.Fail(err)
+	}
+}
