@@ -49,19 +49,16 @@ func (a *Analysis) WritePprof(ctx context.Context, w io.Writer, q model.Query) e
 // pristineSuffix returns nil when the view needs more than the pristine bytes.
 // Otherwise it returns what must follow them: nothing, or another default sample type.
 func (a *Analysis) pristineSuffix(ctx context.Context, q model.Query, position int) ([]byte, error) {
-	if q.ThreadKey = ""; len(a.sides) > 1 || !q.Equal(model.Query{}) {
+	if q.ThreadKey = ""; len(a.sides) > 1 || a.sides[report.New].symbolized != nil || !q.Equal(model.Query{}) {
 		return nil, nil
 	}
 	return withSources(ctx, a.sides, func(s []*view.Source) ([]byte, error) {
 		const defaultSampleType = 14 // of two such fields, the last counts
-		switch x := s[0].Index; {
-		case len(x.Extra) > 0:
-			return nil, nil
-		case position != a.standard:
-			field := protowire.AppendTag(nil, defaultSampleType, protowire.VarintType)
-			return protowire.AppendVarint(field, uint64(x.SampleTypes[position].Type)), nil
+		if position == a.standard {
+			return []byte{}, nil
 		}
-		return []byte{}, nil
+		field := protowire.AppendTag(nil, defaultSampleType, protowire.VarintType)
+		return protowire.AppendVarint(field, uint64(s[0].Index.SampleTypes[position].Type)), nil
 	})
 }
 

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"proflens/engine/internal/builder"
+	"proflens/engine/internal/frames"
 	"proflens/engine/internal/index"
 	"proflens/engine/internal/merge"
 	"proflens/engine/internal/view"
@@ -105,6 +106,9 @@ func (w *sideWriter) location(location uint32) uint32 {
 		made := w.Frames[w.lines[0].Frame]
 		if made.Function == model.NoStack && made.File == "" {
 			return noStack
+		}
+		if made.Function == frames.Placeholder("") {
+			made.Function = "" // a missing tag, which pprof counts with the other unknown frames
 		}
 		return w.b.Frame(builder.Function{Name: made.Function, File: made.File}, 0)
 	}

@@ -81,10 +81,11 @@ func (r *Request) Do(ctx context.Context, read func(body io.Reader, size int64) 
 	defer timer.Stop()
 
 	err := r.get(timed, func(body io.Reader, size int64) error {
-		if r.timeout <= 0 {
-			body = watched{body, timer, wait}
-		}
-		return read(body, size)
+		return read(download{body, func() {
+			if r.timeout <= 0 {
+				timer.Reset(wait)
+			}
+		}}, size)
 	})
 	switch {
 	case err == nil:
@@ -163,7 +164,7 @@ func (r *Request) Conceal(text string) string {
 	var out strings.Builder
 	for i := 0; i < len(text); {
 		end := i + shortest
-		if end > len(text) || !strings.Contains(r.value, text[i:end]) {
+		if end > len(text) || text[i] == ' ' || !strings.Contains(r.value, text[i:end]) {
 			out.WriteByte(text[i])
 			i++
 			continue
@@ -185,17 +186,19 @@ func withoutAddress(err error) error {
 	return err
 }
 
-// watched restarts a timer whenever data arrives.
-type watched struct {
-	r     io.Reader
-	timer *time.Timer
-	wait  time.Duration
+// A download tells when data arrives.
+type download struct {
+	body    io.Reader
+	arrived func()
 }
 
-func (w watched) Read(p []byte) (int, error) {
-	n, err := w.r.Read(p)
+func (d download) Read(p []byte) (int, error) {
+	n, err := d.body.Read(p)
 	if n > 0 {
-		w.timer.Reset(w.wait)
+		d.arrived()
+	}
+	if errors.Is(err, io.ErrUnexpectedEOF) {
+		err = errors.New("the download broke off")
 	}
 	return n, err
 }

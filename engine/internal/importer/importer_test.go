@@ -6,11 +6,13 @@ import (
 	"errors"
 	"io"
 	"math/rand/v2"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
 	"testing/iotest"
 
+	"github.com/google/pprof/profile"
 	"golang.org/x/text/encoding/unicode"
 	"google.golang.org/protobuf/encoding/protowire"
 
@@ -147,4 +149,13 @@ func TestConvertCanBeCancelled(t *testing.T) {
 	if _, err := convert(ctx, repeating("", foldedText)); !errors.Is(err, context.Canceled) {
 		t.Errorf("got %v", err)
 	}
+}
+
+// The counts are those of the JDK's `jfr print`.
+func TestJFRStacksFromEveryCheckpoint(t *testing.T) {
+	p := load(t, readFile(t, "testdata/checkpoints.jfr.gz"))
+	p.wantTypes("samples/count cpu/nanoseconds")
+	p.want("cpu", tag("thread"), sums{"main": 11 * 20e6, "worker-1": 19 * 20e6})
+	caller := regexp.MustCompile(`first|second`)
+	p.want("samples", func(s *profile.Sample) string { return caller.FindString(stack(s)) }, sums{"first": 11, "second": 19})
 }
