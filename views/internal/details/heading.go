@@ -1,6 +1,7 @@
 package details
 
 import (
+	"cmp"
 	"image"
 	"path"
 	"strings"
@@ -59,8 +60,8 @@ func (h *heading) names(t ink.Type, room float32) (title, below string) {
 	if title != name {
 		parts = append(parts, strings.TrimRight(strings.TrimSuffix(name, title), ":./"))
 	}
-	if d.Binary != "" {
-		parts = append(parts, plain.Text(path.Base(d.Binary)))
+	if where := cmp.Or(d.Binary, d.File); where != "" {
+		parts = append(parts, plain.Text(path.Base(where)))
 	}
 	if !listing.HasLines(d.Lines) {
 		parts = append(parts, "no source lines recorded")

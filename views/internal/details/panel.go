@@ -9,6 +9,8 @@ import (
 
 	"proflens/model"
 	"proflens/views/internal/control"
+	"proflens/views/internal/grid"
+	"proflens/views/internal/look"
 	"proflens/views/internal/panel"
 )
 
@@ -20,7 +22,7 @@ type Panel struct {
 	heading *heading
 	links   *links
 	source  *sourcePane
-	split   *container.Split
+	split   *fyne.Container
 
 	// asked is the function last asked for, and shown the last answer.
 	asked   string
@@ -32,8 +34,8 @@ type Panel struct {
 // New returns the pane.
 func New(host *panel.Host) *Panel {
 	p := &Panel{host: host, heading: newHeading(host), links: newLinks(host), source: newSourcePane(host)}
-	p.split = container.NewVSplit(p.links.grid, p.source.content)
-	p.split.Offset = 0.55
+	p.split = container.New(sharing{p.links}, p.links.grid, p.source.content)
+	p.links.grid.OnArranged = p.arrange
 	p.body = panel.NewBody(control.Column(p.split, p.heading, control.Rule(), p.split))
 	p.loader = host.NewLoader(p.body)
 	return p
@@ -52,6 +54,13 @@ func (p *Panel) Pause() {
 		p.source.slot.Cancel()
 		p.loader.Forget()
 	}
+}
+
+// Release implements panel.Releaser.
+func (p *Panel) Release() {
+	p.shown = model.Details{}
+	p.showFigures()
+	p.source.show(p.shown)
 }
 
 // Update implements panel.Panel.
@@ -83,10 +92,7 @@ func (p *Panel) show(d model.Details) {
 		p.body.Say("No samples", p.asked+" has no cost under this sample type and these filters.")
 	default:
 		p.showFigures()
-		if hasLines := p.source.show(d); hasLines == p.source.content.Hidden {
-			p.source.content.Hidden = !hasLines
-			p.split.Refresh()
-		}
+		control.Reveal(p.split, p.source.content, p.source.show(d))
 	}
 }
 
@@ -94,4 +100,23 @@ func (p *Panel) showFigures() {
 	p.scale = p.host.State().Scale
 	p.heading.show(p.shown, p.scale)
 	p.links.show(p.shown, p.scale)
+}
+
+func (p *Panel) arrange() { p.split.Layout.Layout(p.split.Objects, p.split.Size()) }
+
+// sharing gives the links the height that they need, up to a little over half, and the source the rest.
+type sharing struct{ links *links }
+
+func (sharing) MinSize([]fyne.CanvasObject) fyne.Size { return fyne.NewSize(240, 160) }
+
+func (s sharing) Layout(objects []fyne.CanvasObject, size fyne.Size) {
+	above, below := objects[0], objects[1]
+	height := size.Height
+	if below.Visible() {
+		rows := min(len(s.links.grid.Rows()), int((size.Height*0.6-grid.HeaderHeight)/look.RowHeight))
+		height = grid.HeaderHeight + float32(rows)*look.RowHeight + 4
+	}
+	above.Resize(fyne.NewSize(size.Width, height))
+	below.Move(fyne.NewPos(0, height))
+	below.Resize(fyne.NewSize(size.Width, size.Height-height))
 }

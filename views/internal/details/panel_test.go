@@ -91,11 +91,14 @@ func TestWithoutSourceItListsLinesUntilAFolderIsPicked(t *testing.T) {
 	if got := listed(p); got != "1:0/0a 2:0/10b 3:0/10c 4:5/5d" || p.source.pick.Visible() {
 		t.Errorf("listed %q under %q", got, p.source.title.Text)
 	}
-	r.Sources["walk.go"] = []string{"too", "short"}
-	r.SourcesChanged()
-	r.Settle()
-	if title := p.source.title.Text; title != "Another version? walk.go" {
-		t.Errorf("a file that is too short is titled %q", title)
+	for _, other := range [][]string{{"too", "short"}, {"a", "b", "  // no code", "d"}} {
+		r.Sources["walk.go"] = other
+		r.SourcesChanged()
+		r.Settle()
+		r.Draw()
+		if title := p.source.title.Text; title != "Another version? walk.go" {
+			t.Errorf("%q is titled %q", other, title)
+		}
 	}
 }
 

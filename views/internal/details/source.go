@@ -5,11 +5,11 @@ import (
 	"context"
 	"path"
 	"slices"
+	"strings"
 
 	"fyne.io/fyne/v2"
 
 	"proflens/internal/background"
-	"proflens/internal/plain"
 	"proflens/model"
 	"proflens/views/internal/control"
 	"proflens/views/internal/details/listing"
@@ -38,7 +38,7 @@ func newSourcePane(host *panel.Host) *sourcePane {
 	s.pick = control.NewButton(host, "Pick folder…", "Choose a folder that holds the source. It is remembered.", host.PickSourceFolder)
 	s.pick.Kind = control.Outlined
 	s.bar = control.Toolbar(s.title, s.title, s.choose, s.pick)
-	s.content = control.Column(s.code, s.bar, s.code)
+	s.content = control.Column(s.code, control.Rule(), s.bar, s.code)
 	return s
 }
 
@@ -46,6 +46,8 @@ func newSourcePane(host *panel.Host) *sourcePane {
 func (s *sourcePane) show(d model.Details) bool {
 	s.slot.Cancel()
 	if !listing.HasLines(d.Lines) {
+		s.details, s.files, s.file = model.Details{}, nil, ""
+		s.code.show(model.Header{}, nil, nil)
 		return false
 	}
 	files := listing.Files(d.Lines)
@@ -58,9 +60,7 @@ func (s *sourcePane) show(d model.Details) bool {
 func (s *sourcePane) fileMenu() *fyne.Menu {
 	menu := fyne.NewMenu("")
 	for _, file := range s.files {
-		menu.Items = append(menu.Items, &fyne.MenuItem{
-			Label: cmp.Or(plain.Text(file.Name), "(no file)"), Checked: file.Name == s.file, Action: func() { s.list(file) },
-		})
+		menu.Items = append(menu.Items, panel.Choice(cmp.Or(file.Name, "(no file)"), file.Name == s.file, func() { s.list(file) }))
 	}
 	return menu
 }
@@ -80,8 +80,8 @@ func (s *sourcePane) list(file listing.File) {
 		if err != nil {
 			l.source.Problem = err.Error()
 		}
-		doubt := doubtAbout(l.source, file)
-		s.title.Text, s.title.Tone = l.source.Path, look.Muted
+		doubt := doubtAbout(l.source, file, l.rows)
+		s.title.Text, s.title.Tone = strings.Clone(l.source.Path), look.Muted
 		if doubt != "" {
 			s.title.Text, s.title.Tone = doubt, look.Warning
 		}
@@ -92,14 +92,14 @@ func (s *sourcePane) list(file listing.File) {
 }
 
 // doubtAbout says in a few words why the listing may not be the function's source; empty when it should be.
-func doubtAbout(source model.Source, file listing.File) string {
+func doubtAbout(source model.Source, file listing.File, rows []listing.Row) string {
 	name := path.Base(file.Name)
 	switch {
 	case file.Name == "":
 		return "No file recorded"
 	case source.Path == "":
 		return "Not found: " + name
-	case file.Lines[len(file.Lines)-1].Line > len(source.Lines):
+	case slices.ContainsFunc(rows, listing.Row.Misplaced):
 		return "Another version? " + name
 	case source.ByNameOnly:
 		return "By name only: " + name

@@ -2,10 +2,10 @@ package flame
 
 import (
 	"slices"
+	"strings"
 
 	"fyne.io/fyne/v2"
 
-	"proflens/internal/plain"
 	"proflens/model"
 	"proflens/views/internal/panel"
 	"proflens/views/internal/stacks"
@@ -62,7 +62,9 @@ func (p *Panel) tagKeys() []string {
 	backend := p.host.Backend()
 	var keys []string
 	for _, info := range slices.Concat(backend.New, backend.Base) {
-		keys = append(keys, info.TagKeys...)
+		for _, key := range info.TagKeys {
+			keys = append(keys, strings.Clone(key)) // buttons outlive the profile
+		}
 	}
 	slices.Sort(keys)
 	keys = slices.Compact(keys)
@@ -88,9 +90,7 @@ func (p *Panel) toggleGroup(key string) {
 func (p *Panel) groupMenu() *fyne.Menu {
 	menu := fyne.NewMenu("")
 	for _, key := range p.tagKeys() {
-		menu.Items = append(menu.Items, &fyne.MenuItem{
-			Label: plain.Text(key), Checked: slices.Contains(p.host.State().Query.TagRoots, key), Action: func() { p.toggleGroup(key) },
-		})
+		menu.Items = append(menu.Items, panel.Choice(key, slices.Contains(p.host.State().Query.TagRoots, key), func() { p.toggleGroup(key) }))
 	}
 	return menu
 }

@@ -50,7 +50,7 @@ type graph struct {
 
 func newGraph() *graph {
 	g := &graph{view: paint.Whole, goal: paint.Whole, painter: paint.NewPainter(1)}
-	g.hover, g.thumb = &canvas.Rectangle{StrokeWidth: 1}, &canvas.Rectangle{CornerRadius: 3}
+	g.hover, g.thumb = &canvas.Rectangle{StrokeWidth: 1}, &canvas.Rectangle{}
 	g.hover.Hide()
 	g.raster = canvas.NewRaster(g.draw)
 	g.raster.ScaleMode = canvas.ImageScalePixels
@@ -84,7 +84,7 @@ func sized(old *image.RGBA, width, height int) *image.RGBA {
 
 func (g *graph) draw(width, height int) image.Image {
 	// Pixel counts are rounded, which must not make the type size wobble.
-	scale := max(0.05, float32(math.Round(float64(float32(width)/max(g.Size().Width, 1))*20)/20))
+	scale := max(0.05, float32(math.Round(float64(float32(width)/g.width())*20)/20))
 	if scale != g.painter.Scale() {
 		g.painter = paint.NewPainter(scale)
 	}
@@ -95,10 +95,13 @@ func (g *graph) draw(width, height int) image.Image {
 	return g.image
 }
 
+// width is that of the boxes. The scrollbar has its own room, or it would cover the thinnest of them.
+func (g *graph) width() float32 { return max(1, g.Size().Width-scrollbarWidth) }
+
 // grid places the view on the pixels of the screen.
 func (g *graph) grid() paint.Grid {
-	size, scale := g.Size(), g.painter.Scale()
-	return g.painter.Grid(g.view, image.Pt(max(1, int(size.Width*scale+0.5)), int(size.Height*scale+0.5)))
+	scale := g.painter.Scale()
+	return g.painter.Grid(g.view, image.Pt(max(1, int(g.width()*scale+0.5)), int(g.Size().Height*scale+0.5)))
 }
 
 // page returns how many rows are in sight below the root's.
@@ -170,6 +173,13 @@ func (g *graph) setDetail(s *paint.Sheet) {
 	g.Refresh()
 }
 
+// clear drops all that refers to a profile.
+func (g *graph) clear() {
+	g.whole, g.detail, g.marks = nil, nil, paint.Marks{}
+	g.painter = paint.NewPainter(g.painter.Scale())
+	g.show(paint.Whole)
+}
+
 // setMarks changes what stands out.
 func (g *graph) setMarks(marks paint.Marks) {
 	g.marks = marks
@@ -193,21 +203,20 @@ func (g *graph) CreateRenderer() fyne.WidgetRenderer { return graphRenderer{g} }
 type graphRenderer struct{ *graph }
 
 func (r graphRenderer) Layout(size fyne.Size) {
-	r.raster.Resize(size)
+	r.raster.Resize(fyne.NewSize(r.width(), size.Height))
 	r.placeThumb()
 	r.onMove()
 }
 
 func (r graphRenderer) Refresh() {
 	r.placeThumb()
+	r.thumb.Refresh()
 	r.raster.Refresh()
 }
 
 func (r graphRenderer) placeThumb() {
 	top, height := r.thumbSpan()
-	fill := look.Colors().Muted
-	fill.A = 0xb0
-	r.thumb.FillColor, r.thumb.Hidden = fill, height == 0
+	r.thumb.FillColor, r.thumb.Hidden = look.Colors().Neutral, height == 0
 	r.thumb.Move(fyne.NewPos(r.Size().Width-scrollbarWidth+3, top+2))
 	r.thumb.Resize(fyne.NewSize(scrollbarWidth-5, max(0, height-4)))
 }

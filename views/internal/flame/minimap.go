@@ -28,10 +28,12 @@ type minimap struct {
 	image  *image.RGBA
 	raster *canvas.Raster
 	frame  *canvas.Rectangle
+	// veils dim what is out of sight: left, right, above and below.
+	veils [4]canvas.Rectangle
 }
 
 func newMinimap(g *graph) *minimap {
-	m := &minimap{graph: g, frame: &canvas.Rectangle{StrokeWidth: 1.5}}
+	m := &minimap{graph: g, frame: &canvas.Rectangle{StrokeWidth: 1}}
 	m.raster = canvas.NewRaster(m.draw)
 	m.raster.ScaleMode = canvas.ImageScalePixels
 	m.ExtendBaseWidget(m)
@@ -63,23 +65,25 @@ func (m *minimap) follow() {
 		m.drawn.whole, m.drawn.rows = m.graph.whole, m.rows()
 		m.raster.Refresh()
 	}
-	view, room, rows := m.graph.view, m.Size(), float64(m.rows())
+	view, room, rows := m.graph.view, m.raster.Size(), float64(m.rows())
 	size := fyne.NewSize(room.Width*float32(view.Span()), room.Height*float32(min(1, (m.graph.page()+1)/rows))).Max(fyne.NewSquareSize(5))
-	accent := look.Colors().Accent
-	m.frame.StrokeColor = accent
-	accent.A = 0x28
-	m.frame.FillColor = accent
-	if size == room {
-		m.frame.FillColor = nil
+	left, top := min(room.Width*float32(view.From), room.Width-size.Width), min(room.Height*float32(view.Scroll/rows), room.Height-size.Height)
+	right, bottom := left+size.Width, top+size.Height
+	place := func(r *canvas.Rectangle, left, top, right, bottom float32) {
+		r.Move(fyne.NewPos(left, top))
+		r.Resize(fyne.NewSize(right-left, bottom-top))
 	}
-	m.frame.Resize(size)
-	m.frame.Move(fyne.NewPos(min(room.Width*float32(view.From), room.Width-size.Width), min(room.Height*float32(view.Scroll/rows), room.Height-size.Height)))
+	place(m.frame, left, top, right, bottom)
+	place(&m.veils[0], 0, 0, left, room.Height)
+	place(&m.veils[1], right, 0, m.Size().Width, room.Height)
+	place(&m.veils[2], left, 0, right, top)
+	place(&m.veils[3], left, bottom, right, room.Height)
 }
 
 // around returns the view that has a position of the minimap in its middle.
 func (m *minimap) around(at fyne.Position) paint.View {
 	view := m.graph.view
-	from := float64(at.X/m.Size().Width) - view.Span()/2
+	from := float64(at.X/m.raster.Size().Width) - view.Span()/2
 	row := float64(at.Y/m.Size().Height) * float64(m.rows())
 	return m.graph.scrolled(view.Showing(from, from+view.Span()), math.Round(row-m.graph.page()/2))
 }
@@ -97,20 +101,32 @@ func (m *minimap) Dragged(e *fyne.DragEvent) { m.graph.show(m.around(e.Position)
 func (m *minimap) DragEnd() { panel.TakeFocus(m.graph) }
 
 // CreateRenderer implements fyne.Widget.
-func (m *minimap) CreateRenderer() fyne.WidgetRenderer { return minimapRenderer{m} }
+func (m *minimap) CreateRenderer() fyne.WidgetRenderer {
+	r := minimapRenderer{m}
+	r.Refresh()
+	return r
+}
 
 type minimapRenderer struct{ *minimap }
 
 func (r minimapRenderer) Layout(size fyne.Size) {
-	r.raster.Resize(size)
+	r.raster.Resize(size.SubtractWidthHeight(scrollbarWidth, 0)) // in line with the graph
 	r.follow()
 }
 
 func (r minimapRenderer) Refresh() {
+	veil := look.Colors().Line
+	veil.A = 0x80
+	r.frame.StrokeColor = look.Colors().Accent
+	for i := range r.veils {
+		r.veils[i].FillColor = veil
+	}
 	r.raster.Refresh()
 	r.follow()
 }
 
-func (r minimapRenderer) Objects() []fyne.CanvasObject { return []fyne.CanvasObject{r.raster, r.frame} }
-func (minimapRenderer) MinSize() fyne.Size             { return fyne.NewSize(120, minimapHeight) }
-func (minimapRenderer) Destroy()                       {}
+func (r minimapRenderer) Objects() []fyne.CanvasObject {
+	return []fyne.CanvasObject{r.raster, &r.veils[0], &r.veils[1], &r.veils[2], &r.veils[3], r.frame}
+}
+func (minimapRenderer) MinSize() fyne.Size { return fyne.NewSize(120, minimapHeight) }
+func (minimapRenderer) Destroy()           {}

@@ -85,7 +85,7 @@ func (p *Panel) zoomBy(factor float64) {
 // bring moves a view no more than it takes to have a node in sight, at least so many units wide.
 func (p *Panel) bring(n model.Node, v paint.View, least float64) {
 	width, middle := n.To-n.From, (n.From+n.To)/2
-	room := max(float64(p.graph.Size().Width), 4*least)
+	room := max(float64(p.graph.width()), 4*least)
 	switch {
 	case width/v.Span()*room < least:
 		v = v.Showing(middle-2*width, middle+2*width)

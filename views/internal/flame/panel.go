@@ -2,6 +2,7 @@
 package flame
 
 import (
+	"cmp"
 	"context"
 	"image"
 
@@ -35,6 +36,8 @@ type Panel struct {
 	paused         bool
 	// current is the node that keys move from, and zoomed the one last zoomed to. Both start at the root.
 	current, zoomed model.Node
+	// wasCurrent and wasZoomed stand for them while there is no tree, so that a reload keeps the view.
+	wasCurrent, wasZoomed stacks.Bookmark
 	// steps are the moves that keys have asked for and the tree has yet to answer.
 	steps []step
 }
@@ -81,6 +84,27 @@ func (p *Panel) Pause() {
 	p.graph.show(p.graph.goal)
 }
 
+// Release implements panel.Releaser.
+func (p *Panel) Release() {
+	current, zoomed := p.bookmarks()
+	if p.host.State().Selected == "" { // another file is being opened
+		current, zoomed = stacks.Bookmark{}, stacks.Bookmark{}
+	}
+	p.wasCurrent, p.wasZoomed = current.Detached(), zoomed.Detached()
+	p.tree, p.current, p.zoomed = nil, model.Node{}, model.Node{}
+	p.finder.Release()
+	p.graph.clear()
+	p.minimap.follow()
+	p.crumbs.setPath(nil)
+}
+
+func (p *Panel) bookmarks() (current, zoomed stacks.Bookmark) {
+	if p.tree == nil {
+		return p.wasCurrent, p.wasZoomed
+	}
+	return stacks.Mark(p.tree, p.current.ID), stacks.Mark(p.tree, p.zoomed.ID)
+}
+
 func (p *Panel) cancel() {
 	p.layouts.Cancel()
 	p.walks.Cancel()
@@ -99,7 +123,7 @@ func (p *Panel) Update(s panel.State) {
 	p.paused = false
 	p.bar.update(s)
 	backend, options, viewport := p.host.Backend(), p.TreeOptions(), p.viewport(paint.Whole)
-	old, current, zoomed := p.tree, p.current.ID, p.zoomed.ID
+	current, zoomed := p.bookmarks()
 	panel.Load(p.loader, s, func(ctx context.Context) (l loaded, err error) {
 		if l.tree, err = backend.Tree(ctx, s.Query, options); err != nil {
 			return l, err
@@ -107,10 +131,10 @@ func (p *Panel) Update(s panel.State) {
 		if l.whole, err = layOut(ctx, l.tree, viewport); err != nil {
 			return l, err
 		}
-		if l.current, err = stacks.Counterpart(ctx, old, current, l.tree); err != nil {
+		if l.current, err = current.Find(ctx, l.tree); err != nil {
 			return l, err
 		}
-		l.zoomed, err = stacks.Counterpart(ctx, old, zoomed, l.tree)
+		l.zoomed, err = zoomed.Find(ctx, l.tree)
 		return l, err
 	}, p.show)
 	p.follow(s)
@@ -138,8 +162,9 @@ func (p *Panel) follow(s panel.State) {
 		return
 	}
 	if p.current.Depth > 0 && p.current.Function != s.Selected {
-		p.current = p.tree.Node(0)
-		p.crumbs.setPath(p.tree.Path(p.zoomed.ID))
+		// The details select a caller or a callee, which is meant to be this one's.
+		p.current = stacks.Neighbour(p.tree, p.current, p.graph.detail.Below(p.current), s.Selected)
+		p.crumbs.setPath(p.tree.Path(cmp.Or(p.current.ID, p.zoomed.ID)))
 	}
 	searched := p.finder.Follow(p.tree, s)
 	marks := paint.Marks{Function: s.Selected, Node: p.current.ID, Matches: p.finder.Matches()}
@@ -156,8 +181,8 @@ func (p *Panel) follow(s panel.State) {
 // change of size or scroll needs no new layout.
 func (p *Panel) viewport(v paint.View) model.Viewport {
 	const step = 128
-	width := p.graph.Size().Width
-	if width == 0 {
+	width := p.graph.width()
+	if p.graph.Size().IsZero() {
 		width = 1000 // a panel gets its size after its first Update
 	}
 	// Limiting the depth bounds the work for many very deep stacks.
@@ -241,7 +266,7 @@ func (p *Panel) Picture() image.Image {
 	}
 	view, rows := g.view, g.detail.Depth()+1
 	view.Scroll = max(0, min(view.Scroll, float64(rows-mostRows)))
-	picture := image.NewRGBA(image.Rect(0, 0, scale*max(int(g.Size().Width), 800), scale*paint.RowHeight*min(rows, mostRows)))
+	picture := image.NewRGBA(image.Rect(0, 0, scale*max(int(g.width()), 800), scale*paint.RowHeight*min(rows, mostRows)))
 	paint.NewPainter(scale).Paint(picture, view, colors(), g.marks, g.sheets()...)
 	return picture
 }

@@ -14,7 +14,7 @@ import (
 	"proflens/views/internal/stacks/stackstest"
 )
 
-// In a window 1000 wide, a sample is 10 units.
+// In a graph 1000 wide, a sample is 10 units.
 const program = `
 	main;parse;lex     40  thread=io1
 	main;parse         20  thread=io2
@@ -30,6 +30,8 @@ type rig struct {
 
 func open(t *testing.T, profiles ...string) rig {
 	r, p := stackstest.New(t, New, profiles...)
+	r.Window.Resize(fyne.NewSize(1000+scrollbarWidth, 600))
+	r.Settle()
 	return rig{r, p, t}
 }
 
@@ -71,7 +73,7 @@ func TestAClickSelectsTheBoxUnderIt(t *testing.T) {
 	r := open(t, program)
 	for _, scale := range []float32{1, 2} {
 		r.Window.Canvas().(test.WindowlessCanvas).SetScale(scale)
-		r.Settle()
+		r.Draw()
 		for _, c := range []struct {
 			x    float32
 			row  int
@@ -195,6 +197,15 @@ func TestOneClickGroupsByThreadpool(t *testing.T) {
 	r.wantPath("io%d;main")
 }
 
+func TestSelectingACallerOrCalleeElsewhereKeepsThePlace(t *testing.T) {
+	r := open(t, program)
+	r.Tap(r.graph, 700, rowMiddle(2))
+	r.Select("lex")
+	r.wantPath("main;eval;lex")
+	r.Select("eval")
+	r.wantPath("main;eval")
+}
+
 func TestAReloadKeepsTheZoom(t *testing.T) {
 	r := open(t, program)
 	r.Press(fyne.KeyDown, fyne.KeyDown, fyne.KeyRight)
@@ -223,7 +234,7 @@ func TestAComparisonShowsVanishedCode(t *testing.T) {
 func TestAStack20000Deep(t *testing.T) {
 	r := open(t, stackstest.Deep)
 	r.Press(fyne.KeyEnd)
-	r.Settle()
+	r.Draw()
 	r.wantInSight("bottom")
 	if root := r.graph.nodeAt(fyne.NewPos(5, 5)); r.current.Depth != 20_000 || root == nil || root.Depth != 0 {
 		t.Errorf("at depth %d, with %v in the top row", r.current.Depth, root)

@@ -29,7 +29,7 @@ const notch = 25
 
 // nodeAt returns the box under a position, or nil.
 func (g *graph) nodeAt(at fyne.Position) *model.Node {
-	if g.onScrollbar(at) {
+	if at.X >= g.width() {
 		return nil
 	}
 	scale := g.painter.Scale()
@@ -49,7 +49,7 @@ func (g *graph) boxOf(n model.Node) (fyne.Position, fyne.Size) {
 }
 
 func (g *graph) onScrollbar(at fyne.Position) bool {
-	return at.X >= g.Size().Width-scrollbarWidth && !g.thumb.Hidden
+	return at.X >= g.width() && !g.thumb.Hidden
 }
 
 // MouseIn implements desktop.Hoverable.
@@ -114,10 +114,10 @@ func (g *graph) Scrolled(e *fyne.ScrollEvent) {
 		// Most systems turn a wheel with Shift sideways.
 		g.show(g.scrolled(g.view, g.view.Scroll-3*(across+along)/notch))
 	case math.Abs(across) > math.Abs(along):
-		g.show(g.view.Panned(-2 * across / float64(g.Size().Width)))
+		g.show(g.view.Panned(-2 * across / float64(g.width())))
 	default:
 		notches := max(-4, min(4, along/notch))
-		g.show(g.view.Zoomed(math.Pow(1.35, notches), float64(e.Position.X/g.Size().Width)))
+		g.show(g.view.Zoomed(math.Pow(1.35, notches), float64(e.Position.X/g.width())))
 	}
 }
 
@@ -132,7 +132,7 @@ func (g *graph) Dragged(e *fyne.DragEvent) {
 		g.scrollTo(e.Position.Y)
 		return
 	}
-	panned := g.view.Panned(-float64(e.Dragged.DX / g.Size().Width))
+	panned := g.view.Panned(-float64(e.Dragged.DX / g.width()))
 	g.show(g.scrolled(panned, g.view.Scroll-float64(e.Dragged.DY/paint.RowHeight)))
 }
 

@@ -47,7 +47,7 @@ type Finder struct {
 func NewFinder(host *panel.Host, beside fyne.CanvasObject, found func(model.Node)) *Finder {
 	f := &Finder{host: host, found: found, searches: host.NewSlot(), reveals: host.NewSlot(), label: control.NewLabel("", look.Plain)}
 	f.summed = control.Row(nil, f.label,
-		control.NewIconButton(host, theme.MoveUpIcon(), "Previous match (Shift+F3)", func() { f.Step(-1) }),
+		control.NewIconButton(host, theme.MoveUpIcon(), "Previous match (Ctrl+Shift+G)", func() { f.Step(-1) }),
 		control.NewIconButton(host, theme.MoveDownIcon(), "Next match (F3)", func() { f.Step(1) }))
 	f.summed.Hide()
 	f.content = control.Row(beside, beside, f.summed)
@@ -67,6 +67,12 @@ func (f *Finder) Matches() func(model.Frame) bool { return f.matcher }
 func (f *Finder) Pause() {
 	f.tree = nil
 	f.ask(model.Search{})
+}
+
+// Release forgets the names that it has seen, which would keep their profile in memory.
+func (f *Finder) Release() {
+	f.Pause()
+	f.typed, f.matcher, f.wanted = "", nil, ""
 }
 
 // Follow catches up with a tree and the state, and reports whether Matches has changed.
@@ -204,6 +210,8 @@ func (f *Finder) summary() string {
 }
 
 func (f *Finder) say(text string) {
-	f.label.Text, f.summed.Hidden = text, text == ""
-	f.content.Refresh()
+	if text != f.label.Text {
+		f.label.Text, f.summed.Hidden = text, text == ""
+		f.content.Refresh()
+	}
 }

@@ -13,22 +13,51 @@ import (
 	"proflens/views/internal/panel"
 )
 
-// Counterpart returns the node of tree with the same path of names as a node of
-// old, which may be nil. Without such a node it returns the root.
-func Counterpart(ctx context.Context, old panel.Tree, id model.NodeID, tree panel.Tree) (model.Node, error) {
-	at := tree.Node(0)
-	if old == nil {
-		return at, nil
+// A Bookmark finds a node again in another tree, by its path of names. The zero Bookmark finds the root.
+type Bookmark struct {
+	tree  panel.Tree
+	id    model.NodeID
+	names []string
+}
+
+// Mark returns a bookmark on a node.
+func Mark(tree panel.Tree, id model.NodeID) Bookmark { return Bookmark{tree: tree, id: id} }
+
+// Detached returns a bookmark that does not keep its profile in memory.
+func (b Bookmark) Detached() Bookmark {
+	if b.tree == nil {
+		return b
 	}
-	for _, step := range old.Path(id)[1:] {
+	var names []string
+	for _, n := range b.tree.Path(b.id)[1:] {
+		names = append(names, strings.Clone(n.Name))
+	}
+	return Bookmark{names: names}
+}
+
+// Find returns the node with the same path of names, or else the root.
+func (b Bookmark) Find(ctx context.Context, tree panel.Tree) (model.Node, error) {
+	at := tree.Node(0)
+	for _, name := range b.Detached().names {
 		children, err := tree.Children(ctx, at.ID)
-		i := slices.IndexFunc(children, func(n model.Node) bool { return n.Name == step.Name })
+		i := slices.IndexFunc(children, func(n model.Node) bool { return n.Name == name })
 		if i < 0 {
 			return tree.Node(0), err
 		}
 		at = children[i]
 	}
 	return at, nil
+}
+
+// Neighbour returns n's parent, or one of its children among near, that is of a function. Without one it returns the root.
+func Neighbour(tree panel.Tree, n model.Node, near []model.Node, function string) model.Node {
+	if parent := tree.Node(n.Parent); parent.Function == function {
+		return parent
+	}
+	if i := slices.IndexFunc(near, func(m model.Node) bool { return m.Parent == n.ID && m.Function == function }); i >= 0 {
+		return near[i]
+	}
+	return tree.Node(0)
 }
 
 // Figures returns the lines of a node's tooltip.

@@ -4,6 +4,7 @@ import (
 	"context"
 	"maps"
 	"slices"
+	"strings"
 
 	"proflens/model"
 	"proflens/views/internal/panel"
@@ -34,6 +35,20 @@ func (o outline) closing(id model.NodeID) outline {
 	less := maps.Clone(o)
 	delete(less, id)
 	return less
+}
+
+// detached returns what carriedTo needs of the outline, without keeping its profile in memory.
+func (o outline) detached() outline {
+	bare := outline{}
+	for id, children := range o {
+		bare[id] = []model.Node{}
+		for _, n := range children {
+			if o[n.ID] != nil {
+				bare[id] = append(bare[id], model.Node{ID: n.ID, Frame: model.Frame{Name: strings.Clone(n.Name)}})
+			}
+		}
+	}
+	return bare
 }
 
 // carriedTo returns the outline of another tree in which the same paths of names are open.

@@ -32,8 +32,11 @@ type Panel struct {
 	// inverted is what the user has asked for, and shown.inverted what has arrived.
 	inverted bool
 	shown    loaded
-	scale    panel.Scale
-	compare  func(a, b *model.Node) int
+	// wasCursor stands for the cursor while there is no tree, so that a reload keeps the view.
+	wasCursor stacks.Bookmark
+	selected  string
+	scale     panel.Scale
+	compare   func(a, b *model.Node) int
 }
 
 type loaded struct {
@@ -52,9 +55,7 @@ func New(host *panel.Host) *Panel {
 	g.Style = func(n *model.Node) grid.Style {
 		return grid.Style{Depth: n.Depth - 1, Branch: n.HasChildren, Open: p.shown.outline[n.ID] != nil, Bold: n.Function == host.State().Selected}
 	}
-	g.OnSelect = func(n *model.Node) {
-		host.Select(n.Function)
-	}
+	g.OnSelect = func(n *model.Node) { host.Select(n.Function) }
 	g.OnToggle, g.OnRune = p.toggle, p.typedRune
 	g.OnSort = func(compare func(a, b *model.Node) int) {
 		p.compare = compare
@@ -120,6 +121,21 @@ func (p *Panel) Pause() {
 	p.openings.Cancel()
 }
 
+// Release implements panel.Releaser.
+func (p *Panel) Release() {
+	p.wasCursor = p.bookmark().Detached()
+	p.shown = loaded{inverted: p.shown.inverted, outline: p.shown.outline.detached()}
+	p.finder.Release()
+	p.grid.Set(nil, nil)
+}
+
+func (p *Panel) bookmark() stacks.Bookmark {
+	if p.shown.tree == nil {
+		return p.wasCursor
+	}
+	return stacks.Mark(p.shown.tree, p.cursor().ID)
+}
+
 // Update implements panel.Panel.
 func (p *Panel) Update(s panel.State) {
 	p.topDown.SetOn(!p.inverted)
@@ -128,10 +144,10 @@ func (p *Panel) Update(s panel.State) {
 	if s.Compared {
 		options.Widths = model.WidthsLarger
 	}
+	cursor := p.bookmark()
 	if old.inverted != p.inverted {
-		old = loaded{}
+		old, cursor = loaded{}, stacks.Bookmark{}
 	}
-	cursor := p.cursor().ID
 	panel.Load(p.loader, s, func(ctx context.Context) (l loaded, err error) {
 		l.inverted = options.Inverted
 		if l.tree, err = backend.Tree(ctx, s.Query, options); err != nil {
@@ -140,7 +156,7 @@ func (p *Panel) Update(s panel.State) {
 		if l.outline, err = old.outline.carriedTo(ctx, l.tree); err != nil {
 			return l, err
 		}
-		if l.cursor, err = stacks.Counterpart(ctx, old.tree, cursor, l.tree); err != nil || len(l.outline) > 1 {
+		if l.cursor, err = cursor.Find(ctx, l.tree); err != nil || len(l.outline) > 1 {
 			return l, err
 		}
 		return l, openTrunk(ctx, l.tree, l.outline)
@@ -159,6 +175,9 @@ func openTrunk(ctx context.Context, tree panel.Tree, o outline) (err error) {
 
 func (p *Panel) show(l loaded) {
 	p.openings.Cancel()
+	if l.inverted != p.shown.inverted {
+		p.selected = p.host.State().Selected // a turned tree starts at its top
+	}
 	p.shown = l
 	p.fill()
 	p.grid.ScrollToTop()
@@ -178,10 +197,25 @@ func (p *Panel) follow(s panel.State) {
 	if p.finder.Follow(p.shown.tree, s) || s.Scale != p.scale {
 		p.fill()
 	}
-	if n := p.cursor(); n.Depth > 0 && n.Function != s.Selected {
-		p.grid.SetCursor("")
+	if s.Selected != p.selected {
+		p.selected = s.Selected
+		p.goTo(s)
 	}
 	p.grid.Refresh()
+}
+
+// goTo moves the cursor to a function that was selected elsewhere: next to the cursor if it is there, or else where it is heaviest.
+func (p *Panel) goTo(s panel.State) {
+	at := p.cursor()
+	if at.Function == s.Selected {
+		return
+	}
+	p.grid.SetCursor("")
+	if n := stacks.Neighbour(p.shown.tree, at, p.shown.outline[at.ID], s.Selected); n.Depth > 0 {
+		p.grid.Reveal(key(n.ID))
+	} else if s.Selected != "" && s.Search == "" {
+		p.finder.Reveal(s.Selected)
+	}
 }
 
 func (p *Panel) fill() {

@@ -65,6 +65,15 @@ func TestSearchOpensTheWayToEachMatch(t *testing.T) {
 	wantRows(t, p, "main=95 .parse=60 .eval=35 ..add=25 ..lex=10*")
 }
 
+func TestTheCursorFollowsASelectionMadeElsewhere(t *testing.T) {
+	r, p := stackstest.New(t, New, program)
+	for _, function := range []string{"add", "eval", "lex"} {
+		r.Select(function)
+		r.Settle()
+	}
+	wantRows(t, p, "main=95 .parse=60 .eval=35 ..add=25 ..lex=10*") // not the heavier lex under parse
+}
+
 func TestOpenRowsOutliveAFilter(t *testing.T) {
 	r, p := stackstest.New(t, New, program)
 	r.Select("add")
@@ -90,6 +99,7 @@ func TestAStack20000Deep(t *testing.T) {
 	r, p := stackstest.New(t, New, stackstest.Deep)
 	r.Press("h")
 	r.Show(stackstest.Deep)
+	r.Draw()
 	if n := p.cursor(); n.Name != "bottom" || len(p.grid.Rows()) != 20_000 {
 		t.Errorf("at %q in %d rows", n.Name, len(p.grid.Rows()))
 	}

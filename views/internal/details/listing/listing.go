@@ -4,6 +4,7 @@ package listing
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"proflens/model"
 )
@@ -46,6 +47,12 @@ type Row struct {
 	Code []Token
 	// Gap stands for lines that are left out.
 	Gap bool
+}
+
+// Misplaced reports whether a cost lies on a line without code, the sign of another version of the file.
+func (r Row) Misplaced() bool {
+	isCode := func(t Token) bool { return t.Kind != Comment && strings.TrimSpace(t.Text) != "" }
+	return r.Line > 0 && r.Cost != model.Cost{} && !slices.ContainsFunc(r.Code, isCode)
 }
 
 // margin is how many lines are shown around one with a cost. It is wide enough

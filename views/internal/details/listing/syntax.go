@@ -31,11 +31,14 @@ const (
 // longestLine cuts minified code, which would take the lexer minutes.
 const longestLine = 400
 
+// lookAhead lets the lexer see the end of a comment that the excerpt cuts.
+const lookAhead = 100
+
 // colour returns the tokens of text[from:to].
 func colour(file string, text []string, from, to int) [][]Token {
 	start := declarationStart(text, from)
 	var code strings.Builder
-	for _, line := range text[start:to] {
+	for _, line := range text[start:min(len(text), to+lookAhead)] {
 		if len(line) > longestLine {
 			line = line[:longestLine] + "…"
 		}

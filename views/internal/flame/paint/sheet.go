@@ -108,6 +108,12 @@ func (s *Sheet) At(depth int, x float64) (model.Node, bool) {
 	return model.Node{}, false
 }
 
+// Below returns the boxes in the next row that lie under n.
+func (s *Sheet) Below(n model.Node) []model.Node {
+	first, end := s.within(n.Depth+1, n.From, n.To)
+	return s.boxes[first:end]
+}
+
 // Beside returns the next box in n's row: to the right for a step of 1, to the left for -1.
 func (s *Sheet) Beside(n model.Node, step int) (model.Node, bool) {
 	row := s.row(n.Depth)

@@ -4,6 +4,7 @@ package stackstest
 import (
 	"bytes"
 	"context"
+	"image"
 	"strings"
 	"testing"
 
@@ -29,6 +30,7 @@ type Rig struct {
 	Window fyne.Window
 	// Sources are the files that FindSource finds.
 	Sources map[string][]string
+	panel   panel.Panel
 	t       *testing.T
 }
 
@@ -38,7 +40,7 @@ func New[P panel.Panel](t *testing.T, newPanel func(*panel.Host) P, profiles ...
 	loop := background.NewManualLoop()
 	r := &Rig{Host: panel.NewHost(loop), Loop: loop, Sources: map[string][]string{}, t: t}
 	p := newPanel(r.Host)
-	r.OnChange = func() { p.Update(r.State()) }
+	r.panel, r.OnChange = p, func() { p.Update(r.State()) }
 	r.Window = test.NewTempWindow(t, container.NewStack(p.Content(), r.Tip.Layer))
 	r.Window.SetPadded(false)
 	r.Window.Resize(fyne.NewSize(1000, 600))
@@ -75,15 +77,19 @@ func (r *Rig) Show(texts ...string) {
 		}
 		return model.Source{Tried: []string{"/src"}}
 	}
+	r.panel.Pause()
+	if releaser, ok := r.panel.(panel.Releaser); ok {
+		releaser.Release()
+	}
 	r.SetBackend(backend)
 	r.Settle()
 }
 
-// Settle waits for the panel's work, and draws the window.
-func (r *Rig) Settle() {
-	r.Loop.Wait()
-	r.Window.Canvas().Capture()
-}
+// Settle waits for the panel's work.
+func (r *Rig) Settle() { r.Loop.Wait() }
+
+// Draw paints the window, which is too slow to do at every step.
+func (r *Rig) Draw() image.Image { return r.Window.Canvas().Capture() }
 
 // Press types keys into what has the focus, as fast as can be, and then waits. A key of one letter is a character.
 func (r *Rig) Press(keys ...fyne.KeyName) {
