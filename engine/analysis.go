@@ -13,6 +13,7 @@ import (
 	"proflens/engine/internal/parallel"
 	"proflens/engine/internal/report"
 	"proflens/engine/internal/tree"
+	"proflens/engine/internal/verdict"
 	"proflens/engine/internal/view"
 	"proflens/internal/units"
 	"proflens/model"
@@ -32,6 +33,7 @@ type Analysis struct {
 	standard int
 
 	stacks memo.Cache[string, *tree.Stacks]
+	bases  memo.Cache[basisKey, *verdict.Basis]
 }
 
 // Analyze returns the analysis of one profile.
@@ -49,6 +51,7 @@ func Compare(ctx context.Context, base, changed []*Profile) (*Analysis, error) {
 		return nil, errors.New("a comparison needs a profile on each side")
 	}
 	a := &Analysis{sides: make([]*Profile, 2), runs: [2][]*Profile{report.New: slices.Clone(changed), report.Base: slices.Clone(base)}}
+	a.bases.Size = 4
 	err := parallel.Do(len(a.sides), func(side int) (err error) {
 		a.sides[side], err = Merge(ctx, a.runs[side], MergeOptions{})
 		return cmp.Or(err, ctx.Err())

@@ -4,7 +4,9 @@ import (
 	"context"
 	"fmt"
 
+	"proflens/engine/internal/parallel"
 	"proflens/engine/internal/tree"
+	"proflens/engine/internal/verdict"
 	"proflens/model"
 )
 
@@ -13,13 +15,27 @@ type Tree struct{ tree *tree.Tree }
 
 // Tree returns the call tree under a query.
 func (a *Analysis) Tree(ctx context.Context, q model.Query, options model.TreeOptions) (*Tree, error) {
-	stacks, err := a.stacks.Get(fmt.Sprintf("%q", q.Args()), func() (*tree.Stacks, error) {
-		return withSides(ctx, a, q, tree.NewStacks)
+	var stacks *tree.Stacks
+	var basis *verdict.Basis
+	// The first tree of a comparison estimates the noise while it reads the stacks.
+	err := parallel.Do(len(a.sides), func(step int) (err error) {
+		if step == 1 {
+			basis, err = a.basis(ctx, q)
+			return err
+		}
+		stacks, err = a.stacks.Get(fmt.Sprintf("%q", q.Args()), func() (*tree.Stacks, error) {
+			return withSides(ctx, a, q, tree.NewStacks)
+		})
+		return err
 	})
 	if err != nil {
 		return nil, err
 	}
-	return &Tree{tree.New(stacks, options, nil)}, nil
+	var judge tree.Judge
+	if basis != nil {
+		judge = basis.Judge(stacks.Header())
+	}
+	return &Tree{tree.New(stacks, options, judge)}, nil
 }
 
 // Header returns the totals.

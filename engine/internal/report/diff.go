@@ -8,31 +8,49 @@ import (
 	"proflens/model"
 )
 
-// Diff joins the two sides by name. It leaves the verdict untested.
-func Diff(ctx context.Context, s Sides) (model.Diff, error) {
+// Joined holds the costs of two sides, matched by name.
+type Joined struct {
+	Header model.Header
+	// Frames are those of both sides, in order of name, and Costs are theirs.
+	Frames []model.Frame
+	Costs  []model.Cost
+	// Of gives each frame of a side's view its position in Frames.
+	Of [2][]uint32
+}
+
+// Join adds up both sides of a comparison.
+func Join(ctx context.Context, s Sides) (*Joined, error) {
 	var costs [2]Costs
 	header, err := s.Each(func(side int, v *view.View) (totals model.Totals, err error) {
 		costs[side], totals, err = CostsOf(ctx, v)
 		return totals, err
 	})
 	if err != nil {
-		return model.Diff{}, err
+		return nil, err
 	}
-	all, ofNew, ofBase := frames.Union(s.Views[New].Frames, s.Views[Base].Frames)
-	joined := make([]model.Cost, len(all))
-	for frame, row := range ofNew {
-		joined[row].Flat, joined[row].Cum = costs[New].Flat[frame], costs[New].Cum[frame]
+	j := &Joined{Header: header}
+	j.Frames, j.Of[New], j.Of[Base] = frames.Union(s.Views[New].Frames, s.Views[Base].Frames)
+	j.Costs = make([]model.Cost, len(j.Frames))
+	for frame, at := range j.Of[New] {
+		j.Costs[at].Flat, j.Costs[at].Cum = costs[New].Flat[frame], costs[New].Cum[frame]
 	}
-	for frame, row := range ofBase {
-		joined[row].BaseFlat, joined[row].BaseCum = costs[Base].Flat[frame], costs[Base].Cum[frame]
+	for frame, at := range j.Of[Base] {
+		j.Costs[at].BaseFlat, j.Costs[at].BaseCum = costs[Base].Flat[frame], costs[Base].Cum[frame]
 	}
-	order := ranked(len(all), func(row int) (uint64, bool) {
-		c := joined[row]
+	return j, nil
+}
+
+// Rows lists the frames that have a cost, largest change of flat first. Mark
+// completes each row, given the frame's position.
+func (j *Joined) Rows(mark func(position int, row *model.DiffRow)) []model.DiffRow {
+	order := ranked(len(j.Frames), func(position int) (uint64, bool) {
+		c := j.Costs[position]
 		return uint64(max(c.Flat, c.BaseFlat) - min(c.Flat, c.BaseFlat)), c != model.Cost{}
 	})
 	rows := make([]model.DiffRow, len(order))
 	for i, r := range order {
-		rows[i] = model.DiffRow{Frame: all[r.position], Cost: joined[r.position]}
+		rows[i].Frame, rows[i].Cost = j.Frames[r.position], j.Costs[r.position]
+		mark(r.position, &rows[i])
 	}
-	return model.Diff{Header: header, Rows: rows, Verdict: model.Verdict{Outcome: model.NotTested, Scale: 1}}, nil
+	return rows
 }

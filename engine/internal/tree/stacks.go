@@ -24,6 +24,9 @@ type Stacks struct {
 	all    []stack
 }
 
+// Header returns the totals.
+func (s *Stacks) Header() model.Header { return s.header }
+
 // A stack is blocks[block][from:to], leaf first, with the view.Inlined bits.
 type stack struct {
 	value           int64

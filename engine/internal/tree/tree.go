@@ -12,7 +12,7 @@ import (
 )
 
 // A Judge says whether the two sides of a node differ beyond noise.
-type Judge func(base, new int64) model.Change
+type Judge func(function string, base, new int64) model.Change
 
 // A Tree is safe for concurrent use.
 type Tree struct {
@@ -60,9 +60,6 @@ func New(s *Stacks, options model.TreeOptions, judge Judge) *Tree {
 	t.nodes = []node{root}
 	return t
 }
-
-// Header returns the totals.
-func (t *Tree) Header() model.Header { return t.header }
 
 // Node returns a node, or the root for an id that this tree did not give out.
 func (t *Tree) Node(id model.NodeID) model.Node {
@@ -124,7 +121,7 @@ func (t *Tree) export(id model.NodeID) model.Node {
 		out.Frame = t.frames[n.frame]
 	}
 	if t.judge != nil {
-		out.Change = t.judge(out.BaseCum, out.Cum)
+		out.Change = t.judge(out.Function, out.BaseCum, out.Cum)
 	}
 	return out
 }

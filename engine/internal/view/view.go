@@ -33,6 +33,7 @@ type Column struct {
 type View struct {
 	Source *Source
 	Query  model.Query
+	Column Column
 	// Values holds each sample's value, and Total is what shares are of.
 	Values []int64
 	Total  int64
@@ -61,7 +62,7 @@ type span struct{ from, to uint32 }
 
 // New prepares a view. It reads no sample unless the profile has drop_frames.
 func New(s *Source, q model.Query, column Column) (*View, error) {
-	v := &View{Source: s, Query: q}
+	v := &View{Source: s, Query: q, Column: column}
 	v.demangle, v.short = cmp.Or(q.Demangle, model.DemangleDefault), q.ShortNames
 	v.Granularity = cmp.Or(q.Granularity, model.Functions)
 	v.Columns = v.Granularity == model.Addresses && !q.NoInlines

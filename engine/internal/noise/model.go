@@ -1,0 +1,103 @@
+package noise
+
+import "math"
+
+// A Model says how far unchanged code strays from the ratio between two sides.
+type Model struct {
+	// Ratio is how many new samples unchanged code has for each base sample.
+	Ratio float64
+
+	doubt  float64 // the variance of the ratio's log
+	levels []level
+	mean   level
+}
+
+// A level is one amount of noise, and how likely it is to be the true one.
+type level struct {
+	clumping float64 // how many times the variance of counting
+	drift    float64 // the variance of a log ratio, however many the samples
+	belief   float64
+}
+
+// A Spread is how much one function varied between the runs of a side. Its zero
+// value stands for single runs.
+type Spread struct {
+	// ChiSquare is Pearson's statistic, with Freedom degrees of freedom.
+	ChiSquare, Freedom float64
+}
+
+// Clumping is how many times the variance of counting alone small functions show.
+func (m Model) Clumping() float64 { return m.mean.clumping }
+
+// Drift is how much a function's cost varies between the sides, as a share of it.
+func (m Model) Drift() float64 { return math.Sqrt(m.mean.drift) }
+
+// dispersion is the mean of an unchanged tally's deviance.
+func (m Model) dispersion(t Tally) float64 {
+	return m.mean.clumping + (m.mean.drift+m.doubt)*t.precision(m.Ratio)
+}
+
+// Score is the square of how many standard deviations t lies from the ratio.
+func (m Model) Score(t Tally) float64 { return t.Deviance(m.Ratio) / m.dispersion(t) }
+
+// Contrast is Score for the difference between the ratios of two disjoint tallies.
+func (m Model) Contrast(a, b Tally) float64 {
+	a, b = a.even(), b.even()
+	both := a.Plus(b)
+	if a.Size() == 0 || b.Size() == 0 || both.Base == 0 || both.New == 0 {
+		return 0
+	}
+	ratio := both.New / both.Base
+	precision := 1 / (1/a.precision(ratio) + 1/b.precision(ratio))
+	return (a.Deviance(ratio) + b.Deviance(ratio)) / (m.mean.clumping + 2*m.mean.drift*precision)
+}
+
+// Chance is how often unchanged code would stray as far as t does.
+func (m Model) Chance(t Tally, s Spread) float64 {
+	// Counts are whole numbers, so half a step of the difference is no evidence.
+	t = t.even()
+	excess := t.Size()/(1+m.Ratio) - t.Base
+	step := math.Copysign(min(math.Abs(excess), m.mean.clumping/2), excess)
+	t.Base, t.New = t.Base+step, t.New-step
+
+	deviance, precision := t.Deviance(m.Ratio), t.precision(m.Ratio)
+	chance := 0.0
+	for _, l := range m.levels {
+		chance += l.belief * tail(deviance/(l.clumping+(l.drift+m.doubt)*precision))
+	}
+	if times := m.excess(t, s); times > 1 {
+		// Student's t, with Satterthwaite's degrees of freedom and Wallace's way to a normal.
+		freedom := (s.Freedom + priorRuns) / ((1 - 1/times) * (1 - 1/times))
+		chance = max(chance, tail((freedom-0.5)*math.Log1p(deviance/m.dispersion(t)/times/freedom)))
+	}
+	return chance
+}
+
+// priorRuns is how many runs' worth of trust the model gets against a function's own spread.
+const priorRuns = 2
+
+// excess is how many times the model's variance a function's runs show, and at least 1.
+func (m Model) excess(t Tally, s Spread) float64 {
+	return max(1, (s.ChiSquare/m.dispersion(t)+priorRuns)/(s.Freedom+priorRuns))
+}
+
+// Margin is half the width of a 95% interval for t.Growth.
+func (m Model) Margin(t Tally, s Spread) float64 {
+	base, scaled := t.Base, t.New/m.Ratio
+	counting := m.mean.clumping * t.Weight() * (base + scaled/m.Ratio)
+	variance := counting + m.mean.drift*(base*base+scaled*scaled)/2 + m.doubt*scaled*scaled
+	// With few samples on one side that overstates the error, which the score does not.
+	if score := m.Score(t); score > 1 {
+		variance = min(variance, t.Growth(m.Ratio)*t.Growth(m.Ratio)/score)
+	}
+	return 1.96 * math.Sqrt(variance*m.excess(t, s))
+}
+
+// tail is the chance that the square of a standard normal exceeds a score.
+func tail(score float64) float64 { return math.Erfc(math.Sqrt(score / 2)) }
+
+// ScoreOf is the score that unchanged code exceeds with the given chance.
+func ScoreOf(chance float64) float64 {
+	z := math.Erfcinv(chance)
+	return 2 * z * z
+}

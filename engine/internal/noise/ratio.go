@@ -1,0 +1,56 @@
+package noise
+
+import (
+	"cmp"
+	"slices"
+)
+
+// MedianRatio returns the median of the cells' ratios of new to base. A cell's
+// vote grows with its samples up to a limit, so that one hot function cannot
+// outvote the rest. It returns 0 when the median cell lacks a side.
+func MedianRatio(cells []Tally) float64 {
+	const fullVote = 50
+	type vote struct{ ratio, weight float64 }
+	var votes []vote
+	var total float64
+	for _, c := range cells {
+		// Code that is new or gone says nothing of how the rest has scaled.
+		if c.Base > 0 && c.New > 0 {
+			votes = append(votes, vote{c.New / c.Base, min(fullVote, min(c.Base, c.New)/c.Weight())})
+			total += votes[len(votes)-1].weight
+		}
+	}
+	slices.SortFunc(votes, func(a, b vote) int { return cmp.Compare(a.ratio, b.ratio) })
+	seen := 0.0
+	for i, v := range votes {
+		// Between two halves, the ratio nearer to 1 is the likelier.
+		if seen += v.weight; seen > total/2 || seen == total/2 && v.ratio*votes[i+1].ratio >= 1 {
+			return v.ratio
+		}
+	}
+	return 0
+}
+
+// Centred returns the model with its ratio moved to the mean of the cells near
+// it, which is more precise than their median, and with that mean's error.
+func (m Model) Centred(cells []Tally) Model {
+	const near, rounds = 9, 4 // three standard deviations
+	for range rounds {
+		var sum Tally
+		precision := 0.0
+		m.doubt = 0
+		for _, c := range cells {
+			weight := 1 / m.dispersion(c)
+			if score := m.Score(c); score > near {
+				weight *= near * near / (score * score)
+			}
+			sum.Base, sum.New = sum.Base+weight*c.Base/c.Weight(), sum.New+weight*c.New/c.Weight()
+			precision += weight * c.precision(m.Ratio)
+		}
+		if sum.Base == 0 || sum.New == 0 {
+			break
+		}
+		m.Ratio, m.doubt = sum.New/sum.Base, 1/precision
+	}
+	return m
+}

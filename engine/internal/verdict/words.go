@@ -1,0 +1,143 @@
+package verdict
+
+import (
+	"fmt"
+	"math"
+	"strings"
+
+	"proflens/engine/internal/noise"
+	"proflens/engine/internal/report"
+	"proflens/engine/internal/sampling"
+	"proflens/internal/units"
+	"proflens/model"
+)
+
+var sideNames = [2]string{report.New: "new", report.Base: "base"}
+
+// obstacle says why two sides cannot be tested, if they cannot.
+func obstacle(h model.Header, counts [2]sampling.Counts) (model.Outcome, string) {
+	switch base, changed := counts[report.Base], counts[report.New]; {
+	case base.Problem != "" && base.Problem == changed.Problem:
+		return model.NotTested, fmt.Sprintf("Not tested: %s %s", h.Type.Name, base.Problem)
+	case base.Weight == 0 && changed.Weight == 0 && base.Problem+changed.Problem == "":
+		return model.TooFewSamples, "Too few samples: both sides are empty"
+	}
+	for side, c := range counts {
+		if c.Problem != "" {
+			return model.NotTested, fmt.Sprintf("Not tested: %s on the %s side %s", h.Type.Name, sideNames[side], c.Problem)
+		}
+	}
+	for side, c := range counts {
+		if c.Weight == 0 {
+			return model.TooFewSamples, fmt.Sprintf("Too few samples: the %s side is empty", sideNames[side])
+		}
+	}
+	return "", ""
+}
+
+func (b *Basis) untested(table *report.Joined) Result {
+	v := model.Verdict{Outcome: b.outcome, Sentence: b.obstacle, Context: b.totals(table.Header), Scale: b.scale, Detectable: 1}
+	if b.outcome != model.NotTested {
+		return Result{Verdict: v}
+	}
+	largest, size := 0, 0.0
+	for frame, c := range table.Costs {
+		if change := math.Abs(float64(c.Flat) - float64(c.BaseFlat)); change > size {
+			largest, size = frame, change
+		}
+	}
+	if v.Context += " Rows are ranked by size, and any of them may be noise."; size > 0 {
+		c := table.Costs[largest]
+		v.Sentence += fmt.Sprintf(". The largest difference is in %s: %s", table.Frames[largest].Name, fromTo(c.BaseFlat, c.Flat, table.Header))
+	}
+	return Result{Verdict: v}
+}
+
+func fromTo(base, changed int64, h model.Header) string {
+	return units.Format(base, h.Type.Unit) + " → " + units.Format(changed, h.Type.Unit)
+}
+
+// about writes an estimate without the digits that it does not have.
+func about(share float64) string {
+	if share < 0.0195 {
+		return units.Percent(math.Max(share, 0.00001))
+	}
+	return fmt.Sprintf("%.0f%%", 100*share)
+}
+
+func (b *Basis) sentence(v model.Verdict, h model.Header, kept noise.Tally) string {
+	switch v.Outcome {
+	case model.NoChange:
+		return "No change beyond noise"
+	case model.TooFewSamples:
+		// With this many samples on each side, counting is not what hides a change.
+		const plenty = 3000
+		cause := "Too few samples"
+		if min(kept.Base, kept.New)/kept.Weight()/b.model.Clumping() > plenty {
+			cause = "Too few samples for runs that differ this much"
+		}
+		if v.Detectable >= float64(h.Base.Kept)/float64(h.Base.Total) {
+			return cause + ": hardly any change could be seen"
+		}
+		return fmt.Sprintf("%s: changes under about %s of the total cannot be seen", cause, about(v.Detectable))
+	}
+	f := v.Findings[0]
+	what := string(f.Direction)
+	if f.Base == 0 {
+		what = "is new"
+	} else if f.New == 0 {
+		what = "is gone"
+	}
+	text := fmt.Sprintf("%s %s: %s, %s of the base total", f.Name, what, fromTo(f.Base, f.New, h), about(math.Abs(f.Share)))
+	if math.Abs(b.scale-1) > 0.1 {
+		text += " after scaling"
+	}
+	if more := len(v.Findings) - 1; more == 1 {
+		text += " (and 1 more finding)"
+	} else if more > 1 {
+		text += fmt.Sprintf(" (and %d more findings)", more)
+	}
+	return text
+}
+
+// totals states the scale beside the change of the total, since a slowdown of
+// everything shows nowhere else.
+func (b *Basis) totals(h model.Header) string {
+	text := "Total " + fromTo(h.Base.Total, h.Total, h)
+	if h.Base.Total == 0 || h.Total == 0 {
+		return text + "."
+	}
+	change := float64(h.Total)/float64(h.Base.Total) - 1
+	sign := ""
+	if change > 0 {
+		sign = "+"
+	}
+	digits := 2 + max(0, int(-math.Log10(b.scale)))
+	text += fmt.Sprintf(" (%s%s). Unchanged code is %.*f× as large", sign, units.Percent(change), digits, b.scale)
+	switch {
+	case b.scale > 1.05:
+		return text + ": a longer run, a slower machine or a slowdown of everything."
+	case b.scale < 0.95:
+		return text + ": a shorter run, a faster machine or a speed-up of everything."
+	}
+	return text + "."
+}
+
+func (b *Basis) context(v model.Verdict, h model.Header) string {
+	var text strings.Builder
+	samples := func(side int, value int64) string {
+		return units.Count(int64(math.Round(float64(value) / b.counts[side].Weight)))
+	}
+	roughly := ""
+	if b.counts[report.Base].ByRecord != nil || b.counts[report.New].ByRecord != nil {
+		roughly = "about "
+	}
+	fmt.Fprintf(&text, "%s Tested on %s%s and %s samples", b.totals(h), roughly, samples(report.Base, h.Base.Kept), samples(report.New, h.Kept))
+	if b.runs != [2]int{} {
+		fmt.Fprintf(&text, " from %d and %d runs", max(1, b.runs[report.Base]), max(1, b.runs[report.New]))
+	}
+	if v.Outcome != model.TooFewSamples && v.Detectable < 1 {
+		fmt.Fprintf(&text, "; changes from about %s of the total would show", about(v.Detectable))
+	}
+	return text.String() + "."
+}

@@ -1,0 +1,40 @@
+package view
+
+import "context"
+
+// Marks returns, by sample, the union of the marks of the frames in its stack.
+// A sample that fails the filters has none.
+func (v *View) Marks(ctx context.Context, byFrame []uint32) ([]uint32, error) {
+	byLocation := make([]uint32, len(v.spans))
+	for location, s := range v.spans {
+		for at := s.from; at < s.to; at++ {
+			byLocation[location] |= byFrame[v.frameOf[v.line(at)]]
+		}
+	}
+	bySample := make([]uint32, len(v.Values))
+	_, err := v.Scan(ctx, func(_ int, c *Cursor) {
+		for c.Next() {
+			var marks uint32
+			for _, location := range c.stack {
+				marks |= byLocation[location]
+			}
+			bySample[c.Sample] = marks
+		}
+	})
+	return bySample, err
+}
+
+// Visit calls read with a cursor at each sample that has a mark, going by what Marks returned.
+func (v *View) Visit(ctx context.Context, bySample []uint32, mark uint32, read func(c *Cursor)) error {
+	c := Cursor{v: v, ctx: ctx}
+	for sample, marks := range bySample {
+		if marks&mark == 0 {
+			continue
+		}
+		if c.Sample, c.end = sample-1, sample+1; !c.Next() {
+			break // only a cancelled context stops a sample that has passed before
+		}
+		read(&c)
+	}
+	return ctx.Err()
+}
