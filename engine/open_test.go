@@ -115,7 +115,7 @@ func TestEndlessInputMeetsALimit(t *testing.T) {
 		{"\x0a\x00\x32\xff\xff\xff\xff\x3f", "a", "limit of 67,108,864 bytes in one record"},
 		{"\x0a\x00", "\x48\x01", "limit of 1,000,000 mappings, comments or unknown records"},
 		{"", "\x0a\x00", "limit of 1,000 sample types"},
-		{"", "\x00", "limit"},
+		{"", "\x00", "limit of 4,194,304 bytes of zeros"},
 	} {
 		r := io.MultiReader(strings.NewReader(c.head), &endless{block: bytes.Repeat([]byte(c.pattern), 1<<16)})
 		if _, err := engine.Read(t.Context(), "bomb", r, engine.Options{}); !strings.Contains(errorText(err), c.want) {

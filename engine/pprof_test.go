@@ -40,7 +40,7 @@ func pprofFlags(q model.Query, symbolize string) oracle.Flags {
 func wantAsPprof(t *testing.T, a *engine.Analysis, p *profile.Profile, q model.Query, symbolize string) {
 	t.Helper()
 	top := must(a.Top(t.Context(), q))
-	total, rows := oracle.Top(t, p, top.Type.Unit, pprofFlags(q, symbolize))
+	total, rows := oracle.Top(t, p, pprofFlags(q, symbolize))
 	if top.Total != total {
 		t.Errorf("%v: the total is %d, and pprof's is %d", q.Args(), top.Total, total)
 	}
@@ -49,6 +49,19 @@ func wantAsPprof(t *testing.T, a *engine.Analysis, p *profile.Profile, q model.Q
 		if i >= min(len(got), len(rows)) || got[i] != (figure{rows[i].Name, rows[i].Flat, rows[i].Cum}) {
 			t.Fatalf("%v: of our %d rows and pprof's %d, row %d differs:\n%v\n%v", q.Args(), len(got), len(rows), i,
 				got[min(i, len(got)):min(i+3, len(got))], rows[min(i, len(rows)):min(i+3, len(rows))])
+		}
+	}
+}
+
+// oneRowPerName keeps pprof from printing a file, or a line without a function,
+// in several rows of one name: one for each binary and first line of a function.
+func oneRowPerName(p *profile.Profile) {
+	for _, f := range p.Function {
+		f.StartLine = 0
+	}
+	for _, l := range p.Location {
+		if len(l.Line) > 0 && len(p.Mapping) > 0 {
+			l.Mapping = p.Mapping[0]
 		}
 	}
 }
@@ -84,6 +97,8 @@ func TestCorpusEqualsPprof(t *testing.T) {
 			for position := range p.SampleType {
 				wantAsPprof(t, a, p, model.Query{SampleType: strconv.Itoa(position)}, "none")
 			}
+			oneRowPerName(p)
+			a = analyzed(t, p)
 			wantAsPprof(t, a, p, model.Query{Granularity: model.Lines}, "none")
 			wantAsPprof(t, a, p, model.Query{Granularity: model.Files, NoInlines: true}, "none")
 			wantTagsAsPprof(t, a, p, model.Query{}, "none")
@@ -94,7 +109,7 @@ func TestCorpusEqualsPprof(t *testing.T) {
 func wantTagsAsPprof(t *testing.T, a *engine.Analysis, p *profile.Profile, q model.Query, symbolize string) {
 	t.Helper()
 	report := must(a.Tags(t.Context(), q))
-	want := oracle.Tags(t, p, report.Type.Unit, pprofFlags(q, symbolize))
+	want := oracle.Tags(t, p, pprofFlags(q, symbolize))
 	for _, tag := range report.Tags {
 		// pprof rounds numbers into one another, and does not derive pools.
 		if tag.Unit != "" || tag.Key == model.PoolKey {
@@ -145,9 +160,12 @@ func TestRandomQueriesEqualPprof(t *testing.T) {
 	for seed := range uint64(300) {
 		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
 			p, random := fixtures.Random(seed), rand.New(rand.NewPCG(seed, 0))
-			a := analyzed(t, p)
 			for range 5 {
 				q := randomQuery(random)
+				if q.Granularity == model.Files {
+					oneRowPerName(p)
+				}
+				a := analyzed(t, p)
 				wantAsPprof(t, a, p, q, "demangle=default")
 				wantTagsAsPprof(t, a, p, q, "demangle=default")
 			}

@@ -1,6 +1,7 @@
 package index
 
 import (
+	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
@@ -91,11 +92,15 @@ func (d *decoder) feed(data []byte) error {
 	switch {
 	case errors.Is(f.err, io.ErrUnexpectedEOF): // the rest of this record is still to come
 		return limits.Record.Check(int64(len(f.rest)))
+	case f.err != nil && onlyZeros(data[d.done:]): // finish refuses them, unless they go on and on
+		return limits.Padding.Check(int64(len(data) - d.done))
 	case f.err != nil:
 		return fmt.Errorf("not a pprof profile, or a damaged one: malformed protobuf at byte %d", d.done)
 	}
 	return nil
 }
+
+func onlyZeros(b []byte) bool { return len(bytes.TrimLeft(b, "\x00")) == 0 }
 
 // record decodes the current field of the profile, which ends at the given offset.
 func (d *decoder) record(f *fields, end int) error {

@@ -12,6 +12,8 @@ func (d *decoder) finish(data []byte) (*Index, []string, error) {
 	switch {
 	case len(data) == 0:
 		return nil, nil, errors.New("it is empty")
+	case d.done < len(data) && onlyZeros(data[d.done:]):
+		return nil, nil, fmt.Errorf("it holds only zeros from byte %d on, as a file does that was not fully written", d.done)
 	case d.done < len(data):
 		return nil, nil, fmt.Errorf("the profile is truncated: it ends inside the record at byte %d", d.done)
 	}

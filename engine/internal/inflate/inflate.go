@@ -135,7 +135,7 @@ func (m *members) padding() error {
 		if b != 0 && b != ' ' && b != '\t' && b != '\r' && b != '\n' {
 			return errors.New("other data follows its end")
 		}
-		if err := limits.Record.Check(n); err != nil {
+		if err := limits.Padding.Check(n); err != nil {
 			return err
 		}
 	}

@@ -27,6 +27,7 @@ var (
 	Labels       = Limit{256_000_000, "labels in distinct sets"}
 	Metadata     = Limit{1_000_000, "mappings, comments or unknown records"}
 	SampleTypes  = Limit{1_000, "sample types"}
+	Padding      = Limit{4 << 20, "bytes of zeros or padding"}
 	Wrappers     = Limit{4, "layers of compression"}
 )
 

@@ -26,15 +26,14 @@ type Row struct {
 }
 
 var (
-	totalLine = regexp.MustCompile(`(?m)^Showing nodes accounting for .* of (-?\d+)\D* total$`)
-	rowLine   = regexp.MustCompile(`(?m)^ *(-?\d+)\S*(?: [a-z]+)? +\S+% +\S+% +(-?\d+)\S*(?: [a-z]+)? +\S+%  (.*?)(?: \((?:partial-)?inline\))?$`)
+	totalLine = regexp.MustCompile(`(?m)^Showing nodes accounting for .* of (-?\d+) total$`)
+	rowLine   = regexp.MustCompile(`(?m)^ *(-?\d+) +\S+% +\S+% +(-?\d+) +\S+%  (.*?)(?: \((?:partial-)?inline\))?$`)
 )
 
-// Top returns the untrimmed table in pprof's order, in the given unit. Rows that
-// pprof prints under one name are left apart.
-func Top(t testing.TB, p *profile.Profile, unit string, flags Flags) (total int64, rows []Row) {
+// Top returns the untrimmed table in pprof's order.
+func Top(t testing.TB, p *profile.Profile, flags Flags) (total int64, rows []Row) {
 	t.Helper()
-	out := Run(t, p, "top", unit, flags)
+	out := Run(t, p, "top", flags)
 	found := totalLine.FindStringSubmatch(out)
 	if found == nil {
 		t.Fatalf("pprof printed no total:\n%s", out)
@@ -57,11 +56,11 @@ var (
 )
 
 // Run returns what a pprof command, such as "tags", prints.
-func Run(t testing.TB, p *profile.Profile, command, unit string, flags Flags) string {
+func Run(t testing.TB, p *profile.Profile, command string, flags Flags) string {
 	t.Helper()
 	running.Lock()
 	defer running.Unlock()
-	h := &harness{profile: p, flags: Flags{command: "true", "trim": "false", "unit": unit, "output": "out", "symbolize": "none"}}
+	h := &harness{profile: p, flags: Flags{command: "true", "trim": "false", "output": "out", "symbolize": "none"}}
 	for name, value := range flags {
 		h.flags[name] = value
 	}
@@ -102,7 +101,11 @@ func (h *harness) AddExtraUsage(string)                                  {}
 func (h *harness) Parse(func()) []string                                 { return []string{"profile"} }
 
 func (h *harness) Fetch(string, time.Duration, time.Duration) (*profile.Profile, string, error) {
-	return h.profile.Copy(), "", nil
+	p := h.profile.Copy()
+	for _, t := range p.SampleType {
+		t.Unit = "count" // which pprof prints in full, where it would round a time or a size
+	}
+	return p, "", nil
 }
 
 func (h *harness) Open(string) (io.WriteCloser, error) { return h, nil }
@@ -123,13 +126,13 @@ func (noBinaries) Open(string, uint64, uint64, uint64, string) (driver.ObjFile, 
 	return nil, errors.New("no binaries")
 }
 
-var tagLine = regexp.MustCompile(`^ *(-?\d+)\S*(?: [a-z]+)?(?: \( *\S+%\))?: +(.*)$`)
+var tagLine = regexp.MustCompile(`^ *(-?\d+)(?: \( *\S+%\))?: +(.*)$`)
 
 // Tags returns the cost of each value of each key, with numbers as pprof prints them.
-func Tags(t testing.TB, p *profile.Profile, unit string, flags Flags) map[string]map[string]int64 {
+func Tags(t testing.TB, p *profile.Profile, flags Flags) map[string]map[string]int64 {
 	t.Helper()
 	all, key := map[string]map[string]int64{}, ""
-	for line := range strings.SplitSeq(Run(t, p, "tags", unit, flags), "\n") {
+	for line := range strings.SplitSeq(Run(t, p, "tags", flags), "\n") {
 		if name, _, ok := strings.Cut(line, ": Total "); ok {
 			key = strings.TrimSpace(name)
 			all[key] = map[string]int64{}
