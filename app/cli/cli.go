@@ -1,0 +1,166 @@
+// Package cli is the headless program, proflens-cli.
+package cli
+
+import (
+	"bufio"
+	"context"
+	"errors"
+	"flag"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"runtime/debug"
+	"slices"
+	"strings"
+	"time"
+
+	"proflens/engine"
+	"proflens/internal/plain"
+	"proflens/internal/trace"
+	"proflens/internal/version"
+)
+
+// The exit statuses.
+const (
+	exitDone = iota
+	exitBadInput
+	exitBadUsage
+	exitRegression
+)
+
+// A usageError is a mistake in the command line.
+type usageError struct{ error }
+
+func usagef(format string, args ...any) error { return usageError{fmt.Errorf(format, args...)} }
+
+var errRegression = errors.New("a regression is over the limit of --fail-on-regression")
+
+// A command is one verb of the program.
+type command struct {
+	name, operands, summary string
+	// flags adds those that the command has beside the common ones.
+	flags func(*flag.FlagSet, *options)
+	run   func(*invocation, context.Context) error
+}
+
+var commands = []command{
+	{"top", "FILE...", "the cost of every function; several files are merged", nil, (*invocation).top},
+	{"tags", "FILE...", "the cost by tag and threadpool", baseFlag, (*invocation).tags},
+	{"diff", "BASE NEW", "what changed, with a verdict", diffFlags, (*invocation).diff},
+	{"peek", "FUNCTION FILE...", "a function's callers and callees", baseFlag, (*invocation).peek},
+	{"list", "FUNCTION FILE...", "a function's cost per source line", baseFlag, (*invocation).list},
+	{"export", "--to FORMAT -o OUT FILE...", "the view as pprof, folded, svg or html", exportFlags, (*invocation).export},
+	{"info", "FILE...", "what each file holds", nil, (*invocation).info},
+	{"clear-cache", "", "delete the baked indexes and symbol tables", nil, (*invocation).clearCache},
+}
+
+// An invocation is one run of a command.
+type invocation struct {
+	options
+	operands []string
+	stdin    io.Reader
+	out      *bufio.Writer // keeps the first write error for Flush
+	stderr   io.Writer
+	// opened are the profiles to bake before exit.
+	opened []*engine.Profile
+}
+
+// Main runs the program with the process's arguments, and exits.
+func Main() {
+	if os.Getenv("GOGC") == "" {
+		// The large arrays hold no pointers, so collecting early costs little time and saves much memory.
+		debug.SetGCPercent(25)
+	}
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
+	context.AfterFunc(ctx, stop) // a second interrupt ends even a read that blocks
+	os.Exit(run(ctx, os.Args[1:], os.Stdin, os.Stdout, os.Stderr))
+}
+
+func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.Writer) int {
+	in := &invocation{stdin: stdin, out: bufio.NewWriterSize(stdout, 64<<10), stderr: stderr}
+	err := in.dispatch(ctx, args)
+	if flushed := in.out.Flush(); flushed != nil && err == nil {
+		err = fmt.Errorf("cannot write the output: %w", flushed)
+	}
+	if err != nil {
+		fmt.Fprintln(stderr, "proflens-cli:", plain.Text(err.Error()))
+	}
+	for _, p := range in.opened {
+		if err := p.Bake(ctx); err != nil && ctx.Err() == nil {
+			in.warnf("%v", err)
+		}
+	}
+	_, misused := errors.AsType[usageError](err)
+	switch {
+	case err == nil:
+		return exitDone
+	case misused || errors.Is(err, engine.ErrQuery):
+		return exitBadUsage
+	case errors.Is(err, errRegression):
+		return exitRegression
+	}
+	return exitBadInput
+}
+
+func (in *invocation) dispatch(ctx context.Context, args []string) error {
+	if len(args) == 0 {
+		printCommands(in.stderr)
+		return usagef("no command given")
+	}
+	switch verb := strings.TrimLeft(args[0], "-"); {
+	case verb == "version":
+		in.printf("proflens-cli %s\n", version.String())
+		return nil
+	case verb == "help" && len(args) > 1:
+		args = []string{args[1], "--help"}
+	case verb == "help" || verb == "h":
+		printCommands(in.out)
+		return nil
+	}
+	at := slices.IndexFunc(commands, func(c command) bool { return c.name == args[0] })
+	if at < 0 {
+		return usagef("unknown command %q; see proflens-cli help", args[0])
+	}
+	c := commands[at]
+	flags := newFlags(c, &in.options)
+	var err error
+	if in.operands, err = parse(flags, args[1:]); errors.Is(err, flag.ErrHelp) {
+		in.printf("proflens-cli %s [flags] %s\n    %s\n\n", c.name, c.operands, c.summary)
+		flags.SetOutput(in.out)
+		flags.PrintDefaults()
+		return nil
+	} else if err != nil {
+		return usagef("%v; see proflens-cli help %s", err, c.name)
+	}
+	return c.run(in, ctx)
+}
+
+func printCommands(w io.Writer) {
+	fmt.Fprint(w, "Usage: proflens-cli COMMAND [flags] ...\n\n")
+	for _, c := range commands {
+		fmt.Fprintf(w, "  %-34s %s\n", c.name+" "+c.operands, c.summary)
+	}
+	fmt.Fprint(w, "\nA FILE may be a folder, a URL, or - for standard input. \"help COMMAND\" lists the flags.\n")
+}
+
+func (in *invocation) printf(format string, args ...any) { fmt.Fprintf(in.out, format, args...) }
+
+func (in *invocation) warnf(format string, args ...any) {
+	fmt.Fprintln(in.stderr, "warning:", plain.Text(fmt.Sprintf(format, args...)))
+}
+
+// timed traces a report as a phase.
+func timed[T any](phase string, report func() (T, error)) (T, error) {
+	start := time.Now()
+	result, err := report()
+	trace.Phase(phase, time.Since(start))
+	return result, err
+}
+
+func (in *invocation) clearCache(context.Context) error {
+	if len(in.operands) > 0 {
+		return usagef("clear-cache takes no files")
+	}
+	return engine.ClearCache(engine.DefaultCacheDir())
+}

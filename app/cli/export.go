@@ -1,0 +1,43 @@
+package cli
+
+import (
+	"context"
+	"io"
+	"slices"
+
+	"proflens/engine"
+	"proflens/internal/atomicfile"
+	"proflens/model"
+)
+
+func (in *invocation) export(ctx context.Context) error {
+	if in.to == "" || in.output == "" {
+		return usagef("export needs --to pprof, folded, svg or html, and -o FILE")
+	}
+	a, _, err := in.analyze(ctx, in.operands)
+	if err != nil {
+		return err
+	}
+	header, err := a.Header(ctx, in.query)
+	if err != nil {
+		return err
+	}
+	in.warnOfNotes(header)
+	options := engine.ExportOptions{Tree: model.TreeOptions{Inverted: in.inverted}, Title: in.title, Note: in.note}
+	write := func(w io.Writer) error {
+		switch in.to {
+		case "svg":
+			return a.WriteSVG(ctx, w, in.query, options)
+		case "html":
+			return a.WriteHTML(ctx, w, in.query, options)
+		case "folded":
+			return a.WriteFolded(ctx, w, in.query)
+		}
+		return a.WritePprof(ctx, w, in.query)
+	}
+	if in.output == "-" {
+		return write(in.out)
+	}
+	inputs := each(in.opened, func(p *engine.Profile) string { return p.Info().Path })
+	return atomicfile.Write(in.output, slices.Concat(inputs, in.binaries), write)
+}

@@ -1,0 +1,81 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+
+	"proflens/internal/tabular"
+	"proflens/model"
+)
+
+type topJSON struct {
+	SampleType string       `json:"sample_type"`
+	Unit       string       `json:"unit"`
+	Total      int64        `json:"total"`
+	Rows       []topRowJSON `json:"rows"`
+}
+
+type topRowJSON struct {
+	Name string `json:"name"`
+	Flat int64  `json:"flat"`
+	Cum  int64  `json:"cum"`
+}
+
+func (in *invocation) top(ctx context.Context) error {
+	a, _, err := in.analyze(ctx, in.operands)
+	if err != nil {
+		return err
+	}
+	top, err := timed("top", func() (model.Top, error) { return a.Top(ctx, in.query) })
+	if err != nil {
+		return err
+	}
+	if in.cum {
+		sortBySize(top.Rows, func(r *model.TopRow) (uint64, string) { return distance(r.Cum, 0), r.Name })
+	}
+	s := in.begin(top.Header)
+	rows, remaining := limit(&in.options, top.Rows)
+	switch in.format {
+	case "json":
+		return writeJSON(in, topJSON{top.Type.Name, top.Type.Unit, top.Total,
+			each(rows, func(r model.TopRow) topRowJSON { return topRowJSON{r.Name, r.Flat, r.Cum} })})
+	case "csv":
+		return in.writeCSV("name,flat,cum", each(rows, func(r model.TopRow) []tabular.Cell {
+			return []tabular.Cell{tabular.Text(r.Name), tabular.Int(r.Flat), tabular.Int(r.Cum)}
+		}))
+	}
+	table := [][]string{{"flat", "flat%", "sum%", "cum", "cum%", "name"}}
+	var sum int64
+	for _, r := range rows {
+		sum += r.Flat
+		table = append(table, []string{s.value(r.Flat), s.share(r.Flat), s.share(sum), s.value(r.Cum), s.share(r.Cum), r.Name})
+	}
+	in.printTable(table, remaining)
+	return nil
+}
+
+// distance is exact even where the difference does not fit an int64.
+func distance(a, b int64) uint64 { return uint64(max(a, b) - min(a, b)) }
+
+// sortBySize puts the largest first, and equals in order of name.
+func sortBySize[T any](rows []T, key func(*T) (size uint64, name string)) {
+	type keyed struct {
+		size uint64
+		name string
+		at   int
+	}
+	keys := make([]keyed, len(rows))
+	for i := range rows {
+		keys[i].size, keys[i].name = key(&rows[i])
+		keys[i].at = i
+	}
+	slices.SortFunc(keys, func(a, b keyed) int {
+		if a.size != b.size {
+			return cmp.Compare(b.size, a.size)
+		}
+		return strings.Compare(a.name, b.name)
+	})
+	copy(rows, each(keys, func(k keyed) T { return rows[k.at] }))
+}
