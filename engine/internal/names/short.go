@@ -18,17 +18,21 @@ func Short(name string) string {
 		return name
 	}
 	var short []byte
-	generic := false // the last thing dropped was a list of template arguments
+	ended := false // a name has just ended, though not in a letter
 	for i := 0; i < len(name); {
 		if n := operatorLength(name, i); n > 0 {
-			short, i, generic = append(short, name[i:i+n]...), i+n, true
+			short, i, ended = append(short, name[i:i+n]...), i+n, true
+			continue
+		}
+		if strings.HasPrefix(name[i:], "[]") { // an array type, or operator new[]
+			short, i, ended = append(short, "[]"...), i+2, true
 			continue
 		}
 		c := name[i]
-		follows := generic || i > 0 && isWord(name[i-1])
+		follows := ended || i > 0 && isWord(name[i-1])
 		turbofish := c == '<' && bytes.HasSuffix(short, []byte("::")) && !strings.HasPrefix(name[i:], "<impl ")
-		if !turbofish && (!follows || c != '<' && c != '[' && c != '(') || strings.HasPrefix(name[i:], "[]") {
-			short, i, generic = append(short, c), i+1, false
+		if !turbofish && (!follows || c != '<' && c != '[' && c != '(') {
+			short, i, ended = append(short, c), i+1, false
 			continue
 		}
 		end := closing(name, i)
@@ -44,7 +48,7 @@ func Short(name string) string {
 			}
 			end += qualifiersLength(name[end:])
 		}
-		i, generic = end, c == '<'
+		i, ended = end, c == '<'
 	}
 	return string(short)
 }
