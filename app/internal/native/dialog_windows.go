@@ -41,7 +41,9 @@ const (
 type openFileName struct {
 	size       uint32
 	owner      windows.HWND
-	_          [3]uintptr // instance and filters
+	_          uintptr
+	filter     *uint16
+	_          uintptr // custom filter
 	_          [2]uint32
 	file       *uint16
 	maxFile    uint32
@@ -86,7 +88,8 @@ func askFiles(r request) ([]string, error) {
 	copy(names, utf16.Encode([]rune(r.name)))
 	dialog := openFileName{
 		owner: ownWindow(), title: wide(r.title), initialDir: wide(r.dir),
-		file: &names[0], maxFile: uint32(len(names)),
+		filter: wide("All files\x00*.*\x00"),
+		file:   &names[0], maxFile: uint32(len(names)),
 		flags: ofnExplorer | ofnHideReadOnly | ofnNoChangeDir | ofnPathMustExist,
 	}
 	dialog.size = uint32(unsafe.Sizeof(dialog))

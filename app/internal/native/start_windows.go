@@ -39,7 +39,8 @@ func findDisplay() error { return nil }
 
 // alert must wait for the user, so it is left out when a script reads standard error.
 func alert(message string) {
-	if !isOpen(os.Stderr) {
+	kind, _ := windows.GetFileType(windows.Handle(os.Stderr.Fd())) // unknown, when there is none
+	if kind != windows.FILE_TYPE_PIPE && kind != windows.FILE_TYPE_DISK {
 		_, _ = windows.MessageBox(0, wide(message), wide("Proflens"), windows.MB_OK|windows.MB_ICONERROR)
 	}
 }
