@@ -43,6 +43,7 @@ func Main() {
 		native.ReportStartFailure(err)
 		os.Exit(1)
 	}
+	defer native.CatchStartFailure()
 	program := &session.Program{
 		Prefs:    prefs.Open(prefs.DefaultPath()),
 		CacheDir: engine.DefaultCacheDir(),

@@ -6,6 +6,7 @@ import (
 	"io"
 	"log"
 	"os"
+	"regexp"
 	"strings"
 )
 
@@ -13,15 +14,30 @@ import (
 // Call it before the first window is made.
 //
 // A dead display or missing OpenGL shows only later, and Fyne then logs a line
-// and quits or panics. Trying OpenGL here would slow every start, so CheckDisplay
+// and quits, panics or hangs. Trying OpenGL here would slow every start, so CheckDisplay
 // watches the standard logger instead: on such a line the program reports the
 // failure and exits with status 1.
 func CheckDisplay() error {
-	log.SetOutput(&startWatch{log: log.Writer(), fail: func(err error) {
-		ReportStartFailure(err)
-		os.Exit(1)
-	}})
+	log.SetOutput(&startWatch{log: log.Writer(), fail: failStart})
 	return findDisplay()
+}
+
+// CatchStartFailure is deferred on the UI thread. It reports the one failure that
+// GLFW's binding panics over, a driver with no usable pixel format, as in many
+// virtual machines. Any other panic goes on.
+func CatchStartFailure() {
+	cause := recover()
+	if err, ok := cause.(error); ok && openGLError.MatchString(err.Error()) {
+		failStart(fmt.Errorf("%s (%w)", noOpenGL, err))
+	}
+	if cause != nil {
+		panic(cause)
+	}
+}
+
+func failStart(err error) {
+	ReportStartFailure(err)
+	os.Exit(1)
 }
 
 // ReportStartFailure tells the user why there is no window and what to use
@@ -48,6 +64,8 @@ var fyneFailures = map[string]string{
 
 const noOpenGL = "it needs OpenGL 2.1, which this display or its graphics driver does not offer"
 
+var openGLError = regexp.MustCompile(`\b(PlatformError|FormatUnavailable): (GLX|WGL|NSGL): .*`)
+
 func (w *startWatch) Write(p []byte) (int, error) {
 	line := strings.TrimSpace(string(p))
 	if _, cause, ok := strings.Cut(line, "Cause: "); ok && w.failure != "" {
@@ -56,6 +74,11 @@ func (w *startWatch) Write(p []byte) (int, error) {
 	}
 	if _, display, ok := strings.Cut(line, "X11: Failed to open display "); ok {
 		w.fail(errors.New("the display " + display + " does not answer, or refuses this user"))
+		return len(p), nil
+	}
+	// Only switching contexts can also fail later, and passes: after sleep, for one.
+	if cause := openGLError.FindString(line); cause != "" && !strings.Contains(cause, "make context current") && !strings.Contains(cause, "clear current context") {
+		w.fail(fmt.Errorf("%s (%s)", noOpenGL, cause))
 		return len(p), nil
 	}
 	if _, headline, ok := strings.Cut(line, "Fyne error: "); ok {
