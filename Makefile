@@ -32,6 +32,8 @@ run: build ## open FILE=…, or the built-in sample
 
 test: ## all tests; needs no display
 	@$(NEED) build 'screen?' 'test?'
+	@# Building first keeps the end-to-end tests from compiling Fyne a second time, beside go test.
+	go build ./...
 	go test ./...
 
 race: ## the engine's tests under the race detector

@@ -98,6 +98,12 @@ printf 'main;work 30\nmain;idle 10\n' >"$drive/stacks.folded"
 expect_window "$file"
 uninstall "$installed"
 
+echo "== starting without OpenGL"
+start_screen -extension GLX
+timeout 120 "$wine" "$portable/proflens.exe" 2>&1 | grep -q 'needs OpenGL' || fail "no reason on standard error"
+"$wine" start /unix "$portable/proflens.exe" >/dev/null 2>&1
+expect_window Proflens # the message box
+
 echo "== the engine's tests"
 # Wine 8 lacks the call that os.RemoveAll tries first, which would fail every test with
 # a temporary folder. An extra file in package testing switches Go to its older way.

@@ -14,8 +14,11 @@ eventually() {
 	done
 }
 
+# start_screen [XVFB OPTION...]
+# shellcheck disable=SC2120 # the options are optional
 start_screen() {
-	Xvfb -displayfd 3 -screen 0 1280x800x24 -nolisten tcp -noreset 3>"$work/display" 2>/dev/null &
+	rm -f "$work/display"
+	Xvfb -displayfd 3 -screen 0 1280x800x24 -nolisten tcp -noreset "$@" 3>"$work/display" 2>/dev/null &
 	at_exit "kill $!"
 	eventually Xvfb test -s "$work/display"
 	DISPLAY=:$(cat "$work/display")
