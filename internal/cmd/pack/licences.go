@@ -23,7 +23,10 @@ func (out files) addLicences(dir, goos string) error {
 	if err != nil {
 		return err
 	}
-	components = append(components, component{"Fonts", filepath.Join("assets", "fonts")})
+	// Fyne's fonts come with its module; any of our own go here, beside their licences.
+	if _, err := os.Stat("assets/fonts"); err == nil {
+		components = append(components, component{"Fonts", "assets/fonts"})
+	}
 	goLicence, err := readGoLicence()
 	if err != nil {
 		return err
