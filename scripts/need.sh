@@ -58,6 +58,7 @@ check() {
 		;;
 	Linux/slow-test)
 		program chromium chromium
+		program dwz dwz
 		header libgoogle-perftools-dev gperftools/profiler.h
 		data fonts-noto-cjk fonts-dejavu-core
 		;;
