@@ -9,6 +9,7 @@ import (
 	"io"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/klauspost/compress/zlib"
 
@@ -18,6 +19,8 @@ import (
 type elfFile struct {
 	*File
 	elf *elf.File
+	// reading is held for the symbols, since debug/elf then writes to its File.
+	reading *sync.Mutex
 }
 
 func parseELF(r *io.SectionReader) ([]*File, error) {
@@ -29,7 +32,7 @@ func parseELF(r *io.SectionReader) ([]*File, error) {
 	if ef.Type != elf.ET_EXEC && ef.Type != elf.ET_DYN && (ef.Type != elf.ET_REL || ef.Section(".text") != nil) {
 		return nil, fmt.Errorf("not a program or shared library (%v)", ef.Type)
 	}
-	f := elfFile{&File{Order: ef.ByteOrder}, ef}
+	f := elfFile{&File{Order: ef.ByteOrder}, ef, new(sync.Mutex)}
 	for _, es := range ef.Sections {
 		s := f.section(r, es)
 		// debug/elf reads these by itself, whatever size they claim.
@@ -177,6 +180,8 @@ func (f elfFile) isLibrary() bool {
 }
 
 func (f elfFile) symbols() ([]symtab.Symbol, error) {
+	f.reading.Lock()
+	defer f.reading.Unlock()
 	var symbols []symtab.Symbol
 	for _, read := range []func() ([]elf.Symbol, error){f.elf.Symbols, f.elf.DynamicSymbols} {
 		table, err := read()

@@ -17,16 +17,16 @@ import (
 // recordCompiler builds Go's compiler with DWARF, has it profile itself at
 // work, and takes the names out of the profile.
 func recordCompiler(b *testing.B) *profile.Profile {
-	dir := b.TempDir()
+	dir, env := b.TempDir(), []string{dwarf4}
 	compiler := filepath.Join(dir, "compile")
-	run(b, dir, []string{"GOEXPERIMENT=nodwarf5"}, "go", "build", "-pgo=off", "-o", compiler, "cmd/compile")
-	imports := run(b, dir, []string{"GOEXPERIMENT=nodwarf5"}, "go", "list", "-export", "-deps", "-f", "{{if .Export}}packagefile {{.ImportPath}}={{.Export}}{{end}}", "cmd/compile")
+	run(b, dir, env, "go", "build", "-pgo=off", "-o", compiler, "cmd/compile")
+	imports := run(b, dir, env, "go", "list", "-pgo=off", "-export", "-deps", "-f", "{{if .Export}}packagefile {{.ImportPath}}={{.Export}}{{end}}", "cmd/compile")
 	write(b, filepath.Join(dir, "imports"), imports)
 
 	var runs []*profile.Profile
 	for _, pkg := range []string{"go/types", "cmd/compile/internal/ssa"} {
 		files := strings.Split(strings.TrimSpace(string(run(b, dir, nil, "go", "list", "-f", "{{range .GoFiles}}{{$.Dir}}/{{.}}\n{{end}}", pkg))), "\n")
-		run(b, dir, nil, compiler, append([]string{"-std", "-p", pkg, "-importcfg", "imports", "-cpuprofile", "cpu", "-o", "out"}, files...)...)
+		run(b, dir, env, compiler, append([]string{"-std", "-p", pkg, "-importcfg", "imports", "-cpuprofile", "cpu", "-o", "out"}, files...)...)
 		runs = append(runs, must(profile.ParseData(must(os.ReadFile(filepath.Join(dir, "cpu"))))))
 	}
 	p := must(profile.Merge(runs))

@@ -11,6 +11,9 @@ import (
 	"testing"
 )
 
+// dwarf4 is for builds that pprof is to read too: addr2line finds no lines in Go's DWARF 5.
+const dwarf4 = "GOEXPERIMENT=nodwarf5"
+
 // built holds the programs that the tests compile, each once.
 var built string
 
@@ -53,7 +56,7 @@ func run(t testing.TB, dir string, env []string, program string, args ...string)
 	cmd.Dir, cmd.Env, cmd.Stderr = dir, append(os.Environ(), env...), &stderr
 	out, err := cmd.Output()
 	if err != nil {
-		t.Fatalf("%s %s: %v\n%s", program, strings.Join(args, " "), err, &stderr)
+		t.Fatalf("%s %s: %v\n%.1000s%s", program, strings.Join(args, " "), err, out, &stderr)
 	}
 	return out
 }
@@ -119,7 +122,7 @@ func buildGo(t testing.TB, target string, flags ...string) string {
 		args := append(append([]string{"build", "-o", path}, flags...), "main.go")
 		env := []string{"GOOS=" + system, "GOARCH=" + arch, "CGO_ENABLED=0"}
 		if system == "linux" {
-			env = append(env, "GOEXPERIMENT=nodwarf5") // addr2line cannot read Go's DWARF 5
+			env = append(env, dwarf4)
 		}
 		run(t, "testdata/go", env, "go", args...)
 	}
