@@ -3,7 +3,6 @@
 package source
 
 import (
-	"io/fs"
 	"net/url"
 	"os"
 	"path"
@@ -23,9 +22,6 @@ type Places struct {
 	Go   GoFolders
 }
 
-// maxWalk bounds the search below a picked folder, which may be a whole disk.
-const maxWalk = 100_000
-
 // Find reads the file that was recorded under the given path.
 func Find(recorded string, places Places) model.Source {
 	f := finder{recorded: normalize(recorded)}
@@ -36,12 +32,8 @@ func Find(recorded string, places Places) model.Source {
 	}
 	library := parseLibrary(f.recorded)
 	projects := projectFolders(places.Near)
-	// The program's own server.go must not stand in for that of net/http.
-	shortest := 1
-	if library.known() {
-		shortest = 2
-	}
-	found := f.under(places.Folders, 2) ||
+	shortest := library.shortestEnding()
+	found := f.under(places.Folders, max(2, shortest)) ||
 		f.asRecorded() ||
 		slices.ContainsFunc(library.paths(places.Go, slices.Concat(places.Folders, projects)), f.at) ||
 		f.under(places.Folders, shortest) ||
@@ -136,22 +128,11 @@ func (f *finder) under(folders []string, shortest int) bool {
 func (f *finder) below(folders []string, shortest int) bool {
 	best, bestParts := "", shortest-1
 	for _, folder := range folders {
-		seen := 0
-		// The walk's only errors are unreadable folders, which hold nothing for us.
-		_ = fs.WalkDir(os.DirFS(folder), ".", func(name string, entry fs.DirEntry, err error) error {
-			seen++
-			switch {
-			case seen > maxWalk:
-				return fs.SkipAll
-			case err != nil, entry.IsDir() && name != "." && strings.HasPrefix(entry.Name(), "."):
-				return fs.SkipDir
-			case !entry.IsDir() && entry.Name() == f.parts[len(f.parts)-1]:
-				if n := commonEnding(strings.Split(name, "/"), f.parts); n > bestParts {
-					best, bestParts = filepath.Join(folder, name), n
-				}
+		for _, name := range filesNamed(f.parts[len(f.parts)-1], folder) {
+			if n := commonEnding(strings.Split(name, "/"), f.parts); n > bestParts {
+				best, bestParts = filepath.Join(folder, name), n
 			}
-			return nil
-		})
+		}
 	}
 	if best == "" || !f.read(best) {
 		return false

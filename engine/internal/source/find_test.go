@@ -31,6 +31,7 @@ func TestFind(t *testing.T) {
 		"project/vendor/example.org/dep/x/dep.go",
 		"project/profiles/my app.js",
 		"picked/store/cache.go",
+		"picked/http/client.go",
 		"picked/src/main/java/org/acme/Main.java",
 		"picked/src/main/java/org/other/Main.java",
 	} {
@@ -59,6 +60,7 @@ func TestFind(t *testing.T) {
 		{"a picked folder", "../../store/cache.go", "picked/store/cache.go"},
 		{"deep in a picked folder", "org/other/Main.java", "picked/src/main/java/org/other/Main.java"},
 		{"a library's file is not the program's namesake", "/builder/go/src/net/http/server.go", ""},
+		{"even in a folder of the same name", "/builder/go/src/net/http/client.go", ""},
 		{"nor is a dependency's", "example.org/web@v1.0.0/server.go", ""},
 		{"no name", "", ""},
 	} {

@@ -6,6 +6,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"strings"
 
 	"golang.org/x/mod/module"
 )
@@ -73,7 +74,17 @@ func parseLibrary(recorded string) library {
 	return l
 }
 
-func (l library) known() bool { return l.module != "" || l.inGoRoot }
+// shortestEnding is how many parts of the path another file must share to be
+// taken for this one: the program's own http/server.go is not that of net/http.
+func (l library) shortestEnding() int {
+	switch {
+	case l.inGoRoot:
+		return strings.Count(l.standard, "/") + 1
+	case l.module != "":
+		return max(2, strings.Count(l.file, "/")+1)
+	}
+	return 1
+}
 
 // paths lists where this machine would keep the file.
 func (l library) paths(g GoFolders, projects []string) []string {

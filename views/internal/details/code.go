@@ -43,7 +43,7 @@ type code struct {
 
 	// offset is how far the rows are scrolled. It finds the hottest row when seek is set and there is a size.
 	offset              fyne.Position
-	seek                bool
+	seek, focused       bool
 	dragging, scrolling bool
 	raster              *canvas.Raster
 	sheet               ink.Sheet
@@ -142,6 +142,9 @@ func (c *code) draw(width, height int) image.Image {
 		c.sheet.Box(size.Width-scrollbarWidth+3, top+2, scrollbarWidth-5, length-4, colors.Neutral)
 	}
 	c.sheet.Box(0, 0, size.Width+1, codeLine, colors.Stripe)
+	if c.focused {
+		c.sheet.Box(0, 0, 2, size.Height, colors.Accent)
+	}
 	small.Right = true
 	for i, f := range c.figures() {
 		c.sheet.Text(f.title, float32(i)*figureWidth, codeLine/2, figureWidth, small)

@@ -79,10 +79,16 @@ func (c *code) MouseMoved(e *desktop.MouseEvent) {
 func (c *code) MouseOut() { c.host.Tip.Hide() }
 
 // FocusGained implements fyne.Focusable.
-func (*code) FocusGained() {}
+func (c *code) FocusGained() {
+	c.focused = true
+	c.Refresh()
+}
 
 // FocusLost implements fyne.Focusable.
-func (*code) FocusLost() {}
+func (c *code) FocusLost() {
+	c.focused = false
+	c.Refresh()
+}
 
 // TypedRune implements fyne.Focusable.
 func (c *code) TypedRune(r rune) { panel.PassRune(c, r) }

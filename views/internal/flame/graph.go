@@ -137,12 +137,12 @@ func (g *graph) glideTo(v paint.View) {
 	g.stop()
 	start := g.view
 	g.goal = v
-	g.onMove()
 	g.glide = &fyne.Animation{Duration: glideTime, Curve: fyne.AnimationEaseOut, Tick: func(step float32) {
 		g.view = start.Towards(g.goal, float64(step))
 		g.moved()
 	}}
 	g.glide.Start()
+	g.onMove()
 }
 
 func (g *graph) stop() {

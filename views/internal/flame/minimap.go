@@ -33,7 +33,7 @@ type minimap struct {
 }
 
 func newMinimap(g *graph) *minimap {
-	m := &minimap{graph: g, frame: &canvas.Rectangle{StrokeWidth: 1}}
+	m := &minimap{graph: g, frame: &canvas.Rectangle{StrokeWidth: 1.5}}
 	m.raster = canvas.NewRaster(m.draw)
 	m.raster.ScaleMode = canvas.ImageScalePixels
 	m.ExtendBaseWidget(m)
@@ -115,8 +115,8 @@ func (r minimapRenderer) Layout(size fyne.Size) {
 }
 
 func (r minimapRenderer) Refresh() {
-	veil := look.Colors().Line
-	veil.A = 0x80
+	veil := look.Colors().Chrome
+	veil.A = 0x70
 	r.frame.StrokeColor = look.Colors().Accent
 	for i := range r.veils {
 		r.veils[i].FillColor = veil

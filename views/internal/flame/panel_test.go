@@ -93,7 +93,7 @@ func TestAClickSelectsTheBoxUnderIt(t *testing.T) {
 	}
 }
 
-func TestHoverTellsAllAndLeavesTheGraphAlone(t *testing.T) {
+func TestHoverHighlightsABoxAndTellsOfIt(t *testing.T) {
 	r := open(t, program)
 	test.MoveMouse(r.Window.Canvas(), r.at(650, 3))
 	if tip := r.Tip.Text(); !strings.HasPrefix(tip, "inlined\nCum: 20 (20.0%)\nFlat: 20 (20.0%)\nInlined") {

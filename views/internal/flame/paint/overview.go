@@ -23,7 +23,7 @@ func Overview(dst *image.RGBA, rows int, colors Colors, marks Marks, sheets ...*
 		for i, end := s.within(depth, 0, 1); i < end; i++ {
 			n, fill := &s.boxes[i], colors.Boxes.Fill(s.tints[i])
 			if marks.Matches != nil {
-				fill = palette.Mix(fill, colors.Ground, 0.6)
+				fill = palette.Mix(fill, colors.Ground, 0.4)
 				if n.Depth > 0 && marks.Matches(n.Frame) {
 					fill = colors.Ink
 				}

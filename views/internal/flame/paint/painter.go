@@ -122,7 +122,7 @@ func (f *frame) fills(s *Sheet, depth int) {
 		n := &s.boxes[i]
 		fill := f.Boxes.Fill(s.tints[i])
 		if f.dimmed(n) {
-			fill = palette.Mix(fill, f.Ground, 0.8)
+			fill = palette.Mix(fill, f.Ground, 0.72)
 		}
 		left, right := f.columns(n)
 		fillSpan(f.body, left, right, fill)
