@@ -32,8 +32,9 @@ type Analysis struct {
 	types    []model.SampleType
 	standard int
 
-	stacks memo.Cache[string, *tree.Stacks]
-	bases  memo.Cache[basisKey, *verdict.Basis]
+	stacks    memo.Cache[string, *tree.Stacks]
+	bases     memo.Cache[basisKey, *verdict.Basis]
+	matchings memo.Cache[matchingKey, *matching]
 }
 
 // Analyze returns the analysis of one profile.
@@ -51,7 +52,7 @@ func Compare(ctx context.Context, base, changed []*Profile) (*Analysis, error) {
 		return nil, errors.New("a comparison needs a profile on each side")
 	}
 	a := &Analysis{sides: make([]*Profile, 2), runs: [2][]*Profile{report.New: slices.Clone(changed), report.Base: slices.Clone(base)}}
-	a.bases.Size = 4
+	a.bases.Size, a.matchings.Size = 4, 2
 	err := parallel.Do(len(a.sides), func(side int) (err error) {
 		a.sides[side], err = Merge(ctx, a.runs[side], MergeOptions{})
 		return cmp.Or(err, ctx.Err())
@@ -154,22 +155,42 @@ func (a *Analysis) settle(q model.Query) (_ model.Query, notes []string) {
 	return q, notes
 }
 
-// withSides runs work on a view of each side, under the rules of withSources.
+// withSides runs work on a view of each side, under the rules of withSources. In
+// a comparison, code that has been renamed has its new name on both sides.
 func withSides[T any](ctx context.Context, a *Analysis, q model.Query, work func(context.Context, report.Sides) (T, error)) (T, error) {
+	return withMatching(ctx, a, q, func(s report.Sides, _ *matching) (T, error) { return work(ctx, s) })
+}
+
+// withMatching is withSides for work that needs to know what was renamed.
+func withMatching[T any](ctx context.Context, a *Analysis, q model.Query, work func(report.Sides, *matching) (T, error)) (T, error) {
 	return withSources(ctx, a.sides, func(sources []*view.Source) (none T, err error) {
-		position, err := a.pickType(q.SampleType)
+		var m *matching
+		if len(sources) > report.Base {
+			settled, _ := a.settle(q)
+			if m, err = a.match(sources, settled); err != nil {
+				return none, err
+			}
+			sources[report.Base] = m.base
+		}
+		sides, err := a.views(ctx, sources, q)
 		if err != nil {
 			return none, err
 		}
-		sides := report.Sides{Type: a.types[position], Views: make([]*view.View, len(sources))}
-		q, sides.Notes = a.settle(q)
-		err = parallel.Do(len(sources), func(side int) (err error) {
-			sides.Views[side], err = view.New(sources[side], q, a.column(a.sides[side], position))
-			return err
-		})
-		if err = cmp.Or(err, ctx.Err()); err != nil {
-			return none, err
-		}
-		return work(ctx, sides)
+		return work(sides, m)
 	})
+}
+
+// views applies a query to the sources of the sides.
+func (a *Analysis) views(ctx context.Context, sources []*view.Source, q model.Query) (report.Sides, error) {
+	position, err := a.pickType(q.SampleType)
+	if err != nil {
+		return report.Sides{}, err
+	}
+	sides := report.Sides{Type: a.types[position], Views: make([]*view.View, len(sources))}
+	q, sides.Notes = a.settle(q)
+	err = parallel.Do(len(sources), func(side int) (err error) {
+		sides.Views[side], err = view.New(sources[side], q, a.column(a.sides[side], position))
+		return err
+	})
+	return sides, cmp.Or(err, ctx.Err())
 }

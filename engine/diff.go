@@ -1,8 +1,10 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"slices"
 
 	"proflens/engine/internal/report"
 	"proflens/engine/internal/sampling"
@@ -16,20 +18,36 @@ func (a *Analysis) Diff(ctx context.Context, q model.Query) (model.Diff, error) 
 	if len(a.sides) == 1 {
 		return model.Diff{}, errors.New("a diff needs two sides")
 	}
-	return withSides(ctx, a, q, func(ctx context.Context, s report.Sides) (model.Diff, error) {
+	return withComparison(ctx, a, q, func(c comparison) (model.Diff, error) {
+		result, err := c.examine(ctx)
+		if err != nil {
+			return model.Diff{}, err
+		}
+		rows := c.table.Rows(func(position int, row *model.DiffRow) {
+			result.Mark(position, row)
+			row.BaseName = c.matching.baseName(row)
+		})
+		result.Findings = slices.Clone(result.Findings) // the cache keeps its own
+		return model.Diff{Header: c.table.Header, Rows: rows, Verdict: result.Verdict}, nil
+	})
+}
+
+// A comparison is the two sides under one query, added up.
+type comparison struct {
+	analysis *Analysis
+	query    model.Query
+	sides    report.Sides
+	matching *matching
+	table    *report.Joined
+}
+
+func withComparison[T any](ctx context.Context, a *Analysis, q model.Query, work func(comparison) (T, error)) (T, error) {
+	return withMatching(ctx, a, q, func(s report.Sides, m *matching) (none T, err error) {
 		table, err := report.Join(ctx, s)
 		if err != nil {
-			return model.Diff{}, err
+			return none, err
 		}
-		result, err := a.examine(ctx, q, s, table)
-		if err != nil {
-			return model.Diff{}, err
-		}
-		rows := table.Rows(func(position int, row *model.DiffRow) {
-			result.Mark(position, row)
-		})
-		result.Findings = append([]model.Finding(nil), result.Findings...) // the caller's to keep, not the cache's
-		return model.Diff{Header: table.Header, Rows: rows, Verdict: result.Verdict}, nil
+		return work(comparison{a, q, s, m, table})
 	})
 }
 
@@ -40,49 +58,15 @@ type basisKey struct {
 	short    bool
 }
 
-// whole returns the query that the basis of q is estimated under.
-func whole(q model.Query) model.Query {
+// unfiltered returns the query that the scale and the noise for q are estimated under.
+func unfiltered(q model.Query) model.Query {
 	return model.Query{SampleType: q.SampleType, Demangle: q.Demangle, ShortNames: q.ShortNames}
 }
 
-func (a *Analysis) examine(ctx context.Context, q model.Query, s report.Sides, table *report.Joined) (verdict.Result, error) {
-	if q.FoldRecursion, q.ThreadKey = false, threadKeyInUse(q); q.Equal(whole(q)) {
-		basis, err := a.cachedBasis(q, func() (*verdict.Basis, error) { return a.calibrate(ctx, q, s, table) })
-		if err != nil {
-			return verdict.Result{}, err
-		}
-		return basis.Whole, nil
-	}
-	basis, err := a.basis(ctx, q)
-	if err != nil {
-		return verdict.Result{}, err
-	}
-	in, err := a.verdictInput(ctx, q, s, table)
-	if err != nil {
-		return verdict.Result{}, err
-	}
-	return basis.Examine(ctx, in)
-}
-
-// threadKeyInUse returns the query's thread key if anything in it can read tags.
-func threadKeyInUse(q model.Query) string {
-	if len(q.Filters)+len(q.TagRoots)+len(q.TagLeaves) == 0 {
-		return ""
-	}
-	return q.ThreadKey
-}
-
-// basis returns the scale and the noise for q, which filters do not change.
+// basis returns the scale and the noise for q.
 func (a *Analysis) basis(ctx context.Context, q model.Query) (*verdict.Basis, error) {
-	q = whole(q)
 	return a.cachedBasis(q, func() (*verdict.Basis, error) {
-		return withSides(ctx, a, q, func(ctx context.Context, s report.Sides) (*verdict.Basis, error) {
-			table, err := report.Join(ctx, s)
-			if err != nil {
-				return nil, err
-			}
-			return a.calibrate(ctx, q, s, table)
-		})
+		return withComparison(ctx, a, unfiltered(q), func(c comparison) (*verdict.Basis, error) { return c.calibrate(ctx) })
 	})
 }
 
@@ -91,41 +75,52 @@ func (a *Analysis) cachedBasis(q model.Query, compute func() (*verdict.Basis, er
 	if err != nil {
 		return nil, err
 	}
-	return a.bases.Get(basisKey{position, q.Demangle, q.ShortNames}, compute)
+	return a.bases.Get(basisKey{position, cmp.Or(q.Demangle, model.DemangleDefault), q.ShortNames}, compute)
 }
 
-func (a *Analysis) calibrate(ctx context.Context, q model.Query, s report.Sides, table *report.Joined) (*verdict.Basis, error) {
-	in, err := a.verdictInput(ctx, q, s, table)
+func (c comparison) examine(ctx context.Context) (verdict.Result, error) {
+	q := c.query
+	// Alone, neither of these changes a figure of the table.
+	if q.FoldRecursion, q.ThreadKey = false, ""; q.Equal(unfiltered(q)) {
+		basis, err := c.analysis.cachedBasis(q, func() (*verdict.Basis, error) { return c.calibrate(ctx) })
+		if err != nil {
+			return verdict.Result{}, err
+		}
+		return basis.Whole, nil
+	}
+	basis, err := c.analysis.basis(ctx, q)
+	if err != nil {
+		return verdict.Result{}, err
+	}
+	in, err := c.input(ctx)
+	if err != nil {
+		return verdict.Result{}, err
+	}
+	return basis.Examine(ctx, in)
+}
+
+func (c comparison) calibrate(ctx context.Context) (*verdict.Basis, error) {
+	in, err := c.input(ctx)
 	if err != nil {
 		return nil, err
 	}
 	var counts [2]sampling.Counts
-	for side, v := range s.Views {
+	for side, v := range c.sides.Views {
 		counts[side] = sampling.Of(v.Source.Index, v.Column.Position)
 		counts[side].Weight *= float64(v.Column.Factor)
 	}
 	return verdict.Calibrate(ctx, in, counts)
 }
 
-// verdictInput reads each run of the sides that have several.
-func (a *Analysis) verdictInput(ctx context.Context, q model.Query, s report.Sides, table *report.Joined) (verdict.Input, error) {
-	in := verdict.Input{Sides: s, Table: table}
-	position, err := a.pickType(q.SampleType)
-	if err != nil {
-		return in, err
-	}
-	for side, profiles := range a.runs {
+// input reads each run of the sides that have several.
+func (c comparison) input(ctx context.Context) (verdict.Input, error) {
+	in := verdict.Input{Sides: c.sides, Table: c.table}
+	for side, profiles := range c.analysis.runs {
 		if len(profiles) == 1 {
 			continue
 		}
 		for _, p := range profiles {
-			run, err := withSources(ctx, []*Profile{p}, func(sources []*view.Source) (verdict.Run, error) {
-				v, err := view.New(sources[0], s.Views[side].Query, a.column(p, position))
-				if err != nil {
-					return verdict.Run{}, err
-				}
-				return verdict.ReadRun(ctx, v, table)
-			})
+			run, err := c.readRun(ctx, side, p)
 			if err != nil {
 				return in, err
 			}
@@ -133,4 +128,22 @@ func (a *Analysis) verdictInput(ctx context.Context, q model.Query, s report.Sid
 		}
 	}
 	return in, nil
+}
+
+func (c comparison) readRun(ctx context.Context, side int, p *Profile) (verdict.Run, error) {
+	return withSources(ctx, []*Profile{p}, func(sources []*view.Source) (none verdict.Run, err error) {
+		source, q := sources[0], c.sides.Views[side].Query
+		position, err := c.analysis.pickType(q.SampleType)
+		if side == report.Base && err == nil {
+			source, err = c.matching.apply(source, q)
+		}
+		if err != nil {
+			return none, err
+		}
+		v, err := view.New(source, q, c.analysis.column(p, position))
+		if err != nil {
+			return none, err
+		}
+		return verdict.ReadRun(ctx, v, c.table)
+	})
 }

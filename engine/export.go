@@ -63,7 +63,12 @@ func (a *Analysis) pristineSuffix(ctx context.Context, q model.Query, position i
 }
 
 func (a *Analysis) rewrite(ctx context.Context, q model.Query, position int) ([]byte, error) {
-	return withSides(ctx, a, q, func(ctx context.Context, s report.Sides) ([]byte, error) {
+	// Each side keeps the names that it was recorded with, which its binaries have too.
+	return withSources(ctx, a.sides, func(sources []*view.Source) ([]byte, error) {
+		s, err := a.views(ctx, sources, q)
+		if err != nil {
+			return nil, err
+		}
 		sides := make([]export.Side, len(s.Views))
 		for i, v := range s.Views {
 			sides[i].View = v

@@ -63,7 +63,7 @@ type span struct{ from, to uint32 }
 // New prepares a view. It reads no sample unless the profile has drop_frames.
 func New(s *Source, q model.Query, column Column) (*View, error) {
 	v := &View{Source: s, Query: q, Column: column}
-	v.demangle, v.short = cmp.Or(q.Demangle, model.DemangleDefault), q.ShortNames
+	v.naming = namingOf(q)
 	v.Granularity = cmp.Or(q.Granularity, model.Functions)
 	v.Columns = v.Granularity == model.Addresses && !q.NoInlines
 	if !slices.Contains([]model.Demangle{model.DemangleDefault, model.DemangleTemplates, model.DemangleFull, model.DemangleNone}, v.demangle) {
