@@ -5,6 +5,7 @@ package builder
 import (
 	"fmt"
 
+	"proflens/engine/internal/intern"
 	"proflens/engine/internal/limits"
 	"proflens/engine/internal/stacktable"
 )
@@ -29,27 +30,39 @@ type Header struct {
 type Builder struct {
 	Header
 
-	strings, mappings, functions, locations, labelSets table
+	strings, mappings, functions, locations, labelSets intern.Bytes
 	tableBytes                                         int64
 
 	stacks  *stacktable.Table
 	samples []sample
-	rows    map[sample]Row
-	values  [][]int64 // by sample type, then row; a column ends at its last value
+	rows    intern.Index // of samples
+	values  [][]int64    // by sample type, then row; a column ends at its last value
 	// frames and stackBytes are the size of all samples' stacks, once written out.
 	frames, stackBytes int64
-	framesRead         int64
-	clock              clock
+	// repeats is what the samples weigh that share their stack with an earlier one; see timedBudget.
+	repeats    int64
+	framesRead int64
+	clock      clock
 
 	record, part []byte
 	err          error
 }
 
-// A sample is what must be equal for values to add up.
-type sample struct {
+// A key is what must be equal for values to add up.
+type key struct {
 	stack  stacktable.ID
 	labels Labels
 	tick   int64
+}
+
+func (k key) hash() uint64 {
+	return intern.Mix(intern.Mix(uint64(k.stack)<<32|uint64(k.labels)) + uint64(k.tick))
+}
+
+type sample struct {
+	key
+	depth, stackBytes uint32
+	repeat            bool
 }
 
 // A Row is a sample, valid until the next call of Sample or SampleAt.
@@ -57,8 +70,8 @@ type Row uint32
 
 // New returns an empty profile with the given sample types. More can be appended later.
 func New(types ...ValueType) *Builder {
-	b := &Builder{Header: Header{SampleTypes: types}, stacks: stacktable.New(), rows: map[sample]Row{}}
-	b.text("")
+	b := &Builder{Header: Header{SampleTypes: types}, stacks: stacktable.New()}
+	b.strings.Add(nil)
 	b.Labels()
 	return b
 }
@@ -70,21 +83,29 @@ func (b *Builder) Sample(stack []uint32, labels Labels) Row {
 
 func (b *Builder) row(stack []uint32, labels Labels, tick int64) Row {
 	b.framesRead += int64(len(stack))
-	s := sample{b.stacks.Intern(stack), labels, tick}
-	row, ok := b.rows[s]
-	if !ok {
-		row = b.addRow(s, stack)
+	stored := b.stacks.Len()
+	k := key{b.stacks.Intern(stack), labels, tick}
+	if row, ok := b.find(k); ok {
+		return row
 	}
-	return row
+	return b.addRow(sample{k, uint32(len(stack)), uint32(packedSize(stack)), stored == b.stacks.Len()})
 }
 
-func (b *Builder) addRow(s sample, stack []uint32) Row {
+func (b *Builder) find(k key) (Row, bool) {
+	row, ok := b.rows.Find(k.hash(), func(row uint32) bool { return b.samples[row].key == k })
+	return Row(row), ok
+}
+
+func (b *Builder) addRow(s sample) Row {
 	row := Row(len(b.samples))
-	b.rows[s] = row
+	b.rows.Add(s.hash(), uint32(row))
 	b.samples = append(b.samples, s)
-	b.frames += int64(len(stack))
-	b.stackBytes += int64(packedSize(stack))
-	b.check(limits.Depth, int64(len(stack)))
+	b.frames += int64(s.depth)
+	b.stackBytes += int64(s.stackBytes)
+	if s.repeat {
+		b.repeats += int64(s.depth) + sampleCost
+	}
+	b.check(limits.Depth, int64(s.depth))
 	b.check(limits.Samples, int64(len(b.samples)))
 	b.check(limits.Frames, b.frames)
 	b.check(limits.StoredFrames, b.stacks.Len())

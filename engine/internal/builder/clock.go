@@ -12,7 +12,7 @@ const TimeKey = "time"
 
 // Samples that differ only in their time cannot share a record, so exact times
 // would make the profile grow with the input, however often its stacks recur.
-// Times are therefore rounded more coarsely whenever the profile passes a budget.
+// Times are therefore rounded more coarsely whenever the repeats pass a budget.
 const (
 	timedBudget = 6_000_000 // frames
 	sampleCost  = 32        // what a sample and its labels weigh, in frames
@@ -36,7 +36,7 @@ func (b *Builder) SampleAt(stack []uint32, labels Labels, nanos int64) Row {
 	const century = 100 * 365 * 24 * int64(time.Hour) // keeps damaged times from overflowing
 	since := min(max(nanos-c.origin, -century), century)
 	c.earliest, c.latest = min(c.earliest, since), max(c.latest, since)
-	for b.frames+sampleCost*int64(len(b.samples)) > timedBudget && c.span()/c.step >= fewestTicks*c.nextFactor() {
+	for b.repeats > timedBudget && c.span()/c.step >= fewestTicks*c.nextFactor() {
 		b.coarsen(c.nextFactor())
 	}
 	return b.row(stack, labels, floorDiv(since, c.step))
@@ -60,17 +60,15 @@ func (c *clock) nextFactor() int64 {
 func (b *Builder) coarsen(factor int64) {
 	b.clock.step *= factor
 	samples, values := b.samples, b.values
-	b.samples, b.values, b.frames, b.stackBytes = samples[:0], nil, 0, 0
-	clear(b.rows)
-	var stack []uint32
+	b.samples, b.values, b.frames, b.stackBytes, b.repeats = samples[:0], nil, 0, 0, 0
+	b.rows.Clear()
 	for old, s := range samples {
 		if s.tick != untimed {
 			s.tick = floorDiv(s.tick, factor)
 		}
-		row, ok := b.rows[s]
+		row, ok := b.find(s.key)
 		if !ok {
-			stack = b.stacks.Append(stack[:0], s.stack)
-			row = b.addRow(s, stack)
+			row = b.addRow(s)
 		}
 		for sampleType, column := range values {
 			if old < len(column) {

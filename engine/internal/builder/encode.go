@@ -6,6 +6,7 @@ import (
 
 	"google.golang.org/protobuf/encoding/protowire"
 
+	"proflens/engine/internal/intern"
 	"proflens/engine/internal/limits"
 )
 
@@ -33,19 +34,19 @@ func (b *Builder) Bytes(ctx context.Context) ([]byte, error) {
 			continue
 		}
 		stack = b.stacks.Append(stack[:0], s.stack)
-		r := appendStack(b.record[:0], stack)
+		r := appendStack(b.record[:0], stack, s.stackBytes)
 		r = appendRecord(r, 2, b.part)
-		r = append(r, b.labelSets.records[s.labels]...)
+		r = append(r, b.labelSets.At(uint32(s.labels))...)
 		if s.tick != untimed {
 			r = b.appendLabel(r, timeKey, 0, b.clock.nanos(s.tick), timeUnit)
 		}
 		out, b.record = appendRecord(out, 2, r), r
 	}
-	out = b.appendTable(out, 3, b.mappings)
-	out = b.appendTable(out, 4, b.locations)
-	out = b.appendTable(out, 5, b.functions)
-	for _, s := range b.strings.records {
-		out = appendRecord(out, 6, s)
+	out = b.appendTable(out, 3, &b.mappings)
+	out = b.appendTable(out, 4, &b.locations)
+	out = b.appendTable(out, 5, &b.functions)
+	for position := range uint32(b.strings.Len()) {
+		out = appendRecord(out, 6, b.strings.At(position))
 	}
 	return out, limits.Size.Check(int64(len(out)))
 }
@@ -53,10 +54,10 @@ func (b *Builder) Bytes(ctx context.Context) ([]byte, error) {
 // room returns a little more than the size of the samples and tables, so that the output is allocated once.
 func (b *Builder) room() int {
 	const framing, timeLabel = 10, 22
-	entries := len(b.strings.records) + len(b.mappings.records) + len(b.functions.records) + len(b.locations.records)
+	entries := b.strings.Len() + b.mappings.Len() + b.functions.Len() + b.locations.Len()
 	size := int(b.tableBytes+b.stackBytes) + framing*entries
 	for _, s := range b.samples {
-		size += framing + len(b.SampleTypes) + len(b.labelSets.records[s.labels])
+		size += framing + len(b.SampleTypes) + len(b.labelSets.At(uint32(s.labels)))
 		if s.tick != untimed {
 			size += timeLabel
 		}
@@ -105,19 +106,19 @@ func (b *Builder) appendHeader(dst []byte, h Header) []byte {
 }
 
 // appendTable writes records with their ids, which count from 1.
-func (b *Builder) appendTable(dst []byte, field byte, t table) []byte {
-	for position, record := range t.records {
-		b.record = append(appendField(b.record[:0], 1, uint64(position+1)), record...)
+func (b *Builder) appendTable(dst []byte, field byte, t *intern.Bytes) []byte {
+	for position := range uint32(t.Len()) {
+		b.record = append(appendField(b.record[:0], 1, uint64(position+1)), t.At(position)...)
 		dst = appendRecord(dst, field, b.record)
 	}
 	return dst
 }
 
-func appendStack(dst []byte, stack []uint32) []byte {
+func appendStack(dst []byte, stack []uint32, size uint32) []byte {
 	if len(stack) == 0 {
 		return dst
 	}
-	dst = binary.AppendUvarint(append(dst, 1<<3|byte(protowire.BytesType)), uint64(packedSize(stack)))
+	dst = binary.AppendUvarint(append(dst, 1<<3|byte(protowire.BytesType)), uint64(size))
 	for _, id := range stack {
 		dst = binary.AppendUvarint(dst, uint64(id))
 	}
@@ -144,7 +145,7 @@ func appendFlag(dst []byte, field byte, on bool) []byte {
 	return appendField(dst, field, protowire.EncodeBool(on))
 }
 
-func appendRecord[T string | []byte](dst []byte, field byte, record T) []byte {
+func appendRecord(dst []byte, field byte, record []byte) []byte {
 	dst = binary.AppendUvarint(append(dst, field<<3|byte(protowire.BytesType)), uint64(len(record)))
 	return append(dst, record...)
 }

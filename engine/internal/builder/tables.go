@@ -1,40 +1,29 @@
 package builder
 
-import "proflens/engine/internal/limits"
+import (
+	"unsafe"
 
-// A table holds distinct encoded records, in the order of their arrival.
-type table struct {
-	positions map[string]uint32
-	records   []string
-}
+	"proflens/engine/internal/intern"
+	"proflens/engine/internal/limits"
+)
 
-func (b *Builder) intern(t *table, record []byte) uint32 {
-	if position, ok := t.positions[string(record)]; ok {
-		return position
+// intern returns the position of an encoded record in a table.
+func (b *Builder) intern(t *intern.Bytes, record []byte) uint32 {
+	position, added := t.Add(record)
+	if added {
+		b.tableBytes += int64(len(record))
+		b.check(limits.Entries, int64(t.Len()))
+		b.check(limits.Size, b.tableBytes)
 	}
-	return b.insert(t, string(record))
-}
-
-func (b *Builder) insert(t *table, record string) uint32 {
-	if t.positions == nil {
-		t.positions = map[string]uint32{}
-	}
-	position := uint32(len(t.records))
-	t.positions[record] = position
-	t.records = append(t.records, record)
-	b.tableBytes += int64(len(record))
-	b.check(limits.Entries, int64(len(t.records)))
-	b.check(limits.Size, b.tableBytes)
 	return position
 }
 
 // text returns a string's position in the string table.
 func (b *Builder) text(s string) uint64 {
-	position, ok := b.strings.positions[s]
-	if !ok {
-		position = b.insert(&b.strings, s)
+	if s == "" {
+		return 0
 	}
-	return uint64(position)
+	return uint64(b.intern(&b.strings, unsafe.Slice(unsafe.StringData(s), len(s))))
 }
 
 // A Mapping is a binary in memory.

@@ -67,12 +67,7 @@ func NewTarget(header builder.Header, indexes ...*index.Index) *Target {
 
 // From returns a Copier of one of the target's indexes, which adds the extra labels to every sample.
 func (t *Target) From(x *index.Index, extra ...builder.Label) *Copier {
-	c := &Copier{
-		x: x, b: t.Builder, extra: extra,
-		functions: make([]uint32, len(x.Functions)),
-		locations: make([]uint32, len(x.Locations)),
-		labelSets: make([]builder.Labels, x.Sets()),
-	}
+	c := &Copier{x: x, b: t.Builder, extra: extra, labelSets: make([]builder.Labels, x.Sets())}
 	// All mappings are copied, in order, since the first is taken for the main binary.
 	for _, m := range x.Mappings {
 		first := t.binaries[binaryOf(x, m)]
@@ -81,22 +76,32 @@ func (t *Target) From(x *index.Index, extra ...builder.Label) *Copier {
 	return c
 }
 
-// Sample finds or adds the copy of a sample, without its values.
-func (c *Copier) Sample(sample int) builder.Row {
-	c.stack = c.stack[:0]
-	for _, location := range c.x.Stack(sample) {
-		if c.locations[location] == 0 {
-			c.locations[location] = c.Location(location, c.x.LinesOf(location))
+// copyLocations copies those that some sample has. Going in the index's order spares the processor's cache.
+func (c *Copier) copyLocations() {
+	used := make([]bool, len(c.x.Locations))
+	for _, location := range c.x.Stacks {
+		used[location] = true
+	}
+	c.functions, c.locations = make([]uint32, len(c.x.Functions)), make([]uint32, len(used))
+	for location := range uint32(len(used)) {
+		if used[location] {
+			c.locations[location] = c.location(location)
 		}
-		c.stack = append(c.stack, c.locations[location])
+	}
+}
+
+// sample finds or adds the copy of a sample, without its values.
+func (c *Copier) sample(sample int) builder.Row {
+	c.stack = append(c.stack[:0], c.x.Stack(sample)...)
+	for i, location := range c.stack {
+		c.stack[i] = c.locations[location]
 	}
 	return c.b.Sample(c.stack, c.Labels(c.x.LabelSets[sample]))
 }
 
-// Location copies a location with the given lines, innermost first.
-func (c *Copier) Location(location uint32, lines []index.Line) uint32 {
+func (c *Copier) location(location uint32) uint32 {
 	c.lines = c.lines[:0]
-	for _, line := range lines {
+	for _, line := range c.x.LinesOf(location) {
 		if line.Function != index.None {
 			c.lines = append(c.lines, builder.Line{Function: c.function(line.Function), Line: line.Line, Column: int64(line.Column)})
 		}

@@ -49,11 +49,12 @@ func Extract(ctx context.Context, x *index.Index, position int, as builder.Value
 }
 
 func (c *Copier) copyAll(ctx context.Context, columns []Column) error {
+	c.copyLocations()
 	for sample := range c.x.Samples() {
 		if sample%1024 == 0 && (ctx.Err() != nil || c.b.Err() != nil) {
 			break
 		}
-		c.AddValues(c.Sample(sample), sample, columns)
+		c.AddValues(c.sample(sample), sample, columns)
 	}
 	if err := ctx.Err(); err != nil {
 		return err

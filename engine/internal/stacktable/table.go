@@ -6,6 +6,8 @@ import (
 	"unsafe"
 
 	"github.com/zeebo/xxh3"
+
+	"proflens/engine/internal/intern"
 )
 
 // An ID names a stack. ID 0 is the empty stack.
@@ -26,14 +28,14 @@ type Table struct {
 	next  ID
 	// branches finds the children that do not directly follow their parent. The
 	// new frames of a stack are stored in a row, so it adds one entry at most.
-	branches map[node]ID
+	branches intern.Index
 	// whole spares a recurring stack the search from the root.
-	whole map[uint64]ID
+	whole intern.Index
 }
 
 // New returns a table that holds the empty stack.
 func New() *Table {
-	t := &Table{branches: map[node]ID{}, whole: map[uint64]ID{}}
+	t := &Table{}
 	t.add(node{})
 	return t
 }
@@ -50,11 +52,11 @@ func (t *Table) Intern(stack []uint32) ID {
 }
 
 func (t *Table) intern(stack []uint32, hash uint64) ID {
-	if id, ok := t.whole[hash]; ok && t.holds(id, stack) {
-		return id
+	if id, ok := t.whole.Find(hash, func(id uint32) bool { return t.holds(ID(id), stack) }); ok {
+		return ID(id)
 	}
 	id := t.insert(stack)
-	t.whole[hash] = id
+	t.whole.Add(hash, uint32(id))
 	return id
 }
 
@@ -86,15 +88,16 @@ func (t *Table) insert(stack []uint32) ID {
 			id++
 			continue
 		}
-		child, ok := t.branches[want]
+		hash := intern.Mix(uint64(id)<<32 | uint64(frame))
+		child, ok := t.branches.Find(hash, func(child uint32) bool { return t.at(ID(child)) == want })
 		if !ok {
-			t.branches[want] = t.next
+			t.branches.Add(hash, uint32(t.next))
 			for _, frame := range slices.Backward(stack[:i+1]) {
 				id = t.add(node{id, frame})
 			}
 			break
 		}
-		id = child
+		id = ID(child)
 	}
 	return id
 }

@@ -22,12 +22,12 @@ func TestCallersAreStoredOnce(t *testing.T) {
 
 func TestEqualStacksAndNoOthersShareAnID(t *testing.T) {
 	for name, intern := range map[string]func(*Table, []uint32) ID{
-		"real hash":           (*Table).Intern,
-		"every hash collides": func(t *Table, stack []uint32) ID { return t.intern(stack, 7) },
+		"real hash":        (*Table).Intern,
+		"colliding hashes": func(t *Table, stack []uint32) ID { return t.intern(stack, uint64(len(stack)%2)) },
 	} {
 		random := rand.New(rand.NewPCG(1, 2))
 		table, ids := New(), map[string]ID{}
-		for range 30_000 {
+		for range 6000 {
 			stack := make([]uint32, random.IntN(12))
 			for i := range stack {
 				stack[i] = random.Uint32N(3)

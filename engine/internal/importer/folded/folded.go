@@ -11,6 +11,7 @@ import (
 
 	"proflens/engine/internal/builder"
 	"proflens/engine/internal/importer/lines"
+	"proflens/engine/internal/intern"
 	"proflens/engine/internal/limits"
 )
 
@@ -100,7 +101,7 @@ func Recognizes(head []byte) bool {
 // Read converts the text that starts with head. It looks at head before it reads.
 func Read(in *lines.Reader, head []byte) (*builder.Builder, error) {
 	s := surveyOf(head)
-	r := reader{in: in, b: builder.New(sampleTypes(s, head)...), locations: map[string]uint32{}}
+	r := reader{in: in, b: builder.New(sampleTypes(s, head)...)}
 	r.b.PeriodType = r.b.SampleTypes[0]
 	r.doubtful = !s.twoColumns() && s.paired*2 > s.counted
 	for position := 0; in.Next(); {
@@ -133,7 +134,8 @@ func sampleTypes(s survey, head []byte) []builder.ValueType {
 type reader struct {
 	in        *lines.Reader
 	b         *builder.Builder
-	locations map[string]uint32
+	names     intern.Bytes
+	locations []uint32 // by name
 	stack     []uint32
 	// carry is what rounding has left over in each column, so that totals stay right.
 	carry   [2]float64
@@ -182,13 +184,12 @@ func (r *reader) locate(frames []byte) []uint32 {
 		if len(name) == 0 {
 			continue
 		}
-		location, ok := r.locations[string(name)]
-		if !ok {
+		number, added := r.names.Add(name)
+		if added {
 			name := string(name)
-			location = r.b.Frame(builder.Function{Name: name, SystemName: name}, 0)
-			r.locations[name] = location
+			r.locations = append(r.locations, r.b.Frame(builder.Function{Name: name, SystemName: name}, 0))
 		}
-		r.stack = append(r.stack, location)
+		r.stack = append(r.stack, r.locations[number])
 	}
 	slices.Reverse(r.stack)
 	return r.stack

@@ -230,7 +230,7 @@ func (r *reader) location(frame types.StackFrame) uint32 {
 	} else {
 		// async-profiler gives native code its library for a class, or none.
 		name := strings.TrimPrefix(r.className(method.Type)+"."+r.p.GetSymbolString(method.Name), ".")
-		location = r.b.Frame(builder.Function{Name: strings.Clone(name)}, int64(max(int32(frame.LineNumber), 0)))
+		location = r.b.Frame(builder.Function{Name: name}, int64(max(int32(frame.LineNumber), 0)))
 	}
 	r.locations[frame] = location
 	return location
@@ -243,7 +243,6 @@ func (r *reader) className(ref types.ClassRef) string {
 	return ""
 }
 
-// labelsOf clones its strings, which would otherwise keep the whole chunk in memory.
 func (r *reader) labelsOf(from origin) builder.Labels {
 	labels, ok := r.labels[from]
 	if ok {
@@ -253,11 +252,11 @@ func (r *reader) labelsOf(from origin) builder.Labels {
 	if i, ok := r.p.Threads.IDMap[from.thread]; ok {
 		thread := r.p.Threads.Thread[i]
 		if name := cmp.Or(thread.JavaName, thread.OsName); name != "" {
-			list = append(list, builder.Label{Key: "thread", Text: strings.Clone(name)})
+			list = append(list, builder.Label{Key: "thread", Text: name})
 		}
 	}
 	if name := r.className(from.class); name != "" && from.class != 0 {
-		list = append(list, builder.Label{Key: "class", Text: strings.Clone(name)})
+		list = append(list, builder.Label{Key: "class", Text: name})
 	}
 	r.labels[from] = r.b.Labels(list...)
 	return r.labels[from]

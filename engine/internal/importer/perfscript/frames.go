@@ -1,49 +1,50 @@
 package perfscript
 
 import (
+	"bytes"
 	"encoding/binary"
 	"math"
 	"slices"
 	"strings"
 
 	"proflens/engine/internal/builder"
+	"proflens/engine/internal/intern"
 )
 
-// A frameID is a position in frames.list.
-type frameID uint32
+// A frameID is the number of a distinct line.
+type frameID = uint32
 
-// frames parses each distinct line of a call chain once, and resolves it once.
+// frames keeps each distinct line of a call chain, and resolves it once.
 type frames struct {
 	b     *builder.Builder
-	known map[string]frameID
-	list  []frame
-	// alone is the location of a line that is one by itself, or 0 until it is needed.
-	alone []uint32
-	// groups are the locations made of several lines, by the lines' ids.
-	groups map[string]uint32
-	// grouped is set once a line has been seen that belongs with another.
-	grouped bool
+	known intern.Bytes
+	list  []line
+	// groups numbers the runs of lines that make one location, which groupLocations holds.
+	groups         intern.Bytes
+	groupLocations []uint32
 
 	stack []uint32
 	key   []byte
+	lines []builder.Line
 }
 
-func newFrames(b *builder.Builder) *frames {
-	return &frames{b: b, known: map[string]frameID{}, groups: map[string]uint32{}}
+// A line is what grouping needs of a frame.
+type line struct {
+	address uint64
+	// location is what the line is by itself, or 0 until that is needed.
+	location        uint32
+	source, inlined bool
 }
 
-func (fs *frames) add(line []byte) (frameID, bool) {
-	if id, ok := fs.known[string(line)]; ok {
-		return id, true
-	}
-	f, ok := parseFrame(line)
+func (fs *frames) add(text []byte) (frameID, bool) {
+	f, ok := parseFrame(text)
 	if !ok {
 		return 0, false
 	}
-	id := frameID(len(fs.list))
-	fs.known[string(line)] = id
-	fs.list, fs.alone = append(fs.list, f), append(fs.alone, 0)
-	fs.grouped = fs.grouped || f.inlined || f.source
+	id, added := fs.known.Add(text)
+	if added {
+		fs.list = append(fs.list, line{address: f.address, source: f.source, inlined: f.inlined})
+	}
 	return id, true
 }
 
@@ -51,10 +52,7 @@ func (fs *frames) add(line []byte) (frameID, bool) {
 func (fs *frames) locate(chain []frameID) []uint32 {
 	fs.stack = fs.stack[:0]
 	for len(chain) > 0 {
-		n := 1
-		if fs.grouped {
-			n = fs.groupLength(chain)
-		}
+		n := fs.groupLength(chain)
 		fs.stack, chain = append(fs.stack, fs.location(chain[:n])), chain[n:]
 	}
 	return fs.stack
@@ -76,45 +74,45 @@ func (fs *frames) groupLength(chain []frameID) int {
 }
 
 func (fs *frames) location(group []frameID) uint32 {
-	if len(group) == 1 {
-		if fs.alone[group[0]] == 0 {
-			fs.alone[group[0]] = fs.resolve(group)
+	if alone := &fs.list[group[0]]; len(group) == 1 {
+		if alone.location == 0 {
+			alone.location = fs.resolve(group)
 		}
-		return fs.alone[group[0]]
+		return alone.location
 	}
 	fs.key = fs.key[:0]
 	for _, id := range group {
-		fs.key = binary.LittleEndian.AppendUint32(fs.key, uint32(id))
+		fs.key = binary.LittleEndian.AppendUint32(fs.key, id)
 	}
-	location, ok := fs.groups[string(fs.key)]
-	if !ok {
-		location = fs.resolve(group)
-		fs.groups[string(fs.key)] = location
+	number, added := fs.groups.Add(fs.key)
+	if added {
+		fs.groupLocations = append(fs.groupLocations, fs.resolve(group))
 	}
-	return location
+	return fs.groupLocations[number]
 }
 
 func (fs *frames) resolve(group []frameID) uint32 {
-	var l builder.Location
+	l := builder.Location{Lines: fs.lines[:0]}
 	for i, id := range group {
-		f := fs.list[id]
+		f, _ := parseFrame(fs.known.At(id))
 		if f.source {
 			continue
 		}
 		l.Address = f.address
-		if f.binary != "" {
+		if len(f.binary) > 0 {
 			// The text does not say where the binary was loaded, so its addresses must not be symbolized again.
-			l.Mapping = fs.b.Mapping(builder.Mapping{File: f.binary, Limit: math.MaxUint64, HasFunctions: true})
+			l.Mapping = fs.b.Mapping(builder.Mapping{File: string(f.binary), Limit: math.MaxUint64, HasFunctions: true})
 		}
 		var source frame
 		if i+1 < len(group) && fs.list[group[i+1]].source {
-			source = fs.list[group[i+1]]
+			source, _ = parseFrame(fs.known.At(group[i+1]))
 		}
 		for _, name := range slices.Backward(f.functions()) {
-			function := fs.b.Function(builder.Function{Name: name, SystemName: name, File: source.file})
+			function := fs.b.Function(builder.Function{Name: name, SystemName: name, File: string(source.file)})
 			l.Lines = append(l.Lines, builder.Line{Function: function, Line: source.line})
 		}
 	}
+	fs.lines = l.Lines
 	return fs.b.Location(l)
 }
 
@@ -122,10 +120,10 @@ func (fs *frames) resolve(group []frameID) uint32 {
 // joins inlined methods with arrows, which elsewhere are C++'s operator->.
 func (f frame) functions() []string {
 	switch {
-	case f.symbol == "":
+	case len(f.symbol) == 0:
 		return nil
-	case strings.HasSuffix(f.binary, ".map"):
-		return strings.Split(f.symbol, "->")
+	case bytes.HasSuffix(f.binary, []byte(".map")):
+		return strings.Split(string(f.symbol), "->")
 	}
-	return []string{f.symbol}
+	return []string{string(f.symbol)}
 }

@@ -19,7 +19,7 @@ func Recognizes(head []byte) bool {
 			continue
 		}
 		if afterHeader && lines.IsSpace(line[0]) {
-			if f, ok := parseFrame(line); ok && (f.binary != "" || line[0] == '\t' && !f.source) {
+			if f, ok := parseFrame(line); ok && (f.binary != nil || line[0] == '\t' && !f.source) {
 				return true
 			}
 		}
@@ -47,7 +47,7 @@ func Read(in *lines.Reader, head []byte) (*builder.Builder, error) {
 	b := builder.New(builder.ValueType{Type: "samples", Unit: "count"})
 	r := reader{
 		in: in, b: b, timed: hasTimes(head),
-		frames: newFrames(b), events: map[string]int{}, threads: map[string]builder.Labels{},
+		frames: frames{b: b}, events: map[string]int{}, threads: map[string]builder.Labels{},
 	}
 	for in.Next() {
 		r.readLine(in.Line())
@@ -62,7 +62,7 @@ type reader struct {
 	b  *builder.Builder
 	// timed tells headers from other lines that end in a number.
 	timed   bool
-	frames  *frames
+	frames  frames
 	events  map[string]int // to a position among the sample types
 	threads map[string]builder.Labels
 
@@ -83,7 +83,7 @@ type sample struct {
 func (r *reader) readLine(line []byte) {
 	indented := lines.IsSpace(line[0])
 	if indented && r.open {
-		if id, ok := r.frames.known[string(line)]; ok {
+		if id, ok := r.frames.known.Find(line); ok {
 			r.addFrame(id)
 			return
 		}

@@ -106,8 +106,8 @@ func (h *header) parseEvent(text []byte) {
 // "FILE:LINE" that `-F +srcline` prints below it. Either may end in "(inlined)".
 type frame struct {
 	address         uint64
-	symbol, binary  string
-	file            string
+	symbol, binary  []byte
+	file            []byte
 	line            int64
 	source, inlined bool
 }
@@ -123,7 +123,7 @@ func parseFrame(text []byte) (frame, bool) {
 		return f, f.parseSource(text)
 	}
 	if open := binaryStart(symbol); open >= 0 && !f.inlined {
-		symbol, f.binary = lines.TrimEnd(symbol[:open]), string(symbol[open+1:len(symbol)-1])
+		symbol, f.binary = lines.TrimEnd(symbol[:open]), symbol[open+1:len(symbol)-1]
 	}
 	if plus := bytes.LastIndex(symbol, []byte("+0x")); plus > 0 {
 		if _, ok := parseHex(symbol[plus+3:]); ok {
@@ -131,10 +131,10 @@ func parseFrame(text []byte) (frame, bool) {
 		}
 	}
 	if string(symbol) != unknown {
-		f.symbol = string(symbol)
+		f.symbol = symbol
 	}
-	if f.binary == unknown {
-		f.binary = ""
+	if string(f.binary) == unknown {
+		f.binary = nil
 	}
 	return f, true
 }
@@ -151,7 +151,7 @@ func (f *frame) parseSource(text []byte) bool {
 	if colon < 0 || !ok {
 		return false
 	}
-	if file := string(text[:colon]); file != "??" {
+	if file := text[:colon]; string(file) != "??" {
 		f.file, f.line = file, line
 	}
 	return true
@@ -219,12 +219,15 @@ func parseSeconds(text []byte) (nanos int64, ok bool) {
 	return seconds*1e9 + nanos, ok
 }
 
-func parseNumber(text []byte) (int64, bool) {
-	if len(text) == 0 || text[0] < '0' || text[0] > '9' {
-		return 0, false
+func parseNumber(text []byte) (n int64, ok bool) {
+	const mostDigits = 18 // that always fit
+	for _, c := range text {
+		if c < '0' || c > '9' {
+			return 0, false
+		}
+		n = 10*n + int64(c-'0')
 	}
-	n, err := strconv.ParseInt(string(text), 10, 64)
-	return n, err == nil
+	return n, len(text) > 0 && len(text) <= mostDigits
 }
 
 func isNumber(text []byte) bool {
