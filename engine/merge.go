@@ -71,12 +71,13 @@ func Merge(ctx context.Context, profiles []*Profile, options MergeOptions) (*Pro
 	})
 }
 
+// decodeBuilt indexes a profile on one core while another encodes the rest of it.
 func decodeBuilt(ctx context.Context, b *builder.Builder) (*index.Index, error) {
-	data, err := b.Bytes(ctx)
+	encoder, err := b.Encode(ctx)
 	if err != nil {
 		return nil, err
 	}
-	x, _, err := index.Decode(data)
+	x, _, err := index.Read(encoder, int64(encoder.Size))
 	return x, err
 }
 

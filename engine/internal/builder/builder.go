@@ -4,6 +4,7 @@ package builder
 
 import (
 	"fmt"
+	"sync/atomic"
 
 	"proflens/engine/internal/intern"
 	"proflens/engine/internal/limits"
@@ -26,12 +27,15 @@ type Header struct {
 }
 
 // A Builder collects one profile. Its methods do not fail: the first limit or
-// overflow is kept for Err, which a loop over input must check.
+// overflow is kept for Err, which a loop over input must check. One goroutine
+// may add locations and labels while another adds samples and values.
 type Builder struct {
 	Header
 
 	strings, mappings, functions, locations, labelSets intern.Bytes
 	tableBytes                                         int64
+	record, part                                       []byte
+	_                                                  [64]byte // keeps the two goroutines off each other's cache lines
 
 	stacks  *stacktable.Table
 	samples []sample
@@ -44,8 +48,7 @@ type Builder struct {
 	framesRead int64
 	clock      clock
 
-	record, part []byte
-	err          error
+	err atomic.Pointer[error]
 }
 
 // A key is what must be equal for values to add up.
@@ -141,19 +144,24 @@ func (b *Builder) AddTimes(row Row, sampleType int, value, factor int64) {
 }
 
 func (b *Builder) overflow(sampleType int) {
-	if b.err == nil {
-		b.err = fmt.Errorf("the values of %q add up to more than a 64-bit integer holds", b.SampleTypes[sampleType].Type)
-	}
+	b.fail(fmt.Errorf("the values of %q add up to more than a 64-bit integer holds", b.SampleTypes[sampleType].Type))
 }
 
 func (b *Builder) check(limit limits.Limit, n int64) {
-	if n > limit.Max && b.err == nil {
-		b.err = limit.Check(n)
+	if n > limit.Max {
+		b.fail(limit.Check(n))
 	}
 }
 
+func (b *Builder) fail(err error) { b.err.CompareAndSwap(nil, &err) }
+
 // Err returns the first limit that was passed, or sum that overflowed.
-func (b *Builder) Err() error { return b.err }
+func (b *Builder) Err() error {
+	if err := b.err.Load(); err != nil {
+		return *err
+	}
+	return nil
+}
 
 // Frames returns how many frames were given, and how many are stored after sharing.
 func (b *Builder) Frames() (read, stored int64) { return b.framesRead, b.stacks.Len() }

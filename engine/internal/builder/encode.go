@@ -3,6 +3,9 @@ package builder
 import (
 	"context"
 	"encoding/binary"
+	"io"
+	"math"
+	"slices"
 
 	"google.golang.org/protobuf/encoding/protowire"
 
@@ -10,45 +13,111 @@ import (
 	"proflens/engine/internal/limits"
 )
 
-// Bytes returns the profile as uncompressed pprof, without the samples whose
-// values are all 0. The field numbers are those of pprof's profile.proto.
+// Bytes returns the profile as uncompressed pprof.
 func (b *Builder) Bytes(ctx context.Context) ([]byte, error) {
+	e, err := b.Encode(ctx)
+	if err != nil {
+		return nil, err
+	}
+	e.out = slices.Grow(e.out, e.Size)
+	if err := e.advance(math.MaxInt); err != nil {
+		return nil, err
+	}
+	return e.out, limits.Size.Check(int64(len(e.out)))
+}
+
+// An Encoder reads a finished Builder as uncompressed pprof, without the samples
+// whose values are all 0. The field numbers are those of pprof's profile.proto.
+type Encoder struct {
+	// Size is a little more than there is to read.
+	Size int
+
+	b                 *Builder
+	ctx               context.Context //nolint:containedctx // io.Reader has no place for one
+	timeKey, timeUnit uint64
+	// next counts through the samples, and then the entries of the tables.
+	next  int
+	out   []byte
+	read  int
+	stack []uint32
+}
+
+// Encode starts the encoding, which ends early when ctx does.
+func (b *Builder) Encode(ctx context.Context) (*Encoder, error) {
 	b.check(limits.SampleTypes, int64(len(b.SampleTypes)))
 	b.check(limits.Size, b.tableBytes+b.stackBytes+int64(len(b.samples))*int64(len(b.SampleTypes)))
-	if b.err != nil {
-		return nil, b.err
+	if b.Err() != nil {
+		return nil, b.Err()
 	}
-	header := b.appendHeader(nil, b.clock.describe(b.Header))
-	var timeKey, timeUnit uint64
+	e := &Encoder{b: b, ctx: ctx, out: b.appendHeader(nil, b.clock.describe(b.Header))}
 	if b.clock.step != 0 {
-		timeKey, timeUnit = b.text(TimeKey), b.text("nanoseconds")
+		e.timeKey, e.timeUnit = b.text(TimeKey), b.text("nanoseconds")
 	}
+	e.Size = len(e.out) + b.room()
+	return e, nil
+}
 
-	out := append(make([]byte, 0, len(header)+b.room()), header...)
-	var stack []uint32
-	for row, s := range b.samples {
-		if row%4096 == 0 && ctx.Err() != nil {
-			return nil, ctx.Err()
+func (e *Encoder) Read(p []byte) (int, error) {
+	if e.read == len(e.out) {
+		e.out, e.read = e.out[:0], 0
+		if err := e.advance(max(len(p), 1)); err != nil {
+			return 0, err
 		}
-		if !b.packValues(row) {
-			continue
+		if len(e.out) == 0 {
+			return 0, io.EOF
 		}
-		stack = b.stacks.Append(stack[:0], s.stack)
-		r := appendStack(b.record[:0], stack, s.stackBytes)
-		r = appendRecord(r, 2, b.part)
-		r = append(r, b.labelSets.At(uint32(s.labels))...)
-		if s.tick != untimed {
-			r = b.appendLabel(r, timeKey, 0, b.clock.nanos(s.tick), timeUnit)
-		}
-		out, b.record = appendRecord(out, 2, r), r
 	}
-	out = b.appendTable(out, 3, &b.mappings)
-	out = b.appendTable(out, 4, &b.locations)
-	out = b.appendTable(out, 5, &b.functions)
-	for position := range uint32(b.strings.Len()) {
-		out = appendRecord(out, 6, b.strings.At(position))
+	n := copy(p, e.out[e.read:])
+	e.read += n
+	return n, nil
+}
+
+// advance adds records to the output until it has a size, or all are there.
+func (e *Encoder) advance(size int) error {
+	for ; len(e.out) < size; e.next++ {
+		if e.next%4096 == 0 && e.ctx.Err() != nil {
+			return e.ctx.Err()
+		}
+		if e.next < len(e.b.samples) {
+			e.writeSample(e.next)
+		} else if !e.writeEntry(e.next - len(e.b.samples)) {
+			break
+		}
 	}
-	return out, limits.Size.Check(int64(len(out)))
+	return nil
+}
+
+func (e *Encoder) writeSample(row int) {
+	b, s := e.b, e.b.samples[row]
+	if !b.packValues(row) {
+		return
+	}
+	e.stack = b.stacks.Append(e.stack[:0], s.stack)
+	r := appendStack(b.record[:0], e.stack, s.stackBytes)
+	r = appendRecord(r, 2, b.part)
+	r = append(r, b.labelSets.At(uint32(s.labels))...)
+	if s.tick != untimed {
+		r = b.appendLabel(r, e.timeKey, 0, b.clock.nanos(s.tick), e.timeUnit)
+	}
+	e.out, b.record = appendRecord(e.out, 2, r), r
+}
+
+// writeEntry writes a mapping, location or function with its id, or a string. It is false after the last.
+func (e *Encoder) writeEntry(position int) bool {
+	b := e.b
+	for i, t := range [...]*intern.Bytes{&b.mappings, &b.locations, &b.functions} {
+		if position < t.Len() {
+			b.record = append(appendField(b.record[:0], 1, uint64(position+1)), t.At(uint32(position))...)
+			e.out = appendRecord(e.out, byte(3+i), b.record)
+			return true
+		}
+		position -= t.Len()
+	}
+	if position >= b.strings.Len() {
+		return false
+	}
+	e.out = appendRecord(e.out, 6, b.strings.At(uint32(position)))
+	return true
 }
 
 // room returns a little more than the size of the samples and tables, so that the output is allocated once.
@@ -103,15 +172,6 @@ func (b *Builder) appendHeader(dst []byte, h Header) []byte {
 	}
 	dst = appendField(dst, 14, b.text(h.DefaultType))
 	return appendField(dst, 15, b.text(h.DocURL))
-}
-
-// appendTable writes records with their ids, which count from 1.
-func (b *Builder) appendTable(dst []byte, field byte, t *intern.Bytes) []byte {
-	for position := range uint32(t.Len()) {
-		b.record = append(appendField(b.record[:0], 1, uint64(position+1)), t.At(position)...)
-		dst = appendRecord(dst, field, b.record)
-	}
-	return dst
 }
 
 func appendStack(dst []byte, stack []uint32, size uint32) []byte {

@@ -5,6 +5,7 @@ package importer
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -21,6 +22,7 @@ import (
 	"proflens/engine/internal/importer/legacy"
 	"proflens/engine/internal/importer/lines"
 	"proflens/engine/internal/importer/perfscript"
+	"proflens/engine/internal/parallel"
 )
 
 // HeadSize is how much of an input Claims looks at.
@@ -83,7 +85,27 @@ func Convert(ctx context.Context, r *bufio.Reader) (Result, error) {
 	if err := explainBinary(head); err != nil {
 		return Result{}, err
 	}
-	return convertText(ctx, bufio.NewReaderSize(transform.NewReader(source, textDecoder()), textHeadSize))
+	var result Result
+	err = readAhead(transform.NewReader(source, textDecoder()), func(text io.Reader) (err error) {
+		result, err = convertText(ctx, bufio.NewReaderSize(text, textHeadSize))
+		return err
+	})
+	return result, err
+}
+
+// readAhead inflates and decodes the next block of r on one core while use parses the last on another.
+func readAhead(r io.Reader, use func(io.Reader) error) error {
+	out, in := io.Pipe()
+	return parallel.Do(2, func(role int) error {
+		if role == 0 {
+			defer func() { _ = out.Close() }()
+			return use(out)
+		}
+		defer func() { _ = in.Close() }()
+		block := bufio.NewWriterSize(in, textHeadSize/2)
+		_, err := block.ReadFrom(r)
+		return in.CloseWithError(cmp.Or(block.Flush(), err))
+	})
 }
 
 func textDecoder() transform.Transformer { return unicode.BOMOverride(transform.Nop) }

@@ -76,8 +76,12 @@ func (t *Target) From(x *index.Index, extra ...builder.Label) *Copier {
 	return c
 }
 
-// copyLocations copies those that some sample has. Going in the index's order spares the processor's cache.
-func (c *Copier) copyLocations() {
+// copyTables copies the label sets, and the locations that some sample has.
+// Going in the index's order spares the processor's cache.
+func (c *Copier) copyTables() *Copier {
+	for set := range uint32(c.x.Sets()) {
+		c.Labels(set)
+	}
 	used := make([]bool, len(c.x.Locations))
 	for _, location := range c.x.Stacks {
 		used[location] = true
@@ -88,6 +92,7 @@ func (c *Copier) copyLocations() {
 			c.locations[location] = c.location(location)
 		}
 	}
+	return c
 }
 
 // sample finds or adds the copy of a sample, without its values.
@@ -96,7 +101,7 @@ func (c *Copier) sample(sample int) builder.Row {
 	for i, location := range c.stack {
 		c.stack[i] = c.locations[location]
 	}
-	return c.b.Sample(c.stack, c.Labels(c.x.LabelSets[sample]))
+	return c.b.Sample(c.stack, c.labelSets[c.x.LabelSets[sample]])
 }
 
 func (c *Copier) location(location uint32) uint32 {

@@ -137,6 +137,10 @@ type reader struct {
 	names     intern.Bytes
 	locations []uint32 // by name
 	stack     []uint32
+	// last is the last line's frames, path their locations from the root, and ends where each caller's semicolon ends.
+	last []byte
+	path []uint32
+	ends []int
 	// carry is what rounding has left over in each column, so that totals stay right.
 	carry   [2]float64
 	rounded bool
@@ -172,16 +176,20 @@ func (r *reader) readLine(line []byte) {
 	r.in.Fail(r.b.Err())
 }
 
+// locate returns a stack's locations, leaf first. Folded files are mostly
+// sorted, so it looks up only the frames after those shared with the last line.
 func (r *reader) locate(frames []byte) []uint32 {
-	r.stack = r.stack[:0]
-	for len(frames) > 0 {
-		name := frames
-		if end := bytes.IndexByte(frames, ';'); end >= 0 {
-			name, frames = frames[:end], frames[end+1:]
-		} else {
-			frames = nil
+	start, shared := 0, 0
+	for _, end := range r.ends {
+		if end > len(frames) || !bytes.Equal(frames[start:end], r.last[start:end]) {
+			break
 		}
-		if len(name) == 0 {
+		start, shared = end, shared+1
+	}
+	r.last, r.ends, r.path = append(r.last[:start], frames[start:]...), r.ends[:shared], r.path[:shared]
+	for start < len(frames) {
+		name, _, more := bytes.Cut(frames[start:], []byte{';'})
+		if start += len(name) + 1; len(name) == 0 {
 			continue
 		}
 		number, added := r.names.Add(name)
@@ -189,8 +197,11 @@ func (r *reader) locate(frames []byte) []uint32 {
 			name := string(name)
 			r.locations = append(r.locations, r.b.Frame(builder.Function{Name: name, SystemName: name}, 0))
 		}
-		r.stack = append(r.stack, r.locations[number])
+		if r.path = append(r.path, r.locations[number]); more {
+			r.ends = append(r.ends, start)
+		}
 	}
+	r.stack = append(r.stack[:0], r.path...)
 	slices.Reverse(r.stack)
 	return r.stack
 }

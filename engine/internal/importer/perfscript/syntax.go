@@ -91,8 +91,10 @@ func (h *header) parseEvent(text []byte) {
 	if isNumber(column) {
 		next, after := firstColumn(rest)
 		// Without an event, a number before a symbol is an address.
-		if _, hex := parseHex(next); len(next) > 0 && next[len(next)-1] != ':' && !hex {
-			return
+		if len(next) > 0 && next[len(next)-1] != ':' {
+			if _, hex := parseHex(next); !hex {
+				return
+			}
 		}
 		h.period, h.weighted = parseNumber(column)
 		h.rest, column, rest = rest, next, after
@@ -191,7 +193,7 @@ func skipSpace(text []byte) []byte {
 func firstColumn(text []byte) (column, rest []byte) {
 	text = skipSpace(text)
 	end := 0
-	for end < len(text) && !lines.IsSpace(text[end]) {
+	for end < len(text) && (text[end] > ' ' || !lines.IsSpace(text[end])) {
 		end++
 	}
 	return text[:end], skipSpace(text[end:])
