@@ -86,7 +86,7 @@ func Convert(ctx context.Context, r *bufio.Reader) (Result, error) {
 		return Result{}, err
 	}
 	var result Result
-	err = readAhead(transform.NewReader(source, textDecoder()), func(text io.Reader) (err error) {
+	err = readAhead(lines.WithLineFeeds(transform.NewReader(source, textDecoder())), func(text io.Reader) (err error) {
 		result, err = convertText(ctx, bufio.NewReaderSize(text, textHeadSize))
 		return err
 	})

@@ -35,6 +35,8 @@ func TestTextAsPeopleSaveIt(t *testing.T) {
 		crlf := strings.ReplaceAll(clean, "\n", "\r\n")
 		for variant, text := range map[string]string{
 			"CRLF":             crlf,
+			"CR":               strings.ReplaceAll(clean, "\n", "\r"),
+			"a code fence":     "```\n" + clean + "```\n",
 			"byte order mark":  "\ufeff" + clean,
 			"UTF-16LE":         utf16(unicode.LittleEndian, crlf),
 			"UTF-16BE":         utf16(unicode.BigEndian, clean),
@@ -52,6 +54,12 @@ func TestTextAsPeopleSaveIt(t *testing.T) {
 				}
 			})
 		}
+	}
+}
+
+func TestLineNumbersDoNotDependOnLineEnds(t *testing.T) {
+	for _, end := range []string{"\n", "\r\n", "\r"} {
+		load(t, strings.Repeat("a;bb 1"+end, 100_000)+"bad"+end).wantWarnings("line 100001 ")
 	}
 }
 

@@ -74,5 +74,5 @@ func convertJSON(ctx context.Context, r *bufio.Reader, format string, title []by
 	if err != nil {
 		return Result{}, err
 	}
-	return fromBuilder(ctx, format, b, above.Warnings())
+	return fromBuilder(ctx, format, b, append(above.Warnings(), in.Warnings()...))
 }

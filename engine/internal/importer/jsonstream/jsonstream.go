@@ -13,14 +13,15 @@ import (
 
 // A Reader is a place in a document.
 type Reader struct {
-	d      *json.Decoder
-	source *source
+	d        *json.Decoder
+	source   *source
+	warnings []string
 }
 
 // NewReader reads a document that starts on the given line of its file.
 func NewReader(r io.Reader, line int64) *Reader {
 	s := &source{r: r, line: line}
-	return &Reader{json.NewDecoder(s), s}
+	return &Reader{d: json.NewDecoder(s), source: s}
 }
 
 // Document calls member for each key of the outermost object, as Object does,
@@ -28,29 +29,37 @@ func NewReader(r io.Reader, line int64) *Reader {
 func (r *Reader) Document(member func(key string) error) error {
 	err := r.Object(member)
 	if err == nil && r.d.More() {
-		err = errors.New("more follows the JSON document; keep one profile in a file")
-	}
-	if err = errors.Join(r.source.err, err); err == nil {
-		return nil
+		if bytes.HasPrefix(r.unread(), []byte("{")) {
+			err = errors.New("more follows the JSON document; keep one profile in a file")
+		}
+		r.warnings = []string{fmt.Sprintf("line %d and the rest come after the profile and were skipped", r.line())}
 	}
 	var mismatch *json.UnmarshalTypeError
 	switch {
 	case r.source.err != nil:
 		err = r.source.err
+	case err == nil:
+		return nil
 	case errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF):
 		err = errors.New("the JSON is cut off")
 	case errors.As(err, &mismatch):
 		err = fmt.Errorf("the JSON has an unexpected %.40s", mismatch.Value)
 	}
-	unread, _ := io.ReadAll(r.d.Buffered()) // from memory
-	return fmt.Errorf("line %d: %w", r.source.line-newlines(bytes.TrimSpace(unread))-trailingNewlines(unread), err)
+	return fmt.Errorf("line %d: %w", r.line(), err)
 }
+
+// Warnings tells of text after the document.
+func (r *Reader) Warnings() []string { return r.warnings }
+
+// unread returns what the decoder holds, from its next token on.
+func (r *Reader) unread() []byte {
+	text, _ := io.ReadAll(r.d.Buffered()) // from memory
+	return bytes.TrimLeft(text, " \t\r\n")
+}
+
+func (r *Reader) line() int64 { return r.source.line - newlines(r.unread()) }
 
 func newlines(text []byte) int64 { return int64(bytes.Count(text, []byte("\n"))) }
-
-func trailingNewlines(text []byte) int64 {
-	return newlines(text[len(bytes.TrimRight(text, " \t\r\n")):])
-}
 
 // Object calls member for each key, which must read or Skip the value. Null is an empty object.
 func (r *Reader) Object(member func(key string) error) error {

@@ -126,6 +126,29 @@ func (r *Reader) Err() error {
 
 func (r *Reader) locate(err error) error { return fmt.Errorf("line %d: %w", r.number, err) }
 
+// WithLineFeeds makes a line end of every carriage return that lacks its line feed.
+func WithLineFeeds(r io.Reader) io.Reader { return lineFeeds{bufio.NewReaderSize(r, 16)} }
+
+type lineFeeds struct{ r *bufio.Reader }
+
+func (l lineFeeds) Read(p []byte) (int, error) {
+	n, err := l.r.Read(p)
+	for rest := p[:n]; ; {
+		at := bytes.IndexByte(rest, '\r')
+		if at < 0 {
+			return n, err
+		}
+		next := rest[at+1:]
+		if len(next) == 0 && err == nil {
+			next, err = l.r.Peek(1)
+		}
+		if len(next) == 0 || next[0] != '\n' {
+			rest[at] = '\n'
+		}
+		rest = rest[at+1:]
+	}
+}
+
 // TrimEnd drops trailing space and line ends.
 func TrimEnd(line []byte) []byte {
 	n := len(line)
