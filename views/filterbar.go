@@ -140,7 +140,7 @@ func (f *filterBar) summarize(h model.Header, err error) {
 	case !h.Compared:
 		f.summary.SetText(side(h.Totals))
 	case h.Kept == h.Total && h.Base.Kept == h.Base.Total:
-		f.summary.SetText(units.Count(int64(h.Base.Samples)) + " and " + units.Count(int64(h.Samples)) + " samples")
+		f.summary.SetText(units.Count(int64(h.Base.Samples)) + " samples in base · " + units.Count(int64(h.Samples)) + " in new")
 	default:
 		f.summary.SetText(units.Percent(units.Share(h.Base.Kept, h.Base.Total)) + " of base · " + units.Percent(units.Share(h.Kept, h.Total)) + " of new")
 	}

@@ -7,8 +7,6 @@ import (
 	"strings"
 
 	"fyne.io/fyne/v2"
-	"fyne.io/fyne/v2/dialog"
-	"fyne.io/fyne/v2/widget"
 
 	"proflens/internal/background"
 	"proflens/model"
@@ -91,15 +89,14 @@ func typedFilter(kind model.FilterKind, text string, plain bool) model.Filter {
 }
 
 func (w *Workspace) askFilter(k filterKind) {
-	entry, plain := widget.NewEntry(), widget.NewCheck("Take it as plain text, even if it is a valid expression", nil)
-	entry.PlaceHolder = "Text or a regular expression"
-	entry.SetText(w.host.State().Search)
-	items := []*widget.FormItem{{Text: "Match", Widget: entry, HintText: k.hint}, {Widget: plain}}
-	Ask(w.options.Window, k.label, "Apply", items, func() {
-		if text := strings.TrimSpace(entry.Text); text != "" {
-			w.tryFilter(typedFilter(k.kind, text, plain.Checked))
+	text, plain := w.host.State().Search, false
+	w.Ask(k.label, "Apply", func() {
+		if text := strings.TrimSpace(text); text != "" {
+			w.tryFilter(typedFilter(k.kind, text, plain))
 		}
-	})
+	},
+		Field{Label: "Match", Hint: k.hint, Example: "Text or a regular expression", Text: &text},
+		Field{Hint: "Take it as plain text, even if it is a valid expression", Checked: &plain})
 }
 
 // tryFilter adds a filter only if the back end accepts it, so that a mistake costs no panel.
@@ -113,22 +110,4 @@ func (w *Workspace) tryFilter(f model.Filter) {
 			w.host.AddFilter(f)
 		}
 	})
-}
-
-// Ask shows a form over a window, and calls accept if it is confirmed. Enter in an entry confirms, and Escape outside one cancels.
-func Ask(window fyne.Window, title, confirm string, items []*widget.FormItem, accept func()) {
-	form := dialog.NewForm(title, confirm, "Cancel", items, func(ok bool) {
-		if ok {
-			accept()
-		}
-	}, window)
-	var first fyne.Focusable
-	for _, item := range slices.Backward(items) {
-		if entry, ok := item.Widget.(*widget.Entry); ok {
-			entry.OnSubmitted, first = func(string) { form.Submit() }, entry
-		}
-	}
-	form.Resize(fyne.NewSize(600, form.MinSize().Height))
-	form.Show()
-	window.Canvas().Focus(first)
 }

@@ -132,9 +132,12 @@ func (t *tabs) update(s panel.State) {
 	control.Reveal(t.split, t.side, t.details)
 }
 
-// release stops all work, and lets go of the profile.
-func (t *tabs) release() {
-	for _, p := range t.pages {
+// release has the panels let go of the profile. Unless all must, those in sight keep it, and with it their place, until the next arrives.
+func (t *tabs) release(all bool) {
+	for name, p := range t.pages {
+		if !all && (name == t.current || name == panel.Details && t.details) {
+			continue
+		}
 		p.run(p.Pause)
 		if r, ok := p.Panel.(panel.Releaser); ok {
 			p.run(r.Release)

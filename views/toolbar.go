@@ -8,7 +8,6 @@ import (
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/theme"
-	"fyne.io/fyne/v2/widget"
 
 	"proflens/model"
 	"proflens/views/internal/control"
@@ -21,7 +20,7 @@ type toolbar struct {
 	content                 fyne.CanvasObject
 	back, forward           *control.Button
 	sampleType, granularity *control.Button
-	search                  *searchBox
+	search                  *entry
 }
 
 func newToolbar(w *Workspace) *toolbar {
@@ -31,8 +30,9 @@ func newToolbar(w *Workspace) *toolbar {
 		forward:     control.NewIconButton(w.host, theme.NavigateNextIcon(), "Forward", func() { w.travel(1) }),
 		sampleType:  control.NewMenuButton(w.host, "", "Sample type", w.sampleTypeMenu),
 		granularity: control.NewMenuButton(w.host, "", "What counts as one row", w.granularityMenu),
-		search:      newSearchBox(w),
+		search:      newEntry(w.searchKey),
 	}
+	t.search.PlaceHolder, t.search.OnChanged = "Search by text or expression  ( / )", w.host.SetSearch
 	compare := control.NewButton(w.host, "Compare with…", "Or drop a second profile on the window", w.options.Compare)
 	compare.Kind = control.Outlined
 	export := control.NewMenuButton(w.host, "Export", "", w.options.ExportMenu)
@@ -92,35 +92,23 @@ func choices[T ~string](w *Workspace, field func(*model.Query) *T, options ...op
 	return menu
 }
 
-// A searchBox is an entry that hands the keys it has no use for to the panel.
-type searchBox struct {
-	widget.Entry
-	w *Workspace
-}
-
-func newSearchBox(w *Workspace) *searchBox {
-	s := &searchBox{w: w}
-	s.PlaceHolder, s.OnChanged = "Search by text or expression  ( / )", w.host.SetSearch
-	s.Wrapping, s.Scroll = fyne.TextWrap(fyne.TextTruncateClip), fyne.ScrollHorizontalOnly
-	s.ExtendBaseWidget(s)
-	return s
-}
-
-func (s *searchBox) TypedKey(e *fyne.KeyEvent) {
+// searchKey takes the keys that leave the search box or step through its matches.
+func (w *Workspace) searchKey(e *fyne.KeyEvent) bool {
 	switch e.Name {
 	case fyne.KeyEscape:
-		s.SetText("")
-		s.w.tabs.focus()
+		w.host.SetSearch("")
+		w.tabs.focus()
 	case fyne.KeyDown:
-		s.w.tabs.focus()
-		s.w.stepMatch(1)
+		w.tabs.focus()
+		w.stepMatch(1)
 	case fyne.KeyReturn, fyne.KeyEnter:
-		s.w.stepMatch(1)
+		w.stepMatch(1)
 	case fyne.KeyF1, fyne.KeyF3, fyne.KeyF5:
-		s.w.typedKey(e)
+		w.typedKey(e)
 	default:
-		s.Entry.TypedKey(e)
+		return false
 	}
+	return true
 }
 
 func (w *Workspace) stepMatch(by int) {

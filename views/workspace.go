@@ -40,8 +40,9 @@ type Workspace struct {
 	diff    model.Diff
 	// updating and again turn a change made during an update into another round.
 	updating, again bool
-	painted         bool
-	menuBar         *fyne.MainMenu
+	// painted is set once any rows have been, and untouched until those of this profile have.
+	painted, untouched bool
+	menuBar            *fyne.MainMenu
 }
 
 // New fills a window with a workspace that has nothing open. Follow with Welcome, ShowProgress or Show.
@@ -74,7 +75,7 @@ func New(options Options) *Workspace {
 func (w *Workspace) Welcome() {
 	w.open = false
 	w.summary.Cancel()
-	w.tabs.release()
+	w.tabs.release(true)
 	w.diff = model.Diff{}
 	w.host.Select("")
 	w.host.Open(Backend{}, model.Query{})
@@ -93,7 +94,7 @@ func (w *Workspace) Welcome() {
 // Show opens a back end with a new view: no filters, no history, and the panel that suits it.
 func (w *Workspace) Show(b Backend) {
 	w.open = false // until the state is whole again
-	w.history = history{}
+	w.history, w.untouched = history{}, true
 	w.host.Select("")
 	w.host.SetSearch("")
 	w.tabs.current = panel.Top
@@ -115,7 +116,7 @@ func (w *Workspace) show(b Backend, q model.Query) {
 		control.Reveal(w.stage, w.welcome.content, false)
 	}
 	control.Reveal(w.stage, w.desk, true)
-	w.tabs.release()
+	w.tabs.release(!w.open)
 	w.diff, w.open = model.Diff{}, true
 	w.host.Open(b, fitted(q, b))
 	if w.options.Window.Canvas().Focused() != fyne.Focusable(w.toolbar.search) {
@@ -199,7 +200,7 @@ func (w *Workspace) summarize(s panel.State) {
 		header, err := b.Header(ctx, s.Query)
 		return model.Diff{Header: header}, err
 	}, func(diff model.Diff, err error) {
-		w.diff = model.Diff{Header: diff.Header, Verdict: model.Verdict{Scale: diff.Verdict.Scale}}
+		w.diff = model.Diff{Header: diff.Header, Verdict: diff.Verdict}
 		w.filters.summarize(diff.Header, err)
 		w.status.note(diff.Notes)
 		w.setScaling(w.scaling)
@@ -214,10 +215,26 @@ func (w *Workspace) setScaling(mode panel.Scaling) {
 	w.RefreshMenus()
 }
 
+// rowsDrawn follows the first table of a profile. What it posts runs once the frame is on the screen.
 func (w *Workspace) rowsDrawn() {
 	if !w.painted {
 		w.painted = true
-		w.options.Loop.Post(w.options.FirstTable) // it runs once the frame is on the screen
+		w.options.Loop.Post(w.options.FirstTable)
+	}
+	if w.untouched {
+		w.untouched = false
+		w.options.Loop.Post(w.selectFirst)
+	}
+}
+
+// selectFirst gives the details something to show.
+func (w *Workspace) selectFirst() {
+	switch {
+	case !w.open || !w.tabs.details || w.host.State().Selected != "":
+	case len(w.diff.Verdict.Findings) > 0:
+		w.host.Select(w.diff.Verdict.Findings[0].Function)
+	case w.tabs.current == panel.Top || w.tabs.current == panel.Diff:
+		w.stepMatch(1)
 	}
 }
 

@@ -20,23 +20,19 @@ import (
 )
 
 func (s *session) askURL() {
-	address, header, timeout := widget.NewEntry(), widget.NewPasswordEntry(), widget.NewEntry()
-	address.PlaceHolder = "http://localhost:6060/debug/pprof/profile?seconds=30"
-	header.PlaceHolder, timeout.PlaceHolder = "Authorization: Bearer …", "Long enough for ?seconds="
-	if last, ok := s.capture(); ok {
-		address.Text, header.Text = last.Path, last.Header
-	}
-	views.Ask(s.window, "Open URL", "Capture", []*widget.FormItem{
-		{Text: "Address", Widget: address},
-		{Text: "Header", Widget: header, HintText: "Optional, for a token. It is never stored."},
-		{Text: "Time-out", Widget: timeout, HintText: "Optional, such as 90s or 5m"},
-	}, func() {
-		if run, err := captureRun(address.Text, header.Text, timeout.Text); err != nil {
+	last, _ := s.capture()
+	// The last header is not offered again: with another address it would go to another server.
+	address, header, timeout := last.Path, "", ""
+	s.view.Ask("Open URL", "Capture", func() {
+		if run, err := captureRun(address, header, timeout); err != nil {
 			s.view.Fail(err)
 		} else {
 			s.open(document.Plan{New: []document.Run{run}})
 		}
-	})
+	},
+		views.Field{Label: "Address", Example: "http://localhost:6060/debug/pprof/profile?seconds=30", Text: &address},
+		views.Field{Label: "Header", Example: "Authorization: Bearer …", Hint: "Optional, for a token. It is never stored.", Text: &header, Secret: true},
+		views.Field{Label: "Time-out", Example: "Long enough for ?seconds=", Hint: "Optional, such as 90s or 5m", Text: &timeout})
 }
 
 func captureRun(address, header, timeout string) (run document.Run, err error) {

@@ -9,7 +9,6 @@ import (
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/dialog"
 	"fyne.io/fyne/v2/storage"
-	"fyne.io/fyne/v2/widget"
 
 	"proflens/app/internal/document"
 	"proflens/app/internal/native"
@@ -87,11 +86,8 @@ func (s *session) chooseFolder(title string, chosen func(string)) {
 func (s *session) chooseSave(title, name string, chosen func(string)) {
 	dir := s.folder()
 	choose(s, func() (string, error) { return s.program.Dialogs.Save(title, dir, name) }, func() {
-		entry := widget.NewEntry()
-		entry.SetText(filepath.Join(dir, name))
-		entry.CursorColumn = len([]rune(entry.Text))
-		views.Ask(s.window, title, "Save", []*widget.FormItem{{Text: "File", Widget: entry}}, func() {
-			path := entry.Text
+		path := filepath.Join(dir, name)
+		s.view.Ask(title, "Save", func() {
 			if !filepath.IsAbs(path) {
 				path = filepath.Join(dir, path)
 			}
@@ -104,6 +100,6 @@ func (s *session) chooseSave(title, name string, chosen func(string)) {
 					chosen(path)
 				}
 			}, s.window)
-		})
+		}, views.Field{Label: "File", Text: &path})
 	}, chosen)
 }

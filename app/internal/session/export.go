@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"fyne.io/fyne/v2"
-	"fyne.io/fyne/v2/widget"
 
 	"proflens/app/internal/document"
 	"proflens/engine"
@@ -97,14 +96,12 @@ func (s *session) exportGraph(ending, note string, write func(*engine.Analysis, 
 }
 
 func (s *session) askNote() {
-	note := widget.NewEntry()
-	note.PlaceHolder = "What should the reader look at?"
-	items := []*widget.FormItem{{Text: "Note", Widget: note, HintText: "Optional. The report is one file that works offline."}}
-	views.Ask(s.window, "Report as HTML", "Export…", items, func() {
+	var note string
+	s.view.Ask("Report as HTML", "Export…", func() {
 		if s.doc != nil {
-			s.exportGraph("report.html", note.Text, (*engine.Analysis).WriteHTML)
+			s.exportGraph("report.html", note, (*engine.Analysis).WriteHTML)
 		}
-	})
+	}, views.Field{Label: "Note", Example: "What should the reader look at?", Hint: "Optional. The report is one file that works offline.", Text: &note})
 }
 
 func (s *session) exportPicture() {
@@ -118,7 +115,7 @@ func (s *session) exportTable(extension string, write func(tabular.Table, io.Wri
 	s.export(strings.ToLower(s.view.Panel())+"."+extension, func(_ context.Context, w io.Writer) error { return write(table, w) })
 }
 
-// inputs returns the runs as proflens-cli takes them. An address comes without its secrets, and the sample has no file.
+// inputs returns the runs as proflens-cli takes them. A header stays behind, and the sample has no file.
 func inputs(runs []document.Run) []string {
 	var paths []string
 	for _, r := range runs {

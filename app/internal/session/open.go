@@ -5,8 +5,6 @@ import (
 	"path/filepath"
 	"slices"
 
-	"fyne.io/fyne/v2/widget"
-
 	"proflens/app/internal/document"
 	"proflens/app/internal/prefs"
 	"proflens/engine"
@@ -104,14 +102,12 @@ func (s *session) reload() {
 }
 
 func (s *session) askViewName() {
-	name := widget.NewEntry()
-	items := []*widget.FormItem{{Text: "Name", Widget: name, HintText: "The panel, sample type, granularity and filters, for use on any profile"}}
 	view := prefs.View{Panel: s.view.Panel(), Query: s.view.Query()}
-	views.Ask(s.window, "Save this view", "Save", items, func() {
-		if view.Name = name.Text; view.Name != "" {
+	s.view.Ask("Save this view", "Save", func() {
+		if view.Name != "" {
 			s.remember(func(p *prefs.Settings) { p.Views = append(withoutView(p.Views, view.Name), view) })
 		}
-	})
+	}, views.Field{Label: "Name", Hint: "The panel, sample type, granularity and filters, for use on any profile", Text: &view.Name})
 }
 
 func withoutView(all []prefs.View, name string) []prefs.View {

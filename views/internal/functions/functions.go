@@ -116,7 +116,7 @@ func Places[T any](q model.Query, rows []T, frame func(T) model.Frame) []grid.Co
 	}
 	var columns []grid.Column[T]
 	if binaries {
-		c := grid.Text("Binary", 96, 0.4, look.Muted, func(row T) string { return frame(row).Binary })
+		c := grid.Text("Binary", 76, 0.4, look.Muted, func(row T) string { return frame(row).Binary })
 		c.Spare = 10
 		c.Cell = func(row T) grid.Cell {
 			path := frame(row).Binary
@@ -125,7 +125,7 @@ func Places[T any](q model.Query, rows []T, frame func(T) model.Frame) []grid.Co
 		columns = append(columns, c)
 	}
 	if files && q.Granularity != model.Files {
-		c := grid.Text("File", 150, 1.6, look.Muted, func(row T) string { return frame(row).File })
+		c := grid.Text("File", 140, 1.8, look.Muted, func(row T) string { return frame(row).File })
 		c.Spare = 11
 		columns = append(columns, c)
 	}

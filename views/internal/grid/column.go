@@ -20,7 +20,7 @@ type Column[T any] struct {
 	Tip string
 	// Width is the least that the column needs. Spare room is shared out by Grow.
 	Width, Grow float32
-	// Spare columns are left out when room is short, the highest number first.
+	// Spare columns are left out when room is short, all those with the highest number first.
 	Spare int
 	// Number sets the text to the right, and sorts the largest first.
 	Number bool
@@ -40,7 +40,7 @@ type Column[T any] struct {
 type Cell struct {
 	Text string
 	Tone look.Tone
-	// Bar is drawn under the text, from 0 to 1 of the cell's width, in BarTone or else look.Bar.
+	// Bar runs from 0 to 1, in BarTone or else look.Bar: beside a number where the column is BarWidth wide, else under the text.
 	Bar     float64
 	BarTone look.Tone
 	// Badge is a short word after the text, such as "new".
@@ -134,11 +134,16 @@ func (g *Grid[T]) spans() []span {
 	}
 	for needed > room && len(spans) > 0 {
 		most := slices.MaxFunc(spans, func(a, b span) int { return g.columns[a.column].Spare - g.columns[b.column].Spare })
-		if g.columns[most.column].Spare == 0 {
+		rank := g.columns[most.column].Spare
+		if rank == 0 {
 			break
 		}
-		spans = slices.DeleteFunc(spans, func(s span) bool { return s == most })
-		needed -= most.width
+		spans = slices.DeleteFunc(spans, func(s span) bool {
+			if g.columns[s.column].Spare == rank {
+				needed -= s.width
+			}
+			return g.columns[s.column].Spare == rank
+		})
 	}
 	var grow, x float32
 	for i, s := range spans {

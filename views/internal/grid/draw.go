@@ -177,15 +177,18 @@ func (g *Grid[T]) drawCell(cell Cell, s span, top float32, style Style, back col
 	if style.Grey {
 		t.Color, bar = colors.Faint, colors.Neutral
 	}
-	if length := room * float32(min(cell.Bar, 1)); length >= 0.5 {
-		switch {
-		case cell.Text == "":
-			g.sheet.Box(x, middle-4, length, 8, bar)
-		case column.Number:
-			g.sheet.Box(x+room-length, top+look.RowHeight-4, length, 2.5, bar)
-		default:
-			g.sheet.Box(x, top+look.RowHeight-4, length, 2.5, bar)
-		}
+	switch share := float32(min(cell.Bar, 1)); {
+	case share <= 0:
+	case cell.Text == "":
+		g.sheet.Box(x, middle-4, room*share, 8, bar)
+	case column.Number && s.width >= BarWidth && t.Width(cell.Text) < numberWidth:
+		g.sheet.Box(x, middle-3, room-numberWidth, 6, look.Mix(back, bar, 0.13))
+		g.sheet.Box(x, middle-3, (room-numberWidth)*share, 6, bar)
+	case room*share < 2: // so short a line would read as a stray mark
+	case column.Number:
+		g.sheet.Box(x+room*(1-share), top+look.RowHeight-3, room*share, 2, bar)
+	default:
+		g.sheet.Box(x, top+look.RowHeight-3, room*share, 2, bar)
 	}
 	switch {
 	case column.Outline && style.Branch && style.Open:
@@ -193,7 +196,7 @@ func (g *Grid[T]) drawCell(cell Cell, s span, top float32, style Style, back col
 	case column.Outline && style.Branch:
 		g.sheet.Arrow(x-indent+4, middle, 1, 0, colors.Muted)
 	}
-	end := g.sheet.Text(plain.Text(cell.Text), x, middle-1, room, t)
+	end := g.sheet.Text(plain.Text(cell.Text), x, middle-0.5, room, t)
 	if cell.Badge != "" {
 		tone, width := colors.Of(cmp.Or(cell.BadgeTone, look.Muted)), badgeWidth(cell.Badge)
 		g.sheet.Box(end+look.Gap, top+3, width, look.RowHeight-6, look.Mix(back, tone, 0.15))

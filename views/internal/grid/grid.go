@@ -19,7 +19,10 @@ import (
 
 const (
 	// HeaderHeight is the height of the titles, above rows of look.RowHeight.
-	HeaderHeight   = 24
+	HeaderHeight = 24
+	// BarWidth is the width of a column with room for a bar beside its numbers.
+	BarWidth       = 112
+	numberWidth    = 60
 	scrollbarWidth = 11
 	narrowest      = 36
 	indent         = 14

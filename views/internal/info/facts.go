@@ -70,7 +70,11 @@ func warnings(p model.Info) section {
 
 func profile(p model.Info) section {
 	s := section{title: "Profile"}
-	s.add("File", cmp.Or(p.Path, p.Name))
+	if p.Path == "" || strings.Contains(p.Path, "://") {
+		s.add("Name", p.Name) // the whole address may hold a token
+	} else {
+		s.add("File", p.Path)
+	}
 	s.add("Format", p.Format)
 	if !p.Time.IsZero() {
 		s.add("Recorded", p.Time.Local().Format("2006-01-02 15:04:05 MST"))

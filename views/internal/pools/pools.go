@@ -175,7 +175,7 @@ func (p *Panel) sorted(rows []row) []row {
 }
 
 func (p *Panel) columns(rows []row) []grid.Column[row] {
-	name := grid.Text("Threadpool", 150, 1.5, look.Plain, row.name)
+	name := grid.Text("Threadpool", 140, 1.5, look.Plain, row.name)
 	name.Outline = true
 	count := grid.Amount("Threads", "", 0, look.Plain, func(r row) int64 { return int64(r.threads) })
 	count.Width, count.Spare = 64, 1
@@ -191,6 +191,7 @@ func (p *Panel) columns(rows []row) []grid.Column[row] {
 		// Beside the functions there is no room for a column of bars.
 		most := grid.Largest(rows, func(r row) int64 { return r.total })
 		totals = []grid.Column[row]{grid.Amount("Total", p.report.Type.Unit, most, look.Bar, func(r row) int64 { return r.total }), totals[1]}
+		totals[0].Width, totals[0].Grow = grid.BarWidth, 0.5
 	}
 	return append([]grid.Column[row]{name, count}, totals...)
 }

@@ -39,9 +39,10 @@ func (f Figure[T]) Columns(rows []T, unit string, scale panel.Scale) []grid.Colu
 
 func (f Figure[T]) side(title, unit string, scale panel.Scale, factor float64, value func(T) int64) grid.Column[T] {
 	c := grid.Amount(strings.TrimSpace(title+" "+f.Name), unit, 0, look.Plain, value)
-	c.Width, c.Spare = 84, f.Spare+1
+	c.Width, c.Spare = 74, f.Spare+1
 	// Under Scaled the sides stay as measured, and only their difference is scaled.
 	if scale.Mode == panel.Shares || scale.Mode == panel.PerSecond {
+		c.Width = 82
 		c.Cell = func(row T) grid.Cell {
 			return grid.Cell{Text: scale.Format(float64(value(row))*factor, unit), Tip: units.Format(value(row), unit)}
 		}
@@ -63,7 +64,7 @@ func (f Figure[T]) difference(rows []T, unit string, scale panel.Scale) grid.Col
 		most = max(most, math.Abs(change(row)))
 	}
 	c := grid.Column[T]{
-		Title: f.ChangeTitle(), Short: "Change", Tip: "New minus base", Width: 96, Number: true, Unit: unit, Spare: f.Spare,
+		Title: f.ChangeTitle(), Short: "Change", Tip: "New minus base", Width: 88, Grow: 0.3, Number: true, Unit: unit, Spare: f.Spare,
 		Compare: grid.BySize(change),
 		Value:   func(row T) tabular.Cell { return tabular.Float(math.Round(change(row)*1000) / 1000) },
 		Cell: func(row T) grid.Cell {
@@ -84,8 +85,8 @@ func (f Figure[T]) difference(rows []T, unit string, scale panel.Scale) grid.Col
 	switch scale.Mode {
 	case panel.Scaled:
 		c.Tip, c.Unit = "New minus base, after scaling the new side so that unchanged code is equal", unit+", scaled"
-		if scale.New != 1 {
-			c.Short, c.Width = strings.TrimSpace("Scaled Δ "+f.Name), 112
+		if math.Abs(scale.New-1) > 0.005 {
+			c.Short = "Scaled Δ"
 		}
 	case panel.Shares:
 		c.Tip, c.Unit = "The share of the new total minus the share of the base total", "percentage points"
@@ -99,7 +100,7 @@ func (f Figure[T]) difference(rows []T, unit string, scale panel.Scale) grid.Col
 func (f Figure[T]) ratio(scale panel.Scale) grid.Column[T] {
 	ratio := func(row T) float64 { return scale.Ratio(f.Values(row)) }
 	return grid.Column[T]{
-		Title: f.ChangeTitle() + " %", Short: "%", Tip: "The change as a share of the base figure", Width: 70, Number: true, Spare: f.Spare,
+		Title: f.ChangeTitle() + " %", Short: "%", Tip: "The change as a share of the base figure", Width: 68, Number: true, Spare: f.Spare,
 		Compare: grid.BySize(ratio),
 		Cell: func(row T) grid.Cell {
 			return grid.Cell{Text: scale.FormatRatio(f.Values(row)), Tone: f.tone(row, ratio(row))}
@@ -123,6 +124,6 @@ func Total[T any](rows []T, h model.Header, scale panel.Scale, values func(T) (b
 	return []grid.Column[T]{
 		grid.Amount("Total", h.Type.Unit, 0, look.Plain, value),
 		grid.Share("Share", h.Total, value),
-		{Width: 70, Grow: 0.7, Spare: 1, Cell: func(row T) grid.Cell { return grid.Cell{Bar: math.Abs(units.Share(value(row), most))} }},
+		{Width: 70, Grow: 1, Spare: 1, Cell: func(row T) grid.Cell { return grid.Cell{Bar: math.Abs(units.Share(value(row), most))} }},
 	}
 }

@@ -150,7 +150,7 @@ func (p *Panel) showValues(k key) {
 		return v.Value
 	}
 	name := grid.Column[value]{
-		Title: "Value", Width: 150, Grow: 1,
+		Title: "Value", Width: 150, Grow: 1.4,
 		Compare: func(a, b value) int {
 			return cmp.Or(cmp.Compare(a.Number, b.Number), strings.Compare(a.Value, b.Value))
 		},
