@@ -40,7 +40,7 @@ type Column[T any] struct {
 type Cell struct {
 	Text string
 	Tone look.Tone
-	// Bar runs from 0 to 1, in BarTone or else look.Bar: beside a number where the column is BarWidth wide, else under the text.
+	// Bar runs from 0 to 1, in BarTone or else look.Bar: beside a number where the column is BarWidth wide, else behind the text.
 	Bar     float64
 	BarTone look.Tone
 	// Badge is a short word after the text, such as "new".

@@ -184,11 +184,11 @@ func (g *Grid[T]) drawCell(cell Cell, s span, top float32, style Style, back col
 	case column.Number && s.width >= BarWidth && t.Width(cell.Text) < numberWidth:
 		g.sheet.Box(x, middle-3, room-numberWidth, 6, look.Mix(back, bar, 0.13))
 		g.sheet.Box(x, middle-3, (room-numberWidth)*share, 6, bar)
-	case room*share < 2: // so short a line would read as a stray mark
+	case (room+look.Gap)*share < 2: // so thin a bar would read as a stray mark
 	case column.Number:
-		g.sheet.Box(x+room*(1-share), top+look.RowHeight-3, room*share, 2, bar)
+		g.sheet.Box(x-look.Gap/2+(room+look.Gap)*(1-share), top+3, (room+look.Gap)*share, look.RowHeight-6, look.Mix(back, bar, 0.24))
 	default:
-		g.sheet.Box(x, top+look.RowHeight-3, room*share, 2, bar)
+		g.sheet.Box(x-look.Gap/2, top+3, (room+look.Gap)*share, look.RowHeight-6, look.Mix(back, bar, 0.24))
 	}
 	switch {
 	case column.Outline && style.Branch && style.Open:

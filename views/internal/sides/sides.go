@@ -64,7 +64,7 @@ func (f Figure[T]) difference(rows []T, unit string, scale panel.Scale) grid.Col
 		most = max(most, math.Abs(change(row)))
 	}
 	c := grid.Column[T]{
-		Title: f.ChangeTitle(), Short: "Change", Tip: "New minus base", Width: 88, Grow: 0.3, Number: true, Unit: unit, Spare: f.Spare,
+		Title: f.ChangeTitle(), Short: "Change", Tip: "New minus base", Width: 88, Number: true, Unit: unit, Spare: f.Spare,
 		Compare: grid.BySize(change),
 		Value:   func(row T) tabular.Cell { return tabular.Float(math.Round(change(row)*1000) / 1000) },
 		Cell: func(row T) grid.Cell {
@@ -92,7 +92,7 @@ func (f Figure[T]) difference(rows []T, unit string, scale panel.Scale) grid.Col
 		c.Tip, c.Unit = "The share of the new total minus the share of the base total", "percentage points"
 		c.Value = func(row T) tabular.Cell { return grid.Percent(change(row)) }
 	case panel.PerSecond:
-		c.Unit += " per second"
+		c.Unit, c.Width = unit+" per second", 96
 	}
 	return c
 }

@@ -54,13 +54,14 @@ func binsOf(tag model.Tag) []bin {
 	return bins
 }
 
-// skewed reports whether even bins would put half of the values into the first few.
+// skewed reports whether even bins would put half of the cost into the first few.
 func skewed(rows []model.TagRow, least, most int64) bool {
-	low := 0
+	var low, all float64
 	for _, row := range rows {
-		if row.Number < most/16 {
-			low++
+		cost := math.Abs(float64(row.Total)) + math.Abs(float64(row.Base))
+		if all += cost; row.Number < most/16 {
+			low += cost
 		}
 	}
-	return least >= 0 && low > len(rows)/2
+	return least >= 0 && low > all/2
 }

@@ -1,0 +1,87 @@
+package session
+
+import (
+	"fmt"
+	"net/http"
+	"net/http/httptest"
+	"path/filepath"
+	"strings"
+	"sync/atomic"
+	"testing"
+
+	"proflens/app/internal/document"
+	"proflens/fixtures"
+)
+
+// service answers each request that has the token with a profile 10 larger than the last.
+func service(t *testing.T) string {
+	var requests atomic.Int64
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if r.Header.Get("X-Token") != "secret" {
+			http.Error(w, "who are you?", http.StatusForbidden)
+			return
+		}
+		_, _ = w.Write(fixtures.Bytes(fixtures.Stacks(fmt.Sprint("main ", 10*requests.Add(1)))))
+	}))
+	t.Cleanup(server.Close)
+	return server.URL + "/debug/pprof/profile?key=secret"
+}
+
+func TestCaptureCompareAndSave(t *testing.T) {
+	r, address := newRig(t), service(t)
+	r.pick("Open URL…")
+	if r.answer(address); !strings.Contains(r.banners(), "who are you?") {
+		t.Errorf("without the token the message is %q", r.banners())
+	}
+	r.pick("Open URL…")
+	r.answer(address, "X-Token: secret")
+	name := r.doc.Title()
+	r.want(name, "Top", "10,")
+	r.pick("Capture again and compare")
+	r.want(name+" → "+name, "Diff", "10,20,")
+
+	r.pick("Close profile")
+	r.tapButton("Cancel")
+	r.want(name+" → "+name, "Diff", "10,20,")
+
+	saved := filepath.Join(r.dir, "second.pb.gz")
+	r.pick("Close profile", saved)
+	r.tapButton("Discard")
+	if r.tapButton("Save…"); r.doc != nil {
+		t.Fatal("the profile is still open")
+	}
+	r.dropFiles(saved)
+	r.want("second.pb.gz", "Top", "20,")
+	if stored := fmt.Sprint(r.program.Prefs.Get()); strings.Contains(stored+name, "secret") {
+		t.Errorf("the token is in the title %q or the settings %s", name, stored)
+	}
+}
+
+func TestCancelEndsACapture(t *testing.T) {
+	asked, ended := make(chan bool), make(chan bool)
+	server := httptest.NewServer(http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) {
+		close(asked)
+		<-r.Context().Done()
+		close(ended)
+	}))
+	defer server.Close()
+	r := newRig(t)
+	r.open(document.Plan{New: document.Runs(server.URL)})
+	<-asked
+	r.cancelLoad()
+	<-ended
+	if r.settle(); !r.idle() || r.banners() != "" {
+		t.Errorf("after cancelling, the window says %q", r.banners())
+	}
+}
+
+func TestCaptureFormIsChecked(t *testing.T) {
+	if run, err := captureRun(" localhost:6060/heap ", "", "90"); err != nil || run.Path != "http://localhost:6060/heap" || run.Timeout.Seconds() != 90 {
+		t.Errorf("got %+v, %v", run, err)
+	}
+	for _, bad := range [][2]string{{"", ""}, {"file:///a", ""}, {"localhost", "soon"}, {"localhost", "-1s"}} {
+		if _, err := captureRun(bad[0], "", bad[1]); err == nil {
+			t.Errorf("%q is accepted", bad)
+		}
+	}
+}

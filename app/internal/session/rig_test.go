@@ -1,0 +1,157 @@
+package session
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/test"
+	"fyne.io/fyne/v2/widget"
+
+	"proflens/app/internal/document"
+	"proflens/app/internal/native"
+	"proflens/app/internal/prefs"
+	"proflens/fixtures"
+	"proflens/internal/background"
+)
+
+// A rig is the program with its first window, and file dialogs that answer with chosen.
+type rig struct {
+	*session
+	t      *testing.T
+	dir    string
+	chosen []string
+}
+
+func newRig(t *testing.T, plans ...document.Plan) *rig {
+	t.Helper()
+	r := &rig{t: t, dir: t.TempDir()}
+	one := func() (string, error) {
+		if len(r.chosen) == 0 {
+			return "", native.ErrUnavailable
+		}
+		return r.chosen[0], nil
+	}
+	p := &Program{
+		Prefs: prefs.Open(filepath.Join(t.TempDir(), "settings.json")), NewLoop: background.NewManualLoop, Settled: func() {},
+		Dialogs: Dialogs{
+			Files:  func(_, _ string) ([]string, error) { return r.chosen, nil },
+			Folder: func(_, _ string) (string, error) { return one() },
+			Save:   func(_, _, _ string) (string, error) { return one() },
+		},
+	}
+	p.Show(test.NewTempApp(t), p.Start(plans))
+	r.session = p.sessions[0]
+	r.settle()
+	return r
+}
+
+func (r *rig) settle() {
+	for _, s := range r.program.sessions {
+		s.loop.Wait()
+	}
+}
+
+func (r *rig) file(name, text string) string {
+	r.t.Helper()
+	path := filepath.Join(r.dir, name)
+	if err := os.WriteFile(path, []byte(text), 0o600); err != nil {
+		r.t.Fatal(err)
+	}
+	return path
+}
+
+func (r *rig) profile(name, stacks string) string {
+	return r.file(name, string(fixtures.Bytes(fixtures.Stacks(stacks))))
+}
+
+func (r *rig) dropFiles(paths ...string) {
+	r.drop(paths)
+	r.settle()
+}
+
+// pick runs a menu item, with the files that its dialog is to answer with.
+func (r *rig) pick(label string, chosen ...string) {
+	r.t.Helper()
+	r.chosen = chosen
+	for menus := slices.Clone(r.window.MainMenu().Items); len(menus) > 0; menus = menus[1:] {
+		for _, item := range menus[0].Items {
+			if item.Label == label && item.Action != nil {
+				item.Action()
+				r.settle()
+				return
+			}
+			if item.ChildMenu != nil {
+				menus = append(menus, item.ChildMenu)
+			}
+		}
+	}
+	r.t.Fatalf("no menu offers %q", label)
+}
+
+// answer types into the fields of the open form, and confirms it.
+func (r *rig) answer(texts ...string) {
+	var last fyne.Focusable
+	for _, text := range texts {
+		last = r.window.Canvas().Focused()
+		last.(fyne.Shortcutable).TypedShortcut(&fyne.ShortcutSelectAll{})
+		test.Type(last, text)
+		r.window.Canvas().FocusNext()
+	}
+	last.TypedKey(&fyne.KeyEvent{Name: fyne.KeyReturn})
+	r.settle()
+}
+
+func (r *rig) tapButton(text string) {
+	r.t.Helper()
+	if overlay := r.window.Canvas().Overlays().Top(); overlay != nil {
+		for _, o := range test.LaidOutObjects(overlay) {
+			if b, ok := o.(*widget.Button); ok && b.Text == text {
+				test.Tap(b)
+				r.settle()
+				return
+			}
+		}
+	}
+	r.t.Fatalf("no dialog offers %q", text)
+}
+
+// banners returns the messages at the top of the window.
+func (r *rig) banners() string {
+	var texts []string
+	frame := r.window.Content().(*fyne.Container).Objects[0].(*fyne.Container)
+	for _, banner := range frame.Objects[:2] {
+		for _, o := range test.LaidOutObjects(banner) {
+			if label, ok := o.(*widget.Label); ok {
+				texts = append(texts, label.Text)
+			}
+		}
+	}
+	return strings.Join(texts, "")
+}
+
+// want checks the title, the panel, and how the first row of its table starts.
+func (r *rig) want(title, panel, row string) {
+	r.t.Helper()
+	var table strings.Builder
+	if err := r.view.Table()().WriteCSV(&table); err != nil {
+		r.t.Fatal(err)
+	}
+	_, rows, _ := strings.Cut(table.String(), "\n")
+	if r.window.Title() != title+" — Proflens" || r.view.Panel() != panel || !strings.HasPrefix(rows, row) {
+		r.t.Fatalf("%q shows %s with\n%s%s\nwant %q, %s and %s", r.window.Title(), r.view.Panel(), table.String(), r.banners(), title, panel, row)
+	}
+}
+
+// fault returns the message of a panel that has failed.
+func (r *rig) fault() string {
+	for _, o := range test.LaidOutObjects(r.window.Content()) {
+		if label, ok := o.(*widget.Label); ok && strings.Contains(label.Text, "internal fault") {
+			return label.Text
+		}
+	}
+	return ""
+}

@@ -1,0 +1,45 @@
+package ink
+
+import (
+	"image/color"
+	"strings"
+	"testing"
+	"unicode/utf8"
+
+	"fyne.io/fyne/v2"
+	"pgregory.net/rapid"
+)
+
+func TestFiguresAreOfOneWidth(t *testing.T) {
+	pen := NewPen(13, fyne.TextStyle{})
+	for digit := '1'; digit <= '9'; digit++ {
+		if pen.Width(string(digit)) != pen.Width("0") {
+			t.Errorf("%c is not as wide as 0", digit)
+		}
+	}
+}
+
+func TestCutKeepsBothEndsAndFits(t *testing.T) {
+	pen := NewPen(13, fyne.TextStyle{})
+	rapid.Check(t, func(t *rapid.T) {
+		name, width := rapid.StringMatching(`[a-zA-Zäßж:.]{0,80}`).Draw(t, "name"), rapid.Float32Range(0, 500).Draw(t, "width")
+		cut := pen.Cut(name, width)
+		head, tail, _ := strings.Cut(cut, "…")
+		if pen.Width(cut) > width+0.02 || !utf8.ValidString(cut) || !strings.HasPrefix(name, head) || !strings.HasSuffix(name, tail) ||
+			pen.Width(name) <= width && cut != name {
+			t.Fatalf("cut to %q", cut)
+		}
+	})
+}
+
+func TestDrawingOverTheEdgesIsClipped(t *testing.T) {
+	var sheet Sheet
+	white, black := color.NRGBA{R: 255, G: 255, B: 255}, color.NRGBA{}
+	sheet.Reset(20, 20, fyne.NewSize(10, 10), white)
+	sheet.Text("WWWW", -12, 0, 100, Type{Size: 13, Color: black})
+	sheet.Arrow(10, 10, 1, 0, black)
+	sheet.Box(-5, 8, 7, 100, black)
+	if sheet.Image.RGBAAt(3, 19).R != 0 || sheet.Image.RGBAAt(4, 19).R != 255 {
+		t.Error("the box does not end at pixel 4")
+	}
+}

@@ -1,0 +1,136 @@
+package views
+
+import (
+	"context"
+	"fmt"
+	"strings"
+	"testing"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/test"
+
+	"proflens/model"
+	"proflens/views/internal/panel"
+)
+
+func TestTagValuesKeepAndExclude(t *testing.T) {
+	r := newRig(t, backendOf(t, program))
+	users := []string{"user", "Total"}
+	r.press("4", fyne.KeyEnd, fyne.KeyReturn)
+	r.wantTable(users, "ann 40", "bob 35", "(untagged) 20")
+	r.tapRow(1, 30)
+	r.wantTable(users, "bob 35")
+	r.press("1")
+	r.wantTable([]string{"Function", "Flat"}, "add 25", "lex 10", "eval 0", "main 0")
+	r.press("4", fyne.KeyReturn)
+	r.tapRow(0, 30) // the kept value, again
+	r.tapRow(2, -40)
+	r.wantTable(users, "ann 40", "bob 35")
+	if got := r.Query().Args(); fmt.Sprint(got) != "[--tagignore_untagged=user]" {
+		t.Errorf("the query is %q", got)
+	}
+}
+
+func TestDraggingAcrossTheHistogramKeepsARange(t *testing.T) {
+	var stacks strings.Builder
+	for size := 1; size <= 20; size++ {
+		fmt.Fprintf(&stacks, "main 1 size=%d:bytes\n", size)
+	}
+	r := newRig(t, backendOf(t, stacks.String()))
+	r.press("4")
+	r.canvas.FocusNext()
+	chart := r.canvas.Focused().(fyne.Draggable)
+	width := chart.(fyne.Widget).Size().Width
+	chart.Dragged(&fyne.DragEvent{PointEvent: fyne.PointEvent{Position: fyne.NewPos(width+50, 50)}, Dragged: fyne.NewDelta(width/2+45, 0)})
+	chart.DragEnd()
+	r.loop.Wait()
+	if f := r.Query().Filters; len(f) != 1 || describeFilter(f[0], r.host.TagUnit("size")) != "size from 11 B to 20 B" {
+		t.Fatalf("the filters are %+v", f)
+	}
+	r.press("1")
+	r.wantTable([]string{"Function", "Flat"}, "main 10")
+}
+
+func TestPoolsOpenIntoThreads(t *testing.T) {
+	r := newRig(t, backendOf(t, program+"\nmain;idle 5"))
+	columns := []string{"Threadpool", "Threads", "Total"}
+	r.press("5")
+	r.wantTable(columns, "Pool%d 2 70", "io 1 25", "(no thread) 0 5")
+	r.press(fyne.KeyRight, fyne.KeyDown, fyne.KeyDown)
+	r.wantTable(columns, "Pool%d 2 70", "Pool1 0 40", "Pool2 0 30", "io 1 25", "(no thread) 0 5")
+
+	// Beside the list stand the functions of Pool2, of which parse is first.
+	r.canvas.FocusNext()
+	r.press(fyne.KeyDown)
+	if r.host.State().Selected != "parse" {
+		t.Errorf("the top function of Pool2 is %q", r.host.State().Selected)
+	}
+	r.pick("Exclude this pool or thread")
+	r.wantTable(columns, "Pool%d 1 40", "Pool1 0 40", "io 1 25", "(no thread) 0 5")
+}
+
+func TestPoolsOfferAnotherKey(t *testing.T) {
+	r := newRig(t, backendOf(t, "main 3 job=build1\nmain 2 job=build2"))
+	r.press("5")
+	for _, item := range r.menus().Panel.Items {
+		if item.Label == "Threads by" {
+			item.ChildMenu.Items[1].Action()
+		}
+	}
+	r.loop.Wait()
+	r.wantTable([]string{"Threadpool", "Total"}, "build%d 5")
+}
+
+// withVerdict sets the verdict, so that these tests do not depend on the statistics.
+func withVerdict(b Backend, v model.Verdict) Backend {
+	diff := b.Diff
+	b.Diff = func(ctx context.Context, q model.Query) (model.Diff, error) {
+		d, err := diff(ctx, q)
+		d.Verdict = v
+		return d, err
+	}
+	return b
+}
+
+func TestDiffScalings(t *testing.T) {
+	r := newRig(t, withVerdict(backendOf(t, "same 60\nworse 30\ngone 10", "same 120\nworse 260\nfresh 20"), model.Verdict{Scale: 2}))
+	columns := []string{"Function", "Base flat", "New flat", "Change flat", "Change flat %"}
+	r.wantTable(columns, "worse 30 260 100 333.3333", "fresh 0 20 10 new", "gone 10 0 -10 -100", "same 60 120 0 0")
+	r.setScaling(panel.Absolute)
+	r.wantTable(columns, "worse 30 260 230 766.6667", "same 60 120 60 100", "fresh 0 20 20 new", "gone 10 0 -10 -100")
+	r.setScaling(panel.Shares)
+	r.wantTable(columns, "worse 30 260 35 116.6667", "same 60 120 -30 -50", "gone 10 0 -10 -100", "fresh 0 20 5 new")
+	if perSecond := r.scalingItems()[3]; !perSecond.Disabled {
+		t.Error("per second is offered for profiles without a duration")
+	}
+}
+
+func TestClickOnAFindingShowsItInFlameGraphAndDetails(t *testing.T) {
+	finding := model.Finding{Frame: model.Frame{Name: "eval", Function: "eval"}, Direction: model.Regressed}
+	r := newRig(t, withVerdict(backendOf(t, program, program), model.Verdict{Sentence: "eval regressed", Scale: 1, Findings: []model.Finding{finding}}))
+	r.pick("Copy verdict")
+	if got := fyne.CurrentApp().Clipboard().Content(); !strings.HasPrefix(got, "eval regressed") {
+		t.Errorf("the verdict is %q", got)
+	}
+	r.canvas.FocusPrevious()
+	r.tapRow(0, 30)
+	if r.tabs.current != panel.Flame || !r.DetailsShown() || r.host.State().Selected != "eval" {
+		t.Errorf("%s is in sight, with %q selected", r.Panel(), r.host.State().Selected)
+	}
+}
+
+func TestTagsAndPoolsShowBothSides(t *testing.T) {
+	r := newRig(t, backendOf(t, "main 10 thread=a1\nmain 5 thread=b", "main 30 thread=a2"))
+	r.setScaling(panel.Absolute)
+	r.press("5")
+	r.wantTable([]string{"Threadpool", "Base", "New", "Change"}, "a%d 10 30 20", "b 5 0 -5")
+	r.press("4")
+	r.wantTable([]string{"thread", "Base", "New"}, "a2 0 30", "a1 10 0", "b 5 0")
+}
+
+func TestInfoIsSearched(t *testing.T) {
+	r := newRig(t, backendOf(t, program))
+	r.press("7", "/")
+	test.Type(r.canvas.Focused(), "frames read")
+	r.wantTable([]string{"Property", "Value"}, "Contents ", "Frames read 11")
+}

@@ -1,0 +1,208 @@
+package views
+
+import (
+	"context"
+	"errors"
+	"strings"
+	"testing"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/test"
+
+	"proflens/model"
+	"proflens/views/internal/control"
+	"proflens/views/internal/panel"
+)
+
+const program = `
+	main;parse;lex   40  thread=Pool1 user=ann
+	main;parse       20  thread=Pool2
+	main;eval;lex    10  thread=Pool2 user=bob
+	main;eval;add    25  thread=io    user=bob`
+
+var flatAndCum = []string{"Function", "Flat", "Cum"}
+
+func TestTopListsEveryFunction(t *testing.T) {
+	r := newRig(t, backendOf(t, program))
+	r.wantTable(flatAndCum, "lex 50 50", "add 25 25", "parse 20 60", "eval 0 35", "main 0 95")
+	if got := r.status.text.Text + "; " + r.filters.summary.Text; got != "5 functions; 95 · 4 samples" {
+		t.Errorf("the status and summary are %q", got)
+	}
+}
+
+func TestFirstTableIsReportedOnceAfterPainting(t *testing.T) {
+	r := newRig(t, backendOf(t, program))
+	r.ShowDetails(true)
+	if r.loop.Wait(); r.firstTables != 0 {
+		t.Fatal("reported before anything was painted")
+	}
+	for range 2 {
+		r.canvas.Capture()
+		r.loop.Wait()
+	}
+	if r.firstTables != 1 || r.host.State().Selected != "lex" {
+		t.Errorf("reported %d times, with %q selected for the details", r.firstTables, r.host.State().Selected)
+	}
+}
+
+func TestSearchAsYouType(t *testing.T) {
+	r := newRig(t, backendOf(t, program))
+	r.press("/", "A", "r")
+	r.wantTable(flatAndCum, "parse 20 60")
+	r.press(fyne.KeyReturn)
+	if r.host.State().Selected != "parse" {
+		t.Errorf("Enter selected %q", r.host.State().Selected)
+	}
+	r.press(fyne.KeyEscape)
+	r.wantTable([]string{"Function"}, "lex", "add", "parse", "eval", "main")
+}
+
+func TestFiltersAreChipsWithHistory(t *testing.T) {
+	r := newRig(t, backendOf(t, program))
+	r.tapRow(2, 500)
+	r.pick("Focus: ")
+	focused := []string{"lex 40 40", "parse 20 60", "main 0 60"}
+	r.wantTable(flatAndCum, focused...)
+	chip := r.filters.chips.Objects[0].(*control.Button)
+	if chip.Text != "focus parse" || r.filters.summary.Text != "63.2% of 95 · 2 samples" {
+		t.Errorf("the chip is %q and the summary %q", chip.Text, r.filters.summary.Text)
+	}
+	test.Tap(chip)
+	r.loop.Wait()
+	r.wantTable([]string{"Function"}, "lex", "add", "parse", "eval", "main")
+	r.pick("Back")
+	r.wantTable(flatAndCum, focused...)
+	r.pick("Back")
+	r.pick("Forward")
+	r.wantTable(flatAndCum, focused...)
+	r.pick("Fold recursion")
+	if r.history.can(1) {
+		t.Error("a new view left a way forward")
+	}
+}
+
+func TestTypedFilters(t *testing.T) {
+	for _, c := range []struct {
+		kind        model.FilterKind
+		typed       string
+		plain       bool
+		text, label string
+	}{
+		{model.Focus, "^pa.*e$", false, "^pa.*e$", "focus /^pa.*e$/"},
+		{model.ShowFrom, "(*Server).Serve", false, `\(\*Server\)\.Serve`, "show from “(*Server).Serve”"},
+		{model.Hide, "f[int]", true, `f\[int\]`, "hide “f[int]”"},
+		{model.TagIgnore, "size=4kb:", false, "size=4kb:", "not tag size=4kb:"},
+		{model.TagFocus, "thread=C2 (", false, `thread=C2 \(`, `tag thread=C2 \(`},
+	} {
+		if f := typedFilter(c.kind, c.typed, c.plain); f.Text != c.text || describeFilter(f, "") != c.label {
+			t.Errorf("%q gives %q, shown as %q", c.typed, f.Text, describeFilter(f, ""))
+		}
+	}
+	r := newRig(t, backendOf(t, program))
+	r.pick("Ignore…")
+	r.press("e", "v", fyne.KeyReturn)
+	r.wantTable(flatAndCum, "lex 40 40", "parse 20 60", "main 0 60")
+	r.pick("Focus…")
+	r.press("x", fyne.KeyEscape)
+	if len(r.Query().Filters) != 1 || r.canvas.Overlays().Top() != nil {
+		t.Errorf("Escape left the filters %v", r.Query().Filters)
+	}
+}
+
+func TestRefusedFilterIsNotAdded(t *testing.T) {
+	r := newRig(t, backendOf(t, program))
+	r.tryFilter(model.Filter{Kind: model.Focus, Text: "("})
+	r.loop.Wait()
+	if len(r.Query().Filters) != 0 || !r.failure.content.Visible() {
+		t.Errorf("the filters are %v, and the message %q", r.Query().Filters, r.failure.text.Text)
+	}
+}
+
+func TestEmptyPanelsSayWhy(t *testing.T) {
+	r := newRig(t, backendOf(t, "main;work 5"))
+	for key, want := range map[fyne.KeyName]string{"4": "no tags", "5": "do not name their threads", "6": "Nothing to compare"} {
+		if r.press(key); !strings.Contains(r.message(), want) {
+			t.Errorf("%s says %q, want %q", r.Panel(), r.message(), want)
+		}
+	}
+	r.press("1")
+	r.host.AddFilter(model.Filter{Kind: model.Ignore, Text: "main"})
+	if r.loop.Wait(); !strings.Contains(r.message(), "No samples pass the filters") {
+		t.Errorf("Top says %q", r.message())
+	}
+}
+
+func TestSlowAnswerToAnOldQueryNeverShows(t *testing.T) {
+	b := backendOf(t, program)
+	top := b.Top
+	b.Top = func(ctx context.Context, q model.Query) (model.Top, error) {
+		if len(q.Filters) == 1 {
+			<-ctx.Done()
+			return model.Top{Rows: []model.TopRow{{Frame: model.Frame{Name: "stale"}}}}, nil
+		}
+		return top(ctx, q)
+	}
+	r := newRig(t, b)
+	r.host.AddFilter(model.Filter{Kind: model.Focus, Text: "eval"})
+	r.host.AddFilter(model.Filter{Kind: model.Ignore, Text: "lex"})
+	r.loop.Wait()
+	r.wantTable([]string{"Function"}, "add", "eval", "main")
+}
+
+func TestOnlyThePanelInSightComputes(t *testing.T) {
+	b := backendOf(t, program)
+	top, calls := b.Top, make(chan bool, 10)
+	b.Top = func(ctx context.Context, q model.Query) (model.Top, error) {
+		calls <- true
+		return top(ctx, q)
+	}
+	r := newRig(t, b)
+	r.press("4", "1", "4")
+	r.pick("Short names")
+	if len(calls) != 1 {
+		t.Errorf("the top table was computed %d times, want once", len(calls))
+	}
+}
+
+func TestFaultInOnePanelLeavesTheRest(t *testing.T) {
+	b := backendOf(t, program)
+	b.Tags = func(context.Context, model.Query) (model.Tags, error) { panic("broken tags") }
+	b.Pools = func(context.Context, model.Query) (model.Pools, error) {
+		return model.Pools{}, errors.New("broken pools")
+	}
+	r := newRig(t, b)
+	for key, want := range map[fyne.KeyName]string{"4": "broken tags", "5": "broken pools"} {
+		if r.press(key); !strings.Contains(r.message(), want) {
+			t.Errorf("%s says %q", r.Panel(), r.message())
+		}
+	}
+	r.press("1")
+	r.wantTable([]string{"Function"}, "lex", "add", "parse", "eval", "main")
+}
+
+func TestEveryPanelFitsTheSmallestWindow(t *testing.T) {
+	long := strings.Repeat("name", 500)
+	r := newRig(t, backendOf(t, program, program+"\nmain;"+long+" 900 "+long+"="+long))
+	r.ShowDetails(true)
+	r.host.Select(long)
+	for range 6 {
+		long += "x"
+		r.host.AddFilter(model.Filter{Kind: model.Ignore, Text: long})
+	}
+	for _, name := range tabNames {
+		r.tabs.turnTo(name)
+		r.loop.Wait()
+		r.canvas.Capture()
+		if size := r.root.MinSize(); size.Width > 1024 || size.Height > 610 || r.message() != "" {
+			t.Errorf("%s needs %v, and says %q", name, size, r.message())
+		}
+	}
+}
+
+func TestJumpSelectsAndTurns(t *testing.T) {
+	r := newRig(t, backendOf(t, program))
+	r.press(fyne.KeyDown, fyne.KeyDown, fyne.KeyReturn)
+	if r.tabs.current != panel.Flame || r.host.State().Selected != "add" || r.Picture() == nil || r.Table() != nil {
+		t.Errorf("%s is in sight, with %q selected", r.Panel(), r.host.State().Selected)
+	}
+}
