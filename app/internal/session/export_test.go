@@ -26,7 +26,7 @@ func TestEveryExportHoldsTheView(t *testing.T) {
 	r.settle()
 	out := filepath.Join(r.dir, "out")
 	for label, want := range map[string]string{
-		"Table as CSV…": "10,66.6667,10,66.6667,kept", "Table as Markdown…": "| kept |",
+		"Table as CSV…": "10,66.6667,10,66.6667,kept", "Table as Markdown…": "| `kept` |",
 		"View as folded stacks…": "main;kept 10", "Flame graph as SVG…": "kept", "Report as HTML…": "look here",
 	} {
 		if r.pick(label, out); label == "Report as HTML…" {
