@@ -50,8 +50,8 @@ func newRig(t *testing.T, plans ...document.Plan) *rig {
 }
 
 func (r *rig) settle() {
-	for _, s := range r.program.sessions {
-		s.loop.Wait()
+	for i := 0; i < len(r.program.sessions); i++ { // a window may open another
+		r.program.sessions[i].loop.Wait()
 	}
 }
 
@@ -136,6 +136,9 @@ func (r *rig) banners() string {
 // want checks the title, the panel, and how the first row of its table starts.
 func (r *rig) want(title, panel, row string) {
 	r.t.Helper()
+	if r.view.Table() == nil {
+		r.t.Fatalf("there is no table, and the window says %q", r.banners())
+	}
 	var table strings.Builder
 	if err := r.view.Table()().WriteCSV(&table); err != nil {
 		r.t.Fatal(err)
