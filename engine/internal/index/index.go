@@ -158,11 +158,6 @@ func (x *Index) LinesOf(location uint32) []Line {
 	return x.Lines[x.LineStarts[location]:x.LineStarts[location+1]]
 }
 
-// Bare reports whether a location has an address and no function.
-func (x *Index) Bare(location uint32) bool {
-	return x.Lines[x.LineStarts[location]].Function == None
-}
-
 // Memory returns the size of the bytes and the columns.
 func (x *Index) Memory() int64 {
 	return size(x.Bytes) + size(x.Strings) + size(x.StackStarts) + size(x.Stacks) + size(x.LabelSets) +

@@ -80,7 +80,7 @@ func (f elfFile) section(r *io.SectionReader, es *elf.Section) *Section {
 // relocate writes the pointers that some linkers leave to the loader alone.
 func (f elfFile) relocate(addr uint64, data []byte) error {
 	for i, es := range f.elf.Sections {
-		if es.Type != elf.SHT_RELA || es.Flags&elf.SHF_WRITE != 0 {
+		if es.Type != elf.SHT_RELA || es.Flags&elf.SHF_WRITE != 0 { //nolint:misspell // ELF's own word
 			continue
 		}
 		entries, err := f.Sections[i].Data()

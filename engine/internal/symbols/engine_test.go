@@ -172,3 +172,23 @@ func TestAProfileWithAllItsNamesCostsNothing(t *testing.T) {
 		t.Errorf("%v allocations", allocations)
 	}
 }
+
+func TestAMergeIsNamedAndExportedWithItsSymbols(t *testing.T) {
+	source := twoBinaries(t, buildCPP(t, ""))
+	runs := []*engine.Profile{read(t, source)}
+	for _, l := range source.Location { // the second run is loaded elsewhere
+		l.Address, l.Mapping.Start, l.Mapping.Limit = l.Address+1<<20, l.Mapping.Start+1<<20, l.Mapping.Limit+1<<20
+	}
+	merged := must(engine.Merge(t.Context(), append(runs, read(t, source)), engine.MergeOptions{}))
+	named, _ := symbolize(t, merged, engine.SymbolOptions{})
+	var file bytes.Buffer
+	if err := engine.Analyze(named).WritePprof(t.Context(), &file, model.Query{}); err != nil {
+		t.Fatal(err)
+	}
+	want := map[string]cost{"Serve": {6, 8}, "acme::Scramble": {2, 2}}
+	for _, p := range []*engine.Profile{named, must(engine.Read(t.Context(), "export", &file, engine.Options{}))} {
+		if got := top(t, p, ""); !maps.Equal(got, want) {
+			t.Errorf("%s: got %v, want %v", p.Info().Name, got, want)
+		}
+	}
+}
