@@ -52,7 +52,7 @@ func (r Report) findingTables() []table {
 	if len(findings) == 0 {
 		return nil
 	}
-	t := table{Title: "Findings", Columns: []string{"", "Before", "After", "Of base total", "95% interval", "Samples", "Function"}, More: more}
+	t := table{Title: "Findings", Columns: []string{"", "Base", "New", "Of base total", "95% interval", "Samples", "Function"}, More: more}
 	for _, f := range findings {
 		t.Rows = append(t.Rows, row{Name: plain.Text(f.Name), Figures: []string{
 			string(f.Direction), r.amount(f.Base), r.amount(f.New), units.Percent(f.Share),
@@ -70,7 +70,7 @@ func (r Report) functionTables() []table {
 	}
 	rows, more := first(r.Diff.Rows, mostFunctions, "rows")
 	t := table{Title: "Largest changes of flat", More: more, Columns: []string{
-		"Flat before", "Flat after", "Change", "Test", "Cum before", "Cum after", "Change", "Function",
+		"Base flat", "New flat", "Change", "Test", "Base cum", "New cum", "Change", "Function",
 	}}
 	for _, d := range rows {
 		figures := slices.Concat(r.sides(d.BaseFlat, d.Flat), []string{string(d.FlatChange)}, r.sides(d.BaseCum, d.Cum))
@@ -97,7 +97,7 @@ func (r Report) tagTables() []table {
 		values, more := first(tag.Rows, mostTagValues, "values")
 		t := table{Title: plain.Text(tag.Key), Columns: []string{"Total", "%", "Value"}, More: more, Narrow: true}
 		if r.Header.Compared {
-			t.Columns = []string{"Before", "After", "Change", "Value"}
+			t.Columns = []string{"Base", "New", "Change", "Value"}
 		}
 		for _, v := range values {
 			name := plain.Text(v.Value)

@@ -89,7 +89,7 @@ func (c *code) figures() []figure {
 	flat, cum := figure{"Flat", func(c model.Cost) int64 { return c.Flat }}, figure{"Cum", func(c model.Cost) int64 { return c.Cum }}
 	switch {
 	case c.header.Compared:
-		return []figure{{"Before", func(c model.Cost) int64 { return c.BaseCum }}, {"After", cum.of}}
+		return []figure{{"Base", func(c model.Cost) int64 { return c.BaseCum }}, {"New", cum.of}}
 	case c.widest > 0 && c.Size().Width < 460:
 		return []figure{cum}
 	}

@@ -80,6 +80,10 @@ func (h *heading) figures(base, value int64) (text, change string) {
 	if h.scale.Change(base, value) == 0 {
 		return text, ""
 	}
+	if h.scale.Mode == panel.Scaled && h.scale.New != h.scale.Base {
+		// A scaled difference beside the two figures would look like a wrong sum.
+		return text, h.scale.FormatRatio(base, value) + " scaled"
+	}
 	return text, h.scale.FormatChange(base, value, unit) + " (" + h.scale.FormatRatio(base, value) + ")"
 }
 

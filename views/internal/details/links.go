@@ -13,7 +13,7 @@ import (
 	"proflens/views/internal/ink"
 	"proflens/views/internal/look"
 	"proflens/views/internal/panel"
-	"proflens/views/internal/stacks"
+	"proflens/views/internal/sides"
 )
 
 // preview is how many rows of a section show until the user asks for the rest.
@@ -174,14 +174,14 @@ func (l *links) section(id, title string, openAtFirst bool, rows []link) []link 
 
 func (l *links) columns() []grid.Column[link] {
 	d := l.details
-	total, base := func(row link) int64 { return row.total }, func(row link) int64 { return row.base }
 	var figures []grid.Column[link]
 	if d.Compared {
-		full := max(d.Cum, d.BaseCum)
-		change := stacks.ChangeColumn("Change", d.Type.Unit, l.scale, func(row link) (int64, int64, model.Change) { return row.base, row.total, "" })
-		change.Spare = 1
-		figures = append(figures, grid.Amount("Before", d.Type.Unit, full, look.SecondBar, base), grid.Amount("After", d.Type.Unit, full, look.Bar, total), change)
+		const base, next, change = 0, 1, 2
+		figure := sides.Figure[link]{Values: func(row link) (int64, int64) { return row.base, row.total }}
+		figures = figure.Columns(nil, d.Type.Unit, l.scale)[:change+1]
+		figures[base].Spare, figures[next].Spare, figures[change].Spare = 0, 0, 1
 	} else {
+		total := func(row link) int64 { return row.total }
 		share := grid.Share("Share of this function's cum", d.Cum, total)
 		figures = append(figures, grid.Amount("Cum", d.Type.Unit, d.Cum, look.SecondBar, total), share)
 	}
@@ -189,7 +189,7 @@ func (l *links) columns() []grid.Column[link] {
 	for i := range figures {
 		c := &figures[i]
 		cell := c.Cell
-		c.Width, c.Compare = min(c.Width, 72), nil
+		c.Width, c.Compare = min(c.Width, 76), nil
 		c.Cell = func(row link) grid.Cell {
 			if row.kind == titleLink || row.kind == restLink {
 				return grid.Cell{}

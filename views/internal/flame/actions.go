@@ -53,6 +53,12 @@ func (p *Panel) showMenu(n *model.Node, at fyne.Position) {
 	p.host.ShowMenu(p.graph, fyne.NewMenu("", items...), at)
 }
 
+func (p *Panel) copyName() {
+	if name := p.host.State().Selected; name != "" {
+		p.host.Copy(name)
+	}
+}
+
 func (p *Panel) invert() {
 	p.setOptions(model.TreeOptions{Inverted: !p.options.Inverted, Widths: p.options.Widths})
 }

@@ -32,6 +32,7 @@ type graph struct {
 	onHover, onMenu    func(*model.Node, fyne.Position)
 	onTap, onDoubleTap func(*model.Node)
 	onKey              func(*fyne.KeyEvent)
+	onCopy             func()
 	onRune             func(rune)
 
 	// whole covers the whole graph, and detail a recent view. Both are nil without a tree.

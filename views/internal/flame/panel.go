@@ -53,7 +53,7 @@ func New(host *panel.Host) *Panel {
 	p.bar = newToolbar(p)
 
 	p.graph.onMove, p.graph.onHover, p.graph.onMenu = p.moved, p.hover, p.showMenu
-	p.graph.onKey, p.graph.onRune = p.typedKey, p.typedRune
+	p.graph.onKey, p.graph.onRune, p.graph.onCopy = p.typedKey, p.typedRune, p.copyName
 	p.graph.onTap, p.graph.onDoubleTap = p.tapped, p.doubleTapped
 	p.crumbs.onHover = p.hover
 	p.crumbs.onTap = func(n model.Node) {

@@ -3,6 +3,7 @@ package flame
 import (
 	"image"
 	"math"
+	"math/rand/v2"
 	"strings"
 	"testing"
 
@@ -251,5 +252,37 @@ func TestAnEmptyGraphSaysWhy(t *testing.T) {
 	r.Press(fyne.KeyDown, fyne.KeyRight, fyne.KeyEnd, fyne.KeyReturn, fyne.KeyBackspace)
 	if title, _ := r.body.Message(); title != "No samples pass the filters" || r.Picture() != nil {
 		t.Errorf("the panel says %q", title)
+	}
+}
+
+func TestRandomUseLeavesAViewThatIsLaidOut(t *testing.T) {
+	keys := []fyne.KeyName{
+		fyne.KeyUp, fyne.KeyDown, fyne.KeyDown, fyne.KeyLeft, fyne.KeyRight, fyne.KeyReturn, fyne.KeyBackspace,
+		fyne.KeyEscape, fyne.KeyEnd, fyne.KeyPageDown, fyne.KeyPageUp, "+", "-", "i",
+	}
+	before, after := program+"\nmain;freed -30\n- 5\n"+strings.Repeat("down;", 80)+"deep 2", program+"\nmain;added 1"
+	r, random := open(t, before, after), rand.New(rand.NewPCG(1, 2))
+	actions := []func(){
+		func() { r.typedKey(&fyne.KeyEvent{Name: keys[random.IntN(len(keys))]}) },
+		func() { r.Press(keys[random.IntN(len(keys))]) },
+		func() { r.Tap(r.graph, random.Float32()*1010, random.Float32()*150) },
+		func() { r.Tap(r.minimap, random.Float32()*1010, random.Float32()*minimapHeight) },
+		func() { r.SetSearch([]string{"", "e", "lex|deep"}[random.IntN(3)]) },
+		func() { r.StepMatch(random.IntN(2)*2 - 1) },
+		func() { r.Reveal([]string{"deep", "added", "freed"}[random.IntN(3)]) },
+		func() { r.widthsMenu().Items[random.IntN(3)].Action() },
+		func() { r.toggleGroup("thread") },
+		func() { r.Pause(); r.Update(r.State()) },
+	}
+	for step := range 300 {
+		for range 3 {
+			actions[random.IntN(len(actions))]()
+		}
+		r.Settle()
+		v := r.graph.view
+		if title, hint := r.body.Message(); title != "" || !(0 <= v.From && v.From < v.To && v.To <= 1) || v.Scroll > r.graph.lastScroll() {
+			t.Fatalf("step %d: showing %+v, and the message %q %q", step, v, title, hint)
+		}
+		r.wantSpan(v.From, v.To)
 	}
 }

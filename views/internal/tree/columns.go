@@ -6,15 +6,13 @@ import (
 	"proflens/views/internal/grid"
 	"proflens/views/internal/look"
 	"proflens/views/internal/panel"
-	"proflens/views/internal/stacks"
+	"proflens/views/internal/sides"
 )
 
 type column = grid.Column[*model.Node]
 
-func cum(n *model.Node) int64      { return n.Cum }
-func flat(n *model.Node) int64     { return n.Flat }
-func baseCum(n *model.Node) int64  { return n.BaseCum }
-func baseFlat(n *model.Node) int64 { return n.BaseFlat }
+func cum(n *model.Node) int64  { return n.Cum }
+func flat(n *model.Node) int64 { return n.Flat }
 
 func spare(c column, rank int) column {
 	c.Spare = rank
@@ -22,18 +20,21 @@ func spare(c column, rank int) column {
 }
 
 // columns are the figures and then the names. Upside down, a path has only one figure: what the leaf costs through it.
-func columns(h model.Header, inverted bool, scale panel.Scale, matches func(model.Frame) bool) []column {
-	unit, full := h.Type.Unit, max(h.Kept, h.Base.Kept)
+func columns(rows []*model.Node, h model.Header, inverted bool, scale panel.Scale, matches func(model.Frame) bool) []column {
+	unit, full := h.Type.Unit, h.Kept
 	var all []column
 	switch {
 	case h.Compared:
-		all = []column{
-			grid.Amount("Before", unit, full, look.SecondBar, baseCum),
-			grid.Amount("After", unit, full, look.Bar, cum),
-			stacks.ChangeColumn("Change", unit, scale, func(n *model.Node) (int64, int64, model.Change) { return n.BaseCum, n.Cum, n.Change }),
+		const base, next, change, ratio = 0, 1, 2, 3
+		figure := sides.Figure[*model.Node]{
+			Values: func(n *model.Node) (int64, int64) { return n.BaseCum, n.Cum },
+			Change: func(n *model.Node) model.Change { return n.Change },
 		}
+		c := figure.Columns(rows, unit, scale)
+		all = []column{spare(c[base], 0), spare(c[next], 0), c[change], spare(c[ratio], 1)}
 		if !inverted {
-			all = append(all, spare(grid.Amount("Flat before", unit, 0, 0, baseFlat), 2), spare(grid.Amount("Flat after", unit, 0, 0, flat), 2))
+			figure = sides.Figure[*model.Node]{Name: "flat", Spare: 2, Values: func(n *model.Node) (int64, int64) { return n.BaseFlat, n.Flat }}
+			all = append(all, figure.Columns(nil, unit, scale)[:change]...)
 		}
 	case inverted:
 		all = []column{grid.Amount("Flat", unit, full, look.Bar, cum), grid.Share("Flat %", h.Total, cum)}
@@ -48,7 +49,7 @@ func columns(h model.Header, inverted bool, scale panel.Scale, matches func(mode
 	depth := grid.Amount("Depth", "", 0, 0, func(n *model.Node) int64 { return int64(n.Depth) })
 	depth.Width, depth.Compare = 58, nil
 	depth.Cell = func(n *model.Node) grid.Cell { return grid.Cell{Text: units.Count(int64(n.Depth)), Tone: look.Faint} }
-	return append(all, names(matches), spare(depth, 3))
+	return append(all, names(matches), spare(depth, 4))
 }
 
 func names(matches func(model.Frame) bool) column {

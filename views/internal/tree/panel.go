@@ -220,7 +220,8 @@ func (p *Panel) goTo(s panel.State) {
 
 func (p *Panel) fill() {
 	p.scale = p.host.State().Scale
-	p.grid.Set(columns(p.shown.tree.Header(), p.shown.inverted, p.scale, p.finder.Matches()), p.shown.outline.rows(p.compare))
+	rows := p.shown.outline.rows(p.compare)
+	p.grid.Set(columns(rows, p.shown.tree.Header(), p.shown.inverted, p.scale, p.finder.Matches()), rows)
 }
 
 // cursor returns the selected row, or else a node with the root's id and depth.

@@ -90,7 +90,7 @@ func TestAComparisonHasBothSides(t *testing.T) {
 	if err := p.Table().WriteCSV(&csv); err != nil {
 		t.Fatal(err)
 	}
-	if got := csv.String(); !strings.Contains(got, "9,0,-9,9,0,gone,1") || !strings.Contains(got, "6,7,1,6,7,kept,1") {
+	if got := csv.String(); !strings.Contains(got, "9,0,-9,-100,9,0,gone,1") || !strings.Contains(got, "6,7,1,16.6667,6,7,kept,1") {
 		t.Errorf("the table is\n%s", got)
 	}
 }

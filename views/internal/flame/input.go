@@ -155,3 +155,10 @@ func (g *graph) TypedKey(e *fyne.KeyEvent) { g.onKey(e) }
 
 // TypedRune implements fyne.Focusable.
 func (g *graph) TypedRune(r rune) { g.onRune(r) }
+
+// TypedShortcut implements fyne.Shortcutable.
+func (g *graph) TypedShortcut(s fyne.Shortcut) {
+	if _, ok := s.(*fyne.ShortcutCopy); ok {
+		g.onCopy()
+	}
+}
