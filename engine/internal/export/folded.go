@@ -49,7 +49,7 @@ func Fold(ctx context.Context, views []*view.View) (*Stacks, error) {
 		_, err := v.ScanInOrder(ctx, func(c *view.Cursor) {
 			var stack []uint32
 			for c.Next() {
-				stack = c.AppendFrames(stack[:0])
+				stack = append(stack[:0], c.Frames()...)
 				for i, frame := range stack {
 					stack[i] = names[frame&^view.Inlined]
 				}

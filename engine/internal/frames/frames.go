@@ -105,16 +105,17 @@ type lineKey struct {
 	column           int32
 }
 
-// New builds the table from each function's name and cleaned file.
-func New(x *index.Index, functions, files names.Table, g Grain) (Table, error) {
+// New builds the table from each function's name and cleaned file. After the
+// index's lines comes one for each extra name.
+func New(x *index.Index, functions, files names.Table, g Grain, extra []string) (Table, error) {
 	binaries := Binaries(x)
 	coarse := g.Granularity == model.Functions || g.Granularity == model.Files
 	// At a coarse grain nearly every line is settled by its function, without a map.
 	type seen struct{ binary, candidate uint32 }
 	lastSeen := make([]seen, len(x.Functions))
 	byKey := map[lineKey]uint32{}
-	candidates := make([]model.Frame, 0, len(x.Functions)+1)
-	ofLine := make([]uint32, 0, len(x.Lines))
+	candidates := make([]model.Frame, 0, len(x.Functions)+len(extra))
+	ofLine := make([]uint32, 0, len(x.Lines)+len(extra))
 	for location := range uint32(len(x.Locations)) {
 		binary := BinaryOf(x, location)
 		for _, l := range x.LinesOf(location) {
@@ -148,6 +149,9 @@ func New(x *index.Index, functions, files names.Table, g Grain) (Table, error) {
 			}
 			ofLine = append(ofLine, candidate-1)
 		}
+	}
+	for _, name := range extra {
+		ofLine, candidates = append(ofLine, uint32(len(candidates))), append(candidates, model.Frame{Name: name, Function: name})
 	}
 	sorted, moved, err := Sort(candidates)
 	if err != nil {

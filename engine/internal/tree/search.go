@@ -67,7 +67,7 @@ func (t *Tree) Search(ctx context.Context, s model.Search) (model.Matches, error
 // firstMatch returns the depth of a stack's first matching node, or 0, and a hash of its path.
 func (t *Tree) firstMatch(s stack, matched []bool) (depth int, path uint64) {
 	for depth := range s.depth() {
-		frame, _ := t.step(s, depth)
+		frame := t.step(&s, depth) &^ view.Inlined
 		hi, lo := bits.Mul64(path^uint64(frame+1), 0x9e3779b97f4a7c15)
 		if path = hi ^ lo; matched[frame] {
 			return depth + 1, path
@@ -88,7 +88,7 @@ func (t *Tree) Reveal(ctx context.Context, p model.Place) (model.Node, error) {
 		if err := ctx.Err(); err != nil {
 			return model.Node{}, err
 		}
-		frame, _ := t.step(t.all[p.Stack], depth)
+		frame := t.step(&t.all[p.Stack], depth) &^ view.Inlined
 		for id, _ = t.expand(id); t.nodes[id].frame != frame; {
 			id++
 		}

@@ -3,6 +3,7 @@ package tree
 import (
 	"cmp"
 	"context"
+	"math"
 	"slices"
 	"sync"
 
@@ -28,10 +29,13 @@ type Tree struct {
 
 	order   []stack // each node's stacks lie together
 	spare   []stack
-	groupOf []int32 // by frame: the child being made, plus one
-	places  []int32 // by stack of the node being expanded: its child, or -1
+	groupOf []uint32 // by frame: the child being made, plus one
+	places  []uint32 // by stack of the node being expanded: its next frame, and then its child
 	groups  []node
 }
+
+// ends is the place of a stack that has no further frame.
+const ends = math.MaxUint32
 
 type node struct {
 	frame                uint32
@@ -48,7 +52,7 @@ type node struct {
 
 // New returns a tree with only its root. Judge may be nil.
 func New(s *Stacks, options model.TreeOptions, judge Judge) *Tree {
-	t := &Tree{Stacks: s, options: options, judge: judge, order: slices.Clone(s.all), groupOf: make([]int32, len(s.frames))}
+	t := &Tree{Stacks: s, options: options, judge: judge, order: slices.Clone(s.all), groupOf: make([]uint32, len(s.frames))}
 	if !s.header.Compared {
 		t.options.Widths = model.WidthsNew
 	}
@@ -138,16 +142,18 @@ func (t *Tree) weigh(size [2]int64) int64 {
 	}
 }
 
-// step returns a stack's frame below the given depth, and whether it is one
-// physical frame with the one above.
-func (t *Tree) step(s stack, depth int) (frame uint32, joined bool) {
+// step returns a stack's frame below the given depth, with view.Inlined set if
+// it is one physical frame with the one above.
+func (t *Tree) step(s *stack, depth int) uint32 {
 	block := t.blocks[s.block]
-	if t.options.Inverted {
-		at := int(s.from) + depth
-		return block[at] &^ view.Inlined, depth > 0 && block[at-1]&view.Inlined != 0
+	switch at := int(s.from) + depth; {
+	case !t.options.Inverted:
+		return block[int(s.to)-1-depth]
+	case depth == 0:
+		return block[at] &^ view.Inlined
+	default:
+		return block[at]&^view.Inlined | block[at-1]&view.Inlined
 	}
-	frame = block[int(s.to)-1-depth]
-	return frame &^ view.Inlined, frame&view.Inlined != 0
 }
 
 // expand makes a node's children if need be, and returns their ids.
@@ -172,18 +178,22 @@ func (t *Tree) expand(id model.NodeID) (first, end model.NodeID) {
 
 // group adds up a node's stacks by their next frame, and returns the size of those that have none.
 func (t *Tree) group(id model.NodeID, n *node) (own [2]int64) {
-	t.groups, t.places = t.groups[:0], t.places[:0]
-	depth := int(n.depth)
-	for _, s := range t.order[n.first:][:n.count] {
+	depth, run := int(n.depth), t.order[n.first:][:n.count]
+	t.groups, t.places = t.groups[:0], slices.Grow(t.places[:0], len(run))[:len(run)]
+	// Each frame is a cache miss. In a loop of their own, the misses overlap.
+	for i := range run {
+		t.places[i] = t.step(&run[i], min(depth, run[i].depth()-1))
+	}
+	for i, s := range run {
 		if s.depth() == depth {
 			own[s.side] += view.Abs(s.value)
-			t.places = append(t.places, -1)
+			t.places[i] = ends
 			continue
 		}
-		frame, joined := t.step(s, depth)
+		frame, joined := t.places[i]&^view.Inlined, t.places[i]&view.Inlined != 0
 		if t.groupOf[frame] == 0 {
 			t.groups = append(t.groups, node{frame: frame, parent: id, depth: n.depth + 1, inlined: true})
-			t.groupOf[frame] = int32(len(t.groups))
+			t.groupOf[frame] = uint32(len(t.groups))
 		}
 		place := t.groupOf[frame] - 1
 		g := &t.groups[place]
@@ -196,7 +206,7 @@ func (t *Tree) group(id model.NodeID, n *node) (own [2]int64) {
 		} else {
 			g.hasChildren = true
 		}
-		t.places = append(t.places, place)
+		t.places[i] = place
 	}
 	return own
 }
@@ -216,7 +226,7 @@ func (t *Tree) arrange(n *node) {
 	}
 	t.spare = append(t.spare[:0], run...)
 	for i, place := range t.places {
-		if place >= 0 {
+		if place != ends {
 			g := &t.groups[place]
 			t.order[g.first+g.children] = t.spare[i]
 			g.children++ // borrowed as a count of those moved

@@ -81,25 +81,8 @@ func (c *Cursor) Locations() []uint32 { return c.stack }
 
 // Frames returns the stack as positions in View.Frames, leaf first, with the Inlined bit.
 func (c *Cursor) Frames() []uint32 {
-	c.frames = c.AppendFrames(c.frames[:0])
+	c.frames = c.v.layout().expand(c.frames, c.stack)
 	return c.frames
-}
-
-// AppendFrames appends what Frames returns.
-func (c *Cursor) AppendFrames(to []uint32) []uint32 {
-	codes, lists := c.v.codes, c.v.lists
-	for _, location := range c.stack {
-		code := codes[location]
-		if code&Inlined != 0 {
-			at := code &^ Inlined
-			for code = lists[at]; code&Inlined != 0; code = lists[at] {
-				to = append(to, code)
-				at++
-			}
-		}
-		to = append(to, code)
-	}
-	return to
 }
 
 // filter sets the stack, and reports whether the sample passes the name filters.

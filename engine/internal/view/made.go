@@ -17,12 +17,16 @@ const (
 	firstTagPlace
 )
 
+var standIns = [firstTagPlace]string{noStackPlace: model.NoStack, runtimePlace: "(runtime)"}
+
 // madeLocation returns the location of a made-up place.
 func (v *View) madeLocation(place int) uint32 { return uint32(len(v.Source.Index.Locations) + place) }
 
 // makeLocations adds the made-up places, among them one for each value of a tag root or leaf.
 func (v *View) makeLocations() {
-	v.made = []frames.Place{noStackPlace: {Function: model.NoStack}, runtimePlace: {Function: "(runtime)"}}
+	for _, name := range standIns {
+		v.made = append(v.made, frames.Place{Function: name})
+	}
 	// Stacks are leaf first, and the first key of each list is nearest the root.
 	keys := slices.Concat(v.Query.TagRoots, v.Query.TagLeaves)
 	if slices.Reverse(keys); len(keys) == 0 {

@@ -17,6 +17,7 @@ type Source struct {
 	names   memo.Cache[naming, names.Table]
 	files   memo.Cache[bool, names.Table] // by whether they are cleaned
 	frames  memo.Cache[framing, frames.Table]
+	layouts memo.Cache[framing, layout]
 	drops   memo.Cache[model.Demangle, *drops]
 	tags    memo.Cache[string, *tags.Table]
 	matches memo.Cache[matching, *matches]
@@ -81,7 +82,7 @@ func (s *Source) frameTable(f framing) (frames.Table, error) {
 		if err != nil {
 			return frames.Table{}, err
 		}
-		return frames.New(s.Index, functions, files, f.Grain)
+		return frames.New(s.Index, functions, files, f.Grain, standIns[:])
 	})
 }
 

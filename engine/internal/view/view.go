@@ -11,6 +11,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"sync"
 
 	"proflens/engine/internal/frames"
 	"proflens/engine/internal/index"
@@ -49,8 +50,7 @@ type View struct {
 	spans   []span   // by location, into lines
 	lines   []uint32 // the surviving lines, innermost first; nil while spans index the lines themselves
 	frameOf []uint32 // by line
-	codes   []uint32 // by location; see encode
-	lists   []uint32
+	layout  func() layout
 
 	lost      []uint32 // by sample: locations that drop_frames removes
 	tagFrames []uint32 // by label set: the leaves, then the roots
@@ -81,7 +81,7 @@ func New(s *Source, q model.Query, column Column) (*View, error) {
 	if err := parallel.Do(len(steps), func(i int) error { return steps[i]() }); err != nil {
 		return nil, err
 	}
-	v.encode()
+	v.layout = sync.OnceValue(v.sharedLayout)
 	return v, nil
 }
 
@@ -129,29 +129,25 @@ func Abs(value int64) int64 { return max(value, -value) }
 
 func (v *View) nameFrames() error {
 	table, err := v.Source.frameTable(v.framing)
+	if v.Frames, v.frameOf = table.Frames, table.OfLine; err != nil || len(v.made) == firstTagPlace {
+		return err
+	}
+	var tagFrames []model.Frame
+	for _, place := range v.made[firstTagPlace:] {
+		tagFrames = append(tagFrames, v.Frame(place))
+	}
+	sorted, position, err := frames.Sort(tagFrames)
 	if err != nil {
 		return err
 	}
-	made := make([]model.Frame, len(v.made))
-	for i, place := range v.made {
-		grain := v.Grain
-		if i < firstTagPlace {
-			grain.Granularity = model.Functions
-		}
-		made[i] = grain.Frame(place)
-	}
-	sorted, position, err := frames.Sort(made)
-	if err != nil {
-		return err
-	}
-	var movedTable, movedMade []uint32
-	v.Frames, movedTable, movedMade = frames.Union(table.Frames, sorted)
-	v.frameOf = make([]uint32, 0, len(table.OfLine)+len(made))
+	var movedTable, movedTags []uint32
+	v.Frames, movedTable, movedTags = frames.Union(table.Frames, sorted)
+	v.frameOf = make([]uint32, 0, len(table.OfLine)+len(tagFrames))
 	for _, frame := range table.OfLine {
 		v.frameOf = append(v.frameOf, movedTable[frame])
 	}
-	for i := range made {
-		v.frameOf = append(v.frameOf, movedMade[position[i]])
+	for _, at := range position {
+		v.frameOf = append(v.frameOf, movedTags[at])
 	}
 	return nil
 }
@@ -162,25 +158,4 @@ func (v *View) line(at uint32) uint32 {
 		return at
 	}
 	return v.lines[at]
-}
-
-// Inlined is set on a frame that is inlined into the next one of its stack.
-const Inlined = 1 << 31
-
-// encode lays the frames out for the cursor's inner loop, which then needs one
-// read for most locations. A code is the location's only frame or, with Inlined
-// set, where its frames start in lists; the last of those has Inlined clear.
-func (v *View) encode() {
-	v.codes = make([]uint32, len(v.spans))
-	for location, s := range v.spans {
-		if s.to-s.from > 1 {
-			v.codes[location] = uint32(len(v.lists)) | Inlined
-			for at := s.from; at < s.to; at++ {
-				v.lists = append(v.lists, v.frameOf[v.line(at)]|Inlined)
-			}
-			v.lists[len(v.lists)-1] &^= Inlined
-		} else if s.to > s.from {
-			v.codes[location] = v.frameOf[v.line(s.from)]
-		}
-	}
 }
