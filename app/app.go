@@ -6,7 +6,6 @@ import (
 	"flag"
 	"fmt"
 	"os"
-	"runtime/debug"
 
 	"fyne.io/fyne/v2"
 	fyneapp "fyne.io/fyne/v2/app"
@@ -22,10 +21,6 @@ import (
 )
 
 const id = "app.proflens.Proflens"
-
-// gcPercent is low because the heap is mostly a profile's columns: they hold no
-// pointers, so collecting is cheap, and doubling them would not be.
-const gcPercent = 25
 
 // Main runs the program with the arguments of the process, until its last window closes.
 func Main() {
@@ -51,11 +46,6 @@ func Main() {
 		Binaries: request.Binaries,
 		Dialogs:  session.Dialogs{Files: native.ChooseFiles, Folder: native.ChooseFolder, Save: native.ChooseSave},
 		NewLoop:  func() *background.Loop { return background.NewLoop(fyne.Do) },
-		Settled: func() {
-			if os.Getenv("GOGC") == "" {
-				debug.SetGCPercent(gcPercent)
-			}
-		},
 	}
 	// Making a window takes as long as loading a large profile, so the two overlap.
 	loads := program.Start(request.Windows)

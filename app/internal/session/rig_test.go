@@ -36,7 +36,7 @@ func newRig(t *testing.T, plans ...document.Plan) *rig {
 		return r.chosen[0], nil
 	}
 	p := &Program{
-		Prefs: prefs.Open(filepath.Join(t.TempDir(), "settings.json")), NewLoop: background.NewManualLoop, Settled: func() {},
+		Prefs: prefs.Open(filepath.Join(t.TempDir(), "settings.json")), NewLoop: background.NewManualLoop,
 		Dialogs: Dialogs{
 			Files:  func(_, _ string) ([]string, error) { return r.chosen, nil },
 			Folder: func(_, _ string) (string, error) { return one() },

@@ -57,7 +57,6 @@ func (p *Program) newSession(load *Load) *session {
 	s.view.ShowDetails(!settings.HideDetails)
 	if load == nil {
 		s.view.Welcome()
-		p.Settled()
 	} else {
 		s.await(load, true)
 		s.view.RefreshMenus()
@@ -146,7 +145,6 @@ func (s *session) cancelLoad() {
 
 func (s *session) endLoad() {
 	s.view.HideProgress()
-	s.program.Settled()
 	if s.doc == nil {
 		s.view.Welcome()
 		go debug.FreeOSMemory()
@@ -167,6 +165,7 @@ func (s *session) show(doc *document.Document, fresh bool) {
 
 func (s *session) setDocument(doc *document.Document) {
 	s.doc = doc
+	s.program.tuneGC()
 	for capture := range s.saved {
 		if !holds(s.plan(), capture) {
 			delete(s.saved, capture)

@@ -17,7 +17,7 @@ func TopColumns(q model.Query, report model.Top) []grid.Column[model.TopRow] {
 		grid.Share("Flat %", report.Total, flat),
 		grid.Amount("Cum", report.Type.Unit, grid.Largest(report.Rows, cum), look.SecondBar, cum),
 		grid.Share("Cum %", report.Total, cum),
-		grid.Text(Noun(q), 240, 3, look.Plain, func(r model.TopRow) string { return r.Name }),
+		grid.Text(Noun(q), 200, 3, look.Plain, func(r model.TopRow) string { return r.Name }),
 	}
 	columns[0].Tip, columns[2].Tip = "The cost in the function itself", "The cost in the function and all that it calls"
 	columns[1].Spare, columns[2].Spare, columns[3].Spare = 1, 2, 3

@@ -10,6 +10,7 @@ import (
 	"proflens/internal/units"
 	"proflens/model"
 	"proflens/views/internal/grid"
+	"proflens/views/internal/ink"
 	"proflens/views/internal/look"
 	"proflens/views/internal/panel"
 )
@@ -116,8 +117,12 @@ func Places[T any](q model.Query, rows []T, frame func(T) model.Frame) []grid.Co
 	}
 	var columns []grid.Column[T]
 	if binaries {
-		c := grid.Text("Binary", 76, 0.4, look.Muted, func(row T) string { return frame(row).Binary })
+		c := grid.Text("Binary", 64, 0.1, look.Muted, func(row T) string { return frame(row).Binary })
 		c.Spare = 10
+		for _, row := range rows[:min(len(rows), 50)] {
+			needed := ink.Type{Size: look.TextSize}.Width(BaseName(frame(row).Binary)) + 2*look.Gap + 1
+			c.Width = min(max(c.Width, float32(int(needed))), 160)
+		}
 		c.Cell = func(row T) grid.Cell {
 			path := frame(row).Binary
 			return grid.Cell{Text: BaseName(path), Tone: look.Muted, Tip: path}
@@ -125,7 +130,7 @@ func Places[T any](q model.Query, rows []T, frame func(T) model.Frame) []grid.Co
 		columns = append(columns, c)
 	}
 	if files && q.Granularity != model.Files {
-		c := grid.Text("File", 140, 1.8, look.Muted, func(row T) string { return frame(row).File })
+		c := grid.Text("File", 160, 1.2, look.Muted, func(row T) string { return frame(row).File })
 		c.Spare = 11
 		columns = append(columns, c)
 	}

@@ -33,7 +33,9 @@ func (d dense) Color(name fyne.ThemeColorName, variant fyne.ThemeVariant) color.
 	case theme.ColorNameButton:
 		return Mix(p.Chrome, p.Line, 0.45)
 	case theme.ColorNameForeground:
-		return p.Text
+		// Fyne takes the low byte of 95% of this alpha for the shortcuts in menus. From 0xffff they are too faint to read.
+		r, g, b, _ := p.Text.RGBA()
+		return color.RGBA64{R: uint16(r), G: uint16(g), B: uint16(b), A: 0xff6c}
 	case theme.ColorNameForegroundOnPrimary:
 		return p.Surface
 	case theme.ColorNamePlaceHolder, theme.ColorNameDisabled:
@@ -55,7 +57,7 @@ func (d dense) Color(name fyne.ThemeColorName, variant fyne.ThemeVariant) color.
 	case theme.ColorNameScrollBar:
 		return p.Neutral
 	case theme.ColorNameShadow:
-		return color.NRGBA{A: 0x30}
+		return color.NRGBA{A: 0x28}
 	}
 	return d.Theme.Color(name, variant)
 }

@@ -91,7 +91,7 @@ func New(host *panel.Host) *Panel {
 
 	p.keyMenu = control.NewMenuButton(host, "", "The tag that names threads", p.keysMenu)
 	left := control.Column(p.list, control.Toolbar(nil, control.NewLabel("Threads by", look.Muted), p.keyMenu), p.list)
-	p.body = panel.NewBody(control.Split(left, p.inside.content, 0.48))
+	p.body = panel.NewBody(control.Split(left, p.inside.content, 0.54))
 	p.loader = host.NewLoader(p.body)
 	return p
 }
@@ -175,10 +175,10 @@ func (p *Panel) sorted(rows []row) []row {
 }
 
 func (p *Panel) columns(rows []row) []grid.Column[row] {
-	name := grid.Text("Threadpool", 140, 1.5, look.Plain, row.name)
+	name := grid.Text("Threadpool", 124, 1.5, look.Plain, row.name)
 	name.Outline = true
 	count := grid.Amount("Threads", "", 0, look.Plain, func(r row) int64 { return int64(r.threads) })
-	count.Width, count.Spare = 64, 1
+	count.Width, count.Spare = 64, 3
 	counted := count.Cell
 	count.Cell = func(r row) grid.Cell {
 		if r.threads == 0 {

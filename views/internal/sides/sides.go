@@ -85,7 +85,7 @@ func (f Figure[T]) difference(rows []T, unit string, scale panel.Scale) grid.Col
 	switch scale.Mode {
 	case panel.Scaled:
 		c.Tip, c.Unit = "New minus base, after scaling the new side so that unchanged code is equal", unit+", scaled"
-		if math.Abs(scale.New-1) > 0.005 {
+		if math.Abs(scale.New-1) > 0.05 {
 			c.Short = "Scaled Δ"
 		}
 	case panel.Shares:
@@ -117,13 +117,15 @@ func (f Figure[T]) ratio(scale panel.Scale) grid.Column[T] {
 // Total returns the columns for a table with one figure: its value, share and bar, or in a comparison both sides.
 func Total[T any](rows []T, h model.Header, scale panel.Scale, values func(T) (base, next int64)) []grid.Column[T] {
 	if h.Compared {
-		return Figure[T]{Values: values}.Columns(rows, h.Type.Unit, scale)
+		columns := Figure[T]{Values: values}.Columns(rows, h.Type.Unit, scale)
+		columns[len(columns)-1].Spare = 2 // here the two sides matter more than their ratio
+		return columns
 	}
 	value := func(row T) int64 { _, next := values(row); return next }
 	most := grid.Largest(rows, value)
 	return []grid.Column[T]{
 		grid.Amount("Total", h.Type.Unit, 0, look.Plain, value),
 		grid.Share("Share", h.Total, value),
-		{Width: 70, Grow: 1, Spare: 1, Cell: func(row T) grid.Cell { return grid.Cell{Bar: math.Abs(units.Share(value(row), most))} }},
+		{Width: 70, Grow: 1, Spare: 2, Cell: func(row T) grid.Cell { return grid.Cell{Bar: math.Abs(units.Share(value(row), most))} }},
 	}
 }

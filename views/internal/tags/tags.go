@@ -150,7 +150,7 @@ func (p *Panel) showValues(k key) {
 		return v.Value
 	}
 	name := grid.Column[value]{
-		Title: "Value", Width: 150, Grow: 1.4,
+		Title: "Value", Width: 120, Grow: 1.4,
 		Compare: func(a, b value) int {
 			return cmp.Or(cmp.Compare(a.Number, b.Number), strings.Compare(a.Value, b.Value))
 		},
@@ -171,7 +171,7 @@ func (p *Panel) showValues(k key) {
 	columns := append([]grid.Column[value]{name},
 		sides.Total(k.values, p.header, p.state.Scale, func(v value) (int64, int64) { return v.Base, v.Total })...)
 	columns = append(columns, grid.Column[value]{
-		Title: "Filter", Width: 66, Spare: 2, OnTap: func(v value) { p.host.AddFilter(p.filter(model.TagIgnore, v)) },
+		Title: "Filter", Width: 66, Spare: 1, OnTap: func(v value) { p.host.AddFilter(p.filter(model.TagIgnore, v)) },
 		Cell: func(value) grid.Cell { return grid.Cell{Text: "Exclude", Tone: look.Accent} },
 	})
 	var keep func(value) bool
