@@ -158,8 +158,8 @@ func (w *Workspace) escape() {
 	switch overlay := w.options.Window.Canvas().Overlays().Top(); {
 	case overlay != nil:
 		overlay.Hide()
-	case w.progress.cancel != nil:
-		w.progress.cancel()
+	case w.cancel != nil:
+		w.cancel()
 	case w.failure.content.Visible():
 		w.Fail(nil)
 	case w.host.State().Search != "":

@@ -60,8 +60,8 @@ func newRig(t *testing.T, b Backend) *rig {
 	r := &rig{t: t, loop: background.NewManualLoop(), canvas: window.Canvas()}
 	r.Workspace = New(Options{
 		Window: window, Loop: r.loop, Recent: func() []string { return nil },
-		MenuBar:    func(m Menus) []*fyne.Menu { return []*fyne.Menu{m.Edit, m.View, m.Filter, m.Function, m.Panel} },
-		FirstTable: func() { r.firstTables++ },
+		MenuBar: func(m Menus) []*fyne.Menu { return []*fyne.Menu{m.Edit, m.View, m.Filter, m.Function, m.Panel} },
+		Idle:    func() {}, FirstTable: func() { r.firstTables++ },
 	})
 	window.Resize(fyne.NewSize(1024, 640))
 	r.Show(b)

@@ -12,7 +12,6 @@ import (
 
 	"proflens/internal/plain"
 	"proflens/internal/units"
-	"proflens/model"
 	"proflens/views/internal/control"
 	"proflens/views/internal/look"
 	"proflens/views/internal/panel"
@@ -62,47 +61,6 @@ func (b *banner) show(n Notice) {
 	b.w.frame.Refresh()
 }
 
-// progress is the strip that shows a long job, with a way to cancel it.
-type progress struct {
-	content fyne.CanvasObject
-	text    *control.Label
-	bar     *widget.ProgressBar
-	row     *fyne.Container
-	sized   fyne.CanvasObject
-	cancel  func()
-}
-
-func newProgress(w *Workspace) *progress {
-	p := &progress{text: control.NewElasticLabel(look.Plain), bar: widget.NewProgressBar()}
-	cancel := control.NewButton(w.host, "Cancel", "Escape", func() { p.cancel() })
-	cancel.Kind = control.Outlined
-	p.sized = control.Sized(260, 0, p.bar)
-	p.row = control.Row(p.text, p.text, p.sized, cancel)
-	tint := control.NewFill(func(p *look.Palette) color.NRGBA { return look.Mix(p.Surface, p.Selection, 0.6) })
-	p.content = control.Column(nil, control.Rule(), container.NewStack(tint, control.Pad(6, look.Gap+4, p.row)))
-	p.content.Hide()
-	return p
-}
-
-// ShowProgress says what is being done and how far it has come, and offers to cancel it.
-func (w *Workspace) ShowProgress(what string, at model.Progress, cancel func()) {
-	p := w.progress
-	p.cancel = cancel
-	if at.Size <= 0 && at.Done > 0 {
-		what += " " + units.Format(at.Done, "bytes")
-	}
-	p.text.SetText(what)
-	p.bar.SetValue(min(units.Share(at.Done, at.Size), 1))
-	control.Reveal(p.row, p.sized, at.Size > 0)
-	control.Reveal(w.frame, p.content, true)
-}
-
-// HideProgress takes the progress away.
-func (w *Workspace) HideProgress() {
-	w.progress.cancel = nil
-	control.Reveal(w.frame, w.progress.content, false)
-}
-
 type statusBar struct {
 	w        *Workspace
 	content  fyne.CanvasObject
@@ -129,6 +87,7 @@ func (s *statusBar) setBusy(busy bool) {
 		s.busy.SetText("Working…")
 	} else {
 		s.busy.SetText("")
+		s.w.options.Idle()
 	}
 }
 
@@ -145,7 +104,7 @@ func (s *statusBar) note(notes []string) {
 	case 0:
 	case 1:
 		s.warnings.SetText("1 warning")
-		s.warnings.Tip = warnings[0]
+		s.warnings.Tip = strings.Clone(warnings[0])
 	default:
 		s.warnings.SetText(units.Count(int64(len(warnings))) + " warnings")
 		s.warnings.Tip = "The Info panel lists them"

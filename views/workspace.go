@@ -22,7 +22,8 @@ type Workspace struct {
 
 	root, frame, stage *fyne.Container
 	failure, advice    *banner
-	progress           *progress
+	opening, working   *progress
+	cancel             func() // set while a progress shows
 	welcome            *welcome
 	desk               *fyne.Container // all that shows while a profile is open
 	toolbar            *toolbar
@@ -53,11 +54,11 @@ func New(options Options) *Workspace {
 	w.tabs, w.status = newTabs(w), newStatusBar(w)
 	w.desk = control.Column(w.tabs.content, w.toolbar.content, w.comparison.content, w.filters.content, w.tabs.content, w.status.content)
 	w.desk.Hidden = true
-	w.stage = container.NewStack(w.desk)
+	w.opening, w.working = newProgress(w, true), newProgress(w, false)
+	w.stage = container.NewStack(w.desk, w.opening.content)
 	w.frame = control.Column(w.stage)
 	w.failure, w.advice = newBanner(w, look.Regressed), newBanner(w, look.Warning)
-	w.progress = newProgress(w)
-	w.frame.Objects = []fyne.CanvasObject{w.failure.content, w.advice.content, w.stage, w.progress.content}
+	w.frame.Objects = []fyne.CanvasObject{w.failure.content, w.advice.content, w.stage, w.working.content}
 	w.root = container.NewStack(w.frame, w.host.Tip.Layer)
 
 	w.host.OnChange, w.host.OnJump, w.host.OnActionsChanged = w.update, w.tabs.jump, w.RefreshMenus
@@ -91,6 +92,12 @@ func (w *Workspace) Welcome() {
 	w.RefreshMenus()
 }
 
+func (w *Workspace) hideWelcome() {
+	if w.welcome != nil {
+		control.Reveal(w.stage, w.welcome.content, false)
+	}
+}
+
 // Show opens a back end with a new view: no filters, no history, and the panel that suits it.
 func (w *Workspace) Show(b Backend) {
 	w.open = false // until the state is whole again
@@ -112,9 +119,7 @@ func (w *Workspace) show(b Backend, q model.Query) {
 	case !compared && w.tabs.current == panel.Diff && w.host.State().Compared:
 		w.tabs.current = panel.Top
 	}
-	if w.welcome != nil {
-		control.Reveal(w.stage, w.welcome.content, false)
-	}
+	w.hideWelcome()
 	control.Reveal(w.stage, w.desk, true)
 	w.tabs.release(!w.open)
 	w.diff, w.open = model.Diff{}, true

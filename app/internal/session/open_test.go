@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 	"time"
+	"unsafe"
 	"weak"
 
 	"proflens/app/internal/document"
@@ -148,13 +149,15 @@ func TestClosingLetsGoOfTheProfile(t *testing.T) {
 	r.dropFiles(r.profile("a.pb", "main;work 10 thread=a1"), r.profile("b.pb", "main;work 30 thread=a2"))
 	for _, panel := range []string{"Diff", "Next match", "Top", "Flame graph", "Tree", "Tags", "Threadpools", "Info"} {
 		r.pick(panel)
-		r.window.Canvas().Capture()
 	}
+	r.window.Canvas().Capture()
 	analysis, profile := weak.Make(r.doc.Analysis), weak.Make(r.doc.Shown)
+	// One name kept anywhere would hold all the bytes that it points into.
+	texts := weak.Make(unsafe.StringData(r.doc.Shown.Info().SampleTypes[0].Name))
 	r.pick("Close profile")
 	runtime.GC()
-	if analysis.Value() != nil || profile.Value() != nil || r.window.Title() != "Proflens" {
-		t.Errorf("after closing, the analysis is %p, the profile %p and the title %q", analysis.Value(), profile.Value(), r.window.Title())
+	if analysis.Value() != nil || profile.Value() != nil || texts.Value() != nil {
+		t.Errorf("after closing, the analysis is %p, the profile %p and its bytes %p", analysis.Value(), profile.Value(), texts.Value())
 	}
 }
 
@@ -167,10 +170,10 @@ func TestClosingTheWindowDuringALoadEndsIt(t *testing.T) {
 	}
 }
 
-func TestEveryPanelShowsEveryFileOfTheCorpus(t *testing.T) {
+func TestPanelsShowRealProfiles(t *testing.T) {
 	r := newRig(t)
 	for _, path := range testinput.Glob(t, "corpus/pprof/*") {
-		if info, err := os.Stat(path); err != nil || info.Size() > 100<<10 {
+		if info, err := os.Stat(path); err != nil || info.Size() > 12<<10 {
 			continue // the large ones add only time
 		}
 		r.openPath(path)

@@ -4,9 +4,8 @@ package session
 
 import (
 	"context"
-	"os"
-	"runtime/debug"
 	"slices"
+	"time"
 
 	"fyne.io/fyne/v2"
 
@@ -28,6 +27,7 @@ type Program struct {
 
 	app      fyne.App
 	sessions []*session
+	trim     *time.Timer
 }
 
 // A Load is a plan on its way to being a document.
@@ -105,18 +105,6 @@ func (p *Program) remember(change func(*prefs.Settings)) error {
 		s.view.RefreshMenus()
 	}
 	return err
-}
-
-// tuneGC collects early while a profile is open. The heap is then mostly its columns, which hold
-// no pointers: collecting is cheap, and doubling them would not be. The first load runs at the usual pace.
-func (p *Program) tuneGC() {
-	switch {
-	case os.Getenv("GOGC") != "":
-	case slices.ContainsFunc(p.sessions, func(s *session) bool { return s.doc != nil }):
-		debug.SetGCPercent(25)
-	default:
-		debug.SetGCPercent(100)
-	}
 }
 
 // quit closes the windows in turn, and stops at one that has a capture to ask about.

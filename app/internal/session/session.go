@@ -2,7 +2,6 @@ package session
 
 import (
 	"context"
-	"runtime/debug"
 	"slices"
 	"sync/atomic"
 	"time"
@@ -48,7 +47,7 @@ func (p *Program) newSession(load *Load) *session {
 		Compare: s.chooseCompare, Swap: s.swap, CloseComparison: s.closeComparison,
 		PickSourceFolder: s.chooseSourceFolder,
 		Recent:           func() []string { return p.Prefs.Get().Recent },
-		ExportMenu:       s.exportMenu, MenuBar: s.menuBar,
+		ExportMenu:       s.exportMenu, MenuBar: s.menuBar, Idle: p.trimSoon,
 		FirstTable: func() { trace.Phase("first-table", trace.SinceStart()) },
 	})
 	p.sessions = append(p.sessions, s)
@@ -147,7 +146,7 @@ func (s *session) endLoad() {
 	s.view.HideProgress()
 	if s.doc == nil {
 		s.view.Welcome()
-		go debug.FreeOSMemory()
+		s.program.trimSoon()
 	} else {
 		s.symbolize(false)
 	}

@@ -3,7 +3,6 @@ package session
 import (
 	"context"
 	"fmt"
-	"runtime/debug"
 	"slices"
 	"strings"
 
@@ -74,10 +73,9 @@ func describeLack(symbols model.Symbols) string {
 func (s *session) finish() {
 	doc := s.doc
 	background.Run(s.finishing, func(ctx context.Context) (struct{}, error) {
-		defer debug.FreeOSMemory() // the buffers of the load, and the profile that this one replaced
 		return struct{}{}, doc.Bake(ctx)
 	}, func(_ struct{}, err error) {
-		if err != nil {
+		if s.program.trimSoon(); err != nil {
 			s.view.Status("The cache was not written: " + err.Error())
 		}
 	})

@@ -65,7 +65,7 @@ func (t *Tooltip) Show(at fyne.Position, title string, lines ...string) {
 // Hide takes the tooltip away.
 func (t *Tooltip) Hide() {
 	if t.text != "" {
-		t.text = ""
+		t.text, t.lines = "", nil
 		t.box.Hide()
 	}
 }
@@ -75,7 +75,7 @@ func (t *Tooltip) Text() string { return t.text }
 
 func (t *Tooltip) wrap(texts []string) {
 	pen := ink.NewPen(look.TextSize, fyne.TextStyle{})
-	t.lines = t.lines[:0]
+	t.lines = nil
 	var width float32
 	tone := look.Plain
 	for _, text := range texts {

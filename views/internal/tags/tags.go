@@ -231,7 +231,7 @@ func (p *Panel) valueItems(pick func() (value, bool)) []*fyne.MenuItem {
 func (p *Panel) groupItem(key string) *fyne.MenuItem {
 	return fyne.NewMenuItem("Group the flame graph by this tag", func() {
 		q := p.state.Query
-		q.TagRoots = []string{key}
+		q.TagRoots = []string{strings.Clone(key)}
 		p.host.SetQuery(q)
 		p.host.Jump(panel.Flame, "")
 	})
@@ -239,6 +239,7 @@ func (p *Panel) groupItem(key string) *fyne.MenuItem {
 
 // Release implements panel.Releaser: keys and values point into the profile.
 func (p *Panel) Release() {
+	p.header = model.Header{}
 	p.keys.Set(nil, nil)
 	p.showValues(key{Tag: model.Tag{Key: strings.Clone(p.current.Key)}})
 }
