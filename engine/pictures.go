@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"context"
 	"io"
+	"slices"
+	"strings"
 
 	"proflens/engine/internal/publish"
 	"proflens/model"
@@ -12,7 +14,7 @@ import (
 // ExportOptions shape a picture or a report.
 type ExportOptions struct {
 	Tree model.TreeOptions
-	// Title heads the page, and Note is the sender's remark under it.
+	// Title heads the page; empty gives the profiles' names. Note is the sender's remark under it.
 	Title, Note string
 }
 
@@ -52,8 +54,12 @@ func (a *Analysis) publishedGraph(ctx context.Context, q model.Query, options Ex
 	if err != nil {
 		return publish.Graph{}, err
 	}
+	var names []string
+	for _, side := range slices.Backward(a.sides) {
+		names = append(names, side.Info().Name)
+	}
 	return publish.Graph{
-		Title: cmp.Or(options.Title, "Profile"), Note: options.Note,
+		Title: cmp.Or(options.Title, strings.Join(names, " → ")), Note: options.Note,
 		Query: q, Options: options.Tree, Header: tree.Header(), Layout: tree.Layout,
 	}, nil
 }

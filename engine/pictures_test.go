@@ -111,8 +111,8 @@ func TestSVGKeepsNamesAsText(t *testing.T) {
 
 func TestPicturesOfAStack20000Deep(t *testing.T) {
 	deep := fixtures.Stacks(strings.Repeat("walk;", 19_999) + "leaf 1")
-	if boxes := exportedSVG(t, model.Query{}, engine.ExportOptions{}, deep).Boxes; len(boxes) != 20_001 {
-		t.Errorf("the picture has %d boxes", len(boxes))
+	if picture := exportedSVG(t, model.Query{}, engine.ExportOptions{}, deep); len(picture.Boxes) != 20_001 || picture.Heading[0] != "test" {
+		t.Errorf("the picture has %d boxes under %q", len(picture.Boxes), picture.Heading)
 	}
 	if page := exported(t, (*engine.Analysis).WriteHTML, model.Query{}, engine.ExportOptions{}, deep); !strings.Contains(page, "<td>leaf") {
 		t.Error("the report lacks the leaf's row")

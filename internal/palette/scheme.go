@@ -60,9 +60,10 @@ func newScheme(text color.RGBA, t tones) *Scheme {
 func oklch(lightness, chroma, degrees float64) color.RGBA {
 	sin, cos := math.Sincos(degrees * math.Pi / 180)
 	a, b := chroma*cos, chroma*sin
-	l := math.Pow(lightness+0.3963377774*a+0.2158037573*b, 3)
-	m := math.Pow(lightness-0.1055613458*a-0.0638541728*b, 3)
-	s := math.Pow(lightness-0.0894841775*a-1.2914855480*b, 3)
+	cube := func(x float64) float64 { return x * x * x }
+	l := cube(lightness + 0.3963377774*a + 0.2158037573*b)
+	m := cube(lightness - 0.1055613458*a - 0.0638541728*b)
+	s := cube(lightness - 0.0894841775*a - 1.2914855480*b)
 	encode := func(linear float64) uint8 {
 		return uint8(255*min(1, max(0, 1.055*math.Pow(max(0, linear), 1/2.4)-0.055)) + 0.5)
 	}
