@@ -122,11 +122,12 @@ func TestEndlessInputMeetsALimit(t *testing.T) {
 		limit         limits.Limit
 	}{
 		"one line":       {"", "a", limits.Line},
-		"blank lines":    {"", "       \n", limits.IdleText},
-		"comments":       {perfText, "# and so on\n", limits.IdleText},
+		"blank lines":    {"", strings.Repeat(" ", 200) + "\n", limits.IdleText},
+		"comments":       {perfText, "# and so on, " + strings.Repeat("and on ", 50) + "\n", limits.IdleText},
 		"garbage":        {foldedText, "a 1\n?\n", limits.BadLines},
 		"one perf stack": {perfText, "\t1 f (/a)\n", limits.Depth},
 		"JSON space":     {`{"timeDeltas":[`, " ", limits.JSONValue},
+		"JSON keys":      {`{"timeDeltas":[],`, `"a":1,`, limits.JSONKeys},
 		"JFR chunk":      {"FLR\x00\x00\x02\x00\x00", "\x01", limits.JFRChunk},
 	} {
 		t.Run(name, func(t *testing.T) {

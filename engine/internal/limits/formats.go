@@ -6,6 +6,8 @@ var (
 	IdleText      = Limit{64 << 20, "bytes of text without a sample"}
 	BadLines      = Limit{1_000_000, "unreadable lines"}
 	JSONValue     = Limit{64 << 20, "bytes in one JSON value"}
+	JSONElements  = Limit{20_000_000, "elements in one JSON array"}
+	JSONKeys      = Limit{10_000, "keys in one JSON object"}
 	StoredFrames  = Limit{500_000_000, "frames in distinct stacks"}
 	LegacySize    = Limit{256 << 20, "bytes in a legacy profile"}
 	LegacySamples = Limit{2_000_000, "samples in a legacy profile"}

@@ -63,7 +63,7 @@ func newlines(text []byte) int64 { return int64(bytes.Count(text, []byte("\n")))
 
 // Object calls member for each key, which must read or Skip the value. Null is an empty object.
 func (r *Reader) Object(member func(key string) error) error {
-	return r.container('{', func() error {
+	return r.container('{', limits.JSONKeys, func() error {
 		token, err := r.d.Token()
 		if err != nil {
 			return err
@@ -74,9 +74,11 @@ func (r *Reader) Object(member func(key string) error) error {
 }
 
 // Array calls element before each value, which it must read. Null is an empty array.
-func (r *Reader) Array(element func() error) error { return r.container('[', element) }
+func (r *Reader) Array(element func() error) error {
+	return r.container('[', limits.JSONElements, element)
+}
 
-func (r *Reader) container(open json.Delim, each func() error) error {
+func (r *Reader) container(open json.Delim, limit limits.Limit, each func() error) error {
 	token, err := r.d.Token()
 	if err != nil || token == nil {
 		return err
@@ -85,7 +87,7 @@ func (r *Reader) container(open json.Delim, each func() error) error {
 		return fmt.Errorf("the JSON has %.40q where %q belongs", fmt.Sprint(token), open.String())
 	}
 	for n := int64(1); r.d.More(); n++ {
-		if err := limits.Samples.Check(n); err != nil {
+		if err := limit.Check(n); err != nil {
 			return err
 		}
 		if err := each(); err != nil {
