@@ -65,7 +65,7 @@ func (r *Reader) finish(part []byte, err error) ([]byte, error) {
 		}
 		r.long = append(r.long, part...)
 	}
-	if err != nil && err != io.EOF { //nolint:errorlint // A wrapped EOF is a failure of the source.
+	if err != nil && err != io.EOF { // a wrapped EOF is a failure of the source
 		return nil, r.locate(err)
 	}
 	return r.long, err
@@ -118,7 +118,7 @@ func (r *Reader) Fail(err error) {
 
 // Err returns what ended the reading early.
 func (r *Reader) Err() error {
-	if r.err == io.EOF { //nolint:errorlint // As in finish.
+	if r.err == io.EOF { //nolint:errorlint // as in finish
 		return nil
 	}
 	return r.err
