@@ -237,6 +237,8 @@ func (p *Panel) typedKey(e *fyne.KeyEvent) {
 
 func (p *Panel) typedRune(r rune) {
 	switch {
+	case r == 'i':
+		p.invert()
 	case p.tree == nil:
 		panel.PassRune(p.graph, r)
 	case r == '+' || r == '=':
@@ -245,8 +247,6 @@ func (p *Panel) typedRune(r rune) {
 		p.zoomBy(0.5)
 	case r == 'h':
 		p.walk(toHottestLeaf)
-	case r == 'i':
-		p.invert()
 	default:
 		panel.PassRune(p.graph, r)
 	}
