@@ -38,7 +38,7 @@ in_registry() {
 uninstall() {
 	"$wine" "$1/uninstall.exe" /S
 	wineserver -w # the uninstaller goes on as a copy of itself
-	! find "$drive" -ipath '*proflens*' | grep . || fail "files are left"
+	! find "$drive" -name 'Proflens*' | grep . || fail "files are left" # the user's settings stay
 	! in_registry || fail "registry entries are left"
 }
 classes='HKCU\Software\Classes'
