@@ -13,7 +13,9 @@ const (
 	usualDrift = 0.04
 	// changedCells is the share of cells that are expected to hold real changes.
 	changedCells = 0.03
-	clumpSteps   = 20
+	clumpSteps   = 16
+	// negligible is how far below the best a level's log belief may be and still count.
+	negligible = 14
 )
 
 // Counting returns a model without drift, whose clumping is a rough guess from
@@ -38,38 +40,50 @@ func Counting(cells []Tally, ratio float64) Model {
 // most of them unchanged. It keeps every level of noise that the cells allow,
 // so that few cells make for a cautious test rather than a wrong one.
 func Fit(cells []Tally, ratio float64) Model {
-	type residual struct{ deviance, precision float64 }
+	rough := Counting(cells, ratio).mean.clumping
 	var residuals []residual
 	for _, c := range cells {
 		if c.Size() > 0 {
-			residuals = append(residuals, residual{c.Deviance(ratio), c.precision(ratio)})
+			r := residual{deviance: c.Deviance(ratio), precision: c.precision(ratio)}
+			r.ifChanged = changedCells * density(r.deviance, 16*rough+r.precision)
+			residuals = append(residuals, r)
 		}
 	}
-	rough := Counting(cells, ratio).mean.clumping
 	least, most := max(1, rough/100), 6*rough
 	var levels []level
 	best := math.Inf(-1)
+	// Both loops stop once they are well past their peak.
 	for step := range clumpSteps {
-		clumping := least * math.Pow(most/least, float64(step)/(clumpSteps-1))
+		clumping, peak := least*math.Pow(most/least, float64(step)/(clumpSteps-1)), math.Inf(-1)
 		for i, drift := range drifts {
 			l := level{clumping: clumping, drift: drift * drift}
 			width := drifts[min(i+1, len(drifts)-1)] - drifts[max(i-1, 0)]
-			l.belief = math.Log(width) - drift/usualDrift - 2*math.Log(clumping)
-			product, widest := 1.0, 0.0
-			for _, r := range residuals {
-				variance := l.clumping + l.drift*r.precision
-				changed := 16*variance + r.precision
-				product *= (1-changedCells)*density(r.deviance, variance) + changedCells*density(r.deviance, changed)
-				if widest = max(widest, variance); product < 1e-100 {
-					l.belief, product = l.belief+math.Log(product), 1
-				}
+			l.belief = math.Log(width) - drift/usualDrift - math.Log(clumping) + l.logLikelihood(residuals)
+			if levels, peak = append(levels, l), max(peak, l.belief); l.belief < peak-negligible {
+				break
 			}
-			// The ratio was fitted to these cells, so one of them is no evidence.
-			l.belief += math.Log(product) + math.Log(max(1, widest))/2
-			levels, best = append(levels, l), max(best, l.belief)
+		}
+		if best = max(best, peak); peak < best-negligible {
+			break
 		}
 	}
 	return believing(levels, best, ratio)
+}
+
+// A residual is how far a cell lies from the ratio, and how likely that is of a changed cell.
+type residual struct{ deviance, precision, ifChanged float64 }
+
+func (l level) logLikelihood(residuals []residual) float64 {
+	sum, product, widest := 0.0, 1.0, 1.0
+	for _, r := range residuals {
+		variance := l.clumping + l.drift*r.precision
+		product *= (1-changedCells)*density(r.deviance, variance) + r.ifChanged
+		if widest = max(widest, variance); product < 1e-100 {
+			sum, product = sum+math.Log(product), 1
+		}
+	}
+	// The ratio was fitted to these cells, so one of them is no evidence.
+	return sum + math.Log(product) + math.Log(widest)/2
 }
 
 // density is that of a normal at the root of a deviance, but for a constant.
@@ -80,7 +94,6 @@ func density(deviance, variance float64) float64 {
 
 // believing turns log beliefs into shares, and drops the levels without any.
 func believing(levels []level, best, ratio float64) Model {
-	const negligible = 16
 	m := Model{Ratio: ratio, levels: slices.DeleteFunc(levels, func(l level) bool { return l.belief < best-negligible })}
 	total := 0.0
 	for i := range m.levels {
@@ -94,16 +107,4 @@ func believing(levels []level, best, ratio float64) Model {
 		m.mean.drift += l.belief * l.drift
 	}
 	return m
-}
-
-// DriftsMoreThan reports whether m's cells clearly drift more than the other model allows.
-func (m Model) DriftsMoreThan(other Model) bool {
-	const clearly = 0.8
-	belief := 0.0
-	for _, l := range m.levels {
-		if l.drift > other.mean.drift {
-			belief += l.belief
-		}
-	}
-	return belief > clearly && m.mean.drift > 2*other.mean.drift
 }

@@ -73,6 +73,12 @@ func (m Model) Chance(t Tally, s Spread) float64 {
 	return chance
 }
 
+// ChanceOf is roughly how often an unchanged tally as large as t would show a given growth.
+func (m Model) ChanceOf(t Tally, growth float64) float64 {
+	variance := m.dispersion(t) * t.Weight() * t.Size() / m.Ratio
+	return tail(growth * growth / variance)
+}
+
 // priorRuns is how many runs' worth of trust the model gets against a function's own spread.
 const priorRuns = 2
 

@@ -18,6 +18,8 @@ type Counts struct {
 	Weight float64
 	// ByRecord holds the counts. It is nil when every sample weighs the same.
 	ByRecord []float32
+	// Snapshot is set for what exists at one moment, rather than adds up over a run.
+	Snapshot bool
 }
 
 // leastPeriod is the smallest common divisor that is taken for a period. A
@@ -26,6 +28,12 @@ const leastPeriod = 10_000
 
 // Of returns the counts behind the sample type at a position.
 func Of(x *index.Index, position int) Counts {
+	counts, name := recovered(x, position), x.String(x.SampleTypes[position].Type)
+	counts.Snapshot = strings.HasPrefix(name, "inuse") || strings.HasPrefix(name, "live") || name == "space" || name == "objects"
+	return counts
+}
+
+func recovered(x *index.Index, position int) Counts {
 	values, t := x.Values[position], x.SampleTypes[position]
 	name, unit := x.String(t.Type), units.Parse(x.String(t.Unit))
 	switch {

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"proflens/engine/internal/noise"
+	"proflens/engine/internal/report"
 )
 
 // A reading is one account of a comparison: a scale, the noise, and the changes.
@@ -22,24 +23,61 @@ func (f *field) interpret(ctx context.Context) (reading, error) {
 	if err != nil {
 		return first, err
 	}
-	// When most of a program changes, the rest seems to move the other way. If a
-	// good part has kept its absolute cost, that part may be the unchanged one.
-	const goodPart, same = 0.1, 0.1
-	equal := 1 / f.scale(1)
-	var steady noise.Tally
-	for _, c := range first.causes {
-		if math.Abs(c.Growth(equal)) < same*c.Base+first.Margin(c.Tally, noise.Spread{})*first.Ratio/equal {
-			steady = steady.Plus(c.Tally)
-		}
-	}
-	if steady.Base < goodPart*f.kept.Base || steady.New == 0 {
+	// When most of a program changes, the rest seems to move the other way. If
+	// that rest has kept its absolute cost, it may be the unchanged part.
+	steady, ok := f.steadyPart(first.Ratio)
+	if !ok {
 		return first, nil
 	}
 	second, err := f.readFrom(ctx, tests, steady.New/steady.Base)
-	if n := len(second.causes); n > 0 && n <= len(first.causes) && math.Abs(second.Ratio/equal-1) < same {
+	simpler := len(second.causes) <= max(1, len(first.causes)) || second.Drift() < first.Drift()/2
+	if len(second.causes) > 0 && simpler && f.nearEqual(second.Ratio) {
 		return second, err
 	}
 	return first, err
+}
+
+// sameCost is how far a cost may move and still count as the same.
+const sameCost = 0.15
+
+// equal returns the ratio of samples at which a run costs the same on both sides.
+func (f *field) equal() float64 {
+	return float64(max(1, len(f.Runs[report.New]))) / float64(max(1, len(f.Runs[report.Base]))) / f.scale(1)
+}
+
+func (f *field) nearEqual(ratio float64) bool { return math.Abs(ratio/f.equal()-1) < sameCost }
+
+// steadyPart returns the cells that cost the same on both sides although the
+// ratio says that they should not. They count if they are a good part of the
+// program, or all that there is beside one function; a small part beside many
+// functions is more likely the start-up of a run of another length.
+func (f *field) steadyPart(ratio float64) (steady noise.Tally, ok bool) {
+	const goodPart, apart = 0.25, 9
+	equal := f.equal()
+	clumping := min(noise.Counting(f.cells.whole, ratio).Clumping(), noise.Counting(f.cells.whole, equal).Clumping())
+	largest := 0.0
+	for _, c := range f.cells.whole {
+		if c.Deviance(equal) < c.Deviance(ratio) && math.Abs(c.Growth(equal)) < sameCost*c.Base+2*math.Sqrt(clumping*c.Square) {
+			steady = steady.Plus(c)
+		} else {
+			largest = max(largest, c.Size())
+		}
+	}
+	enough := max(steady.Base/f.kept.Base, steady.New/f.kept.New) >= goodPart || largest >= dominant*(f.kept.Size()-steady.Size())
+	return steady, enough && steady.Base > 0 && steady.New > 0 &&
+		steady.Deviance(ratio) > apart*clumping && !f.nearEqual(ratio)
+}
+
+// dominant is the share from which one function is as good as the whole.
+const dominant = 0.9
+
+// anchor adds a cell that has not changed. Memory in use does not grow with the
+// length of a run, so it takes more than one function to move its scale from 1.
+func (f *field) anchor() {
+	const samples = 60
+	equal := f.equal()
+	f.cells.whole = append(f.cells.whole, noise.Counted(samples*max(1, 1/equal), samples*max(1, equal)))
+	f.restore()
 }
 
 func (f *field) medianRatio(otherwise float64) float64 {
@@ -49,7 +87,7 @@ func (f *field) medianRatio(otherwise float64) float64 {
 // readFrom starts from a guess at the ratio. Changes would inflate the noise
 // that they are tested against, so it sets the likely ones aside, estimates the
 // noise from the rest, and only then searches in earnest.
-func (f *field) readFrom(ctx context.Context, tests int, ratio float64) (reading, error) {
+func (f *field) readFrom(ctx context.Context, tests []noise.Tally, ratio float64) (reading, error) {
 	f.restore()
 	var aside []cause
 	c, found, err := f.nextCause(ctx, newTest(noise.Counting(f.cells.left, ratio), tests, f.kept))
@@ -93,7 +131,10 @@ func (f *field) refit(m noise.Model, causes []cause) noise.Model {
 	// Whole subtrees can drift together, as when one kind of request is more
 	// frequent, and shared leaves then hide it.
 	if subtrees := f.subtrees(); len(subtrees) > 0 {
-		if wider := noise.Fit(append(subtrees, extra...), m.Ratio); wider.DriftsMoreThan(m) {
+		// Small cells still tell the clumping apart from the drift.
+		smallest := subtrees[len(subtrees)-1].Size()
+		small := slices.DeleteFunc(slices.Clone(f.cells.left), func(c noise.Tally) bool { return c.Size() >= smallest })
+		if wider := noise.Fit(slices.Concat(subtrees, small, extra), m.Ratio); wider.Drift() > m.Drift() {
 			m = wider
 		}
 	}

@@ -173,10 +173,14 @@ func (s scene) betterFit() (best overlap, ok bool) {
 	return best, ok
 }
 
-// prefer chooses between two frames that hold the same change. The program's own
-// code goes before a library's. Then new or vanished code is named by its
+// prefer chooses between two frames that hold the same change. A filter can hide
+// what told them apart, so a known culprit goes first, and then the program's own
+// code before a library's. After that, new or vanished code is named by its
 // outermost frame, and other code by its innermost, since the rest only wrap it.
 func (s scene) prefer(a, b overlap) bool {
+	if knownA, knownB := s.f.known(a.suspect), s.f.known(b.suspect); knownA != knownB {
+		return knownA
+	}
 	if libraryA, libraryB := s.f.inLibrary(a.suspect), s.f.inLibrary(b.suspect); libraryA != libraryB {
 		return libraryB
 	}
@@ -184,10 +188,23 @@ func (s scene) prefer(a, b overlap) bool {
 	if b.depth < a.depth {
 		outer = b
 	}
-	if t := s.f.suspects[outer.suspect].whole; t.Base == 0 || t.New == 0 {
+	if s.f.oneSided(outer.suspect) {
 		return a.depth < b.depth
 	}
 	return a.depth > b.depth
+}
+
+func (f *field) known(s id) bool {
+	return f.culprits[f.Table.Frames[f.suspects[s].frame].Function] != ""
+}
+
+// oneSided reports whether a profile does not know a frame at all. A heap
+// profile also lists the functions whose objects have all been freed.
+func (f *field) oneSided(s id) bool {
+	return slices.ContainsFunc(f.Table.Of[:], func(known []uint32) bool {
+		_, found := slices.BinarySearch(known, uint32(f.suspects[s].frame))
+		return !found
+	})
 }
 
 func (f *field) inLibrary(s id) bool {

@@ -9,6 +9,7 @@ import (
 	"proflens/engine/internal/report"
 	"proflens/engine/internal/sampling"
 	"proflens/engine/internal/view"
+	"proflens/model"
 )
 
 // A suspect is a set of samples that is large enough to be a finding: those
@@ -44,7 +45,9 @@ type field struct {
 	// cells split the samples by leaf function, small ones pooled; left is as in a suspect.
 	cells struct{ whole, left []noise.Tally }
 
-	taken [2][]bool // by sample
+	// culprits are the functions that were found without filters.
+	culprits map[string]model.Change
+	taken    [2][]bool // by sample
 	lookup
 }
 

@@ -36,10 +36,7 @@ func (b *Basis) Judge(h model.Header) func(function string, base, changed int64)
 		return noise.Counted(float64(base)/b.counts[report.Base].Weight, float64(changed)/b.counts[report.New].Weight)
 	}
 	t := newTest(b.model, b.tests, counted(h.Base.Kept, h.Kept))
-	found := map[string]model.Change{}
-	for _, f := range b.Whole.Findings {
-		found[f.Function] = f.Direction
-	}
+	found := b.culprits()
 	return func(function string, base, changed int64) model.Change {
 		x := counted(base, changed)
 		own, ok := b.traits[function]

@@ -2,6 +2,7 @@ package verdict
 
 import (
 	"math"
+	"slices"
 
 	"proflens/engine/internal/noise"
 	"proflens/model"
@@ -24,16 +25,30 @@ type test struct {
 	least float64
 }
 
-// newTest spreads the false alarms over a number of tallies, of all that is kept.
-func newTest(m noise.Model, tallies int, kept noise.Tally) test {
-	chance := falseAlarms / float64(max(4, tallies))
-	return test{m, chance, noise.ScoreOf(chance), leastShare * max(kept.Base, kept.New/m.Ratio)}
+// newTest shares the false alarms out among the tallies that are to be tested,
+// as Bonferroni does. A tally whose noise hardly ever reaches a size that
+// matters needs less than its share, and leaves the rest to the others.
+func newTest(m noise.Model, tallies []noise.Tally, kept noise.Tally) test {
+	const fewestShares = 8
+	t := test{Model: m, least: leastShare * max(kept.Base, kept.New/m.Ratio)}
+	needs := make([]float64, len(tallies))
+	for i, x := range tallies {
+		needs[i] = m.ChanceOf(x, max(t.least, leastGrowth*x.Base))
+	}
+	slices.Sort(needs)
+	left := falseAlarms
+	for len(needs) > fewestShares && needs[0] < left/float64(len(needs)) {
+		left, needs = left-needs[0], needs[1:]
+	}
+	t.chance = left / float64(max(fewestShares, len(needs)))
+	t.score = noise.ScoreOf(t.chance)
+	return t
 }
 
-// tests counts the field's tallies that have enough samples to ever stand out.
-func (f *field) tests() int {
+// tests returns the field's tallies that have enough samples to ever stand out.
+func (f *field) tests() []noise.Tally {
 	const enough = 10
-	return len(f.distinct(func(s suspect) bool { return s.left.Size()/s.left.Weight() >= enough }))
+	return f.distinct(func(s suspect) bool { return s.left.Size()/s.left.Weight() >= enough })
 }
 
 func (t test) matters(x noise.Tally) bool {
@@ -42,7 +57,12 @@ func (t test) matters(x noise.Tally) bool {
 
 func (t test) standsOut(x noise.Tally, s noise.Spread) bool {
 	// The score is a cheap bound: most tallies are nowhere near.
-	return t.matters(x) && t.Score(x) > t.score/2 && t.Chance(x, s) < t.chance
+	if !t.matters(x) || t.Score(x) < t.score/2 {
+		return false
+	}
+	// Small functions have noise that no model covers, such as a busy scheduler's,
+	// so the whole interval must be of a size that matters.
+	return math.Abs(x.Growth(t.Ratio))-t.Margin(x, s) >= t.least && t.Chance(x, s) < t.chance
 }
 
 func (t test) change(x noise.Tally, s noise.Spread) model.Change {

@@ -35,7 +35,7 @@ type Basis struct {
 	counts   [2]sampling.Counts
 	runs     [2]int
 	model    noise.Model
-	tests    int
+	tests    []noise.Tally
 	traits   map[string]trait // by function
 }
 
@@ -58,7 +58,7 @@ func (r Result) Mark(position int, row *model.DiffRow) {
 
 // Calibrate examines a comparison of functions without filters.
 func Calibrate(ctx context.Context, in Input, counts [2]sampling.Counts) (*Basis, error) {
-	b := &Basis{counts: counts, scale: 1, runs: [2]int{len(in.Runs[0]), len(in.Runs[1])}}
+	b := &Basis{counts: counts, scale: 1, runs: [2]int{max(1, len(in.Runs[0])), max(1, len(in.Runs[1]))}}
 	if b.outcome, b.obstacle = obstacle(in.Table.Header, counts); b.obstacle != "" {
 		if b.outcome == model.NotTested {
 			b.scale = roughScale(in.Table)
@@ -71,12 +71,18 @@ func Calibrate(ctx context.Context, in Input, counts [2]sampling.Counts) (*Basis
 		return nil, err
 	}
 	b.tests, b.traits = f.tests(), f.traits()
+	if counts[report.Base].Snapshot {
+		f.anchor()
+	}
 	r, err := f.interpret(ctx)
 	if err != nil {
 		return nil, err
 	}
 	b.model, b.scale = r.Model, f.scale(r.Ratio)
 	b.Whole = b.result(f, r)
+	if len(r.causes) == 0 && !f.nearEqual(r.Ratio) {
+		b.Whole.doubtScale(in.Table)
+	}
 	return b, nil
 }
 
@@ -95,9 +101,18 @@ func (b *Basis) Examine(ctx context.Context, in Input) (Result, error) {
 	if err != nil {
 		return Result{}, err
 	}
+	f.culprits = b.culprits()
 	t := newTest(b.model, f.tests(), f.kept)
 	causes, err := f.causes(ctx, t)
 	return b.result(f, reading{t, causes}), err
+}
+
+func (b *Basis) culprits() map[string]model.Change {
+	found := map[string]model.Change{}
+	for _, f := range slices.Backward(b.Whole.Findings) {
+		found[f.Function] = f.Direction
+	}
+	return found
 }
 
 // scale turns a ratio of samples into one of values.

@@ -53,6 +53,18 @@ func (b *Basis) untested(table *report.Joined) Result {
 	return Result{Verdict: v}
 }
 
+// doubtScale withdraws a quiet verdict whose scale is only that of one function.
+func (r *Result) doubtScale(table *report.Joined) {
+	h := table.Header
+	for frame, c := range table.Costs {
+		if max(units.Share(c.Flat, h.Total), units.Share(c.BaseFlat, h.Base.Total)) >= dominant {
+			r.Outcome = model.TooFewSamples
+			r.Sentence = fmt.Sprintf("Too few samples outside %s to tell its change, %s, from a run of another length",
+				table.Frames[frame].Name, fromTo(c.BaseFlat, c.Flat, h))
+		}
+	}
+}
+
 func fromTo(base, changed int64, h model.Header) string {
 	return units.Format(base, h.Type.Unit) + " → " + units.Format(changed, h.Type.Unit)
 }
@@ -82,15 +94,12 @@ func (b *Basis) sentence(v model.Verdict, h model.Header, kept noise.Tally) stri
 		return fmt.Sprintf("%s: changes under about %s of the total cannot be seen", cause, about(v.Detectable))
 	}
 	f := v.Findings[0]
-	what := string(f.Direction)
-	if f.Base == 0 {
-		what = "is new"
-	} else if f.New == 0 {
-		what = "is gone"
-	}
-	text := fmt.Sprintf("%s %s: %s, %s of the base total", f.Name, what, fromTo(f.Base, f.New, h), about(math.Abs(f.Share)))
+	text := fmt.Sprintf("%s %s: %s, %s of the base total", f.Name, f.Direction, fromTo(f.Base, f.New, h), about(math.Abs(f.Share)))
 	if math.Abs(b.scale-1) > 0.1 {
 		text += " after scaling"
+		if math.Abs(float64(f.New)-float64(f.Base)) < math.Abs(f.Share)*float64(h.Base.Total)*min(1, b.scale)/4 {
+			text += "; it may be a fixed cost"
+		}
 	}
 	if more := len(v.Findings) - 1; more == 1 {
 		text += " (and 1 more finding)"
@@ -114,10 +123,14 @@ func (b *Basis) totals(h model.Header) string {
 	}
 	digits := 2 + max(0, int(-math.Log10(b.scale)))
 	text += fmt.Sprintf(" (%s%s). Unchanged code is %.*f× as large", sign, units.Percent(change), digits, b.scale)
+	each := b.scale * float64(b.runs[report.Base]) / float64(b.runs[report.New])
+	if b.runs[report.Base] != b.runs[report.New] {
+		text += fmt.Sprintf(", or %.2f× per run", each)
+	}
 	switch {
-	case b.scale > 1.05:
+	case each > 1.05:
 		return text + ": a longer run, a slower machine or a slowdown of everything."
-	case b.scale < 0.95:
+	case each < 0.95:
 		return text + ": a shorter run, a faster machine or a speed-up of everything."
 	}
 	return text + "."
@@ -133,8 +146,8 @@ func (b *Basis) context(v model.Verdict, h model.Header) string {
 		roughly = "about "
 	}
 	fmt.Fprintf(&text, "%s Tested on %s%s and %s samples", b.totals(h), roughly, samples(report.Base, h.Base.Kept), samples(report.New, h.Kept))
-	if b.runs != [2]int{} {
-		fmt.Fprintf(&text, " from %d and %d runs", max(1, b.runs[report.Base]), max(1, b.runs[report.New]))
+	if b.runs != [2]int{1, 1} {
+		fmt.Fprintf(&text, " from %d and %d runs", b.runs[report.Base], b.runs[report.New])
 	}
 	if v.Outcome != model.TooFewSamples && v.Detectable < 1 {
 		fmt.Fprintf(&text, "; changes from about %s of the total would show", about(v.Detectable))
