@@ -1,6 +1,7 @@
 package views
 
 import (
+	"fmt"
 	"regexp"
 	"slices"
 	"strings"
@@ -126,22 +127,29 @@ func (f *filterBar) summarize(h model.Header, err error) {
 		f.summary.SetText("")
 		return
 	}
-	side := func(t model.Totals) string {
-		total := units.Format(t.Total, h.Type.Unit)
-		if t.Kept != t.Total {
-			total = units.Percent(units.Share(t.Kept, t.Total)) + " of " + total
-		}
-		if t.Samples == 1 {
-			return total + " · 1 sample"
-		}
-		return total + " · " + units.Count(int64(t.Samples)) + " samples"
-	}
 	switch {
 	case !h.Compared:
-		f.summary.SetText(side(h.Totals))
+		f.summary.SetText(describeTotals(h))
 	case h.Kept == h.Total && h.Base.Kept == h.Base.Total:
-		f.summary.SetText(units.Count(int64(h.Base.Samples)) + " samples in base · " + units.Count(int64(h.Samples)) + " in new")
+		f.summary.SetText("") // the strip above has both totals
 	default:
 		f.summary.SetText(units.Percent(units.Share(h.Base.Kept, h.Base.Total)) + " of base · " + units.Percent(units.Share(h.Kept, h.Total)) + " of new")
 	}
+}
+
+func describeTotals(h model.Header) string {
+	text, counted := units.Format(h.Total, h.Type.Unit), "sample"
+	if units.Parse(h.Type.Unit).Dimension == units.None {
+		text += fmt.Sprintf(" %.30s", h.Type.Name)
+	}
+	if h.Kept != h.Total {
+		text = units.Percent(units.Share(h.Kept, h.Total)) + " of " + text
+	}
+	if h.Type.Name == "samples" {
+		counted = "record" // one record may stand for many samples
+	}
+	if h.Samples != 1 {
+		counted += "s"
+	}
+	return text + " · " + units.Count(int64(h.Samples)) + " " + counted
 }

@@ -68,7 +68,6 @@ func (w *Workspace) tagItem(label string, field func(*model.Query) *[]string) *f
 	}
 	slices.Sort(keys)
 	for _, key := range slices.Compact(keys) {
-		key := strings.Clone(key)
 		menu.Items = append(menu.Items, panel.Choice(key, slices.Contains(*field(&q), key),
 			w.edit(func(q *model.Query) { *field(q) = toggled(*field(q), key) })))
 	}

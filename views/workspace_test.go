@@ -25,7 +25,7 @@ var flatAndCum = []string{"Function", "Flat", "Cum"}
 func TestTopListsEveryFunction(t *testing.T) {
 	r := newRig(t, backendOf(t, program))
 	r.wantTable(flatAndCum, "lex 50 50", "add 25 25", "parse 20 60", "eval 0 35", "main 0 95")
-	if got := r.status.text.Text + "; " + r.filters.summary.Text; got != "5 functions; 95 · 4 samples" {
+	if got := r.status.text.Text + "; " + r.filters.summary.Text; got != "5 functions; 95 samples · 4 records" {
 		t.Errorf("the status and summary are %q", got)
 	}
 }
@@ -64,7 +64,7 @@ func TestFiltersAreChipsWithHistory(t *testing.T) {
 	focused := []string{"lex 40 40", "parse 20 60", "main 0 60"}
 	r.wantTable(flatAndCum, focused...)
 	chip := r.filters.chips.Objects[0].(*control.Button)
-	if chip.Text != "focus parse" || r.filters.summary.Text != "63.2% of 95 · 2 samples" {
+	if chip.Text != "focus parse" || r.filters.summary.Text != "63.2% of 95 samples · 2 records" {
 		t.Errorf("the chip is %q and the summary %q", chip.Text, r.filters.summary.Text)
 	}
 	test.Tap(chip)

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 	"sync"
 
 	"proflens/engine"
@@ -49,15 +50,23 @@ func (d *Document) Compared() bool { return len(d.Base) > 0 }
 // Infos describes the runs of both sides. Without a comparison, next is the one profile or merge.
 func (d *Document) Infos() (base, next []model.Info) {
 	if !d.Compared() {
-		return nil, []model.Info{d.Shown.Info()}
+		return nil, infos(d.Shown)
 	}
-	describe := func(runs []Run) (infos []model.Info) {
-		for _, r := range runs {
-			infos = append(infos, r.profile.Info())
+	return infos(profiles(d.Base)...), infos(profiles(d.New)...)
+}
+
+func infos(profiles ...*engine.Profile) []model.Info {
+	var all []model.Info
+	for _, p := range profiles {
+		info := p.Info()
+		// Keys end up in buttons, menus and the history, where they must not keep the profile's bytes in memory.
+		info.TagKeys = slices.Clone(info.TagKeys)
+		for i, key := range info.TagKeys {
+			info.TagKeys[i] = strings.Clone(key)
 		}
-		return infos
+		all = append(all, info)
 	}
-	return describe(d.Base), describe(d.New)
+	return all
 }
 
 // Title has the name of the file, or those of both sides.

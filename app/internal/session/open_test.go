@@ -146,7 +146,7 @@ func TestSavedViewAppliesToAnotherProfile(t *testing.T) {
 
 func TestClosingLetsGoOfTheProfile(t *testing.T) {
 	r := newRig(t)
-	r.dropFiles(r.profile("a.pb", "main;work 10 thread=a1"), r.profile("b.pb", "main;work 30 thread=a2"))
+	r.dropFiles(r.profile("a.pb", "main;work 10 thread=a1 id=x"), r.profile("b.pb", "main;work 30 thread=a2 id=y"))
 	for _, panel := range []string{"Diff", "Next match", "Top", "Flame graph", "Tree", "Tags", "Threadpools", "Info"} {
 		r.pick(panel)
 	}

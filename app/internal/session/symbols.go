@@ -62,7 +62,7 @@ func describeLack(symbols model.Symbols) string {
 	if len(lacking) > named {
 		parts = append(parts, fmt.Sprintf("%d more, listed under Info", len(lacking)-named))
 	}
-	text := units.Percent(symbols.Lacking) + " of the total has frames without symbols"
+	text := "Some frames lack symbols, in stacks that make up " + units.Percent(symbols.Lacking) + " of the total"
 	if list := strings.Join(parts, ", "); list != "" {
 		text += ": " + list
 	}

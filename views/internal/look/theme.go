@@ -29,9 +29,12 @@ func (d dense) Color(name fyne.ThemeColorName, variant fyne.ThemeVariant) color.
 	case theme.ColorNameHeaderBackground:
 		return p.Chrome
 	case theme.ColorNameMenuBackground, theme.ColorNameOverlayBackground:
-		return Mix(p.Surface, p.Chrome, 0.6)
+		if p.Dark {
+			return Mix(p.Chrome, p.Line, 0.3) // a shadow hardly shows on dark
+		}
+		return p.Stripe
 	case theme.ColorNameButton:
-		return Mix(p.Chrome, p.Line, 0.45)
+		return Mix(p.Chrome, p.Line, 0.7)
 	case theme.ColorNameForeground:
 		// Fyne takes the low byte of 95% of this alpha for the shortcuts in menus. From 0xffff they are too faint to read.
 		r, g, b, _ := p.Text.RGBA()

@@ -103,7 +103,14 @@ func (f Figure[T]) ratio(scale panel.Scale) grid.Column[T] {
 		Title: f.ChangeTitle() + " %", Short: "%", Tip: "The change as a share of the base figure", Width: 68, Number: true, Spare: f.Spare,
 		Compare: grid.BySize(ratio),
 		Cell: func(row T) grid.Cell {
-			return grid.Cell{Text: scale.FormatRatio(f.Values(row)), Tone: f.tone(row, ratio(row))}
+			cell := grid.Cell{Text: scale.FormatRatio(f.Values(row)), Tone: f.tone(row, ratio(row))}
+			// A function can lose or gain all of one figure without being gone or new.
+			if base, next := f.Values(row); f.Name != "" && base == 0 && next != 0 {
+				cell.Text = "from 0"
+			} else if f.Name != "" && base != 0 && next == 0 {
+				cell.Text = "to 0"
+			}
+			return cell
 		},
 		Value: func(row T) tabular.Cell {
 			if math.IsInf(ratio(row), 0) {
