@@ -1,7 +1,6 @@
 package views
 
 import (
-	"fmt"
 	"image"
 	"slices"
 
@@ -47,8 +46,8 @@ type page struct {
 func newTabs(w *Workspace) *tabs {
 	t := &tabs{w: w, buttons: map[panel.Name]*control.Button{}, pages: map[panel.Name]*page{}, current: panel.Top}
 	bar := container.New(layout.NewCustomPaddedHBoxLayout(0))
-	for i, name := range tabNames {
-		t.buttons[name] = control.NewButton(w.host, string(name), fmt.Sprintf("Key %d", i+1), func() { t.turnTo(name) })
+	for _, name := range tabNames {
+		t.buttons[name] = control.NewButton(w.host, string(name), "", func() { t.turnTo(name) })
 		t.buttons[name].Kind = control.Tab
 		bar.Objects = append(bar.Objects, t.buttons[name])
 	}

@@ -2,6 +2,7 @@ package session
 
 import (
 	"context"
+	"image"
 	"image/png"
 	"io"
 	"path/filepath"
@@ -13,7 +14,6 @@ import (
 	"proflens/engine"
 	"proflens/internal/atomicfile"
 	"proflens/internal/background"
-	"proflens/internal/shell"
 	"proflens/internal/tabular"
 	"proflens/model"
 	"proflens/views"
@@ -22,15 +22,23 @@ import (
 type writeFunc func(context.Context, io.Writer) error
 
 func (s *session) exportMenu() *fyne.Menu {
-	open, table := s.doc != nil, s.view.Table() != nil
+	open, table, picture := s.doc != nil, s.view.Table(), s.view.Picture()
+	// A menu that has dropped down can outlast the profile.
+	item := func(label string, enabled bool, action func(), shortcut ...fyne.Shortcut) *fyne.MenuItem {
+		return item(label, enabled, func() {
+			if s.doc != nil {
+				action()
+			}
+		}, shortcut...)
+	}
 	return fyne.NewMenu("Export",
 		item("Report as HTML…", open, s.askNote, key(fyne.KeyE)),
 		fyne.NewMenuItemSeparator(),
 		item("Flame graph as SVG…", open, func() { s.exportGraph("flame.svg", "", (*engine.Analysis).WriteSVG) }),
-		item("Flame graph as PNG…", s.view.Picture() != nil, s.exportPicture),
+		item("Flame graph as PNG…", picture != nil, func() { s.exportPicture(picture()) }),
 		fyne.NewMenuItemSeparator(),
-		item("Table as CSV…", table, func() { s.exportTable("csv", tabular.Table.WriteCSV) }),
-		item("Table as Markdown…", table, func() { s.exportTable("md", tabular.Table.WriteMarkdown) }),
+		item("Table as CSV…", table != nil, func() { s.exportTable(table(), "csv", tabular.Table.WriteCSV) }),
+		item("Table as Markdown…", table != nil, func() { s.exportTable(table(), "md", tabular.Table.WriteMarkdown) }),
 		fyne.NewMenuItemSeparator(),
 		item("View as pprof…", open, func() { s.exportView("view.pb.gz", (*engine.Analysis).WritePprof) }),
 		item("View as folded stacks…", open, func() { s.exportView("view.folded", (*engine.Analysis).WriteFolded) }),
@@ -104,63 +112,12 @@ func (s *session) askNote() {
 	}, views.Field{Label: "Note", Example: "What should the reader look at?", Hint: "Optional. The report is one file that works offline.", Text: &note})
 }
 
-func (s *session) exportPicture() {
-	if picture := s.view.Picture()(); picture != nil {
+func (s *session) exportPicture(picture image.Image) {
+	if picture != nil {
 		s.export("flame.png", func(_ context.Context, w io.Writer) error { return png.Encode(w, picture) })
 	}
 }
 
-func (s *session) exportTable(extension string, write func(tabular.Table, io.Writer) error) {
-	table := s.view.Table()()
+func (s *session) exportTable(table tabular.Table, extension string, write func(tabular.Table, io.Writer) error) {
 	s.export(strings.ToLower(s.view.Panel())+"."+extension, func(_ context.Context, w io.Writer) error { return write(table, w) })
-}
-
-// inputs returns the runs as proflens-cli takes them. A header stays behind, and the sample has no file.
-func inputs(runs []document.Run) []string {
-	var paths []string
-	for _, r := range runs {
-		if document.IsURL(r.Path) {
-			paths = append(paths, r.Profile().Info().Path)
-		} else {
-			paths = append(paths, document.Files([]document.Run{r})...)
-		}
-	}
-	return paths
-}
-
-func (s *session) copyCommand() {
-	command := shell.Command("proflens-cli", commandArgs(s.doc, s.view.Panel(), s.view.Query()))
-	s.program.app.Clipboard().SetContent(command)
-	s.view.Status("Copied: " + command)
-}
-
-// commandArgs returns the command that comes closest to a panel.
-func commandArgs(doc *document.Document, panel string, q model.Query) []string {
-	base, next := inputs(doc.Base), inputs(doc.New)
-	if doc.Compared() {
-		args := append([]string{"diff"}, q.Args()...)
-		switch {
-		case doc.TwoColumns():
-			return append(args, next...)
-		case len(base) == 1 && len(next) == 1:
-			return append(args, base[0], next[0])
-		}
-		for _, path := range base {
-			args = append(args, "--base", path)
-		}
-		for _, path := range next {
-			args = append(args, "--new", path)
-		}
-		return args
-	}
-	args := []string{"top"}
-	switch panel {
-	case "Tags", "Threadpools":
-		args = []string{"tags"}
-	case "Flame graph", "Tree":
-		args = []string{"export", "--to", "svg", "-o", "flame.svg"}
-	case "Info":
-		return append([]string{"info"}, next...)
-	}
-	return append(append(args, q.Args()...), next...)
 }

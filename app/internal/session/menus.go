@@ -163,6 +163,7 @@ func (s *session) showKeys() {
 		{"Tab, Shift+Tab", "Move between the parts of the window"},
 		{"Arrows, Home, End", "Move in a table or the flame graph; with Shift, select rows"},
 		{"Enter", "Show a function in the flame graph, zoom there, or keep a tag's value"},
+		{"H, I", "In the flame graph and the tree: the hottest path, and leaves first"},
 		{"Menu key, F10", "The menu of the selected row"},
 		{"Escape", "Cancel a load, dismiss a message, or clear the search"},
 		{"Alt", "The menu bar, which shows the other shortcuts"},

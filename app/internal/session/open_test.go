@@ -127,7 +127,7 @@ func TestTwoColumnsOpenAsAComparison(t *testing.T) {
 	r.file("two.folded", "main;work 10 40\n")
 	r.pick("Reload")
 	r.want(r.doc.Title(), "Diff", "10,40,")
-	if got := commandArgs(r.doc, "Diff", model.Query{}); !slices.Equal(got, []string{"diff", path}) {
+	if got := r.commandArgs(); !slices.Equal(got, []string{"diff", path}) {
 		t.Errorf("the command is %q", got)
 	}
 }

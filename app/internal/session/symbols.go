@@ -18,10 +18,7 @@ import (
 // symbolize fills in symbols behind the table that already shows. With again, the user has offered new binaries.
 func (s *session) symbolize(again bool) {
 	doc := s.doc
-	options := engine.SymbolOptions{
-		Paths:    slices.Concat(s.binaries, s.program.Binaries, s.program.Prefs.Get().BinaryFolders),
-		CacheDir: s.program.cacheDir(),
-	}
+	options := engine.SymbolOptions{Paths: s.binaryPaths(), CacheDir: s.program.cacheDir()}
 	if again {
 		s.view.Advise(views.Notice{Text: "Looking for symbols…"})
 	}
@@ -46,6 +43,10 @@ func (s *session) symbolize(again bool) {
 			}
 			s.finish()
 		})
+}
+
+func (s *session) binaryPaths() []string {
+	return slices.Concat(s.binaries, s.program.Binaries, s.program.Prefs.Get().BinaryFolders)
 }
 
 func describeLack(symbols model.Symbols) string {

@@ -20,6 +20,7 @@ type Table[T any] struct {
 	*grid.Grid[T]
 	frame    func(T) model.Frame
 	all      []T
+	data     int
 	selected string
 	search   string
 }
@@ -48,6 +49,10 @@ func (t *Table[T]) Show(columns []grid.Column[T], rows []T) {
 
 // Follow takes over the selection and the search.
 func (t *Table[T]) Follow(s panel.State) {
+	if s.Data != t.data {
+		t.data = s.Data
+		t.Show(nil, nil) // or the rows of another profile would show while the new ones are sorted
+	}
 	if s.Selected != t.selected {
 		t.selected = s.Selected
 		t.SetCursor(t.nameOf(s.Selected))

@@ -6,6 +6,7 @@ import (
 
 	"fyne.io/fyne/v2"
 
+	"proflens/internal/search"
 	"proflens/internal/tabular"
 	"proflens/model"
 	"proflens/views/internal/functions"
@@ -79,6 +80,9 @@ func (p *Panel) showCount() {
 func (p *Panel) Reveal(function string) {
 	if p.reveal = function; !p.loader.Busy() {
 		p.reveal = ""
+		if !search.Text(p.host.State().Search)(function) {
+			p.host.SetSearch("") // it would hide the row
+		}
 		p.table.RevealFunction(function)
 	}
 }
