@@ -15,6 +15,9 @@ type Bytes struct {
 	chunks [][]byte
 	places []place // by number
 	size   int64
+
+	warming []uint64
+	touched byte // keeps the compiler from dropping the reads of Warm
 }
 
 // A place is a chunk, and an offset in it in units of the alignment.
@@ -65,6 +68,31 @@ func (t *Bytes) Add(text []byte) (number uint32, added bool) {
 	t.index.Add(hash, at)
 	t.places, t.size = append(t.places, at), t.size+int64(len(text))
 	return number, true
+}
+
+// Large reports whether the table has outgrown the processor's cache, so that Warm pays.
+func (t *Bytes) Large() bool { return t.size > 256<<10 }
+
+// Warm brings what finding these strings will read into the processor's cache.
+// One lookup waits for each of its misses in turn; here they all overlap.
+func (t *Bytes) Warm(texts [][]byte) {
+	if t.Len() == 0 {
+		return
+	}
+	cells := t.warming[:0]
+	for _, text := range texts {
+		cells = append(cells, xxh3.Hash(text))
+	}
+	for i, hash := range cells {
+		cells[i] = t.index.cells[hash>>32&uint64(len(t.index.cells)-1)]
+	}
+	const cacheLine = 64
+	for _, cell := range cells {
+		at := max(place(cell), 1) - 1
+		chunk, offset := t.chunks[at>>offsetBits], int(at%(1<<offsetBits)*alignment)
+		t.touched += chunk[offset] + chunk[min(offset+cacheLine, len(chunk)-1)] + chunk[min(offset+2*cacheLine, len(chunk)-1)]
+	}
+	t.warming = cells
 }
 
 func (t *Bytes) find(hash uint64, text []byte) (number uint32, ok bool) {

@@ -21,6 +21,7 @@ func TestBytesAgreesWithAMap(t *testing.T) {
 			want = uint32(len(numbers))
 			numbers[string(text)] = want
 		}
+		table.Warm([][]byte{text, nil})
 		if _, found := table.Find(text); found != known {
 			t.Fatalf("%.20q: found %v", text, found)
 		}

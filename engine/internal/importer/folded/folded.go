@@ -141,6 +141,7 @@ type reader struct {
 	last []byte
 	path []uint32
 	ends []int
+	rest [][]byte // the names to look up
 	// carry is what rounding has left over in each column, so that totals stay right.
 	carry   [2]float64
 	rounded bool
@@ -187,19 +188,28 @@ func (r *reader) locate(frames []byte) []uint32 {
 		start, shared = end, shared+1
 	}
 	r.last, r.ends, r.path = append(r.last[:start], frames[start:]...), r.ends[:shared], r.path[:shared]
+	r.rest = r.rest[:0]
 	for start < len(frames) {
-		name, _, more := bytes.Cut(frames[start:], []byte{';'})
-		if start += len(name) + 1; len(name) == 0 {
-			continue
+		length := bytes.IndexByte(frames[start:], ';')
+		if length < 0 {
+			r.rest = append(r.rest, frames[start:])
+			break
 		}
+		if length > 0 {
+			r.rest, r.ends = append(r.rest, frames[start:start+length]), append(r.ends, start+length+1)
+		}
+		start += length + 1
+	}
+	if r.names.Large() {
+		r.names.Warm(r.rest)
+	}
+	for _, name := range r.rest {
 		number, added := r.names.Add(name)
 		if added {
 			name := string(name)
 			r.locations = append(r.locations, r.b.Frame(builder.Function{Name: name, SystemName: name}, 0))
 		}
-		if r.path = append(r.path, r.locations[number]); more {
-			r.ends = append(r.ends, start)
-		}
+		r.path = append(r.path, r.locations[number])
 	}
 	r.stack = append(r.stack[:0], r.path...)
 	slices.Reverse(r.stack)

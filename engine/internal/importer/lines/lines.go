@@ -74,6 +74,12 @@ func (r *Reader) finish(part []byte, err error) ([]byte, error) {
 // Line returns the current line without trailing space. It is valid until Next.
 func (r *Reader) Line() []byte { return r.line }
 
+// Ahead returns the text after the current line that has been read already. It is valid until Next.
+func (r *Reader) Ahead() []byte {
+	text, _ := r.r.Peek(r.r.Buffered()) // reads nothing, so it cannot fail
+	return text
+}
+
 // AfterBlank reports whether a blank line came just before the current one.
 func (r *Reader) AfterBlank() bool { return r.number > r.previous+1 }
 

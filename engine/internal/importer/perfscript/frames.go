@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"proflens/engine/internal/builder"
+	"proflens/engine/internal/importer/lines"
 	"proflens/engine/internal/intern"
 )
 
@@ -25,6 +26,7 @@ type frames struct {
 
 	stack []uint32
 	key   []byte
+	ahead [][]byte
 	lines []builder.Line
 }
 
@@ -46,6 +48,22 @@ func (fs *frames) add(text []byte) (frameID, bool) {
 		fs.list = append(fs.list, line{address: f.address, source: f.source, inlined: f.inlined})
 	}
 	return id, true
+}
+
+// warm prepares to look up the call chain with which a text starts.
+func (fs *frames) warm(text []byte) {
+	const most = 256
+	if !fs.known.Large() {
+		return
+	}
+	fs.ahead = fs.ahead[:0]
+	for line := range bytes.Lines(text) {
+		if line[0] != '\t' || len(fs.ahead) == most {
+			break
+		}
+		fs.ahead = append(fs.ahead, lines.TrimEnd(line))
+	}
+	fs.known.Warm(fs.ahead)
 }
 
 // locate returns the locations of a call chain, valid until the next call.

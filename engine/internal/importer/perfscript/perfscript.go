@@ -128,6 +128,7 @@ func (r *reader) startSample(h header) {
 		r.current.period = h.period
 	}
 	r.open, r.chain, r.only = true, r.chain[:0], append(r.only[:0], h.rest...)
+	r.frames.warm(r.in.Ahead())
 }
 
 func (r *reader) endSample() {
