@@ -41,8 +41,8 @@ func newFilterBar(w *Workspace) *filterBar {
 	f := &filterBar{w: w, chips: control.Row(nil), summary: control.NewLabel("", look.Muted)}
 	add := control.NewMenuButton(w.host, "Filter", "", w.filterMenu)
 	add.Kind, add.Icon, add.After = control.Flat, theme.ContentAddIcon(), nil
-	scroll := container.NewHScroll(f.chips)
-	f.content = control.OnChrome(control.Pad(2, look.Gap, control.Row(scroll, add, scroll, control.Pad(0, 4, f.summary))))
+	scroll := container.NewHScroll(control.Pad(4, 0, f.chips))
+	f.content = control.OnChrome(control.Pad(0, look.Gap, control.Row(scroll, control.Pad(4, 0, add), scroll, control.Pad(0, 4, f.summary))))
 	return f
 }
 

@@ -7,6 +7,7 @@ import (
 	"fyne.io/fyne/v2"
 
 	"proflens/internal/search"
+	"proflens/internal/tabular"
 	"proflens/internal/units"
 	"proflens/model"
 	"proflens/views/internal/grid"
@@ -122,24 +123,39 @@ func Places[T any](q model.Query, rows []T, frame func(T) model.Frame) []grid.Co
 	}
 	var columns []grid.Column[T]
 	if binaries {
-		c := grid.Text("Binary", 64, 0.1, look.Muted, func(row T) string { return frame(row).Binary })
+		c := pathColumn("Binary", 64, 0.1, BaseName, func(row T) string { return frame(row).Binary })
 		c.Spare = 10
 		for _, row := range rows[:min(len(rows), 50)] {
 			needed := ink.Type{Size: look.TextSize}.Width(BaseName(frame(row).Binary)) + 2*look.Gap + 1
 			c.Width = min(max(c.Width, float32(int(needed))), 160)
 		}
-		c.Cell = func(row T) grid.Cell {
-			path := frame(row).Binary
-			return grid.Cell{Text: BaseName(path), Tone: look.Muted, Tip: path}
-		}
 		columns = append(columns, c)
 	}
 	if files && q.Granularity != model.Files {
-		c := grid.Text("File", 160, 1.2, look.Muted, func(row T) string { return frame(row).File })
+		c := pathColumn("File", 160, 1.2, folderAndName, func(row T) string { return frame(row).File })
 		c.Spare = 11
 		columns = append(columns, c)
 	}
 	return columns
+}
+
+// pathColumn shows the telling end of a path. The whole is on hover and in exports.
+func pathColumn[T any](title string, width, grow float32, end func(string) string, path func(T) string) grid.Column[T] {
+	c := grid.Text(title, width, grow, look.Muted, func(row T) string { return end(path(row)) })
+	c.Value = func(row T) tabular.Cell { return tabular.Text(path(row)) }
+	c.Cell = func(row T) grid.Cell {
+		cell := grid.Cell{Text: end(path(row)), Tone: look.Muted}
+		if cell.Text != path(row) {
+			cell.Tip = path(row)
+		}
+		return cell
+	}
+	return c
+}
+
+func folderAndName(path string) string {
+	folder := path[:max(len(path)-len(BaseName(path))-1, 0)]
+	return path[len(folder)-len(BaseName(folder)):]
 }
 
 // BaseName returns the last part of a path from any system.

@@ -120,6 +120,7 @@ func (p *Panel) Update(s panel.State) {
 		}
 		p.showInside()
 	}
+	p.host.Status("Right-click a pool or a thread to keep or exclude it in all panels.")
 }
 
 func (p *Panel) show(report model.Pools) {

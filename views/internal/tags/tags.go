@@ -168,8 +168,9 @@ func (p *Panel) showValues(k key) {
 			return cell
 		},
 	}
+	// The untagged rest does not set the length of the bars: it would often dwarf them.
 	columns := append([]grid.Column[value]{name},
-		sides.Total(k.values, p.header, p.state.Scale, func(v value) (int64, int64) { return v.Base, v.Total })...)
+		sides.Total(k.values[:len(k.Rows)], p.header, p.state.Scale, func(v value) (int64, int64) { return v.Base, v.Total })...)
 	columns = append(columns, grid.Column[value]{
 		Title: "Filter", Width: 66, Spare: 1, OnTap: func(v value) { p.host.AddFilter(p.filter(model.TagIgnore, v)) },
 		Cell: func(value) grid.Cell { return grid.Cell{Text: "Exclude", Tone: look.Accent} },
