@@ -34,6 +34,7 @@ var bakedQueries = []model.Query{{}, {Granularity: model.Lines, SampleType: "sam
 
 func newBakery(t testing.TB) *bakery {
 	b := &bakery{path: saved(t, bakeable(3)), options: engine.Options{CacheDir: filepath.Join(t.TempDir(), "cache")}}
+	t.Cleanup(runtime.GC) // unmaps the cache files, which Windows will not delete before
 	p := b.open(t)
 	b.want = b.answers(t, p)
 	must(0, p.Bake(t.Context()))
@@ -128,6 +129,9 @@ func FuzzBakedIndex(f *testing.F) {
 }
 
 func TestAFaultOnAMappedPageFallsBackToTheSource(t *testing.T) {
+	if runtime.GOOS == "windows" {
+		t.Skip("Windows will not truncate a mapped file")
+	}
 	b := newBakery(t)
 	used, unused, orphan := b.open(t), b.open(t), b.open(t)
 	b.check(t, used, "before the fault")

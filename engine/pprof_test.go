@@ -6,6 +6,7 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strconv"
 	"strings"
@@ -45,6 +46,16 @@ func wantAsPprof(t *testing.T, a *engine.Analysis, p *profile.Profile, q model.Q
 		t.Errorf("%v: the total is %d, and pprof's is %d", q.Args(), top.Total, total)
 	}
 	got := slices.DeleteFunc(figures(top), func(f figure) bool { return f.name == model.NoStack })
+	if runtime.GOOS == "windows" && q.Granularity != "" && q.Granularity != model.Functions {
+		// There pprof writes paths with backslashes, which also changes the order
+		// of ties, and puts a dot before one with a colon.
+		plain := strings.NewReplacer(`.\`, "", "./", "", `\`, "/").Replace
+		for i := range min(len(got), len(rows)) {
+			got[i].name, rows[i].Name = plain(got[i].name), plain(rows[i].Name)
+		}
+		slices.SortStableFunc(got, func(a, b figure) int { return strings.Compare(a.name, b.name) })
+		slices.SortStableFunc(rows, func(a, b oracle.Row) int { return strings.Compare(a.Name, b.Name) })
+	}
 	for i := range max(len(got), len(rows)) {
 		if i >= min(len(got), len(rows)) || got[i] != (figure{rows[i].Name, rows[i].Flat, rows[i].Cum}) {
 			t.Fatalf("%v: of our %d rows and pprof's %d, row %d differs:\n%v\n%v", q.Args(), len(got), len(rows), i,

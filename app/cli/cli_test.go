@@ -8,8 +8,10 @@ import (
 	"os"
 	"path/filepath"
 	"reflect"
+	"runtime"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/google/pprof/profile"
 
@@ -198,6 +200,10 @@ func TestTheCacheIsWrittenBeforeExitUnlessTurnedOff(t *testing.T) {
 		return strings.Contains(cli(t, append(args, "big")...).out, "reopen-from-cache")
 	}
 	got := []bool{fromCache("info", "--no-cache"), fromCache("info"), fromCache("info"), fromCache("info", "--no-cache")}
+	if runtime.GOOS == "windows" { // a mapped file cannot be deleted, and here no exit has unmapped it
+		runtime.GC()
+		time.Sleep(time.Second)
+	}
 	cli(t, "clear-cache")
 	if got = append(got, fromCache("info")); !reflect.DeepEqual(got, []bool{false, false, true, false, false}) {
 		t.Errorf("the runs that used the cache are %v", got)

@@ -3,12 +3,14 @@ package cache
 import (
 	"os"
 	"path/filepath"
+	"runtime"
 	"testing"
 	"time"
 )
 
 func TestEvictsTheLeastRecentlyUsedAndNothingElse(t *testing.T) {
 	s := Store{Dir: t.TempDir(), Limit: 3500}
+	t.Cleanup(runtime.GC) // unmaps the cache files, which Windows will not delete before
 	write := func(name string, age time.Duration) {
 		t.Helper()
 		if err := s.Write(NewKey("test", name), [][]byte{make([]byte, 1000)}); err != nil {

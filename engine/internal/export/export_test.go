@@ -12,6 +12,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"runtime"
 	"strings"
 	"sync"
 	"testing"
@@ -73,6 +74,9 @@ var pprofTool = sync.OnceValues(func() ([]byte, error) { return exec.Command("go
 
 // pprofTop runs pprof itself, and also returns the total that it states.
 func pprofTop(t *testing.T, data []byte) (all rows, total string) {
+	if _, err := exec.LookPath("go"); err != nil && runtime.GOOS == "windows" {
+		t.Skip("needs Go, which is missing under wine")
+	}
 	path := filepath.Join(t.TempDir(), "export.pb.gz")
 	if err := os.WriteFile(path, data, 0o600); err != nil {
 		t.Fatal(err)

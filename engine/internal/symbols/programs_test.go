@@ -115,6 +115,9 @@ func buildCPP(t testing.TB, flags string) string {
 // buildGo returns the Go program for a target such as "darwin/arm64".
 func buildGo(t testing.TB, target string, flags ...string) string {
 	t.Helper()
+	if _, err := exec.LookPath("go"); err != nil && runtime.GOOS == "windows" {
+		t.Skip("needs Go, which is missing under wine")
+	}
 	dir, due := once(t, "work", append([]string{"go", target}, flags...)...)
 	path := filepath.Join(dir, "work")
 	if due {
