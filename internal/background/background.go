@@ -31,13 +31,19 @@ func NewManualLoop() *Loop {
 	return l
 }
 
-// Step waits for one delivery of a manual loop.
-func (l *Loop) Step() { (<-l.queue)() }
+// Step waits for the next delivery of a manual loop, and reports false if none is to come.
+func (l *Loop) Step() bool {
+	if l.running == 0 && len(l.queue) == 0 {
+		return false
+	}
+	(<-l.queue)()
+	return true
+}
 
 // Wait delivers the results of a manual loop until no job is left, including those that results start.
 func (l *Loop) Wait() {
-	for l.running > 0 || len(l.queue) > 0 {
-		l.Step()
+	for l.Step() {
+		continue
 	}
 }
 

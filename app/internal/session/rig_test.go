@@ -29,6 +29,7 @@ type rig struct {
 func newRig(t *testing.T, plans ...document.Plan) *rig {
 	t.Helper()
 	r := &rig{t: t, dir: t.TempDir()}
+	// With nothing chosen, the dialog for files is cancelled, and the others are missing.
 	one := func() (string, error) {
 		if len(r.chosen) == 0 {
 			return "", native.ErrUnavailable
@@ -38,7 +39,12 @@ func newRig(t *testing.T, plans ...document.Plan) *rig {
 	p := &Program{
 		Prefs: prefs.Open(filepath.Join(t.TempDir(), "settings.json")), NewLoop: background.NewManualLoop,
 		Dialogs: Dialogs{
-			Files:  func(_, _ string) ([]string, error) { return r.chosen, nil },
+			Files: func(_, _ string) ([]string, error) {
+				if len(r.chosen) == 0 {
+					return nil, native.ErrCancelled
+				}
+				return r.chosen, nil
+			},
 			Folder: func(_, _ string) (string, error) { return one() },
 			Save:   func(_, _, _ string) (string, error) { return one() },
 		},

@@ -2,6 +2,7 @@ package control
 
 import (
 	"image/color"
+	"slices"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/canvas"
@@ -121,7 +122,19 @@ func Reveal(parent *fyne.Container, child fyne.CanvasObject, show bool) {
 		child.Show()
 	} else {
 		child.Hide()
+		// Fyne would go on sending keys to a hidden button.
+		if c := fyne.CurrentApp().Driver().CanvasForObject(parent); c != nil && holds(child, c.Focused()) {
+			c.Unfocus()
+		}
 	}
 	parent.Layout.Layout(parent.Objects, parent.Size())
 	canvas.Refresh(parent)
+}
+
+func holds(o fyne.CanvasObject, focused fyne.Focusable) bool {
+	if c, ok := o.(*fyne.Container); ok {
+		return slices.ContainsFunc(c.Objects, func(child fyne.CanvasObject) bool { return holds(child, focused) })
+	}
+	f, ok := o.(fyne.Focusable)
+	return ok && f == focused
 }
