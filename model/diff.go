@@ -60,7 +60,8 @@ type Finding struct {
 	Direction Change
 	// Base and New are the frame's cum, unscaled.
 	Base, New int64
-	// BaseSamples and NewSamples are the counts that the test saw.
+	// BaseSamples and NewSamples are the counts that the test saw. They are
+	// fewer than the cum's when only a part of the frame has changed.
 	BaseSamples, NewSamples int64
 	// Share is the change after scaling, as a signed share of the base total.
 	// Low and High bound it with 95% confidence.

@@ -12,7 +12,7 @@ const (
 	// usualDrift is the mean of the drift's prior, which rules while cells are few.
 	usualDrift = 0.04
 	// changedCells is the share of cells that are expected to hold real changes.
-	changedCells = 0.03
+	changedCells = 0.01
 	clumpSteps   = 16
 	// negligible is how far below the best a level's log belief may be and still count.
 	negligible = 14
@@ -36,16 +36,27 @@ func Counting(cells []Tally, ratio float64) Model {
 	return Model{Ratio: ratio, mean: l, levels: []level{l}}
 }
 
-// Fit estimates the noise from cells, which are disjoint parts of the program,
-// most of them unchanged. It keeps every level of noise that the cells allow,
-// so that few cells make for a cautious test rather than a wrong one.
-func Fit(cells []Tally, ratio float64) Model {
-	rough := Counting(cells, ratio).mean.clumping
+// A Cell is a part of the program.
+type Cell struct {
+	Tally
+	// Functions is how many functions of equal size it is worth. Their drifts average out.
+	Functions float64
+}
+
+// Fit estimates the noise from cells, most of which are unchanged. It keeps every
+// level of noise that they allow, so that few cells make for a cautious test
+// rather than a wrong one.
+func Fit(cells []Cell, ratio float64) Model {
+	tallies := make([]Tally, len(cells))
+	for i, c := range cells {
+		tallies[i] = c.Tally
+	}
+	rough := Counting(tallies, ratio).mean.clumping
 	var residuals []residual
 	for _, c := range cells {
 		if c.Size() > 0 {
-			r := residual{deviance: c.Deviance(ratio), precision: c.precision(ratio)}
-			r.ifChanged = changedCells * density(r.deviance, 16*rough+r.precision)
+			r := residual{deviance: c.Deviance(ratio), precision: c.precision(ratio) / c.Functions}
+			r.ifChanged = changedCells * density(r.deviance, 16*rough+c.precision(ratio))
 			residuals = append(residuals, r)
 		}
 	}

@@ -9,7 +9,8 @@ import (
 func TestFitRecoversTheNoise(t *testing.T) {
 	for _, c := range []struct{ ratio, clumping, drift float64 }{{1, 1, 0}, {2.5, 4, 0}, {0.5, 1, 0.1}, {1, 5, 0.05}} {
 		random := rand.New(rand.NewPCG(1, 2))
-		var cells []Tally
+		var tallies []Tally
+		var cells []Cell
 		for i := range 400 {
 			size := 100 * math.Pow(1000, float64(i)/400)
 			count := func(mean float64) float64 { return mean + math.Sqrt(c.clumping*mean)*random.NormFloat64() }
@@ -17,9 +18,10 @@ func TestFitRecoversTheNoise(t *testing.T) {
 			if i%50 == 0 {
 				changed *= 4 // a real change must not count as noise
 			}
-			cells = append(cells, Counted(count(size), count(changed)))
+			tallies = append(tallies, Counted(count(size), count(changed)))
+			cells = append(cells, Cell{tallies[i], 1})
 		}
-		m := Fit(cells, MedianRatio(cells)).Centred(cells)
+		m := Fit(cells, MedianRatio(tallies)).Centred(tallies)
 		if math.Abs(m.Ratio/c.ratio-1) > 0.03 || math.Abs(math.Log(m.Clumping()/c.clumping)) > 0.5 || math.Abs(m.Drift()-c.drift) > 0.01+c.drift/10 {
 			t.Errorf("want %+v, got a ratio of %.3f, clumping of %.2f and drift of %.3f", c, m.Ratio, m.Clumping(), m.Drift())
 		}

@@ -31,7 +31,13 @@ func (f *field) interpret(ctx context.Context) (reading, error) {
 	}
 	second, err := f.readFrom(ctx, tests, steady.New/steady.Base)
 	simpler := len(second.causes) <= max(1, len(first.causes)) || second.Drift() < first.Drift()/2
-	if len(second.causes) > 0 && simpler && f.nearEqual(second.Ratio) {
+	// The steady cells were picked for their counts, and may be steady by chance.
+	// What the causes leave was picked by its place in the call tree.
+	var changed noise.Tally
+	for _, c := range second.causes {
+		changed = changed.Plus(c.Tally)
+	}
+	if simpler && f.nearEqual(second.Ratio) && second.Contrast(changed, f.kept.Minus(changed)) > second.score {
 		return second, err
 	}
 	return first, err
@@ -76,7 +82,8 @@ const dominant = 0.9
 func (f *field) anchor() {
 	const samples = 60
 	equal := f.equal()
-	f.cells.whole = append(f.cells.whole, noise.Counted(samples*max(1, 1/equal), samples*max(1, equal)))
+	cell := noise.Counted(samples*max(1, 1/equal), samples*max(1, equal))
+	f.cells.whole, f.cells.squares = append(f.cells.whole, cell), append(f.cells.squares, cell.Size()*cell.Size())
 	f.restore()
 }
 
@@ -97,7 +104,7 @@ func (f *field) readFrom(ctx context.Context, tests []noise.Tally, ratio float64
 	if found {
 		aside, ratio = append(aside, c), f.medianRatio(ratio)
 	}
-	m := noise.Fit(f.cells.left, ratio).Centred(f.cells.left)
+	m := noise.Fit(f.cellsLeft(), ratio).Centred(f.cells.left)
 	more, err := f.causes(ctx, newTest(m, tests, f.kept))
 	if err != nil {
 		return reading{}, err
@@ -121,19 +128,19 @@ func (f *field) readFrom(ctx context.Context, tests []noise.Tally, ratio float64
 // refit estimates the noise without the causes' samples. Each cause but the
 // first still counts as one cell, or noise could pass for many small causes.
 func (f *field) refit(m noise.Model, causes []cause) noise.Model {
-	var extra []noise.Tally
+	var extra []noise.Cell
 	for _, c := range causes[min(1, len(causes)):] {
-		extra = append(extra, c.Tally)
+		extra = append(extra, noise.Cell{Tally: c.Tally, Functions: 1})
 	}
 	if m = m.Centred(f.cells.left); len(extra) > 0 {
-		m = noise.Fit(slices.Concat(f.cells.left, extra), m.Ratio)
+		m = noise.Fit(slices.Concat(f.cellsLeft(), extra), m.Ratio)
 	}
 	// Whole subtrees can drift together, as when one kind of request is more
 	// frequent, and shared leaves then hide it.
 	if subtrees := f.subtrees(); len(subtrees) > 0 {
 		// Small cells still tell the clumping apart from the drift.
 		smallest := subtrees[len(subtrees)-1].Size()
-		small := slices.DeleteFunc(slices.Clone(f.cells.left), func(c noise.Tally) bool { return c.Size() >= smallest })
+		small := slices.DeleteFunc(f.cellsLeft(), func(c noise.Cell) bool { return c.Size() >= smallest })
 		if wider := noise.Fit(slices.Concat(subtrees, small, extra), m.Ratio); wider.Drift() > m.Drift() {
 			m = wider
 		}
@@ -143,7 +150,7 @@ func (f *field) refit(m noise.Model, causes []cause) noise.Model {
 
 // subtrees returns a selection of the frames' cums, without those that make up
 // most of the profile, and so cannot stray from its scale.
-func (f *field) subtrees() []noise.Tally {
+func (f *field) subtrees() (cells []noise.Cell) {
 	const most = 100
 	total := 0.0
 	for _, c := range f.cells.left {
@@ -151,5 +158,8 @@ func (f *field) subtrees() []noise.Tally {
 	}
 	all := f.distinct(func(s suspect) bool { return !s.self && s.left.Size() >= leastCell && s.left.Size() < total/2 })
 	slices.SortFunc(all, func(a, b noise.Tally) int { return cmp.Compare(b.Size(), a.Size()) })
-	return all[:min(most, len(all))]
+	for _, t := range all[:min(most, len(all))] {
+		cells = append(cells, noise.Cell{Tally: t, Functions: 1})
+	}
+	return cells
 }

@@ -43,7 +43,10 @@ type field struct {
 	suspects []suspect
 	slots    []slot // by position in the joined table
 	// cells split the samples by leaf function, small ones pooled; left is as in a suspect.
-	cells struct{ whole, left []noise.Tally }
+	cells struct {
+		whole, left []noise.Tally
+		squares     []float64 // the sum of the squares of its functions' sizes
+	}
 
 	// culprits are the functions that were found without filters.
 	culprits map[string]model.Change
@@ -77,11 +80,13 @@ func newField(ctx context.Context, in Input, counts [2]sampling.Counts) (*field,
 			flat, cell := f.counted(c.BaseFlat, c.Flat), pool
 			if alone := flat.Size() >= full/2; alone || pool == none || f.cells.whole[pool].Size() >= full {
 				cell, f.cells.whole = len(f.cells.whole), append(f.cells.whole, noise.Tally{})
+				f.cells.squares = append(f.cells.squares, 0)
 				if !alone {
 					pool = cell
 				}
 			}
 			s.cell, f.cells.whole[cell] = int32(cell), f.cells.whole[cell].Plus(flat)
+			f.cells.squares[cell] += flat.Size() * flat.Size()
 		}
 		f.slots[frame] = s
 	}
@@ -168,6 +173,15 @@ func (f *field) take(members []member) {
 			f.suspects[s].left = f.suspects[s].left.Minus(m.Tally)
 		}
 	}
+}
+
+// cellsLeft returns what is left of the cells, for fitting the noise.
+func (f *field) cellsLeft() []noise.Cell {
+	cells := make([]noise.Cell, len(f.cells.left))
+	for i, whole := range f.cells.whole {
+		cells[i] = noise.Cell{Tally: f.cells.left[i], Functions: whole.Size() * whole.Size() / f.cells.squares[i]}
+	}
+	return cells
 }
 
 // distinct returns the different tallies among the suspects that keep accepts.

@@ -83,3 +83,16 @@ func TestReferenceProfile(t *testing.T) {
 		t.Errorf("regressed: %s", v.Sentence)
 	}
 }
+
+func TestEveryRealProfileIsTheSameAsItself(t *testing.T) {
+	for _, path := range testinput.Glob(t, "corpus/pprof/*") {
+		p := open(t, path)
+		a := compare(t, p, p)
+		for position, sampleType := range p[0].Info().SampleTypes {
+			d, err := a.Diff(t.Context(), model.Query{SampleType: fmt.Sprint(position)})
+			if v := d.Verdict; err != nil || v.Scale != 1 || v.Outcome != model.NoChange && v.Outcome != model.NotTested && d.Total > 0 {
+				t.Errorf("%s, %s: %+v (%v)", filepath.Base(path), sampleType.Name, v, err)
+			}
+		}
+	}
+}

@@ -150,7 +150,7 @@ func (b *Basis) context(v model.Verdict, h model.Header) string {
 		fmt.Fprintf(&text, " from %d and %d runs", b.runs[report.Base], b.runs[report.New])
 	}
 	if v.Outcome != model.TooFewSamples && v.Detectable < 1 {
-		fmt.Fprintf(&text, "; changes from about %s of the total would show", about(v.Detectable))
+		fmt.Fprintf(&text, "; changes under about %s of the total may go unseen", about(v.Detectable))
 	}
 	return text.String() + "."
 }
