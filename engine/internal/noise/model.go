@@ -34,7 +34,7 @@ func (m Model) Drift() float64 { return math.Sqrt(m.mean.drift) }
 
 // dispersion is the mean of an unchanged tally's deviance.
 func (m Model) dispersion(t Tally) float64 {
-	return m.mean.clumping + (m.mean.drift+m.doubt)*t.precision(m.Ratio)
+	return m.mean.clumping + (m.mean.drift+m.doubt)*t.leverage(m.Ratio)
 }
 
 // Score is the square of how many standard deviations t lies from the ratio.
@@ -60,10 +60,10 @@ func (m Model) Chance(t Tally, s Spread) float64 {
 	step := math.Copysign(min(math.Abs(excess), m.mean.clumping/2), excess)
 	t.Base, t.New = t.Base+step, t.New-step
 
-	deviance, precision := t.Deviance(m.Ratio), t.precision(m.Ratio)
+	deviance, leverage := t.Deviance(m.Ratio), t.leverage(m.Ratio)
 	chance := 0.0
 	for _, l := range m.levels {
-		chance += l.belief * tail(deviance/(l.clumping+(l.drift+m.doubt)*precision))
+		chance += l.belief * tail(deviance/(l.clumping+(l.drift+m.doubt)*leverage))
 	}
 	if times := m.excess(t, s); times > 1 {
 		// Student's t, with Satterthwaite's degrees of freedom and Wallace's way to a normal.

@@ -67,3 +67,12 @@ func (t Tally) Deviance(ratio float64) float64 {
 func (t Tally) precision(ratio float64) float64 {
 	return t.Size() / t.Weight() * ratio / ((1 + ratio) * (1 + ratio))
 }
+
+// leverage is the deviance per square of the log ratio's distance from a ratio,
+// which is what drift is a variance of. Near the ratio it is the precision. It
+// falls towards a side without samples, which no drift can bring about.
+func (t Tally) leverage(ratio float64) float64 {
+	e := t.even()
+	seen := (e.Base + 0.5) * (e.New + 0.5) / (e.Size() + 1)
+	return math.Sqrt(seen * t.precision(ratio))
+}

@@ -96,6 +96,10 @@ func (f *field) medianRatio(otherwise float64) float64 {
 // noise from the rest, and only then searches in earnest.
 func (f *field) readFrom(ctx context.Context, tests []noise.Tally, ratio float64) (reading, error) {
 	f.restore()
+	replaced, err := f.takeOneSided(ctx)
+	if err != nil {
+		return reading{}, err
+	}
 	var aside []cause
 	c, found, err := f.nextCause(ctx, newTest(noise.Counting(f.cells.left, ratio), tests, f.kept))
 	if err != nil {
@@ -114,6 +118,7 @@ func (f *field) readFrom(ctx context.Context, tests []noise.Tally, ratio float64
 
 	// What turns out to be noise belongs in the scale after all.
 	f.restore()
+	f.take(replaced)
 	for _, c := range aside {
 		if t.standsOut(c.Tally, f.suspects[c.suspect].spread) {
 			f.take(c.members)
@@ -123,6 +128,32 @@ func (f *field) readFrom(ctx context.Context, tests []noise.Tally, ratio float64
 	f.restore()
 	causes, err := f.causes(ctx, t)
 	return reading{t, causes}, err
+}
+
+// takeOneSided takes the large subtrees that only one side has. No noise does
+// that, and where they are most of a program they would pass for it.
+func (f *field) takeOneSided(ctx context.Context) (taken []member, err error) {
+	const share, samples = 0.02, 200
+	var large []id
+	isLarge := func(t noise.Tally) bool {
+		return max(t.Base/f.kept.Base, t.New/f.kept.New) >= share && t.Size()/t.Weight() >= samples
+	}
+	for i, s := range f.suspects {
+		if (s.whole.Base == 0 || s.whole.New == 0) && isLarge(s.whole) {
+			large = append(large, id(i))
+		}
+	}
+	slices.SortStableFunc(large, func(a, b id) int { return cmp.Compare(f.suspects[b].whole.Size(), f.suspects[a].whole.Size()) })
+	for len(large) > 0 {
+		members, err := f.membersOf(ctx, large[0], large)
+		if err != nil {
+			return nil, err
+		}
+		f.take(members)
+		taken = append(taken, members...)
+		large = slices.DeleteFunc(large[1:], func(s id) bool { return !isLarge(f.suspects[s].left) })
+	}
+	return taken, nil
 }
 
 // refit estimates the noise without the causes' samples. Each cause but the

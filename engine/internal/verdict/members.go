@@ -54,7 +54,7 @@ type lookup struct {
 
 const (
 	marksPerPass = 32
-	mostHeld     = 200_000
+	mostHeld     = 500_000
 )
 
 // membersOf returns a suspect's records that no cause has taken. Likely lists

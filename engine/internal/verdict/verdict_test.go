@@ -255,6 +255,13 @@ func TestGeneratedServers(t *testing.T) {
 	}
 }
 
+func TestDifferentProgramsAreNotTakenForNoise(t *testing.T) {
+	base, changed := fixtures.Generate(fixtures.Shape{Seed: 1, Samples: 4000}), fixtures.Generate(fixtures.Shape{Seed: 2, Samples: 4000})
+	if v := diffOf(t, load(t, base), load(t, changed), model.Query{}).Verdict; v.Outcome != model.Changed {
+		t.Error(v.Sentence)
+	}
+}
+
 // Whatever two profiles hold, the figures are finite and agree with each other.
 func TestVerdictsOfRandomProfilesAreSound(t *testing.T) {
 	for seed := range uint64(150) {
