@@ -91,11 +91,11 @@ func (m Model) excess(t Tally, s Spread) float64 {
 func (m Model) Margin(t Tally, s Spread) float64 {
 	base, scaled := t.Base, t.New/m.Ratio
 	counting := m.mean.clumping * t.Weight() * (base + scaled/m.Ratio)
-	variance := counting + m.mean.drift*(base*base+scaled*scaled)/2 + m.doubt*scaled*scaled
-	// With few samples on one side that overstates the error, which the score does not.
-	if score := m.Score(t); score > 1 {
-		variance = min(variance, t.Growth(m.Ratio)*t.Growth(m.Ratio)/score)
+	// With few samples on one side that overstates the error, which the deviance does not.
+	if score := t.Deviance(m.Ratio) / m.mean.clumping; score > 1 {
+		counting = min(counting, t.Growth(m.Ratio)*t.Growth(m.Ratio)/score)
 	}
+	variance := counting + m.mean.drift*(base*base+scaled*scaled)/2 + m.doubt*scaled*scaled
 	return 1.96 * math.Sqrt(variance*m.excess(t, s))
 }
 

@@ -11,7 +11,7 @@ import (
 const (
 	// falseAlarms is the share of unchanged pairs that may get a finding if the
 	// noise is as modelled. Real noise has longer tails, which the margin to 5% is for.
-	falseAlarms = 0.025
+	falseAlarms = 0.02
 	// A change matters from leastShare of what is in view, and leastGrowth of its own size.
 	leastShare, leastGrowth = 0.005, 0.05
 )

@@ -142,6 +142,7 @@ const coarsest = 0.05
 
 func (b *Basis) result(f *field, r reading) Result {
 	h := f.Table.Header
+	r.causes = f.withoutMoves(r.test, r.causes)
 	ofBase := b.counts[report.Base].Weight / float64(h.Base.Total)
 	detectable := r.detectable(f.kept)
 	out := Result{Verdict: model.Verdict{Scale: b.scale, Detectable: detectable * ofBase, Findings: f.findings(r, ofBase)}}
