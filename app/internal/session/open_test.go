@@ -11,6 +11,8 @@ import (
 	"unsafe"
 	"weak"
 
+	"fyne.io/fyne/v2"
+
 	"proflens/app/internal/document"
 	"proflens/internal/testinput"
 	"proflens/model"
@@ -147,8 +149,10 @@ func TestSavedViewAppliesToAnotherProfile(t *testing.T) {
 func TestClosingLetsGoOfTheProfile(t *testing.T) {
 	r := newRig(t)
 	r.dropFiles(r.profile("a.pb", "main;work 10 thread=a1 id=x"), r.profile("b.pb", "main;work 30 thread=a2 id=y"))
+	var menus []*fyne.MainMenu // the real driver keeps old ones for a minute
 	for _, panel := range []string{"Diff", "Next match", "Top", "Flame graph", "Tree", "Tags", "Threadpools", "Info"} {
 		r.pick(panel)
+		menus = append(menus, r.window.MainMenu())
 	}
 	r.window.Canvas().Capture()
 	analysis, profile := weak.Make(r.doc.Analysis), weak.Make(r.doc.Shown)
@@ -156,6 +160,7 @@ func TestClosingLetsGoOfTheProfile(t *testing.T) {
 	texts := weak.Make(unsafe.StringData(r.doc.Shown.Info().SampleTypes[0].Name))
 	r.pick("Close profile")
 	runtime.GC()
+	runtime.KeepAlive(menus)
 	if analysis.Value() != nil || profile.Value() != nil || texts.Value() != nil {
 		t.Errorf("after closing, the analysis is %p, the profile %p and its bytes %p", analysis.Value(), profile.Value(), texts.Value())
 	}

@@ -56,7 +56,7 @@ func newRig(t *testing.T, plans ...document.Plan) *rig {
 }
 
 func (r *rig) settle() {
-	for i := 0; i < len(r.program.sessions); i++ { // a window may open another
+	for i := 0; i < len(r.program.sessions); i++ { //nolint:intrange // a window may open another meanwhile
 		r.program.sessions[i].loop.Wait()
 	}
 }

@@ -128,9 +128,9 @@ func (g *Grid[T]) SortBy(title string) {
 func (g *Grid[T]) SortMenu() *fyne.MenuItem {
 	item := &fyne.MenuItem{Label: "Sort by", ChildMenu: fyne.NewMenu("")}
 	for _, c := range g.columns {
-		if c.Compare != nil {
-			item.ChildMenu.Items = append(item.ChildMenu.Items,
-				&fyne.MenuItem{Label: c.Title, Checked: c.Title == g.sortBy, Action: func() { g.SortBy(c.Title) }})
+		// Fyne keeps old menus for a minute, so the action must not hold the column, and through it the profile.
+		if title := c.Title; c.Compare != nil {
+			item.ChildMenu.Items = append(item.ChildMenu.Items, panel.Choice(title, title == g.sortBy, func() { g.SortBy(title) }))
 		}
 	}
 	return item
