@@ -11,7 +11,6 @@ linters:
     - depguard
     - durationcheck
     - errorlint
-    - intrange
     - misspell
     - nolintlint
     - unconvert

@@ -105,6 +105,10 @@ timeout 120 "$wine" "$portable/proflens.exe" 2>&1 | grep -q 'needs OpenGL' || fa
 expect_window Proflens # the message box
 
 echo "== the engine's tests"
+# A server that stays, so that no test starts while one is shutting down.
+wineserver -k || true
+wineserver -w
+wineserver -p
 # Wine 8 lacks the call that os.RemoveAll tries first, which would fail every test with
 # a temporary folder. An extra file in package testing switches Go to its older way.
 goroot=$(go env GOROOT)
@@ -118,5 +122,5 @@ EOF
 echo "{\"Replace\": {\"$goroot/src/testing/wine.go\": \"$work/wine.go\"}}" >"$work/overlay.json"
 # Tests that need other programs, such as a compiler, skip here.
 PROFLENS_REQUIRE_TESTDATA='' GOOS=windows GOARCH=amd64 CGO_ENABLED=0 go test -overlay "$work/overlay.json" -vet=off \
-	-exec "env GOROOT=Z:$goroot $wine" ./engine/... ./app/cli/... ./app/internal/native
+	-exec "env WINEDEBUG=fixme-all GOROOT=Z:$goroot $wine" ./engine/... ./app/cli/... ./app/internal/native
 echo "The Windows packages pass."

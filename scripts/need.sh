@@ -63,7 +63,10 @@ check() {
 		data fonts-noto-cjk fonts-dejavu-core
 		;;
 	*/make) program make make ;;
-	*/bench) program gzip gzip ;;
+	*/bench)
+		program gzip gzip
+		[ "$system" != Linux ] || program xdotool xdotool
+		;;
 	*/lint) program shellcheck shellcheck ;;
 	Linux/desktop)
 		program shared-mime-info update-mime-database
@@ -87,6 +90,7 @@ check() {
 		;;
 	*/check-windows)
 		program "wine wine64" wine
+		data wine64-preloader
 		program xdotool xdotool
 		program unzip unzip
 		;;

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"testing"
 
 	"proflens/engine"
@@ -61,6 +62,9 @@ func TestRecordingsWithAKnownTruth(t *testing.T) {
 // The reference profile's generator, at a tenth of the size. Its records hold
 // random counts, so they vary four times as much as counting explains.
 func TestReferenceProfile(t *testing.T) {
+	if _, err := exec.LookPath("go"); err != nil && runtime.GOOS == "windows" {
+		t.Skip("needs Go, which is missing under wine")
+	}
 	tools, dir := testinput.Path(t, "tools"), t.TempDir()
 	generator := filepath.Join(dir, "genprofile.exe")
 	build := exec.CommandContext(t.Context(), "go", "build", "-o", generator, "./genprofile")
