@@ -109,6 +109,7 @@ echo "== the engine's tests"
 wineserver -k || true
 wineserver -w
 wineserver -p
+"$wine" cmd /c exit >/dev/null 2>&1 # or its services would hold the first test's output open
 # Wine 8 lacks the call that os.RemoveAll tries first, which would fail every test with
 # a temporary folder. An extra file in package testing switches Go to its older way.
 goroot=$(go env GOROOT)
