@@ -34,8 +34,8 @@ type histogram struct {
 	header model.Header
 	scale  panel.Scale
 	// The bins from anchor to cursor are marked; cursor is -1 when none is.
-	anchor, cursor  int
-	dragging, shift bool
+	anchor, cursor           int
+	dragging, focused, shift bool
 
 	raster *canvas.Raster
 	sheet  ink.Sheet
@@ -186,8 +186,16 @@ func (h *histogram) MouseMoved(e *desktop.MouseEvent) {
 	h.host.Tip.Show(e.AbsolutePosition, span, cost)
 }
 
-func (h *histogram) FocusGained()             { h.mark(0, min(0, len(h.bins)-1)) }
-func (h *histogram) FocusLost()               { h.mark(-1, -1) }
+func (h *histogram) FocusGained() {
+	h.focused = true
+	h.mark(0, min(0, len(h.bins)-1))
+}
+
+func (h *histogram) FocusLost() {
+	h.focused, h.shift = false, false
+	h.mark(-1, -1)
+}
+
 func (h *histogram) TypedRune(r rune)         { panel.PassRune(h, r) }
 func (h *histogram) KeyDown(e *fyne.KeyEvent) { h.shift = h.shift || panel.IsShift(e) }
 func (h *histogram) KeyUp(e *fyne.KeyEvent)   { h.shift = h.shift && !panel.IsShift(e) }

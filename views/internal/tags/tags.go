@@ -182,6 +182,9 @@ func (p *Panel) showValues(k key) {
 	}
 	p.values.Set(columns, k.values)
 	p.values.SetFilter(keep)
+	if p.chart.focused && len(k.bins) == 0 {
+		panel.TakeFocus(p.values) // the range was too narrow for another histogram
+	}
 	p.chart.show(k, p.header, p.state.Scale)
 	control.Reveal(p.right, p.chart, len(k.bins) > 0)
 	p.host.ActionsChanged()
