@@ -28,7 +28,7 @@ func demangleOptions(mode model.Demangle) []demangle.Option {
 }
 
 // demangled returns a C++ or Rust name in readable form, and any other as it is.
-func demangled(name string, options []demangle.Option) (readable string) {
+func demangled(name string, mode model.Demangle) (readable string) {
 	if !strings.HasPrefix(name, "_") || len(name) > maxLength {
 		return name
 	}
@@ -41,7 +41,12 @@ func demangled(name string, options []demangle.Option) (readable string) {
 	if strings.HasPrefix(symbol, "__Z") || strings.HasPrefix(symbol, "__R") || strings.HasPrefix(symbol, "____Z") {
 		symbol = symbol[1:] // macOS adds an underscore
 	}
-	readable, err := demangle.ToString(symbol, options...)
+	if mode == model.DemangleDefault {
+		if readable, ok := nestedName(symbol); ok {
+			return readable
+		}
+	}
+	readable, err := demangle.ToString(symbol, demangleOptions(mode)...)
 	if err != nil {
 		return name
 	}

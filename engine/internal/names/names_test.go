@@ -4,6 +4,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/ianlancetaylor/demangle"
+
 	"proflens/model"
 )
 
@@ -13,7 +15,7 @@ func TestDemangled(t *testing.T) {
 	for _, previous := range "0123456789ABCDEFGHIJKLMNOPQRS" {
 		exponential += "S_IS" + string(previous) + "_S" + string(previous) + "_E"
 	}
-	if got := demangled(exponential, demangleOptions(model.DemangleFull)); len(got) > maxLength || !strings.HasPrefix(got, "f(A<int, int>") {
+	if got := demangled(exponential, model.DemangleFull); len(got) > maxLength || !strings.HasPrefix(got, "f(A<int, int>") {
 		t.Errorf("an exponential name gives %d bytes: %.40s", len(got), got)
 	}
 	for mangled, want := range map[string]string{
@@ -27,10 +29,33 @@ func TestDemangled(t *testing.T) {
 		"_start":                                 "_start",
 		"std::vector<int>::push_back(int)":       "std::vector<int>::push_back(int)",
 	} {
-		if got := demangled(mangled, demangleOptions(model.DemangleDefault)); got != want {
+		if got := demangled(mangled, model.DemangleDefault); got != want {
 			t.Errorf("%s gives %s, want %s", mangled, got, want)
 		}
 	}
+}
+
+// FuzzNestedName holds the short cut against the library, wherever that reads a name.
+func FuzzNestedName(f *testing.F) {
+	for _, symbol := range []string{
+		"_ZN2ns1fEv", "_ZNK2ns3MapIiE4findEi", "_ZNSt6vectorIiSaIiEE9push_backERKi", "_ZN1a1bILb1ELin5EPFvNS_1cEEJS1_iEE1dIS0_EEvT_.cold",
+	} {
+		if _, ok := nestedName(symbol); !ok {
+			f.Errorf("%s is left to the library", symbol)
+		}
+		f.Add(symbol)
+	}
+	f.Add("_ZN1aC2Ev")
+	f.Add("_ZN12_GLOBAL__N_11fB5cxx11Ev")
+	f.Fuzz(func(t *testing.T, symbol string) {
+		got, ok := nestedName(symbol)
+		if !ok || len(symbol) > 200 {
+			return
+		}
+		if want, err := demangle.ToString(symbol, demangleOptions(model.DemangleDefault)...); err == nil && got != want {
+			t.Errorf("%s gives %s, and the library %s", symbol, got, want)
+		}
+	})
 }
 
 func TestShort(t *testing.T) {

@@ -47,11 +47,10 @@ func Functions(x *index.Index, mode model.Demangle) (Table, error) {
 	if mode == model.DemangleNone {
 		return t, nil
 	}
-	options := demangleOptions(mode)
 	return t, parallel.Range(len(t.Texts), grain, func(from, to int) {
 		for i := from; i < to; i++ {
 			if mangled[i] {
-				t.Texts[i] = demangled(t.Texts[i], options)
+				t.Texts[i] = demangled(t.Texts[i], mode)
 			}
 		}
 	})
