@@ -27,7 +27,7 @@ type Palette struct {
 	Bar, SecondBar color.NRGBA
 	// Regressed and Improved are vermilion and blue, which stay apart in every common colour blindness.
 	Regressed, Improved, Neutral color.NRGBA
-	Warning, WarningSurface      color.NRGBA
+	Warning                      color.NRGBA
 }
 
 var light = Palette{
@@ -36,7 +36,7 @@ var light = Palette{
 	Accent: rgb(0x2560d4), Selection: rgb(0xd9e6fd), Hover: color.NRGBA{R: 0x20, G: 0x40, B: 0x80, A: 0x14},
 	Bar: rgb(0xe8923a), SecondBar: rgb(0x8fa3c4),
 	Regressed: rgb(0xc8410b), Improved: rgb(0x0a6ebd), Neutral: rgb(0xc3c8d1),
-	Warning: rgb(0x8a5a00), WarningSurface: rgb(0xfff4d9),
+	Warning: rgb(0x8a5a00),
 }
 
 var dark = Palette{
@@ -46,7 +46,7 @@ var dark = Palette{
 	Accent: rgb(0x6ea3ff), Selection: rgb(0x27406b), Hover: color.NRGBA{R: 0xc0, G: 0xd4, B: 0xff, A: 0x14},
 	Bar: rgb(0xe39a4c), SecondBar: rgb(0x657ba1),
 	Regressed: rgb(0xff8a57), Improved: rgb(0x5cb4f5), Neutral: rgb(0x535a67),
-	Warning: rgb(0xf0c464), WarningSurface: rgb(0x3a3120),
+	Warning: rgb(0xf0c464),
 }
 
 // Colors returns the palette in use. Ask again on each refresh: the theme can change.
