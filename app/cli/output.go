@@ -130,7 +130,7 @@ func (in *invocation) begin(h model.Header) scale {
 	in.warnOfNotes(h)
 	s := scale{h}
 	totals := func(t model.Totals) string {
-		text := fmt.Sprintf("%s in %s samples", s.value(t.Kept), units.Count(int64(t.Samples)))
+		text := fmt.Sprintf("%s in %s sample records", s.value(t.Kept), units.Count(int64(t.Samples)))
 		if t.Kept != t.Total {
 			text += fmt.Sprintf(", %s of the total of %s", units.Percent(units.Share(t.Kept, t.Total)), s.value(t.Total))
 		}

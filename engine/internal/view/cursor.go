@@ -156,12 +156,12 @@ func innermost(stack []uint32, marks []bool) int {
 
 // without copies the unmarked locations to the scratch space, where stack may already lie.
 func (c *Cursor) without(stack []uint32, marks []bool) []uint32 {
-	kept := c.scratch[:0]
+	c.scratch = slices.Grow(c.scratch[:0], len(stack))
+	kept, n := c.scratch[:len(stack)], 0
 	for _, location := range stack {
-		if !marks[location] {
-			kept = append(kept, location)
+		if kept[n] = location; !marks[location] { // always storing lets this compile without a branch
+			n++
 		}
 	}
-	c.scratch = kept
-	return kept
+	return kept[:n]
 }
