@@ -38,7 +38,7 @@ test: ## all tests; needs no display
 
 race: ## the engine's tests under the race detector
 	@$(NEED) build 'test?'
-	go test -race ./engine/... ./app/internal/native
+	go test -race -timeout 20m ./engine/... ./app/internal/native
 
 lint: $(GOLANGCI_LINT) $(ACTIONLINT) ## linters, and vet for all three systems
 	@$(NEED) build lint
