@@ -83,14 +83,15 @@ func (p *Profile) Symbolize(ctx context.Context, options SymbolOptions) (*Profil
 		next.frames, result.symbolized = found.Frames, &next
 		result.bake = next.base.bake // what is baked never holds symbols
 	}
-	lacking, err := withSources(ctx, []*Profile{result}, func(s []*view.Source) (float64, error) {
-		return lackingShare(s[0].Index, result.info.DefaultType), nil
+	outcome, err := withSources(ctx, []*Profile{result}, func(s []*view.Source) (model.Symbols, error) {
+		return lackingShares(s[0].Index, result.info.DefaultType), nil
 	})
 	if err != nil {
 		return nil, model.Symbols{}, err
 	}
 	trace.Phase("symbolize", time.Since(start))
-	return result, model.Symbols{Lacking: lacking, Binaries: found.Binaries}, nil
+	outcome.Binaries = found.Binaries
+	return result, outcome, nil
 }
 
 func symbolRequest(x *index.Index, info model.Info, locations []uint32) symbols.Request {
@@ -125,20 +126,24 @@ func onlyProcess(x *index.Index) (pid string) {
 	return pid
 }
 
-func lackingShare(x *index.Index, sampleType int) float64 {
+func lackingShares(x *index.Index, sampleType int) model.Symbols {
 	nameless := x.Nameless()
 	if len(nameless) == 0 {
-		return 0
+		return model.Symbols{}
 	}
 	lacks := make([]bool, len(x.Locations))
 	for _, l := range nameless {
 		lacks[l] = true
 	}
-	var sum int64
+	var through, inside int64
 	for sample, value := range x.Values[sampleType] {
-		if slices.ContainsFunc(x.Stack(sample), func(l uint32) bool { return lacks[l] }) {
-			sum += max(value, -value)
+		at := slices.IndexFunc(x.Stack(sample), func(l uint32) bool { return lacks[l] })
+		if at >= 0 {
+			through += view.Abs(value)
+		}
+		if at == 0 {
+			inside += view.Abs(value)
 		}
 	}
-	return units.Share(sum, x.Totals[sampleType])
+	return model.Symbols{Lacking: units.Share(through, x.Totals[sampleType]), Inside: units.Share(inside, x.Totals[sampleType])}
 }

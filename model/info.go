@@ -52,8 +52,9 @@ type Progress struct {
 
 // Symbols is the outcome of looking for a profile's binaries.
 type Symbols struct {
-	// Lacking is the share of the total whose stacks still hold a bare address.
-	Lacking float64
+	// Lacking is the share of the total whose stacks still hold a bare address,
+	// and Inside the share whose stacks end in one.
+	Lacking, Inside float64
 	// Binaries are those whose addresses needed names.
 	Binaries []Binary
 }

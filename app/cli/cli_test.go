@@ -135,6 +135,15 @@ func TestExitStatus(t *testing.T) {
 	}
 }
 
+func TestWarnsOfMissingSymbols(t *testing.T) {
+	p := fixtures.Stacks("bare;leaf 2\nmain;bare 1\nmain 1")
+	p.Sample[0].Location[1].Line = nil
+	inFolder(t, map[string]*profile.Profile{"a": p})
+	if got := cli(t, "top", "a").err; !strings.Contains(got, "25.0% of the total is in code without symbols, and 75.0% passes") {
+		t.Errorf("the warning is %q", got)
+	}
+}
+
 func TestNamesStayText(t *testing.T) {
 	const name = "=cmd()\x1b[2J\u009b\u202e\xff"
 	p := fixtures.Stacks("f 1 k=v")

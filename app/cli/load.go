@@ -142,7 +142,8 @@ func (in *invocation) openOne(ctx context.Context, name string, options engine.O
 
 func (in *invocation) warnOfSymbols(name string, symbols model.Symbols) {
 	if symbols.Lacking > 0 {
-		in.warnf("%s: %s of the total has frames without symbols; --binary names a binary or a folder of them", name, units.Percent(symbols.Lacking))
+		in.warnf("%s: %s of the total is in code without symbols, and %s passes through such code; see --binary",
+			name, units.Percent(symbols.Inside), units.Percent(symbols.Lacking))
 	}
 	for _, b := range symbols.Binaries {
 		if b.Problem != "" {
