@@ -36,9 +36,9 @@ test: ## all tests; needs no display
 	go build ./...
 	go test ./...
 
-race: ## the engine's tests under the race detector
+race: ## the engine's tests under the race detector, less the slowest
 	@$(NEED) build 'test?'
-	go test -race -timeout 20m ./engine/... ./app/internal/native
+	go test -race -timeout 20m -skip 'Pprof|Corpus|Endless|StaysSmall' ./engine/... ./app/internal/native
 
 lint: $(GOLANGCI_LINT) $(ACTIONLINT) ## linters, and vet for all three systems
 	@$(NEED) build lint

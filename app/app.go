@@ -20,8 +20,6 @@ import (
 	"proflens/internal/version"
 )
 
-const id = "app.proflens.Proflens"
-
 // Main runs the program with the arguments of the process, until its last window closes.
 func Main() {
 	request, err := launch.Parse(os.Args[1:], os.Stderr)
@@ -51,8 +49,8 @@ func Main() {
 	loads := program.Start(request.Windows)
 
 	icon := fyne.NewStaticResource("proflens.png", assets.Icon)
-	fyneapp.SetMetadata(fyne.AppMetadata{ID: id, Name: "Proflens", Version: version.String(), Icon: icon, Migrations: map[string]bool{"fyneDo": true}})
-	a := fyneapp.NewWithID(id)
+	fyneapp.SetMetadata(fyne.AppMetadata{ID: version.AppID, Name: "Proflens", Version: version.String(), Icon: icon, Migrations: map[string]bool{"fyneDo": true}})
+	a := fyneapp.NewWithID(version.AppID)
 	native.OnOpen(func(paths []string) { fyne.Do(func() { program.OpenEach(paths) }) })
 	program.Show(a, loads)
 	a.Run()
