@@ -31,6 +31,12 @@ func TestTagValuesKeepAndExclude(t *testing.T) {
 	}
 }
 
+func TestTagsOpenOnAKeyWithValues(t *testing.T) {
+	r := newRig(t, backendOf(t, "main 0 class=a\nmain 3 user=ann"))
+	r.press("4")
+	r.wantTable([]string{"user", "Total"}, "ann 3")
+}
+
 func TestDraggingAcrossTheHistogramKeepsARange(t *testing.T) {
 	var stacks strings.Builder
 	for size := 1; size <= 20; size++ {

@@ -17,7 +17,7 @@ func TopColumns(q model.Query, report model.Top) []grid.Column[model.TopRow] {
 		grid.Share("Flat %", report.Total, flat),
 		grid.Amount("Cum", report.Type.Unit, grid.Largest(report.Rows, cum), look.SecondBar, cum),
 		grid.Share("Cum %", report.Total, cum),
-		grid.Text(Noun(q), 200, 3, look.Plain, func(r model.TopRow) string { return r.Name }),
+		names(q, 200, report.Rows, TopFrame),
 	}
 	columns[0].Tip, columns[2].Tip = "The cost in the function itself", "The cost in the function and all that it calls"
 	columns[1].Spare, columns[2].Spare, columns[3].Spare = 1, 2, 3
@@ -25,6 +25,13 @@ func TopColumns(q model.Query, report model.Top) []grid.Column[model.TopRow] {
 		columns[i].Width, columns[i].Grow = grid.BarWidth, 0.15
 	}
 	return append(columns, Places(q, report.Rows, TopFrame)...)
+}
+
+func names[T any](q model.Query, width float32, rows []T, frame func(T) model.Frame) grid.Column[T] {
+	name := func(row T) string { return frame(row).Name }
+	c := grid.Text(Noun(q), width, 3, look.Plain, name)
+	c.Wish = grid.WishFor(rows, name)
+	return c
 }
 
 // TopFrame returns the frame of a row.
@@ -49,7 +56,7 @@ var (
 
 // DiffColumns returns the columns of a diff table.
 func DiffColumns(s panel.State, report model.Diff) []grid.Column[model.DiffRow] {
-	name := grid.Text(Noun(s.Query), 240, 3, look.Plain, func(r model.DiffRow) string { return r.Name })
+	name := names(s.Query, 240, report.Rows, DiffFrame)
 	name.Cell = func(r model.DiffRow) grid.Cell {
 		cell := grid.Cell{Text: r.Name}
 		switch {

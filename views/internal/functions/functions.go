@@ -114,7 +114,7 @@ func Noun(q model.Query) string {
 	return "Function"
 }
 
-// Places returns the columns for the binary and the file, which go first when room is short.
+// Places returns the columns for the binary and the file, which give way to whole names.
 func Places[T any](q model.Query, rows []T, frame func(T) model.Frame) []grid.Column[T] {
 	var binaries, files bool
 	for _, row := range rows {
@@ -124,7 +124,7 @@ func Places[T any](q model.Query, rows []T, frame func(T) model.Frame) []grid.Co
 	var columns []grid.Column[T]
 	if binaries {
 		c := pathColumn("Binary", 64, 0.1, BaseName, func(row T) string { return frame(row).Binary })
-		c.Spare = 10
+		c.Spare = grid.Aside
 		for _, row := range rows[:min(len(rows), 50)] {
 			needed := ink.Type{Size: look.TextSize}.Width(BaseName(frame(row).Binary)) + 2*look.Gap + 1
 			c.Width = min(max(c.Width, float32(int(needed))), 160)
@@ -133,7 +133,7 @@ func Places[T any](q model.Query, rows []T, frame func(T) model.Frame) []grid.Co
 	}
 	if files && q.Granularity != model.Files {
 		c := pathColumn("File", 160, 1.2, folderAndName, func(row T) string { return frame(row).File })
-		c.Spare = 11
+		c.Spare = grid.Aside + 1
 		columns = append(columns, c)
 	}
 	return columns

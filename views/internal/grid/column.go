@@ -6,8 +6,10 @@ import (
 	"slices"
 	"strings"
 
+	"proflens/internal/plain"
 	"proflens/internal/tabular"
 	"proflens/internal/units"
+	"proflens/views/internal/ink"
 	"proflens/views/internal/look"
 )
 
@@ -20,7 +22,10 @@ type Column[T any] struct {
 	Tip string
 	// Width is the least that the column needs. Spare room is shared out by Grow.
 	Width, Grow float32
+	// Wish is the width at which the texts show whole; see WishFor. It is met before any column grows.
+	Wish float32
 	// Spare columns are left out when room is short, all those with the highest number first.
+	// From Aside up, they also give way to a Wish.
 	Spare int
 	// Number sets the text to the right, and sorts the largest first.
 	Number bool
@@ -34,6 +39,20 @@ type Column[T any] struct {
 	// Value is the figure for export, under the title with its Unit. Without it, the cell's text is exported.
 	Value func(T) tabular.Cell
 	Unit  string
+}
+
+// Aside is the least Spare of a column that matters less than another's whole text.
+const Aside = 10
+
+// WishFor returns a Wish that suits most of the first rows, so that one huge name does not take the table.
+func WishFor[T any](rows []T, text func(T) string) float32 {
+	const looked, widest = 40, 520
+	widths := []float32{0}
+	for _, row := range rows[:min(len(rows), looked)] {
+		widths = append(widths, ink.Type{Size: look.TextSize}.Width(plain.Text(text(row))))
+	}
+	slices.Sort(widths)
+	return min(float32(int(widths[len(widths)-1-len(widths)/20]))+2*look.Gap+2, widest)
 }
 
 // A Cell is what is drawn. Its texts may come straight from a profile.
@@ -127,15 +146,16 @@ type span struct {
 func (g *Grid[T]) spans() []span {
 	room := g.Size().Width - scrollbarWidth
 	var spans []span
-	var needed float32
+	var needed, wished float32
 	for i, c := range g.columns {
 		spans = append(spans, span{column: i, width: c.Width})
 		needed += c.Width
+		wished += max(c.Wish-c.Width, 0)
 	}
-	for needed > room && len(spans) > 0 {
+	for needed+wished > room && len(spans) > 0 {
 		most := slices.MaxFunc(spans, func(a, b span) int { return g.columns[a.column].Spare - g.columns[b.column].Spare })
 		rank := g.columns[most.column].Spare
-		if rank == 0 {
+		if rank == 0 || rank < Aside && needed <= room {
 			break
 		}
 		spans = slices.DeleteFunc(spans, func(s span) bool {
@@ -156,6 +176,13 @@ func (g *Grid[T]) spans() []span {
 	}
 	for i, s := range spans {
 		c := g.columns[s.column]
+		if _, ok := g.dragged[c.Title]; !ok {
+			more := max(min(c.Wish-s.width, room-needed), 0)
+			needed, spans[i].width = needed+more, s.width+more
+		}
+	}
+	for i, s := range spans {
+		c := g.columns[s.column]
 		if _, ok := g.dragged[c.Title]; !ok && c.Grow > 0 {
 			spans[i].width = float32(int(max(s.width+(room-needed)*c.Grow/grow, narrowest)))
 		}
@@ -163,4 +190,14 @@ func (g *Grid[T]) spans() []span {
 		x += spans[i].width
 	}
 	return spans
+}
+
+// WidthOf returns the width that a column has now, or 0 if it is left out.
+func (g *Grid[T]) WidthOf(title string) float32 {
+	for _, s := range g.spans() {
+		if g.columns[s.column].Title == title {
+			return s.width
+		}
+	}
+	return 0
 }

@@ -113,6 +113,17 @@ func TestColumnsFitAndResize(t *testing.T) {
 	}
 }
 
+func TestWholeNamesComeBeforeAnAsideButNotBeforeFigures(t *testing.T) {
+	g, _ := numbers(t, 3)
+	g.columns[0].Spare, g.columns[1].Wish, g.columns[2].Spare = 1, 500, Aside
+	for width, want := range map[float32][3]float32{400: {88, 312, 0}, 700: {88, 612, 0}, 788: {88, 500, 200}} {
+		g.Resize(fyne.NewSize(width+scrollbarWidth, 200))
+		if got := [3]float32{g.WidthOf("Size"), g.WidthOf("Name"), g.WidthOf("File")}; got != want {
+			t.Errorf("at %v the widths are %v, want %v", width, got, want)
+		}
+	}
+}
+
 func TestHoverShowsWhatWasCut(t *testing.T) {
 	g, _ := numbers(t, 3)
 	for x, want := range map[float32]string{150: "", 700: strings.Repeat("long/", 100)} {

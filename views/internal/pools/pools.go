@@ -120,12 +120,19 @@ func (p *Panel) Update(s panel.State) {
 		}
 		p.showInside()
 	}
-	p.host.Status("Right-click a pool or a thread to keep or exclude it in all panels.")
+	p.showHint()
+}
+
+func (p *Panel) showHint() {
+	if !p.loader.Busy() && len(p.report.Pools) > 0 {
+		p.host.Status("Right-click a pool or a thread to keep or exclude it in all panels.")
+	}
 }
 
 func (p *Panel) show(report model.Pools) {
 	p.report = report
 	p.showList()
+	p.showHint()
 	p.host.ActionsChanged()
 	switch {
 	case len(report.Pools) > 0:
@@ -177,9 +184,10 @@ func (p *Panel) sorted(rows []row) []row {
 
 func (p *Panel) columns(rows []row) []grid.Column[row] {
 	name := grid.Text("Threadpool", 124, 1.5, look.Plain, row.name)
-	name.Outline = true
+	const arrowAndIndent = 28
+	name.Outline, name.Wish = true, grid.WishFor(rows, row.name)+arrowAndIndent
 	count := grid.Amount("Threads", "", 0, look.Plain, func(r row) int64 { return int64(r.threads) })
-	count.Width, count.Spare = 64, 3
+	count.Width, count.Spare = 64, grid.Aside
 	counted := count.Cell
 	count.Cell = func(r row) grid.Cell {
 		if r.threads == 0 {
@@ -192,7 +200,7 @@ func (p *Panel) columns(rows []row) []grid.Column[row] {
 		// Beside the functions there is no room for a column of bars.
 		most := grid.Largest(rows, func(r row) int64 { return r.total })
 		totals = []grid.Column[row]{grid.Amount("Total", p.report.Type.Unit, most, look.Bar, func(r row) int64 { return r.total }), totals[1]}
-		totals[0].Width, totals[0].Grow = grid.BarWidth, 0.5
+		totals[0].Width, totals[0].Grow = 76, 1.5
 	}
 	return append([]grid.Column[row]{name, count}, totals...)
 }

@@ -133,6 +133,11 @@ func Total[T any](rows []T, h model.Header, scale panel.Scale, values func(T) (b
 	return []grid.Column[T]{
 		grid.Amount("Total", h.Type.Unit, 0, look.Plain, value),
 		grid.Share("Share", h.Total, value),
-		{Width: 70, Grow: 1, Spare: 2, Cell: func(row T) grid.Cell { return grid.Cell{Bar: math.Abs(units.Share(value(row), most))} }},
+		{Width: 70, Grow: 1, Spare: grid.Aside, Cell: func(row T) grid.Cell {
+			if share := math.Abs(units.Share(value(row), most)); share <= 1 {
+				return grid.Cell{Bar: share}
+			}
+			return grid.Cell{} // cut to fit, the bar would pass for that of the largest of rows
+		}},
 	}
 }

@@ -43,6 +43,8 @@ type key struct {
 	bins   []bin
 }
 
+func (k key) name() string { return k.Key }
+
 // A value is a row on the right. The last stands for the samples without the tag.
 type value struct {
 	model.TagRow
@@ -102,7 +104,13 @@ func (p *Panel) Update(s panel.State) {
 	if !p.loader.Busy() && (s.Scale != before.Scale || s.Search != before.Search) {
 		p.showValues(p.current)
 	}
-	p.host.Status("Click a value to keep only its samples, and again to undo that.")
+	p.showHint()
+}
+
+func (p *Panel) showHint() {
+	if !p.loader.Busy() && len(p.current.values) > 0 {
+		p.host.Status("Click a value to keep only its samples, and again to undo that.")
+	}
 }
 
 func prepare(tags model.Tags) report {
@@ -117,17 +125,21 @@ func prepare(tags model.Tags) report {
 		}
 		r.keys = append(r.keys, k)
 	}
+	// Keys that no sample in this view has go last, or the panel might open on one.
+	slices.SortStableFunc(r.keys, func(a, b key) int { return min(len(b.Rows), 1) - min(len(a.Rows), 1) })
 	return r
 }
 
 func (p *Panel) show(r report) {
 	p.header = r.header
 	count := grid.Amount("Values", "", 0, look.Plain, func(k key) int64 { return int64(len(k.Rows)) })
-	count.Width = 72
-	p.keys.Set([]grid.Column[key]{grid.Text("Tag", 90, 1, look.Plain, func(k key) string { return k.Key }), count}, r.keys)
-	if len(r.keys) == 0 {
+	count.Width, count.Spare = 72, grid.Aside
+	name := grid.Text("Tag", 90, 1, look.Plain, key.name)
+	name.Wish = grid.WishFor(r.keys, key.name)
+	p.keys.Set([]grid.Column[key]{name, count}, r.keys)
+	if empty := r.header.Kept == 0 && r.header.Base.Kept == 0; empty || len(r.keys) == 0 {
 		p.showValues(key{Tag: model.Tag{Key: p.current.Key}})
-		if r.header.Kept == 0 && r.header.Base.Kept == 0 {
+		if empty {
 			p.body.SayEmpty(r.header)
 		} else {
 			p.body.Say("These samples have no tags",
@@ -139,6 +151,7 @@ func (p *Panel) show(r report) {
 	p.keys.SetCursor(k.Key)
 	p.values.ScrollToTop()
 	p.showValues(k)
+	p.showHint()
 }
 
 func (p *Panel) showValues(k key) {
@@ -150,7 +163,7 @@ func (p *Panel) showValues(k key) {
 		return v.Value
 	}
 	name := grid.Column[value]{
-		Title: "Value", Width: 120, Grow: 1.4,
+		Title: "Value", Width: 120, Grow: 1.4, Wish: grid.WishFor(k.values, label),
 		Compare: func(a, b value) int {
 			return cmp.Or(cmp.Compare(a.Number, b.Number), strings.Compare(a.Value, b.Value))
 		},
