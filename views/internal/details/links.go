@@ -19,6 +19,8 @@ import (
 // preview is how many rows of a section show until the user asks for the rest.
 const preview = 4
 
+const namesTitle = "Calls and tags"
+
 // links lists what a function's cost is split by: callers, callees and tags, a section each.
 type links struct {
 	host    *panel.Host
@@ -27,6 +29,8 @@ type links struct {
 	scale   panel.Scale
 	// opened holds the sections that the user has opened or closed, and whole those shown beyond their preview.
 	opened, whole map[string]bool
+	// endings counts the listed functions that have each ending.
+	endings map[string]int
 }
 
 type linkKind int
@@ -125,7 +129,20 @@ func (l *links) fill() {
 			rows = append(rows, l.section("tag "+tag.Key, "Tag "+tag.Key, len(d.Tags) == 1, values(tag))...)
 		}
 	}
+	l.endings = countEndings(rows)
 	l.grid.Set(l.columns(), rows)
+}
+
+func countEndings(rows []link) map[string]int {
+	endings := map[string]int{}
+	for _, row := range rows {
+		if name := plain.Text(row.text); row.kind == callLink && endings[name] == 0 {
+			for _, ending := range caption.Tails(name) {
+				endings[ending]++
+			}
+		}
+	}
+	return endings
 }
 
 func calls(all []model.Call) []link {
@@ -183,9 +200,9 @@ func (l *links) columns() []grid.Column[link] {
 	} else {
 		total := func(row link) int64 { return row.total }
 		share := grid.Share("Share of this function's cum", d.Cum, total)
+		share.Spare = 1
 		figures = append(figures, grid.Amount("Cum", d.Type.Unit, d.Cum, look.SecondBar, total), share)
 	}
-	var taken float32
 	for i := range figures {
 		c := &figures[i]
 		cell := c.Cell
@@ -196,16 +213,13 @@ func (l *links) columns() []grid.Column[link] {
 			}
 			return cell(row)
 		}
-		if c.Spare == 0 {
-			taken += c.Width
-		}
 	}
-	names := grid.Column[link]{Title: "Calls and tags", Width: 220, Grow: 1, Outline: true, Cell: func(row link) grid.Cell { return l.name(row, taken) }}
+	names := grid.Column[link]{Title: namesTitle, Width: 220, Grow: 1, Outline: true, Cell: l.name}
 	return append([]grid.Column[link]{names}, figures...)
 }
 
-// name drops a function's package where room is short, since its end tells more.
-func (l *links) name(row link, taken float32) grid.Cell {
+// name drops a function's package where room is short, since its end tells more, but keeps enough to tell the rows apart.
+func (l *links) name(row link) grid.Cell {
 	cell := grid.Cell{Text: row.text}
 	switch row.kind {
 	case titleLink:
@@ -217,9 +231,13 @@ func (l *links) name(row link, taken float32) grid.Cell {
 	case tagLink:
 		cell.Tip = "Double-click to keep only these samples"
 	case callLink:
-		const margins = 42
-		for _, cell.Text = range caption.Tails(plain.Text(row.text)) {
-			if (ink.Type{Size: look.TextSize}).Width(cell.Text) <= l.grid.Size().Width-taken-margins {
+		const margins = 30
+		room := l.grid.WidthOf(namesTitle) - margins
+		for i, ending := range caption.Tails(plain.Text(row.text)) {
+			if i > 0 && l.endings[ending] > 1 {
+				break
+			}
+			if cell.Text = ending; (ink.Type{Size: look.TextSize}).Width(ending) <= room {
 				break
 			}
 		}

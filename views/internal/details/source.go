@@ -69,18 +69,20 @@ func (s *sourcePane) list(file listing.File) {
 	type listed struct {
 		source model.Source
 		rows   []listing.Row
+		doubt  string
 	}
 	s.file = file.Name
 	s.code.show(s.details.Header, nil, nil)
-	find := s.host.Backend().FindSource
+	find, function := s.host.Backend().FindSource, s.details.Function
 	background.Run(s.slot, func(context.Context) (listed, error) {
 		source := find(file.Name)
-		return listed{source, file.Rows(source.Lines)}, nil
+		rows := file.Rows(source.Lines)
+		return listed{source, rows, doubtAbout(source, function, file, rows)}, nil
 	}, func(l listed, err error) {
 		if err != nil {
-			l.source.Problem = err.Error()
+			l.source.Problem, l.doubt = err.Error(), doubtAbout(l.source, function, file, nil)
 		}
-		doubt := doubtAbout(l.source, file, l.rows)
+		doubt := l.doubt
 		s.title.Text, s.title.Tone = strings.Clone(l.source.Path), look.Muted
 		if doubt != "" {
 			s.title.Text, s.title.Tone = doubt, look.Warning
@@ -92,14 +94,14 @@ func (s *sourcePane) list(file listing.File) {
 }
 
 // doubtAbout says in a few words why the listing may not be the function's source; empty when it should be.
-func doubtAbout(source model.Source, file listing.File, rows []listing.Row) string {
+func doubtAbout(source model.Source, function string, file listing.File, rows []listing.Row) string {
 	name := path.Base(file.Name)
 	switch {
 	case file.Name == "":
 		return "No file recorded"
 	case source.Path == "":
-		return "Not found: " + name
-	case slices.ContainsFunc(rows, listing.Row.Misplaced):
+		return "Source not found: " + name
+	case slices.ContainsFunc(rows, listing.Row.Misplaced) || file.Strays(function, source.Lines):
 		return "Another version? " + name
 	case source.ByNameOnly:
 		return "By name only: " + name

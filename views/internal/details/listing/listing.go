@@ -3,6 +3,7 @@ package listing
 
 import (
 	"cmp"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -53,6 +54,43 @@ type Row struct {
 func (r Row) Misplaced() bool {
 	isCode := func(t Token) bool { return t.Kind != Comment && strings.TrimSpace(t.Text) != "" }
 	return r.Line > 0 && r.Cost != model.Cost{} && !slices.ContainsFunc(r.Code, isCode)
+}
+
+var goFunc = regexp.MustCompile(`^func (?:\([^)]*\) )?(\w+)[(\[]`)
+
+// Strays reports whether all of a Go function's cost lies within other functions of text, the sign of another version of the file.
+func (f File) Strays(function string, text []string) bool {
+	if !strings.HasSuffix(f.Name, ".go") || function == f.Name {
+		return false
+	}
+	strays := false
+	for _, line := range f.Lines {
+		if name := goFuncAt(text, line.Line); name != "" {
+			if strings.Contains(function, name) {
+				return false
+			}
+			strays = true
+		}
+	}
+	return strays
+}
+
+// goFuncAt returns the name of the function around a line. It is empty outside any, and where the linker gives another.
+func goFuncAt(text []string, line int) string {
+	for at := min(line, len(text)); at > 0; at-- {
+		if code := text[at-1]; code == "}" && at < line || strings.HasPrefix(code, "var ") {
+			break
+		}
+		if m := goFunc.FindStringSubmatch(text[at-1]); m != nil {
+			for at--; at > 0 && strings.HasPrefix(text[at-1], "//"); at-- {
+				if strings.HasPrefix(text[at-1], "//go:linkname") {
+					return ""
+				}
+			}
+			return m[1]
+		}
+	}
+	return ""
 }
 
 // margin is how many lines are shown around one with a cost. It is wide enough
