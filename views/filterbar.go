@@ -123,7 +123,7 @@ func describeFilter(f model.Filter, unit string) string {
 }
 
 func (f *filterBar) summarize(h model.Header, err error) {
-	if err != nil {
+	if err != nil || h.Total == 0 && h.Base.Total == 0 {
 		f.summary.SetText("")
 		return
 	}
@@ -138,15 +138,13 @@ func (f *filterBar) summarize(h model.Header, err error) {
 }
 
 func describeTotals(h model.Header) string {
-	text, counted := units.Format(h.Total, h.Type.Unit), "sample"
+	// Not "sample": one record may stand for many, and the verdict counts those.
+	text, counted := units.Format(h.Total, h.Type.Unit), "record"
 	if units.Parse(h.Type.Unit).Dimension == units.None {
 		text += fmt.Sprintf(" %.30s", h.Type.Name)
 	}
 	if h.Kept != h.Total {
 		text = units.Percent(units.Share(h.Kept, h.Total)) + " of " + text
-	}
-	if h.Type.Name == "samples" {
-		counted = "record" // one record may stand for many samples
 	}
 	if h.Samples != 1 {
 		counted += "s"

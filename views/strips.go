@@ -69,6 +69,8 @@ type statusBar struct {
 	notes    *control.Label
 	busy     *control.Label
 	warnings *control.Button
+	brief    *control.Button
+	advice   Notice
 }
 
 func newStatusBar(w *Workspace) *statusBar {
@@ -76,8 +78,10 @@ func newStatusBar(w *Workspace) *statusBar {
 	s.notes.Right, s.notes.Hidden, s.busy.Right = true, true, true
 	s.warnings = control.NewButton(w.host, "", "", func() { w.tabs.turnTo(panel.Info) })
 	s.warnings.Icon, s.warnings.Hidden = theme.NewWarningThemedResource(theme.WarningIcon()), true
+	s.brief = control.NewButton(w.host, "", "", func() { w.advice.show(s.advice) })
+	s.brief.Hidden = true
 	texts := container.NewGridWithRows(1, s.text, s.notes)
-	s.row = control.Row(texts, texts, s.warnings, control.Sized(68, control.Height, s.busy))
+	s.row = control.Row(texts, texts, s.brief, s.warnings, control.Sized(68, control.Height, s.busy))
 	s.content = control.Column(nil, control.Rule(), control.OnChrome(control.Pad(0, look.Gap, s.row)))
 	return s
 }
@@ -89,6 +93,12 @@ func (s *statusBar) setBusy(busy bool) {
 		s.busy.SetText("")
 		s.w.options.Idle()
 	}
+}
+
+func (s *statusBar) advise(n Notice) {
+	s.advice, s.brief.Tip = n, n.Text
+	s.brief.SetText(n.Brief)
+	control.Reveal(s.row, s.brief, n.Brief != "")
 }
 
 // note shows what there is to know about the query, and how many warnings the files gave.

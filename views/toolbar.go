@@ -2,9 +2,6 @@ package views
 
 import (
 	"cmp"
-	"slices"
-	"strconv"
-	"strings"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/theme"
@@ -57,14 +54,7 @@ func (t *toolbar) update(s panel.State) {
 func (w *Workspace) sampleTypeMenu() *fyne.Menu {
 	menu, b := fyne.NewMenu(""), w.host.Backend()
 	for i, t := range b.SampleTypes {
-		name := strings.Clone(t.Name)
-		_, numeric := strconv.Atoi(name)
-		switch {
-		case i == b.DefaultType:
-			name = ""
-		case name == "" || numeric == nil || slices.IndexFunc(b.SampleTypes, func(u model.SampleType) bool { return u.Name == name }) != i:
-			name = strconv.Itoa(i) // the name would pick another
-		}
+		name := typeName(i, b)
 		menu.Items = append(menu.Items,
 			panel.Choice(t.Name+" ("+t.Unit+")", i == typeIndex(w.Query(), b), w.edit(func(q *model.Query) { q.SampleType = name })))
 	}

@@ -53,6 +53,8 @@ type Menus struct {
 // A Notice is a message in a strip above the panels. It stays until it is dismissed or replaced.
 type Notice struct {
 	Text string
+	// Brief, if set, stands in the status line instead, until a click on it brings up the strip.
+	Brief string
 	// Action, if set, is the text of a button that calls Do.
 	Action string
 	Do     func()

@@ -3,7 +3,6 @@ package views
 import (
 	"context"
 	"slices"
-	"strconv"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
@@ -39,6 +38,9 @@ type Workspace struct {
 	summed  panel.State
 	summary *background.Slot
 	diff    model.Diff
+	// unsummed is set until a new profile has its first summary. standIn is the sample type shown in place of an empty default.
+	unsummed bool
+	standIn  string
 	// updating and again turn a change made during an update into another round.
 	updating, again bool
 	// painted is set once any rows have been, and untouched until those of this profile have.
@@ -102,6 +104,7 @@ func (w *Workspace) hideWelcome() {
 func (w *Workspace) Show(b Backend) {
 	w.open = false // until the state is whole again
 	w.history, w.untouched = history{}, true
+	w.unsummed, w.standIn = true, ""
 	w.host.Select("")
 	w.host.SetSearch("")
 	w.tabs.current = panel.Top
@@ -109,7 +112,13 @@ func (w *Workspace) Show(b Backend) {
 }
 
 // Replace changes the back end and keeps the view. A comparison that begins or ends turns to the panel that suits it.
-func (w *Workspace) Replace(b Backend) { w.show(b, w.Query()) }
+func (w *Workspace) Replace(b Backend) {
+	if old := w.host.Backend(); !slices.Equal(b.SampleTypes, old.SampleTypes) {
+		w.standIn = ""
+	}
+	w.untouched = w.host.State().Selected == "" // symbols can arrive before the first row was selected
+	w.show(b, w.Query())
+}
 
 func (w *Workspace) show(b Backend, q model.Query) {
 	compared := len(b.Base) > 0
@@ -127,25 +136,6 @@ func (w *Workspace) show(b Backend, q model.Query) {
 	if w.options.Window.Canvas().Focused() != fyne.Focusable(w.toolbar.search) {
 		w.tabs.focus()
 	}
-}
-
-// fitted drops a sample type that the back end lacks.
-func fitted(q model.Query, b Backend) model.Query {
-	if typeIndex(q, b) < 0 {
-		q.SampleType = ""
-	}
-	return q
-}
-
-// typeIndex returns the position of the query's sample type, or -1.
-func typeIndex(q model.Query, b Backend) int {
-	if q.SampleType == "" {
-		return b.DefaultType
-	}
-	if i, err := strconv.Atoi(q.SampleType); err == nil && i >= 0 && i < len(b.SampleTypes) {
-		return i
-	}
-	return slices.IndexFunc(b.SampleTypes, func(t model.SampleType) bool { return t.Name == q.SampleType })
 }
 
 // Query returns the current view.
@@ -207,8 +197,16 @@ func (w *Workspace) summarize(s panel.State) {
 	}, func(diff model.Diff, err error) {
 		w.diff = model.Diff{Header: diff.Header, Verdict: diff.Verdict}
 		w.filters.summarize(diff.Header, err)
-		w.status.note(diff.Notes)
+		notes := diff.Notes
+		if w.standIn != "" && s.Query.SampleType == w.standIn {
+			notes = append([]string{"The default sample type, " + b.SampleTypes[b.DefaultType].Name + ", has no values"}, notes...)
+		}
+		w.status.note(notes)
 		w.setScaling(w.scaling)
+		if w.unsummed && err == nil && s.Query.SampleType == "" && diff.Total == 0 && diff.Base.Total == 0 {
+			w.leaveEmptyType()
+		}
+		w.unsummed = false
 	})
 }
 
@@ -259,4 +257,9 @@ func (w *Workspace) Fail(err error) {
 }
 
 // Advise shows a notice about what is open. One without text takes it away.
-func (w *Workspace) Advise(n Notice) { w.advice.show(n) }
+func (w *Workspace) Advise(n Notice) {
+	if w.status.advise(n); n.Brief != "" {
+		n = Notice{}
+	}
+	w.advice.show(n)
+}

@@ -151,7 +151,7 @@ func (d *Document) Symbols() model.Symbols {
 		if r.symbols == nil {
 			continue
 		}
-		all.Lacking = max(all.Lacking, r.symbols.Lacking)
+		all.Lacking, all.Inside = max(all.Lacking, r.symbols.Lacking), max(all.Inside, r.symbols.Inside)
 		for _, b := range r.symbols.Binaries {
 			if !seen[b] {
 				seen[b], all.Binaries = true, append(all.Binaries, b)

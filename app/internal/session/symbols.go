@@ -35,7 +35,11 @@ func (s *session) symbolize(again bool) {
 			}
 			switch {
 			case symbols.Lacking > 0:
-				s.view.Advise(views.Notice{Text: describeLack(symbols), Action: "Folder of binaries…", Do: s.chooseBinaryFolder})
+				notice := views.Notice{Text: describeLack(symbols), Action: "Folder of binaries…", Do: s.chooseBinaryFolder}
+				if offered := again || len(s.binaries)+len(s.program.Binaries) > 0; !offered && slight(symbols) {
+					notice.Brief = "Some frames lack symbols"
+				}
+				s.view.Advise(notice)
 			case again && len(symbols.Binaries) == 0:
 				s.view.Advise(views.Notice{Text: "This profile has all its symbols already."})
 			default:
@@ -47,6 +51,12 @@ func (s *session) symbolize(again bool) {
 
 func (s *session) binaryPaths() []string {
 	return slices.Concat(s.binaries, s.program.Binaries, s.program.Prefs.Get().BinaryFolders)
+}
+
+// slight reports whether a lack of symbols hides little, and is no sign of a wrong binary.
+func slight(symbols model.Symbols) bool {
+	mismatched := func(b model.Binary) bool { return strings.Contains(b.Problem, "build id does not match") }
+	return symbols.Inside < 0.01 && !slices.ContainsFunc(symbols.Binaries, mismatched)
 }
 
 func describeLack(symbols model.Symbols) string {
@@ -63,7 +73,10 @@ func describeLack(symbols model.Symbols) string {
 	if len(lacking) > named {
 		parts = append(parts, fmt.Sprintf("%d more, listed under Info", len(lacking)-named))
 	}
-	text := "Some frames lack symbols, in stacks that make up " + units.Percent(symbols.Lacking) + " of the total"
+	text := units.Percent(symbols.Inside) + " of the total is in code without symbols"
+	if through := units.Percent(symbols.Lacking); through != units.Percent(symbols.Inside) {
+		text += ", and " + through + " passes through it"
+	}
 	if list := strings.Join(parts, ", "); list != "" {
 		text += ": " + list
 	}

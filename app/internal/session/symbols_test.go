@@ -61,6 +61,23 @@ func TestDroppedBinaryGivesSymbolsAndNoDiff(t *testing.T) {
 	}
 }
 
+func TestAnUnnamedCallerGetsABannerOnlyBesideAWrongBinary(t *testing.T) {
+	for _, wrongBinary := range []bool{false, true} {
+		r := newRig(t)
+		p := fixtures.Stacks("start;work 7")
+		caller := p.Sample[0].Location[1]
+		caller.Line, caller.Mapping = nil, &profile.Mapping{ID: 9, File: "/elsewhere/libc.so", Limit: 1 << 40, BuildID: "0123456789abcdef"}
+		if p.Mapping = append(p.Mapping, caller.Mapping); wrongBinary {
+			caller.Mapping.File, _ = addressesOnly(r)
+		}
+		r.dropFiles(r.file("raw.pb", string(fixtures.Bytes(p))))
+		got := r.banners()
+		if shown := strings.HasPrefix(got, "0% of the total is in code without symbols, and 100% passes"); shown != wrongBinary || !shown && got != "" {
+			t.Errorf("with a wrong binary: %v, the banner is %q", wrongBinary, got)
+		}
+	}
+}
+
 func TestFolderOfBinariesIsRemembered(t *testing.T) {
 	r := newRig(t)
 	binary, recording := addressesOnly(r)

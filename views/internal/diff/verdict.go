@@ -50,7 +50,7 @@ func newVerdict(host *panel.Host) *verdict {
 	mark := control.Sized(4, 0, control.NewFill(func(p *look.Palette) color.NRGBA { return p.Of(v.tone) }))
 	tint := control.NewFill(func(p *look.Palette) color.NRGBA { return look.Mix(p.Surface, p.Of(v.tone), 0.07) })
 	text := control.Pad(4, 0, control.Column(nil, v.sentence, control.Pad(-4, 0, v.context), control.Sized(0, 3, &fyne.Container{})))
-	v.content = control.Column(nil, container.NewStack(tint, control.Row(text, mark, text)), control.Rule(), v.list)
+	v.content = control.Column(nil, container.NewStack(tint, control.Row(text, mark, text, control.Sized(look.Gap, 0, &fyne.Container{}))), control.Rule(), v.list)
 	return v
 }
 

@@ -98,7 +98,7 @@ func profile(p model.Info) section {
 
 func contents(p model.Info) section {
 	s := section{title: "Contents"}
-	s.add("Samples", units.Count(int64(p.Samples)))
+	s.add("Sample records", units.Count(int64(p.Samples)))
 	s.add("Functions", units.Count(int64(p.Functions)))
 	s.add("Locations", units.Count(int64(p.Locations)))
 	s.add("Frames read", units.Count(p.FramesRead))

@@ -51,7 +51,12 @@ func (d dense) Color(name fyne.ThemeColorName, variant fyne.ThemeVariant) color.
 		return color.NRGBA{R: p.Accent.R, G: p.Accent.G, B: p.Accent.B, A: 0x40}
 	case theme.ColorNameHover:
 		return p.Hover
-	case theme.ColorNameSeparator, theme.ColorNameInputBorder:
+	case theme.ColorNameInputBorder:
+		if p.Dark {
+			return p.Neutral // Line is lost on a dialog, and with it an empty check box
+		}
+		return p.Line
+	case theme.ColorNameSeparator:
 		return p.Line
 	case theme.ColorNameError:
 		return p.Regressed
