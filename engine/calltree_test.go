@@ -97,6 +97,16 @@ func TestLayout(t *testing.T) {
 	}
 }
 
+func TestLayoutOnAllCoresEqualsTheTreeNodeByNode(t *testing.T) {
+	a := analyzed(t, fixtures.Generate(fixtures.Shape{Samples: 10000}))
+	boxes := must(must(a.Tree(t.Context(), model.Query{}, model.TreeOptions{})).Layout(t.Context(), model.Viewport{To: 1, Pixels: 999})).Boxes
+	nodes := everyNode(t, must(a.Tree(t.Context(), model.Query{}, model.TreeOptions{})))
+	nodes = slices.DeleteFunc(nodes, func(n model.Node) bool { return n.To-n.From < 1.0/999 })
+	if len(boxes) < 1000 || !slices.EqualFunc(boxes, nodes, func(a, b model.Node) bool { return a.Frame == b.Frame && a.Cost == b.Cost && a.From == b.From }) {
+		t.Errorf("the %d boxes differ from the %d nodes", len(boxes), len(nodes))
+	}
+}
+
 func pathText(nodes []model.Node) (text string) {
 	for _, n := range nodes {
 		text += ";" + n.Name

@@ -177,6 +177,9 @@ func TestRandomQueriesEqualPprof(t *testing.T) {
 					oneRowPerName(p)
 				}
 				a := analyzed(t, p)
+				if seed%2 == 0 { // after an unfiltered table, stacks without recursion take a shorter way
+					must(a.Top(t.Context(), model.Query{Granularity: q.Granularity}))
+				}
 				wantAsPprof(t, a, p, q, "demangle=default")
 				wantTagsAsPprof(t, a, p, q, "demangle=default")
 			}

@@ -20,9 +20,9 @@ type Joined struct {
 
 // Join adds up both sides of a comparison.
 func Join(ctx context.Context, s Sides) (*Joined, error) {
-	var costs [2]Costs
+	var costs [2]view.Costs
 	header, err := s.Each(func(side int, v *view.View) (totals model.Totals, err error) {
-		costs[side], totals, err = CostsOf(ctx, v)
+		costs[side], totals, err = v.Costs(ctx)
 		return totals, err
 	})
 	if err != nil {

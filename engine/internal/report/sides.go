@@ -58,9 +58,3 @@ func totalsOf(ctx context.Context, v *view.View) (model.Totals, error) {
 
 // larger orders by absolute value, descending.
 func larger(a, b int64) int { return cmp.Compare(view.Abs(b), view.Abs(a)) }
-
-func addTo(sums, more []int64) {
-	for i, value := range more {
-		sums[i] += value
-	}
-}

@@ -1,57 +1,20 @@
 package report
 
 import (
-	"cmp"
 	"context"
-	"slices"
 
 	"proflens/engine/internal/view"
 	"proflens/model"
 )
 
-// Costs hold a flat and a cum figure for each of a view's frames.
-type Costs struct {
-	Flat, Cum []int64
-}
-
-// CostsOf adds up a view. A frame counts once per sample, however it recurses.
-func CostsOf(ctx context.Context, v *view.View) (Costs, model.Totals, error) {
-	type cell struct {
-		cum  int64
-		last int // the sample that was counted last, plus one
-	}
-	flats, cells := make([][]int64, v.Parts()), make([][]cell, v.Parts())
-	totals, err := v.Scan(ctx, func(part int, c *view.Cursor) {
-		flat, cums := make([]int64, len(v.Frames)), make([]cell, len(v.Frames))
-		for c.Next() {
-			stack, value, stamp := c.Frames(), c.Value, c.Sample+1
-			flat[stack[0]&^view.Inlined] += value
-			for _, frame := range stack {
-				if cell := &cums[frame&^view.Inlined]; cell.last != stamp {
-					cell.cum, cell.last = cell.cum+value, stamp
-				}
-			}
-		}
-		flats[part], cells[part] = flat, cums
-	})
-	costs := Costs{make([]int64, len(v.Frames)), make([]int64, len(v.Frames))}
-	for part := range flats {
-		addTo(costs.Flat, flats[part])
-		for frame, cell := range cells[part] {
-			costs.Cum[frame] += cell.cum
-		}
-	}
-	return costs, totals, err
-}
-
 // Top lists the frames of the new side.
 func Top(ctx context.Context, s Sides) (model.Top, error) {
-	var costs Costs
+	var costs view.Costs
 	header, err := s.Each(func(side int, v *view.View) (totals model.Totals, err error) {
 		if side == Base {
 			return totalsOf(ctx, v)
 		}
-		costs, totals, err = CostsOf(ctx, v)
+		costs, totals, err = v.Costs(ctx)
 		return totals, err
 	})
 	if err != nil {
@@ -77,16 +40,28 @@ type rank struct {
 // position, which for frames is by name.
 func ranked(n int, size func(position int) (size uint64, listed bool)) []rank {
 	order := make([]rank, 0, n)
+	var bitsInUse uint64
 	for position := range n {
 		if s, listed := size(position); listed {
-			order = append(order, rank{s, position})
+			order, bitsInUse = append(order, rank{s, position}), bitsInUse|s
 		}
 	}
-	slices.SortFunc(order, func(a, b rank) int {
-		if a.size != b.size {
-			return cmp.Compare(b.size, a.size)
+	// A radix sort, since comparing took an eighth of the time to a new table.
+	spare := make([]rank, len(order))
+	for shift := 0; bitsInUse>>shift != 0; shift += 8 {
+		var next [257]int
+		for _, r := range order {
+			next[int(^uint8(r.size>>shift))+1]++
 		}
-		return a.position - b.position
-	})
+		for digit := range 256 {
+			next[digit+1] += next[digit]
+		}
+		for _, r := range order {
+			digit := ^uint8(r.size >> shift)
+			spare[next[digit]] = r
+			next[digit]++
+		}
+		order, spare = spare, order
+	}
 	return order
 }

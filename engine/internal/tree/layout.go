@@ -2,7 +2,9 @@ package tree
 
 import (
 	"context"
+	"sync/atomic"
 
+	"proflens/engine/internal/parallel"
 	"proflens/model"
 )
 
@@ -10,35 +12,65 @@ import (
 func (t *Tree) Layout(ctx context.Context, port model.Viewport) (model.Flame, error) {
 	t.work.Lock()
 	defer t.work.Unlock()
-	pixel := (port.To - port.From) / float64(max(1, port.Pixels))
-	// Going depth first keeps a small subtree's stacks in the processor's cache.
-	var rows [][]model.NodeID
-	boxes := 0
-	for pending := []model.NodeID{0}; len(pending) > 0; boxes++ {
+	// Rows are taken one by one until one is wide enough to share out between the
+	// cores. That expands all below it, and the remaining rows are only read.
+	var boxes []model.NodeID
+	shared := false
+	for row := []model.NodeID{0}; len(row) > 0; {
+		if !shared && len(row) >= 4*len(t.expanders) {
+			shared = true
+			if err := t.expandBelow(ctx, row, port); err != nil {
+				return model.Flame{}, err
+			}
+		}
 		if err := ctx.Err(); err != nil {
 			return model.Flame{}, err
 		}
-		id := pending[len(pending)-1]
-		pending = pending[:len(pending)-1]
-		depth := int(t.nodes[id].depth)
-		if depth == len(rows) {
-			rows = append(rows, nil)
+		start := len(boxes)
+		boxes, row = append(boxes, row...), row[:0]
+		for _, id := range boxes[start:] {
+			row = t.appendVisible(row, &t.expanders[0], id, port)
 		}
-		if rows[depth] = append(rows[depth], id); port.MaxDepth > 0 && depth == port.MaxDepth {
-			continue
-		}
-		first, end := t.expand(id)
-		for child := end - 1; child >= first; child-- {
-			if n := &t.nodes[child]; n.to-n.from >= pixel && n.to > port.From && n.from < port.To && n.to > n.from {
-				pending = append(pending, child)
+	}
+	flame := model.Flame{Boxes: make([]model.Node, len(boxes))}
+	for i, id := range boxes {
+		flame.Boxes[i] = t.export(id)
+	}
+	flame.Depth = flame.Boxes[len(boxes)-1].Depth
+	return flame, nil
+}
+
+// expandBelow goes depth first, which keeps a small subtree's stacks in the processor's cache.
+func (t *Tree) expandBelow(ctx context.Context, row []model.NodeID, port model.Viewport) error {
+	var taken atomic.Int64
+	return parallel.Do(len(t.expanders), func(core int) error {
+		var pending []model.NodeID
+		for next := taken.Add(1) - 1; int(next) < len(row); next = taken.Add(1) - 1 {
+			for pending = append(pending, row[next]); len(pending) > 0; {
+				if err := ctx.Err(); err != nil {
+					return err
+				}
+				last := len(pending) - 1
+				pending = t.appendVisible(pending[:last], &t.expanders[core], pending[last], port)
 			}
 		}
+		return nil
+	})
+}
+
+// appendVisible appends the children of a node that show in a viewport, from left to right.
+func (t *Tree) appendVisible(to []model.NodeID, e *expander, id model.NodeID, port model.Viewport) []model.NodeID {
+	if port.MaxDepth > 0 && int(t.node(id).depth) == port.MaxDepth {
+		return to
 	}
-	flame := model.Flame{Boxes: make([]model.Node, 0, boxes), Depth: len(rows) - 1}
-	for _, row := range rows {
-		for _, id := range row {
-			flame.Boxes = append(flame.Boxes, t.export(id))
+	first, end := t.expand(e, id)
+	pixel := (port.To - port.From) / float64(max(1, port.Pixels))
+	t.mu.RLock()
+	defer t.mu.RUnlock()
+	for child := first; child < end; child++ {
+		if n := &t.nodes[child]; n.to-n.from >= pixel && n.to > port.From && n.from < port.To && n.to > n.from {
+			to = append(to, child)
 		}
 	}
-	return flame, nil
+	return to
 }

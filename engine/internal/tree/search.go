@@ -89,7 +89,7 @@ func (t *Tree) Reveal(ctx context.Context, p model.Place) (model.Node, error) {
 			return model.Node{}, err
 		}
 		frame := t.step(&t.all[p.Stack], depth) &^ view.Inlined
-		for id, _ = t.expand(id); t.nodes[id].frame != frame; {
+		for id, _ = t.expand(&t.expanders[0], id); t.nodes[id].frame != frame; {
 			id++
 		}
 	}

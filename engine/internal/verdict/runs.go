@@ -10,11 +10,11 @@ import (
 )
 
 // A Run holds the costs of one file of a side that has several, by position in the joined table.
-type Run report.Costs
+type Run view.Costs
 
 // ReadRun adds up one file's view.
 func ReadRun(ctx context.Context, v *view.View, table *report.Joined) (Run, error) {
-	costs, _, err := report.CostsOf(ctx, v)
+	costs, _, err := v.Costs(ctx)
 	if err != nil {
 		return Run{}, err
 	}

@@ -23,7 +23,9 @@ type Cursor struct {
 	end    int
 	totals model.Totals
 
-	stack, scratch, frames []uint32
+	// stack still holds the locations whose lines are all hidden.
+	stack, scratch, visible []uint32
+	expansion
 	// Cursors run side by side, and must not share a cache line.
 	_ [64]byte
 }
@@ -77,12 +79,22 @@ func (c *Cursor) Next() bool {
 func (c *Cursor) Set() uint32 { return c.v.Source.Index.LabelSets[c.Sample] }
 
 // Locations returns the sample's stack after the filters, leaf first. It is never empty.
-func (c *Cursor) Locations() []uint32 { return c.stack }
+func (c *Cursor) Locations() []uint32 {
+	if c.v.lines == nil {
+		return c.stack
+	}
+	c.visible = c.visible[:0]
+	for _, location := range c.stack {
+		if s := c.v.spans[location]; s.to > s.from {
+			c.visible = append(c.visible, location)
+		}
+	}
+	return c.visible
+}
 
 // Frames returns the stack as positions in View.Frames, leaf first, with the Inlined bit.
 func (c *Cursor) Frames() []uint32 {
-	c.frames = c.v.layout().expand(c.frames, c.stack)
-	return c.frames
+	return c.of(c.stack, c.v.layout())
 }
 
 // filter sets the stack, and reports whether the sample passes the name filters.
@@ -97,10 +109,8 @@ func (c *Cursor) filter() bool {
 	if v.ignore != nil && innermost(stack, v.ignore) >= 0 {
 		return false
 	}
-	if v.hidden != nil {
-		if stack = c.without(stack, v.hidden); len(stack) == 0 {
-			return false
-		}
+	if v.hidden != nil && shown(stack, v.hidden) < 0 {
+		return false
 	}
 	for _, marks := range v.showFrom {
 		for len(stack) > 0 && !marks[stack[len(stack)-1]] {
@@ -114,10 +124,11 @@ func (c *Cursor) filter() bool {
 		stack = stack[max(0, innermost(stack, marks)):]
 	}
 	if v.runtime != nil {
-		stack = c.without(stack, v.runtime)
 		// Work such as garbage collection has no other caller to be charged to.
-		if len(stack) == 0 || v.tagFrames != nil && stack[0] >= v.madeLocation(firstTagPlace) && len(v.Query.TagLeaves) == 0 {
-			stack = slices.Insert(stack, 0, v.madeLocation(runtimePlace))
+		leaf := shown(stack, v.runtime)
+		if leaf < 0 || leaf > 0 && stack[leaf] >= v.madeLocation(firstTagPlace) && len(v.Query.TagLeaves) == 0 {
+			c.scratch = append(append(c.scratch[:0], v.madeLocation(runtimePlace)), stack[1:]...) // the leaf is hidden
+			stack = c.scratch
 		}
 	}
 	c.stack = stack
@@ -154,14 +165,7 @@ func innermost(stack []uint32, marks []bool) int {
 	return -1
 }
 
-// without copies the unmarked locations to the scratch space, where stack may already lie.
-func (c *Cursor) without(stack []uint32, marks []bool) []uint32 {
-	c.scratch = slices.Grow(c.scratch[:0], len(stack))
-	kept, n := c.scratch[:len(stack)], 0
-	for _, location := range stack {
-		if kept[n] = location; !marks[location] { // always storing lets this compile without a branch
-			n++
-		}
-	}
-	return kept[:n]
+// shown returns the position of the innermost location that has a line left, or -1.
+func shown(stack []uint32, emptied []bool) int {
+	return slices.IndexFunc(stack, func(location uint32) bool { return !emptied[location] })
 }

@@ -15,9 +15,14 @@ type layout struct {
 // not. How many it has is a branch that the processor could not predict.
 const burst = 4
 
-// sharedLayout takes the source's layout where the query leaves every location as it is.
+// keepsFrames reports whether the query leaves the stack of every sample that it keeps as it is.
+func (v *View) keepsFrames() bool {
+	return v.lines == nil && v.showFrom == nil && v.pruneFrom == nil && v.tagFrames == nil && !v.Query.NoInlines
+}
+
+// sharedLayout takes the source's layout where it can.
 func (v *View) sharedLayout() layout {
-	if v.lines != nil || v.showFrom != nil || v.pruneFrom != nil || v.tagFrames != nil || v.Query.NoInlines {
+	if !v.keepsFrames() {
 		return v.newLayout()
 	}
 	shared, _ := v.Source.layouts.Get(v.framing, func() (layout, error) { return v.newLayout(), nil })
@@ -39,20 +44,28 @@ func (v *View) newLayout() layout {
 	return l
 }
 
-// expand returns the frames of a stack, in buffer if they fit.
-func (l layout) expand(buffer, stack []uint32) []uint32 {
-	buffer = slices.Grow(buffer[:0], burst*len(stack))
-	buffer = buffer[:cap(buffer)]
-	n := 0
+// An expansion holds the frames of one stack at a time.
+type expansion struct {
+	spans  []span
+	frames []uint32
+}
+
+func (e *expansion) of(stack []uint32, l layout) []uint32 {
+	// Both lookups miss the cache. Apart, neither loop has to wait for its own misses.
+	e.spans = slices.Grow(e.spans[:0], len(stack))
+	spans, total := e.spans[:len(stack)], 0
 	for i, location := range stack {
-		from, to := int(l.starts[location]), int(l.starts[location+1])
-		if to-from > burst {
-			buffer = slices.Grow(append(buffer[:n], l.frames[from:to]...), burst*(len(stack)-i))
-			buffer = buffer[:cap(buffer)]
-		} else {
-			*(*[burst]uint32)(buffer[n : n+burst]) = [burst]uint32(l.frames[from : from+burst])
-		}
-		n += to - from
+		s := span{l.starts[location], l.starts[location+1]}
+		spans[i], total = s, total+int(s.to-s.from)
 	}
-	return buffer[:n]
+	e.frames = slices.Grow(e.frames[:0], total+burst)
+	frames, n := e.frames[:total+burst], 0
+	for _, s := range spans {
+		from, count := int(s.from), int(s.to-s.from)
+		if *(*[burst]uint32)(frames[n : n+burst]) = [burst]uint32(l.frames[from : from+burst]); count > burst {
+			copy(frames[n:], l.frames[from:from+count])
+		}
+		n += count
+	}
+	return frames[:total]
 }

@@ -18,6 +18,7 @@ type Source struct {
 	files   memo.Cache[bool, names.Table] // by whether they are cleaned
 	frames  memo.Cache[framing, frames.Table]
 	layouts memo.Cache[framing, layout]
+	simples memo.Cache[framing, *simples]
 	drops   memo.Cache[model.Demangle, *drops]
 	tags    memo.Cache[string, *tags.Table]
 	matches memo.Cache[matching, *matches]
@@ -36,7 +37,8 @@ type framing struct {
 // NewSource wraps an index.
 func NewSource(x *index.Index) *Source {
 	s := &Source{Index: x}
-	s.names.Size, s.files.Size, s.frames.Size, s.drops.Size, s.tags.Size, s.matches.Size = 4, 2, 3, 2, 2, 32
+	s.names.Size, s.files.Size, s.drops.Size, s.tags.Size, s.matches.Size = 4, 2, 2, 2, 32
+	s.frames.Size, s.layouts.Size, s.simples.Size = 3, 2, 3
 	return s
 }
 
