@@ -9,6 +9,7 @@ import (
 	"proflens/model"
 	"proflens/views/internal/control"
 	"proflens/views/internal/functions"
+	"proflens/views/internal/grid"
 	"proflens/views/internal/look"
 	"proflens/views/internal/panel"
 )
@@ -48,7 +49,7 @@ func (in *inside) update(s panel.State, name string) {
 		panel.Load(in.loader, s, func(ctx context.Context) (model.Top, error) { return backend.Top(ctx, s.Query) }, func(r model.Top) {
 			in.title.SetText(name)
 			in.top.ScrollToTop()
-			in.top.Show(functions.TopColumns(s.Query, r), r.Rows)
+			in.top.Show(namesFirst(functions.TopColumns(s.Query, r)), r.Rows)
 		})
 		return
 	}
@@ -62,6 +63,16 @@ func (in *inside) update(s panel.State, name string) {
 	if !in.loader.Busy() && s.Scale != in.scale {
 		in.showDiff()
 	}
+}
+
+// namesFirst has all spare columns give way to whole names, since this table has half a panel.
+func namesFirst(columns []grid.Column[model.TopRow]) []grid.Column[model.TopRow] {
+	for i, c := range columns {
+		if c.Spare > 0 {
+			columns[i].Spare += grid.Aside
+		}
+	}
+	return columns
 }
 
 func (in *inside) showDiff() {

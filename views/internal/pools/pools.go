@@ -91,7 +91,7 @@ func New(host *panel.Host) *Panel {
 
 	p.keyMenu = control.NewMenuButton(host, "", "The tag that names threads", p.keysMenu)
 	left := control.Column(p.list, control.Toolbar(nil, control.NewLabel("Threads by", look.Muted), p.keyMenu), p.list)
-	p.body = panel.NewBody(control.Split(left, p.inside.content, 0.54))
+	p.body = panel.NewBody(control.Split(left, p.inside.content, 0.5))
 	p.loader = host.NewLoader(p.body)
 	return p
 }
