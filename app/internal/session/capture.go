@@ -90,11 +90,14 @@ func (s *session) beforeLosing(next document.Plan, proceed func(), discarded ...
 	}
 	text := widget.NewLabel("“" + plain.Text(capture.Info().Name) + "” is in no file, and will be lost.")
 	question := dialog.NewCustomWithoutButtons("Save the capture?", text, s.window)
-	button := func(label string, then func()) *widget.Button {
-		return widget.NewButton(label, func() {
+	button := func(label string, then func()) *answer {
+		a := &answer{cancel: question.Hide}
+		a.Text, a.OnTapped = label, func() {
 			question.Hide()
 			then()
-		})
+		}
+		a.ExtendBaseWidget(a)
+		return a
 	}
 	save := button("Save…", func() { s.saveCapture(capture, func() { s.beforeLosing(next, proceed, discarded...) }) })
 	save.Importance = widget.HighImportance
@@ -105,6 +108,23 @@ func (s *session) beforeLosing(next document.Plan, proceed func(), discarded ...
 	})
 	question.Show()
 	s.window.Canvas().Focus(save)
+}
+
+// An answer is a dialog's button that takes Enter and Escape. Fyne's own takes only Space.
+type answer struct {
+	widget.Button
+	cancel func()
+}
+
+func (a *answer) TypedKey(e *fyne.KeyEvent) {
+	switch e.Name {
+	case fyne.KeyEscape:
+		a.cancel()
+	case fyne.KeyReturn, fyne.KeyEnter:
+		a.OnTapped()
+	default:
+		a.Button.TypedKey(e)
+	}
 }
 
 func (s *session) saveCaptures() {

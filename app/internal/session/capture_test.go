@@ -9,6 +9,8 @@ import (
 	"sync/atomic"
 	"testing"
 
+	"fyne.io/fyne/v2"
+
 	"proflens/app/internal/document"
 	"proflens/fixtures"
 )
@@ -42,6 +44,10 @@ func TestCaptureCompareAndSave(t *testing.T) {
 
 	r.pick("Close profile")
 	r.tapButton("Cancel")
+	r.pick("Close profile")
+	if r.window.Canvas().Focused().TypedKey(&fyne.KeyEvent{Name: fyne.KeyEscape}); r.window.Canvas().Overlays().Top() != nil {
+		t.Error("Escape leaves the question open")
+	}
 	r.want(name+" → "+name, "Diff", "10,20,")
 
 	saved := filepath.Join(r.dir, "second.pb.gz")

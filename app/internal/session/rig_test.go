@@ -115,6 +115,9 @@ func (r *rig) tapButton(text string) {
 	r.t.Helper()
 	if overlay := r.window.Canvas().Overlays().Top(); overlay != nil {
 		for _, o := range test.LaidOutObjects(overlay) {
+			if a, ok := o.(*answer); ok {
+				o = &a.Button
+			}
 			if b, ok := o.(*widget.Button); ok && b.Text == text {
 				test.Tap(b)
 				r.settle()
