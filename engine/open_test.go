@@ -114,12 +114,26 @@ func TestEndlessInputMeetsALimit(t *testing.T) {
 		{"", "\x12\x00", "limit of 8,000,000 samples without a stack"},
 		{"\x0a\x00\x32\xff\xff\xff\xff\x3f", "a", "limit of 67,108,864 bytes in one record"},
 		{"\x0a\x00", "\x48\x01", "limit of 1,000,000 mappings, comments or unknown records"},
+		{"", "\x12\x04\x08\x01\x10\x01", "or of under 16 bytes"},
+		{"\x0a\x00", "\x32\x00", "limit of 8,000,000 empty strings"},
 		{"", "\x0a\x00", "limit of 1,000 sample types"},
 		{"", "\x00", "limit of 4,194,304 bytes of zeros"},
 	} {
 		r := io.MultiReader(strings.NewReader(c.head), &endless{block: bytes.Repeat([]byte(c.pattern), 1<<16)})
 		if _, err := engine.Read(t.Context(), "bomb", r, engine.Options{}); !strings.Contains(errorText(err), c.want) {
 			t.Errorf("%q for ever gives %v, want %q", c.pattern, err, c.want)
+		}
+	}
+}
+
+func TestSmallFilesThatWouldMultiplyMeetALimit(t *testing.T) {
+	for stacks, want := range map[string]string{
+		strings.Repeat(strings.Repeat("f+", 1000)+"g;", 1000) + "leaf 1": "limit of 1,000,000 frames in one stack",
+		"main 1" + strings.Repeat(" key=value", 1001):                    "limit of 1,000 labels on one sample",
+	} {
+		_, err := engine.Read(t.Context(), "bomb", bytes.NewReader(fixtures.Bytes(fixtures.Stacks(stacks))), engine.Options{})
+		if !strings.Contains(errorText(err), want) {
+			t.Errorf("got %v, want %q", err, want)
 		}
 	}
 }

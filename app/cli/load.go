@@ -3,6 +3,7 @@ package cli
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"os"
 	"runtime"
 	"slices"
@@ -135,6 +136,7 @@ func (in *invocation) openOne(ctx context.Context, name string, options engine.O
 	case name == "-":
 		return engine.Read(ctx, "standard input", in.stdin, options)
 	case strings.HasPrefix(name, "http://") || strings.HasPrefix(name, "https://"):
+		fmt.Fprintln(in.stderr, "waiting for a capture…") // the address may hold a token
 		return engine.Fetch(ctx, name, engine.FetchOptions{Options: options, Header: cmp.Or(in.header, os.Getenv("PROFLENS_HEADER")), Timeout: in.timeout})
 	}
 	return engine.Open(ctx, name, options)

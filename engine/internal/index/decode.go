@@ -46,6 +46,7 @@ type decoder struct {
 	labels        []Label
 
 	emptySamples, metadata int64
+	deepest, mostLines     int64 // of one stack, and of one location
 	// oddSample is the first with another number of values than sample 0, or 0.
 	oddSample, oddValues int
 	// Several runs of sample types, and several empty strings, betray appended profiles.
@@ -118,7 +119,7 @@ func (d *decoder) record(f *fields, end int) error {
 			d.emptyStrings++
 		}
 		x.Strings = append(room(x.Strings, 1), Span{uint64(end - length), uint64(length)})
-		return limits.Entries.Check(int64(len(x.Strings)))
+		return cmp.Or(limits.Entries.Check(int64(len(x.Strings))), limits.EmptyStrings.Check(int64(d.emptyStrings)))
 	}
 	d.metadata++
 	d.meta(f)

@@ -1,10 +1,13 @@
 package index
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"math"
 	"slices"
+
+	"proflens/engine/internal/limits"
 )
 
 // finish checks what the records say about each other, and turns keys into positions.
@@ -18,7 +21,7 @@ func (d *decoder) finish(data []byte) (*Index, []string, error) {
 		return nil, nil, fmt.Errorf("the profile is truncated: it ends inside the record at byte %d", d.done)
 	}
 	d.x.Bytes = slices.Clip(data)
-	for _, step := range []func() error{d.checkValues, d.checkStrings, d.linkMappings, d.linkFunctions, d.linkLocations, d.sum} {
+	for _, step := range []func() error{d.checkValues, d.checkStrings, d.linkMappings, d.linkFunctions, d.linkLocations, d.checkInlined, d.sum} {
 		if err := step(); err != nil {
 			if d.typeRuns > 1 && d.emptyStrings > 1 {
 				err = errors.New("several profiles were concatenated into this file: keep them as separate files, and merge those")
@@ -129,6 +132,27 @@ func (d *decoder) linkLocations() error {
 	for i, key := range d.x.Stacks {
 		if d.x.Stacks[i] = locations.find(key); d.x.Stacks[i] == None {
 			return fmt.Errorf("a sample refers to location id %d, which is missing", d.locations.id(key))
+		}
+	}
+	return nil
+}
+
+// checkInlined holds the stacks to their limits with inlined frames counted,
+// which multiply. It reads them only if they could be over.
+func (d *decoder) checkInlined() error {
+	x := &d.x
+	if d.deepest*d.mostLines <= limits.Depth.Max && int64(len(x.Stacks))*d.mostLines <= limits.Frames.Max {
+		return nil
+	}
+	var all int64
+	for sample := range x.Samples() {
+		var depth int64
+		for _, location := range x.Stack(sample) {
+			depth += int64(len(x.LinesOf(location)))
+		}
+		all += depth
+		if err := cmp.Or(limits.Depth.Check(depth), limits.Frames.Check(all)); err != nil {
+			return err
 		}
 	}
 	return nil

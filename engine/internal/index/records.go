@@ -28,6 +28,7 @@ func (d *decoder) location(record *fields) error {
 	if len(x.Lines) == first {
 		x.Lines = append(room(x.Lines, 1), Line{Function: None})
 	}
+	d.mostLines = max(d.mostLines, int64(len(x.Lines)-first))
 	x.Locations = append(room(x.Locations, 1), l)
 	x.LineStarts = append(room(x.LineStarts, 1), uint32(len(x.Lines)))
 	d.locations.defined = append(room(d.locations.defined, 1), d.locations.key(id))

@@ -18,11 +18,13 @@ func (d *decoder) sample(record *fields) error {
 		case 2:
 			d.values = f.numbers(d.values)
 		case 3:
-			d.labels = append(d.labels, d.label(&f))
+			if d.labels = append(d.labels, d.label(&f)); int64(len(d.labels)) > limits.SampleLabels.Max {
+				return limits.SampleLabels.Check(int64(len(d.labels)))
+			}
 		}
 	}
 	record.end(&f)
-	if err := d.checkSample(); err != nil {
+	if err := d.checkSample(len(record.data)); err != nil {
 		return err
 	}
 
@@ -42,10 +44,12 @@ func (d *decoder) sample(record *fields) error {
 	return nil
 }
 
-func (d *decoder) checkSample() error {
-	if len(d.stack) == 0 {
+func (d *decoder) checkSample(size int) error {
+	// Such samples take far more memory than bytes, and a profiler would have merged them.
+	if len(d.stack) == 0 || size < 16 {
 		d.emptySamples++
 	}
+	d.deepest = max(d.deepest, int64(len(d.stack)))
 	return cmp.Or(
 		limits.Samples.Check(int64(d.x.Samples())+1),
 		limits.EmptySamples.Check(d.emptySamples),
@@ -70,9 +74,10 @@ func (d *decoder) addStack() {
 }
 
 // sampleRoom is room for the columns that grow with the samples. Once a fair
-// part has been seen, it sizes them for the whole profile in one step.
+// part has been seen, it sizes them for the whole profile.
 func sampleRoom[T any](d *decoder, column []T, n int) []T {
 	const fairPart = 256 << 10
+	const trusted = 8 << 20 // elements to reserve on a file's own word
 	if len(column)+n <= cap(column) {
 		return column
 	}
@@ -80,7 +85,7 @@ func sampleRoom[T any](d *decoder, column []T, n int) []T {
 		return room(column, n)
 	}
 	whole := float64(len(column)) * float64(d.expected) / float64(d.done)
-	return regrow(column, n+max(int(whole*1.05), len(column)*5/4))
+	return regrow(column, n+max(min(int(whole*1.05), max(trusted, 4*len(column))), len(column)*5/4))
 }
 
 func (d *decoder) label(sample *fields) Label {

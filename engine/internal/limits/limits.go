@@ -20,11 +20,13 @@ var (
 	Size         = Limit{4 << 30, "bytes of uncompressed pprof data"}
 	Record       = Limit{64 << 20, "bytes in one record"}
 	Samples      = Limit{64_000_000, "samples"}
-	EmptySamples = Limit{8_000_000, "samples without a stack"}
+	EmptySamples = Limit{8_000_000, "samples without a stack or of under 16 bytes"}
+	EmptyStrings = Limit{8_000_000, "empty strings"}
 	Frames       = Limit{2_000_000_000, "frames in all stacks"}
 	Depth        = Limit{1_000_000, "frames in one stack"}
 	Entries      = Limit{32_000_000, "locations, lines, functions or strings"}
 	Labels       = Limit{256_000_000, "labels in distinct sets"}
+	SampleLabels = Limit{1_000, "labels on one sample"}
 	Metadata     = Limit{1_000_000, "mappings, comments or unknown records"}
 	SampleTypes  = Limit{1_000, "sample types"}
 	Padding      = Limit{4 << 20, "bytes of zeros or padding"}

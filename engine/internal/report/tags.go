@@ -70,12 +70,13 @@ func splitTags(table *tags.Table, bySet []int64) tagSplit {
 // joinTags moves the base side's figures into the new side's tags, and sorts them.
 func joinTags(splits [2]tagSplit) []model.Tag {
 	all := splits[New].tags
+	byKey := make(map[string]int, len(all))
 	for i := range all {
-		all[i].BaseUntagged = splits[Base].sum
+		all[i].BaseUntagged, byKey[all[i].Key] = splits[Base].sum, i
 	}
 	for _, base := range splits[Base].tags {
-		i := slices.IndexFunc(all, func(t model.Tag) bool { return t.Key == base.Key })
-		if i < 0 {
+		i, ok := byKey[base.Key]
+		if !ok {
 			i, all = len(all), append(all, model.Tag{Key: base.Key, Numeric: true, Unit: base.Unit, Untagged: splits[New].sum})
 		}
 		t := &all[i]
