@@ -84,8 +84,11 @@ func sampleRoom[T any](d *decoder, column []T, n int) []T {
 	if d.done < fairPart || d.expected <= d.done {
 		return room(column, n)
 	}
-	whole := float64(len(column)) * float64(d.expected) / float64(d.done)
-	return regrow(column, n+max(min(int(whole*1.05), max(trusted, 4*len(column))), len(column)*5/4))
+	whole := int(1.05 * float64(len(column)) * float64(d.expected) / float64(d.done))
+	if len(column) < trusted {
+		whole = min(whole, trusted)
+	}
+	return regrow(column, n+max(whole, len(column)*5/4))
 }
 
 func (d *decoder) label(sample *fields) Label {
