@@ -66,4 +66,6 @@ type Binary struct {
 	Source string
 	// Problem says why there are no symbols, such as a build id that does not match.
 	Problem string
+	// Mismatch is set when a file was passed over for being of another build.
+	Mismatch bool
 }

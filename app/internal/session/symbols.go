@@ -55,7 +55,7 @@ func (s *session) binaryPaths() []string {
 
 // slight reports whether a lack of symbols hides little, and is no sign of a wrong binary.
 func slight(symbols model.Symbols) bool {
-	mismatched := func(b model.Binary) bool { return strings.Contains(b.Problem, "build id does not match") }
+	mismatched := func(b model.Binary) bool { return b.Mismatch }
 	return symbols.Inside < 0.01 && !slices.ContainsFunc(symbols.Binaries, mismatched)
 }
 

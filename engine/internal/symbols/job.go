@@ -146,6 +146,7 @@ func (j *job) outcome() model.Binary {
 		}
 	}
 	b.Problem = strings.Join(problems, "; ")
+	b.Mismatch = strings.Contains(b.Problem, otherBuild)
 	return b
 }
 

@@ -10,6 +10,8 @@ import (
 	"proflens/engine/internal/symtab"
 )
 
+const otherBuild = "the build id does not match"
+
 // A found is a file that belongs to a binary. File is nil when there is none.
 type found struct {
 	*objfile.File
@@ -139,9 +141,9 @@ func mismatch(c *candidate, id, whose string) string {
 	case id == "":
 		return c.path + " is built for several processors, and the profile does not say which ran"
 	case has == "":
-		return fmt.Sprintf("the build id does not match: %s has none, and %s has %s", c.path, whose, id)
+		return fmt.Sprintf("%s: %s has none, and %s has %s", otherBuild, c.path, whose, id)
 	default:
-		return fmt.Sprintf("the build id does not match: %s has %s, and %s has %s", c.path, has, whose, id)
+		return fmt.Sprintf("%s: %s has %s, and %s has %s", otherBuild, c.path, has, whose, id)
 	}
 }
 
