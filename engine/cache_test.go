@@ -147,6 +147,16 @@ func TestAFaultOnAMappedPageFallsBackToTheSource(t *testing.T) {
 	}
 }
 
+func TestACutWithinTheLastPageIsNoticed(t *testing.T) {
+	b := newBakery(t)
+	p := b.open(t)
+	b.check(t, p, "before the cut")
+	if err := os.Truncate(b.baked, must(os.Stat(b.baked)).Size()-400); err != nil {
+		t.Skipf("this system will not truncate a mapped file: %v", err)
+	}
+	b.check(t, p, "with its last values reading as zeros")
+}
+
 func TestACacheThatCannotBeWrittenCostsOnlySpeed(t *testing.T) {
 	b := newBakery(t)
 	b.options.CacheDir = filepath.Join(b.path, "under-a-file")

@@ -1,11 +1,13 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"runtime"
 	"slices"
 
+	"proflens/engine/internal/cache"
 	"proflens/engine/internal/index"
 	"proflens/engine/internal/parallel"
 	"proflens/engine/internal/view"
@@ -44,7 +46,7 @@ func (p *Profile) source(ctx context.Context, failed *view.Source) (*view.Source
 }
 
 // withSources runs work on the profiles' columns; nothing else may read them.
-// If it panics, as when a mapped page faults, it loads from the source files and runs work again.
+// If a cache file fails under it, it loads from the source files and runs work again.
 // So work must have no effect but its result, which must not point into a column.
 func withSources[T any](ctx context.Context, profiles []*Profile, work func([]*view.Source) (T, error)) (result T, err error) {
 	sources := make([]*view.Source, len(profiles))
@@ -59,7 +61,12 @@ func withSources[T any](ctx context.Context, profiles []*Profile, work func([]*v
 			result, err = work(slices.Clone(sources))
 			return err
 		})
-		if !errors.Is(err, parallel.ErrPanic) {
+		for _, s := range sources {
+			if file := s.Index.Keeper; file != nil {
+				err = cmp.Or(file.Whole(), err)
+			}
+		}
+		if !errors.Is(err, parallel.ErrPanic) && !errors.Is(err, cache.ErrDamaged) {
 			break
 		}
 	}

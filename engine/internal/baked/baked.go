@@ -6,7 +6,6 @@ import (
 	"bytes"
 	"cmp"
 	"encoding/gob"
-	"runtime"
 
 	"proflens/engine/internal/cache"
 	"proflens/engine/internal/index"
@@ -103,8 +102,7 @@ func Open(file *cache.File) (*Profile, error) {
 }
 
 func (p *Profile) guard(read func() error) error {
-	defer runtime.KeepAlive(p.file)
-	return parallel.Guard(read)
+	return cmp.Or(parallel.Guard(read), p.file.Whole())
 }
 
 // Top returns the default table, and touches no column of the index.

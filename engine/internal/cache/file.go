@@ -16,7 +16,8 @@ import (
 )
 
 // A file is a head, a table with an entry for each section, the checksum of
-// those two, and the sections. Each section starts at a multiple of alignment.
+// those two, the sections, and the magic again. Each section starts at a
+// multiple of alignment.
 const (
 	magic     = "proflens"
 	headSize  = len(magic) + len(Key{}) + 8
@@ -33,6 +34,7 @@ var order = binary.LittleEndian
 // keep it alive while reading a section, and read under parallel.Guard.
 type File struct {
 	sections []func() ([]byte, error)
+	end      []byte
 }
 
 func writeFile(w io.Writer, key Key, sections [][]byte) error {
@@ -54,7 +56,8 @@ func writeFile(w io.Writer, key Key, sections [][]byte) error {
 			offset += len(b)
 		}
 	}
-	return nil
+	_, err := io.WriteString(w, magic)
+	return err
 }
 
 func padding(offset int) int { return -offset & (alignment - 1) }
@@ -71,6 +74,9 @@ func newFile(data mmap.MMap, key Key) (*File, error) {
 
 func (f *File) readTable(data []byte, key Key) error {
 	if len(data) < headSize+8 || !bytes.HasPrefix(data, append([]byte(magic), key[:]...)) {
+		return ErrDamaged
+	}
+	if f.end = data[len(data)-len(magic):]; f.Whole() != nil {
 		return ErrDamaged
 	}
 	count := order.Uint64(data[headSize-8:])
@@ -95,6 +101,21 @@ func (f *File) readTable(data []byte, key Key) error {
 				return nil
 			})
 		}))
+	}
+	return nil
+}
+
+// Whole returns ErrDamaged if the file has been cut short since it was mapped. Call
+// it after reading: the rest of the page where it was cut reads as zeros, with no fault.
+func (f *File) Whole() error {
+	defer runtime.KeepAlive(f)
+	var end string
+	_ = parallel.Guard(func() error { // a fault leaves end empty
+		end = string(f.end)
+		return nil
+	})
+	if end != magic {
+		return ErrDamaged
 	}
 	return nil
 }
