@@ -4,6 +4,7 @@ package builder
 
 import (
 	"fmt"
+	"slices"
 	"sync/atomic"
 
 	"proflens/engine/internal/intern"
@@ -28,25 +29,27 @@ type Header struct {
 
 // A Builder collects one profile. Its methods do not fail: the first limit or
 // overflow is kept for Err, which a loop over input must check. One goroutine
-// may add locations and labels while another adds samples and values.
+// may add locations and labels, a second stacks, and a third samples and values.
 type Builder struct {
 	Header
 
 	strings, mappings, functions, locations, labelSets intern.Bytes
 	tableBytes                                         int64
 	record, part                                       []byte
-	_                                                  [64]byte // keeps the two goroutines off each other's cache lines
+	_                                                  [64]byte // keeps the goroutines off each other's cache lines
 
-	stacks  *stacktable.Table
+	stacks     *stacktable.Table
+	framesRead int64
+	_          [64]byte
+
 	samples []sample
 	rows    intern.Index // of samples
 	values  [][]int64    // by sample type, then row; a column ends at its last value
 	// frames and stackBytes are the size of all samples' stacks, once written out.
 	frames, stackBytes int64
 	// repeats is what the samples weigh that share their stack with an earlier one; see timedBudget.
-	repeats    int64
-	framesRead int64
-	clock      clock
+	repeats int64
+	clock   clock
 
 	err atomic.Pointer[error]
 }
@@ -81,17 +84,46 @@ func New(types ...ValueType) *Builder {
 
 // Sample finds or adds the sample with these locations, leaf first, and labels.
 func (b *Builder) Sample(stack []uint32, labels Labels) Row {
-	return b.row(stack, labels, untimed)
+	return b.SampleOf(b.stack(stack), labels)
 }
 
-func (b *Builder) row(stack []uint32, labels Labels, tick int64) Row {
-	b.framesRead += int64(len(stack))
+// A Stack is a list of locations that the builder has stored.
+type Stack struct {
+	id           stacktable.ID
+	depth, bytes uint32
+	repeat       bool
+}
+
+// Stacks is the first half of Sample, for many at once, and SampleOf the second, so that two cores can share it.
+func (b *Builder) Stacks(all [][]uint32) []Stack {
+	const atOnce = 32 // few enough to stay in the nearest cache
+	stacks := make([]Stack, 0, len(all))
+	for some := range slices.Chunk(all, atOnce) {
+		b.stacks.Warm(some)
+		for _, locations := range some {
+			stacks = append(stacks, b.stack(locations))
+		}
+	}
+	return stacks
+}
+
+func (b *Builder) stack(locations []uint32) Stack {
+	b.framesRead += int64(len(locations))
 	stored := b.stacks.Len()
-	k := key{b.stacks.Intern(stack), labels, tick}
+	id := b.stacks.Intern(locations)
+	b.check(limits.StoredFrames, b.stacks.Len())
+	return Stack{id, uint32(len(locations)), uint32(packedSize(locations)), stored == b.stacks.Len()}
+}
+
+// SampleOf finds or adds the sample with a stored stack.
+func (b *Builder) SampleOf(stack Stack, labels Labels) Row { return b.row(stack, labels, untimed) }
+
+func (b *Builder) row(stack Stack, labels Labels, tick int64) Row {
+	k := key{stack.id, labels, tick}
 	if row, ok := b.find(k); ok {
 		return row
 	}
-	return b.addRow(sample{k, uint32(len(stack)), uint32(packedSize(stack)), stored == b.stacks.Len()})
+	return b.addRow(sample{k, stack.depth, stack.bytes, stack.repeat})
 }
 
 func (b *Builder) find(k key) (Row, bool) {
@@ -111,7 +143,6 @@ func (b *Builder) addRow(s sample) Row {
 	b.check(limits.Depth, int64(s.depth))
 	b.check(limits.Samples, int64(len(b.samples)))
 	b.check(limits.Frames, b.frames)
-	b.check(limits.StoredFrames, b.stacks.Len())
 	return row
 }
 

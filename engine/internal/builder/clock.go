@@ -39,7 +39,7 @@ func (b *Builder) SampleAt(stack []uint32, labels Labels, nanos int64) Row {
 	for b.repeats > timedBudget && c.span()/c.step >= fewestTicks*c.nextFactor() {
 		b.coarsen(c.nextFactor())
 	}
-	return b.row(stack, labels, floorDiv(since, c.step))
+	return b.row(b.stack(stack), labels, floorDiv(since, c.step))
 }
 
 func (c *clock) span() int64 { return c.latest - c.earliest }

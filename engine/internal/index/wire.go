@@ -37,6 +37,13 @@ func (f *fields) next() bool {
 			return true
 		}
 	}
+	// Most of the rest are ids and addresses.
+	if b[0] < 0x80 && b[0] >= 8 && b[0]&7 == byte(protowire.VarintType) {
+		if value, n := protowire.ConsumeVarint(b[1:]); n > 0 {
+			f.number, f.kind, f.value, f.rest = protowire.Number(b[0]>>3), protowire.VarintType, value, b[1+n:]
+			return true
+		}
+	}
 	return f.nextLong()
 }
 

@@ -84,11 +84,11 @@ func (t *Bytes) Warm(texts [][]byte) {
 		cells = append(cells, xxh3.Hash(text))
 	}
 	for i, hash := range cells {
-		cells[i] = t.index.cells[hash>>32&uint64(len(t.index.cells)-1)]
+		cells[i] = uint64(t.index.First(hash))
 	}
 	const cacheLine = 64
 	for _, cell := range cells {
-		at := max(place(cell), 1) - 1
+		at := place(cell)
 		chunk, offset := t.chunks[at>>offsetBits], int(at%(1<<offsetBits)*alignment)
 		t.touched += chunk[offset] + chunk[min(offset+cacheLine, len(chunk)-1)] + chunk[min(offset+2*cacheLine, len(chunk)-1)]
 	}

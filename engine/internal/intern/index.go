@@ -27,6 +27,14 @@ func (x *Index) Find(hash uint64, match func(uint32) bool) (uint32, bool) {
 	}
 }
 
+// First returns the number in the first cell that Find would read, or 0. It is for warming the cache.
+func (x *Index) First(hash uint64) uint32 {
+	if x.used == 0 {
+		return 0
+	}
+	return max(uint32(x.cells[hash>>32&uint64(len(x.cells)-1)]), 1) - 1
+}
+
 // Add stores a number, which must be less than the largest uint32.
 func (x *Index) Add(hash uint64, number uint32) {
 	if x.used++; 2*x.used > len(x.cells) {

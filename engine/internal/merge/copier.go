@@ -19,7 +19,6 @@ type Copier struct {
 	labelSets                      []builder.Labels
 	extra                          []builder.Label
 
-	stack  []uint32
 	lines  []builder.Line
 	labels []builder.Label
 }
@@ -76,12 +75,15 @@ func (t *Target) From(x *index.Index, extra ...builder.Label) *Copier {
 	return c
 }
 
-// copyTables copies the label sets, and the locations that some sample has.
-// Going in the index's order spares the processor's cache.
-func (c *Copier) copyTables() *Copier {
+func (c *Copier) copyLabels() {
 	for set := range uint32(c.x.Sets()) {
 		c.Labels(set)
 	}
+}
+
+// copyLocations copies those that some sample has. Going in the index's order
+// spares the processor's cache.
+func (c *Copier) copyLocations() {
 	used := make([]bool, len(c.x.Locations))
 	for _, location := range c.x.Stacks {
 		used[location] = true
@@ -92,16 +94,20 @@ func (c *Copier) copyTables() *Copier {
 			c.locations[location] = c.location(location)
 		}
 	}
-	return c
 }
 
-// sample finds or adds the copy of a sample, without its values.
-func (c *Copier) sample(sample int) builder.Row {
-	c.stack = append(c.stack[:0], c.x.Stack(sample)...)
-	for i, location := range c.stack {
-		c.stack[i] = c.locations[location]
+// renumber returns the stacks of a run of samples, as the builder's locations.
+func (c *Copier) renumber(first, end int) [][]uint32 {
+	starts := c.x.StackStarts
+	all := slices.Clone(c.x.Stacks[starts[first]:starts[end]])
+	for i, location := range all {
+		all[i] = c.locations[location]
 	}
-	return c.b.Sample(c.stack, c.labelSets[c.x.LabelSets[sample]])
+	stacks := make([][]uint32, 0, end-first)
+	for sample := first; sample < end; sample++ {
+		stacks = append(stacks, all[starts[sample]-starts[first]:starts[sample+1]-starts[first]])
+	}
+	return stacks
 }
 
 func (c *Copier) location(location uint32) uint32 {

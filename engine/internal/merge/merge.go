@@ -6,7 +6,6 @@ import (
 
 	"proflens/engine/internal/builder"
 	"proflens/engine/internal/index"
-	"proflens/engine/internal/parallel"
 )
 
 // SourceKey is the tag that says which file a sample came from.
@@ -29,37 +28,15 @@ func Merge(ctx context.Context, files []File, sourceTag bool) (b *builder.Builde
 		indexes[i] = f.Index
 	}
 	target := NewTarget(plan.Header, indexes...)
-	// One core copies the next file's tables while another copies the samples of the last.
-	ready, failed := make(chan *Copier, 1), make(chan struct{})
-	err = parallel.Do(2, func(role int) error {
-		if role == 0 {
-			defer close(failed)
-			for _, columns := range plan.Columns {
-				c, ok := <-ready
-				if !ok {
-					return nil // the other role has the error
-				}
-				if err := c.copySamples(ctx, columns); err != nil {
-					return err
-				}
-			}
-			return nil
+	copiers := make([]*Copier, len(files))
+	for i, f := range files {
+		var extra []builder.Label
+		if sourceTag {
+			extra = []builder.Label{{Key: SourceKey, Text: f.Name}}
 		}
-		defer close(ready)
-		for _, f := range files {
-			var extra []builder.Label
-			if sourceTag {
-				extra = []builder.Label{{Key: SourceKey, Text: f.Name}}
-			}
-			select {
-			case ready <- target.From(f.Index, extra...).copyTables():
-			case <-failed:
-				return nil
-			}
-		}
-		return nil
-	})
-	return target.Builder, plan.Warnings, err
+		copiers[i] = target.From(f.Index, extra...)
+	}
+	return target.Builder, plan.Warnings, copyAll(ctx, copiers, plan.Columns)
 }
 
 // Extract makes a profile of the sample type at one position, under another name.
@@ -67,20 +44,7 @@ func Extract(ctx context.Context, x *index.Index, position int, as builder.Value
 	header := HeaderOf(x)
 	header.SampleTypes, header.PeriodType, header.DefaultType = []builder.ValueType{as}, as, ""
 	target := NewTarget(header, x)
-	return target.Builder, target.From(x).copyTables().copySamples(ctx, []Column{{position, 1}})
-}
-
-func (c *Copier) copySamples(ctx context.Context, columns []Column) error {
-	for sample := range c.x.Samples() {
-		if sample%1024 == 0 && (ctx.Err() != nil || c.b.Err() != nil) {
-			break
-		}
-		c.AddValues(c.sample(sample), sample, columns)
-	}
-	if err := ctx.Err(); err != nil {
-		return err
-	}
-	return c.b.Err()
+	return target.Builder, copyAll(ctx, []*Copier{target.From(x)}, [][]Column{{{position, 1}}})
 }
 
 // AddValues adds a sample's values to a row.

@@ -19,6 +19,15 @@ type node struct {
 	frame  uint32
 }
 
+// above returns the parent of the node with an id. That is mostly the node before,
+// and a branch on it lets the processor go on without waiting for the read.
+func (n node) above(id ID) ID {
+	if id--; n.parent != id {
+		return n.parent
+	}
+	return id
+}
+
 // Nodes lie in pages, so that growing copies nothing.
 const pageSize = 1 << 13
 
@@ -30,7 +39,8 @@ type Table struct {
 	// new frames of a stack are stored in a row, so it adds one entry at most.
 	branches intern.Index
 	// whole spares a recurring stack the search from the root.
-	whole intern.Index
+	whole   intern.Index
+	warming []uint64
 }
 
 // New returns a table that holds the empty stack.
@@ -48,8 +58,32 @@ func (t *Table) Intern(stack []uint32) ID {
 	if len(stack) == 0 {
 		return 0
 	}
-	return t.intern(stack, xxh3.Hash(unsafe.Slice((*byte)(unsafe.Pointer(&stack[0])), 4*len(stack))))
+	return t.intern(stack, hashOf(stack))
 }
+
+func hashOf(stack []uint32) uint64 {
+	return xxh3.Hash(unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(stack))), 4*len(stack)))
+}
+
+// Warm brings what interning these stacks will read into the processor's cache,
+// a step for all of them at a time, so that the misses overlap.
+func (t *Table) Warm(stacks [][]uint32) {
+	t.warming = t.warming[:0]
+	for _, stack := range stacks {
+		t.warming = append(t.warming, hashOf(stack))
+	}
+	for i, hash := range t.warming {
+		t.warming[i] = uint64(t.whole.First(hash))
+	}
+	for range warmSteps {
+		for i, id := range t.warming {
+			t.warming[i] = uint64(t.at(ID(id)).parent)
+		}
+	}
+}
+
+// warmSteps is how far up from each leaf Warm goes. Nearer the root, nodes are shared and so at hand.
+const warmSteps = 16
 
 func (t *Table) intern(stack []uint32, hash uint64) ID {
 	if id, ok := t.whole.Find(hash, func(id uint32) bool { return t.holds(ID(id), stack) }); ok {
@@ -64,7 +98,7 @@ func (t *Table) intern(stack []uint32, hash uint64) ID {
 func (t *Table) Append(dst []uint32, id ID) []uint32 {
 	for id != 0 {
 		n := t.at(id)
-		dst, id = append(dst, n.frame), n.parent
+		dst, id = append(dst, n.frame), n.above(id)
 	}
 	return dst
 }
@@ -75,7 +109,7 @@ func (t *Table) holds(id ID, stack []uint32) bool {
 		if id == 0 || n.frame != frame {
 			return false
 		}
-		id = n.parent
+		id = n.above(id)
 	}
 	return id == 0
 }
