@@ -57,10 +57,10 @@ func copyAll(ctx context.Context, copiers []*Copier, columns [][]Column) error {
 		},
 		func() {
 			defer stop() // however this step ends, the others must not wait for it
-			ready := -1
+			ready := 0 // files whose labels are there
 			for b := range stored {
-				for open := true; ready < b.file; {
-					if ready, open = <-labelled; !open {
+				for ; ready <= b.file; ready++ {
+					if _, open := <-labelled; !open {
 						return
 					}
 				}

@@ -85,5 +85,6 @@ func (b *bench) merge(ctx context.Context, p *engine.Profile) {
 	})
 	copies := []*profile.Profile{must(profile.ParseUncompressed(data.Bytes())), must(profile.ParseUncompressed(data.Bytes()))}
 	theirs := median(3, func(int) measured { return clock(func() { must(profile.Merge(copies)) }) })
-	row("Merging two loaded copies", ours, b.ofGzip(ours.took)+fasterThan("`profile.Merge`", theirs.took, ours.took))
+	row("Merging two loaded copies", ours, b.ofGzip(ours.took))
+	row("pprof's `profile.Merge`, on two parsed copies", theirs, timesOurs(theirs.took, ours.took))
 }

@@ -24,8 +24,8 @@ type bench struct {
 	file, after, huge string
 	// gzip is the yardstick: the time of `gzip -dc` on the file.
 	gzip time.Duration
-	// pprofTop and pprofDiff are 0 until measured.
-	pprofTop, pprofDiff time.Duration
+	// top and diff are the times of proflens-cli, and 0 until measured.
+	top, diff time.Duration
 }
 
 func main() {
@@ -48,11 +48,12 @@ func main() {
 	fmt.Print("| Work | Time | Ratio | Peak memory |\n|---|--:|---|--:|\n")
 	b.gzip = b.yardstick(b.file)
 	row("`gzip -dc`", measured{took: b.gzip}, "the yardstick")
+	// pprof comes late: after it has freed its gigabytes, a virtual machine is slow to hand out memory.
 	only := strings.FieldsFunc(os.Getenv("ONLY"), func(r rune) bool { return r == ',' })
 	for _, group := range []struct {
 		name string
 		run  func()
-	}{{"pprof", b.pprof}, {"cli", b.cli}, {"import", b.imports}, {"window", b.window}, {"engine", b.engine}, {"go", b.goBenchmarks}} {
+	}{{"cli", b.cli}, {"window", b.window}, {"import", b.imports}, {"pprof", b.pprof}, {"engine", b.engine}, {"go", b.goBenchmarks}} {
 		if len(only) == 0 || slices.Contains(only, group.name) {
 			group.run()
 		}
@@ -92,11 +93,12 @@ func (b *bench) ofGzip(took time.Duration) string {
 	return fmt.Sprintf("%.2f × gzip", took.Seconds()/b.gzip.Seconds())
 }
 
-func fasterThan(name string, theirs, ours time.Duration) string {
-	if theirs == 0 {
+// timesOurs is empty where ours was not measured.
+func timesOurs(theirs, ours time.Duration) string {
+	if ours == 0 {
 		return ""
 	}
-	return fmt.Sprintf("; %.1f times as fast as %s", theirs.Seconds()/ours.Seconds(), name)
+	return fmt.Sprintf("%.1f × our time", theirs.Seconds()/ours.Seconds())
 }
 
 // check panics rather than exits, so that the scratch folder is removed.

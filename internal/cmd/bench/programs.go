@@ -76,15 +76,14 @@ func (b *bench) pprof() {
 		return m
 	}
 	top := measure("-top", b.file)
-	row("`pprof -top`", top, b.ofGzip(top.took))
+	row("`pprof -top`", top, timesOurs(top.took, b.top))
 	diff := measure("-top", "-diff_base", b.file, b.after)
-	row("`pprof -top -diff_base`", diff, b.ofGzip(diff.took))
-	b.pprofTop, b.pprofDiff = top.took, diff.took
+	row("`pprof -top -diff_base`", diff, timesOurs(diff.took, b.diff))
 }
 
 func (b *bench) cli() {
 	top := b.repeat(runs, cliProgram, "top", "--no-cache", b.file)
-	row("`proflens-cli top`, without the cache", top, b.ofGzip(top.took)+fasterThan("pprof", b.pprofTop, top.took))
+	row("`proflens-cli top`, without the cache", top, b.ofGzip(top.took))
 	cold := median(runs, func(int) measured {
 		b.run(cliProgram, "clear-cache")
 		return b.run(cliProgram, "top", b.file)
@@ -93,7 +92,8 @@ func (b *bench) cli() {
 	warm := b.repeat(runs, cliProgram, "top", b.file)
 	row("`proflens-cli top`, again", warm, b.ofGzip(warm.took))
 	diff := b.repeat(runs, cliProgram, "diff", "--no-cache", b.file, b.after)
-	row("`proflens-cli diff`, without the cache", diff, b.ofGzip(diff.took)+fasterThan("pprof", b.pprofDiff, diff.took))
+	row("`proflens-cli diff`, without the cache", diff, b.ofGzip(diff.took))
+	b.top, b.diff = top.took, diff.took
 	if b.huge != "" {
 		huge := b.repeat(3, cliProgram, "top", "--no-cache", b.huge)
 		row("`proflens-cli top`, ten times the samples", huge, fmt.Sprintf("%.1f × the time", huge.took.Seconds()/top.took.Seconds()))
