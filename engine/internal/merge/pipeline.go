@@ -57,9 +57,9 @@ func copyAll(ctx context.Context, copiers []*Copier, columns [][]Column) error {
 		},
 		func() {
 			defer stop() // however this step ends, the others must not wait for it
-			ready := 0 // files whose labels are there
+			labelledFiles := 0
 			for b := range stored {
-				for ; ready <= b.file; ready++ {
+				for ; labelledFiles <= b.file; labelledFiles++ {
 					if _, open := <-labelled; !open {
 						return
 					}
