@@ -148,12 +148,13 @@ func TestAFaultOnAMappedPageFallsBackToTheSource(t *testing.T) {
 }
 
 func TestACutWithinTheLastPageIsNoticed(t *testing.T) {
+	if runtime.GOOS == "windows" {
+		t.Skip("Windows will not truncate a mapped file")
+	}
 	b := newBakery(t)
 	p := b.open(t)
 	b.check(t, p, "before the cut")
-	if err := os.Truncate(b.baked, must(os.Stat(b.baked)).Size()-400); err != nil {
-		t.Skipf("this system will not truncate a mapped file: %v", err)
-	}
+	must(0, os.Truncate(b.baked, must(os.Stat(b.baked)).Size()-400))
 	b.check(t, p, "with its last values reading as zeros")
 }
 
