@@ -15,6 +15,7 @@ import (
 
 	"github.com/google/pprof/profile"
 
+	"proflens/app/internal/cmdline"
 	"proflens/fixtures"
 	"proflens/model"
 )
@@ -175,7 +176,7 @@ func TestFlagsReadWhatAQueryWrites(t *testing.T) {
 		},
 	}
 	var o options
-	operands, err := parse(newFlags(commands[0], &o), append(want.Args(), "--", "-file"))
+	operands, err := cmdline.Parse(newFlags(commands[0], &o), append(want.Args(), "--", "-file"))
 	if err != nil || !reflect.DeepEqual(o.query, want) || !reflect.DeepEqual(operands, []string{"-file"}) {
 		t.Errorf("%q reads as %+v %q (%v)", want.Args(), o.query, operands, err)
 	}

@@ -12,6 +12,7 @@ import (
 	"strings"
 	"time"
 
+	"proflens/app/internal/cmdline"
 	"proflens/model"
 )
 
@@ -57,7 +58,7 @@ func newFlags(c command, o *options) *flag.FlagSet {
 	flags.Func("format", "`text`, json or csv", oneOf(&o.format, "text", "json", "csv"))
 	flags.BoolVar(&o.cum, "cum", false, "sort by cum rather than flat")
 	flags.IntVar(&o.nodeCount, "nodecount", -1, "show `N` rows, or all for 0; otherwise 30 in text and all in JSON and CSV")
-	flags.Func("binary", "a binary, or a folder of them, at `PATH` for symbols; repeatable", appendTo(&o.binaries))
+	flags.Func("binary", "a binary, or a folder of them, at `PATH` for symbols; repeatable", cmdline.AppendTo(&o.binaries))
 	flags.Func("source_path", "`FOLDERS` to look for source in, separated as in PATH", func(list string) error {
 		o.sourcePath = append(o.sourcePath, filepath.SplitList(list)...)
 		return nil
@@ -140,13 +141,13 @@ func parseFilter(kind model.FilterKind, match model.Match, value string) (model.
 }
 
 func baseFlag(flags *flag.FlagSet, o *options) {
-	flags.Func("base", "compare with `FILE`; repeat it for several runs", appendTo(&o.base))
-	flags.Func("diff_base", "the same as --base `FILE`", appendTo(&o.base))
+	flags.Func("base", "compare with `FILE`; repeat it for several runs", cmdline.AppendTo(&o.base))
+	flags.Func("diff_base", "the same as --base `FILE`", cmdline.AppendTo(&o.base))
 }
 
 func diffFlags(flags *flag.FlagSet, o *options) {
 	baseFlag(flags, o)
-	flags.Func("new", "a `FILE` of the new side; repeat it for several runs", appendTo(&o.changed))
+	flags.Func("new", "a `FILE` of the new side; repeat it for several runs", cmdline.AppendTo(&o.changed))
 	flags.Func("fail-on-regression", "exit with 3 if a finding costs `PERCENT` of the base total or more", func(value string) error {
 		percent, err := strconv.ParseFloat(strings.TrimSuffix(value, "%"), 64)
 		if err != nil || !(percent >= 0) {
@@ -173,26 +174,4 @@ func oneOf[T ~string](into *T, choices ...T) func(string) error {
 		}
 		return nil
 	}
-}
-
-func appendTo(list *[]string) func(string) error {
-	return func(value string) error {
-		*list = append(*list, value)
-		return nil
-	}
-}
-
-// parse takes flags before, between and after the operands, up to a "--".
-func parse(flags *flag.FlagSet, args []string) (operands []string, err error) {
-	for len(args) > 0 {
-		if err := flags.Parse(args); err != nil {
-			return nil, err
-		}
-		rest := flags.Args()
-		if used := len(args) - len(rest); len(rest) == 0 || used > 0 && args[used-1] == "--" {
-			return append(operands, rest...), nil
-		}
-		operands, args = append(operands, rest[0]), rest[1:]
-	}
-	return operands, nil
 }

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 
+	"proflens/app/internal/cmdline"
 	"proflens/app/internal/document"
 )
 
@@ -31,32 +32,22 @@ type Request struct {
 // Parse reads flags and files in any order. It has written any error, and the usage, to messages.
 func Parse(args []string, messages io.Writer) (Request, error) {
 	var r Request
-	var base, files []string
+	var base []string
 	flags := flag.NewFlagSet("proflens", flag.ContinueOnError)
 	flags.SetOutput(messages)
 	flags.Usage = func() {
 		fmt.Fprint(messages, usage)
 		flags.PrintDefaults()
 	}
-	list := func(into *[]string) func(string) error {
-		return func(s string) error { *into = append(*into, s); return nil }
-	}
-	flags.Func("diff_base", "compare with this `file` as the base; repeatable", list(&base))
-	flags.Func("binary", "a binary, or a `folder` of them, for addresses without symbols; repeatable", list(&r.Binaries))
+	flags.Func("diff_base", "compare with this `file` as the base; repeatable", cmdline.AppendTo(&base))
+	flags.Func("binary", "a binary, or a `folder` of them, for addresses without symbols; repeatable", cmdline.AppendTo(&r.Binaries))
 	merge := flags.Bool("merge", false, "merge the files into one window")
 	sample := flags.Bool("sample", false, "open the built-in sample")
 	flags.BoolVar(&r.NoCache, "no-cache", false, "neither read nor write the cache")
 	flags.BoolVar(&r.Version, "version", false, "print the version")
-	for {
-		if err := flags.Parse(args); err != nil {
-			return r, err
-		}
-		rest := flags.Args()
-		if used := len(args) - len(rest); len(rest) == 0 || used > 0 && args[used-1] == "--" {
-			files = append(files, rest...)
-			break
-		}
-		files, args = append(files, rest[0]), rest[1:]
+	files, err := cmdline.Parse(flags, args)
+	if err != nil {
+		return r, err
 	}
 	switch {
 	case len(base) > 0 && len(files) == 0:
