@@ -99,13 +99,6 @@ func (in *invocation) gate(v model.Verdict) error {
 	return nil
 }
 
-func signedPercent(share float64) string {
-	if share > 0 {
-		return "+" + units.Percent(share)
-	}
-	return units.Percent(share)
-}
-
 func (in *invocation) printVerdict(s scale, v model.Verdict) {
 	in.printf("%s\n%s\n\n", plain.Text(v.Sentence), plain.Text(v.Context))
 	if len(v.Findings) == 0 {
@@ -115,7 +108,7 @@ func (in *invocation) printVerdict(s scale, v model.Verdict) {
 	for _, f := range v.Findings {
 		table = append(table, []string{
 			string(f.Direction), s.value(f.Base), s.value(f.New), units.Count(f.BaseSamples) + " → " + units.Count(f.NewSamples),
-			signedPercent(f.Share), signedPercent(f.Low) + " to " + signedPercent(f.High), f.Name,
+			units.SignedPercent(f.Share), units.SignedPercent(f.Low) + " to " + units.SignedPercent(f.High), f.Name,
 		})
 	}
 	in.printTable(table, 0)

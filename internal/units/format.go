@@ -105,6 +105,14 @@ func Percent(share float64) string {
 	return fmt.Sprintf("%.1f%%", share*100)
 }
 
+// SignedPercent is Percent with a plus sign on growth.
+func SignedPercent(share float64) string {
+	if share > 0 {
+		return "+" + Percent(share)
+	}
+	return Percent(share)
+}
+
 // TagFrame writes a numeric tag as pprof names the frame of a tag root: "4kB", "1.50ms".
 func TagFrame(value int64, unit string) string {
 	u := Parse(unit)

@@ -84,13 +84,6 @@ func toneOf(f model.Finding) look.Tone {
 	return look.Regressed
 }
 
-func signed(share float64) string {
-	if share > 0 {
-		return "+" + units.Percent(share)
-	}
-	return units.Percent(share)
-}
-
 func findingColumns(unit string) []grid.Column[model.Finding] {
 	type column = grid.Column[model.Finding]
 	muted := func(text string) grid.Cell { return grid.Cell{Text: text, Tone: look.Muted} }
@@ -103,9 +96,11 @@ func findingColumns(unit string) []grid.Column[model.Finding] {
 		grid.Amount("New", unit, 0, look.Plain, func(f model.Finding) int64 { return f.New }),
 		{Title: "Of the total", Tip: "The change after scaling, as a share of the base total", Width: 96, Number: true,
 			Compare: grid.BySize(func(f model.Finding) float64 { return f.Share }),
-			Cell:    func(f model.Finding) grid.Cell { return grid.Cell{Text: signed(f.Share), Tone: toneOf(f)} }},
+			Cell:    func(f model.Finding) grid.Cell { return grid.Cell{Text: units.SignedPercent(f.Share), Tone: toneOf(f)} }},
 		{Title: "95% interval", Width: 144, Number: true, Spare: 1,
-			Cell: func(f model.Finding) grid.Cell { return muted(signed(f.Low) + " to " + signed(f.High)) }},
+			Cell: func(f model.Finding) grid.Cell {
+				return muted(units.SignedPercent(f.Low) + " to " + units.SignedPercent(f.High))
+			}},
 		{Title: "Samples", Tip: "The counts that the test saw, in the base and in the new profile", Width: 140, Number: true, Spare: 2,
 			Cell: func(f model.Finding) grid.Cell {
 				return muted(units.Count(f.BaseSamples) + " → " + units.Count(f.NewSamples))
