@@ -9,12 +9,12 @@ import (
 	"strconv"
 	"strings"
 
-	"proflens/engine/internal/memo"
-	"proflens/engine/internal/parallel"
+	"proflens/engine/internal/compare/verdict"
+	"proflens/engine/internal/query/view"
 	"proflens/engine/internal/report"
-	"proflens/engine/internal/tree"
-	"proflens/engine/internal/verdict"
-	"proflens/engine/internal/view"
+	"proflens/engine/internal/report/tree"
+	"proflens/engine/internal/support/memo"
+	"proflens/engine/internal/support/parallel"
 	"proflens/internal/units"
 	"proflens/model"
 )

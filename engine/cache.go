@@ -12,9 +12,9 @@ import (
 
 	"github.com/zeebo/xxh3"
 
-	"proflens/engine/internal/baked"
-	"proflens/engine/internal/cache"
-	"proflens/engine/internal/view"
+	"proflens/engine/internal/query/view"
+	"proflens/engine/internal/store/baked"
+	"proflens/engine/internal/store/cache"
 	"proflens/internal/trace"
 	"proflens/model"
 )

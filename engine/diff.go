@@ -6,10 +6,10 @@ import (
 	"errors"
 	"slices"
 
+	"proflens/engine/internal/compare/sampling"
+	"proflens/engine/internal/compare/verdict"
+	"proflens/engine/internal/query/view"
 	"proflens/engine/internal/report"
-	"proflens/engine/internal/sampling"
-	"proflens/engine/internal/verdict"
-	"proflens/engine/internal/view"
 	"proflens/model"
 )
 

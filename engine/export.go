@@ -8,10 +8,10 @@ import (
 	"github.com/klauspost/compress/gzip"
 	"google.golang.org/protobuf/encoding/protowire"
 
-	"proflens/engine/internal/export"
-	"proflens/engine/internal/merge"
+	"proflens/engine/internal/load/merge"
+	"proflens/engine/internal/output/export"
+	"proflens/engine/internal/query/view"
 	"proflens/engine/internal/report"
-	"proflens/engine/internal/view"
 	"proflens/model"
 )
 

@@ -5,7 +5,7 @@ import (
 	"io"
 	"time"
 
-	"proflens/engine/internal/fetch"
+	"proflens/engine/internal/load/fetch"
 )
 
 // FetchOptions adjust a download.

@@ -10,12 +10,12 @@ import (
 	"slices"
 	"strings"
 
-	"proflens/engine/internal/builder"
-	"proflens/engine/internal/importer"
-	"proflens/engine/internal/index"
-	"proflens/engine/internal/inflate"
-	"proflens/engine/internal/merge"
-	"proflens/engine/internal/view"
+	"proflens/engine/internal/load/builder"
+	"proflens/engine/internal/load/importer"
+	"proflens/engine/internal/load/inflate"
+	"proflens/engine/internal/load/merge"
+	"proflens/engine/internal/query/view"
+	"proflens/engine/internal/store/index"
 	"proflens/model"
 )
 

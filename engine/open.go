@@ -13,10 +13,10 @@ import (
 	"strings"
 	"time"
 
-	"proflens/engine/internal/importer"
-	"proflens/engine/internal/index"
-	"proflens/engine/internal/inflate"
-	"proflens/engine/internal/parallel"
+	"proflens/engine/internal/load/importer"
+	"proflens/engine/internal/load/inflate"
+	"proflens/engine/internal/store/index"
+	"proflens/engine/internal/support/parallel"
 	"proflens/internal/trace"
 	"proflens/model"
 )

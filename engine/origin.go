@@ -7,10 +7,10 @@ import (
 	"runtime"
 	"slices"
 
-	"proflens/engine/internal/cache"
-	"proflens/engine/internal/index"
-	"proflens/engine/internal/parallel"
-	"proflens/engine/internal/view"
+	"proflens/engine/internal/query/view"
+	"proflens/engine/internal/store/cache"
+	"proflens/engine/internal/store/index"
+	"proflens/engine/internal/support/parallel"
 	"proflens/model"
 )
 

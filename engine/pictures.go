@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"proflens/engine/internal/publish"
+	"proflens/engine/internal/output/publish"
 	"proflens/model"
 )
 

@@ -16,7 +16,7 @@ import (
 	"github.com/pierrec/lz4/v4"
 
 	"proflens/engine"
-	"proflens/engine/internal/oracle"
+	"proflens/engine/internal/support/oracle"
 	"proflens/fixtures"
 	"proflens/internal/testinput"
 	"proflens/model"

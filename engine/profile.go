@@ -13,9 +13,9 @@ import (
 	"sync"
 	"time"
 
-	"proflens/engine/internal/index"
-	"proflens/engine/internal/tags"
-	"proflens/engine/internal/view"
+	"proflens/engine/internal/query/tags"
+	"proflens/engine/internal/query/view"
+	"proflens/engine/internal/store/index"
 	"proflens/model"
 )
 

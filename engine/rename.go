@@ -4,11 +4,11 @@ import (
 	"cmp"
 	"strings"
 
-	"proflens/engine/internal/frames"
-	"proflens/engine/internal/parallel"
-	"proflens/engine/internal/rename"
+	"proflens/engine/internal/compare/rename"
+	"proflens/engine/internal/query/frames"
+	"proflens/engine/internal/query/view"
 	"proflens/engine/internal/report"
-	"proflens/engine/internal/view"
+	"proflens/engine/internal/support/parallel"
 	"proflens/model"
 )
 

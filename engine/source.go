@@ -4,7 +4,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"proflens/engine/internal/source"
+	"proflens/engine/internal/report/source"
 	"proflens/model"
 )
 

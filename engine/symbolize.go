@@ -7,10 +7,10 @@ import (
 	"strconv"
 	"time"
 
-	"proflens/engine/internal/index"
+	"proflens/engine/internal/query/view"
+	"proflens/engine/internal/store/index"
 	"proflens/engine/internal/symbols"
-	"proflens/engine/internal/symtab"
-	"proflens/engine/internal/view"
+	"proflens/engine/internal/symbols/symtab"
 	"proflens/internal/trace"
 	"proflens/internal/units"
 	"proflens/model"

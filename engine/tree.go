@@ -4,9 +4,9 @@ import (
 	"context"
 	"fmt"
 
-	"proflens/engine/internal/parallel"
-	"proflens/engine/internal/tree"
-	"proflens/engine/internal/verdict"
+	"proflens/engine/internal/compare/verdict"
+	"proflens/engine/internal/report/tree"
+	"proflens/engine/internal/support/parallel"
 	"proflens/model"
 )
 

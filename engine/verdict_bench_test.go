@@ -6,7 +6,7 @@ import (
 	"testing"
 	"time"
 
-	"proflens/engine/internal/parallel"
+	"proflens/engine/internal/support/parallel"
 	"proflens/fixtures"
 	"proflens/model"
 )

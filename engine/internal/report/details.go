@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"proflens/engine/internal/frames"
-	"proflens/engine/internal/view"
+	"proflens/engine/internal/query/frames"
+	"proflens/engine/internal/query/view"
 	"proflens/model"
 )
 

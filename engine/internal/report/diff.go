@@ -3,8 +3,8 @@ package report
 import (
 	"context"
 
-	"proflens/engine/internal/frames"
-	"proflens/engine/internal/view"
+	"proflens/engine/internal/query/frames"
+	"proflens/engine/internal/query/view"
 	"proflens/model"
 )
 

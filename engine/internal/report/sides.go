@@ -7,8 +7,8 @@ import (
 	"fmt"
 	"slices"
 
-	"proflens/engine/internal/parallel"
-	"proflens/engine/internal/view"
+	"proflens/engine/internal/query/view"
+	"proflens/engine/internal/support/parallel"
 	"proflens/model"
 )
 

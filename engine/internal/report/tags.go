@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"proflens/engine/internal/tags"
-	"proflens/engine/internal/view"
+	"proflens/engine/internal/query/tags"
+	"proflens/engine/internal/query/view"
 	"proflens/model"
 )
 

@@ -3,7 +3,7 @@ package report
 import (
 	"context"
 
-	"proflens/engine/internal/view"
+	"proflens/engine/internal/query/view"
 	"proflens/model"
 )
 

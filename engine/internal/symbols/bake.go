@@ -3,9 +3,9 @@ package symbols
 import (
 	"fmt"
 
-	"proflens/engine/internal/cache"
-	"proflens/engine/internal/parallel"
-	"proflens/engine/internal/symtab"
+	"proflens/engine/internal/store/cache"
+	"proflens/engine/internal/support/parallel"
+	"proflens/engine/internal/symbols/symtab"
 )
 
 // A shelf is where the table of one build is baked. The zero value keeps nothing.

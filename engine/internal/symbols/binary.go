@@ -5,9 +5,9 @@ import (
 	"slices"
 	"strings"
 
-	"proflens/engine/internal/objfile"
-	"proflens/engine/internal/perfmap"
-	"proflens/engine/internal/symtab"
+	"proflens/engine/internal/symbols/objfile"
+	"proflens/engine/internal/symbols/perfmap"
+	"proflens/engine/internal/symbols/symtab"
 )
 
 // A binary is what one or more mappings say that they hold.

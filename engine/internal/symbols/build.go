@@ -7,11 +7,11 @@ import (
 	"math"
 	"slices"
 
-	"proflens/engine/internal/dwarfsym"
-	"proflens/engine/internal/parallel"
-	"proflens/engine/internal/pclntab"
-	"proflens/engine/internal/region"
-	"proflens/engine/internal/symtab"
+	"proflens/engine/internal/support/parallel"
+	"proflens/engine/internal/symbols/dwarfsym"
+	"proflens/engine/internal/symbols/pclntab"
+	"proflens/engine/internal/symbols/region"
+	"proflens/engine/internal/symbols/symtab"
 )
 
 // reading runs a step that reads a file, and names the file if the step fails or panics.

@@ -5,8 +5,8 @@ import (
 	"path/filepath"
 	"slices"
 
-	"proflens/engine/internal/perfmap"
-	"proflens/engine/internal/symtab"
+	"proflens/engine/internal/symbols/perfmap"
+	"proflens/engine/internal/symbols/symtab"
 )
 
 // mapsFor lists the perf maps that may name generated code, the likeliest first.

@@ -8,8 +8,8 @@ import (
 	"slices"
 	"strings"
 
-	"proflens/engine/internal/parallel"
-	"proflens/engine/internal/symtab"
+	"proflens/engine/internal/support/parallel"
+	"proflens/engine/internal/symbols/symtab"
 	"proflens/internal/units"
 	"proflens/model"
 )

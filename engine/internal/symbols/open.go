@@ -12,8 +12,8 @@ import (
 	"strings"
 	"syscall"
 
-	"proflens/engine/internal/objfile"
-	"proflens/engine/internal/perfmap"
+	"proflens/engine/internal/symbols/objfile"
+	"proflens/engine/internal/symbols/perfmap"
 )
 
 var errNotRegular = errors.New("not a regular file")

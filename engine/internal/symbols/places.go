@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strings"
 
-	"proflens/engine/internal/objfile"
-	"proflens/engine/internal/perfmap"
+	"proflens/engine/internal/symbols/objfile"
+	"proflens/engine/internal/symbols/perfmap"
 	"proflens/model"
 )
 

@@ -12,10 +12,10 @@ import (
 
 	"github.com/google/pprof/profile"
 
-	"proflens/engine/internal/objfile"
-	"proflens/engine/internal/region"
 	"proflens/engine/internal/symbols"
-	"proflens/engine/internal/symtab"
+	"proflens/engine/internal/symbols/objfile"
+	"proflens/engine/internal/symbols/region"
+	"proflens/engine/internal/symbols/symtab"
 	"proflens/fixtures"
 	"proflens/model"
 )

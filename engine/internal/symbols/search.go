@@ -6,8 +6,8 @@ import (
 	"path/filepath"
 	"slices"
 
-	"proflens/engine/internal/objfile"
-	"proflens/engine/internal/symtab"
+	"proflens/engine/internal/symbols/objfile"
+	"proflens/engine/internal/symbols/symtab"
 )
 
 const otherBuild = "the build id does not match"

@@ -10,8 +10,8 @@ import (
 	"strings"
 	"testing"
 
-	"proflens/engine/internal/region"
 	"proflens/engine/internal/symbols"
+	"proflens/engine/internal/symbols/region"
 	"proflens/model"
 )
 

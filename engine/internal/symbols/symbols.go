@@ -6,9 +6,9 @@ import (
 	"context"
 	"slices"
 
-	"proflens/engine/internal/parallel"
-	"proflens/engine/internal/region"
-	"proflens/engine/internal/symtab"
+	"proflens/engine/internal/support/parallel"
+	"proflens/engine/internal/symbols/region"
+	"proflens/engine/internal/symbols/symtab"
 	"proflens/model"
 )
 

@@ -1,0 +1,182 @@
+// Package rename finds the code that two profiles hold under different names.
+//
+// A wrong match would merge two functions that users see apart in pprof, so a
+// name is matched only when nothing else on either side could be meant.
+package rename
+
+import (
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"proflens/engine/internal/query/names"
+	"proflens/engine/internal/store/index"
+)
+
+// A Side is a profile and what its functions are called.
+type Side struct {
+	Index *index.Index
+	Names names.Table
+}
+
+// Functions maps names of the base side to those that the same code has on the new side.
+func Functions(base, changed Side) (map[string]string, error) {
+	sides := [2]Side{base, changed}
+	var loose [2][]string // by entry of Names.Texts: the name without all that is made up, if that differs
+	kin := map[string]*[2][]uint32{}
+	for i, s := range sides {
+		var err error
+		if loose[i], err = names.Each(s.Names, loosen); err != nil {
+			return nil, err
+		}
+		for _, key := range loose[i] {
+			if key != "" {
+				kin[key] = &[2][]uint32{}
+			}
+		}
+	}
+	if len(kin) == 0 {
+		return nil, nil
+	}
+	for i, s := range sides {
+		for function, entry := range s.Names.Of {
+			key := loose[i][entry]
+			if key == "" {
+				key = s.Names.Texts[entry]
+			}
+			if k := kin[key]; k != nil {
+				k[i] = append(k[i], uint32(function))
+			}
+		}
+	}
+	m := matcher{sides: sides, sameBuild: sameBuild(base.Index, changed.Index), found: map[string]string{}}
+	for _, k := range kin {
+		m.match(*k)
+	}
+	return m.found, nil
+}
+
+func loosen(name string) string {
+	if mayBeMadeUp(name) {
+		if key := apply(numbers, apply(incidental, name)); key != name {
+			return key
+		}
+	}
+	return ""
+}
+
+type matcher struct {
+	sides     [2]Side
+	sameBuild bool
+	found     map[string]string
+}
+
+// match pairs up functions whose names differ only in what is made up.
+func (m matcher) match(kin [2][]uint32) {
+	if m.pair(kin) {
+		return
+	}
+	// Among several closures of one function, those with equal numbers can still pair up.
+	byNumber := map[string][2][]uint32{}
+	for i, functions := range kin {
+		for _, f := range functions {
+			key := apply(incidental, m.sides[i].Names.Text(f))
+			closer := byNumber[key]
+			closer[i] = append(closer[i], f)
+			byNumber[key] = closer
+		}
+	}
+	for _, closer := range byNumber {
+		m.pair(closer)
+	}
+}
+
+// pair reports whether each side has one name, and notes them if they are the same code.
+func (m matcher) pair(kin [2][]uint32) bool {
+	var name, file [2]string
+	for i, functions := range kin {
+		if len(functions) == 0 {
+			return false
+		}
+		s := m.sides[i]
+		name[i], file[i] = s.Names.Text(functions[0]), s.Index.String(s.Index.Functions[functions[0]].File)
+		if slices.ContainsFunc(functions, func(f uint32) bool { return s.Names.Text(f) != name[i] }) {
+			return false
+		}
+	}
+	if name[0] == name[1] {
+		return true
+	}
+	// One build, or a standard library, numbers its closures one way: each side
+	// has merely sampled another of them. Java numbers its lambdas as it runs.
+	renumbered := apply(incidental, name[0]) != apply(incidental, name[1])
+	fixed := m.sameBuild || renumbered && names.IsRuntime(name[0], file[0])
+	otherFile := file[0] != "" && file[1] != "" && path.Base(file[0]) != path.Base(file[1])
+	if !otherFile && (!fixed || strings.Contains(name[0], "$$Lambda")) {
+		m.found[name[0]] = name[1]
+	}
+	return true
+}
+
+func sameBuild(a, b *index.Index) bool {
+	if len(a.Mappings) == 0 || len(b.Mappings) == 0 {
+		return false
+	}
+	id := a.String(a.Mappings[0].BuildID)
+	return id != "" && id == b.String(b.Mappings[0].BuildID)
+}
+
+var (
+	notAProgram = regexp.MustCompile(`(?i)\.(so|dylib|dll|ko|map|oat|odex|jar)\b|^\[`)
+	version     = regexp.MustCompile(`[-_.]?\d+`)
+)
+
+// Binaries maps files of the base side to their successors on the new side: the
+// program if each side has one, and libraries that differ only in their version.
+func Binaries(base, changed *index.Index) map[string]string {
+	kin := map[string]*[2][]string{}
+	for i, x := range []*index.Index{base, changed} {
+		for _, m := range x.Mappings {
+			file := x.String(m.File)
+			if file == "" || strings.HasPrefix(file, "//") { // as in //anon
+				continue
+			}
+			key := ""
+			if name := path.Base(file); notAProgram.MatchString(name) {
+				key = version.ReplaceAllString(name, "")
+			}
+			if kin[key] == nil {
+				kin[key] = &[2][]string{}
+			}
+			if !slices.Contains(kin[key][i], file) {
+				kin[key][i] = append(kin[key][i], file)
+			}
+		}
+	}
+	found := map[string]string{}
+	for _, k := range kin {
+		if len(k[0]) == 1 && len(k[1]) == 1 && path.Base(k[0][0]) != path.Base(k[1][0]) &&
+			hasNameless(base, k[0][0]) && hasNameless(changed, k[1][0]) {
+			found[k[0][0]] = k[1][0]
+		}
+	}
+	return found
+}
+
+// hasNameless reports whether some frame is known by this binary's name alone.
+func hasNameless(x *index.Index, file string) bool {
+	mapped := make([]bool, len(x.Mappings))
+	for i, m := range x.Mappings {
+		mapped[i] = x.String(m.File) == file
+	}
+	for location, l := range x.Locations {
+		if l.Mapping == index.None || !mapped[l.Mapping] {
+			continue
+		}
+		if f := x.LinesOf(uint32(location))[0].Function; f == index.None || x.Functions[f].Name == 0 && x.Functions[f].SystemName == 0 {
+			return true
+		}
+	}
+	return false
+}

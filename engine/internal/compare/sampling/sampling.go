@@ -1,0 +1,177 @@
+// Package sampling recovers how many samples lie behind a profile's values.
+package sampling
+
+import (
+	"math"
+	"slices"
+	"strings"
+
+	"proflens/engine/internal/store/index"
+	"proflens/internal/units"
+)
+
+// Counts say how many samples each record of one column stands for.
+type Counts struct {
+	// Problem says why there are no counts. It is empty when there are.
+	Problem string
+	// Weight is the mean value of a sample, and 0 in a column without values.
+	Weight float64
+	// ByRecord holds the counts. It is nil when every sample weighs the same.
+	ByRecord []float32
+	// Snapshot is set for what exists at one moment, rather than adds up over a run.
+	Snapshot bool
+}
+
+// leastPeriod is the smallest common divisor that is taken for a period. A
+// smaller one is more likely the resolution of a clock.
+const leastPeriod = 10_000
+
+// Of returns the counts behind the sample type at a position.
+func Of(x *index.Index, position int) Counts {
+	counts, name := recovered(x, position), x.String(x.SampleTypes[position].Type)
+	counts.Snapshot = strings.HasPrefix(name, "inuse") || strings.HasPrefix(name, "live") || name == "space" || name == "objects"
+	return counts
+}
+
+func recovered(x *index.Index, position int) Counts {
+	values, t := x.Values[position], x.SampleTypes[position]
+	name, unit := x.String(t.Type), units.Parse(x.String(t.Unit))
+	switch {
+	case x.Totals[position] == 0:
+		return Counts{}
+	case slices.Min(values) < 0:
+		return Counts{Problem: "has negative values"}
+	case countsSamples(x, t):
+		// Folded stacks often hold sums of periods where a count should be.
+		if step := commonStep(values); step >= leastPeriod {
+			return Counts{Weight: float64(step)}
+		}
+		return Counts{Weight: 1}
+	}
+	if counts, ok := ofHeap(x, position); ok {
+		return counts
+	}
+	if counts, ok := ofCountColumn(x, position); ok {
+		return counts
+	}
+	if period := statedPeriod(x, t); period > 1 && !slices.ContainsFunc(values, func(v int64) bool { return v%period != 0 }) {
+		return Counts{Weight: float64(period)}
+	}
+	// Profiling services merge recordings and leave a period that no longer fits.
+	if unit.Dimension == units.Time && (strings.Contains(name, "cpu") || strings.Contains(name, "wall")) {
+		if step := commonStep(values); float64(step)*unit.Factor >= leastPeriod && step > 1 {
+			return Counts{Weight: float64(step)}
+		}
+	}
+	return Counts{Problem: "does not say how it was sampled"}
+}
+
+func countsSamples(x *index.Index, t index.ValueType) bool {
+	name, unit := x.String(t.Type), x.String(t.Unit)
+	return (unit == "count" || unit == "samples" || unit == "") &&
+		(strings.HasSuffix(name, "samples") || slices.Contains([]string{"sample", "events", "cpu"}, name))
+}
+
+func statedPeriod(x *index.Index, t index.ValueType) int64 {
+	if x.String(x.PeriodType.Type) != x.String(t.Type) || x.String(x.PeriodType.Unit) != x.String(t.Unit) {
+		return 0
+	}
+	return x.Period
+}
+
+// commonStep returns the greatest common divisor of the values, or 1 when they
+// are so few that they may share one by chance.
+func commonStep(values []int64) int64 {
+	const enough = 8
+	var step int64
+	seen := 0
+	for _, v := range values {
+		if v != 0 {
+			seen++
+		}
+		for v != 0 {
+			step, v = v, step%v
+		}
+		if step == 1 {
+			return 1
+		}
+	}
+	if seen < enough {
+		return 1
+	}
+	return step
+}
+
+// ofCountColumn uses the nearest earlier column of counts that has one for every value.
+func ofCountColumn(x *index.Index, position int) (Counts, bool) {
+	values := x.Values[position]
+	for back := 1; back < len(x.SampleTypes); back++ {
+		other := (position - back + len(x.SampleTypes)) % len(x.SampleTypes)
+		if !countsSamples(x, x.SampleTypes[other]) {
+			continue
+		}
+		counts, fits, even := x.Values[other], true, true
+		var weight int64
+		for i, v := range values {
+			if v == 0 {
+				continue
+			}
+			if fits = counts[i] > 0; !fits {
+				break
+			}
+			if weight == 0 {
+				weight = v / counts[i]
+			}
+			even = even && v == weight*counts[i]
+		}
+		if fits && even {
+			return Counts{Weight: float64(weight)}, true
+		} else if fits {
+			return uneven(values, func(i int) float64 { return float64(counts[i]) }), true
+		}
+	}
+	return Counts{}, false
+}
+
+// heaviestSample is the most bytes that count as one sample.
+const heaviestSample = 4 << 20
+
+// ofHeap undoes the scaling of a heap profiler, which samples an object of s
+// bytes with the chance 1 - exp(-s/period) and divides its figures by that.
+func ofHeap(x *index.Index, position int) (Counts, bool) {
+	inBytes := func(t index.ValueType) bool { return x.String(t.Unit) == "bytes" }
+	if !inBytes(x.PeriodType) || x.Period < 1 {
+		return Counts{}, false
+	}
+	// Objects come just before their bytes.
+	space, objects := position, position-1
+	if !inBytes(x.SampleTypes[position]) {
+		space, objects = position+1, position
+	}
+	if space == len(x.SampleTypes) || !inBytes(x.SampleTypes[space]) {
+		return Counts{}, false
+	}
+	bytes, period := x.Values[space], float64(x.Period)
+	if objects < 0 || x.String(x.SampleTypes[objects].Unit) != "count" {
+		// Without sizes, most objects are taken to be small against the period.
+		return uneven(bytes, func(i int) float64 { return float64(bytes[i]) / period }), x.Period > 1
+	}
+	return uneven(x.Values[position], func(i int) float64 {
+		n, size := max(1, float64(x.Values[objects][i])), float64(bytes[i])
+		// A huge object is never missed, so it is more evidence than one sample.
+		return max(n*-math.Expm1(-size/n/period), size/max(heaviestSample, 2*period))
+	}), true
+}
+
+func uneven(values []int64, count func(record int) float64) Counts {
+	c := Counts{ByRecord: make([]float32, len(values))}
+	var total, samples float64
+	for i, v := range values {
+		if v != 0 {
+			k := max(1, math.Round(count(i)))
+			c.ByRecord[i], total, samples = float32(k), total+float64(v), samples+k
+		}
+	}
+	c.Weight = total / samples
+	return c
+}

@@ -1,0 +1,216 @@
+// Package builder writes pprof bytes from stacks and values, without an object
+// for each sample. Equal strings, functions, locations, stacks and samples become one.
+package builder
+
+import (
+	"fmt"
+	"slices"
+	"sync/atomic"
+
+	"proflens/engine/internal/load/limits"
+	"proflens/engine/internal/load/stacktable"
+	"proflens/engine/internal/support/intern"
+)
+
+// A ValueType is what a column of values measures.
+type ValueType struct{ Type, Unit string }
+
+// A Header is what a profile says about itself.
+type Header struct {
+	SampleTypes              []ValueType
+	DefaultType              string
+	PeriodType               ValueType
+	Period                   int64
+	TimeNanos, DurationNanos int64
+	DropFrames, KeepFrames   string
+	Comments                 []string
+	DocURL                   string
+}
+
+// A Builder collects one profile. Its methods do not fail: the first limit or
+// overflow is kept for Err, which a loop over input must check. One goroutine
+// may add locations and labels, a second stacks, and a third samples and values.
+type Builder struct {
+	Header
+
+	strings, mappings, functions, locations, labelSets intern.Bytes
+	tableBytes                                         int64
+	record, part                                       []byte
+	_                                                  [64]byte // keeps the goroutines off each other's cache lines
+
+	stacks     *stacktable.Table
+	framesRead int64
+	_          [64]byte
+
+	samples []sample
+	rows    intern.Index // of samples
+	values  [][]int64    // by sample type, then row; a column ends at its last value
+	// frames and stackBytes are the size of all samples' stacks, once written out.
+	frames, stackBytes int64
+	// repeats is what the samples weigh that share their stack with an earlier one; see timedBudget.
+	repeats int64
+	clock   clock
+
+	err atomic.Pointer[error]
+}
+
+// A key is what must be equal for values to add up.
+type key struct {
+	stack  stacktable.ID
+	labels Labels
+	tick   int64
+}
+
+func (k key) hash() uint64 {
+	return intern.Mix(intern.Mix(uint64(k.stack)<<32|uint64(k.labels)) + uint64(k.tick))
+}
+
+type sample struct {
+	key
+	depth, stackBytes uint32
+	repeat            bool
+}
+
+// A Row is a sample, valid until the next call of Sample or SampleAt.
+type Row uint32
+
+// New returns an empty profile with the given sample types. More can be appended later.
+func New(types ...ValueType) *Builder {
+	b := &Builder{Header: Header{SampleTypes: types}, stacks: stacktable.New()}
+	b.strings.Add(nil)
+	b.Labels()
+	return b
+}
+
+// Sample finds or adds the sample with these locations, leaf first, and labels.
+func (b *Builder) Sample(stack []uint32, labels Labels) Row {
+	return b.SampleOf(b.stack(stack), labels)
+}
+
+// A Stack is a list of locations that the builder has stored.
+type Stack struct {
+	id           stacktable.ID
+	depth, bytes uint32
+	repeat       bool
+}
+
+// Stacks is the first half of Sample, for many at once, and SampleOf the second, so that two cores can share it.
+func (b *Builder) Stacks(all [][]uint32) []Stack {
+	const atOnce = 32 // few enough to stay in the nearest cache
+	stacks := make([]Stack, 0, len(all))
+	for some := range slices.Chunk(all, atOnce) {
+		b.stacks.Warm(some)
+		for _, locations := range some {
+			stacks = append(stacks, b.stack(locations))
+		}
+	}
+	return stacks
+}
+
+func (b *Builder) stack(locations []uint32) Stack {
+	b.framesRead += int64(len(locations))
+	stored := b.stacks.Len()
+	id := b.stacks.Intern(locations)
+	b.check(limits.StoredFrames, b.stacks.Len())
+	return Stack{id, uint32(len(locations)), uint32(packedSize(locations)), stored == b.stacks.Len()}
+}
+
+// SampleOf finds or adds the sample with a stored stack.
+func (b *Builder) SampleOf(stack Stack, labels Labels) Row { return b.row(stack, labels, untimed) }
+
+func (b *Builder) row(stack Stack, labels Labels, tick int64) Row {
+	k := key{stack.id, labels, tick}
+	if row, ok := b.find(k); ok {
+		return row
+	}
+	return b.addRow(sample{k, stack.depth, stack.bytes, stack.repeat})
+}
+
+func (b *Builder) find(k key) (Row, bool) {
+	row, ok := b.rows.Find(k.hash(), func(row uint32) bool { return b.samples[row].key == k })
+	return Row(row), ok
+}
+
+func (b *Builder) addRow(s sample) Row {
+	row := Row(len(b.samples))
+	b.rows.Add(s.hash(), uint32(row))
+	b.samples = append(b.samples, s)
+	b.frames += int64(s.depth)
+	b.stackBytes += int64(s.stackBytes)
+	if s.repeat {
+		b.repeats += int64(s.depth) + sampleCost
+	}
+	b.check(limits.Depth, int64(s.depth))
+	b.check(limits.Samples, int64(len(b.samples)))
+	b.check(limits.Frames, b.frames)
+	return row
+}
+
+// Add adds to a sample's value of the sample type at a position.
+func (b *Builder) Add(row Row, sampleType int, value int64) {
+	if value == 0 {
+		return
+	}
+	for len(b.values) <= sampleType {
+		b.values = append(b.values, nil)
+	}
+	column := b.values[sampleType]
+	if missing := int(row) + 1 - len(column); missing > 0 {
+		column = append(column, make([]int64, missing)...)
+		b.values[sampleType] = column
+	}
+	sum := column[row] + value
+	if (sum < column[row]) != (value < 0) {
+		b.overflow(sampleType)
+	}
+	column[row] = sum
+}
+
+// AddTimes adds the product of a value and a factor that is not 0.
+func (b *Builder) AddTimes(row Row, sampleType int, value, factor int64) {
+	if factor != 1 && value*factor/factor != value {
+		b.overflow(sampleType)
+	}
+	b.Add(row, sampleType, value*factor)
+}
+
+func (b *Builder) overflow(sampleType int) {
+	b.fail(fmt.Errorf("the values of %q add up to more than a 64-bit integer holds", b.SampleTypes[sampleType].Type))
+}
+
+func (b *Builder) check(limit limits.Limit, n int64) {
+	if n > limit.Max {
+		b.fail(limit.Check(n))
+	}
+}
+
+func (b *Builder) fail(err error) { b.err.CompareAndSwap(nil, &err) }
+
+// Err returns the first limit that was passed, or sum that overflowed.
+func (b *Builder) Err() error {
+	if err := b.err.Load(); err != nil {
+		return *err
+	}
+	return nil
+}
+
+// Frames returns how many frames were given, and how many are stored after sharing.
+func (b *Builder) Frames() (read, stored int64) { return b.framesRead, b.stacks.Len() }
+
+// DropUnusedTypes removes the sample types that got no value, unless none did.
+// It renumbers the rest, so it comes last.
+func (b *Builder) DropUnusedTypes() {
+	var types []ValueType
+	var values [][]int64
+	for i, column := range b.values {
+		if len(column) > 0 {
+			types, values = append(types, b.SampleTypes[i]), append(values, column)
+		}
+	}
+	if len(types) > 0 {
+		b.SampleTypes, b.values = types, values
+	}
+}
+
+// SetFramesRead corrects the count for a caller that has summed equal stacks itself.
+func (b *Builder) SetFramesRead(n int64) { b.framesRead = n }

@@ -1,0 +1,124 @@
+package importer
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"regexp"
+
+	"golang.org/x/text/transform"
+	"google.golang.org/protobuf/encoding/protowire"
+
+	"proflens/engine/internal/load/lines"
+)
+
+const (
+	executable = "this is a program or library, not a profile; open the profile first, then give this file for its symbols"
+	archive    = "this is %s, not a profile; unpack it and open the profile inside"
+)
+
+// signatures are binary files that get taken for profiles. None is a valid start of pprof protobuf.
+var signatures = []struct {
+	offset  int
+	magics  []string
+	message string
+}{
+	{0, []string{"PERFILE2", "2ELIFREP", "PERFFILE"}, "this is a perf.data recording; run `perf script -i perf.data > perf.txt` on the machine that made it (for simpleperf, report_sample.py), and open the text"},
+	{0, []string{"SIMPLEPERF"}, "this is simpleperf's protobuf report; convert its perf.data with report_sample.py or pprof_proto_generator.py, and open the result"},
+	{0, []string{"go 1."}, "this is a Go execution trace, not a profile; view it with `go tool trace`, or extract a profile with `go tool trace -pprof=sched` (or net, sync, syscall)"},
+	{0, []string{"JAVA PROFILE 1."}, "this is a Java heap dump, not a profile; record allocations with JFR or async-profiler instead"},
+	{0, []string{"\x7fELF", "MZ", "\xcf\xfa\xed\xfe", "\xce\xfa\xed\xfe", "\xca\xfe\xba\xbe"}, executable},
+	{0, []string{"PK\x03\x04", "PK\x05\x06"}, fmt.Sprintf(archive, "a zip archive")},
+	{257, []string{"ustar\x0000", "ustar  \x00"}, fmt.Sprintf(archive, "a tar archive")},
+	{0, []string{"7z\xbc\xaf\x27\x1c"}, fmt.Sprintf(archive, "a 7-Zip archive")},
+	{0, []string{"Rar!\x1a\x07"}, fmt.Sprintf(archive, "a RAR archive")},
+	{0, []string{"\xfd7zXZ\x00"}, "this file is compressed with xz; undo that with `xz -d` first (gzip, zstd and lz4 open as they are)"},
+	{0, []string{"BZh"}, "this file is compressed with bzip2; undo that with `bzip2 -d` first (gzip, zstd and lz4 open as they are)"},
+	{0, []string{"\x89PNG", "\xff\xd8\xff", "GIF8", "%PDF-"}, "this is a picture or a document, not a profile; open the profile that it was made from"},
+}
+
+var errRedirected = errors.New("this is a binary profile that was saved as text, as PowerShell's `>` does, and bytes were lost; " +
+	"fetch it again with `curl.exe -o FILE` or `Invoke-WebRequest -OutFile FILE`, or open its address here")
+
+// explainBinary says what a binary file is, or returns nil when it may be a profile.
+func explainBinary(head []byte) error {
+	if isText(head) {
+		return nil
+	}
+	for _, s := range signatures {
+		for _, magic := range s.magics {
+			if len(head) > s.offset && bytes.HasPrefix(head[s.offset:], []byte(magic)) {
+				return errors.New(s.message)
+			}
+		}
+	}
+	// Binary data behind a byte order mark, or gzip's 1f 8b 08 with its second byte re-encoded.
+	text := decode(head)
+	if !bytes.HasPrefix(head, text) || len(head) > 5 && head[0] == 0x1f && head[1] != 0x8b && bytes.IndexByte(head[2:5], 8) >= 0 {
+		return errRedirected
+	}
+	return nil
+}
+
+// decode returns as much of head as is whole text.
+func decode(head []byte) []byte {
+	text, _, _ := transform.Bytes(textDecoder(), head) // fails only on a character that head cuts
+	return text
+}
+
+// isText tells text from protobuf, which is full of control characters in any
+// field order. Text may have a few of them in its names.
+func isText(head []byte) bool {
+	text := decode(head)
+	controls := 0
+	for _, c := range text {
+		if c < ' ' && c != '\t' && c != '\n' && c != '\r' && c != '\x1b' {
+			controls++
+		}
+	}
+	if controls == 0 {
+		return len(head) > 0
+	}
+	// A pprof message has an empty string, whose length is a zero byte.
+	return controls*16 < len(text) && bytes.IndexByte(text, 0) < 0 && !startsLikeProtobuf(head)
+}
+
+// startsLikeProtobuf reports whether the first records are numbers or byte strings, as all of pprof's are.
+func startsLikeProtobuf(head []byte) bool {
+	for range 4 {
+		number, kind, n := protowire.ConsumeTag(head)
+		if n < 0 || kind != protowire.VarintType && kind != protowire.BytesType {
+			return len(head) == 0
+		}
+		size := protowire.ConsumeFieldValue(number, kind, head[n:])
+		if size < 0 {
+			return true // cut off
+		}
+		head = head[n+size:]
+	}
+	return true
+}
+
+var (
+	markup    = regexp.MustCompile(`(?i)^\s*<(?:!doctype |\?xml|!--|a href|(?:html|head|body|svg|title|h1)(?: |>[^;]))`)
+	picture   = regexp.MustCompile(`(?i)^\s*(?:<\?xml[^>]*>\s*)?<(?:!doctype )?svg`)
+	pageTitle = regexp.MustCompile(`(?is)<title[^>]*>(.+?)</title>`)
+)
+
+// explainText describes a text that holds no profile.
+func explainText(head []byte) error {
+	switch {
+	case len(bytes.TrimSpace(head)) == 0:
+		return errors.New("the file is empty but for blank space")
+	case picture.Match(head):
+		return errors.New("this is an SVG picture, not a profile; open the profile or the folded stacks that it was made from")
+	case markup.Match(head):
+		if m := pageTitle.FindSubmatch(head); m != nil {
+			head = m[1]
+		}
+		return fmt.Errorf("this is an HTML page, not a profile: %s; check the address and any login, and fetch the profile again", lines.Quote(head))
+	case bytes.HasPrefix(head, []byte("version https://git-lfs")):
+		return errors.New("this is a Git LFS pointer, not the profile itself; run `git lfs pull`")
+	}
+	return fmt.Errorf("this is text in no known profile format, perhaps an error message saved in place of a profile: %s", lines.Quote(head))
+}

@@ -1,0 +1,187 @@
+package jfr
+
+import (
+	"bytes"
+	"encoding/binary"
+	"errors"
+	"io"
+	"slices"
+
+	"github.com/grafana/jfr-parser/parser"
+	"github.com/grafana/jfr-parser/parser/types/def"
+
+	"proflens/engine/internal/load/limits"
+)
+
+// A chunk's header, and the offsets of its fields.
+const (
+	magic      = "FLR\x00"
+	headerSize = 68
+	sizeAt     = 8
+	poolsAt    = 16
+	metadataAt = 24
+
+	checkpointEvent = 1
+)
+
+var errCutOff = errors.New("the recording is cut off; stop or dump it (`jcmd PID JFR.dump`) before copying the file")
+
+// readChunk returns the next chunk, or io.EOF after the last.
+func readChunk(r io.Reader) ([]byte, error) {
+	var chunk bytes.Buffer
+	fill := func(size int64) error {
+		_, err := io.CopyN(&chunk, r, size-int64(chunk.Len()))
+		if errors.Is(err, io.EOF) && chunk.Len() > 0 {
+			return errCutOff
+		}
+		return err
+	}
+	if err := fill(headerSize); err != nil {
+		return nil, err
+	}
+	size := int64(binary.BigEndian.Uint64(chunk.Bytes()[sizeAt:]))
+	if !Recognizes(chunk.Bytes()) || size <= headerSize {
+		return nil, errCutOff
+	}
+	if err := limits.JFRChunk.Check(size); err != nil {
+		return nil, err
+	}
+	err := fill(size)
+	return chunk.Bytes(), err
+}
+
+// openChunk gives jfr-parser a tidied copy of a chunk, for three reasons. It
+// keeps the constants of only one checkpoint, where the JDK writes one a second,
+// so they are joined. It allocates and loops by counts that it does not check.
+// And the sampling period may be stated after the samples, so settings go first.
+func openChunk(chunk []byte) (*parser.Parser, error) {
+	metadata, err := findMetadata(chunk)
+	if err != nil {
+		return nil, err
+	}
+	bare := parser.NewParser(assemble(chunk, metadata, checkpoint(nil)), parser.Options{})
+	if _, err := bare.ParseEvent(); !errors.Is(err, io.EOF) {
+		return nil, errors.Join(errDamaged, err)
+	}
+	c := contents{types: &bare.TypeMap}
+	if err := c.gather(chunk[headerSize:]); err != nil {
+		return nil, err
+	}
+	// Generated classes have other names in every run; ProcessSymbols makes them comparable.
+	options := parser.Options{SymbolProcessor: parser.ProcessSymbols}
+	return parser.NewParser(assemble(chunk, metadata, checkpoint(c.pools), c.settings, c.samples), options), nil
+}
+
+// findMetadata returns the event that describes all types: strings, then a tree of elements.
+func findMetadata(chunk []byte) ([]byte, error) {
+	offset := binary.BigEndian.Uint64(chunk[metadataAt:])
+	if offset < headerSize || offset >= uint64(len(chunk)) {
+		return nil, errCutOff
+	}
+	e, err := firstEvent(chunk[offset:])
+	if err != nil {
+		return nil, err
+	}
+	c := &e.body
+	c.skipNumbers(3) // time, duration, id
+	for range c.count() {
+		c.skipString()
+	}
+	for elements := 1; elements > 0 && c.err == nil; elements-- {
+		c.number()
+		c.skipNumbers(2 * c.count())
+		elements += c.count()
+	}
+	return e.whole, c.err
+}
+
+// contents are the parts of a chunk that a profile needs, still encoded.
+type contents struct {
+	types             *def.TypeMap
+	pools             []pool
+	settings, samples []byte
+}
+
+// A pool is the constants of one type.
+type pool struct {
+	kind    def.TypeID
+	count   int
+	entries []byte
+}
+
+func (c *contents) gather(events []byte) error {
+	t := c.types
+	for _, kind := range []def.TypeID{t.T_STACK_TRACE, t.T_METHOD, t.T_CLASS, t.T_SYMBOL, t.T_THREAD, t.T_THREAD_STATE} {
+		c.pools = append(c.pools, pool{kind: kind})
+	}
+	wanted := []def.TypeID{
+		t.T_EXECUTION_SAMPLE, t.T_WALL_CLOCK_SAMPLE, t.T_ALLOC_IN_NEW_TLAB, t.T_ALLOC_OUTSIDE_TLAB, t.T_ALLOC_SAMPLE,
+		t.T_MONITOR_ENTER, t.T_THREAD_PARK, t.T_LIVE_OBJECT, t.T_MALLOC,
+	}
+	for len(events) > 0 {
+		e, err := firstEvent(events)
+		if err != nil {
+			return err
+		}
+		switch {
+		case e.kind == checkpointEvent:
+			c.addConstants(&e.body)
+		case e.kind == t.T_ACTIVE_SETTING:
+			// Only long strings are pooled, and the settings that matter here are short.
+			if e.body.skipValue(t.IDMap[e.kind], t, 0); !e.body.pooled {
+				c.settings = append(c.settings, e.whole...)
+			}
+		case slices.Contains(wanted, e.kind):
+			e.body.skipValue(t.IDMap[e.kind], t, 0)
+			c.samples = append(c.samples, e.whole...)
+		}
+		if e.body.err != nil {
+			return e.body.err
+		}
+		events = events[len(e.whole):]
+	}
+	return nil
+}
+
+func (c *contents) addConstants(body *cursor) {
+	body.skipNumbers(3) // time, duration, distance to the last checkpoint
+	body.skipBytes(1)   // purpose
+	for range body.count() {
+		kind := def.TypeID(body.number())
+		count := body.count()
+		start, class := body.data, c.types.IDMap[kind]
+		for range count {
+			body.number()
+			body.skipValue(class, c.types, 0)
+		}
+		if body.err != nil {
+			return
+		}
+		if i := slices.IndexFunc(c.pools, func(p pool) bool { return p.kind == kind }); i >= 0 {
+			c.pools[i].count += count
+			c.pools[i].entries = append(c.pools[i].entries, start[:len(start)-len(body.data)]...)
+		}
+	}
+}
+
+// checkpoint encodes pools as one event, whose size is padded to five bytes.
+func checkpoint(pools []pool) []byte {
+	e := []byte{0x80, 0x80, 0x80, 0x80, 0, checkpointEvent, 0, 0, 0, 0, byte(len(pools))}
+	for _, p := range pools {
+		e = binary.AppendUvarint(binary.AppendUvarint(e, uint64(p.kind)), uint64(p.count))
+		e = append(e, p.entries...)
+	}
+	for i := range 5 {
+		e[i] |= byte(len(e)>>(7*i)) & 0x7f
+	}
+	return e
+}
+
+// assemble makes a chunk of the original's header and the given events.
+func assemble(original, metadata, constants []byte, events ...[]byte) []byte {
+	chunk := slices.Concat(append([][]byte{original[:headerSize], metadata, constants}, events...)...)
+	binary.BigEndian.PutUint64(chunk[sizeAt:], uint64(len(chunk)))
+	binary.BigEndian.PutUint64(chunk[metadataAt:], headerSize)
+	binary.BigEndian.PutUint64(chunk[poolsAt:], uint64(headerSize+len(metadata)))
+	return chunk
+}

@@ -1,0 +1,105 @@
+// Package legacy reads the formats that came before pprof's protobuf, through
+// pprof's own parsers. Those have no limits, so the input is checked first.
+package legacy
+
+import (
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/google/pprof/profile"
+
+	"proflens/engine/internal/load/limits"
+)
+
+// A layout is the size and byte order of the words in a binary CPU profile.
+type layout struct {
+	size  int
+	order binary.ByteOrder
+}
+
+func (l layout) word(data []byte, i int) uint64 {
+	if l.size == 4 {
+		return uint64(l.order.Uint32(data[4*i:]))
+	}
+	return l.order.Uint64(data[8*i:])
+}
+
+const headerWords = 5
+
+// layoutOf looks for the header: 0, 3, 0 for C++ or 1 for Java, the period, 0.
+func layoutOf(data []byte) (layout, bool) {
+	for _, l := range []layout{{4, binary.LittleEndian}, {4, binary.BigEndian}, {8, binary.LittleEndian}, {8, binary.BigEndian}} {
+		if len(data) >= headerWords*l.size && l.word(data, 0) == 0 && l.word(data, 1) == 3 &&
+			l.word(data, 2) <= 1 && l.word(data, 3) > 0 && l.word(data, 4) == 0 {
+			return l, true
+		}
+	}
+	return layout{}, false
+}
+
+// RecognizesBinary reports whether data starts like a gperftools or Java CPU profile.
+func RecognizesBinary(head []byte) bool {
+	_, ok := layoutOf(head)
+	return ok
+}
+
+var errCutOff = errors.New("the CPU profile is cut off; gperftools completes it when the program exits normally or calls ProfilerStop")
+
+// ReadBinary parses a binary CPU profile.
+func ReadBinary(r io.Reader) (p *profile.Profile, warnings []string, err error) {
+	data, err := io.ReadAll(io.LimitReader(r, limits.LegacySize.Max+1))
+	if err != nil {
+		return nil, nil, fmt.Errorf("reading the CPU profile: %w", err)
+	}
+	if err := limits.LegacySize.Check(int64(len(data))); err != nil {
+		return nil, nil, err
+	}
+	l, ok := layoutOf(data)
+	if !ok {
+		return nil, nil, errCutOff
+	}
+	end, complete, err := l.scan(data)
+	if err != nil {
+		return nil, nil, err
+	}
+	if !complete {
+		data, warnings = data[:end], []string{errCutOff.Error()}
+	}
+	p, err = parse(data)
+	return p, warnings, err
+}
+
+// scan walks the samples, each a count, a depth and the addresses. It returns
+// where the last whole one ends, and whether the closing record follows.
+func (l layout) scan(data []byte) (end int, complete bool, err error) {
+	at, words := headerWords, len(data)/l.size
+	for samples := int64(1); at+2 <= words; samples++ {
+		depth := l.word(data, at+1)
+		if depth > uint64(words-at-2) {
+			break
+		}
+		if depth == 1 && l.word(data, at) == 0 && l.word(data, at+2) == 0 {
+			return at * l.size, true, nil
+		}
+		if err := errors.Join(limits.LegacySamples.Check(samples), limits.Depth.Check(int64(depth))); err != nil {
+			return 0, false, err
+		}
+		at += 2 + int(depth)
+	}
+	return at * l.size, false, nil
+}
+
+func parse(data []byte) (p *profile.Profile, err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			p, err = nil, fmt.Errorf("damaged legacy profile: %v", cause)
+		}
+	}()
+	if p, err = profile.ParseData(data); err != nil {
+		return nil, fmt.Errorf("damaged legacy profile: %.200q", strings.TrimPrefix(err.Error(), "parsing profile: "))
+	}
+	return p, nil
+}

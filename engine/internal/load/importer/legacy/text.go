@@ -1,0 +1,112 @@
+package legacy
+
+import (
+	"bytes"
+	"regexp"
+
+	"github.com/google/pprof/profile"
+
+	"proflens/engine/internal/load/limits"
+	"proflens/engine/internal/load/lines"
+)
+
+var (
+	headerLine = regexp.MustCompile(`^(?:heap profile: *\d+:|\S+ profile: total \d+$|--- (?:(?:heapz|contentionz|threadz) \d+ ---|mutex:|contention:|Thread [[:xdigit:]]+ \(name: ))`)
+	// The numbers of a count, contention or heap sample, before its "@".
+	sampleValues = regexp.MustCompile(`^(?:\d+|\d+ +\d+|-?\d+: *-?\d+ *\[ *\d+: *\d+ *\]) +$`)
+	settingLine  = regexp.MustCompile(`^[\w /]+=[\w ]+$`)
+)
+
+// RecognizesText reports whether the start of a text holds the first line of a
+// heap, contention, thread or Go debug=1 profile.
+func RecognizesText(head []byte) bool {
+	for line := range bytes.Lines(head) {
+		if headerLine.Match(bytes.TrimSpace(line)) {
+			return true
+		}
+	}
+	return false
+}
+
+// ReadText parses a text profile. pprof gets it without the title, blank lines
+// and damaged samples that it would stop at.
+func ReadText(in *lines.Reader) (*profile.Profile, error) {
+	t := text{in: in, comments: newComments()}
+	for in.Next() {
+		if line := bytes.TrimSpace(in.Line()); len(line) > 0 && t.wants(line) {
+			t.clean = append(append(t.clean, line...), '\n')
+		}
+		t.size += int64(len(in.Line()))
+		in.Fail(limits.LegacySize.Check(t.size))
+	}
+	if in.Err() != nil {
+		return nil, in.Err()
+	}
+	p, err := parse(t.clean)
+	if err != nil {
+		return nil, err
+	}
+	t.comments.apply(p)
+	return p, nil
+}
+
+type section int
+
+const (
+	title   section = iota
+	samples         // one a line
+	other           // thread stacks, the memory map or Java's names, which pprof reads leniently
+)
+
+type text struct {
+	in       *lines.Reader
+	section  section
+	clean    []byte
+	size     int64
+	comments *comments
+}
+
+// wants reports whether pprof should see a line.
+func (t *text) wants(line []byte) bool {
+	switch {
+	case line[0] == '#':
+		if t.section == samples && !t.comments.read(line) {
+			t.in.Skip("is not a frame or a list of labels")
+		}
+		return false
+	case t.section == title && headerLine.Match(line):
+		t.section = samples
+		if bytes.HasPrefix(bytes.ToLower(line), []byte("--- thread")) {
+			t.section = other
+		}
+		return true
+	case t.section == title:
+		t.in.Skip("comes before the profile")
+		return false
+	case bytes.HasPrefix(line, []byte("--- Thread")):
+		t.countSample()
+		return true
+	case t.section == other || t.in.Samples() == 0 && settingLine.Match(line):
+		return true
+	case isSample(line):
+		t.countSample()
+		t.comments.startSample()
+		return true
+	case bytes.HasPrefix(line, []byte("---")) || bytes.HasPrefix(line, []byte("MAPPED_LIBRARIES:")) || bytes.HasPrefix(line, []byte("0x")):
+		t.section = other
+		return true
+	}
+	t.comments.endSample()
+	t.in.Skip("is not a sample")
+	return false
+}
+
+func (t *text) countSample() {
+	t.in.Sampled()
+	t.in.Fail(limits.LegacySamples.Check(t.in.Samples()))
+}
+
+func isSample(line []byte) bool {
+	values, addresses, ok := bytes.Cut(line, []byte("@"))
+	return ok && sampleValues.Match(values) && len(bytes.Trim(addresses, " x0123456789abcdef")) == 0
+}

@@ -1,0 +1,147 @@
+package perfscript
+
+import (
+	"bytes"
+	"encoding/binary"
+	"math"
+	"slices"
+	"strings"
+
+	"proflens/engine/internal/load/builder"
+	"proflens/engine/internal/load/lines"
+	"proflens/engine/internal/support/intern"
+)
+
+// A frameID is the number of a distinct line.
+type frameID = uint32
+
+// frames keeps each distinct line of a call chain, and resolves it once.
+type frames struct {
+	b     *builder.Builder
+	known intern.Bytes
+	list  []line
+	// groups numbers the runs of lines that make one location, which groupLocations holds.
+	groups         intern.Bytes
+	groupLocations []uint32
+
+	stack []uint32
+	key   []byte
+	ahead [][]byte
+	lines []builder.Line
+}
+
+// A line is what grouping needs of a frame.
+type line struct {
+	address uint64
+	// location is what the line is by itself, or 0 until that is needed.
+	location        uint32
+	source, inlined bool
+}
+
+func (fs *frames) add(text []byte) (frameID, bool) {
+	f, ok := parseFrame(text)
+	if !ok {
+		return 0, false
+	}
+	id, added := fs.known.Add(text)
+	if added {
+		fs.list = append(fs.list, line{address: f.address, source: f.source, inlined: f.inlined})
+	}
+	return id, true
+}
+
+// warm prepares to look up the call chain with which a text starts.
+func (fs *frames) warm(text []byte) {
+	const most = 256
+	if !fs.known.Large() {
+		return
+	}
+	fs.ahead = fs.ahead[:0]
+	for line := range bytes.Lines(text) {
+		if line[0] != '\t' || len(fs.ahead) == most {
+			break
+		}
+		fs.ahead = append(fs.ahead, lines.TrimEnd(line))
+	}
+	fs.known.Warm(fs.ahead)
+}
+
+// locate returns the locations of a call chain, valid until the next call.
+func (fs *frames) locate(chain []frameID) []uint32 {
+	fs.stack = fs.stack[:0]
+	for len(chain) > 0 {
+		n := fs.groupLength(chain)
+		fs.stack, chain = append(fs.stack, fs.location(chain[:n])), chain[n:]
+	}
+	return fs.stack
+}
+
+// groupLength counts the lines that describe the first address: its inlined
+// functions, the function that holds them, and the source line of each.
+func (fs *frames) groupLength(chain []frameID) int {
+	first := &fs.list[chain[0]]
+	inlined := first.inlined
+	for n := 1; n < len(chain); n++ {
+		f := &fs.list[chain[n]]
+		if !f.source && (!inlined || f.address != first.address) {
+			return n
+		}
+		inlined = f.inlined || f.source && inlined
+	}
+	return len(chain)
+}
+
+func (fs *frames) location(group []frameID) uint32 {
+	if alone := &fs.list[group[0]]; len(group) == 1 {
+		if alone.location == 0 {
+			alone.location = fs.resolve(group)
+		}
+		return alone.location
+	}
+	fs.key = fs.key[:0]
+	for _, id := range group {
+		fs.key = binary.LittleEndian.AppendUint32(fs.key, id)
+	}
+	number, added := fs.groups.Add(fs.key)
+	if added {
+		fs.groupLocations = append(fs.groupLocations, fs.resolve(group))
+	}
+	return fs.groupLocations[number]
+}
+
+func (fs *frames) resolve(group []frameID) uint32 {
+	l := builder.Location{Lines: fs.lines[:0]}
+	for i, id := range group {
+		f, _ := parseFrame(fs.known.At(id))
+		if f.source {
+			continue
+		}
+		l.Address = f.address
+		if len(f.binary) > 0 {
+			// The text does not say where the binary was loaded, so its addresses must not be symbolized again.
+			l.Mapping = fs.b.Mapping(builder.Mapping{File: string(f.binary), Limit: math.MaxUint64, HasFunctions: true})
+		}
+		var source frame
+		if i+1 < len(group) && fs.list[group[i+1]].source {
+			source, _ = parseFrame(fs.known.At(group[i+1]))
+		}
+		for _, name := range slices.Backward(f.functions()) {
+			function := fs.b.Function(builder.Function{Name: name, SystemName: name, File: string(source.file)})
+			l.Lines = append(l.Lines, builder.Line{Function: function, Line: source.line})
+		}
+	}
+	fs.lines = l.Lines
+	return fs.b.Location(l)
+}
+
+// functions returns the names in a symbol, outermost first. A JVM's perf map
+// joins inlined methods with arrows, which elsewhere are C++'s operator->.
+func (f frame) functions() []string {
+	switch {
+	case len(f.symbol) == 0:
+		return nil
+	case bytes.HasSuffix(f.binary, []byte(".map")):
+		return strings.Split(string(f.symbol), "->")
+	}
+	return []string{string(f.symbol)}
+}

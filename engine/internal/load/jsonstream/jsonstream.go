@@ -1,0 +1,151 @@
+// Package jsonstream walks a large JSON document one small value at a time.
+package jsonstream
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+
+	"proflens/engine/internal/load/limits"
+)
+
+// A Reader is a place in a document.
+type Reader struct {
+	d        *json.Decoder
+	source   *source
+	warnings []string
+}
+
+// NewReader reads a document that starts on the given line of its file.
+func NewReader(r io.Reader, line int64) *Reader {
+	s := &source{r: r, line: line}
+	return &Reader{d: json.NewDecoder(s), source: s}
+}
+
+// Document calls member for each key of the outermost object, as Object does,
+// and gives any error its line number.
+func (r *Reader) Document(member func(key string) error) error {
+	err := r.Object(member)
+	if err == nil && r.d.More() {
+		if bytes.HasPrefix(r.unread(), []byte("{")) {
+			err = errors.New("more follows the JSON document; keep one profile in a file")
+		}
+		r.warnings = []string{fmt.Sprintf("line %d and the rest come after the profile and were skipped", r.line())}
+	}
+	var mismatch *json.UnmarshalTypeError
+	switch {
+	case r.source.err != nil:
+		err = r.source.err
+	case err == nil:
+		return nil
+	case errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF):
+		err = errors.New("the JSON is cut off")
+	case errors.As(err, &mismatch):
+		err = fmt.Errorf("the JSON has an unexpected %.40s", mismatch.Value)
+	}
+	return fmt.Errorf("line %d: %w", r.line(), err)
+}
+
+// Warnings tells of text after the document.
+func (r *Reader) Warnings() []string { return r.warnings }
+
+// unread returns what the decoder holds, from its next token on.
+func (r *Reader) unread() []byte {
+	text, _ := io.ReadAll(r.d.Buffered()) // from memory
+	return bytes.TrimLeft(text, " \t\r\n")
+}
+
+func (r *Reader) line() int64 { return r.source.line - newlines(r.unread()) }
+
+func newlines(text []byte) int64 { return int64(bytes.Count(text, []byte("\n"))) }
+
+// Object calls member for each key, which must read or Skip the value. Null is an empty object.
+func (r *Reader) Object(member func(key string) error) error {
+	return r.container('{', limits.JSONKeys, func() error {
+		token, err := r.d.Token()
+		if err != nil {
+			return err
+		}
+		key, _ := token.(string) // the decoder allows nothing else here
+		return member(key)
+	})
+}
+
+// Array calls element before each value, which it must read. Null is an empty array.
+func (r *Reader) Array(element func() error) error {
+	return r.container('[', limits.JSONElements, element)
+}
+
+func (r *Reader) container(open json.Delim, limit limits.Limit, each func() error) error {
+	token, err := r.d.Token()
+	if err != nil || token == nil {
+		return err
+	}
+	if token != open {
+		return fmt.Errorf("the JSON has %.40q where %q belongs", fmt.Sprint(token), open.String())
+	}
+	for n := int64(1); r.d.More(); n++ {
+		if err := limit.Check(n); err != nil {
+			return err
+		}
+		if err := each(); err != nil {
+			return err
+		}
+	}
+	_, err = r.d.Token()
+	return err
+}
+
+// Value decodes the next value.
+func (r *Reader) Value(into any) error {
+	defer func() { r.source.unused = 0 }()
+	return r.d.Decode(into)
+}
+
+// Skip steps over the next value.
+func (r *Reader) Skip() error { return r.d.Decode(new(skipped)) }
+
+type skipped struct{}
+
+func (*skipped) UnmarshalJSON([]byte) error { return nil }
+
+// Each decodes the elements of an array one by one.
+func Each[T any](r *Reader, use func(T) error) error {
+	return r.Array(func() error {
+		var element T
+		if err := r.Value(&element); err != nil {
+			return err
+		}
+		return use(element)
+	})
+}
+
+// A source counts lines, and limits what the decoder may gather between two values.
+type source struct {
+	r      io.Reader
+	line   int64
+	unused int64
+	err    error
+}
+
+// Read fills p, because the decoder scans blank space anew after every read.
+func (s *source) Read(p []byte) (n int, err error) {
+	if s.err == nil {
+		s.err = limits.JSONValue.Check(s.unused)
+	}
+	for s.err == nil && n < len(p) && err == nil {
+		var more int
+		more, err = s.r.Read(p[n:])
+		if n += more; err != nil && !errors.Is(err, io.EOF) {
+			s.err = err
+		}
+	}
+	s.line += newlines(p[:n])
+	s.unused += int64(n)
+	if s.err != nil {
+		return n, s.err
+	}
+	return n, err
+}

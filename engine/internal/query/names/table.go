@@ -1,0 +1,95 @@
+// Package names works out what each function is called, once per distinct name.
+package names
+
+import (
+	"proflens/engine/internal/store/index"
+	"proflens/engine/internal/support/parallel"
+	"proflens/model"
+)
+
+// A Table gives every function of an index one text. Functions that share a
+// string in the profile share an entry, so work on Texts is not repeated.
+type Table struct {
+	// Of holds a position in Texts for each function.
+	Of    []uint32
+	Texts []string
+}
+
+// Text returns the text of a function, and nothing for index.None.
+func (t Table) Text(function uint32) string {
+	if function == index.None {
+		return ""
+	}
+	return t.Texts[t.Of[function]]
+}
+
+// Files returns each function's source file, as recorded.
+func Files(x *index.Index) Table {
+	t, _ := collect(x, func(f index.Function) (index.StringID, bool) { return f.File, false })
+	return t
+}
+
+// Functions returns each function's name, demangled as the mode says.
+func Functions(x *index.Index, mode model.Demangle) (Table, error) {
+	t, mangled := collect(x, func(f index.Function) (index.StringID, bool) {
+		switch {
+		case f.SystemName == 0:
+			return f.Name, false
+		case mode != model.DemangleDefault || f.Name == f.SystemName:
+			return f.SystemName, true
+		}
+		// Any other name was demangled by the profiler, and stays as it is.
+		if name := x.String(f.Name); name != "" && name != x.String(f.SystemName) {
+			return f.Name, false
+		}
+		return f.SystemName, true
+	})
+	if mode == model.DemangleNone {
+		return t, nil
+	}
+	return t, parallel.Range(len(t.Texts), grain, func(from, to int) {
+		for i := from; i < to; i++ {
+			if mangled[i] {
+				t.Texts[i] = demangled(t.Texts[i], mode)
+			}
+		}
+	})
+}
+
+// grain is how many names are worth a goroutine.
+const grain = 500
+
+// collect makes an entry for each distinct pair of a string and a mark.
+func collect(x *index.Index, pick func(index.Function) (index.StringID, bool)) (t Table, marks []bool) {
+	entries := make([]uint32, 2*(len(x.Strings)+len(x.Extra))) // positions plus one
+	t.Of, t.Texts = make([]uint32, len(x.Functions)), make([]string, 0, len(x.Functions))
+	for i, f := range x.Functions {
+		id, mark := pick(f)
+		entry := &entries[2*id]
+		if mark {
+			entry = &entries[2*id+1]
+		}
+		if *entry == 0 {
+			t.Texts, marks = append(t.Texts, x.String(id)), append(marks, mark)
+			*entry = uint32(len(t.Texts))
+		}
+		t.Of[i] = *entry - 1
+	}
+	return t, marks
+}
+
+// Map returns the table with change applied to each text.
+func (t Table) Map(change func(string) string) (Table, error) {
+	texts, err := Each(t, change)
+	return Table{t.Of, texts}, err
+}
+
+// Each returns the result of f for each entry of Texts.
+func Each[T any](t Table, f func(string) T) ([]T, error) {
+	results := make([]T, len(t.Texts))
+	return results, parallel.Range(len(results), grain, func(from, to int) {
+		for i := from; i < to; i++ {
+			results[i] = f(t.Texts[i])
+		}
+	})
+}

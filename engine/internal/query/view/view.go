@@ -1,0 +1,161 @@
+// Package view applies a query to an index without copying or changing it.
+//
+// A View knows, for each location, which of its lines survive the filters and
+// what the filters make of a sample that holds it. Reports read the samples
+// through a Cursor, which applies that on the fly.
+package view
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+	"sync"
+
+	"proflens/engine/internal/query/frames"
+	"proflens/engine/internal/query/tags"
+	"proflens/engine/internal/store/index"
+	"proflens/engine/internal/support/parallel"
+	"proflens/model"
+)
+
+// ErrQuery marks an error in the query rather than in the profile.
+var ErrQuery = errors.New("bad query")
+
+// A Column picks the values to read: a sample type, times Factor to reach the
+// unit that a comparison shares.
+type Column struct {
+	Position int
+	Factor   int64
+}
+
+// A View is one profile under one query.
+type View struct {
+	Source *Source
+	Query  model.Query
+	Column Column
+	// Values holds each sample's value, and Total is what shares are of.
+	Values []int64
+	Total  int64
+	// Frames are in order of name. Not all of them occur in a sample.
+	Frames []model.Frame
+	// Unmatched are the filters that match nothing in this profile.
+	Unmatched []model.Filter
+
+	framing
+	// Locations and lines are numbered as in the index, and those that the view
+	// makes up follow: one line each, described by made.
+	made    []frames.Place
+	spans   []span   // by location, into lines
+	lines   []uint32 // the surviving lines, innermost first; nil while spans index the lines themselves
+	frameOf []uint32 // by line
+	layout  func() layout
+
+	lost      []uint32 // by sample: locations that drop_frames removes
+	tagFrames []uint32 // by label set: the leaves, then the roots
+	sets      []bool   // by label set: whether it passes the tag filters
+	rules
+}
+
+type span struct{ from, to uint32 }
+
+// New prepares a view. It reads no sample unless the profile has drop_frames.
+func New(s *Source, q model.Query, column Column) (*View, error) {
+	v := &View{Source: s, Query: q, Column: column}
+	v.naming = namingOf(q)
+	v.Granularity = cmp.Or(q.Granularity, model.Functions)
+	v.Columns = v.Granularity == model.Addresses && !q.NoInlines
+	if !slices.Contains([]model.Demangle{model.DemangleDefault, model.DemangleTemplates, model.DemangleFull, model.DemangleNone}, v.demangle) {
+		return nil, fmt.Errorf("%w: demangle %q is not one of default, templates, full and none", ErrQuery, v.demangle)
+	}
+	if !slices.Contains([]model.Granularity{model.Functions, model.Files, model.Lines, model.Addresses}, v.Granularity) {
+		return nil, fmt.Errorf("%w: granularity %q is not one of functions, files, lines and addresses", ErrQuery, v.Granularity)
+	}
+	if err := v.readValues(column); err != nil {
+		return nil, err
+	}
+	v.makeLocations()
+	// Naming the frames and filtering the lines do not depend on each other.
+	steps := []func() error{v.nameFrames, v.filter}
+	if err := parallel.Do(len(steps), func(i int) error { return steps[i]() }); err != nil {
+		return nil, err
+	}
+	v.layout = sync.OnceValue(v.sharedLayout)
+	return v, nil
+}
+
+// Tags returns the profile's tags under the view's query.
+func (v *View) Tags() *tags.Table { return v.Source.Tags(v.Query.ThreadKey) }
+
+func (v *View) readValues(column Column) error {
+	x := v.Source.Index
+	v.Values, v.Total = x.Values[column.Position], x.Totals[column.Position]
+	if v.Total > math.MaxInt64/column.Factor {
+		return errors.New("the total overflows int64 in the unit of the other profile")
+	}
+	if column.Factor != 1 {
+		v.Values, v.Total = slices.Clone(v.Values), v.Total*column.Factor
+		for i := range v.Values {
+			v.Values[i] *= column.Factor
+		}
+	}
+	if base := savedBaseTotal(x, v.Values); base > 0 {
+		v.Total = base
+	}
+	return nil
+}
+
+// savedBaseTotal sums the samples that pprof marked as the base of a saved diff.
+func savedBaseTotal(x *index.Index, values []int64) (total int64) {
+	const key, value = "pprof::base", "true"
+	marks := func(l index.Label) bool {
+		return x.Strings[l.Key].Length == uint64(len(key)) && l.Unit == index.TextUnit &&
+			x.String(l.Key) == key && x.String(index.StringID(l.Value)) == value
+	}
+	if !slices.ContainsFunc(x.Labels, marks) {
+		return 0
+	}
+	for sample, set := range x.LabelSets {
+		if slices.ContainsFunc(x.LabelsOf(set), marks) {
+			total += Abs(values[sample])
+		}
+	}
+	return total
+}
+
+// Abs returns the size of a value.
+func Abs(value int64) int64 { return max(value, -value) }
+
+func (v *View) nameFrames() error {
+	table, err := v.Source.frameTable(v.framing)
+	if v.Frames, v.frameOf = table.Frames, table.OfLine; err != nil || len(v.made) == firstTagPlace {
+		return err
+	}
+	var tagFrames []model.Frame
+	for _, place := range v.made[firstTagPlace:] {
+		tagFrames = append(tagFrames, v.Frame(place))
+	}
+	sorted, position, err := frames.Sort(tagFrames)
+	if err != nil {
+		return err
+	}
+	var movedTable, movedTags []uint32
+	v.Frames, movedTable, movedTags = frames.Union(table.Frames, sorted)
+	v.frameOf = make([]uint32, 0, len(table.OfLine)+len(tagFrames))
+	for _, frame := range table.OfLine {
+		v.frameOf = append(v.frameOf, movedTable[frame])
+	}
+	for _, at := range position {
+		v.frameOf = append(v.frameOf, movedTags[at])
+	}
+	return nil
+}
+
+// line returns the line at a position within a span.
+func (v *View) line(at uint32) uint32 {
+	if v.lines == nil {
+		return at
+	}
+	return v.lines[at]
+}

@@ -1,0 +1,92 @@
+package index
+
+import (
+	"slices"
+
+	"proflens/engine/internal/symbols/symtab"
+)
+
+// Nameless returns the locations that have an address and no function with a
+// name. Go's runtime gives frames that it does not know a function without one.
+func (x *Index) Nameless() []uint32 {
+	var nameless []uint32
+	for l, location := range x.Locations {
+		if !slices.ContainsFunc(x.LinesOf(uint32(l)), x.named) && location.Address != 0 {
+			nameless = append(nameless, uint32(l))
+		}
+	}
+	return nameless
+}
+
+func (x *Index) named(line Line) bool {
+	if line.Function == None {
+		return false
+	}
+	f := x.Functions[line.Function]
+	return !x.empty(f.Name) || !x.empty(f.SystemName)
+}
+
+func (x *Index) empty(id StringID) bool {
+	return int(id) < len(x.Strings) && x.Strings[id].Length == 0
+}
+
+// Overlay returns an index in which the given locations, in ascending order,
+// have the given frames, where those are not nil. It shares the bytes and the
+// samples with x, and keeps every position of x valid.
+func (x *Index) Overlay(locations []uint32, frames [][]symtab.Frame) *Index {
+	o := overlay{Index: *x, strings: map[string]StringID{"": 0}, functions: map[Function]uint32{}}
+	o.Extra, o.Functions, o.Mappings = slices.Clone(x.Extra), slices.Clone(x.Functions), slices.Clone(x.Mappings)
+	o.LineStarts, o.Lines = make([]uint32, 1, len(x.LineStarts)), make([]Line, 0, len(x.Lines))
+	for l, location := range x.Locations {
+		var found []symtab.Frame
+		if len(locations) > 0 && locations[0] == uint32(l) {
+			found, locations, frames = frames[0], locations[1:], frames[1:]
+		}
+		if found == nil {
+			o.Lines = append(o.Lines, x.LinesOf(uint32(l))...)
+		}
+		for _, frame := range found {
+			o.Lines = append(o.Lines, Line{Function: o.function(frame), Line: frame.Line})
+			if location.Mapping != None {
+				o.Mappings[location.Mapping].Has |= has(frame)
+			}
+		}
+		o.LineStarts = append(o.LineStarts, uint32(len(o.Lines)))
+	}
+	result := o.Index // a copy, so that the tables can be freed
+	return &result
+}
+
+func has(frame symtab.Frame) Has {
+	if frame.Line == 0 {
+		return HasFunctions
+	}
+	return HasFunctions | HasFilenames | HasLineNumbers | HasInlineFrames
+}
+
+type overlay struct {
+	Index
+	strings   map[string]StringID
+	functions map[Function]uint32
+}
+
+func (o *overlay) function(frame symtab.Frame) uint32 {
+	// A name that equals its system name is one that is still to be demangled.
+	name := o.intern(frame.Function)
+	f := Function{Name: name, SystemName: name, File: o.intern(frame.File), StartLine: int32(frame.StartLine)}
+	position, ok := o.functions[f]
+	if !ok {
+		position = uint32(len(o.Functions))
+		o.Functions, o.functions[f] = append(o.Functions, f), position
+	}
+	return position
+}
+
+func (o *overlay) intern(s string) StringID {
+	id, ok := o.strings[s]
+	if !ok {
+		id = StringID(len(o.Strings) + len(o.Extra))
+		o.Extra, o.strings[s] = append(o.Extra, s), id
+	}
+	return id
+}
