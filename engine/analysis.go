@@ -96,7 +96,8 @@ func counterpart(types []model.SampleType, position int, others []model.SampleTy
 	}
 	for i, t := range others {
 		if alike(t) {
-			if skip--; skip < 0 {
+			skip--
+			if skip < 0 {
 				return i
 			}
 		}
@@ -155,7 +156,7 @@ func (a *Analysis) settle(q model.Query) (_ model.Query, notes []string) {
 	return q, notes
 }
 
-// withSides runs work on a view of each side, under the rules of withSources. In
+// withSides runs work on a view of each side, under the rules of withCatalogs. In
 // a comparison, code that has been renamed has its new name on both sides.
 func withSides[T any](ctx context.Context, a *Analysis, q model.Query, work func(context.Context, report.Sides) (T, error)) (T, error) {
 	return withMatching(ctx, a, q, func(s report.Sides, _ *matching) (T, error) { return work(ctx, s) })
@@ -163,16 +164,17 @@ func withSides[T any](ctx context.Context, a *Analysis, q model.Query, work func
 
 // withMatching is withSides for work that needs to know what was renamed.
 func withMatching[T any](ctx context.Context, a *Analysis, q model.Query, work func(report.Sides, *matching) (T, error)) (T, error) {
-	return withSources(ctx, a.sides, func(sources []*view.Source) (none T, err error) {
+	return withCatalogs(ctx, a.sides, func(catalogs []*view.Catalog) (none T, err error) {
 		var m *matching
-		if len(sources) > report.Base {
+		if len(catalogs) > report.Base {
 			settled, _ := a.settle(q)
-			if m, err = a.match(sources, settled); err != nil {
+			m, err = a.match(ctx, catalogs, settled)
+			if err != nil {
 				return none, err
 			}
-			sources[report.Base] = m.base
+			catalogs[report.Base] = m.base
 		}
-		sides, err := a.views(ctx, sources, q)
+		sides, err := a.views(ctx, catalogs, q)
 		if err != nil {
 			return none, err
 		}
@@ -180,16 +182,16 @@ func withMatching[T any](ctx context.Context, a *Analysis, q model.Query, work f
 	})
 }
 
-// views applies a query to the sources of the sides.
-func (a *Analysis) views(ctx context.Context, sources []*view.Source, q model.Query) (report.Sides, error) {
+// views applies a query to the catalogs of the sides.
+func (a *Analysis) views(ctx context.Context, catalogs []*view.Catalog, q model.Query) (report.Sides, error) {
 	position, err := a.pickType(q.SampleType)
 	if err != nil {
 		return report.Sides{}, err
 	}
-	sides := report.Sides{Type: a.types[position], Views: make([]*view.View, len(sources))}
+	sides := report.Sides{Type: a.types[position], Views: make([]*view.View, len(catalogs))}
 	q, sides.Notes = a.settle(q)
-	err = parallel.Do(len(sources), func(side int) (err error) {
-		sides.Views[side], err = view.New(sources[side], q, a.column(a.sides[side], position))
+	err = parallel.Do(len(catalogs), func(side int) (err error) {
+		sides.Views[side], err = view.New(ctx, catalogs[side], q, a.column(a.sides[side], position))
 		return err
 	})
 	return sides, cmp.Or(err, ctx.Err())

@@ -94,13 +94,13 @@ func (c cachedFile) write(ctx context.Context, p *Profile) error {
 	if err != nil {
 		return err
 	}
-	_, err = withSources(ctx, []*Profile{p}, func(s []*view.Source) (none struct{}, err error) {
-		functions, err := s[0].DefaultNames()
+	_, err = withCatalogs(ctx, []*Profile{p}, func(catalogs []*view.Catalog) (none struct{}, err error) {
+		functions, err := catalogs[0].DefaultNames(ctx)
 		if err != nil {
 			return none, err
 		}
-		summary := baked.Summary{Info: p.info, Kind: p.kind, Bare: p.bare, Meta: s[0].Index.Meta, Header: top.Header}
-		sections, err := baked.Sections(summary, s[0].Index, functions, top.Rows)
+		summary := baked.Summary{Info: p.info, Kind: p.kind, Bare: p.bare, Meta: catalogs[0].Index.Meta, Header: top.Header}
+		sections, err := baked.Sections(summary, catalogs[0].Index, functions, top.Rows)
 		if err != nil {
 			return none, err
 		}
@@ -131,12 +131,12 @@ func (c cachedFile) reopen() *Profile {
 		}
 		return top, err == nil
 	}
-	p.attach = func() (*view.Source, error) {
+	p.attach = func() (*view.Catalog, error) {
 		x, functions, err := b.Index()
 		if err != nil {
 			return nil, err
 		}
-		s := view.NewSource(x)
+		s := view.NewCatalog(x)
 		s.SetDefaultNames(functions)
 		return s, nil
 	}
@@ -144,8 +144,8 @@ func (c cachedFile) reopen() *Profile {
 	return p
 }
 
-// rebuild loads the source file in place of a cache file that has failed.
-func (c cachedFile) rebuild(ctx context.Context) (*view.Source, error) {
+// rebuild loads the profile's own file in place of a cache file that has failed.
+func (c cachedFile) rebuild(ctx context.Context) (*view.Catalog, error) {
 	c.store.Remove(c.key)
 	file, stat, err := openStat(c.path)
 	if err != nil {

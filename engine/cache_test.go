@@ -74,7 +74,8 @@ func TestReopeningGoesByContent(t *testing.T) {
 	p := b.open(t)
 	b.check(t, p, "from the cache")
 	got := p.Info()
-	if got.Path, got.Phases, fresh.FromCache = fresh.Path, fresh.Phases, true; !reflect.DeepEqual(got, fresh) {
+	got.Path, got.Phases, fresh.FromCache = fresh.Path, fresh.Phases, true
+	if !reflect.DeepEqual(got, fresh) {
 		t.Errorf("from the cache, Info is\n%+v, want\n%+v", got, fresh)
 	}
 	if mode := must(os.Stat(b.baked)).Mode(); runtime.GOOS != "windows" && mode.Perm() != 0o600 {
@@ -103,7 +104,8 @@ func TestAForeignCacheFileIsNotUsed(t *testing.T) {
 	b.replace(t, must(os.ReadFile(must(filepath.Glob(filepath.Join(other.CacheDir, "*")))[0])))
 	p := b.open(t)
 	b.check(t, p, "with another profile's cache file")
-	if must(0, p.Bake(t.Context())); p.Info().FromCache || !b.open(t).Info().FromCache {
+	must(0, p.Bake(t.Context()))
+	if p.Info().FromCache || !b.open(t).Info().FromCache {
 		t.Error("the foreign file was used, or was not replaced")
 	}
 }

@@ -65,24 +65,25 @@ func unfiltered(q model.Query) model.Query {
 
 // basis returns the scale and the noise for q.
 func (a *Analysis) basis(ctx context.Context, q model.Query) (*verdict.Basis, error) {
-	return a.cachedBasis(q, func() (*verdict.Basis, error) {
+	return a.cachedBasis(ctx, q, func() (*verdict.Basis, error) {
 		return withComparison(ctx, a, unfiltered(q), func(c comparison) (*verdict.Basis, error) { return c.calibrate(ctx) })
 	})
 }
 
-func (a *Analysis) cachedBasis(q model.Query, compute func() (*verdict.Basis, error)) (*verdict.Basis, error) {
+func (a *Analysis) cachedBasis(ctx context.Context, q model.Query, compute func() (*verdict.Basis, error)) (*verdict.Basis, error) {
 	position, err := a.pickType(q.SampleType)
 	if err != nil {
 		return nil, err
 	}
-	return a.bases.Get(basisKey{position, cmp.Or(q.Demangle, model.DemangleDefault), q.ShortNames}, compute)
+	return a.bases.Get(ctx, basisKey{position, cmp.Or(q.Demangle, model.DemangleDefault), q.ShortNames}, compute)
 }
 
 func (c comparison) examine(ctx context.Context) (verdict.Result, error) {
 	q := c.query
 	// Alone, neither of these changes a figure of the table.
-	if q.FoldRecursion, q.ThreadKey = false, ""; q.Equal(unfiltered(q)) {
-		basis, err := c.analysis.cachedBasis(q, func() (*verdict.Basis, error) { return c.calibrate(ctx) })
+	q.FoldRecursion, q.ThreadKey = false, ""
+	if q.Equal(unfiltered(q)) {
+		basis, err := c.analysis.cachedBasis(ctx, q, func() (*verdict.Basis, error) { return c.calibrate(ctx) })
 		if err != nil {
 			return verdict.Result{}, err
 		}
@@ -106,7 +107,7 @@ func (c comparison) calibrate(ctx context.Context) (*verdict.Basis, error) {
 	}
 	var counts [2]sampling.Counts
 	for side, v := range c.sides.Views {
-		counts[side] = sampling.Of(v.Source.Index, v.Column.Position)
+		counts[side] = sampling.Of(v.Catalog.Index, v.Column.Position)
 		counts[side].Weight *= float64(v.Column.Factor)
 	}
 	return verdict.Calibrate(ctx, in, counts)
@@ -131,16 +132,16 @@ func (c comparison) input(ctx context.Context) (verdict.Input, error) {
 }
 
 func (c comparison) readRun(ctx context.Context, side int, p *Profile) (verdict.Run, error) {
-	return withSources(ctx, []*Profile{p}, func(sources []*view.Source) (none verdict.Run, err error) {
-		source, q := sources[0], c.sides.Views[side].Query
+	return withCatalogs(ctx, []*Profile{p}, func(catalogs []*view.Catalog) (none verdict.Run, err error) {
+		catalog, q := catalogs[0], c.sides.Views[side].Query
 		position, err := c.analysis.pickType(q.SampleType)
 		if side == report.Base && err == nil {
-			source, err = c.matching.apply(source, q)
+			catalog, err = c.matching.apply(ctx, catalog, q)
 		}
 		if err != nil {
 			return none, err
 		}
-		v, err := view.New(source, q, c.analysis.column(p, position))
+		v, err := view.New(ctx, catalog, q, c.analysis.column(p, position))
 		if err != nil {
 			return none, err
 		}

@@ -31,12 +31,14 @@ func (a *Analysis) WritePprof(ctx context.Context, w io.Writer, q model.Query) e
 	switch {
 	case err != nil:
 	case suffix != nil:
-		if _, err = a.sides[report.New].WriteTo(interruptible{ctx, out}); err == nil {
+		_, err = a.sides[report.New].WriteTo(interruptible{ctx, out})
+		if err == nil {
 			_, err = out.Write(suffix)
 		}
 	default:
 		var data []byte
-		if data, err = a.rewrite(ctx, q, position); err == nil {
+		data, err = a.rewrite(ctx, q, position)
+		if err == nil {
 			_, err = io.Copy(out, &watched{ctx: ctx, r: bytes.NewReader(data)})
 		}
 	}
@@ -49,23 +51,24 @@ func (a *Analysis) WritePprof(ctx context.Context, w io.Writer, q model.Query) e
 // pristineSuffix returns nil when the view needs more than the pristine bytes.
 // Otherwise it returns what must follow them: nothing, or another default sample type.
 func (a *Analysis) pristineSuffix(ctx context.Context, q model.Query, position int) ([]byte, error) {
-	if q.ThreadKey = ""; len(a.sides) > 1 || a.sides[report.New].symbolized != nil || !q.Equal(model.Query{}) {
+	q.ThreadKey = ""
+	if len(a.sides) > 1 || a.sides[report.New].symbolized != nil || !q.Equal(model.Query{}) {
 		return nil, nil
 	}
-	return withSources(ctx, a.sides, func(s []*view.Source) ([]byte, error) {
+	return withCatalogs(ctx, a.sides, func(catalogs []*view.Catalog) ([]byte, error) {
 		const defaultSampleType = 14 // of two such fields, the last counts
 		if position == a.standard {
 			return []byte{}, nil
 		}
 		field := protowire.AppendTag(nil, defaultSampleType, protowire.VarintType)
-		return protowire.AppendVarint(field, uint64(s[0].Index.SampleTypes[position].Type)), nil
+		return protowire.AppendVarint(field, uint64(catalogs[0].Index.SampleTypes[position].Type)), nil
 	})
 }
 
 func (a *Analysis) rewrite(ctx context.Context, q model.Query, position int) ([]byte, error) {
 	// Each side keeps the names that it was recorded with, which its binaries have too.
-	return withSources(ctx, a.sides, func(sources []*view.Source) ([]byte, error) {
-		s, err := a.views(ctx, sources, q)
+	return withCatalogs(ctx, a.sides, func(catalogs []*view.Catalog) ([]byte, error) {
+		s, err := a.views(ctx, catalogs, q)
 		if err != nil {
 			return nil, err
 		}

@@ -4,15 +4,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
-	"os"
 	"path/filepath"
-	"slices"
-	"strings"
 
 	"proflens/engine/internal/load/builder"
 	"proflens/engine/internal/load/importer"
-	"proflens/engine/internal/load/inflate"
 	"proflens/engine/internal/load/merge"
 	"proflens/engine/internal/query/view"
 	"proflens/engine/internal/store/index"
@@ -35,11 +30,11 @@ func Merge(ctx context.Context, profiles []*Profile, options MergeOptions) (*Pro
 		return profiles[0], nil
 	}
 	names := distinctNames(profiles)
-	return withSources(ctx, profiles, func(sources []*view.Source) (*Profile, error) {
+	return withCatalogs(ctx, profiles, func(catalogs []*view.Catalog) (*Profile, error) {
 		var clock phases
 		clock.start()
-		files := make([]merge.File, len(sources))
-		for i, s := range sources {
+		files := make([]merge.File, len(catalogs))
+		for i, s := range catalogs {
 			files[i] = merge.File{Index: s.Index, Name: names[i]}
 		}
 		b, warnings, err := merge.Merge(ctx, files, options.SourceTag)
@@ -109,8 +104,8 @@ func (p *Profile) Sides(ctx context.Context) (base, changed *Profile, err error)
 		return nil, nil, nil
 	}
 	side := func(position int) (*Profile, error) {
-		return withSources(ctx, []*Profile{p}, func(s []*view.Source) (*Profile, error) {
-			b, err := merge.Extract(ctx, s[0].Index, position, builder.ValueType{Type: "samples", Unit: "count"})
+		return withCatalogs(ctx, []*Profile{p}, func(catalogs []*view.Catalog) (*Profile, error) {
+			b, err := merge.Extract(ctx, catalogs[0].Index, position, builder.ValueType{Type: "samples", Unit: "count"})
 			if err != nil {
 				return nil, err
 			}
@@ -123,60 +118,13 @@ func (p *Profile) Sides(ctx context.Context) (base, changed *Profile, err error)
 			return newProfile(x, importer.FoldedFormat, info), nil
 		})
 	}
-	if base, err = side(0); err != nil {
+	base, err = side(0)
+	if err != nil {
 		return nil, nil, err
 	}
-	if changed, err = side(1); err != nil {
+	changed, err = side(1)
+	if err != nil {
 		return nil, nil, err
 	}
 	return base, changed, nil
-}
-
-// ListFolder returns the paths of the profiles in a folder, by name. It leaves
-// out subfolders, hidden files, and files that are plainly something else, such
-// as notes or the profiled program. A file that is named like a profile is
-// always listed, so that opening it tells what is wrong with it.
-func ListFolder(dir string) ([]string, error) {
-	entries, err := os.ReadDir(dir)
-	if err != nil {
-		return nil, named(dir, err)
-	}
-	var paths []string
-	for _, entry := range entries {
-		path := filepath.Join(dir, entry.Name())
-		if strings.HasPrefix(entry.Name(), ".") || strings.EqualFold(entry.Name(), "Thumbs.db") {
-			continue
-		}
-		if stat, err := os.Stat(path); err == nil && !stat.Mode().IsRegular() {
-			continue
-		}
-		if namedLikeProfile(entry.Name()) || !isNoProfile(path) {
-			paths = append(paths, path)
-		}
-	}
-	if len(paths) == 0 {
-		return nil, fmt.Errorf("%s: the folder holds no profiles", dir)
-	}
-	return paths, nil
-}
-
-func namedLikeProfile(name string) bool {
-	return slices.ContainsFunc(strings.Split(strings.ToLower(name), ".")[1:], func(extension string) bool {
-		return slices.Contains([]string{"pprof", "prof", "pb", "pgo", "heap", "folded", "collapsed", "cpuprofile", "speedscope", "jfr"}, extension)
-	})
-}
-
-// isNoProfile is false for a file that cannot be read, whose error Open gives.
-func isNoProfile(path string) bool {
-	file, err := os.Open(path)
-	if err != nil {
-		return false
-	}
-	defer func() { _ = file.Close() }()
-	contents, err := inflate.Open(file, importer.HeadSize)
-	if err != nil {
-		return false
-	}
-	head, err := contents.Peek(importer.HeadSize)
-	return len(head) == 0 && errors.Is(err, io.EOF) || importer.IsNoProfile(head)
 }

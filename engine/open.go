@@ -62,7 +62,8 @@ func openFile(ctx context.Context, path string, options Options) (p *Profile, er
 		return nil, err
 	}
 	defer func() { _ = file.Close() }()
-	if path, err = filepath.Abs(path); err != nil {
+	path, err = filepath.Abs(path)
+	if err != nil {
 		return nil, err
 	}
 	switch {
@@ -175,7 +176,8 @@ func (w *watched) Read(p []byte) (int, error) {
 		return 0, err
 	}
 	n, err := w.r.Read(p)
-	if w.done += int64(n); w.progress != nil && w.done-w.told >= max(w.size/100, 64<<10) {
+	w.done += int64(n)
+	if w.progress != nil && w.done-w.told >= max(w.size/100, 64<<10) {
 		w.told = w.done
 		w.progress(model.Progress{Done: w.done, Size: w.size})
 	}

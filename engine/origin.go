@@ -22,13 +22,13 @@ type origin struct {
 	// firstTable returns the default table from the cache file, if it is sound.
 	firstTable func() (model.Top, bool)
 	// attach checks the cache file's columns on their first use.
-	attach func() (*view.Source, error)
+	attach func() (*view.Catalog, error)
 	// rebuild makes the columns without the cache file; it is nil once they are in memory.
-	rebuild func(context.Context) (*view.Source, error)
+	rebuild func(context.Context) (*view.Catalog, error)
 }
 
-// source returns the profile's columns. Given those that failed, it replaces them.
-func (p *Profile) source(ctx context.Context, failed *view.Source) (*view.Source, error) {
+// catalog returns the profile's columns. Given those that failed, it replaces them.
+func (p *Profile) catalog(ctx context.Context, failed *view.Catalog) (*view.Catalog, error) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	if p.attach != nil {
@@ -45,23 +45,24 @@ func (p *Profile) source(ctx context.Context, failed *view.Source) (*view.Source
 	return p.loaded, nil
 }
 
-// withSources runs work on the profiles' columns; nothing else may read them.
-// If a cache file fails under it, it loads from the source files and runs work again.
+// withCatalogs runs work on the profiles' columns; nothing else may read them.
+// If a cache file fails under it, it loads from the profile's own file and runs work again.
 // So work must have no effect but its result, which must not point into a column.
-func withSources[T any](ctx context.Context, profiles []*Profile, work func([]*view.Source) (T, error)) (result T, err error) {
-	sources := make([]*view.Source, len(profiles))
-	defer runtime.KeepAlive(sources) // a mapping goes with its index
+func withCatalogs[T any](ctx context.Context, profiles []*Profile, work func([]*view.Catalog) (T, error)) (result T, err error) {
+	catalogs := make([]*view.Catalog, len(profiles))
+	defer runtime.KeepAlive(catalogs) // a mapping goes with its index
 	for range 2 {
 		for i, p := range profiles {
-			if sources[i], err = p.source(ctx, sources[i]); err != nil {
+			catalogs[i], err = p.catalog(ctx, catalogs[i])
+			if err != nil {
 				return result, err
 			}
 		}
 		err = parallel.Guard(func() (err error) {
-			result, err = work(slices.Clone(sources))
+			result, err = work(slices.Clone(catalogs))
 			return err
 		})
-		for _, s := range sources {
+		for _, s := range catalogs {
 			if file := s.Index.Keeper; file != nil {
 				err = cmp.Or(file.Whole(), err)
 			}
@@ -76,17 +77,17 @@ func withSources[T any](ctx context.Context, profiles []*Profile, work func([]*v
 // derive returns a profile whose index is change's copy of p's, such as one with
 // symbols added. The copy may share p's columns, and change may be called again.
 func (p *Profile) derive(ctx context.Context, info model.Info, change func(*index.Index) *index.Index) (*Profile, error) {
-	return withSources(ctx, []*Profile{p}, func(s []*view.Source) (*Profile, error) {
-		from := s[0]
+	return withCatalogs(ctx, []*Profile{p}, func(catalogs []*view.Catalog) (*Profile, error) {
+		from := catalogs[0]
 		derived := newProfile(change(from.Index), p.kind, info)
 		derived.bake = p.bake
 		if from.Index.Keeper != nil {
-			derived.rebuild = func(ctx context.Context) (*view.Source, error) {
-				rebuilt, err := p.source(ctx, from)
+			derived.rebuild = func(ctx context.Context) (*view.Catalog, error) {
+				rebuilt, err := p.catalog(ctx, from)
 				if err != nil {
 					return nil, err
 				}
-				return view.NewSource(change(rebuilt.Index)), nil
+				return view.NewCatalog(change(rebuilt.Index)), nil
 			}
 		}
 		return derived, nil

@@ -43,7 +43,8 @@ func (a *Analysis) WriteHTML(ctx context.Context, w io.Writer, q model.Query, op
 	if err != nil {
 		return err
 	}
-	if report.Tags, err = a.Tags(ctx, q); err != nil {
+	report.Tags, err = a.Tags(ctx, q)
+	if err != nil {
 		return err
 	}
 	return publish.HTML(ctx, w, report)

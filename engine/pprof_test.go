@@ -28,7 +28,8 @@ func pprofFlags(q model.Query, symbolize string) oracle.Flags {
 		"symbolize": symbolize, "sample_index": q.SampleType, "noinlines": strconv.FormatBool(q.NoInlines),
 		"tagroot": strings.Join(q.TagRoots, ","), "tagleaf": strings.Join(q.TagLeaves, ","),
 	}
-	if flags[string(q.Granularity)] = "true"; q.Granularity == "" {
+	flags[string(q.Granularity)] = "true"
+	if q.Granularity == "" {
 		flags["functions"] = "true"
 	}
 	for _, f := range q.Filters {

@@ -33,14 +33,14 @@ type Profile struct {
 
 	mu sync.Mutex
 	// loaded is nil until a profile from the cache needs more than its first table.
-	loaded *view.Source
+	loaded *view.Catalog
 	origin
 }
 
 // newProfile describes an index. Info holds what only the caller knows: the
 // name, path, format, warnings, phases and, if they differ, the frame counts.
 func newProfile(x *index.Index, kind string, info model.Info) *Profile {
-	p := &Profile{kind: kind, loaded: view.NewSource(x)}
+	p := &Profile{kind: kind, loaded: view.NewCatalog(x)}
 	valueType := func(t index.ValueType) model.SampleType {
 		return model.SampleType{Name: x.String(t.Type), Unit: x.String(t.Unit)}
 	}
@@ -91,13 +91,14 @@ func (p *Profile) WriteTo(w io.Writer) (written int64, err error) {
 	// Going through a buffer keeps a fault on a mapped page out of the writer.
 	buffer := make([]byte, 1<<20)
 	for written < p.info.Size {
-		n, err := withSources(context.Background(), []*Profile{p}, func(s []*view.Source) (int, error) {
-			return copy(buffer, s[0].Index.Bytes[written:]), nil
+		n, err := withCatalogs(context.Background(), []*Profile{p}, func(catalogs []*view.Catalog) (int, error) {
+			return copy(buffer, catalogs[0].Index.Bytes[written:]), nil
 		})
 		if err == nil {
 			n, err = w.Write(buffer[:n])
 		}
-		if written += int64(n); err != nil {
+		written += int64(n)
+		if err != nil {
 			return written, err
 		}
 	}

@@ -56,9 +56,9 @@ func (p *Profile) Symbolize(ctx context.Context, options SymbolOptions) (*Profil
 	next.paths = slices.Concat(options.Paths, old)
 
 	var locations []uint32
-	request, err := withSources(ctx, []*Profile{next.base}, func(s []*view.Source) (symbols.Request, error) {
-		locations = s[0].Index.Nameless()
-		return symbolRequest(s[0].Index, next.base.info, locations), nil
+	request, err := withCatalogs(ctx, []*Profile{next.base}, func(catalogs []*view.Catalog) (symbols.Request, error) {
+		locations = catalogs[0].Index.Nameless()
+		return symbolRequest(catalogs[0].Index, next.base.info, locations), nil
 	})
 	if err != nil {
 		return nil, model.Symbols{}, err
@@ -83,8 +83,8 @@ func (p *Profile) Symbolize(ctx context.Context, options SymbolOptions) (*Profil
 		next.frames, result.symbolized = found.Frames, &next
 		result.bake = next.base.bake // what is baked never holds symbols
 	}
-	outcome, err := withSources(ctx, []*Profile{result}, func(s []*view.Source) (model.Symbols, error) {
-		return lackingShares(s[0].Index, result.info.DefaultType), nil
+	outcome, err := withCatalogs(ctx, []*Profile{result}, func(catalogs []*view.Catalog) (model.Symbols, error) {
+		return lackingShares(catalogs[0].Index, result.info.DefaultType), nil
 	})
 	if err != nil {
 		return nil, model.Symbols{}, err

@@ -23,7 +23,7 @@ func (a *Analysis) Tree(ctx context.Context, q model.Query, options model.TreeOp
 			basis, err = a.basis(ctx, q)
 			return err
 		}
-		stacks, err = a.stacks.Get(fmt.Sprintf("%q", q.Args()), func() (*tree.Stacks, error) {
+		stacks, err = a.stacks.Get(ctx, fmt.Sprintf("%q", q.Args()), func() (*tree.Stacks, error) {
 			return withSides(ctx, a, q, tree.NewStacks)
 		})
 		return err

@@ -105,7 +105,8 @@ func (w *Workspace) tryFilter(f model.Filter) {
 	}
 	q, header := w.Query().With(f), w.host.Backend().Header
 	background.Run(w.host.NewSlot(), func(ctx context.Context) (model.Header, error) { return header(ctx, q) }, func(_ model.Header, err error) {
-		if w.Fail(err); err == nil {
+		w.Fail(err)
+		if err == nil {
 			w.host.AddFilter(f)
 		}
 	})

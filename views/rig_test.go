@@ -41,7 +41,8 @@ func backendOf(t *testing.T, stacks ...string) Backend {
 	a, b := engine.Analyze(profiles[0]), Backend{New: []model.Info{profiles[len(profiles)-1].Info()}}
 	if len(profiles) == 2 {
 		var err error
-		if a, err = engine.Compare(t.Context(), profiles[:1], profiles[1:]); err != nil {
+		a, err = engine.Compare(t.Context(), profiles[:1], profiles[1:])
+		if err != nil {
 			t.Fatal(err)
 		}
 		b.Base = []model.Info{profiles[0].Info()}

@@ -28,7 +28,8 @@ func TestAnEmptyDefaultTypeGivesWayToOneInItsUnit(t *testing.T) {
 		t.Errorf("the note is %q", got)
 	}
 	r.travel(-1)
-	if r.loop.Wait(); r.Query().SampleType != "" {
+	r.loop.Wait()
+	if r.Query().SampleType != "" {
 		t.Errorf("back from there, the sample type is %q", r.Query().SampleType)
 	}
 }

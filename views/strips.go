@@ -35,7 +35,8 @@ func newBanner(w *Workspace, tone look.Tone) *banner {
 }
 
 func (b *banner) show(n Notice) {
-	if b.text.Text = plain.Text(strings.Join(strings.Fields(n.Text), " ")); n.Text == "" {
+	b.text.Text = plain.Text(strings.Join(strings.Fields(n.Text), " "))
+	if n.Text == "" {
 		control.Reveal(b.w.frame, b.content, false)
 		return
 	}

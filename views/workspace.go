@@ -163,7 +163,8 @@ func (w *Workspace) travel(by int) {
 
 // update brings everything in sight in line with the state.
 func (w *Workspace) update() {
-	if w.again = true; w.updating || !w.open {
+	w.again = true
+	if w.updating || !w.open {
 		return
 	}
 	w.updating = true
@@ -258,7 +259,8 @@ func (w *Workspace) Fail(err error) {
 
 // Advise shows a notice about what is open. One without text takes it away.
 func (w *Workspace) Advise(n Notice) {
-	if w.status.advise(n); n.Brief != "" {
+	w.status.advise(n)
+	if n.Brief != "" {
 		n = Notice{}
 	}
 	w.advice.show(n)

@@ -33,7 +33,8 @@ func TestTopListsEveryFunction(t *testing.T) {
 func TestFirstTableIsReportedOnceAfterPainting(t *testing.T) {
 	r := newRig(t, backendOf(t, program))
 	r.ShowDetails(true)
-	if r.loop.Wait(); r.firstTables != 0 {
+	r.loop.Wait()
+	if r.firstTables != 0 {
 		t.Fatal("reported before anything was painted")
 	}
 	for range 2 {
@@ -121,13 +122,15 @@ func TestRefusedFilterIsNotAdded(t *testing.T) {
 func TestEmptyPanelsSayWhy(t *testing.T) {
 	r := newRig(t, backendOf(t, "main;work 5"))
 	for key, want := range map[fyne.KeyName]string{"4": "no tags", "5": "do not name their threads", "6": "Nothing to compare"} {
-		if r.press(key); !strings.Contains(r.message(), want) {
+		r.press(key)
+		if !strings.Contains(r.message(), want) {
 			t.Errorf("%s says %q, want %q", r.Panel(), r.message(), want)
 		}
 	}
 	r.press("1")
 	r.host.AddFilter(model.Filter{Kind: model.Ignore, Text: "main"})
-	if r.loop.Wait(); !strings.Contains(r.message(), "No samples pass the filters") {
+	r.loop.Wait()
+	if !strings.Contains(r.message(), "No samples pass the filters") {
 		t.Errorf("Top says %q", r.message())
 	}
 }
@@ -172,7 +175,8 @@ func TestFaultInOnePanelLeavesTheRest(t *testing.T) {
 	}
 	r := newRig(t, b)
 	for key, want := range map[fyne.KeyName]string{"4": "broken tags", "5": "broken pools"} {
-		if r.press(key); !strings.Contains(r.message(), want) {
+		r.press(key)
+		if !strings.Contains(r.message(), want) {
 			t.Errorf("%s says %q", r.Panel(), r.message())
 		}
 	}

@@ -126,7 +126,8 @@ func (in *invocation) dispatch(ctx context.Context, args []string) error {
 	c := commands[at]
 	flags := newFlags(c, &in.options)
 	var err error
-	if in.operands, err = cmdline.Parse(flags, args[1:]); errors.Is(err, flag.ErrHelp) {
+	in.operands, err = cmdline.Parse(flags, args[1:])
+	if errors.Is(err, flag.ErrHelp) {
 		in.printf("proflens-cli %s [flags] %s\n    %s\n\n", c.name, c.operands, c.summary)
 		flags.SetOutput(in.out)
 		flags.PrintDefaults()

@@ -215,7 +215,8 @@ func TestTheCacheIsWrittenBeforeExitUnlessTurnedOff(t *testing.T) {
 		time.Sleep(time.Second)
 	}
 	cli(t, "clear-cache")
-	if got = append(got, fromCache("info")); !reflect.DeepEqual(got, []bool{false, false, true, false, false}) {
+	got = append(got, fromCache("info"))
+	if !reflect.DeepEqual(got, []bool{false, false, true, false, false}) {
 		t.Errorf("the runs that used the cache are %v", got)
 	}
 }

@@ -124,7 +124,8 @@ func parseFilter(kind model.FilterKind, match model.Match, value string) (model.
 		return f, nil
 	}
 	var ok bool
-	if f.Key, value, ok = strings.Cut(value, "="); !ok {
+	f.Key, value, ok = strings.Cut(value, "=")
+	if !ok {
 		return f, errors.New("it needs a KEY=")
 	}
 	if match == model.MatchExact {
@@ -134,7 +135,8 @@ func parseFilter(kind model.FilterKind, match model.Match, value string) (model.
 	low, high, _ := strings.Cut(value, ":")
 	var lowErr, highErr error
 	f.Min, lowErr = strconv.ParseInt(low, 10, 64)
-	if f.Max, highErr = strconv.ParseInt(high, 10, 64); lowErr != nil || highErr != nil {
+	f.Max, highErr = strconv.ParseInt(high, 10, 64)
+	if lowErr != nil || highErr != nil {
 		return f, errors.New("it needs two whole numbers, MIN:MAX")
 	}
 	return f, nil
@@ -169,7 +171,8 @@ func exportFlags(flags *flag.FlagSet, o *options) {
 
 func oneOf[T ~string](into *T, choices ...T) func(string) error {
 	return func(value string) error {
-		if *into = T(value); !slices.Contains(choices, *into) {
+		*into = T(value)
+		if !slices.Contains(choices, *into) {
 			return fmt.Errorf("it must be one of %v", choices)
 		}
 		return nil

@@ -60,13 +60,15 @@ func (in *invocation) details(ctx context.Context) (d model.Details, s scale, p 
 		return d, s, nil, err
 	}
 	name := in.operands[0]
-	if d, err = timed("details", func() (model.Details, error) { return a.Details(ctx, in.query, name) }); err != nil {
+	d, err = timed("details", func() (model.Details, error) { return a.Details(ctx, in.query, name) })
+	if err != nil {
 		return d, s, nil, err
 	}
 	if !d.Found {
 		return d, s, nil, fmt.Errorf("%s has no function called %q%s", p.Info().Name, name, in.suggest(ctx, a, name))
 	}
-	if s = in.begin(d.Header); in.format == "text" {
+	s = in.begin(d.Header)
+	if in.format == "text" {
 		in.printTable([][]string{
 			slices.Concat(s.titles("flat"), s.titles("cum"), []string{""}),
 			slices.Concat(s.figures(d.Flat, d.BaseFlat), s.figures(d.Cum, d.BaseCum), []string{d.Name}),
@@ -174,7 +176,8 @@ func (in *invocation) printSource(s scale, source model.Source, costly []model.L
 	for i, l := range costly {
 		context(max(shown+1, l.Line-around), l.Line-1)
 		table = append(table, slices.Concat(s.figures(l.Flat, l.BaseFlat), s.figures(l.Cum, l.BaseCum), []string{strconv.Itoa(l.Line), text(l.Line)}))
-		if shown = l.Line + around; i+1 < len(costly) {
+		shown = l.Line + around
+		if i+1 < len(costly) {
 			shown = min(shown, costly[i+1].Line-1)
 		}
 		if l.Line > 0 {

@@ -84,7 +84,8 @@ func expand(names []string) (files []string, err error) {
 	for _, name := range names {
 		inside := []string{name}
 		if stat, err := os.Stat(name); err == nil && stat.IsDir() {
-			if inside, err = engine.ListFolder(name); err != nil {
+			inside, err = engine.ListFolder(name)
+			if err != nil {
 				return nil, err
 			}
 		}

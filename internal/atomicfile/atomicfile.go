@@ -48,7 +48,8 @@ func replace(path string, inputs []string, write func(io.Writer) error) error {
 		}
 		return errors.Join(fill(f, write), f.Close())
 	}
-	if path, err = filepath.EvalSymlinks(path); err != nil {
+	path, err = filepath.EvalSymlinks(path)
+	if err != nil {
 		return cause(err)
 	}
 	return writeBeside(path, old, write)

@@ -33,7 +33,8 @@ func TestPanicsBecomeErrors(t *testing.T) {
 	var inWork, inDone error
 	Run(loop.NewSlot(), func(context.Context) (int, error) { panic("in work") }, func(_ int, err error) { inWork = err })
 	Run(loop.NewSlot(), func(context.Context) (int, error) { return 1, nil }, func(_ int, err error) {
-		if inDone = err; err == nil {
+		inDone = err
+		if err == nil {
 			panic("in done")
 		}
 	})

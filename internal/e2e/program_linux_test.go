@@ -20,7 +20,8 @@ var binaryDir string
 
 func TestMain(m *testing.M) {
 	var err error
-	if binaryDir, err = os.MkdirTemp("", "proflens-e2e"); err != nil {
+	binaryDir, err = os.MkdirTemp("", "proflens-e2e")
+	if err != nil {
 		panic(err)
 	}
 	defer os.RemoveAll(binaryDir)

@@ -27,8 +27,11 @@ func build(ctx context.Context, plan Plan) (d *Document, err error) {
 	d = &Document{Plan: plan, Shown: plan.New[0].profile}
 	if len(plan.Base) > 0 {
 		d.Analysis, err = engine.Compare(ctx, profiles(plan.Base), profiles(plan.New))
-	} else if d.Shown, err = engine.Merge(ctx, profiles(plan.New), engine.MergeOptions{SourceTag: plan.SourceTag}); err == nil {
-		d.Analysis = engine.Analyze(d.Shown)
+	} else {
+		d.Shown, err = engine.Merge(ctx, profiles(plan.New), engine.MergeOptions{SourceTag: plan.SourceTag})
+		if err == nil {
+			d.Analysis = engine.Analyze(d.Shown)
+		}
 	}
 	if err != nil {
 		return nil, err

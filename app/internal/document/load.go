@@ -122,7 +122,8 @@ func (l *Loader) read(ctx context.Context, r *Run, sourceTag bool) (p *engine.Pr
 }
 
 func (l *Loader) readFolder(ctx context.Context, r *Run, sourceTag bool) (_ *engine.Profile, err error) {
-	if r.files, err = engine.ListFolder(r.Path); err != nil {
+	r.files, err = engine.ListFolder(r.Path)
+	if err != nil {
 		return nil, err
 	}
 	profiles := make([]*engine.Profile, len(r.files))

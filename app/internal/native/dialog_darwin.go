@@ -18,7 +18,8 @@ var panelScripts = map[dialogKind]string{
 
 func choose(r request) ([]string, error) {
 	if info, err := os.Stat(r.dir); err != nil || !info.IsDir() {
-		if r.dir, err = os.UserHomeDir(); err != nil {
+		r.dir, err = os.UserHomeDir()
+		if err != nil {
 			return nil, ErrUnavailable
 		}
 	}

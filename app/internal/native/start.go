@@ -82,7 +82,8 @@ func (w *startWatch) Write(p []byte) (int, error) {
 		return len(p), nil
 	}
 	if _, headline, ok := strings.Cut(line, "Fyne error: "); ok {
-		if w.failure = fyneFailures[strings.TrimSpace(headline)]; w.failure != "" {
+		w.failure = fyneFailures[strings.TrimSpace(headline)]
+		if w.failure != "" {
 			return len(p), nil
 		}
 	}

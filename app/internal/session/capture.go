@@ -43,11 +43,13 @@ func captureRun(address, header, timeout string) (run document.Run, err error) {
 	if !document.IsURL(run.Path) {
 		return run, errors.New("the address must start with http:// or https://")
 	}
-	if timeout = strings.TrimSpace(timeout); timeout != "" {
+	timeout = strings.TrimSpace(timeout)
+	if timeout != "" {
 		if strings.Trim(timeout, "0123456789") == "" {
 			timeout += "s"
 		}
-		if run.Timeout, err = time.ParseDuration(timeout); err != nil || run.Timeout <= 0 {
+		run.Timeout, err = time.ParseDuration(timeout)
+		if err != nil || run.Timeout <= 0 {
 			return run, errors.New("the time-out must be a time such as 90s or 5m")
 		}
 	}

@@ -32,7 +32,8 @@ func service(t *testing.T) string {
 func TestCaptureCompareAndSave(t *testing.T) {
 	r, address := newRig(t), service(t)
 	r.pick("Open URL…")
-	if r.answer(address); !strings.Contains(r.banners(), "who are you?") {
+	r.answer(address)
+	if !strings.Contains(r.banners(), "who are you?") {
 		t.Errorf("without the token the message is %q", r.banners())
 	}
 	r.pick("Open URL…")
@@ -45,7 +46,8 @@ func TestCaptureCompareAndSave(t *testing.T) {
 	r.pick("Close profile")
 	r.tapButton("Cancel")
 	r.pick("Close profile")
-	if r.window.Canvas().Focused().TypedKey(&fyne.KeyEvent{Name: fyne.KeyEscape}); r.window.Canvas().Overlays().Top() != nil {
+	r.window.Canvas().Focused().TypedKey(&fyne.KeyEvent{Name: fyne.KeyEscape})
+	if r.window.Canvas().Overlays().Top() != nil {
 		t.Error("Escape leaves the question open")
 	}
 	r.want(name+" → "+name, "Diff", "10,20,")
@@ -53,7 +55,8 @@ func TestCaptureCompareAndSave(t *testing.T) {
 	saved := filepath.Join(r.dir, "second.pb.gz")
 	r.pick("Close profile", saved)
 	r.tapButton("Discard")
-	if r.tapButton("Save…"); r.doc != nil {
+	r.tapButton("Save…")
+	if r.doc != nil {
 		t.Fatal("the profile is still open")
 	}
 	r.dropFiles(saved)
@@ -76,7 +79,8 @@ func TestCancelEndsACapture(t *testing.T) {
 	<-asked
 	r.cancelLoad()
 	<-ended
-	if r.settle(); !r.idle() || r.banners() != "" {
+	r.settle()
+	if !r.idle() || r.banners() != "" {
 		t.Errorf("after cancelling, the window says %q", r.banners())
 	}
 }

@@ -63,7 +63,8 @@ func (s *session) chooseFiles(title string, chosen func([]string)) {
 	dir := s.folder()
 	choose(s, func() ([]string, error) { return s.program.Dialogs.Files(title, dir) }, func() {
 		s.showFyneDialog(dialog.NewFileOpen(func(file fyne.URIReadCloser, err error) {
-			if s.view.Fail(err); err == nil && file != nil {
+			s.view.Fail(err)
+			if err == nil && file != nil {
 				_ = file.Close() // nothing was read
 				chosen([]string{file.URI().Path()})
 			}
@@ -75,7 +76,8 @@ func (s *session) chooseFolder(title string, chosen func(string)) {
 	dir := s.folder()
 	choose(s, func() (string, error) { return s.program.Dialogs.Folder(title, dir) }, func() {
 		s.showFyneDialog(dialog.NewFolderOpen(func(folder fyne.ListableURI, err error) {
-			if s.view.Fail(err); err == nil && folder != nil {
+			s.view.Fail(err)
+			if err == nil && folder != nil {
 				chosen(folder.Path())
 			}
 		}, s.window), title)

@@ -71,7 +71,8 @@ func (s *session) save(title, name string, write writeFunc, then func()) {
 			if s.loading.Busy() {
 				return // the strip is the load's
 			}
-			if s.view.HideProgress(); busy {
+			s.view.HideProgress()
+			if busy {
 				s.view.ShowProgress("Writing "+filepath.Base(path)+"…", model.Progress{}, slot.Cancel)
 			}
 		}
@@ -83,7 +84,8 @@ func (s *session) save(title, name string, write writeFunc, then func()) {
 				return ctx.Err()
 			})
 		}, func(_ struct{}, err error) {
-			if s.view.Fail(err); err == nil {
+			s.view.Fail(err)
+			if err == nil {
 				s.view.Status("Saved " + path)
 				then()
 			}

@@ -39,7 +39,8 @@ func TestEveryExportHoldsTheView(t *testing.T) {
 		"Table as CSV…": "10,66.6667,10,66.6667,kept", "Table as Markdown…": "| `kept` |",
 		"View as folded stacks…": "main;kept 10", "Flame graph as SVG…": "kept", "Report as HTML…": "look here",
 	} {
-		if r.pick(label, out); label == "Report as HTML…" {
+		r.pick(label, out)
+		if label == "Report as HTML…" {
 			r.answer("look here")
 		}
 		if got := r.read(out); !strings.Contains(got, want) || strings.Contains(got, ">dropped") || strings.Contains(got, "dropped 5") {
@@ -47,7 +48,8 @@ func TestEveryExportHoldsTheView(t *testing.T) {
 		}
 	}
 	r.pick("Flame graph")
-	if r.pick("Flame graph as PNG…", out); !strings.HasPrefix(r.read(out), "\x89PNG") {
+	r.pick("Flame graph as PNG…", out)
+	if !strings.HasPrefix(r.read(out), "\x89PNG") {
 		t.Error("the picture is no PNG")
 	}
 	r.pick("View as pprof…", out)
@@ -66,7 +68,8 @@ func TestExportNeverReplacesAnInput(t *testing.T) {
 	}
 	r.pick("Table as CSV…") // without a dialog from the system
 	r.answer("a.pb")
-	if r.tapButton("Yes"); r.read(input) != before {
+	r.tapButton("Yes")
+	if r.read(input) != before {
 		t.Error("the typed path replaced the input")
 	}
 }

@@ -58,7 +58,8 @@ func TestBadFileOrCancelLeavesWhatWasOpen(t *testing.T) {
 	a := r.profile("a.pb", "main 10")
 	r.dropFiles(a)
 	for _, bad := range []string{r.file("page.html", "<html>502 Bad Gateway</html>"), filepath.Join(r.dir, "missing.pb")} {
-		if r.dropFiles(bad); !strings.Contains(r.banners(), filepath.Base(bad)) {
+		r.dropFiles(bad)
+		if !strings.Contains(r.banners(), filepath.Base(bad)) {
 			t.Errorf("the message for %s is %q", bad, r.banners())
 		}
 		r.want("a.pb", "Top", "10,")
@@ -71,7 +72,8 @@ func TestBadFileOrCancelLeavesWhatWasOpen(t *testing.T) {
 	if err := os.Remove(a); err != nil {
 		t.Fatal(err)
 	}
-	if r.pick("Reload"); !strings.Contains(r.banners(), "a.pb") {
+	r.pick("Reload")
+	if !strings.Contains(r.banners(), "a.pb") {
 		t.Errorf("the message for a file that has vanished is %q", r.banners())
 	}
 	r.want("a.pb", "Top", "10,")
@@ -104,7 +106,8 @@ func TestSeveralOpenedFilesGetAWindowEach(t *testing.T) {
 	r.want("a.pb", "Top", "1,")
 	r.session = r.program.sessions[1]
 	r.want("b.pb", "Top", "2,")
-	if r.pick("Quit"); len(r.program.sessions) != 0 {
+	r.pick("Quit")
+	if len(r.program.sessions) != 0 {
 		t.Errorf("%d windows are left", len(r.program.sessions))
 	}
 }
@@ -170,7 +173,8 @@ func TestClosingTheWindowDuringALoadEndsIt(t *testing.T) {
 	r := newRig(t)
 	r.drop([]string{r.profile("a.pb", "main 10")})
 	r.askToClose()
-	if r.loop.Wait(); r.doc != nil {
+	r.loop.Wait()
+	if r.doc != nil {
 		t.Error("a closed window opened a profile")
 	}
 }

@@ -56,7 +56,8 @@ func (p *Program) start(plan document.Plan, prepare bool) *Load {
 	go func() {
 		defer close(l.done)
 		if fault := background.Guard(func() {
-			if l.doc, l.err = l.loader.Load(ctx, plan); l.err == nil && prepare {
+			l.doc, l.err = l.loader.Load(ctx, plan)
+			if l.err == nil && prepare {
 				l.doc.Prepare(ctx)
 			}
 		}); fault != nil {

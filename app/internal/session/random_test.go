@@ -42,7 +42,8 @@ func TestRandomUse(t *testing.T) {
 			}
 		}
 		r.settle()
-		if r.dropFiles(files[2]); r.fault() != "" {
+		r.dropFiles(files[2])
+		if r.fault() != "" {
 			t.Fatalf("seed %d: %s", seed, r.fault())
 		}
 		r.pick("Top")

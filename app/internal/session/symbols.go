@@ -30,7 +30,8 @@ func (s *session) symbolize(again bool) {
 				return
 			}
 			symbols := next.Symbols()
-			if s.setDocument(next); next.Analysis != doc.Analysis || !slices.Equal(symbols.Binaries, doc.Symbols().Binaries) {
+			s.setDocument(next)
+			if next.Analysis != doc.Analysis || !slices.Equal(symbols.Binaries, doc.Symbols().Binaries) {
 				s.view.Replace(s.backend())
 			}
 			switch {
@@ -89,7 +90,8 @@ func (s *session) finish() {
 	background.Run(s.finishing, func(ctx context.Context) (struct{}, error) {
 		return struct{}{}, doc.Bake(ctx)
 	}, func(_ struct{}, err error) {
-		if s.program.trimSoon(); err != nil {
+		s.program.trimSoon()
+		if err != nil {
 			s.view.Status("The cache was not written: " + err.Error())
 		}
 	})
@@ -130,7 +132,8 @@ func (s *session) changeFolders(change func(*prefs.Settings)) {
 func (s *session) clearCache() {
 	dir := s.program.CacheDir
 	background.Run(s.loop.NewSlot(), func(context.Context) (struct{}, error) { return struct{}{}, engine.ClearCache(dir) }, func(_ struct{}, err error) {
-		if s.view.Fail(err); err == nil {
+		s.view.Fail(err)
+		if err == nil {
 			s.view.Advise(views.Notice{Text: "The cache in " + dir + " is empty now."})
 		}
 	})

@@ -56,7 +56,8 @@ func TestDroppedBinaryGivesSymbolsAndNoDiff(t *testing.T) {
 		t.Errorf("the banner is %q", got)
 	}
 	r.dropFiles(binary)
-	if r.want("raw.pb", "Top", "7,100,7,100,hot"); r.banners() != "" {
+	r.want("raw.pb", "Top", "7,100,7,100,hot")
+	if r.banners() != "" {
 		t.Errorf("the banner still says %q", r.banners())
 	}
 }
@@ -67,7 +68,8 @@ func TestAnUnnamedCallerGetsABannerOnlyBesideAWrongBinary(t *testing.T) {
 		p := fixtures.Stacks("start;work 7")
 		caller := p.Sample[0].Location[1]
 		caller.Line, caller.Mapping = nil, &profile.Mapping{ID: 9, File: "/elsewhere/libc.so", Limit: 1 << 40, BuildID: "0123456789abcdef"}
-		if p.Mapping = append(p.Mapping, caller.Mapping); wrongBinary {
+		p.Mapping = append(p.Mapping, caller.Mapping)
+		if wrongBinary {
 			caller.Mapping.File, _ = addressesOnly(r)
 		}
 		r.dropFiles(r.file("raw.pb", string(fixtures.Bytes(p))))

@@ -15,7 +15,8 @@ import (
 func Details(ctx context.Context, s Sides, name string) (model.Details, error) {
 	var sides [2]*detail
 	header, err := s.Each(func(side int, v *view.View) (totals model.Totals, err error) {
-		if sides[side], err = newDetail(v, name); err != nil {
+		sides[side], err = newDetail(ctx, v, name)
+		if err != nil {
 			return totals, err
 		}
 		return v.ScanInOrder(ctx, sides[side].read)
@@ -104,14 +105,14 @@ type hit struct {
 	innermost bool
 }
 
-func newDetail(v *view.View, name string) (*detail, error) {
+func newDetail(ctx context.Context, v *view.View, name string) (*detail, error) {
 	d := &detail{
 		v: v, callers: make([]tally, len(v.Frames)), callees: make([]tally, len(v.Frames)),
-		bySet: make([]int64, v.Source.Index.Sets()), lines: map[lineKey]*tally{},
+		bySet: make([]int64, v.Catalog.Index.Sets()), lines: map[lineKey]*tally{},
 		holds: make([]bool, v.Locations()), hits: map[uint32][]hit{},
 	}
 	d.frame, d.found = frames.Find(v.Frames, name)
-	_, fileOf, err := v.Functions()
+	_, fileOf, err := v.Functions(ctx)
 	if err != nil || !d.found {
 		return d, err
 	}

@@ -27,7 +27,7 @@ func Tags(ctx context.Context, s Sides) (model.Tags, error) {
 
 // setCosts adds up the samples by label set.
 func setCosts(ctx context.Context, v *view.View) ([]int64, model.Totals, error) {
-	bySet := make([]int64, v.Source.Index.Sets())
+	bySet := make([]int64, v.Catalog.Index.Sets())
 	totals, err := v.ScanInOrder(ctx, func(c *view.Cursor) {
 		for c.Next() {
 			bySet[c.Set()] += c.Value

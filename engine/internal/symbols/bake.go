@@ -22,7 +22,8 @@ func (s shelf) load() (table *symtab.Table, file *cache.File) {
 		return nil, nil
 	}
 	_ = parallel.Guard(func() (err error) {
-		if file, err = (cache.Store{Dir: s.dir}).Open(s.key()); err != nil {
+		file, err = (cache.Store{Dir: s.dir}).Open(s.key())
+		if err != nil {
 			return err
 		}
 		data, err := file.Section(0)

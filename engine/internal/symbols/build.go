@@ -27,7 +27,8 @@ func (s *search) symbolTable() (*symtab.Table, error) {
 	var symbols []symtab.Symbol
 	from := cmp.Or(s.symbols, s.code, s.first)
 	err := reading(from, func() (err error) {
-		if symbols, err = from.Symbols(); err == nil && from.Go && !from.HasSymbols {
+		symbols, err = from.Symbols()
+		if err == nil && from.Go && !from.HasSymbols {
 			var old []symtab.Symbol
 			old, err = pclntab.OldSymbols(from.File)
 			symbols = append(symbols, old...)

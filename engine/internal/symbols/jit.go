@@ -14,7 +14,8 @@ func (p *places) mapsFor(b binary, pid string) []string {
 	name, recorded := baseName(b.file), b.file
 	if !perfmap.IsName(name) {
 		// Without the process, only the user can say which map it is.
-		if name = "perf-" + pid + ".map"; len(p.maps) > 0 || !perfmap.IsName(name) {
+		name = "perf-" + pid + ".map"
+		if len(p.maps) > 0 || !perfmap.IsName(name) {
 			return p.maps
 		}
 		recorded = "/tmp/" + name

@@ -83,7 +83,8 @@ func (j *job) name(ctx context.Context, s *search, to shelf, baked *symtab.Table
 		table, err = table.With(read), cmp.Or(err, readErr)
 	}
 	j.stripped = table.Detail&^symtab.Code == 0
-	if err = cmp.Or(j.fill(table, addrs), err); err == nil && table != baked {
+	err = cmp.Or(j.fill(table, addrs), err)
+	if err == nil && table != baked {
 		to.store(table)
 	}
 	return err
@@ -138,7 +139,8 @@ func (j *job) outcome() model.Binary {
 		if j.source != "" && len(problems) == 0 {
 			problems = append(problems, j.shortfall(bare))
 		}
-		if problems = append(problems, j.notes...); len(problems) == 0 {
+		problems = append(problems, j.notes...)
+		if len(problems) == 0 {
 			problems = append(problems, j.whyNoFile())
 		}
 		if bare == len(j.locations) {

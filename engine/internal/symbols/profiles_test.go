@@ -116,7 +116,8 @@ func (o outcome) same(t testing.TB, want outcome) {
 	wrong := 0
 	for i := range want.stacks {
 		if o.stacks[i] != want.stacks[i] || o.stacks[i] == "" {
-			if wrong++; wrong <= 3 {
+			wrong++
+			if wrong <= 3 {
 				t.Errorf("location %d:\n got %s\nwant %s", i, o.stacks[i], want.stacks[i])
 			}
 		}

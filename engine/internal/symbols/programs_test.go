@@ -19,7 +19,8 @@ var built string
 
 func TestMain(m *testing.M) {
 	var err error
-	if built, err = os.MkdirTemp("", "proflens-symbols"); err != nil {
+	built, err = os.MkdirTemp("", "proflens-symbols")
+	if err != nil {
 		log.Fatal(err)
 	}
 	defer os.RemoveAll(built)

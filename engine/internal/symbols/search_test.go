@@ -28,7 +28,8 @@ func TestWhereBinariesAreFound(t *testing.T) {
 		found := func(r symbols.Request) {
 			t.Helper()
 			got := resolve(t, r)
-			if got.has(t, work); got.binaries[0] != (model.Binary{File: "/opt/acme/bin/work", Source: path}) {
+			got.has(t, work)
+			if got.binaries[0] != (model.Binary{File: "/opt/acme/bin/work", Source: path}) {
 				t.Errorf("%s: got %+v", place, got.binaries)
 			}
 		}

@@ -14,7 +14,8 @@ import (
 type icon struct{ large, small image.Image }
 
 func loadIcon() (i icon, err error) {
-	if i.large, err = readPNG("assets/icon.png"); err != nil {
+	i.large, err = readPNG("assets/icon.png")
+	if err != nil {
 		return i, err
 	}
 	i.small, err = readPNG("assets/icon-small.png")

@@ -177,8 +177,10 @@ func (r *buttonRenderer) Refresh() {
 		r.text.Color = colors.Faint
 	}
 	for image, icon := range map[*canvas.Image]fyne.Resource{&r.icon: b.Icon, &r.after: b.After} {
-		if image.Resource, image.Hidden = icon, icon == nil; icon != nil {
-			if image.Translucency = 0.2; b.Off {
+		image.Resource, image.Hidden = icon, icon == nil
+		if icon != nil {
+			image.Translucency = 0.2
+			if b.Off {
 				image.Translucency = 0.7
 			}
 			image.Refresh()

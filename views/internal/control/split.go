@@ -53,7 +53,8 @@ func (splitLayout) MinSize(objects []fyne.CanvasObject) fyne.Size {
 
 func (l splitLayout) Layout(objects []fyne.CanvasObject, size fyne.Size) {
 	left, right := objects[0], objects[1]
-	if l.d.Hidden = !right.Visible(); l.d.Hidden {
+	l.d.Hidden = !right.Visible()
+	if l.d.Hidden {
 		left.Resize(size)
 		return
 	}

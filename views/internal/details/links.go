@@ -223,7 +223,8 @@ func (l *links) name(row link) grid.Cell {
 	cell := grid.Cell{Text: row.text}
 	switch row.kind {
 	case titleLink:
-		if cell.Badge = units.Count(int64(row.count)); row.count == 0 {
+		cell.Badge = units.Count(int64(row.count))
+		if row.count == 0 {
 			cell.Badge = "none"
 		}
 	case restLink:
@@ -237,7 +238,8 @@ func (l *links) name(row link) grid.Cell {
 			if i > 0 && l.endings[ending] > 1 {
 				break
 			}
-			if cell.Text = ending; (ink.Type{Size: look.TextSize}).Width(ending) <= room {
+			cell.Text = ending
+			if (ink.Type{Size: look.TextSize}).Width(ending) <= room {
 				break
 			}
 		}

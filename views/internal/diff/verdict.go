@@ -57,7 +57,8 @@ func newVerdict(host *panel.Host) *verdict {
 func (v *verdict) show(report model.Diff) {
 	findings := report.Verdict.Findings
 	v.sentence.Text, v.context.Text = clip(report.Verdict.Sentence), clip(report.Verdict.Context)
-	if v.tone = look.Neutral; len(findings) > 0 {
+	v.tone = look.Neutral
+	if len(findings) > 0 {
 		v.tone = toneOf(findings[0])
 	} else if report.Verdict.Outcome == model.TooFewSamples {
 		v.tone = look.Warning

@@ -71,7 +71,8 @@ func (c *crumbs) arrange() []crumb {
 	for _, n := range slices.Backward(c.path[1:]) {
 		tails := caption.Tails(caption.Name(n))
 		next := measured(n, tails[max(0, len(tails)-2)])
-		if room -= next.width + crumbGap; room < 0 && len(line) > 0 {
+		room -= next.width + crumbGap
+		if room < 0 && len(line) > 0 {
 			line = append(line, measured(n, units.Count(int64(n.Depth))+" more"))
 			break
 		}
@@ -90,14 +91,16 @@ func (c *crumbs) draw(width, height int) image.Image {
 	c.sheet.Reset(width, height, size, colors.Chrome)
 	line, t := c.arrange(), crumbType
 	for i, crumb := range line {
-		if t.Color = colors.Muted; i == len(line)-1 {
+		t.Color = colors.Muted
+		if i == len(line)-1 {
 			t.Color = colors.Text
 		} else {
 			c.sheet.Arrow(crumb.x+crumb.width+crumbGap/2, size.Height/2, 1, 0, colors.Neutral)
 		}
 		c.sheet.Text(crumb.text, crumb.x, size.Height/2, min(crumb.width, size.Width-crumb.x), t)
 	}
-	if t.Color, t.Right = colors.Faint, true; len(line) == 1 && t.Width(c.hint) < size.Width-line[0].width-crumbGap {
+	t.Color, t.Right = colors.Faint, true
+	if len(line) == 1 && t.Width(c.hint) < size.Width-line[0].width-crumbGap {
 		c.sheet.Text(c.hint, 0, size.Height/2, size.Width, t)
 	}
 	return c.sheet.Image

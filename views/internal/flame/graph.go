@@ -22,11 +22,11 @@ const (
 	glideTime      = 160 * time.Millisecond
 )
 
-// A graph shows a view of the sheets in one raster, and moves it with the mouse.
+// A graph shows a camera of the sheets in one raster, and moves it with the mouse.
 type graph struct {
 	widget.BaseWidget
 
-	// onMove is called whenever the view or the size has changed.
+	// onMove is called whenever the camera or the size has changed.
 	onMove func()
 	// onHover and onMenu get absolute positions. Their node is nil where there is no box.
 	onHover, onMenu    func(*model.Node, fyne.Position)
@@ -35,13 +35,13 @@ type graph struct {
 	onCopy             func()
 	onRune             func(rune)
 
-	// whole covers the whole graph, and detail a recent view. Both are nil without a tree.
+	// whole covers the whole graph, and detail a recent camera. Both are nil without a tree.
 	whole, detail *paint.Sheet
 	marks         paint.Marks
-	// view is in sight, and on its way to goal during a glide.
-	view, goal paint.View
-	glide      *fyne.Animation
-	pointer    pointer
+	// camera is in sight, and on its way to goal during a glide.
+	camera, goal paint.Camera
+	glide        *fyne.Animation
+	pointer      pointer
 
 	painter      *paint.Painter
 	image        *image.RGBA
@@ -50,7 +50,7 @@ type graph struct {
 }
 
 func newGraph() *graph {
-	g := &graph{view: paint.Whole, goal: paint.Whole, painter: paint.NewPainter(1)}
+	g := &graph{camera: paint.Whole, goal: paint.Whole, painter: paint.NewPainter(1)}
 	g.hover, g.thumb = &canvas.Rectangle{StrokeWidth: 1}, &canvas.Rectangle{}
 	g.hover.Hide()
 	g.raster = canvas.NewRaster(g.draw)
@@ -64,7 +64,7 @@ func (g *graph) sheets() []*paint.Sheet {
 	switch {
 	case g.whole == nil:
 		return nil
-	case g.detail.Covers(g.view):
+	case g.detail.Covers(g.camera):
 		return []*paint.Sheet{g.detail}
 	}
 	return []*paint.Sheet{g.whole, g.detail}
@@ -90,7 +90,7 @@ func (g *graph) draw(width, height int) image.Image {
 		g.painter = paint.NewPainter(scale)
 	}
 	g.image = sized(g.image, width, height)
-	if err := background.Guard(func() { g.painter.Paint(g.image, g.view, colors(), g.marks, g.sheets()...) }); err != nil {
+	if err := background.Guard(func() { g.painter.Paint(g.image, g.camera, colors(), g.marks, g.sheets()...) }); err != nil {
 		fyne.LogError("drawing the flame graph", err)
 	}
 	return g.image
@@ -99,10 +99,10 @@ func (g *graph) draw(width, height int) image.Image {
 // width is that of the boxes. The scrollbar has its own room, or it would cover the thinnest of them.
 func (g *graph) width() float32 { return max(1, g.Size().Width-scrollbarWidth) }
 
-// grid places the view on the pixels of the screen.
+// grid places the camera on the pixels of the screen.
 func (g *graph) grid() paint.Grid {
 	scale := g.painter.Scale()
-	return g.painter.Grid(g.view, image.Pt(max(1, int(g.width()*scale+0.5)), int(g.Size().Height*scale+0.5)))
+	return g.painter.Grid(g.camera, image.Pt(max(1, int(g.width()*scale+0.5)), int(g.Size().Height*scale+0.5)))
 }
 
 // page returns how many rows are in sight below the root's.
@@ -119,15 +119,15 @@ func (g *graph) lastScroll() float64 {
 	return max(0, math.Ceil(float64(g.detail.Depth()+1)-g.page()))
 }
 
-// show moves to a view at once.
-func (g *graph) show(v paint.View) {
+// show moves to a camera at once.
+func (g *graph) show(v paint.Camera) {
 	g.stop()
-	g.view, g.goal = v, v
+	g.camera, g.goal = v, v
 	g.moved()
 }
 
-// glideTo moves to a view in a moment, so that the eye can follow.
-func (g *graph) glideTo(v paint.View) {
+// glideTo moves to a camera in a moment, so that the eye can follow.
+func (g *graph) glideTo(v paint.Camera) {
 	if v == g.goal {
 		return
 	}
@@ -136,10 +136,10 @@ func (g *graph) glideTo(v paint.View) {
 		return
 	}
 	g.stop()
-	start := g.view
+	start := g.camera
 	g.goal = v
 	g.glide = &fyne.Animation{Duration: glideTime, Curve: fyne.AnimationEaseOut, Tick: func(step float32) {
-		g.view = start.Towards(g.goal, float64(step))
+		g.camera = start.Towards(g.goal, float64(step))
 		g.moved()
 	}}
 	g.glide.Start()
@@ -160,7 +160,7 @@ func (g *graph) moved() {
 }
 
 // scrolled returns v with a scroll that is kept within the rows.
-func (g *graph) scrolled(v paint.View, scroll float64) paint.View {
+func (g *graph) scrolled(v paint.Camera, scroll float64) paint.Camera {
 	v.Scroll = max(0, min(scroll, g.lastScroll()))
 	return v
 }
@@ -189,13 +189,13 @@ func (g *graph) setMarks(marks paint.Marks) {
 
 // thumbSpan returns the scrollbar's handle; its height is 0 when all rows are in sight.
 func (g *graph) thumbSpan() (top, height float32) {
-	last := max(g.lastScroll(), g.view.Scroll)
+	last := max(g.lastScroll(), g.camera.Scroll)
 	if last == 0 {
 		return 0, 0
 	}
 	track := g.Size().Height
 	height = max(min(28, track/2), track*float32(g.page()/(g.page()+last)))
-	return (track - height) * float32(g.view.Scroll/last), height
+	return (track - height) * float32(g.camera.Scroll/last), height
 }
 
 // CreateRenderer implements fyne.Widget.

@@ -112,12 +112,12 @@ func (g *graph) Scrolled(e *fyne.ScrollEvent) {
 	switch {
 	case ok && driver.CurrentKeyModifiers()&fyne.KeyModifierShift != 0, g.onScrollbar(e.Position):
 		// Most systems turn a wheel with Shift sideways.
-		g.show(g.scrolled(g.view, g.view.Scroll-3*(across+along)/notch))
+		g.show(g.scrolled(g.camera, g.camera.Scroll-3*(across+along)/notch))
 	case math.Abs(across) > math.Abs(along):
-		g.show(g.view.Panned(-2 * across / float64(g.width())))
+		g.show(g.camera.Panned(-2 * across / float64(g.width())))
 	default:
 		notches := max(-4, min(4, along/notch))
-		g.show(g.view.Zoomed(math.Pow(1.35, notches), float64(e.Position.X/g.width())))
+		g.show(g.camera.Zoomed(math.Pow(1.35, notches), float64(e.Position.X/g.width())))
 	}
 }
 
@@ -132,8 +132,8 @@ func (g *graph) Dragged(e *fyne.DragEvent) {
 		g.scrollTo(e.Position.Y)
 		return
 	}
-	panned := g.view.Panned(-float64(e.Dragged.DX / g.width()))
-	g.show(g.scrolled(panned, g.view.Scroll-float64(e.Dragged.DY/paint.RowHeight)))
+	panned := g.camera.Panned(-float64(e.Dragged.DX / g.width()))
+	g.show(g.scrolled(panned, g.camera.Scroll-float64(e.Dragged.DY/paint.RowHeight)))
 }
 
 // DragEnd implements fyne.Draggable.
@@ -141,7 +141,7 @@ func (g *graph) DragEnd() { g.pointer = pointer{} }
 
 func (g *graph) scrollTo(y float32) {
 	_, height := g.thumbSpan()
-	g.show(g.scrolled(g.view, math.Round(float64((y-height/2)/(g.Size().Height-height))*g.lastScroll())))
+	g.show(g.scrolled(g.camera, math.Round(float64((y-height/2)/(g.Size().Height-height))*g.lastScroll())))
 }
 
 // FocusGained implements fyne.Focusable.

@@ -65,9 +65,9 @@ func (m *minimap) follow() {
 		m.drawn.whole, m.drawn.rows = m.graph.whole, m.rows()
 		m.raster.Refresh()
 	}
-	view, room, rows := m.graph.view, m.raster.Size(), float64(m.rows())
-	size := fyne.NewSize(room.Width*float32(view.Span()), room.Height*float32(min(1, (m.graph.page()+1)/rows))).Max(fyne.NewSquareSize(5))
-	left, top := min(room.Width*float32(view.From), room.Width-size.Width), min(room.Height*float32(view.Scroll/rows), room.Height-size.Height)
+	camera, room, rows := m.graph.camera, m.raster.Size(), float64(m.rows())
+	size := fyne.NewSize(room.Width*float32(camera.Span()), room.Height*float32(min(1, (m.graph.page()+1)/rows))).Max(fyne.NewSquareSize(5))
+	left, top := min(room.Width*float32(camera.From), room.Width-size.Width), min(room.Height*float32(camera.Scroll/rows), room.Height-size.Height)
 	right, bottom := left+size.Width, top+size.Height
 	place := func(r *canvas.Rectangle, left, top, right, bottom float32) {
 		r.Move(fyne.NewPos(left, top))
@@ -80,12 +80,12 @@ func (m *minimap) follow() {
 	place(&m.veils[3], left, bottom, right, room.Height)
 }
 
-// around returns the view that has a position of the minimap in its middle.
-func (m *minimap) around(at fyne.Position) paint.View {
-	view := m.graph.view
-	from := float64(at.X/m.raster.Size().Width) - view.Span()/2
+// around returns the camera that has a position of the minimap in its middle.
+func (m *minimap) around(at fyne.Position) paint.Camera {
+	camera := m.graph.camera
+	from := float64(at.X/m.raster.Size().Width) - camera.Span()/2
 	row := float64(at.Y/m.Size().Height) * float64(m.rows())
-	return m.graph.scrolled(view.Showing(from, from+view.Span()), math.Round(row-m.graph.page()/2))
+	return m.graph.scrolled(camera.Showing(from, from+camera.Span()), math.Round(row-m.graph.page()/2))
 }
 
 // Tapped implements fyne.Tappable.

@@ -40,8 +40,8 @@ func (p *Panel) doubleTapped(n *model.Node) {
 	}
 }
 
-// viewOn returns the view that a node fills, with a few of its callers above it.
-func (p *Panel) viewOn(n model.Node) paint.View {
+// cameraOn returns the camera that a node fills, with a few of its callers above it.
+func (p *Panel) cameraOn(n model.Node) paint.Camera {
 	if n.Depth == 0 {
 		return paint.Whole
 	}
@@ -52,12 +52,12 @@ func (p *Panel) viewOn(n model.Node) paint.View {
 
 func (p *Panel) zoomTo(n model.Node) {
 	p.zoomed = n
-	p.graph.glideTo(p.viewOn(n))
+	p.graph.glideTo(p.cameraOn(n))
 }
 
 func (p *Panel) zoomToCurrent() { p.zoomTo(p.current) }
 
-// zoomOut goes to the nearest caller that is wider than the view.
+// zoomOut goes to the nearest caller that is wider than the camera.
 func (p *Panel) zoomOut() {
 	goal := p.graph.goal
 	for _, n := range slices.Backward(p.tree.Path(p.zoomed.ID)) {
@@ -82,8 +82,8 @@ func (p *Panel) zoomBy(factor float64) {
 	p.graph.glideTo(goal.Zoomed(factor, share))
 }
 
-// bring moves a view no more than it takes to have a node in sight, at least so many units wide.
-func (p *Panel) bring(n model.Node, v paint.View, least float64) {
+// bring moves a camera no more than it takes to have a node in sight, at least so many units wide.
+func (p *Panel) bring(n model.Node, v paint.Camera, least float64) {
 	width, middle := n.To-n.From, (n.From+n.To)/2
 	room := max(float64(p.graph.width()), 4*least)
 	switch {
@@ -110,7 +110,7 @@ func (p *Panel) StepMatch(by int) { p.finder.Step(by) }
 func (p *Panel) found(n model.Node) {
 	p.zoomed = p.tree.Node(n.Parent)
 	p.choose(n)
-	p.bring(n, paint.View{To: 1, Scroll: p.graph.goal.Scroll}, 60)
+	p.bring(n, paint.Camera{To: 1, Scroll: p.graph.goal.Scroll}, 60)
 }
 
 // widenFor shows a function that only the other side of a comparison has.
@@ -167,7 +167,8 @@ func sideways(by int) step {
 
 // walk takes a step after those before it, so that no key is lost while the tree expands.
 func (p *Panel) walk(s step) {
-	if p.steps = append(p.steps, s); len(p.steps) == 1 {
+	p.steps = append(p.steps, s)
+	if len(p.steps) == 1 {
 		p.takeStep()
 	}
 }
@@ -191,7 +192,8 @@ func (p *Panel) takeStep() {
 				p.choose(n)
 				p.bring(n, p.graph.goal, 6)
 			}
-			if p.steps = p.steps[min(1, len(p.steps)):]; len(p.steps) > 0 {
+			p.steps = p.steps[min(1, len(p.steps)):]
+			if len(p.steps) > 0 {
 				p.takeStep()
 			}
 		})

@@ -36,7 +36,7 @@ type Panel struct {
 	paused         bool
 	// current is the node that keys move from, and zoomed the one last zoomed to. Both start at the root.
 	current, zoomed model.Node
-	// wasCurrent and wasZoomed stand for them while there is no tree, so that a reload keeps the view.
+	// wasCurrent and wasZoomed stand for them while there is no tree, so that a reload keeps the zoom.
 	wasCurrent, wasZoomed stacks.Bookmark
 	// steps are the moves that keys have asked for and the tree has yet to answer.
 	steps []step
@@ -125,13 +125,16 @@ func (p *Panel) Update(s panel.State) {
 	backend, options, viewport := p.host.Backend(), p.TreeOptions(), p.viewport(paint.Whole)
 	current, zoomed := p.bookmarks()
 	panel.Load(p.loader, s, func(ctx context.Context) (l loaded, err error) {
-		if l.tree, err = backend.Tree(ctx, s.Query, options); err != nil {
+		l.tree, err = backend.Tree(ctx, s.Query, options)
+		if err != nil {
 			return l, err
 		}
-		if l.whole, err = layOut(ctx, l.tree, viewport); err != nil {
+		l.whole, err = layOut(ctx, l.tree, viewport)
+		if err != nil {
 			return l, err
 		}
-		if l.current, err = current.Find(ctx, l.tree); err != nil {
+		l.current, err = current.Find(ctx, l.tree)
+		if err != nil {
 			return l, err
 		}
 		l.zoomed, err = zoomed.Find(ctx, l.tree)
@@ -148,7 +151,7 @@ func (p *Panel) show(l loaded) {
 	}
 	p.graph.setDetail(l.whole)
 	p.crumbs.setPath(p.tree.Path(p.current.ID))
-	p.graph.show(p.viewOn(p.zoomed))
+	p.graph.show(p.cameraOn(p.zoomed))
 	if h := l.tree.Header(); h.Kept == 0 && h.Base.Kept == 0 {
 		p.body.SayEmpty(h)
 	}
@@ -177,9 +180,9 @@ func (p *Panel) follow(s panel.State) {
 	p.moved()
 }
 
-// viewport returns what to lay out for a view. It is rounded up, so that a small
+// viewport returns what to lay out for a camera. It is rounded up, so that a small
 // change of size or scroll needs no new layout.
-func (p *Panel) viewport(v paint.View) model.Viewport {
+func (p *Panel) viewport(v paint.Camera) model.Viewport {
 	const step = 128
 	width := p.graph.width()
 	if p.graph.Size().IsZero() {
@@ -264,9 +267,9 @@ func (p *Panel) Picture() image.Image {
 	if p.tree == nil || p.body.Covered() {
 		return nil
 	}
-	view, rows := g.view, g.detail.Depth()+1
-	view.Scroll = max(0, min(view.Scroll, float64(rows-mostRows)))
+	camera, rows := g.camera, g.detail.Depth()+1
+	camera.Scroll = max(0, min(camera.Scroll, float64(rows-mostRows)))
 	picture := image.NewRGBA(image.Rect(0, 0, scale*max(int(g.width()), 800), scale*paint.RowHeight*min(rows, mostRows)))
-	paint.NewPainter(scale).Paint(picture, view, colors(), g.marks, g.sheets()...)
+	paint.NewPainter(scale).Paint(picture, camera, colors(), g.marks, g.sheets()...)
 	return picture
 }

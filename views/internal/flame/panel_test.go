@@ -55,7 +55,7 @@ func (r rig) wantPath(want string) {
 
 func (r rig) wantSpan(from, to float64) {
 	r.t.Helper()
-	if v := r.graph.view; math.Abs(v.From-from)+math.Abs(v.To-to) > 1e-6 || !r.graph.detail.Serves(r.viewport(v)) {
+	if v := r.graph.camera; math.Abs(v.From-from)+math.Abs(v.To-to) > 1e-6 || !r.graph.detail.Serves(r.viewport(v)) {
 		r.t.Fatalf("showing %+v from a layout of %+v, want %v to %v", v, r.graph.detail.Viewport, from, to)
 	}
 }
@@ -127,7 +127,7 @@ func TestZoomAndPan(t *testing.T) {
 
 	r.graph.Scrolled(&fyne.ScrollEvent{PointEvent: fyne.PointEvent{Position: fyne.NewPos(250, 30)}, Scrolled: fyne.Delta{DY: 2 * notch}})
 	r.Settle()
-	if v := r.graph.view; v.Span() > 0.6 || math.Abs(v.From+v.Span()/4-0.25) > 1e-6 {
+	if v := r.graph.camera; v.Span() > 0.6 || math.Abs(v.From+v.Span()/4-0.25) > 1e-6 {
 		t.Errorf("the wheel gave %+v, which moved what was under the mouse", v)
 	}
 }
@@ -279,7 +279,7 @@ func TestRandomUseLeavesAViewThatIsLaidOut(t *testing.T) {
 			actions[random.IntN(len(actions))]()
 		}
 		r.Settle()
-		v := r.graph.view
+		v := r.graph.camera
 		if title, hint := r.body.Message(); title != "" || !(0 <= v.From && v.From < v.To && v.To <= 1) || v.Scroll > r.graph.lastScroll() {
 			t.Fatalf("step %d: showing %+v, and the message %q %q", step, v, title, hint)
 		}

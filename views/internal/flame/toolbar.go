@@ -63,7 +63,8 @@ func (t *toolbar) setKeys(keys []string) {
 	for _, key := range keys {
 		button := control.NewButton(t.panel.host, key, "Split the graph by this tag", func() { t.panel.toggleGroup(key) })
 		button.Kind = control.Outlined
-		if room -= button.MinSize().Width; room < 0 {
+		room -= button.MinSize().Width
+		if room < 0 {
 			t.groups.Objects = append(t.groups.Objects, control.NewMenuButton(t.panel.host, "tag", "All tags", t.panel.groupMenu))
 			break
 		}

@@ -66,7 +66,8 @@ func TestOnlyTheLatestFilterShows(t *testing.T) {
 	g, loop := numbers(t, 10_000)
 	g.SetFilter(func(n int64) bool { return n < 100 })
 	g.SetFilter(func(n int64) bool { return n > 9997 })
-	if loop.Wait(); !slices.Equal(g.Rows(), []int64{9998, 9999}) {
+	loop.Wait()
+	if !slices.Equal(g.Rows(), []int64{9998, 9999}) {
 		t.Errorf("%d rows show", len(g.Rows()))
 	}
 }

@@ -63,7 +63,8 @@ func (p *Pen) Width(s string) float32 {
 // Head returns how many bytes from the start of s fit into width.
 func (p *Pen) Head(s string, width float32) int {
 	for i, r := range s {
-		if width -= p.glyph(r).advance; width < -0.01 {
+		width -= p.glyph(r).advance
+		if width < -0.01 {
 			return i
 		}
 	}
@@ -75,7 +76,8 @@ func (p *Pen) Cut(s string, width float32) string {
 	if p.Head(s, width) == len(s) {
 		return s
 	}
-	if width -= p.Width("…"); width < 0 {
+	width -= p.Width("…")
+	if width < 0 {
 		return ""
 	}
 	head := s[:p.Head(s, width*0.4)]
@@ -83,7 +85,8 @@ func (p *Pen) Cut(s string, width float32) string {
 	tail := len(s)
 	for tail > len(head) {
 		r, n := utf8.DecodeLastRuneInString(s[:tail])
-		if width -= p.glyph(r).advance; width < 0 {
+		width -= p.glyph(r).advance
+		if width < 0 {
 			break
 		}
 		tail -= n

@@ -34,7 +34,8 @@ func (s *Sheet) Box(x, y, width, height float32, c color.NRGBA) {
 }
 
 func fill(dst *image.RGBA, r image.Rectangle, c color.NRGBA) {
-	if r = r.Intersect(dst.Rect); r.Empty() {
+	r = r.Intersect(dst.Rect)
+	if r.Empty() {
 		return
 	}
 	first := dst.Pix[dst.PixOffset(r.Min.X, r.Min.Y):][:4*r.Dx()]

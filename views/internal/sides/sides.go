@@ -70,7 +70,8 @@ func (f Figure[T]) difference(rows []T, unit string, scale panel.Scale) grid.Col
 		Cell: func(row T) grid.Cell {
 			base, next := f.Values(row)
 			cell := grid.Cell{Text: scale.FormatChange(base, next, unit), Tone: f.tone(row, change(row))}
-			if cell.BarTone = cell.Tone; most > 0 {
+			cell.BarTone = cell.Tone
+			if most > 0 {
 				cell.Bar = math.Abs(change(row)) / most
 			}
 			if cell.Tone == look.Faint {

@@ -81,7 +81,8 @@ func (f *Finder) Follow(tree panel.Tree, s panel.State) (changed bool) {
 		f.Pause()
 	}
 	f.tree, f.selected = tree, s.Selected
-	if changed = s.Search != f.typed; changed {
+	changed = s.Search != f.typed
+	if changed {
 		f.typed, f.matcher = s.Search, remembering(s.Search)
 	}
 	switch {
@@ -110,7 +111,8 @@ func remembering(typed string) func(model.Frame) bool {
 
 // Reveal goes to the heaviest place of a function, as soon as there is a tree.
 func (f *Finder) Reveal(function string) {
-	if f.wanted = function; f.tree != nil {
+	f.wanted = function
+	if f.tree != nil {
 		f.wanted = ""
 		f.ask(model.Search{Text: function, Exact: true})
 		f.at, f.owed = -1, 0

@@ -59,7 +59,8 @@ func skewed(rows []model.TagRow, least, most int64) bool {
 	var low, all float64
 	for _, row := range rows {
 		cost := math.Abs(float64(row.Total)) + math.Abs(float64(row.Base))
-		if all += cost; row.Number < most/16 {
+		all += cost
+		if row.Number < most/16 {
 			low += cost
 		}
 	}

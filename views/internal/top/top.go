@@ -78,7 +78,8 @@ func (p *Panel) showCount() {
 
 // Reveal implements panel.Revealer.
 func (p *Panel) Reveal(function string) {
-	if p.reveal = function; !p.loader.Busy() {
+	p.reveal = function
+	if !p.loader.Busy() {
 		p.reveal = ""
 		if !search.Text(p.host.State().Search)(function) {
 			p.host.SetSearch("") // it would hide the row

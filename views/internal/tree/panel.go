@@ -150,13 +150,16 @@ func (p *Panel) Update(s panel.State) {
 	}
 	panel.Load(p.loader, s, func(ctx context.Context) (l loaded, err error) {
 		l.inverted = options.Inverted
-		if l.tree, err = backend.Tree(ctx, s.Query, options); err != nil {
+		l.tree, err = backend.Tree(ctx, s.Query, options)
+		if err != nil {
 			return l, err
 		}
-		if l.outline, err = old.outline.carriedTo(ctx, l.tree); err != nil {
+		l.outline, err = old.outline.carriedTo(ctx, l.tree)
+		if err != nil {
 			return l, err
 		}
-		if l.cursor, err = cursor.Find(ctx, l.tree); err != nil || len(l.outline) > 1 {
+		l.cursor, err = cursor.Find(ctx, l.tree)
+		if err != nil || len(l.outline) > 1 {
 			return l, err
 		}
 		return l, openTrunk(ctx, l.tree, l.outline)

@@ -29,7 +29,8 @@ func Counting(cells []Tally, ratio float64) Model {
 		}
 	}
 	clumping := 1.0
-	if slices.Sort(deviances); len(deviances) >= enough {
+	slices.Sort(deviances)
+	if len(deviances) >= enough {
 		clumping = max(1, deviances[len(deviances)/4]/lowerQuartile)
 	}
 	l := level{clumping: clumping, belief: 1}
@@ -70,11 +71,13 @@ func Fit(cells []Cell, ratio float64) Model {
 			l := level{clumping: clumping, drift: drift * drift}
 			width := drifts[min(i+1, len(drifts)-1)] - drifts[max(i-1, 0)]
 			l.belief = math.Log(width) - drift/usualDrift - math.Log(clumping) + l.logLikelihood(residuals)
-			if levels, peak = append(levels, l), max(peak, l.belief); l.belief < peak-negligible {
+			levels, peak = append(levels, l), max(peak, l.belief)
+			if l.belief < peak-negligible {
 				break
 			}
 		}
-		if best = max(best, peak); peak < best-negligible {
+		best = max(best, peak)
+		if peak < best-negligible {
 			break
 		}
 	}
@@ -89,7 +92,8 @@ func (l level) logLikelihood(residuals []residual) float64 {
 	for _, r := range residuals {
 		variance := l.clumping + l.drift*r.precision
 		product *= (1-changedCells)*density(r.deviance, variance) + r.ifChanged
-		if widest = max(widest, variance); product < 1e-100 {
+		widest = max(widest, variance)
+		if product < 1e-100 {
 			sum, product = sum+math.Log(product), 1
 		}
 	}

@@ -24,7 +24,8 @@ func MedianRatio(cells []Tally) float64 {
 	seen := 0.0
 	for i, v := range votes {
 		// Between two halves, the ratio nearer to 1 is the likelier.
-		if seen += v.weight; seen > total/2 || seen == total/2 && v.ratio*votes[i+1].ratio >= 1 {
+		seen += v.weight
+		if seen > total/2 || seen == total/2 && v.ratio*votes[i+1].ratio >= 1 {
 			return v.ratio
 		}
 	}

@@ -27,7 +27,8 @@ func Functions(base, changed Side) (map[string]string, error) {
 	kin := map[string]*[2][]uint32{}
 	for i, s := range sides {
 		var err error
-		if loose[i], err = names.Each(s.Names, loosen); err != nil {
+		loose[i], err = names.Each(s.Names, loosen)
+		if err != nil {
 			return nil, err
 		}
 		for _, key := range loose[i] {

@@ -116,7 +116,8 @@ func ofCountColumn(x *index.Index, position int) (Counts, bool) {
 			if v == 0 {
 				continue
 			}
-			if fits = counts[i] > 0; !fits {
+			fits = counts[i] > 0
+			if !fits {
 				break
 			}
 			if weight == 0 {

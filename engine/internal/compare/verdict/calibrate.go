@@ -163,7 +163,8 @@ func (f *field) refit(m noise.Model, causes []cause) noise.Model {
 	for _, c := range causes[min(1, len(causes)):] {
 		extra = append(extra, noise.Cell{Tally: c.Tally, Functions: 1})
 	}
-	if m = m.Centred(f.cells.left); len(extra) > 0 {
+	m = m.Centred(f.cells.left)
+	if len(extra) > 0 {
 		m = noise.Fit(slices.Concat(f.cellsLeft(), extra), m.Ratio)
 	}
 	// Whole subtrees can drift together, as when one kind of request is more

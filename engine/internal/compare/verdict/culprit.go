@@ -36,7 +36,8 @@ func (f *field) nextCause(ctx context.Context, t test) (c cause, found bool, err
 		return c, false, nil
 	}
 	slices.SortStableFunc(likely, func(a, b id) int { return cmp.Compare(deviance[b], deviance[a]) })
-	if c, err = f.locate(ctx, t, likely); err != nil {
+	c, err = f.locate(ctx, t, likely)
+	if err != nil {
 		return c, false, err
 	}
 	c.Tally = tallyOf(c.members)
@@ -62,7 +63,8 @@ func (f *field) locate(ctx context.Context, t test, likely []id) (cause, error) 
 	var visited []id
 	for at := likely[0]; ; {
 		members, err := f.membersOf(ctx, at, likely)
-		if visited = append(visited, at); err != nil || len(visited) > mostMoves {
+		visited = append(visited, at)
+		if err != nil || len(visited) > mostMoves {
 			return cause{suspect: at, members: members}, err
 		}
 		s := scene{f, t, at, members, f.overlaps(at, members), visited}
@@ -238,7 +240,8 @@ func (s scene) firstOfSeveral() (first overlap, ok bool) {
 			first = part
 		}
 		// Each further finding must earn its place.
-		if parts, rest = parts.Plus(part.Tally), rest.Minus(part.Tally); n > 0 && s.lean(rest, parts) < -s.t.score*float64(n) {
+		parts, rest = parts.Plus(part.Tally), rest.Minus(part.Tally)
+		if n > 0 && s.lean(rest, parts) < -s.t.score*float64(n) {
 			return first, true
 		}
 		_, members = split(members, part.suspect)

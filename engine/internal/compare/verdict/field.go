@@ -106,10 +106,12 @@ func (f *field) counted(base, changed int64) noise.Tally {
 // record returns the tally of the cursor's record, and how many samples it holds.
 func (f *field) record(side int, c *view.Cursor) (t noise.Tally, samples float64) {
 	weight := float64(c.Value) / f.counts[side].Weight
-	if samples = weight; f.counts[side].ByRecord != nil {
+	samples = weight
+	if f.counts[side].ByRecord != nil {
 		samples = float64(f.counts[side].ByRecord[c.Sample])
 	}
-	if t.Square = weight * weight / samples; side == report.Base {
+	t.Square = weight * weight / samples
+	if side == report.Base {
 		t.Base = weight
 	} else {
 		t.New = weight

@@ -33,7 +33,8 @@ func (f *field) newReader(side int) *reader {
 func (r *reader) appendSuspects(to []id, c *view.Cursor) (_ []id, cell int32) {
 	var s slot
 	for _, frame := range slices.Backward(c.Frames()) {
-		if s = r.f.slots[r.of[frame&^view.Inlined]]; s.cum != none && r.last[s.cum] != c.Sample+1 {
+		s = r.f.slots[r.of[frame&^view.Inlined]]
+		if s.cum != none && r.last[s.cum] != c.Sample+1 {
 			to, r.last[s.cum] = append(to, s.cum), c.Sample+1
 		}
 	}
@@ -69,10 +70,12 @@ func (f *field) membersOf(ctx context.Context, s id, likely []id) ([]member, err
 			}
 		}
 		var err error
-		if all, err = f.read(ctx, f.markOf[frame]); err != nil {
+		all, err = f.read(ctx, f.markOf[frame])
+		if err != nil {
 			return nil, err
 		}
-		if f.held += len(all); f.members == nil || f.held > mostHeld {
+		f.held += len(all)
+		if f.members == nil || f.held > mostHeld {
 			f.members, f.held = map[int][]member{}, len(all)
 		}
 		f.members[frame] = all
@@ -115,7 +118,8 @@ func (f *field) read(ctx context.Context, mark uint32) ([]member, error) {
 		err := f.Sides.Views[side].Visit(ctx, f.marks[side], mark, func(c *view.Cursor) {
 			m := member{side: int32(side), sample: int32(c.Sample)}
 			m.Tally, m.samples = f.record(side, c)
-			if ids, m.cell = r.appendSuspects(ids[:0], c); len(block)+len(ids) > cap(block) {
+			ids, m.cell = r.appendSuspects(ids[:0], c)
+			if len(block)+len(ids) > cap(block) {
 				block = make([]id, 0, max(blockSize, len(ids)))
 			}
 			block = append(block, ids...)

@@ -68,7 +68,8 @@ func TestReferenceProfile(t *testing.T) {
 	tools, dir := testinput.Path(t, "tools"), t.TempDir()
 	generator := filepath.Join(dir, "genprofile.exe")
 	build := exec.CommandContext(t.Context(), "go", "build", "-o", generator, "./genprofile")
-	if build.Dir = tools; build.Run() != nil {
+	build.Dir = tools
+	if build.Run() != nil {
 		t.Fatal("the generator does not build")
 	}
 	run := func(args ...string) []*engine.Profile {

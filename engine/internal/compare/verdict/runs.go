@@ -84,7 +84,8 @@ func (f *field) shares(side int) []float64 {
 		for cell, c := range cells[r] {
 			cells[r][cell] = noise.Counted(all[cell], c.New)
 		}
-		if shares[r] = noise.MedianRatio(cells[r]); totals[r] < leastCell*float64(len(all))/2 {
+		shares[r] = noise.MedianRatio(cells[r])
+		if totals[r] < leastCell*float64(len(all))/2 {
 			shares[r] = totals[r] / max(1, total) // a short run's median is too coarse
 		}
 		sum += shares[r]

@@ -116,7 +116,8 @@ func TestUnchangedPairsRarelyGetAFinding(t *testing.T) {
 					alarms++
 				}
 			}
-			if t.Logf("%d of %d pairs got a finding", alarms, pairs); alarms*20 > pairs {
+			t.Logf("%d of %d pairs got a finding", alarms, pairs)
+			if alarms*20 > pairs {
 				t.Error("that is more than 5%")
 			}
 		})
@@ -144,7 +145,8 @@ func TestAChangeOfTwoPercentIsFoundFirst(t *testing.T) {
 				if len(findings) == 0 || findings[0].Name != fmt.Sprint("work", culprit) || findings[0].Direction != model.Regressed {
 					continue
 				}
-				if first++; findings[0].Low < planted && planted < findings[0].High {
+				first++
+				if findings[0].Low < planted && planted < findings[0].High {
 					covered++
 				}
 				if len(findings) == 1 {

@@ -87,7 +87,8 @@ func (t test) detectable(kept noise.Tally) float64 {
 	base, growth := typical*total, t.least
 	for ; growth < total; growth *= step {
 		x := noise.Counted(base, (base+growth)*t.Ratio)
-		if x.Square *= kept.Weight(); t.standsOut(x, noise.Spread{}) {
+		x.Square *= kept.Weight()
+		if t.standsOut(x, noise.Spread{}) {
 			break
 		}
 	}

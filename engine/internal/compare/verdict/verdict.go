@@ -59,7 +59,8 @@ func (r Result) Mark(position int, row *model.DiffRow) {
 // Calibrate examines a comparison of functions without filters.
 func Calibrate(ctx context.Context, in Input, counts [2]sampling.Counts) (*Basis, error) {
 	b := &Basis{counts: counts, scale: 1, runs: [2]int{max(1, len(in.Runs[0])), max(1, len(in.Runs[1]))}}
-	if b.outcome, b.obstacle = obstacle(in.Table.Header, counts); b.obstacle != "" {
+	b.outcome, b.obstacle = obstacle(in.Table.Header, counts)
+	if b.obstacle != "" {
 		if b.outcome == model.NotTested {
 			b.scale = roughScale(in.Table)
 		}
@@ -193,8 +194,11 @@ func (f *field) changes(r reading) map[int]changes {
 		c, cost := all[frame], f.Table.Costs[frame]
 		if f.suspects[s].self {
 			c.flat = change
-		} else if c.cum = change; cost.Flat == cost.Cum && cost.BaseFlat == cost.BaseCum {
-			c.flat = change
+		} else {
+			c.cum = change
+			if cost.Flat == cost.Cum && cost.BaseFlat == cost.BaseCum {
+				c.flat = change
+			}
 		}
 		all[frame] = c
 	}

@@ -226,7 +226,8 @@ func TestTheTreeMarksOnlyPathsThatChanged(t *testing.T) {
 			for _, n := range tree.Path(box.ID)[1:] {
 				path = append(path, n.Name)
 			}
-			if marked = append(marked, strings.Join(path, ";")); box.Change != model.Regressed {
+			marked = append(marked, strings.Join(path, ";"))
+			if box.Change != model.Regressed {
 				t.Errorf("%s is %q", path, box.Change)
 			}
 		}

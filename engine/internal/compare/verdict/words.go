@@ -46,7 +46,8 @@ func (b *Basis) untested(table *report.Joined) Result {
 			largest, size = frame, change
 		}
 	}
-	if v.Context += " Rows are ranked by size, and any of them may be noise."; size > 0 {
+	v.Context += " Rows are ranked by size, and any of them may be noise."
+	if size > 0 {
 		c := table.Costs[largest]
 		v.Sentence += fmt.Sprintf(". The largest difference is in %s: %s", table.Frames[largest].Name, fromTo(c.BaseFlat, c.Flat, table.Header))
 	}

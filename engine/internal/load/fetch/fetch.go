@@ -44,7 +44,8 @@ func NewRequest(address, header string, timeout time.Duration) (*Request, error)
 		return nil, errors.New("the address must look like http://localhost:6060/debug/pprof/profile")
 	}
 	r := &Request{url: u, timeout: timeout}
-	if header = strings.TrimSpace(header); header != "" {
+	header = strings.TrimSpace(header)
+	if header != "" {
 		m := headerLine.FindStringSubmatch(header)
 		if m == nil {
 			return nil, errors.New(`the header must be one line, such as "Authorization: Bearer TOKEN"`)
@@ -145,7 +146,8 @@ func (r *Request) refusal(response *http.Response) error {
 		text = tags.ReplaceAllString(text, " ")
 	}
 	status := strings.TrimSpace(fmt.Sprintf("%d %s", response.StatusCode, http.StatusText(response.StatusCode)))
-	if text = strings.Join(strings.Fields(text), " "); text == "" {
+	text = strings.Join(strings.Fields(text), " ")
+	if text == "" {
 		return fmt.Errorf("the server answered %s", status)
 	}
 	return fmt.Errorf("the server answered %s: %.300q", status, text)

@@ -39,7 +39,8 @@ func TestEveryFileOfTheCorpusOpensWithoutAWarning(t *testing.T) {
 		for _, path := range testinput.Glob(t, "corpus/"+folder+"/*") {
 			t.Run(filepath.Base(path), func(t *testing.T) {
 				p := load(t, readFile(t, path))
-				if p.wantWarnings(); p.total("") <= 0 {
+				p.wantWarnings()
+				if p.total("") <= 0 {
 					t.Error("it is empty")
 				}
 			})
@@ -149,7 +150,8 @@ func TestJFRAgreesWithItsParsersOwnResults(t *testing.T) {
 func TestJFRChunksAddUp(t *testing.T) {
 	chunk := readFile(t, testinput.Path(t, "corpus/jfr/kafka-cpu.jfr"))
 	p := load(t, chunk+chunk+chunk[:1000])
-	if p.wantWarnings("JFR chunk 3 was skipped"); p.total("samples") != 2*478 {
+	p.wantWarnings("JFR chunk 3 was skipped")
+	if p.total("samples") != 2*478 {
 		t.Errorf("%d samples", p.total("samples"))
 	}
 }

@@ -136,7 +136,8 @@ func convertText(ctx context.Context, r *bufio.Reader) (Result, error) {
 	case perfFormat:
 		b, err = perfscript.Read(in, head)
 	default:
-		if b, err = folded.Read(in, head); len(b.SampleTypes) == 2 {
+		b, err = folded.Read(in, head)
+		if len(b.SampleTypes) == 2 {
 			format = TwoColumnFormat
 		}
 	}

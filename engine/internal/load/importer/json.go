@@ -31,7 +31,8 @@ func findJSON(head []byte) int {
 			if (text[0] == '{' || text[0] == '[') && jsonStart.Match(head[at:min(at+1024, len(head))]) {
 				return at
 			}
-			if number++; number == titleLines {
+			number++
+			if number == titleLines {
 				break
 			}
 		}

@@ -138,7 +138,8 @@ func (s *source) Read(p []byte) (n int, err error) {
 	for s.err == nil && n < len(p) && err == nil {
 		var more int
 		more, err = s.r.Read(p[n:])
-		if n += more; err != nil && !errors.Is(err, io.EOF) {
+		n += more
+		if err != nil && !errors.Is(err, io.EOF) {
 			s.err = err
 		}
 	}

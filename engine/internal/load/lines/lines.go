@@ -40,15 +40,18 @@ func (r *Reader) Next() bool {
 		r.number++
 		line, err := r.r.ReadSlice('\n')
 		if err != nil {
-			if line, r.err = r.finish(line, err); r.Err() != nil {
+			line, r.err = r.finish(line, err)
+			if r.Err() != nil {
 				return false
 			}
 		}
-		if r.idle += int64(len(line)); r.idle > limits.IdleText.Max {
+		r.idle += int64(len(line))
+		if r.idle > limits.IdleText.Max {
 			r.Fail(limits.IdleText.Check(r.idle))
 			return false
 		}
-		if r.line = TrimEnd(line); len(r.line) > 0 {
+		r.line = TrimEnd(line)
+		if len(r.line) > 0 {
 			return true
 		}
 	}
@@ -86,7 +89,8 @@ func (r *Reader) AfterBlank() bool { return r.number > r.previous+1 }
 // Sampled notes that the text has given one more sample.
 func (r *Reader) Sampled() {
 	r.idle = 0
-	if r.samples++; r.samples > limits.Samples.Max {
+	r.samples++
+	if r.samples > limits.Samples.Max {
 		r.Fail(limits.Samples.Check(r.samples))
 	}
 }
@@ -96,7 +100,8 @@ func (r *Reader) Samples() int64 { return r.samples }
 
 // Skip notes that the current line is left out, and why: "is not a stack".
 func (r *Reader) Skip(why string) {
-	if r.unreadable++; r.unreadable <= shown {
+	r.unreadable++
+	if r.unreadable <= shown {
 		r.Warn(fmt.Sprintf("%s and was skipped: %s", why, Quote(r.line)))
 	}
 	r.Fail(limits.BadLines.Check(r.unreadable))
@@ -170,7 +175,8 @@ func IsSpace(c byte) bool { return c == ' ' || c == '\t' }
 // Quote returns the start of a text for a message, quoted and on one line.
 func Quote(text []byte) string {
 	const most = 160
-	if text = bytes.TrimSpace(text); len(text) > most {
+	text = bytes.TrimSpace(text)
+	if len(text) > most {
 		return fmt.Sprintf("%q…", bytes.ToValidUTF8(text[:most], nil))
 	}
 	return fmt.Sprintf("%q", text)

@@ -74,7 +74,8 @@ func (p *Plan) addType(headers []builder.Header, position int) {
 		}
 		var ok bool
 		columns[i].Position = positions[occurrence]
-		if common.Unit, ok = units.Finest(common.Unit, h.SampleTypes[columns[i].Position].Unit); !ok {
+		common.Unit, ok = units.Finest(common.Unit, h.SampleTypes[columns[i].Position].Unit)
+		if !ok {
 			return
 		}
 	}

@@ -57,7 +57,8 @@ func describe(p *profile.Profile) []string {
 			text.WriteString(strings.Join(s.NumUnit[key], ""))
 		}
 		for _, l := range s.Location {
-			if fmt.Fprintf(&text, " | %x", l.Address); l.Mapping != nil {
+			fmt.Fprintf(&text, " | %x", l.Address)
+			if l.Mapping != nil {
 				fmt.Fprint(&text, " ", l.Mapping.File, l.Mapping.BuildID, l.Mapping.Start, l.Mapping.Offset)
 			}
 			for _, line := range l.Line {
@@ -227,7 +228,8 @@ func TestSides(t *testing.T) {
 	if diff.Base.Total != 4 || diff.Total != 2 || base.Info().Name != "d (base)" {
 		t.Errorf("%s: %+v", base.Info().Name, diff.Header)
 	}
-	if base, changed, err = changed.Sides(t.Context()); base != nil || changed != nil || err != nil {
+	base, changed, err = changed.Sides(t.Context())
+	if base != nil || changed != nil || err != nil {
 		t.Error("a side has sides")
 	}
 }

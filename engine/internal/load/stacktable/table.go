@@ -22,7 +22,8 @@ type node struct {
 // above returns the parent of the node with an id. That is mostly the node before,
 // and a branch on it lets the processor go on without waiting for the read.
 func (n node) above(id ID) ID {
-	if id--; n.parent != id {
+	id--
+	if n.parent != id {
 		return n.parent
 	}
 	return id

@@ -23,7 +23,7 @@ type Side struct {
 // shown, with all sample types. A second side is the base of a comparison, and is
 // written as pprof saves one: negated, with the tag pprof::base.
 func Pprof(ctx context.Context, sides []Side, types []model.SampleType, shown string) ([]byte, error) {
-	first := sides[0].Source.Index
+	first := sides[0].Catalog.Index
 	header := merge.HeaderOf(first)
 	header.SampleTypes, header.DefaultType = nil, shown
 	for _, t := range types {
@@ -34,7 +34,7 @@ func Pprof(ctx context.Context, sides []Side, types []model.SampleType, shown st
 	}
 	var indexes []*index.Index
 	for _, side := range sides {
-		indexes = append(indexes, side.Source.Index)
+		indexes = append(indexes, side.Catalog.Index)
 	}
 	target := merge.NewTarget(header, indexes...)
 	for i, side := range sides {
@@ -46,7 +46,7 @@ func Pprof(ctx context.Context, sides []Side, types []model.SampleType, shown st
 				side.Columns[c].Factor *= -1
 			}
 		}
-		w := sideWriter{Side: side, b: target.Builder, copier: target.From(side.Source.Index, extra...)}
+		w := sideWriter{Side: side, b: target.Builder, copier: target.From(side.Catalog.Index, extra...)}
 		if err := w.write(ctx); err != nil {
 			return nil, err
 		}
@@ -60,7 +60,7 @@ func stillToDrop(v *view.View) bool {
 	if len(v.Query.TagRoots)+len(v.Query.TagLeaves) > 0 || v.Query.ShortNames {
 		return false
 	}
-	return slices.ContainsFunc(v.Source.Index.Lines, func(l index.Line) bool { return l.Function == index.None })
+	return slices.ContainsFunc(v.Catalog.Index.Lines, func(l index.Line) bool { return l.Function == index.None })
 }
 
 type sideWriter struct {
@@ -75,7 +75,8 @@ type sideWriter struct {
 const noStack = index.None
 
 func (w *sideWriter) write(ctx context.Context) (err error) {
-	if w.name, _, err = w.Functions(); err != nil {
+	w.name, _, err = w.Functions(ctx)
+	if err != nil {
 		return err
 	}
 	// A cursor skips the samples that lack the type shown, but they may have another.
@@ -100,7 +101,7 @@ func (w *sideWriter) write(ctx context.Context) (err error) {
 }
 
 func (w *sideWriter) location(location uint32) uint32 {
-	x := w.Source.Index
+	x := w.Catalog.Index
 	w.lines = w.AppendLines(w.lines[:0], location)
 	if int(location) >= len(x.Locations) {
 		made := w.Frames[w.lines[0].Frame]

@@ -82,7 +82,8 @@ func fit(prefix, name string, cells int) string {
 	}
 	var label string
 	for _, tail := range caption.Tails(name) {
-		if label = prefix + tail; head(label, cells) == label {
+		label = prefix + tail
+		if head(label, cells) == label {
 			return label
 		}
 	}

@@ -44,7 +44,8 @@ func (g Grain) Frame(p Place) model.Frame {
 	if !named {
 		f.Function = Placeholder(p.Binary)
 	}
-	if f.Name = f.Function; g.Granularity == model.Functions || g.Granularity == model.Files {
+	f.Name = f.Function
+	if g.Granularity == model.Functions || g.Granularity == model.Files {
 		return f
 	}
 
@@ -77,7 +78,8 @@ func Placeholder(binary string) string {
 
 // CleanFile tidies a recorded path as pprof does, Bazel's prefix included.
 func CleanFile(file string) string {
-	if file = strings.TrimPrefix(file, "/proc/self/cwd/"); file == "" {
+	file = strings.TrimPrefix(file, "/proc/self/cwd/")
+	if file == "" {
 		return ""
 	}
 	return path.Clean(file)
@@ -141,7 +143,8 @@ func New(x *index.Index, functions, files names.Table, g Grain, extra []string) 
 					Function: functions.Text(l.Function), File: files.Text(l.Function), Binary: binaries[binary],
 					Address: key.address, Line: key.line, Column: key.column,
 				}))
-				if candidate = uint32(len(candidates)); last != nil && last.candidate == 0 {
+				candidate = uint32(len(candidates))
+				if last != nil && last.candidate == 0 {
 					*last = seen{binary, candidate}
 				} else {
 					byKey[key] = candidate

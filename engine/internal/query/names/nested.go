@@ -13,15 +13,18 @@ func nestedName(symbol string) (name string, ok bool) {
 	}
 	rest = strings.TrimPrefix(rest, "K")
 	parts := make([]string, 0, 8)
-	if rest, ok = strings.CutPrefix(rest, "St"); ok {
+	rest, ok = strings.CutPrefix(rest, "St")
+	if ok {
 		parts = append(parts, "std")
 	}
 	for {
 		var part string
-		if part, rest = identifier(rest); part == "" {
+		part, rest = identifier(rest)
+		if part == "" {
 			return "", false
 		}
-		if parts = append(parts, part); strings.HasPrefix(rest, "I") {
+		parts = append(parts, part)
+		if strings.HasPrefix(rest, "I") {
 			rest = afterArguments(rest)
 		}
 		if strings.HasPrefix(rest, "E") {
@@ -55,7 +58,8 @@ func afterArguments(s string) string {
 		case c == 'I' || c == 'N' || c == 'J' || c == 'F': // arguments, a nested name, a pack, a function type
 			s, depth = s[1:], depth+1
 		case c == 'E':
-			if s, depth = s[1:], depth-1; depth == 0 {
+			s, depth = s[1:], depth-1
+			if depth == 0 {
 				return s
 			}
 		case c == 'S' && strings.IndexByte("tabsiod", s[1]) >= 0: // a name from std

@@ -85,7 +85,8 @@ func closing(name string, open int) int {
 		case c == opener:
 			depth++
 		case c == closer && (c != '>' || name[i-1] != '-'):
-			if depth--; depth == 0 {
+			depth--
+			if depth == 0 {
 				return i + 1
 			}
 		}

@@ -52,7 +52,8 @@ func required(e *syntax.Regexp) (literals []string) {
 	case syntax.OpAlternate:
 		for _, sub := range e.Sub {
 			branch := required(sub)
-			if literals = append(literals, branch...); branch == nil || len(literals) > maxLiterals {
+			literals = append(literals, branch...)
+			if branch == nil || len(literals) > maxLiterals {
 				return nil
 			}
 		}

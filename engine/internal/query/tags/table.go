@@ -95,14 +95,16 @@ func keys(x *index.Index) (all []Key, keyOf []uint32) {
 		case l.Unit == index.TextUnit:
 			k.HasTexts = true
 		case !isBlank(l):
-			if k.HasNumbers = true; k.GivenUnit == "" {
+			k.HasNumbers = true
+			if k.GivenUnit == "" {
 				k.GivenUnit = x.String(l.Unit)
 			}
 		}
 	}
 	for i := range all {
 		k := &all[i]
-		switch k.HasNumbers = k.HasNumbers || !k.HasTexts; {
+		k.HasNumbers = k.HasNumbers || !k.HasTexts
+		switch {
 		case !k.HasNumbers:
 		case k.Name == "alignment" || k.Name == "request":
 			k.Unit = cmp.Or(k.GivenUnit, "bytes")

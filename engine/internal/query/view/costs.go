@@ -32,7 +32,7 @@ type frameSum struct {
 
 // Costs adds up the view. A frame counts once per sample, however it recurses.
 func (v *View) Costs(ctx context.Context) (Costs, model.Totals, error) {
-	shared, _ := v.Source.simples.Get(v.framing, func() (*simples, error) { return new(simples), nil })
+	shared := v.Catalog.simples.Quick(v.framing, func() *simples { return new(simples) })
 	var known, learned []bool
 	switch found := shared.Load(); {
 	case found != nil && v.tagFrames == nil: // a tag may be named like a function

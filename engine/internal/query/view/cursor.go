@@ -66,7 +66,8 @@ func (c *Cursor) Next() bool {
 		if c.Sample%1024 == 0 && c.ctx.Err() != nil {
 			return false
 		}
-		if c.Value = v.Values[c.Sample]; c.Value != 0 && (v.sets == nil || v.sets[c.Set()]) && c.filter() {
+		c.Value = v.Values[c.Sample]
+		if c.Value != 0 && (v.sets == nil || v.sets[c.Set()]) && c.filter() {
 			c.totals.Kept += Abs(c.Value)
 			c.totals.Samples++
 			return true
@@ -76,7 +77,7 @@ func (c *Cursor) Next() bool {
 }
 
 // Set returns the sample's label set.
-func (c *Cursor) Set() uint32 { return c.v.Source.Index.LabelSets[c.Sample] }
+func (c *Cursor) Set() uint32 { return c.v.Catalog.Index.LabelSets[c.Sample] }
 
 // Locations returns the sample's stack after the filters, leaf first. It is never empty.
 func (c *Cursor) Locations() []uint32 {
@@ -138,7 +139,7 @@ func (c *Cursor) filter() bool {
 // unfiltered returns the stack after drop_frames, between its tag leaves and roots.
 func (c *Cursor) unfiltered() []uint32 {
 	v := c.v
-	stack := v.Source.Index.Stack(c.Sample)
+	stack := v.Catalog.Index.Stack(c.Sample)
 	if v.lost != nil {
 		stack = stack[v.lost[c.Sample]:]
 	}

@@ -1,6 +1,7 @@
 package view
 
 import (
+	"context"
 	"fmt"
 
 	"proflens/engine/internal/query/names"
@@ -46,13 +47,13 @@ func DropTest(x *index.Index) (func(name string) bool, error) {
 }
 
 // dropped returns nil when nothing is dropped.
-func (s *Source) dropped(mode model.Demangle) (*drops, error) {
-	return s.drops.Get(mode, func() (*drops, error) {
-		test, _ := DropTest(s.Index) // loading has warned of an expression that does not compile
+func (c *Catalog) dropped(ctx context.Context, mode model.Demangle) (*drops, error) {
+	return c.drops.Get(ctx, mode, func() (*drops, error) {
+		test, _ := DropTest(c.Index) // loading has warned of an expression that does not compile
 		if test == nil {
 			return nil, nil
 		}
-		functions, err := s.functionNames(naming{demangle: mode})
+		functions, err := c.functionNames(ctx, naming{demangle: mode})
 		if err != nil {
 			return nil, err
 		}
@@ -60,7 +61,7 @@ func (s *Source) dropped(mode model.Demangle) (*drops, error) {
 		if err != nil {
 			return nil, err
 		}
-		return findDrops(s.Index, func(function uint32) bool { return function != index.None && matched[functions.Of[function]] })
+		return findDrops(c.Index, func(function uint32) bool { return function != index.None && matched[functions.Of[function]] })
 	})
 }
 

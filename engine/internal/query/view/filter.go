@@ -2,6 +2,7 @@ package view
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"slices"
 
@@ -26,8 +27,8 @@ var order = []model.FilterKind{
 }
 
 // filter works out the rules, and the lines that survive in each location.
-func (v *View) filter() error {
-	if err := v.startSpans(); err != nil {
+func (v *View) filter(ctx context.Context) error {
+	if err := v.startSpans(ctx); err != nil {
 		return err
 	}
 	filters := slices.Clone(v.Query.Filters)
@@ -35,21 +36,23 @@ func (v *View) filter() error {
 		return cmp.Compare(slices.Index(order, a.Kind), slices.Index(order, b.Kind))
 	})
 	for _, f := range filters {
-		apply := v.filterNames
+		var err error
 		switch {
 		case !slices.Contains(order, f.Kind):
 			return fmt.Errorf("%w: unknown filter %q", ErrQuery, f.Kind)
 		case f.Match == model.MatchPattern && f.Text == "":
 			continue
 		case f.OnTags():
-			apply = v.filterTags
+			err = v.filterTags(f)
+		default:
+			err = v.filterNames(ctx, f)
 		}
-		if err := apply(f); err != nil {
+		if err != nil {
 			return err
 		}
 	}
 	if v.Query.HideRuntime {
-		matched, err := v.matchLines(matching{naming: v.naming, how: byRuntime})
+		matched, err := v.matchLines(ctx, matching{naming: v.naming, how: byRuntime})
 		if err != nil {
 			return err
 		}
@@ -64,8 +67,8 @@ func (v *View) filter() error {
 }
 
 // startSpans gives each location the lines that drop_frames leaves it.
-func (v *View) startSpans() error {
-	x := v.Source.Index
+func (v *View) startSpans(ctx context.Context) error {
+	x := v.Catalog.Index
 	v.spans = make([]span, 0, len(x.Locations)+len(v.made))
 	for location := range x.Locations {
 		v.spans = append(v.spans, span{x.LineStarts[location], x.LineStarts[location+1]})
@@ -74,7 +77,7 @@ func (v *View) startSpans() error {
 		line := uint32(len(x.Lines) + place)
 		v.spans = append(v.spans, span{line, line + 1})
 	}
-	d, err := v.Source.dropped(v.demangle)
+	d, err := v.Catalog.dropped(ctx, v.demangle)
 	if d != nil {
 		v.lost = d.locations
 		for location, lines := range d.lines {
@@ -84,12 +87,12 @@ func (v *View) startSpans() error {
 	return err
 }
 
-func (v *View) filterNames(f model.Filter) error {
-	matched, err := v.match(f)
+func (v *View) filterNames(ctx context.Context, f model.Filter) error {
+	matched, err := v.match(ctx, f)
 	if err != nil {
 		return err
 	}
-	x := v.Source.Index
+	x := v.Catalog.Index
 	switch f.Kind {
 	case model.Focus:
 		v.focus = append(v.focus, v.locationsWith(matched, nil))
@@ -118,7 +121,8 @@ func (v *View) locationsWith(matched []bool, trim func(s *span, innermost, outer
 		var innermost, outermost uint32
 		for at := s.from; at < s.to; at++ {
 			if matched[v.line(at)] {
-				if outermost = at; !marks[location] {
+				outermost = at
+				if !marks[location] {
 					innermost, marks[location] = at, true
 				}
 			}
@@ -133,7 +137,7 @@ func (v *View) locationsWith(matched []bool, trim func(s *span, innermost, outer
 // keepLines removes the other lines, and marks the locations that have none left.
 func (v *View) keepLines(keep func(line uint32) bool) (emptied []bool) {
 	emptied = make([]bool, len(v.spans))
-	kept := make([]uint32, 0, len(v.Source.Index.Lines)+len(v.made))
+	kept := make([]uint32, 0, len(v.Catalog.Index.Lines)+len(v.made))
 	for location, s := range v.spans {
 		from := uint32(len(kept))
 		for at := s.from; at < s.to; at++ {
@@ -144,7 +148,7 @@ func (v *View) keepLines(keep func(line uint32) bool) (emptied []bool) {
 		v.spans[location], emptied[location] = span{from, uint32(len(kept))}, int(from) == len(kept)
 	}
 	// The stand-in for hidden runtime frames is put in after the filters, and must keep its line.
-	v.lines = append(kept, uint32(len(v.Source.Index.Lines)+runtimePlace))
+	v.lines = append(kept, uint32(len(v.Catalog.Index.Lines)+runtimePlace))
 	v.spans[v.madeLocation(runtimePlace)] = span{uint32(len(kept)), uint32(len(kept) + 1)}
 	return emptied
 }

@@ -20,13 +20,12 @@ func (v *View) keepsFrames() bool {
 	return v.lines == nil && v.showFrom == nil && v.pruneFrom == nil && v.tagFrames == nil && !v.Query.NoInlines
 }
 
-// sharedLayout takes the source's layout where it can.
+// sharedLayout takes the catalog's layout where it can.
 func (v *View) sharedLayout() layout {
 	if !v.keepsFrames() {
 		return v.newLayout()
 	}
-	shared, _ := v.Source.layouts.Get(v.framing, func() (layout, error) { return v.newLayout(), nil })
-	return shared
+	return v.Catalog.layouts.Quick(v.framing, v.newLayout)
 }
 
 func (v *View) newLayout() layout {
@@ -62,7 +61,8 @@ func (e *expansion) of(stack []uint32, l layout) []uint32 {
 	frames, n := e.frames[:total+burst], 0
 	for _, s := range spans {
 		from, count := int(s.from), int(s.to-s.from)
-		if *(*[burst]uint32)(frames[n : n+burst]) = [burst]uint32(l.frames[from : from+burst]); count > burst {
+		*(*[burst]uint32)(frames[n : n+burst]) = [burst]uint32(l.frames[from : from+burst])
+		if count > burst {
 			copy(frames[n:], l.frames[from:from+count])
 		}
 		n += count

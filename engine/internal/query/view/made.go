@@ -1,6 +1,7 @@
 package view
 
 import (
+	"context"
 	"slices"
 	"strings"
 
@@ -20,7 +21,7 @@ const (
 var standIns = [firstTagPlace]string{noStackPlace: model.NoStack, runtimePlace: "(runtime)"}
 
 // madeLocation returns the location of a made-up place.
-func (v *View) madeLocation(place int) uint32 { return uint32(len(v.Source.Index.Locations) + place) }
+func (v *View) madeLocation(place int) uint32 { return uint32(len(v.Catalog.Index.Locations) + place) }
 
 // makeLocations adds the made-up places, among them one for each value of a tag root or leaf.
 func (v *View) makeLocations() {
@@ -29,7 +30,8 @@ func (v *View) makeLocations() {
 	}
 	// Stacks are leaf first, and the first key of each list is nearest the root.
 	keys := slices.Concat(v.Query.TagRoots, v.Query.TagLeaves)
-	if slices.Reverse(keys); len(keys) == 0 {
+	slices.Reverse(keys)
+	if len(keys) == 0 {
 		return
 	}
 	table := v.Tags()
@@ -75,7 +77,7 @@ type Line struct {
 // AppendLines appends the lines of a location that survive, innermost first.
 // Locations from len(Index.Locations) on are made up by the view.
 func (v *View) AppendLines(to []Line, location uint32) []Line {
-	all := v.Source.Index.Lines
+	all := v.Catalog.Index.Lines
 	for at := v.spans[location].from; at < v.spans[location].to; at++ {
 		if line := v.line(at); int(line) < len(all) {
 			to = append(to, Line{Frame: v.frameOf[line], Line: all[line]})
@@ -90,11 +92,11 @@ func (v *View) AppendLines(to []Line, location uint32) []Line {
 func (v *View) Locations() int { return len(v.spans) }
 
 // Functions returns each function's name and cleaned file under the view's query.
-func (v *View) Functions() (name, file func(function uint32) string, err error) {
-	functions, err := v.Source.functionNames(v.naming)
+func (v *View) Functions(ctx context.Context) (name, file func(function uint32) string, err error) {
+	functions, err := v.Catalog.functionNames(ctx, v.naming)
 	if err != nil {
 		return nil, nil, err
 	}
-	files, err := v.Source.fileNames(true)
+	files, err := v.Catalog.fileNames(ctx, true)
 	return functions.Text, files.Text, err
 }

@@ -1,6 +1,7 @@
 package view
 
 import (
+	"context"
 	"fmt"
 	"slices"
 
@@ -36,8 +37,8 @@ type matches struct {
 	place    func(frames.Place) bool
 }
 
-func (s *Source) matched(m matching) (*matches, error) {
-	return s.matches.Get(m, func() (*matches, error) {
+func (c *Catalog) matched(ctx context.Context, m matching) (*matches, error) {
+	return c.matches.Get(ctx, m, func() (*matches, error) {
 		never := func(string) bool { return false }
 		name, file, binary, nameless := never, never, never, never
 		switch m.how {
@@ -46,7 +47,8 @@ func (s *Source) matched(m matching) (*matches, error) {
 			if err != nil {
 				return nil, fmt.Errorf("%w: %w", ErrQuery, err)
 			}
-			if name = func(s string) bool { return s != "" && test(names.Cut(s)) }; m.how == byPattern {
+			name = func(s string) bool { return s != "" && test(names.Cut(s)) }
+			if m.how == byPattern {
 				name, file, binary = test, test, test
 			}
 		case byExactName:
@@ -56,12 +58,12 @@ func (s *Source) matched(m matching) (*matches, error) {
 		case byRuntime:
 			binary = names.IsRuntimeBinary
 		}
-		found, err := s.test(m, name, file)
+		found, err := c.test(ctx, m, name, file)
 		if err != nil {
 			return nil, err
 		}
-		for i, b := range frames.Binaries(s.Index) {
-			found.binaries = append(found.binaries, i < len(s.Index.Mappings) && binary(b))
+		for i, b := range frames.Binaries(c.Index) {
+			found.binaries = append(found.binaries, i < len(c.Index.Mappings) && binary(b))
 			found.nameless = append(found.nameless, nameless(b))
 		}
 		found.place = func(p frames.Place) bool { return name(p.Function) || file(p.File) || p.Function == "" && nameless("") }
@@ -69,12 +71,12 @@ func (s *Source) matched(m matching) (*matches, error) {
 	})
 }
 
-func (s *Source) test(m matching, name, file func(string) bool) (*matches, error) {
-	functions, err := s.functionNames(m.naming)
+func (c *Catalog) test(ctx context.Context, m matching, name, file func(string) bool) (*matches, error) {
+	functions, err := c.functionNames(ctx, m.naming)
 	if err != nil {
 		return nil, err
 	}
-	files, err := s.fileNames(false)
+	files, err := c.fileNames(ctx, false)
 	if err != nil {
 		return nil, err
 	}
@@ -96,7 +98,7 @@ func (s *Source) test(m matching, name, file func(string) bool) (*matches, error
 }
 
 // match runs a filter's test on every line of the view. A match of the binary is a match of each of its lines.
-func (v *View) match(f model.Filter) ([]bool, error) {
+func (v *View) match(ctx context.Context, f model.Filter) ([]bool, error) {
 	m := matching{v.naming, byPattern, f.Text}
 	switch {
 	case f.Match == model.MatchExact:
@@ -106,7 +108,7 @@ func (v *View) match(f model.Filter) ([]bool, error) {
 	case f.Kind == model.PruneFrom:
 		m.how = byCutPattern
 	}
-	found, err := v.matchLines(m)
+	found, err := v.matchLines(ctx, m)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", f.Kind, err)
 	}
@@ -116,12 +118,12 @@ func (v *View) match(f model.Filter) ([]bool, error) {
 	return found, nil
 }
 
-func (v *View) matchLines(m matching) ([]bool, error) {
-	found, err := v.Source.matched(m)
+func (v *View) matchLines(ctx context.Context, m matching) ([]bool, error) {
+	found, err := v.Catalog.matched(ctx, m)
 	if err != nil {
 		return nil, err
 	}
-	x := v.Source.Index
+	x := v.Catalog.Index
 	lines := make([]bool, 0, len(x.Lines)+len(v.made))
 	for location := range uint32(len(x.Locations)) {
 		binary := frames.BinaryOf(x, location)

@@ -31,7 +31,8 @@ func (v *View) Visit(ctx context.Context, bySample []uint32, mark uint32, read f
 		if marks&mark == 0 {
 			continue
 		}
-		if c.Sample, c.end = sample-1, sample+1; !c.Next() {
+		c.Sample, c.end = sample-1, sample+1
+		if !c.Next() {
 			break // only a cancelled context stops a sample that has passed before
 		}
 		read(&c)

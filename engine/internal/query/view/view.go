@@ -7,6 +7,7 @@ package view
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"math"
@@ -32,9 +33,9 @@ type Column struct {
 
 // A View is one profile under one query.
 type View struct {
-	Source *Source
-	Query  model.Query
-	Column Column
+	Catalog *Catalog
+	Query   model.Query
+	Column  Column
 	// Values holds each sample's value, and Total is what shares are of.
 	Values []int64
 	Total  int64
@@ -61,8 +62,8 @@ type View struct {
 type span struct{ from, to uint32 }
 
 // New prepares a view. It reads no sample unless the profile has drop_frames.
-func New(s *Source, q model.Query, column Column) (*View, error) {
-	v := &View{Source: s, Query: q, Column: column}
+func New(ctx context.Context, c *Catalog, q model.Query, column Column) (*View, error) {
+	v := &View{Catalog: c, Query: q, Column: column}
 	v.naming = namingOf(q)
 	v.Granularity = cmp.Or(q.Granularity, model.Functions)
 	v.Columns = v.Granularity == model.Addresses && !q.NoInlines
@@ -77,8 +78,8 @@ func New(s *Source, q model.Query, column Column) (*View, error) {
 	}
 	v.makeLocations()
 	// Naming the frames and filtering the lines do not depend on each other.
-	steps := []func() error{v.nameFrames, v.filter}
-	if err := parallel.Do(len(steps), func(i int) error { return steps[i]() }); err != nil {
+	steps := []func(context.Context) error{v.nameFrames, v.filter}
+	if err := parallel.Do(len(steps), func(i int) error { return steps[i](ctx) }); err != nil {
 		return nil, err
 	}
 	v.layout = sync.OnceValue(v.sharedLayout)
@@ -86,10 +87,10 @@ func New(s *Source, q model.Query, column Column) (*View, error) {
 }
 
 // Tags returns the profile's tags under the view's query.
-func (v *View) Tags() *tags.Table { return v.Source.Tags(v.Query.ThreadKey) }
+func (v *View) Tags() *tags.Table { return v.Catalog.Tags(v.Query.ThreadKey) }
 
 func (v *View) readValues(column Column) error {
-	x := v.Source.Index
+	x := v.Catalog.Index
 	v.Values, v.Total = x.Values[column.Position], x.Totals[column.Position]
 	if v.Total > math.MaxInt64/column.Factor {
 		return errors.New("the total overflows int64 in the unit of the other profile")
@@ -127,9 +128,10 @@ func savedBaseTotal(x *index.Index, values []int64) (total int64) {
 // Abs returns the size of a value.
 func Abs(value int64) int64 { return max(value, -value) }
 
-func (v *View) nameFrames() error {
-	table, err := v.Source.frameTable(v.framing)
-	if v.Frames, v.frameOf = table.Frames, table.OfLine; err != nil || len(v.made) == firstTagPlace {
+func (v *View) nameFrames(ctx context.Context) error {
+	table, err := v.Catalog.frameTable(ctx, v.framing)
+	v.Frames, v.frameOf = table.Frames, table.OfLine
+	if err != nil || len(v.made) == firstTagPlace {
 		return err
 	}
 	var tagFrames []model.Frame

@@ -130,7 +130,8 @@ func (t *Tree) place(e *expander, n *node, own [2]int64) {
 	for i := range e.groups {
 		g := &e.groups[i]
 		sum += float64(t.weigh(g.size))
-		if g.from, g.to = edge, edge; whole > 0 {
+		g.from, g.to = edge, edge
+		if whole > 0 {
 			g.to = min(n.to, n.from+(n.to-n.from)*(sum/whole))
 		}
 		edge = g.to

@@ -69,7 +69,8 @@ func (t *Tree) firstMatch(s stack, matched []bool) (depth int, path uint64) {
 	for depth := range s.depth() {
 		frame := t.step(&s, depth) &^ view.Inlined
 		hi, lo := bits.Mul64(path^uint64(frame+1), 0x9e3779b97f4a7c15)
-		if path = hi ^ lo; matched[frame] {
+		path = hi ^ lo
+		if matched[frame] {
 			return depth + 1, path
 		}
 	}

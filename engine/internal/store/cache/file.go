@@ -76,7 +76,8 @@ func (f *File) readTable(data []byte, key Key) error {
 	if len(data) < headSize+8 || !bytes.HasPrefix(data, append([]byte(magic), key[:]...)) {
 		return ErrDamaged
 	}
-	if f.end = data[len(data)-len(magic):]; f.Whole() != nil {
+	f.end = data[len(data)-len(magic):]
+	if f.Whole() != nil {
 		return ErrDamaged
 	}
 	count := order.Uint64(data[headSize-8:])

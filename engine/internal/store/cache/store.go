@@ -91,7 +91,8 @@ func (s Store) Write(key Key, sections [][]byte) error {
 		return err
 	}
 	// No Sync: what a crash leaves behind fails its checksums.
-	if err = errors.Join(writeFile(temp, key, sections), temp.Close()); err == nil {
+	err = errors.Join(writeFile(temp, key, sections), temp.Close())
+	if err == nil {
 		err = os.Rename(temp.Name(), s.path(key))
 	}
 	if err != nil {
@@ -126,7 +127,8 @@ func (s Store) evict(room int64) error {
 	}
 	slices.SortFunc(files, func(a, b fs.FileInfo) int { return b.ModTime().Compare(a.ModTime()) })
 	for _, file := range files {
-		if room -= file.Size(); room < 0 {
+		room -= file.Size()
+		if room < 0 {
 			if failed := os.Remove(filepath.Join(s.Dir, file.Name())); !errors.Is(failed, fs.ErrNotExist) {
 				err = errors.Join(err, failed)
 			}

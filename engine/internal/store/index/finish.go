@@ -105,7 +105,8 @@ func (d *decoder) linkFunctions() error {
 			if key == None {
 				continue
 			}
-			if lines[i].Function = functions.find(key); lines[i].Function != None {
+			lines[i].Function = functions.find(key)
+			if lines[i].Function != None {
 				continue
 			}
 			if id := d.functions.id(key); id != 0 || len(lines) > 1 {
@@ -130,7 +131,8 @@ func (d *decoder) linkLocations() error {
 		return err
 	}
 	for i, key := range d.x.Stacks {
-		if d.x.Stacks[i] = locations.find(key); d.x.Stacks[i] == None {
+		d.x.Stacks[i] = locations.find(key)
+		if d.x.Stacks[i] == None {
 			return fmt.Errorf("a sample refers to location id %d, which is missing", d.locations.id(key))
 		}
 	}
@@ -167,7 +169,8 @@ func (d *decoder) sum() error {
 			if v < 0 {
 				v = -v
 			}
-			if total += uint64(v); total > math.MaxInt64 {
+			total += uint64(v)
+			if total > math.MaxInt64 {
 				return fmt.Errorf("the sum of sample type %q overflows int64", x.String(x.SampleTypes[t].Type))
 			}
 		}

@@ -18,7 +18,8 @@ func (d *decoder) sample(record *fields) error {
 		case 2:
 			d.values = f.numbers(d.values)
 		case 3:
-			if d.labels = append(d.labels, d.label(&f)); int64(len(d.labels)) > limits.SampleLabels.Max {
+			d.labels = append(d.labels, d.label(&f))
+			if int64(len(d.labels)) > limits.SampleLabels.Max {
 				return limits.SampleLabels.Check(int64(len(d.labels)))
 			}
 		}

@@ -49,7 +49,8 @@ func (f *fields) next() bool {
 
 func (f *fields) nextLong() bool {
 	var n int
-	if f.number, f.kind, n = protowire.ConsumeTag(f.rest); n < 0 {
+	f.number, f.kind, n = protowire.ConsumeTag(f.rest)
+	if n < 0 {
 		return f.stop(n)
 	}
 	b := f.rest[n:]

@@ -37,7 +37,8 @@ func (x *Index) First(hash uint64) uint32 {
 
 // Add stores a number, which must be less than the largest uint32.
 func (x *Index) Add(hash uint64, number uint32) {
-	if x.used++; 2*x.used > len(x.cells) {
+	x.used++
+	if 2*x.used > len(x.cells) {
 		old := x.cells
 		x.cells = make([]uint64, max(16, 2*len(old)))
 		for _, cell := range old {

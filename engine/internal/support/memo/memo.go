@@ -2,6 +2,7 @@
 package memo
 
 import (
+	"context"
 	"slices"
 	"sync"
 )
@@ -16,18 +17,26 @@ type Cache[K comparable, V any] struct {
 }
 
 type entry[K comparable, V any] struct {
-	key   K
-	mu    sync.Mutex
+	key K
+	// turn holds a token while a caller reads or computes the value. Unlike a
+	// mutex, it can be waited for together with a context.
+	turn  chan struct{}
 	value V
 	ready bool
 }
 
 // Get returns the result for key. Callers that want the same one wait for each
-// other, so it is computed once. An error is not kept.
-func (c *Cache[K, V]) Get(key K, compute func() (V, error)) (V, error) {
+// other, so it is computed once; a caller stops waiting when its context ends.
+// An error is not kept, so the next in line computes anew.
+func (c *Cache[K, V]) Get(ctx context.Context, key K, compute func() (V, error)) (V, error) {
 	e := c.touch(key)
-	e.mu.Lock()
-	defer e.mu.Unlock()
+	select {
+	case e.turn <- struct{}{}:
+		defer func() { <-e.turn }()
+	case <-ctx.Done():
+		var none V
+		return none, ctx.Err()
+	}
 	if !e.ready {
 		value, err := compute()
 		if err != nil {
@@ -38,10 +47,16 @@ func (c *Cache[K, V]) Get(key K, compute func() (V, error)) (V, error) {
 	return e.value, nil
 }
 
+// Quick is Get for a result that cannot fail, and is too quickly made to be worth cancelling.
+func (c *Cache[K, V]) Quick(key K, compute func() V) V {
+	value, _ := c.Get(context.Background(), key, func() (V, error) { return compute(), nil })
+	return value
+}
+
 func (c *Cache[K, V]) touch(key K) *entry[K, V] {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	e := &entry[K, V]{key: key}
+	e := &entry[K, V]{key: key, turn: make(chan struct{}, 1)}
 	if i := slices.IndexFunc(c.entries, func(e *entry[K, V]) bool { return e.key == key }); i >= 0 {
 		e = c.entries[i]
 		c.entries = slices.Delete(c.entries, i, i+1)

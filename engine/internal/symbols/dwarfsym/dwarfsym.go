@@ -44,7 +44,8 @@ func Open(ctx context.Context, from, shared *objfile.File) (*File, error) {
 	if len(f.info) == 0 {
 		return f, nil // a supplement that holds only strings
 	}
-	if f.Data, err = dwarf.New(data[4], nil, nil, f.info, f.line, nil, data[3], f.str); err != nil {
+	f.Data, err = dwarf.New(data[4], nil, nil, f.info, f.line, nil, data[3], f.str)
+	if err != nil {
 		return nil, err
 	}
 	for i := 5; i < len(names); i++ {
@@ -61,7 +62,8 @@ func Open(ctx context.Context, from, shared *objfile.File) (*File, error) {
 	f.code = region.Layered(code)
 
 	if shared != nil {
-		if f.shared, err = Open(ctx, shared, nil); err != nil {
+		f.shared, err = Open(ctx, shared, nil)
+		if err != nil {
 			return nil, err
 		}
 		_, err = f.shared.roots()

@@ -64,7 +64,8 @@ func (c *cursor) skipUnitHeader() {
 // survives running out of memory.
 func checkLineHeader(section cursor) (version uint16, sound bool) {
 	c := section.unit()
-	if version = c.order.Uint16(c.fixed(2)); version < 5 {
+	version = c.order.Uint16(c.fixed(2))
+	if version < 5 {
 		return version, len(c.data) > 0
 	}
 	c.take(2 + c.offsetSize + 5)

@@ -103,7 +103,8 @@ func (s *Section) read() (data []byte, err error) {
 	var r io.Reader = io.NewSectionReader(s.raw, 0, s.raw.Size())
 	size := uint64(s.raw.Size())
 	if s.inflate != nil {
-		if r, size, err = s.inflate(); err != nil {
+		r, size, err = s.inflate()
+		if err != nil {
 			return nil, err
 		}
 	}

@@ -102,7 +102,8 @@ func open(f *objfile.File, data []byte, addr uint64) (*Table, error) {
 	t := &Table{order: f.Order, quantum: uint64(data[6]), word: uint64(data[7])}
 	var header [headerWords]uint64
 	for i := range header {
-		if header[i] = t.wordAt(data[8:], uint64(i)); i != headerText && header[i] > uint64(len(data)) {
+		header[i] = t.wordAt(data[8:], uint64(i))
+		if i != headerText && header[i] > uint64(len(data)) {
 			return nil, nil
 		}
 	}
@@ -192,7 +193,8 @@ func OldSymbols(f *objfile.File) ([]symtab.Symbol, error) {
 	var text uint64 // earlier tables have whole addresses
 	if f.Order.Uint32(data) == magic118 {
 		header := Table{order: f.Order, word: uint64(data[7])}
-		if text = header.wordAt(data[8:], headerText); text == 0 {
+		text = header.wordAt(data[8:], headerText)
+		if text == 0 {
 			return nil, nil
 		}
 	}

@@ -71,11 +71,13 @@ type decoder struct {
 func (d *decoder) require(condition bool) { d.ok = d.ok && condition }
 
 func take[T any](d *decoder) []T {
-	if d.require(len(d.data) >= 8); !d.ok {
+	d.require(len(d.data) >= 8)
+	if !d.ok {
 		return nil
 	}
 	count, rest, each := binary.NativeEndian.Uint64(d.data), d.data[8:], uint64(unsafe.Sizeof(*new(T)))
-	if d.require(count <= uint64(len(rest)&^7)/each); !d.ok {
+	d.require(count <= uint64(len(rest)&^7)/each)
+	if !d.ok {
 		return nil
 	}
 	d.data = rest[(count*each+7)&^7:]

@@ -9,7 +9,7 @@ import (
 // Overview fills dst with a small picture of the whole graph, in which so many rows span the height.
 // Each row comes from the first sheet that reaches it.
 func Overview(dst *image.RGBA, rows int, colors Colors, marks Marks, sheets ...*Sheet) {
-	g := Grid{View: Whole, Width: dst.Rect.Dx()}
+	g := Grid{Camera: Whole, Width: dst.Rect.Dx()}
 	for y := range dst.Rect.Dy() {
 		line, depth := dst.Pix[y*dst.Stride:][:4*g.Width], y*rows/dst.Rect.Dy()
 		fillSpan(line, 0, g.Width, colors.Ground)

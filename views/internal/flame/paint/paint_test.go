@@ -48,11 +48,11 @@ func painted(t *testing.T, stacks string, marks Marks) *image.RGBA {
 func TestHitTestingAgreesWithThePixels(t *testing.T) {
 	for seed := range uint64(20) {
 		sheet := sheetOf(t, read(t, fixtures.Random(seed)), 300)
-		view := Whole.Zoomed(1+float64(seed%4), 0.3)
-		view.Scroll = float64(seed%3) * 0.7
+		camera := Whole.Zoomed(1+float64(seed%4), 0.3)
+		camera.Scroll = float64(seed%3) * 0.7
 		dst, p := image.NewRGBA(image.Rect(0, 0, 300, 200)), NewPainter(1+float32(seed%3)/2)
-		p.Paint(dst, view, light, Marks{}, sheet)
-		grid := p.Grid(view, dst.Rect.Size())
+		p.Paint(dst, camera, light, Marks{}, sheet)
+		grid := p.Grid(camera, dst.Rect.Size())
 		for i := range 300 * 200 {
 			at := image.Pt(i%300, i/300)
 			n, hit := sheet.At(grid.Locate(at))
@@ -111,7 +111,8 @@ func BenchmarkPaint(b *testing.B) {
 	var p *engine.Profile
 	if path := os.Getenv("PROFLENS_BENCH_PROFILE"); path != "" {
 		var err error
-		if p, err = engine.Open(b.Context(), path, engine.Options{}); err != nil {
+		p, err = engine.Open(b.Context(), path, engine.Options{})
+		if err != nil {
 			b.Fatal(err)
 		}
 	} else {

@@ -52,14 +52,14 @@ func (p *Painter) Scale() float32 { return p.scale }
 
 func (p *Painter) pixels(units float32) int { return max(1, int(units*p.scale+0.5)) }
 
-// Grid places a view on a picture of the given size.
-func (p *Painter) Grid(v View, size image.Point) Grid {
-	return Grid{View: v, Width: size.X, Height: size.Y, Row: p.pixels(RowHeight)}
+// Grid places a camera on a picture of the given size.
+func (p *Painter) Grid(v Camera, size image.Point) Grid {
+	return Grid{Camera: v, Width: size.X, Height: size.Y, Row: p.pixels(RowHeight)}
 }
 
-// Paint fills dst with a view of the sheets. Later sheets cover earlier ones,
+// Paint fills dst with a camera of the sheets. Later sheets cover earlier ones,
 // which lets a coarse layout stand in where a finer one has yet to arrive.
-func (p *Painter) Paint(dst *image.RGBA, v View, colors Colors, marks Marks, sheets ...*Sheet) {
+func (p *Painter) Paint(dst *image.RGBA, v Camera, colors Colors, marks Marks, sheets ...*Sheet) {
 	if len(p.body) != 4*dst.Rect.Dx() {
 		p.body, p.edge = make([]byte, 4*dst.Rect.Dx()), make([]byte, 4*dst.Rect.Dx())
 	}

@@ -128,8 +128,8 @@ func (s *Sheet) Beside(n model.Node, step int) (model.Node, bool) {
 	return row[i], true
 }
 
-// Covers reports whether the sheet reaches across the whole view.
-func (s *Sheet) Covers(v View) bool { return s.From <= v.From && s.To >= v.To }
+// Covers reports whether the sheet reaches across the whole camera.
+func (s *Sheet) Covers(v Camera) bool { return s.From <= v.From && s.To >= v.To }
 
 // Serves reports whether the sheet has all that a layout of v would have.
 func (s *Sheet) Serves(v model.Viewport) bool {

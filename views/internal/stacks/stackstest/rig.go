@@ -62,7 +62,8 @@ func (r *Rig) Show(texts ...string) {
 	a, backend := engine.Analyze(profiles[0]), panel.Backend{New: []model.Info{profiles[len(profiles)-1].Info()}}
 	if len(profiles) == 2 {
 		var err error
-		if a, err = engine.Compare(r.t.Context(), profiles[:1], profiles[1:]); err != nil {
+		a, err = engine.Compare(r.t.Context(), profiles[:1], profiles[1:])
+		if err != nil {
 			r.t.Fatal(err)
 		}
 		backend.Base = []model.Info{profiles[0].Info()}

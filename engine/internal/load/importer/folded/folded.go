@@ -31,7 +31,8 @@ func titleLines(head []byte) map[int]bool {
 	title := map[int]bool{}
 	position, words := -1, false
 	for line := range bytes.Lines(head) {
-		if line = lines.TrimEnd(line); len(line) == 0 || isComment(line) {
+		line = lines.TrimEnd(line)
+		if len(line) == 0 || isComment(line) {
 			title[position] = title[position] || words
 			continue
 		}
@@ -154,7 +155,8 @@ func (r *reader) readLine(line []byte) {
 	columns := len(r.b.SampleTypes)
 	for column := columns - 1; column >= 0; column-- {
 		var ok bool
-		if line, counts[column], ok = cutCount(line); !ok {
+		line, counts[column], ok = cutCount(line)
+		if !ok {
 			r.in.Skip([]string{"is not a stack with a count", "is not a stack with two counts"}[columns-1])
 			return
 		}

@@ -100,11 +100,13 @@ func (r *reader) addFrame(line []byte) bool {
 		name := string(key[:length])
 		f, number := builder.Function{Name: name, SystemName: name}, int64(0)
 		m := sourceLine.FindSubmatch(line)
-		if found = m != nil; found {
+		found = m != nil
+		if found {
 			f.File = string(m[1])
 			number, _ = strconv.ParseInt(string(m[2]), 10, 64) // too many digits give the largest number
 		}
-		if location = r.b.Frame(f, number); found {
+		location = r.b.Frame(f, number)
+		if found {
 			r.locations[string(key)] = location
 		}
 	}

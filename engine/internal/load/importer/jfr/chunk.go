@@ -128,7 +128,8 @@ func (c *contents) gather(events []byte) error {
 			c.addConstants(&e.body)
 		case e.kind == t.T_ACTIVE_SETTING:
 			// Only long strings are pooled, and the settings that matter here are short.
-			if e.body.skipValue(t.IDMap[e.kind], t, 0); !e.body.pooled {
+			e.body.skipValue(t.IDMap[e.kind], t, 0)
+			if !e.body.pooled {
 				c.settings = append(c.settings, e.whole...)
 			}
 		case slices.Contains(wanted, e.kind):

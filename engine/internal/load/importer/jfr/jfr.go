@@ -108,13 +108,15 @@ func (r *reader) readChunk(chunk []byte) (err error) {
 			err = fmt.Errorf("it is damaged: %v", cause)
 		}
 	}()
-	if r.p, err = openChunk(chunk); err != nil {
+	r.p, err = openChunk(chunk)
+	if err != nil {
 		return fmt.Errorf("it is damaged: %w", err)
 	}
 	r.stacks, r.locations, r.labels = map[types.StackTraceRef][]uint32{}, map[types.StackFrame]uint32{}, map[origin]builder.Labels{}
 	for r.b.Err() == nil {
 		id, err := r.p.ParseEvent()
-		if r.header = r.p.ChunkHeader(); errors.Is(err, io.EOF) {
+		r.header = r.p.ChunkHeader()
+		if errors.Is(err, io.EOF) {
 			r.b.TimeNanos = cmp.Or(r.b.TimeNanos, int64(r.header.StartNanos))
 			r.b.DurationNanos += int64(r.header.DurationNanos)
 			return nil

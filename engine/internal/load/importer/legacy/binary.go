@@ -98,7 +98,8 @@ func parse(data []byte) (p *profile.Profile, err error) {
 			p, err = nil, fmt.Errorf("damaged legacy profile: %v", cause)
 		}
 	}()
-	if p, err = profile.ParseData(data); err != nil {
+	p, err = profile.ParseData(data)
+	if err != nil {
 		return nil, fmt.Errorf("damaged legacy profile: %.200q", strings.TrimPrefix(err.Error(), "parsing profile: "))
 	}
 	return p, nil

@@ -50,7 +50,8 @@ func (c *comments) read(line []byte) bool {
 	}
 	l := c.locations[string(line)]
 	if l == nil {
-		if l = c.parseFrame(line); l == nil {
+		l = c.parseFrame(line)
+		if l == nil {
 			return !frameStart.Match(line)
 		}
 		c.locations[string(line)] = l

@@ -15,7 +15,8 @@ import (
 func Recognizes(head []byte) bool {
 	afterHeader := false
 	for line := range bytes.Lines(head) {
-		if line = lines.TrimEnd(line); len(line) == 0 || line[0] == '#' {
+		line = lines.TrimEnd(line)
+		if len(line) == 0 || line[0] == '#' {
 			continue
 		}
 		if afterHeader && lines.IsSpace(line[0]) {
@@ -112,7 +113,8 @@ func (r *reader) readLine(line []byte) {
 }
 
 func (r *reader) addFrame(id frameID) {
-	if r.chain = append(r.chain, id); int64(len(r.chain)) > limits.Depth.Max {
+	r.chain = append(r.chain, id)
+	if int64(len(r.chain)) > limits.Depth.Max {
 		r.in.Fail(limits.Depth.Check(int64(len(r.chain))))
 	}
 }

@@ -27,11 +27,13 @@ func parseHeader(line []byte) (header, bool) {
 	for rest := line; len(rest) > 0; {
 		before := line[:len(line)-len(rest)]
 		var column []byte
-		if column, rest = firstColumn(rest); column[len(column)-1] != ':' {
+		column, rest = firstColumn(rest)
+		if column[len(column)-1] != ':' {
 			continue
 		}
 		var h header
-		if h.nanos, h.timed = parseSeconds(column[:len(column)-1]); h.timed {
+		h.nanos, h.timed = parseSeconds(column[:len(column)-1])
+		if h.timed {
 			h.parseThread(before)
 			h.parseEvent(rest)
 			return h, true
@@ -121,7 +123,8 @@ func parseFrame(text []byte) (frame, bool) {
 	text, f.inlined = bytes.CutSuffix(skipSpace(text), []byte(" (inlined)"))
 	column, symbol := firstColumn(text)
 	var ok bool
-	if f.address, ok = parseHex(column); !ok {
+	f.address, ok = parseHex(column)
+	if !ok {
 		return f, f.parseSource(text)
 	}
 	if open := binaryStart(symbol); open >= 0 && !f.inlined {
@@ -171,7 +174,8 @@ func binaryStart(text []byte) int {
 		case ')':
 			depth++
 		case '(':
-			if depth--; depth > 0 {
+			depth--
+			if depth > 0 {
 				continue
 			}
 			if i == 0 || lines.IsSpace(text[i-1]) {

@@ -103,7 +103,8 @@ func (r *reader) add(p *profile) error {
 		}
 		exact := s.weight*factor + carry
 		value := math.Round(exact)
-		if carry = exact - value; !(math.Abs(value) < math.MaxInt64) {
+		carry = exact - value
+		if !(math.Abs(value) < math.MaxInt64) {
 			return fmt.Errorf("the weights of speedscope profile %.80q add up to more than a 64-bit integer holds", p.name)
 		}
 		row := r.b.Sample(stack, labels)

@@ -102,7 +102,8 @@ func (r *reader) addNode(n node) error {
 func (f callFrame) function() builder.Function {
 	name, file, line := f.FunctionName, f.URL, max(f.LineNumber+1, 0)
 	if u, err := url.Parse(file); err == nil && u.Scheme == "file" {
-		if file = u.Path; strings.Index(file, ":") == len("/C") {
+		file = u.Path
+		if strings.Index(file, ":") == len("/C") {
 			file = file[1:]
 		}
 	}
@@ -170,7 +171,8 @@ func (r *reader) walk(id int64) error {
 		if c := r.calls[position]; !c.root {
 			r.stack = append(r.stack, c.location)
 		}
-		if id, ok = r.parents[id]; !ok {
+		id, ok = r.parents[id]
+		if !ok {
 			return r.b.Err()
 		}
 	}

@@ -7,8 +7,8 @@ import (
 	"proflens/model"
 )
 
-// A View is the part of a flame graph in sight. The root's row is pinned at the top.
-type View struct {
+// A Camera is the part of a flame graph in sight. The root's row is pinned at the top.
+type Camera struct {
 	// From and To are the visible span; the whole graph is 0 to 1.
 	From, To float64
 	// Scroll is how many rows have slid under the root's.
@@ -16,52 +16,52 @@ type View struct {
 }
 
 // Whole shows the whole graph from its root.
-var Whole = View{To: 1}
+var Whole = Camera{To: 1}
 
 // narrowest keeps pixels apart in float64 arithmetic.
 const narrowest = 1e-12
 
 // Span returns the visible share of the graph's width.
-func (v View) Span() float64 { return v.To - v.From }
+func (c Camera) Span() float64 { return c.To - c.From }
 
-// Showing returns the view on a span, moved and cut to lie within the graph.
-func (v View) Showing(from, to float64) View {
+// Showing returns the camera on a span, moved and cut to lie within the graph.
+func (c Camera) Showing(from, to float64) Camera {
 	size := min(1, max(narrowest, to-from))
-	v.From = max(0, min(from, 1-size))
-	v.To = min(1, v.From+size)
-	return v
+	c.From = max(0, min(from, 1-size))
+	c.To = min(1, c.From+size)
+	return c
 }
 
 // Zoomed magnifies by a factor and keeps what is at the given share of the width in place.
-func (v View) Zoomed(factor, share float64) View {
-	size := min(1, max(narrowest, v.Span()/factor))
-	from := v.From + (v.Span()-size)*share
-	return v.Showing(from, from+size)
+func (c Camera) Zoomed(factor, share float64) Camera {
+	size := min(1, max(narrowest, c.Span()/factor))
+	from := c.From + (c.Span()-size)*share
+	return c.Showing(from, from+size)
 }
 
 // Panned moves right by a share of the visible width.
-func (v View) Panned(share float64) View {
-	return v.Showing(v.From+share*v.Span(), v.To+share*v.Span())
+func (c Camera) Panned(share float64) Camera {
+	return c.Showing(c.From+share*c.Span(), c.To+share*c.Span())
 }
 
-// Towards returns a step of the way to another view. The zoom changes by a
+// Towards returns a step of the way to another camera. The zoom changes by a
 // constant factor, which the eye takes for constant speed.
-func (v View) Towards(end View, step float64) View {
+func (c Camera) Towards(end Camera, step float64) Camera {
 	if step >= 1 {
 		return end
 	}
-	size := v.Span() * math.Pow(end.Span()/v.Span(), step)
+	size := c.Span() * math.Pow(end.Span()/c.Span(), step)
 	moved := step
-	if change := end.Span() - v.Span(); math.Abs(change) > v.Span()/1000 {
-		moved = (size - v.Span()) / change
+	if change := end.Span() - c.Span(); math.Abs(change) > c.Span()/1000 {
+		moved = (size - c.Span()) / change
 	}
-	from := v.From + (end.From-v.From)*moved
-	return View{From: from, To: from + size, Scroll: v.Scroll + (end.Scroll-v.Scroll)*step}
+	from := c.From + (end.From-c.From)*moved
+	return Camera{From: from, To: from + size, Scroll: c.Scroll + (end.Scroll-c.Scroll)*step}
 }
 
-// A Grid places a view on pixels. Painting and hit testing share it, so they agree.
+// A Grid places a camera on pixels. Painting and hit testing share it, so they agree.
 type Grid struct {
-	View
+	Camera
 	Width, Height, Row int
 }
 

@@ -1,0 +1,63 @@
+package engine
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"proflens/engine/internal/load/importer"
+	"proflens/engine/internal/load/inflate"
+)
+
+// ListFolder returns the paths of the profiles in a folder, by name. It leaves
+// out subfolders, hidden files, and files that are plainly something else, such
+// as notes or the profiled program. A file that is named like a profile is
+// always listed, so that opening it tells what is wrong with it.
+func ListFolder(dir string) ([]string, error) {
+	entries, err := os.ReadDir(dir)
+	if err != nil {
+		return nil, named(dir, err)
+	}
+	var paths []string
+	for _, entry := range entries {
+		path := filepath.Join(dir, entry.Name())
+		if strings.HasPrefix(entry.Name(), ".") || strings.EqualFold(entry.Name(), "Thumbs.db") {
+			continue
+		}
+		if stat, err := os.Stat(path); err == nil && !stat.Mode().IsRegular() {
+			continue
+		}
+		if namedLikeProfile(entry.Name()) || !isNoProfile(path) {
+			paths = append(paths, path)
+		}
+	}
+	if len(paths) == 0 {
+		return nil, fmt.Errorf("%s: the folder holds no profiles", dir)
+	}
+	return paths, nil
+}
+
+func namedLikeProfile(name string) bool {
+	return slices.ContainsFunc(strings.Split(strings.ToLower(name), ".")[1:], func(extension string) bool {
+		return slices.Contains([]string{"pprof", "prof", "pb", "pgo", "heap", "folded", "collapsed", "cpuprofile", "speedscope", "jfr"}, extension)
+	})
+}
+
+// isNoProfile is false for a file that cannot be read, whose error Open gives.
+func isNoProfile(path string) bool {
+	file, err := os.Open(path)
+	if err != nil {
+		return false
+	}
+	defer func() { _ = file.Close() }()
+	contents, err := inflate.Open(file, importer.HeadSize)
+	if err != nil {
+		return false
+	}
+	head, err := contents.Peek(importer.HeadSize)
+	return len(head) == 0 && errors.Is(err, io.EOF) || importer.IsNoProfile(head)
+}

@@ -1,0 +1,95 @@
+package view
+
+import (
+	"context"
+	"proflens/engine/internal/query/frames"
+	"proflens/engine/internal/query/names"
+	"proflens/engine/internal/query/tags"
+	"proflens/engine/internal/store/index"
+	"proflens/engine/internal/support/memo"
+	"proflens/model"
+)
+
+// A Catalog is an index with the tables that views derive from it, each computed
+// once when first wanted. It is safe for concurrent use.
+type Catalog struct {
+	Index *index.Index
+
+	names   memo.Cache[naming, names.Table]
+	files   memo.Cache[bool, names.Table] // by whether they are cleaned
+	frames  memo.Cache[framing, frames.Table]
+	layouts memo.Cache[framing, layout]
+	simples memo.Cache[framing, *simples]
+	drops   memo.Cache[model.Demangle, *drops]
+	tags    memo.Cache[string, *tags.Table]
+	matches memo.Cache[matching, *matches]
+}
+
+type naming struct {
+	demangle model.Demangle
+	short    bool
+}
+
+type framing struct {
+	naming
+	frames.Grain
+}
+
+// NewCatalog wraps an index.
+func NewCatalog(x *index.Index) *Catalog {
+	c := &Catalog{Index: x}
+	c.names.Size, c.files.Size, c.drops.Size, c.tags.Size, c.matches.Size = 4, 2, 2, 2, 32
+	c.frames.Size, c.layouts.Size, c.simples.Size = 3, 2, 3
+	return c
+}
+
+// DefaultNames returns each function's name under the default query.
+func (c *Catalog) DefaultNames(ctx context.Context) (names.Table, error) {
+	return c.functionNames(ctx, naming{demangle: model.DemangleDefault})
+}
+
+// SetDefaultNames supplies what DefaultNames returned for the same index before.
+func (c *Catalog) SetDefaultNames(t names.Table) {
+	c.names.Quick(naming{demangle: model.DemangleDefault}, func() names.Table { return t })
+}
+
+func (c *Catalog) functionNames(ctx context.Context, n naming) (names.Table, error) {
+	return c.names.Get(ctx, n, func() (names.Table, error) {
+		if !n.short {
+			return names.Functions(c.Index, n.demangle)
+		}
+		long, err := c.functionNames(ctx, naming{demangle: n.demangle})
+		if err != nil {
+			return names.Table{}, err
+		}
+		return long.Map(names.Short)
+	})
+}
+
+func (c *Catalog) fileNames(ctx context.Context, clean bool) (names.Table, error) {
+	return c.files.Get(ctx, clean, func() (names.Table, error) {
+		if clean {
+			return names.Files(c.Index).Map(frames.CleanFile)
+		}
+		return names.Files(c.Index), nil
+	})
+}
+
+func (c *Catalog) frameTable(ctx context.Context, f framing) (frames.Table, error) {
+	return c.frames.Get(ctx, f, func() (frames.Table, error) {
+		functions, err := c.functionNames(ctx, f.naming)
+		if err != nil {
+			return frames.Table{}, err
+		}
+		files, err := c.fileNames(ctx, true)
+		if err != nil {
+			return frames.Table{}, err
+		}
+		return frames.New(c.Index, functions, files, f.Grain, standIns[:])
+	})
+}
+
+// Tags returns the tags, with pools derived from threadKey.
+func (c *Catalog) Tags(threadKey string) *tags.Table {
+	return c.tags.Quick(threadKey, func() *tags.Table { return tags.New(c.Index, threadKey) })
+}
