@@ -7,7 +7,6 @@ package index
 
 import (
 	"math"
-	"strings"
 	"unsafe"
 
 	"proflens/engine/internal/store/cache"
@@ -123,18 +122,14 @@ const (
 	HasInlineFrames
 )
 
-// String returns a string of the table. It may outlive the index.
+// String returns a copy of a string of the table, so that a report which holds
+// it neither keeps the profile in memory nor points into a mapped file.
 func (x *Index) String(id StringID) string {
 	if int(id) >= len(x.Strings) {
 		return x.Extra[int(id)-len(x.Strings)]
 	}
 	span := x.Strings[id]
-	b := x.Bytes[span.Offset : span.Offset+span.Length]
-	s := unsafe.String(unsafe.SliceData(b), len(b))
-	if x.Keeper != nil {
-		return strings.Clone(s) // the mapping may go before the string does
-	}
-	return s
+	return string(x.Bytes[span.Offset : span.Offset+span.Length])
 }
 
 // Samples returns the number of sample records.
