@@ -54,6 +54,10 @@ type Query struct {
 	HideRuntime bool `json:"hide_runtime,omitempty"`
 	// ShortNames drops template and type arguments, which merges their instances.
 	ShortNames bool `json:"short_names,omitempty"`
+	// Time keeps the samples taken in a range. It needs a profile that has times.
+	Time TimeRange `json:"time,omitzero"`
+	// Work states how much work each side of a comparison did.
+	Work Work `json:"work,omitzero"`
 }
 
 // With returns q with the filters added, each unless it is there already.
@@ -108,5 +112,7 @@ func (q Query) Args() []string {
 	toggle("fold_recursion", q.FoldRecursion)
 	toggle("hide_runtime", q.HideRuntime)
 	toggle("short_names", q.ShortNames)
+	text("time", q.Time.String(), "")
+	text("work", q.Work.String(), "")
 	return args
 }

@@ -111,6 +111,8 @@ func queryFlags(flags *flag.FlagSet, q *model.Query) {
 	flags.BoolVar(&q.FoldRecursion, "fold_recursion", false, "keep one turn of each recursion in flame graphs")
 	flags.BoolVar(&q.HideRuntime, "hide_runtime", false, "charge runtime and standard library frames to their callers")
 	flags.BoolVar(&q.ShortNames, "short_names", false, "drop template and type arguments from names")
+	flags.Func("time", "keep the samples in `FROM:TO`, such as 1.5s:2s, counted from the first", q.Time.Set)
+	flags.Func("work", "the sides of a comparison did the `same` work, or BASE:NEW units of it", q.Work.Set)
 }
 
 func parseFilter(kind model.FilterKind, match model.Match, value string) (model.Filter, error) {
