@@ -20,6 +20,7 @@ import (
 type options struct {
 	query     model.Query
 	format    string
+	scaling   string
 	cum       bool
 	nodeCount int
 
@@ -53,9 +54,11 @@ var filterHelp = []struct {
 func newFlags(c command, o *options) *flag.FlagSet {
 	flags := flag.NewFlagSet(c.name, flag.ContinueOnError)
 	flags.SetOutput(io.Discard)
-	o.format, o.failAt = "text", math.NaN()
+	o.format, o.scaling, o.failAt = "text", "auto", math.NaN()
 	queryFlags(flags, &o.query)
-	flags.Func("format", "`text`, json or csv", oneOf(&o.format, "text", "json", "csv"))
+	flags.Func("format", "`text`, json, csv or markdown", oneOf(&o.format, "text", "json", "csv", "markdown"))
+	flags.Func("scaling", "how a comparison shows its sides: `auto`, absolute, scaled, shares or per-second",
+		oneOf(&o.scaling, "auto", "absolute", "scaled", "shares", "per-second"))
 	flags.BoolVar(&o.cum, "cum", false, "sort by cum rather than flat")
 	flags.IntVar(&o.nodeCount, "nodecount", -1, "show `N` rows, or all for 0; otherwise 30 in text and all in JSON and CSV")
 	flags.Func("binary", "a binary, or a folder of them, at `PATH` for symbols; repeatable", cmdline.AppendTo(&o.binaries))
