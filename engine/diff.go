@@ -28,8 +28,30 @@ func (a *Analysis) Diff(ctx context.Context, q model.Query) (model.Diff, error) 
 			row.BaseName = c.matching.baseName(row)
 		})
 		result.Findings = slices.Clone(result.Findings) // the cache keeps its own
+		result.Scaling = scalingOf(result.Scale)
 		return model.Diff{Header: c.table.Header, Rows: rows, Verdict: result.Verdict}, nil
 	})
+}
+
+// Scaling says how tables and flame graphs show the sides under a query, unless
+// the user chooses. It is that of Diff's verdict. Filters do not change it, so it
+// is computed once for a sample type. One profile is shown as measured.
+func (a *Analysis) Scaling(ctx context.Context, q model.Query) (model.Scaling, error) {
+	if len(a.sides) == 1 {
+		return model.Scaling{Factor: 1, Unchanged: 1}, nil
+	}
+	basis, err := a.basis(ctx, q)
+	if err != nil {
+		return model.Scaling{}, err
+	}
+	return scalingOf(basis.Whole.Scale), nil
+}
+
+func scalingOf(scale float64) model.Scaling {
+	if scale < 0.8 || scale > 1.25 {
+		return model.Scaling{Scaled: true, Factor: scale, Unchanged: scale, Reason: "the runs differ in length"}
+	}
+	return model.Scaling{Factor: 1, Unchanged: scale, Reason: "the runs are of like length"}
 }
 
 // A comparison is the two sides under one query, added up.

@@ -26,6 +26,9 @@ const (
 	WithinNoise Change = "noise"
 	Regressed   Change = "regressed"
 	Improved    Change = "improved"
+	// Moved is cost that the other side has too, under another name or in another
+	// frame, as after a rename or a change of inlining. It is no regression.
+	Moved Change = "moved"
 )
 
 // Outcome is a verdict in one word.
@@ -51,8 +54,83 @@ type Verdict struct {
 	// Detectable is the smallest change that the data could show, as a share of the base total.
 	Detectable float64
 	// Findings come most important first, one for each cause.
+	// Side effects follow the finding that they belong to.
 	Findings []Finding
+	// Moves are the costs that only moved, largest first. They are of the kind
+	// MovedCost, and do not make the outcome Changed.
+	Moves []Finding
+	// Scaling says how tables and flame graphs show the sides, unless the user chooses.
+	Scaling Scaling
+	// Total is the change of the whole profile, before filters.
+	Total TotalChange
+	// RecordLonger is how many times as long both recordings must be to show a
+	// change of 5%. It is 0 unless the outcome is TooFewSamples and length would help.
+	RecordLonger float64
+	// Advice says what would give a firmer verdict, such as stating the work. It may be empty.
+	Advice string
 }
+
+// Regression returns the first finding that fails a gate at least, a share of the
+// base total. A finding counts together with its side effects. Moved cost never fails.
+func (v Verdict) Regression(least float64) (Finding, bool) {
+	for _, f := range v.Findings {
+		share := f.Share
+		for _, effect := range v.Findings {
+			if effect.Kind == SideEffect && effect.Cause == f.Name && effect.Direction == Regressed {
+				share += effect.Share
+			}
+		}
+		if f.Direction == Regressed && share >= least {
+			return f, true
+		}
+	}
+	return Finding{}, false
+}
+
+// Scaling says how the two sides of a comparison are set against each other.
+type Scaling struct {
+	// Scaled is false where the change to show is new minus base, as measured.
+	Scaled bool
+	// Factor divides the new side's figures. It is 1 unless Scaled is set.
+	Factor float64
+	// Reason says why, as a phrase such as "the runs differ in length".
+	Reason string
+	// Unchanged is Verdict.Scale: the factor for a user who asks for scaled figures.
+	Unchanged float64
+	// Snapshot is set for what exists at one moment, such as memory in use.
+	Snapshot bool
+}
+
+// A TotalChange is how the total of one run has changed.
+type TotalChange struct {
+	// Share is the signed change as a share of the base: per run, and per unit
+	// of work where the query states the work.
+	Share float64
+	// Moved is set when the change is too large to leave unsaid.
+	Moved bool
+	// Change is the outcome of testing the total. It is tested only where the
+	// query states the work, and for snapshots.
+	Change Change
+}
+
+// FindingKind says what a finding stands for.
+type FindingKind string
+
+// The kinds of findings.
+const (
+	// OwnCode is a frame of the program, or of a library that it calls.
+	OwnCode FindingKind = "own"
+	// SideEffect is work of the language's runtime, such as garbage collection.
+	SideEffect FindingKind = "side-effect"
+	// MovedCost is the kind of Verdict.Moves.
+	MovedCost FindingKind = "moved"
+	// WholeProgram is a change of the total that no function explains. Its name
+	// is Everything, and its Function is empty.
+	WholeProgram FindingKind = "everything"
+)
+
+// Everything names the finding of the kind WholeProgram.
+const Everything = "(everything)"
 
 // A Finding names the frame where a change enters the call tree.
 type Finding struct {
@@ -66,4 +144,16 @@ type Finding struct {
 	// Share is the change after scaling, as a signed share of the base total.
 	// Low and High bound it with 95% confidence.
 	Share, Low, High float64
+
+	Kind FindingKind
+	// Activity says what a SideEffect is, such as "garbage collection". Cause is
+	// the Name of the finding that brings it about, and empty where none is known.
+	Activity, Cause string
+	// From is the name of the frame that had a MovedCost on the base side. Base
+	// and New are then the cost that moved, and Share is its size.
+	From string
+	// Chain names a few frames that hold the same change, callers first, with this one among them.
+	Chain []string
+	// Exact is set when the values are counted, not sampled. Low and High then equal Share.
+	Exact bool
 }

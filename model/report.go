@@ -68,6 +68,7 @@ type Tag struct {
 	Rows    []TagRow
 	// Untagged is the cost of the samples that lack the key.
 	Untagged, BaseUntagged int64
+	UntaggedChange         Change
 }
 
 // A TagRow is the cost of the samples with one value.
@@ -76,6 +77,8 @@ type TagRow struct {
 	Value       string
 	Number      int64
 	Total, Base int64
+	// Change says whether the sides of a comparison differ beyond noise.
+	Change Change
 }
 
 // Pools splits the cost by threadpool, largest first.
@@ -89,6 +92,7 @@ type Pools struct {
 	Pools []Pool
 	// Untagged is the cost of the samples in no pool.
 	Untagged, BaseUntagged int64
+	UntaggedChange         Change
 }
 
 // A Pool is a value of the PoolKey tag, with its values of Pools.Key.
@@ -96,6 +100,8 @@ type Pool struct {
 	Name        string
 	Total, Base int64
 	Threads     []TagRow
+	// Change says whether the sides of a comparison differ beyond noise.
+	Change Change
 }
 
 // Cost is a flat and a cumulative figure, for both sides of a comparison.
@@ -123,6 +129,8 @@ type Details struct {
 type Call struct {
 	Name        string
 	Total, Base int64
+	// Change says whether the sides of a comparison differ beyond noise.
+	Change Change
 }
 
 // A Line is the cost of one source line of a function.

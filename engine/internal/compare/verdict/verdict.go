@@ -169,7 +169,7 @@ func (f *field) findings(r reading, ofBase float64) (all []model.Finding) {
 		at := slices.IndexFunc(all, func(x model.Finding) bool { return x.Name == frame.Name && x.Direction == direction })
 		if at < 0 {
 			at, margins = len(all), append(margins, 0)
-			all = append(all, model.Finding{Frame: frame, Direction: direction, Base: cost.BaseCum, New: cost.Cum})
+			all = append(all, model.Finding{Frame: frame, Kind: model.OwnCode, Direction: direction, Base: cost.BaseCum, New: cost.Cum})
 		}
 		var samples [2]float64
 		for _, m := range c.members {
