@@ -84,7 +84,7 @@ func New(types ...ValueType) *Builder {
 
 // Sample finds or adds the sample with these locations, leaf first, and labels.
 func (b *Builder) Sample(stack []uint32, labels Labels) Row {
-	return b.SampleOf(b.stack(stack), labels)
+	return b.SampleOf(b.Stack(stack), labels)
 }
 
 // A Stack is a list of locations that the builder has stored.
@@ -101,13 +101,14 @@ func (b *Builder) Stacks(all [][]uint32) []Stack {
 	for some := range slices.Chunk(all, atOnce) {
 		b.stacks.Warm(some)
 		for _, locations := range some {
-			stacks = append(stacks, b.stack(locations))
+			stacks = append(stacks, b.Stack(locations))
 		}
 	}
 	return stacks
 }
 
-func (b *Builder) stack(locations []uint32) Stack {
+// Stack stores a list of locations, leaf first.
+func (b *Builder) Stack(locations []uint32) Stack {
 	b.framesRead += int64(len(locations))
 	stored := b.stacks.Len()
 	id := b.stacks.Intern(locations)

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"math"
 	"time"
+
+	"proflens/engine/internal/store/events"
 )
 
 // TimeKey is the numeric tag that holds a sample's time since the earliest one.
@@ -29,6 +31,19 @@ type clock struct {
 
 // SampleAt is Sample for one taken at a time, in nanoseconds from any fixed moment.
 func (b *Builder) SampleAt(stack []uint32, labels Labels, nanos int64) Row {
+	return b.SampleDuring(stack, labels, nanos, 0)
+}
+
+// SampleDuring is SampleAt for an event that lasts a number of nanoseconds.
+func (b *Builder) SampleDuring(stack []uint32, labels Labels, nanos, duration int64) Row {
+	return b.EventOf(b.Stack(stack), labels, nanos, duration)
+}
+
+// Events returns the table that belongs beside what Bytes returned, or nil.
+func (b *Builder) Events() *events.Table { return nil }
+
+// EventOf is SampleDuring for a stored stack.
+func (b *Builder) EventOf(stack Stack, labels Labels, nanos, _ int64) Row {
 	c := &b.clock
 	if c.step == 0 {
 		c.origin, c.step = nanos, int64(time.Microsecond)
@@ -39,7 +54,7 @@ func (b *Builder) SampleAt(stack []uint32, labels Labels, nanos int64) Row {
 	for b.repeats > timedBudget && c.span()/c.step >= fewestTicks*c.nextFactor() {
 		b.coarsen(c.nextFactor())
 	}
-	return b.row(b.stack(stack), labels, floorDiv(since, c.step))
+	return b.row(stack, labels, floorDiv(since, c.step))
 }
 
 func (c *clock) span() int64 { return c.latest - c.earliest }

@@ -15,7 +15,7 @@ import (
 )
 
 // Format changes whenever the layout does, or anything that goes into it.
-const Format = "profile 1"
+const Format = "profile 2"
 
 // The sections. One for the values of each sample type follows the last.
 const (

@@ -10,6 +10,7 @@ import (
 	"unsafe"
 
 	"proflens/engine/internal/store/cache"
+	"proflens/engine/internal/store/events"
 )
 
 // None is the position of a mapping or a function that is absent.
@@ -35,6 +36,9 @@ type Index struct {
 	Stacks      []uint32
 	Values      [][]int64
 	LabelSets   []uint32
+
+	// Events say when the samples were taken. It is nil in a profile without times.
+	Events *events.Table
 
 	// Set s has Labels[LabelStarts[s]:LabelStarts[s+1]]. Set 0 is empty.
 	LabelStarts []uint32
