@@ -140,3 +140,51 @@ func TestInfoIsSearched(t *testing.T) {
 	test.Type(r.canvas.Focused(), "frames read")
 	r.wantTable([]string{"Property", "Value"}, "Contents ", "Frames read 11")
 }
+
+func TestOnlyTabsThatApplyAreShown(t *testing.T) {
+	r := newRig(t, backendOf(t, "main 1"))
+	want := func(titles string) {
+		t.Helper()
+		var shown []string
+		for _, kind := range panels {
+			if r.tabs.buttons[kind.id].Visible() {
+				shown = append(shown, kind.title)
+			}
+		}
+		if got := strings.Join(shown, ", "); got != titles {
+			t.Errorf("the tabs are %s, want %s", got, titles)
+		}
+	}
+	want("Top, Flame graph, Tree, Info")
+	r.press("6")
+	want("Top, Flame graph, Tree, Diff, Info")
+	r.Show(backendOf(t, program, program))
+	r.loop.Wait()
+	want("Top, Flame graph, Tree, Tags, Threadpools, Diff, Info")
+}
+
+func TestTurnToTakesIDsAndReleasedTitles(t *testing.T) {
+	r := newRig(t, backendOf(t, program))
+	for title, id := range map[string]string{
+		"Top": "top", "Flame graph": "flame", "Tree": "tree", "Tags": "tags", "Threadpools": "threadpools", "Diff": "diff", "Info": "info",
+	} {
+		for _, name := range []string{title, id} {
+			r.Show(backendOf(t, program))
+			r.TurnTo(name)
+			r.loop.Wait()
+			if r.Panel() != title || r.PanelID() != id {
+				t.Errorf("%q turns to %q, %q", name, r.Panel(), r.PanelID())
+			}
+		}
+	}
+}
+
+func TestClosingDropsThePanels(t *testing.T) {
+	r := newRig(t, backendOf(t, program))
+	r.ShowDetails(true)
+	r.press("2", "4")
+	r.Welcome()
+	if n := len(r.tabs.pages) + len(r.tabs.main.Objects) + len(r.tabs.side.Objects); n != 0 {
+		t.Errorf("%d pages and bodies are left", n)
+	}
+}

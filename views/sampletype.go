@@ -4,7 +4,6 @@ import (
 	"context"
 	"slices"
 	"strconv"
-	"strings"
 
 	"proflens/internal/background"
 	"proflens/model"
@@ -39,7 +38,7 @@ func typeName(i int, b Backend) string {
 	case name == "" || numeric == nil || slices.IndexFunc(b.SampleTypes, func(t model.SampleType) bool { return t.Name == name }) != i:
 		return strconv.Itoa(i) // the name would pick another
 	}
-	return strings.Clone(name)
+	return name
 }
 
 // leaveEmptyType turns from a default sample type without values to one that has some, if possible in the same unit.

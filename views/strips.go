@@ -115,7 +115,7 @@ func (s *statusBar) note(notes []string) {
 	case 0:
 	case 1:
 		s.warnings.SetText("1 warning")
-		s.warnings.Tip = strings.Clone(warnings[0])
+		s.warnings.Tip = warnings[0]
 	default:
 		s.warnings.SetText(units.Count(int64(len(warnings))) + " warnings")
 		s.warnings.Tip = "The Info panel lists them"

@@ -2,7 +2,6 @@ package views
 
 import (
 	"image"
-	"slices"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
@@ -12,28 +11,20 @@ import (
 	"proflens/internal/tabular"
 	"proflens/model"
 	"proflens/views/internal/control"
-	"proflens/views/internal/details"
-	"proflens/views/internal/diff"
-	"proflens/views/internal/flame"
-	"proflens/views/internal/info"
 	"proflens/views/internal/panel"
-	"proflens/views/internal/pools"
-	"proflens/views/internal/tags"
-	"proflens/views/internal/top"
-	"proflens/views/internal/tree"
 )
 
-var tabNames = []panel.Name{panel.Top, panel.Flame, panel.CallTree, panel.Tags, panel.Threadpools, panel.Diff, panel.Info}
+var tabNames = []panel.ID{panel.Top, panel.Flame, panel.CallTree, panel.Tags, panel.Threadpools, panel.Diff, panel.Info}
 
 // tabs holds the panels. Each is made when it is first shown.
 type tabs struct {
 	w             *Workspace
 	content       fyne.CanvasObject
-	buttons       map[panel.Name]*control.Button
-	split         *fyne.Container
+	buttons       map[panel.ID]*control.Button
+	bar, split    *fyne.Container
 	main, side    *fyne.Container
-	pages         map[panel.Name]*page
-	current, seen panel.Name
+	pages         map[panel.ID]*page
+	current, seen panel.ID
 	details       bool
 }
 
@@ -44,56 +35,39 @@ type page struct {
 }
 
 func newTabs(w *Workspace) *tabs {
-	t := &tabs{w: w, buttons: map[panel.Name]*control.Button{}, pages: map[panel.Name]*page{}, current: panel.Top}
-	bar := container.New(layout.NewCustomPaddedHBoxLayout(0))
-	for _, name := range tabNames {
-		t.buttons[name] = control.NewButton(w.host, string(name), "", func() { t.turnTo(name) })
-		t.buttons[name].Kind = control.Tab
-		bar.Objects = append(bar.Objects, t.buttons[name])
+	t := &tabs{w: w, buttons: map[panel.ID]*control.Button{}, pages: map[panel.ID]*page{}, current: panel.Top}
+	t.bar = container.New(layout.NewCustomPaddedHBoxLayout(0))
+	for _, kind := range panels {
+		button := control.NewButton(w.host, kind.title, "", func() { t.turnTo(kind.id) })
+		button.Kind = control.Tab
+		t.buttons[kind.id] = button
+		t.bar.Objects = append(t.bar.Objects, button)
 	}
-	t.buttons[panel.Details] = control.NewButton(w.host, "Details", "Callers, callees, tags and source of the selected function (D)",
+	t.buttons[panel.Details] = control.NewButton(w.host, detailsPanel.title, "Callers, callees, tags and source of the selected function (D)",
 		func() { w.ShowDetails(!t.details) })
 	t.main, t.side = container.NewStack(), container.NewStack()
 	t.side.Hidden = true
 	t.split = control.Split(t.main, t.side, 0.68)
-	row := control.Pad(0, 4, control.Row(bar, bar, control.Pad(3, 4, t.buttons[panel.Details])))
+	row := control.Pad(0, 4, control.Row(t.bar, t.bar, control.Pad(3, 4, t.buttons[panel.Details])))
 	t.content = control.Column(t.split, control.OnChrome(row), control.Rule(), t.split)
 	return t
 }
 
-func (t *tabs) newPanel(name panel.Name) panel.Panel {
-	host := t.w.host
-	switch name {
-	case panel.Flame:
-		return flame.New(host)
-	case panel.CallTree:
-		return tree.New(host)
-	case panel.Details:
-		return details.New(host)
-	case panel.Tags:
-		return tags.New(host)
-	case panel.Threadpools:
-		return pools.New(host)
-	case panel.Diff:
-		return diff.New(host, t.w.options.Compare)
-	case panel.Info:
-		return info.New(host)
+func (t *tabs) page(id panel.ID) *page {
+	if t.pages[id] == nil {
+		p := kindOf(id).create(t.w.host)
+		t.pages[id] = &page{p, panel.NewBody(p.Content())}
+		// Pages stay in the window while hidden, so that they follow a change of theme.
+		t.parentOf(id).Add(t.pages[id].body)
 	}
-	return top.New(host)
+	return t.pages[id]
 }
 
-func (t *tabs) page(name panel.Name) *page {
-	if t.pages[name] == nil {
-		p := t.newPanel(name)
-		t.pages[name] = &page{p, panel.NewBody(p.Content())}
-		// Pages stay in the window while hidden, so that they follow a change of theme.
-		parent := t.main
-		if name == panel.Details {
-			parent = t.side
-		}
-		parent.Add(t.pages[name].body)
+func (t *tabs) parentOf(id panel.ID) *fyne.Container {
+	if id == panel.Details {
+		return t.side
 	}
-	return t.pages[name]
+	return t.main
 }
 
 // run keeps a fault in one panel from taking the window with it.
@@ -110,13 +84,15 @@ func (t *tabs) update(s panel.State) {
 		if old := t.pages[t.seen]; old != nil {
 			old.run(old.Pause)
 			control.Reveal(t.main, old.body, false)
-			t.buttons[t.seen].SetOn(false)
 		}
 		t.seen = t.current
 		t.w.host.Tip.Hide()
 		t.w.host.Status("")
-		t.buttons[t.current].SetOn(true)
 		control.Reveal(t.main, t.page(t.current).body, true)
+	}
+	for _, kind := range panels {
+		t.buttons[kind.id].SetOn(kind.id == t.current)
+		control.Reveal(t.bar, t.buttons[kind.id], kind.id == t.current || kind.applies(t.w.host.Backend()))
 	}
 	main := t.page(t.current)
 	main.run(func() { main.Update(s) })
@@ -131,21 +107,47 @@ func (t *tabs) update(s panel.State) {
 	control.Reveal(t.split, t.side, t.details)
 }
 
-// release has the panels let go of the profile. Unless all must, those in sight keep it, and with it their place, until the next arrives.
+// release lets go of the profile. Unless all must, the panels in sight keep it until the
+// next one arrives, and those with a tree keep their place in it.
 func (t *tabs) release(all bool) {
-	for name, p := range t.pages {
-		if !all && (name == t.current || name == panel.Details && t.details) {
+	for id, p := range t.pages {
+		if !all && (id == t.current || id == panel.Details && t.details) {
 			continue
 		}
 		p.run(p.Pause)
-		if r, ok := p.Panel.(panel.Releaser); ok {
-			p.run(r.Release)
+		releaser, hasTree := p.Panel.(panel.Releaser)
+		if hasTree {
+			p.run(releaser.Release)
+		}
+		if all || !hasTree {
+			t.parentOf(id).Remove(p.body)
+			delete(t.pages, id)
 		}
 	}
 }
 
-func (t *tabs) turnTo(name panel.Name) {
-	t.current = name
+// menuItems turn to each panel.
+func (t *tabs) menuItems() []*fyne.MenuItem {
+	var items []*fyne.MenuItem
+	for _, kind := range panels {
+		item := panel.Choice(kind.title, t.w.open && kind.id == t.current, func() { t.turnTo(kind.id) })
+		if kind.key != 0 {
+			item.Shortcut = shortcut(fyne.KeyName(kind.key), 0)
+		}
+		items = append(items, item)
+	}
+	return items
+}
+
+// turnByKey turns to the panel that has a key, if any does.
+func (t *tabs) turnByKey(key rune) {
+	if kind, found := findPanel(func(k panelKind) bool { return k.key == key }); found {
+		t.turnTo(kind.id)
+	}
+}
+
+func (t *tabs) turnTo(id panel.ID) {
+	t.current = id
 	t.w.update()
 	t.focus()
 }
@@ -158,7 +160,7 @@ func (t *tabs) focus() {
 	}
 }
 
-func (t *tabs) jump(to panel.Name, function string) {
+func (t *tabs) jump(to panel.ID, function string) {
 	if to == panel.Details {
 		t.w.ShowDetails(true)
 		return
@@ -178,16 +180,6 @@ func shown[T any](w *Workspace) (T, bool) {
 	}
 	t, ok := p.(T)
 	return t, ok
-}
-
-// Panel returns the title of the tab in sight.
-func (w *Workspace) Panel() string { return string(w.tabs.current) }
-
-// TurnTo shows the tab with a title, if there is one.
-func (w *Workspace) TurnTo(title string) {
-	if name := panel.Name(title); w.open && slices.Contains(tabNames, name) {
-		w.tabs.turnTo(name)
-	}
 }
 
 // DetailsShown reports whether the details stand beside the panel.

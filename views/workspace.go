@@ -65,7 +65,7 @@ func New(options Options) *Workspace {
 
 	w.host.OnChange, w.host.OnJump, w.host.OnActionsChanged = w.update, w.tabs.jump, w.RefreshMenus
 	w.host.OnStatus, w.host.OnBusy = w.status.text.SetText, w.status.setBusy
-	w.host.OnPickSourceFolder, w.host.OnRowsDrawn = options.PickSourceFolder, w.rowsDrawn
+	w.host.OnPickSourceFolder, w.host.OnCompare, w.host.OnRowsDrawn = options.PickSourceFolder, options.Compare, w.rowsDrawn
 
 	options.Window.SetPadded(false)
 	options.Window.SetContent(w.root)

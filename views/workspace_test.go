@@ -193,12 +193,12 @@ func TestEveryPanelFitsTheSmallestWindow(t *testing.T) {
 		long += "x"
 		r.host.AddFilter(model.Filter{Kind: model.Ignore, Text: long})
 	}
-	for _, name := range tabNames {
-		r.tabs.turnTo(name)
+	for _, kind := range panels {
+		r.tabs.turnTo(kind.id)
 		r.loop.Wait()
 		r.canvas.Capture()
 		if size := r.root.MinSize(); size.Width > 1024 || size.Height > 610 || r.message() != "" {
-			t.Errorf("%s needs %v, and says %q", name, size, r.message())
+			t.Errorf("%s needs %v, and says %q", kind.title, size, r.message())
 		}
 	}
 }

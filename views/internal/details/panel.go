@@ -56,13 +56,6 @@ func (p *Panel) Pause() {
 	}
 }
 
-// Release implements panel.Releaser.
-func (p *Panel) Release() {
-	p.shown = model.Details{}
-	p.showFigures()
-	p.source.show(p.shown)
-}
-
 // Update implements panel.Panel.
 func (p *Panel) Update(s panel.State) {
 	if s.Selected != p.asked || s.Sources != p.sources {

@@ -5,7 +5,6 @@ import (
 	"context"
 	"path"
 	"slices"
-	"strings"
 
 	"fyne.io/fyne/v2"
 
@@ -83,7 +82,7 @@ func (s *sourcePane) list(file listing.File) {
 			l.source.Problem, l.doubt = err.Error(), doubtAbout(l.source, function, file, nil)
 		}
 		doubt := l.doubt
-		s.title.Text, s.title.Tone = strings.Clone(l.source.Path), look.Muted
+		s.title.Text, s.title.Tone = l.source.Path, look.Muted
 		if doubt != "" {
 			s.title.Text, s.title.Tone = doubt, look.Warning
 		}

@@ -28,14 +28,14 @@ type Panel struct {
 	paused bool
 }
 
-// New returns the panel. Until there is a comparison, it offers to call compare.
-func New(host *panel.Host, compare func()) *Panel {
+// New returns the panel. Until there is a comparison, it offers to begin one.
+func New(host *panel.Host) *Panel {
 	p := &Panel{host: host, verdict: newVerdict(host), table: functions.NewDiff(host)}
 	p.table.OnArranged = p.showCount
 	p.content = control.Column(p.table.Grid, p.verdict.content, p.table.Grid)
 	p.body = panel.NewBody(p.content)
 	p.loader = host.NewLoader(p.body)
-	p.compare = control.NewButton(host, "Compare with…", "", compare)
+	p.compare = control.NewButton(host, "Compare with…", "", host.Compare)
 	p.compare.Kind = control.Outlined
 	return p
 }
@@ -96,13 +96,6 @@ func (p *Panel) showCount() {
 	if s := p.host.State(); !p.paused && !p.loader.Busy() && s.Compared {
 		p.host.Status(p.table.Count(s.Query))
 	}
-}
-
-// Release implements panel.Releaser: the names in the rows point into the profiles.
-func (p *Panel) Release() {
-	p.report = model.Diff{}
-	p.table.Show(nil, nil)
-	p.verdict.show(p.report)
 }
 
 // StepMatch implements panel.Stepper.

@@ -2,7 +2,6 @@ package flame
 
 import (
 	"slices"
-	"strings"
 
 	"fyne.io/fyne/v2"
 
@@ -68,9 +67,7 @@ func (p *Panel) tagKeys() []string {
 	backend := p.host.Backend()
 	var keys []string
 	for _, info := range slices.Concat(backend.New, backend.Base) {
-		for _, key := range info.TagKeys {
-			keys = append(keys, strings.Clone(key)) // buttons outlive the profile
-		}
+		keys = append(keys, info.TagKeys...)
 	}
 	slices.Sort(keys)
 	keys = slices.Compact(keys)

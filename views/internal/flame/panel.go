@@ -92,7 +92,7 @@ func (p *Panel) Release() {
 	}
 	p.wasCurrent, p.wasZoomed = current.Detached(), zoomed.Detached()
 	p.tree, p.current, p.zoomed = nil, model.Node{}, model.Node{}
-	p.finder.Release()
+	p.finder.Pause()
 	p.graph.clear()
 	p.minimap.follow()
 	p.crumbs.setPath(nil)

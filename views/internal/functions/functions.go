@@ -31,7 +31,7 @@ func New[T any](host *panel.Host, frame func(T) model.Frame) *Table[T] {
 	t := &Table[T]{Grid: grid.New[T](host), frame: frame}
 	t.Key = func(row T) string { return frame(row).Name }
 	t.OnSelect = func(row T) {
-		t.selected = strings.Clone(frame(row).Function)
+		t.selected = frame(row).Function
 		host.Select(t.selected)
 	}
 	t.OnActivate = func(row T) { host.Jump(panel.Flame, frame(row).Function) }

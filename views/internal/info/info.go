@@ -2,8 +2,6 @@
 package info
 
 import (
-	"strings"
-
 	"fyne.io/fyne/v2"
 
 	"proflens/internal/search"
@@ -33,7 +31,7 @@ func New(host *panel.Host) *Panel {
 		return grid.Style{}
 	}
 	p.table.OnToggle = func(f fact, open bool) {
-		p.closed[strings.Clone(f.name)] = !open
+		p.closed[f.name] = !open
 		p.show()
 	}
 	return p
@@ -81,12 +79,6 @@ func (p *Panel) show() {
 		{Title: "Property", Width: 230, Grow: 0.1, Outline: true, Cell: fact.nameCell},
 		{Title: "Value", Width: 200, Grow: 1, Cell: func(f fact) grid.Cell { return grid.Cell{Text: f.value, Tone: f.tone} }},
 	}, rows)
-}
-
-// Release implements panel.Releaser: the texts point into the profile.
-func (p *Panel) Release() {
-	p.sections = nil
-	p.show()
 }
 
 // Table implements panel.Tabler.

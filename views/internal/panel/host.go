@@ -1,8 +1,6 @@
 package panel
 
 import (
-	"strings"
-
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/driver/desktop"
 	"fyne.io/fyne/v2/widget"
@@ -19,11 +17,12 @@ type Host struct {
 	Tip *Tooltip
 
 	OnChange           func()
-	OnJump             func(to Name, function string)
+	OnJump             func(to ID, function string)
 	OnStatus           func(text string)
 	OnBusy             func(busy bool)
 	OnActionsChanged   func()
 	OnPickSourceFolder func()
+	OnCompare          func()
 	// OnRowsDrawn is called while a table with rows is being painted.
 	OnRowsDrawn func()
 
@@ -39,8 +38,8 @@ func NewHost(loop *background.Loop) *Host {
 	nothing := func() {}
 	return &Host{
 		Tip: newTooltip(), loop: loop, units: map[string]string{}, state: State{Scale: Unscaled},
-		OnChange: nothing, OnActionsChanged: nothing, OnPickSourceFolder: nothing, OnRowsDrawn: nothing,
-		OnJump: func(Name, string) {}, OnStatus: func(string) {}, OnBusy: func(bool) {},
+		OnChange: nothing, OnActionsChanged: nothing, OnPickSourceFolder: nothing, OnCompare: nothing, OnRowsDrawn: nothing,
+		OnJump: func(ID, string) {}, OnStatus: func(string) {}, OnBusy: func(bool) {},
 	}
 }
 
@@ -73,24 +72,17 @@ func (h *Host) SetQuery(q model.Query) {
 
 // AddFilter narrows the view.
 func (h *Host) AddFilter(filters ...model.Filter) {
-	q := h.state.Query
-	for _, f := range filters {
-		f.Key, f.Text = strings.Clone(f.Key), strings.Clone(f.Text) // the history outlives the profile
-		q = q.With(f)
-	}
-	h.SetQuery(q)
+	h.SetQuery(h.state.Query.With(filters...))
 }
 
 // NoteTagUnit records the unit of a numeric tag, for the chips of its ranges.
-func (h *Host) NoteTagUnit(key, unit string) { h.units[strings.Clone(key)] = strings.Clone(unit) }
+func (h *Host) NoteTagUnit(key, unit string) { h.units[key] = unit }
 
 // TagUnit returns what NoteTagUnit recorded.
 func (h *Host) TagUnit(key string) string { return h.units[key] }
 
 // Select makes a Frame.Function the selection of all panels.
-func (h *Host) Select(function string) {
-	set(h, &h.state.Selected, strings.Clone(function)) // a name from a report would keep its whole profile in memory
-}
+func (h *Host) Select(function string) { set(h, &h.state.Selected, function) }
 
 // SetSearch changes the text of the search box.
 func (h *Host) SetSearch(text string) { set(h, &h.state.Search, text) }
@@ -109,7 +101,7 @@ func set[T comparable](h *Host, field *T, value T) {
 }
 
 // Jump selects a function, switches to a panel, and has a Revealer show it there.
-func (h *Host) Jump(to Name, function string) {
+func (h *Host) Jump(to ID, function string) {
 	h.Select(function)
 	h.OnJump(to, function)
 }
@@ -122,6 +114,9 @@ func (h *Host) ActionsChanged() { h.OnActionsChanged() }
 
 // PickSourceFolder lets the user pick a folder, which is remembered. State.Sources then changes.
 func (h *Host) PickSourceFolder() { h.OnPickSourceFolder() }
+
+// Compare lets the user pick a profile to compare with.
+func (h *Host) Compare() { h.OnCompare() }
 
 // Copy puts text on the clipboard.
 func (h *Host) Copy(text string) {
@@ -148,7 +143,7 @@ func (h *Host) FunctionMenu(function string) *fyne.Menu {
 	filter := func(label string, kind model.FilterKind) *fyne.MenuItem {
 		return fyne.NewMenuItem(label, func() { h.AddFilter(model.Filter{Kind: kind, Match: model.MatchExact, Text: function}) })
 	}
-	jump := func(label string, to Name) *fyne.MenuItem {
+	jump := func(label string, to ID) *fyne.MenuItem {
 		return fyne.NewMenuItem(label, func() { h.Jump(to, function) })
 	}
 	return fyne.NewMenu("Function",
@@ -172,7 +167,7 @@ func Choice(label string, chosen bool, choose func()) *fyne.MenuItem {
 	if runes := []rune(label); len(runes) > 80 {
 		label = string(runes[:30]) + "…" + string(runes[len(runes)-50:])
 	}
-	return &fyne.MenuItem{Label: strings.Clone(plain.Text(label)), Checked: chosen, Action: choose}
+	return &fyne.MenuItem{Label: plain.Text(label), Checked: chosen, Action: choose}
 }
 
 // ShowMenu pops a menu up over an object, at an absolute position.

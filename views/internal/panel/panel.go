@@ -46,8 +46,8 @@ type Stepper interface{ StepMatch(by int) }
 // An Actor has actions of its own. The workspace asks for them after each Update and on Host.ActionsChanged.
 type Actor interface{ Actions() []*fyne.MenuItem }
 
-// A Releaser holds something that keeps a whole profile in memory, such as a Tree.
-// Release is called when that profile is closed or replaced.
+// A Releaser holds a Tree, which keeps a whole profile in memory. Release is called when
+// that profile is closed or replaced. Other panels are simply dropped, and made anew.
 type Releaser interface{ Release() }
 
 // A Tabler offers its table for export.
@@ -59,20 +59,19 @@ type Grapher interface {
 	Picture() image.Image
 }
 
-// Name identifies a panel, and is its tab's title.
-type Name string
+// An ID names a panel for good: saved views store it.
+type ID string
 
-// The panels, in the order of their tabs.
+// The panels that other code turns to.
 const (
-	Top         Name = "Top"
-	Flame       Name = "Flame graph"
-	CallTree    Name = "Tree"
-	Tags        Name = "Tags"
-	Threadpools Name = "Threadpools"
-	Diff        Name = "Diff"
-	Info        Name = "Info"
-	// Details has no tab: it stands beside the others.
-	Details Name = "Details"
+	Top         ID = "top"
+	Flame       ID = "flame"
+	CallTree    ID = "tree"
+	Tags        ID = "tags"
+	Threadpools ID = "threadpools"
+	Diff        ID = "diff"
+	Info        ID = "info"
+	Details     ID = "details"
 )
 
 // A Backend answers queries about what is open. Its functions may be slow: call them in the background.

@@ -80,9 +80,3 @@ func (in *inside) showDiff() {
 	in.scale = s.Scale
 	in.diff.Show(functions.DiffColumns(s, in.report), in.report.Rows)
 }
-
-func (in *inside) release() {
-	in.report = model.Diff{}
-	in.top.Show(nil, nil)
-	in.diff.Show(nil, nil)
-}

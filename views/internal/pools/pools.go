@@ -6,7 +6,6 @@ import (
 	"context"
 	"slices"
 	"strconv"
-	"strings"
 
 	"fyne.io/fyne/v2"
 
@@ -80,7 +79,7 @@ func New(host *panel.Host) *Panel {
 	}
 	p.list.OnSelect = func(row) { p.showInside() }
 	p.list.OnToggle = func(r row, open bool) {
-		p.open[strings.Clone(r.pool)] = open
+		p.open[r.pool] = open
 		p.showList()
 	}
 	p.list.OnSort = func(compare func(a, b row) int) {
@@ -220,7 +219,6 @@ func (p *Panel) showInside() {
 func (p *Panel) keysMenu() *fyne.Menu {
 	menu := fyne.NewMenu("")
 	for _, key := range append([]string{""}, p.report.Keys...) {
-		key := strings.Clone(key)
 		item := panel.Choice(key, key == p.state.Query.ThreadKey, func() {
 			q := p.state.Query
 			q.ThreadKey = key
@@ -235,7 +233,7 @@ func (p *Panel) keysMenu() *fyne.Menu {
 }
 
 func (p *Panel) rowItems() []*fyne.MenuItem {
-	item := func(label string, kind model.FilterKind, then panel.Name) *fyne.MenuItem {
+	item := func(label string, kind model.FilterKind, then panel.ID) *fyne.MenuItem {
 		return fyne.NewMenuItem(label, func() {
 			if r, ok := p.list.Current(); ok {
 				p.host.AddFilter(r.filter(kind, p.report.Key))
@@ -248,13 +246,6 @@ func (p *Panel) rowItems() []*fyne.MenuItem {
 		item("Exclude this pool or thread", model.TagIgnore, panel.Threadpools),
 		item("Keep it and show the flame graph", model.TagFocus, panel.Flame),
 	}
-}
-
-// Release implements panel.Releaser: the names point into the profile.
-func (p *Panel) Release() {
-	p.report = model.Pools{}
-	p.showList()
-	p.inside.release()
 }
 
 // Actions implements panel.Actor.

@@ -69,12 +69,6 @@ func (f *Finder) Pause() {
 	f.ask(model.Search{})
 }
 
-// Release forgets the names that it has seen, which would keep their profile in memory.
-func (f *Finder) Release() {
-	f.Pause()
-	f.typed, f.matcher, f.wanted = "", nil, ""
-}
-
 // Follow catches up with a tree and the state, and reports whether Matches has changed.
 func (f *Finder) Follow(tree panel.Tree, s panel.State) (changed bool) {
 	if tree != f.tree {

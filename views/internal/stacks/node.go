@@ -30,7 +30,7 @@ func (b Bookmark) Detached() Bookmark {
 	}
 	var names []string
 	for _, n := range b.tree.Path(b.id)[1:] {
-		names = append(names, strings.Clone(n.Name))
+		names = append(names, n.Name)
 	}
 	return Bookmark{names: names}
 }

@@ -231,7 +231,7 @@ func (p *Panel) keepRange(from, to int64) {
 		}
 	}
 	p.host.NoteTagUnit(p.current.Key, p.current.Unit)
-	p.host.SetQuery(q.With(model.Filter{Kind: model.TagFocus, Match: model.MatchRange, Key: strings.Clone(p.current.Key), Min: from, Max: to}))
+	p.host.SetQuery(q.With(model.Filter{Kind: model.TagFocus, Match: model.MatchRange, Key: p.current.Key, Min: from, Max: to}))
 }
 
 func (p *Panel) valueItems(pick func() (value, bool)) []*fyne.MenuItem {
@@ -248,17 +248,10 @@ func (p *Panel) valueItems(pick func() (value, bool)) []*fyne.MenuItem {
 func (p *Panel) groupItem(key string) *fyne.MenuItem {
 	return fyne.NewMenuItem("Group the flame graph by this tag", func() {
 		q := p.state.Query
-		q.TagRoots = []string{strings.Clone(key)}
+		q.TagRoots = []string{key}
 		p.host.SetQuery(q)
 		p.host.Jump(panel.Flame, "")
 	})
-}
-
-// Release implements panel.Releaser: keys and values point into the profile.
-func (p *Panel) Release() {
-	p.header = model.Header{}
-	p.keys.Set(nil, nil)
-	p.showValues(key{Tag: model.Tag{Key: strings.Clone(p.current.Key)}})
 }
 
 // Actions implements panel.Actor.
@@ -266,7 +259,7 @@ func (p *Panel) Actions() []*fyne.MenuItem {
 	if len(p.current.values) == 0 {
 		return nil
 	}
-	return append(p.valueItems(p.values.Current), p.groupItem(strings.Clone(p.current.Key)), p.values.SortMenu())
+	return append(p.valueItems(p.values.Current), p.groupItem(p.current.Key), p.values.SortMenu())
 }
 
 // Table implements panel.Tabler.

@@ -88,9 +88,6 @@ func (p *Panel) Reveal(function string) {
 	}
 }
 
-// Release implements panel.Releaser: the names in the rows point into the profile.
-func (p *Panel) Release() { p.table.Show(nil, nil) }
-
 // StepMatch implements panel.Stepper.
 func (p *Panel) StepMatch(by int) { p.table.Step(by) }
 

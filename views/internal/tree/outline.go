@@ -4,7 +4,6 @@ import (
 	"context"
 	"maps"
 	"slices"
-	"strings"
 
 	"proflens/model"
 	"proflens/views/internal/panel"
@@ -37,14 +36,14 @@ func (o outline) closing(id model.NodeID) outline {
 	return less
 }
 
-// detached returns what carriedTo needs of the outline, without keeping its profile in memory.
+// detached returns the little that carriedTo needs of the outline.
 func (o outline) detached() outline {
 	bare := outline{}
 	for id, children := range o {
 		bare[id] = []model.Node{}
 		for _, n := range children {
 			if o[n.ID] != nil {
-				bare[id] = append(bare[id], model.Node{ID: n.ID, Frame: model.Frame{Name: strings.Clone(n.Name)}})
+				bare[id] = append(bare[id], model.Node{ID: n.ID, Frame: model.Frame{Name: n.Name}})
 			}
 		}
 	}

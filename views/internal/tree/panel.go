@@ -125,7 +125,7 @@ func (p *Panel) Pause() {
 func (p *Panel) Release() {
 	p.wasCursor = p.bookmark().Detached()
 	p.shown = loaded{inverted: p.shown.inverted, outline: p.shown.outline.detached()}
-	p.finder.Release()
+	p.finder.Pause()
 	p.grid.Set(nil, nil)
 }
 

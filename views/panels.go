@@ -1,0 +1,82 @@
+package views
+
+import (
+	"slices"
+
+	"proflens/model"
+	"proflens/views/internal/details"
+	"proflens/views/internal/diff"
+	"proflens/views/internal/flame"
+	"proflens/views/internal/info"
+	"proflens/views/internal/panel"
+	"proflens/views/internal/pools"
+	"proflens/views/internal/tags"
+	"proflens/views/internal/top"
+	"proflens/views/internal/tree"
+)
+
+// A panelKind is one line of the list of panels.
+type panelKind struct {
+	id    panel.ID
+	title string
+	// key turns to the panel, alone or with Ctrl. It is a digit, or 0 for none.
+	key    rune
+	create func(*panel.Host) panel.Panel
+	// applies says whether the panel has a tab for what is open. Its key works even without one, and the panel then says why it is empty.
+	applies func(Backend) bool
+}
+
+// panels lists the tabs in their order.
+var panels = []panelKind{
+	{panel.Top, "Top", '1', creator(top.New), always},
+	{panel.Flame, "Flame graph", '2', creator(flame.New), always},
+	{panel.CallTree, "Tree", '3', creator(tree.New), always},
+	{panel.Tags, "Tags", '4', creator(tags.New), hasTags},
+	{panel.Threadpools, "Threadpools", '5', creator(pools.New), hasTags},
+	{panel.Diff, "Diff", '6', creator(diff.New), isComparison},
+	{panel.Info, "Info", '7', creator(info.New), always},
+}
+
+// detailsPanel has no tab: it stands beside the others.
+var detailsPanel = panelKind{id: panel.Details, title: "Details", create: creator(details.New)}
+
+func creator[P panel.Panel](create func(*panel.Host) P) func(*panel.Host) panel.Panel {
+	return func(host *panel.Host) panel.Panel { return create(host) }
+}
+
+func always(Backend) bool { return true }
+
+func isComparison(b Backend) bool { return len(b.Base) > 0 }
+
+func hasTags(b Backend) bool {
+	return slices.ContainsFunc(slices.Concat(b.Base, b.New), func(run model.Info) bool { return len(run.TagKeys) > 0 })
+}
+
+// findPanel returns the first tab that matches.
+func findPanel(matches func(panelKind) bool) (panelKind, bool) {
+	if i := slices.IndexFunc(panels, matches); i >= 0 {
+		return panels[i], true
+	}
+	return panelKind{}, false
+}
+
+func kindOf(id panel.ID) panelKind {
+	if kind, ok := findPanel(func(k panelKind) bool { return k.id == id }); ok {
+		return kind
+	}
+	return detailsPanel
+}
+
+// Panel returns the title of the tab in sight.
+func (w *Workspace) Panel() string { return kindOf(w.tabs.current).title }
+
+// PanelID returns the id of the tab in sight, such as "top" or "flame". Unlike a title, it never changes.
+func (w *Workspace) PanelID() string { return string(w.tabs.current) }
+
+// TurnTo shows the tab with an id or a title, if there is one.
+func (w *Workspace) TurnTo(name string) {
+	kind, found := findPanel(func(k panelKind) bool { return string(k.id) == name || k.title == name })
+	if found && w.open {
+		w.tabs.turnTo(kind.id)
+	}
+}
