@@ -6,7 +6,6 @@ import (
 	"io"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"proflens/engine/internal/load/importer"
@@ -16,8 +15,13 @@ import (
 // ListFolder returns the paths of the profiles in a folder, by name. It leaves
 // out subfolders, hidden files, and files that are plainly something else, such
 // as notes or the profiled program. A file that is named like a profile is
-// always listed, so that opening it tells what is wrong with it.
+// always listed, so that opening it tells what is wrong with it. A folder that is
+// one recording, as `perf record --threads` writes it, counts as a file: it is
+// listed in its parent, and is its own only entry.
 func ListFolder(dir string) ([]string, error) {
+	if importer.MainFile(dir) != "" {
+		return []string{dir}, nil
+	}
 	entries, err := os.ReadDir(dir)
 	if err != nil {
 		return nil, named(dir, err)
@@ -29,9 +33,12 @@ func ListFolder(dir string) ([]string, error) {
 			continue
 		}
 		if stat, err := os.Stat(path); err == nil && !stat.Mode().IsRegular() {
+			if stat.IsDir() && importer.MainFile(path) != "" {
+				paths = append(paths, path)
+			}
 			continue
 		}
-		if namedLikeProfile(entry.Name()) || !isNoProfile(path) {
+		if importer.NamedLikeProfile(entry.Name()) || !isNoProfile(path) {
 			paths = append(paths, path)
 		}
 	}
@@ -39,12 +46,6 @@ func ListFolder(dir string) ([]string, error) {
 		return nil, fmt.Errorf("%s: the folder holds no profiles", dir)
 	}
 	return paths, nil
-}
-
-func namedLikeProfile(name string) bool {
-	return slices.ContainsFunc(strings.Split(strings.ToLower(name), ".")[1:], func(extension string) bool {
-		return slices.Contains([]string{"pprof", "prof", "pb", "pgo", "heap", "folded", "collapsed", "cpuprofile", "speedscope", "jfr"}, extension)
-	})
 }
 
 // isNoProfile is false for a file that cannot be read, whose error Open gives.

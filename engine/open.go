@@ -1,7 +1,7 @@
 package engine
 
 import (
-	"bufio"
+	"cmp"
 	"context"
 	"encoding/binary"
 	"errors"
@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"proflens/engine/internal/load/importer"
+	"proflens/engine/internal/load/importer/format"
 	"proflens/engine/internal/load/inflate"
 	"proflens/engine/internal/store/index"
 	"proflens/engine/internal/support/parallel"
@@ -27,6 +28,8 @@ type Options struct {
 	Progress func(model.Progress)
 	// CacheDir is the folder of baked indexes; empty turns the cache off.
 	CacheDir string
+	// Binaries are files and folders with the profiled programs, for a recording whose stacks must be unwound.
+	Binaries []string
 }
 
 // Open loads a profile in any format that the engine reads, going by its contents.
@@ -41,7 +44,7 @@ func Open(ctx context.Context, path string, options Options) (*Profile, error) {
 
 // Read loads a profile from a stream. The name is for titles and errors.
 func Read(ctx context.Context, name string, r io.Reader, options Options) (*Profile, error) {
-	p, err := load(&watched{ctx: ctx, r: r, progress: options.Progress}, 0)
+	p, err := load(&watched{ctx: ctx, r: r, progress: options.Progress, binaries: options.Binaries}, 0)
 	if err != nil {
 		return nil, named(name, err)
 	}
@@ -57,7 +60,7 @@ func named(name string, err error) error {
 }
 
 func openFile(ctx context.Context, path string, options Options) (p *Profile, err error) {
-	file, stat, err := openStat(path)
+	file, stat, err := openStat(cmp.Or(importer.MainFile(path), path))
 	if err != nil {
 		return nil, err
 	}
@@ -68,16 +71,21 @@ func openFile(ctx context.Context, path string, options Options) (p *Profile, er
 	}
 	switch {
 	case !stat.Mode().IsRegular(): // a pipe, as in <(curl …), can be read only once
-		return load(&watched{ctx: ctx, r: file, progress: options.Progress}, 0)
-	case options.CacheDir != "":
+		return load(&watched{ctx: ctx, r: file, progress: options.Progress, binaries: options.Binaries}, 0)
+	case options.CacheDir != "" && len(options.Binaries) == 0 && !hasCompanions(file.Name()):
 		p, err = openCached(ctx, file, path, stat.Size(), options)
 	default:
-		p, err = load(&watched{ctx: ctx, r: file, progress: options.Progress, size: stat.Size()}, likelySize(file, stat.Size()))
+		p, err = load(&watched{ctx: ctx, r: file, file: file, progress: options.Progress, binaries: options.Binaries, size: stat.Size()}, likelySize(file, stat.Size()))
 	}
 	if err == nil {
 		p.info.Path = path
 	}
 	return p, err
+}
+
+// hasCompanions reports whether a file is only part of its profile, and so cannot be its key in the cache.
+func hasCompanions(path string) bool {
+	return importer.MainFile(filepath.Dir(path)) == filepath.Clean(path)
 }
 
 func openStat(path string) (*os.File, fs.FileInfo, error) {
@@ -114,38 +122,65 @@ func load(r *watched, expected int64) (p *Profile, err error) {
 		if err != nil {
 			return err
 		}
-		x, kind, info, err := decode(r.ctx, contents.Reader, expected, &clock)
+		head, err := contents.Peek(importer.HeadSize)
+		if err != nil && !errors.Is(err, io.EOF) {
+			return err
+		}
+		if importer.Claims(head) {
+			p, err = convert(r, contents, &clock)
+		} else {
+			p, err = decode(contents, expected, &clock)
+		}
 		if err != nil {
 			return err
 		}
-		info.Format, info.Phases = strings.Join(append([]string{kind}, contents.Layers...), ", "), clock.done
-		p = newProfile(x, kind, info)
-		p.inflated = contents.Inflated()
+		p.info.Format = strings.Join(append([]string{p.kind}, contents.Layers...), ", ")
+		p.info.Phases = clock.done
 		return nil
 	})
 	return p, err
 }
 
-func decode(ctx context.Context, contents *bufio.Reader, expected int64, clock *phases) (x *index.Index, kind string, info model.Info, err error) {
-	head, err := contents.Peek(importer.HeadSize)
-	if err != nil && !errors.Is(err, io.EOF) {
-		return nil, "", info, err
-	}
-	if !importer.Claims(head) {
-		x, info.Warnings, err = index.Read(contents, expected)
-		clock.end("inflate-and-decode")
-		return x, "pprof", info, err
-	}
-	converted, err := importer.Convert(ctx, contents)
+func decode(contents inflate.Contents, expected int64, clock *phases) (*Profile, error) {
+	x, warnings, err := index.Read(contents.Reader, expected)
 	if err != nil {
-		return nil, "", info, err
+		return nil, err
+	}
+	clock.end("inflate-and-decode")
+	p := newProfile(x, importer.PprofFormat, model.Info{Warnings: warnings})
+	p.inflated = contents.Inflated()
+	return p, nil
+}
+
+func convert(r *watched, contents inflate.Contents, clock *phases) (*Profile, error) {
+	place, err := r.place(len(contents.Layers) > 0)
+	if err != nil {
+		return nil, err
+	}
+	converted, err := importer.Convert(r.ctx, contents.Reader, place)
+	if err != nil {
+		return nil, err
 	}
 	clock.end("convert")
-	x, info.Warnings, err = index.Decode(converted.Data)
+	x, warnings, err := index.Decode(converted.Data)
+	if err != nil {
+		return nil, err
+	}
 	clock.end("decode")
-	info.Warnings = append(converted.Warnings, info.Warnings...)
-	info.FramesRead, info.FramesStored = converted.FramesRead, converted.FramesStored
-	return x, converted.Format, info, err
+	p := newProfile(x, converted.Format, model.Info{
+		Warnings:   append(converted.Warnings, warnings...),
+		FramesRead: converted.FramesRead, FramesStored: converted.FramesStored,
+	})
+	if converted.Provisional || converted.LacksBinaries {
+		return p, nil // without a size, it is never baked
+	}
+	if place.File != nil {
+		// The reader may have left the stream aside, and the cache's key is of all of it.
+		r.progress = nil
+		_, err = io.Copy(io.Discard, contents.Reader)
+	}
+	p.inflated = contents.Inflated()
+	return p, err
 }
 
 // phases times the steps of a load.
@@ -167,8 +202,25 @@ func (p *phases) end(name string) {
 type watched struct {
 	ctx              context.Context //nolint:containedctx // io.Reader has no place for one
 	r                io.Reader
+	file             *os.File // the regular file that r reads, if any
+	binaries         []string
 	progress         func(model.Progress)
 	done, told, size int64
+}
+
+func (w *watched) place(compressed bool) (place format.Place, err error) {
+	place.Binaries = w.binaries
+	if w.progress != nil {
+		place.Progress = func(done, size int64) { w.progress(model.Progress{Done: done, Size: size}) }
+	}
+	if w.file == nil {
+		return place, nil
+	}
+	if !compressed {
+		place.File = io.NewSectionReader(w.file, 0, w.size)
+	}
+	place.Path, err = filepath.Abs(w.file.Name())
+	return place, err
 }
 
 func (w *watched) Read(p []byte) (int, error) {

@@ -1,9 +1,13 @@
 package main
 
-import "strings"
+import (
+	"strings"
+
+	"proflens/engine"
+)
 
 // A fileType is a format whose extensions belong to it alone, so Proflens may
-// become their default. Every system's associations are written from this table.
+// become their default. Every system's associations are written from these.
 type fileType struct {
 	ID, Name   string
 	MIME       string
@@ -11,17 +15,22 @@ type fileType struct {
 	Extensions []string
 }
 
-var fileTypes = []fileType{
-	{"pprof", "pprof profile", "application/x-pprof", "application/gzip",
-		[]string{"pprof", "prof", "pgo", "pb.gz", "pprof.gz", "pprof.zst", "pprof.lz4"}},
-	{"cpuprofile", "V8 CPU profile", "application/x-cpuprofile", "application/json",
-		[]string{"cpuprofile", "cpuprofile.gz"}},
-	{"speedscope", "speedscope profile", "application/x-speedscope", "application/json",
-		[]string{"speedscope", "speedscope.json"}},
-	{"jfr", "Java Flight Recorder recording", "application/x-jfr", "application/octet-stream",
-		[]string{"jfr", "jfr.gz"}},
-	{"folded", "Folded stacks", "text/x-folded-stacks", "text/plain",
-		[]string{"folded", "collapsed", "folded.gz", "collapsed.gz"}},
+var fileTypes = typesOf(engine.Formats())
+
+func typesOf(formats []engine.Format) []fileType {
+	var types []fileType
+	for _, f := range formats {
+		if len(f.Extensions) == 0 {
+			continue
+		}
+		t := fileType{ID: f.Extensions[0], Name: f.Title, Parent: f.MediaType, Extensions: f.Extensions}
+		t.MIME = "application/x-" + t.ID
+		if f.MediaType == "text/plain" {
+			t.MIME = "text/x-" + strings.ReplaceAll(strings.ToLower(f.Name), " ", "-")
+		}
+		types = append(types, t)
+	}
+	return types
 }
 
 // sharedExtensions may hold a profile or anything else: "Open with" only.

@@ -74,3 +74,22 @@ func TestWindowsIconPointsAtItsPictures(t *testing.T) {
 		t.Errorf("sizes %v, want %v", sizes, want)
 	}
 }
+
+// Installed systems know the types by these names.
+func TestReleasedTypesKeepTheirNames(t *testing.T) {
+	got := map[string]string{}
+	for _, fileType := range fileTypes {
+		got[fileType.ID] = fileType.MIME + " " + fileType.Parent
+	}
+	for id, want := range map[string]string{
+		"pprof":      "application/x-pprof application/gzip",
+		"cpuprofile": "application/x-cpuprofile application/json",
+		"speedscope": "application/x-speedscope application/json",
+		"jfr":        "application/x-jfr application/octet-stream",
+		"folded":     "text/x-folded-stacks text/plain",
+	} {
+		if got[id] != want {
+			t.Errorf("%s is %q, want %q", id, got[id], want)
+		}
+	}
+}

@@ -2,6 +2,7 @@ package importer
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"regexp"
@@ -101,24 +102,58 @@ func startsLikeProtobuf(head []byte) bool {
 
 var (
 	markup    = regexp.MustCompile(`(?i)^\s*<(?:!doctype |\?xml|!--|a href|(?:html|head|body|svg|title|h1)(?: |>[^;]))`)
-	picture   = regexp.MustCompile(`(?i)^\s*(?:<\?xml[^>]*>\s*)?<(?:!doctype )?svg`)
 	pageTitle = regexp.MustCompile(`(?is)<title[^>]*>(.+?)</title>`)
 )
 
+// A lookalike is a text that gets taken for a profile that we read.
+type lookalike struct {
+	mark    *regexp.Regexp
+	message string
+}
+
+var otherJSON = []lookalike{
+	{regexp.MustCompile(`"resource(?:P|_p)rofiles"\s*:`), "this is an OpenTelemetry (OTLP) profile, which cannot be opened; export it from its store as pprof"},
+	{regexp.MustCompile(`"(?:traceEvents|ph)"\s*:`), "this is a Chrome trace, not a profile; view it in Perfetto, or record a .cpuprofile (`node --cpu-prof`)"},
+}
+
+var otherTexts = []lookalike{
+	{regexp.MustCompile(`(?i)^\s*(?:<\?xml[^>]*>\s*)?<(?:!doctype )?svg`), "this is an SVG picture, not a profile; open the profile or the folded stacks that it was made from"},
+	{regexp.MustCompile(`^version https://git-lfs`), "this is a Git LFS pointer, not the profile itself; run `git lfs pull`"},
+}
+
+func firstLookalike(list []lookalike, head []byte) error {
+	for _, l := range list {
+		if l.mark.Match(head) {
+			return errors.New(l.message)
+		}
+	}
+	return nil
+}
+
+// explainKnownText says what a text is, or returns nil when it has no known mark.
+func explainKnownText(head []byte) error {
+	if document := jsonHead(head); document != nil {
+		return cmp.Or(firstLookalike(otherJSON, document),
+			fmt.Errorf("this is JSON in no format that Proflens reads (%s): %s", titles(JSON), lines.Quote(document)))
+	}
+	const markWithin = 8 << 10
+	if err := firstLookalike(otherTexts, head[:min(len(head), markWithin)]); err != nil {
+		return err
+	}
+	if !markup.Match(head) {
+		return nil
+	}
+	if m := pageTitle.FindSubmatch(head); m != nil {
+		head = m[1]
+	}
+	return fmt.Errorf("this is an HTML page, not a profile: %s; check the address and any login, and fetch the profile again", lines.Quote(head))
+}
+
 // explainText describes a text that holds no profile.
 func explainText(head []byte) error {
-	switch {
-	case len(bytes.TrimSpace(head)) == 0:
+	if len(bytes.TrimSpace(head)) == 0 {
 		return errors.New("the file is empty but for blank space")
-	case picture.Match(head):
-		return errors.New("this is an SVG picture, not a profile; open the profile or the folded stacks that it was made from")
-	case markup.Match(head):
-		if m := pageTitle.FindSubmatch(head); m != nil {
-			head = m[1]
-		}
-		return fmt.Errorf("this is an HTML page, not a profile: %s; check the address and any login, and fetch the profile again", lines.Quote(head))
-	case bytes.HasPrefix(head, []byte("version https://git-lfs")):
-		return errors.New("this is a Git LFS pointer, not the profile itself; run `git lfs pull`")
 	}
-	return fmt.Errorf("this is text in no known profile format, perhaps an error message saved in place of a profile: %s", lines.Quote(head))
+	return cmp.Or(explainKnownText(head),
+		fmt.Errorf("this is text in no known profile format: %s; the texts that Proflens reads are: %s", lines.Quote(head), titles(Lines, JSON)))
 }

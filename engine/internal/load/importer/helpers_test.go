@@ -15,6 +15,7 @@ import (
 
 	"github.com/google/pprof/profile"
 
+	"proflens/engine/internal/load/importer/format"
 	"proflens/engine/internal/load/inflate"
 )
 
@@ -25,7 +26,7 @@ func convert(ctx context.Context, r io.Reader) (Result, error) {
 	if head, _ := buffered.Peek(HeadSize); !Claims(head) {
 		return Result{}, errNotClaimed
 	}
-	return Convert(ctx, buffered)
+	return Convert(ctx, buffered, format.Place{})
 }
 
 // An imported is a Result as pprof reads it.

@@ -75,7 +75,7 @@ func TestWhatIsNoProfileIsNamed(t *testing.T) {
 		"404 page not found\n":                                    `"404 page not found"`,
 		"error code: 1020":                                        `"error code: 1020"`,
 		"Unauthorized\nRequest 17\nTry again later.\n":            "no known profile format",
-		`{"error":"denied","code": 403}`:                          `JSON, but neither`,
+		`{"error":"denied","code": 403}`:                          `JSON in no format`,
 		`{"resourceProfiles":[]}`:                                 "OTLP",
 		`[{"ph":"X","ts":1}]`:                                     "Chrome trace",
 		" \r\n":                                                   "empty",

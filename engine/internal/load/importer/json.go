@@ -4,23 +4,15 @@ import (
 	"bufio"
 	"bytes"
 	"context"
-	"errors"
-	"fmt"
 	"regexp"
+	"slices"
 
-	"proflens/engine/internal/load/importer/speedscope"
-	"proflens/engine/internal/load/importer/v8"
+	"proflens/engine/internal/load/importer/format"
 	"proflens/engine/internal/load/jsonstream"
 	"proflens/engine/internal/load/lines"
 )
 
-var (
-	jsonStart      = regexp.MustCompile(`^\s*(?:\[\s*)?\{\s*"`)
-	v8Keys         = regexp.MustCompile(`"(?:callFrame|hitCount|timeDeltas)"\s*:|"nodes"\s*:\s*\[\s*\]|"samples"\s*:\s*\[\s*\d`)
-	speedscopeKeys = regexp.MustCompile(`speedscope\.app|"shared"\s*:\s*\{|"type"\s*:\s*"(?:sampled|evented)"|"(?:start|end)Value"\s*:`)
-	traceKeys      = regexp.MustCompile(`"(?:traceEvents|ph)"\s*:`)
-	otlpKeys       = regexp.MustCompile(`"resource(?:P|_p)rofiles"\s*:`)
-)
+var jsonStart = regexp.MustCompile(`^\s*(?:\[\s*)?\{\s*"`)
 
 // findJSON returns where a JSON document starts, below a title or an HTTP header, or -1.
 func findJSON(head []byte) int {
@@ -41,39 +33,31 @@ func findJSON(head []byte) int {
 	return -1
 }
 
-// jsonFormat names the profile format of a document, or returns an error that says what else it is.
-func jsonFormat(head []byte) (string, error) {
-	head = head[:min(len(head), HeadSize)]
-	switch {
-	case otlpKeys.Match(head):
-		return "", errors.New("this is an OpenTelemetry (OTLP) profile, which cannot be opened; export it from its store as pprof")
-	case speedscopeKeys.Match(head):
-		return speedscopeFormat, nil
-	case traceKeys.Match(head):
-		return "", errors.New("this is a Chrome trace, not a profile; view it in Perfetto, or record a .cpuprofile (`node --cpu-prof`)")
-	case v8Keys.Match(head):
-		return v8Format, nil
+// jsonHead returns the start of the JSON document in a text, or nil.
+func jsonHead(head []byte) []byte {
+	start := findJSON(head)
+	if start < 0 {
+		return nil
 	}
-	return "", fmt.Errorf("this is JSON, but neither a V8 .cpuprofile nor a speedscope file: %s", lines.Quote(head))
+	return head[start:min(start+HeadSize, len(head))]
 }
 
-// convertJSON reads the document that follows title, which is the start of r.
-func convertJSON(ctx context.Context, r *bufio.Reader, format string, title []byte) (Result, error) {
+// convertJSON reads the document in r, and skips a title above it.
+func (f *Format) convertJSON(ctx context.Context, r *bufio.Reader, input format.Input) (Result, error) {
+	title := input.Head[:findJSON(input.Head)]
 	above := lines.NewReader(bufio.NewReader(bytes.NewReader(title)))
 	for above.Next() {
 		above.Skip("comes before the profile")
 	}
-	in := jsonstream.NewReader(r, int64(bytes.Count(title, []byte("\n")))+1)
+	input.Head = input.Head[len(title):]
+	input.JSON = jsonstream.NewReader(r, int64(bytes.Count(title, []byte("\n")))+1)
 	if _, err := r.Discard(len(title)); err != nil {
 		return Result{}, err
 	}
-	read := v8.Read
-	if format == speedscopeFormat {
-		read = speedscope.Read
-	}
-	b, err := read(in)
+	out, err := f.read(ctx, input)
 	if err != nil {
 		return Result{}, err
 	}
-	return fromBuilder(ctx, format, b, append(above.Warnings(), in.Warnings()...))
+	out.Warnings = slices.Concat(above.Warnings(), input.JSON.Warnings(), out.Warnings)
+	return f.encode(ctx, out)
 }

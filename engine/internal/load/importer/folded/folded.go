@@ -4,12 +4,14 @@ package folded
 
 import (
 	"bytes"
+	"context"
 	"fmt"
 	"math"
 	"slices"
 	"strconv"
 
 	"proflens/engine/internal/load/builder"
+	"proflens/engine/internal/load/importer/format"
 	"proflens/engine/internal/load/limits"
 	"proflens/engine/internal/load/lines"
 	"proflens/engine/internal/support/intern"
@@ -92,6 +94,9 @@ func (s survey) twoColumns() bool {
 // prose in which some line ends in a number.
 func Recognizes(head []byte) bool {
 	const longestTitle = 20
+	if undecided(head) {
+		return true
+	}
 	s := surveyOf(head)
 	if s.nested > 0 {
 		return s.other <= s.counted+longestTitle
@@ -99,8 +104,23 @@ func Recognizes(head []byte) bool {
 	return s.other < s.counted && (s.counted > 1 || s.spaced == s.paired)
 }
 
-// Read converts the text that starts with head. It looks at head before it reads.
-func Read(in *lines.Reader, head []byte) (*builder.Builder, error) {
+// undecided reports whether head ends before its first line of substance does, as with a very deep stack.
+func undecided(head []byte) bool {
+	const deep = 64 << 10
+	for line := range bytes.Lines(head) {
+		if line[0] != '#' && line[len(line)-1] == '\n' && len(lines.TrimEnd(line)) > 0 {
+			return false
+		}
+	}
+	return len(head) >= deep
+}
+
+// TwoColumns names the variant that holds both sides of a comparison: the base, then the new side.
+const TwoColumns = "folded stacks in two columns"
+
+// Read converts folded stacks.
+func Read(_ context.Context, input format.Input) (format.Output, error) {
+	in, head := input.Lines, input.Head
 	s := surveyOf(head)
 	r := reader{in: in, b: builder.New(sampleTypes(s, head)...)}
 	r.b.PeriodType = r.b.SampleTypes[0]
@@ -116,7 +136,11 @@ func Read(in *lines.Reader, head []byte) (*builder.Builder, error) {
 		}
 		position++
 	}
-	return r.b, in.Err()
+	out := format.Output{Builder: r.b}
+	if s.twoColumns() {
+		out.Name = TwoColumns
+	}
+	return out, in.Err()
 }
 
 func sampleTypes(s survey, head []byte) []builder.ValueType {

@@ -3,11 +3,13 @@ package goroutines
 
 import (
 	"bytes"
+	"context"
 	"regexp"
 	"strconv"
 	"strings"
 
 	"proflens/engine/internal/load/builder"
+	"proflens/engine/internal/load/importer/format"
 	"proflens/engine/internal/load/limits"
 	"proflens/engine/internal/load/lines"
 )
@@ -30,7 +32,8 @@ func Recognizes(head []byte) bool {
 }
 
 // Read counts goroutines by stack, with the tags state, waiting, locked and "created by".
-func Read(in *lines.Reader) (*builder.Builder, error) {
+func Read(_ context.Context, input format.Input) (format.Output, error) {
+	in := input.Lines
 	count := builder.ValueType{Type: "goroutine", Unit: "count"}
 	r := reader{in: in, b: builder.New(count), locations: map[string]uint32{}}
 	r.b.PeriodType, r.b.Period = count, 1
@@ -38,7 +41,7 @@ func Read(in *lines.Reader) (*builder.Builder, error) {
 		r.readLine(in.Line())
 	}
 	r.endGoroutine()
-	return r.b, in.Err()
+	return format.Output{Builder: r.b}, in.Err()
 }
 
 type reader struct {

@@ -4,6 +4,7 @@ package jfr
 import (
 	"bytes"
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -17,6 +18,7 @@ import (
 	"github.com/grafana/jfr-parser/parser/types/def"
 
 	"proflens/engine/internal/load/builder"
+	"proflens/engine/internal/load/importer/format"
 )
 
 // A kind of event has two sample types: a count at this position, and a weight at the next.
@@ -52,10 +54,11 @@ const (
 func Recognizes(head []byte) bool { return bytes.HasPrefix(head, []byte(magic)) }
 
 // Read converts the events that have a stack and a cost, with the tags thread, class and time.
-func Read(source io.Reader) (b *builder.Builder, warnings []string, err error) {
+func Read(_ context.Context, input format.Input) (format.Output, error) {
+	var warnings []string
 	r := reader{b: builder.New(slices.Clone(sampleTypes)...)}
 	for number := 1; ; number++ {
-		chunk, err := readChunk(source)
+		chunk, err := readChunk(input.Stream)
 		if errors.Is(err, io.EOF) {
 			break
 		}
@@ -67,18 +70,18 @@ func Read(source io.Reader) (b *builder.Builder, warnings []string, err error) {
 			err = r.readChunk(chunk)
 		}
 		if err != nil {
-			return nil, nil, fmt.Errorf("JFR chunk %d: %w", number, err)
+			return format.Output{}, fmt.Errorf("JFR chunk %d: %w", number, err)
 		}
 	}
 	if !r.any {
-		return nil, nil, errors.New("the JFR recording has no CPU, allocation or lock events; record with settings=profile")
+		return format.Output{}, errors.New("the JFR recording has no CPU, allocation or lock events; record with settings=profile")
 	}
 	r.b.DropUnusedTypes()
 	r.b.DefaultType = r.b.SampleTypes[min(1, len(r.b.SampleTypes)-1)].Type
 	if r.b.DefaultType == "cpu" {
 		r.b.PeriodType, r.b.Period = sampleTypes[cpu+1], r.cpuPeriod()
 	}
-	return r.b, warnings, nil
+	return format.Output{Builder: r.b, Warnings: warnings}, nil
 }
 
 type reader struct {

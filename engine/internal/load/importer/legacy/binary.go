@@ -3,6 +3,7 @@
 package legacy
 
 import (
+	"context"
 	"encoding/binary"
 	"errors"
 	"fmt"
@@ -11,6 +12,7 @@ import (
 
 	"github.com/google/pprof/profile"
 
+	"proflens/engine/internal/load/importer/format"
 	"proflens/engine/internal/load/limits"
 )
 
@@ -49,27 +51,28 @@ func RecognizesBinary(head []byte) bool {
 var errCutOff = errors.New("the CPU profile is cut off; gperftools completes it when the program exits normally or calls ProfilerStop")
 
 // ReadBinary parses a binary CPU profile.
-func ReadBinary(r io.Reader) (p *profile.Profile, warnings []string, err error) {
-	data, err := io.ReadAll(io.LimitReader(r, limits.LegacySize.Max+1))
+func ReadBinary(_ context.Context, input format.Input) (format.Output, error) {
+	var out format.Output
+	data, err := io.ReadAll(io.LimitReader(input.Stream, limits.LegacySize.Max+1))
 	if err != nil {
-		return nil, nil, fmt.Errorf("reading the CPU profile: %w", err)
+		return out, fmt.Errorf("reading the CPU profile: %w", err)
 	}
 	if err := limits.LegacySize.Check(int64(len(data))); err != nil {
-		return nil, nil, err
+		return out, err
 	}
 	l, ok := layoutOf(data)
 	if !ok {
-		return nil, nil, errCutOff
+		return out, errCutOff
 	}
 	end, complete, err := l.scan(data)
 	if err != nil {
-		return nil, nil, err
+		return out, err
 	}
 	if !complete {
-		data, warnings = data[:end], []string{errCutOff.Error()}
+		data, out.Warnings = data[:end], []string{errCutOff.Error()}
 	}
-	p, err = parse(data)
-	return p, warnings, err
+	out.Profile, err = parse(data)
+	return out, err
 }
 
 // scan walks the samples, each a count, a depth and the addresses. It returns

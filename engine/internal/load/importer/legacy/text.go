@@ -2,10 +2,10 @@ package legacy
 
 import (
 	"bytes"
+	"context"
 	"regexp"
 
-	"github.com/google/pprof/profile"
-
+	"proflens/engine/internal/load/importer/format"
 	"proflens/engine/internal/load/limits"
 	"proflens/engine/internal/load/lines"
 )
@@ -30,7 +30,8 @@ func RecognizesText(head []byte) bool {
 
 // ReadText parses a text profile. pprof gets it without the title, blank lines
 // and damaged samples that it would stop at.
-func ReadText(in *lines.Reader) (*profile.Profile, error) {
+func ReadText(_ context.Context, input format.Input) (format.Output, error) {
+	in := input.Lines
 	t := text{in: in, comments: newComments()}
 	for in.Next() {
 		if line := bytes.TrimSpace(in.Line()); len(line) > 0 && t.wants(line) {
@@ -40,14 +41,14 @@ func ReadText(in *lines.Reader) (*profile.Profile, error) {
 		in.Fail(limits.LegacySize.Check(t.size))
 	}
 	if in.Err() != nil {
-		return nil, in.Err()
+		return format.Output{}, in.Err()
 	}
 	p, err := parse(t.clean)
 	if err != nil {
-		return nil, err
+		return format.Output{}, err
 	}
 	t.comments.apply(p)
-	return p, nil
+	return format.Output{Profile: p}, nil
 }
 
 type section int

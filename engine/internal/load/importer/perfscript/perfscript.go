@@ -3,10 +3,12 @@ package perfscript
 
 import (
 	"bytes"
+	"context"
 	"regexp"
 	"slices"
 
 	"proflens/engine/internal/load/builder"
+	"proflens/engine/internal/load/importer/format"
 	"proflens/engine/internal/load/limits"
 	"proflens/engine/internal/load/lines"
 )
@@ -44,7 +46,8 @@ func hasTimes(head []byte) bool {
 
 // Read converts the text that starts with head, at which it looks before it reads. It
 // gives the sample types "samples" and one per event, and the tags thread, tid, pid and time.
-func Read(in *lines.Reader, head []byte) (*builder.Builder, error) {
+func Read(_ context.Context, input format.Input) (format.Output, error) {
+	in, head := input.Lines, input.Head
 	b := builder.New(builder.ValueType{Type: "samples", Unit: "count"})
 	r := reader{
 		in: in, b: b, timed: hasTimes(head),
@@ -54,8 +57,8 @@ func Read(in *lines.Reader, head []byte) (*builder.Builder, error) {
 		r.readLine(in.Line())
 	}
 	r.endSample()
-	r.nameEvents()
-	return b, in.Err()
+	NameEvents(b)
+	return format.Output{Builder: b}, in.Err()
 }
 
 type reader struct {
@@ -179,8 +182,8 @@ func (r *reader) event(h header) int {
 	position, ok := r.events[string(name)]
 	if !ok {
 		t := builder.ValueType{Type: string(name), Unit: "count"}
-		if h.weighted && clockEvent.MatchString(t.Type) {
-			t.Unit = "nanoseconds"
+		if h.weighted {
+			t = EventType(t.Type)
 		}
 		position = len(r.b.SampleTypes)
 		r.events[t.Type] = position
@@ -191,22 +194,31 @@ func (r *reader) event(h header) int {
 }
 
 var (
-	clockEvent = regexp.MustCompile(`^(cpu|task)-clock\b`)
+	clockEvent = regexp.MustCompile(`^(?:cpu-clock|task-clock|offcpu-time)\b`)
 	modifiers  = regexp.MustCompile(`:[ukhIGHpPSDWebR]+$`)
 )
 
-// nameEvents drops modifiers, so that a recording of cycles:P compares with one
+// EventType is the sample type that holds an event's periods.
+func EventType(name string) builder.ValueType {
+	if clockEvent.MatchString(name) {
+		return builder.ValueType{Type: name, Unit: "nanoseconds"}
+	}
+	return builder.ValueType{Type: name, Unit: "count"}
+}
+
+// NameEvents takes the sample types "samples" and then the events, and makes the first event the default.
+// It drops modifiers, so that a recording of cycles:P compares with one
 // of cycles:ppp, unless they tell two events of this recording apart.
-func (r *reader) nameEvents() {
+func NameEvents(b *builder.Builder) {
 	uses := map[string]int{}
-	for _, t := range r.b.SampleTypes {
+	for _, t := range b.SampleTypes {
 		uses[modifiers.ReplaceAllString(t.Type, "")]++
 	}
-	for i, t := range r.b.SampleTypes {
+	for i, t := range b.SampleTypes {
 		if name := modifiers.ReplaceAllString(t.Type, ""); uses[name] == 1 {
-			r.b.SampleTypes[i].Type = name
+			b.SampleTypes[i].Type = name
 		}
 	}
-	first := r.b.SampleTypes[min(1, len(r.b.SampleTypes)-1)]
-	r.b.DefaultType, r.b.PeriodType = first.Type, first
+	first := b.SampleTypes[min(1, len(b.SampleTypes)-1)]
+	b.DefaultType, b.PeriodType = first.Type, first
 }

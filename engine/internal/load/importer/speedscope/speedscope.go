@@ -2,6 +2,7 @@
 package speedscope
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"math"
@@ -9,6 +10,7 @@ import (
 	"slices"
 
 	"proflens/engine/internal/load/builder"
+	"proflens/engine/internal/load/importer/format"
 	"proflens/engine/internal/load/jsonstream"
 	"proflens/engine/internal/load/limits"
 	"proflens/engine/internal/load/stacktable"
@@ -30,9 +32,19 @@ type reader struct {
 	profiles  []*profile
 }
 
+var ownKeys = regexp.MustCompile(`speedscope\.app/file-format|"shared"\s*:\s*\{\s*"frames"|"type"\s*:\s*"(?:sampled|evented)"|"(?:start|end)Value"\s*:`)
+
+// Recognizes reports whether JSON starts like a speedscope file.
+func Recognizes(head []byte) bool { return ownKeys.Match(head) }
+
 // Read converts all profiles of a file into one, whose tag thread holds their names.
 // Its sample types are samples, and one for each kind of unit.
-func Read(in *jsonstream.Reader) (*builder.Builder, error) {
+func Read(_ context.Context, input format.Input) (format.Output, error) {
+	b, err := read(input.JSON)
+	return format.Output{Builder: b}, err
+}
+
+func read(in *jsonstream.Reader) (*builder.Builder, error) {
 	r := reader{in: in, b: builder.New(builder.ValueType{Type: "samples", Unit: "count"}), stacks: stacktable.New()}
 	err := in.Document(func(key string) error {
 		switch key {

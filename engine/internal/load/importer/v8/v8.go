@@ -2,14 +2,17 @@
 package v8
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"math"
 	"net/url"
 	"path"
+	"regexp"
 	"strings"
 
 	"proflens/engine/internal/load/builder"
+	"proflens/engine/internal/load/importer/format"
 	"proflens/engine/internal/load/jsonstream"
 	"proflens/engine/internal/load/limits"
 )
@@ -45,8 +48,21 @@ type reader struct {
 	stack      []uint32
 }
 
+var (
+	ownKeys   = regexp.MustCompile(`"(?:callFrame|hitCount|timeDeltas)"\s*:|"nodes"\s*:\s*\[\s*\]|"samples"\s*:\s*\[\s*\d`)
+	traceKeys = regexp.MustCompile(`"(?:traceEvents|ph)"\s*:`)
+)
+
+// Recognizes reports whether JSON starts like a CPU profile, and not like a trace that holds one.
+func Recognizes(head []byte) bool { return ownKeys.Match(head) && !traceKeys.Match(head) }
+
 // Read converts a profile to the types samples and cpu, with the tag time.
-func Read(in *jsonstream.Reader) (*builder.Builder, error) {
+func Read(_ context.Context, input format.Input) (format.Output, error) {
+	b, err := read(input.JSON)
+	return format.Output{Builder: b}, err
+}
+
+func read(in *jsonstream.Reader) (*builder.Builder, error) {
 	cpu := builder.ValueType{Type: "cpu", Unit: "nanoseconds"}
 	r := reader{b: builder.New(builder.ValueType{Type: "samples", Unit: "count"}, cpu), positions: map[int64]int32{}, parents: map[int64]int64{}}
 	err := in.Document(func(key string) error {
