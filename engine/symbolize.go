@@ -33,9 +33,9 @@ type symbolization struct {
 	frames [][]symtab.Frame
 }
 
-// IsBinary reports whether a path is a source of symbols rather than a profile:
+// IsBinary reports whether a path holds symbols rather than a profile:
 // a program, library or debug file, a dSYM bundle, or a perf-PID.map.
-func IsBinary(path string) bool { return symbols.IsSource(path) }
+func IsBinary(path string) bool { return symbols.IsBinary(path) }
 
 // Symbolize returns a profile whose bare addresses have functions, files and
 // lines, or p itself when there is nothing to add. The pristine bytes stay as

@@ -104,9 +104,9 @@ func twoBinaries(t *testing.T, dir string) *profile.Profile {
 
 func TestBinariesCanArriveOneByOne(t *testing.T) {
 	dir := buildCPP(t, "")
-	source := twoBinaries(t, dir)
-	source.Mapping[0].File, source.Mapping[1].File = "/gone/server", "/gone/libcodec.so"
-	p := read(t, source)
+	recorded := twoBinaries(t, dir)
+	recorded.Mapping[0].File, recorded.Mapping[1].File = "/gone/server", "/gone/libcodec.so"
+	p := read(t, recorded)
 	for _, step := range []struct {
 		paths   []string
 		same    bool
@@ -128,10 +128,10 @@ func TestBinariesCanArriveOneByOne(t *testing.T) {
 
 func TestADebugFileImprovesOnEarlierNames(t *testing.T) {
 	dir := buildCPP(t, "")
-	source := sweepServer(dir)
+	recorded := sweepServer(dir)
 	full := copyFile(t, dir+"/server", t.TempDir()+"/server")
 	run(t, dir, nil, need(t, "objcopy"), "--strip-debug", "server")
-	p, _ := symbolize(t, read(t, source), engine.SymbolOptions{})
+	p, _ := symbolize(t, read(t, recorded), engine.SymbolOptions{})
 	better, _ := symbolize(t, p, engine.SymbolOptions{Paths: []string{full}})
 	if before, after := top(t, p, ""), top(t, better, ""); len(before) != 2 || after["acme::Rotate"].flat == 0 {
 		t.Errorf("got %v, then %v", before, after)
@@ -139,20 +139,20 @@ func TestADebugFileImprovesOnEarlierNames(t *testing.T) {
 }
 
 func TestDropFramesApplyAfterSymbols(t *testing.T) {
-	source := twoBinaries(t, buildCPP(t, ""))
-	source.DropFrames = "acme::Scramble"
-	p, _ := symbolize(t, read(t, source), engine.SymbolOptions{})
+	recorded := twoBinaries(t, buildCPP(t, ""))
+	recorded.DropFrames = "acme::Scramble"
+	p, _ := symbolize(t, read(t, recorded), engine.SymbolOptions{})
 	if got, want := top(t, p, ""), (map[string]cost{"Serve": {4, 4}}); !maps.Equal(got, want) {
 		t.Errorf("got %v, want %v", got, want)
 	}
 }
 
 func TestThePIDLabelFindsThePerfMapBesideTheProfile(t *testing.T) {
-	source := fixtures.Stacks("main;jit 1 pid=987654321")
-	leaf := source.Sample[0].Location[0]
+	recorded := fixtures.Stacks("main;jit 1 pid=987654321")
+	leaf := recorded.Sample[0].Location[0]
 	leaf.Mapping, leaf.Address = nil, 0x10
 	leaf.Line[0].Function.Name, leaf.Line[0].Function.SystemName = "", "" // as Go's runtime leaves them
-	path := save(t, source)
+	path := save(t, recorded)
 	write(t, filepath.Join(filepath.Dir(path), "perf-987654321.map"), []byte("10 8 py::fib\n"))
 	p, _ := symbolize(t, must(engine.Open(t.Context(), path, engine.Options{})), engine.SymbolOptions{})
 	if got, want := top(t, p, ""), (map[string]cost{"main": {0, 1}, "py::fib": {1, 1}}); !maps.Equal(got, want) {
@@ -174,12 +174,12 @@ func TestAProfileWithAllItsNamesCostsNothing(t *testing.T) {
 }
 
 func TestAMergeIsNamedAndExportedWithItsSymbols(t *testing.T) {
-	source := twoBinaries(t, buildCPP(t, ""))
-	runs := []*engine.Profile{read(t, source)}
-	for _, l := range source.Location { // the second run is loaded elsewhere
+	recorded := twoBinaries(t, buildCPP(t, ""))
+	runs := []*engine.Profile{read(t, recorded)}
+	for _, l := range recorded.Location { // the second run is loaded elsewhere
 		l.Address, l.Mapping.Start, l.Mapping.Limit = l.Address+1<<20, l.Mapping.Start+1<<20, l.Mapping.Limit+1<<20
 	}
-	merged := must(engine.Merge(t.Context(), append(runs, read(t, source)), engine.MergeOptions{}))
+	merged := must(engine.Merge(t.Context(), append(runs, read(t, recorded)), engine.MergeOptions{}))
 	named, _ := symbolize(t, merged, engine.SymbolOptions{})
 	var file bytes.Buffer
 	if err := engine.Analyze(named).WritePprof(t.Context(), &file, model.Query{}); err != nil {

@@ -1,7 +1,6 @@
 package symbols
 
 import (
-	"fmt"
 	"path/filepath"
 	"slices"
 
@@ -36,7 +35,7 @@ func (j *job) nameGenerated() {
 		table, err := readMap(path)
 		if err != nil {
 			if !absent(err) || slices.Contains(j.maps, path) {
-				j.notes = append(j.notes, fmt.Sprintf("%s: %v", path, cause(err)))
+				j.notes = append(j.notes, problemf("%s: %v", path, cause(err)))
 			}
 			continue
 		}
@@ -44,10 +43,10 @@ func (j *job) nameGenerated() {
 			j.frames[l] = table.Frames(j.Locations[l].Address)
 		}
 		if j.bare() < len(j.locations) {
-			j.source = path
+			j.namedFrom = path
 			return
 		}
-		j.notes = append(j.notes, path+" names none of the addresses")
+		j.notes = append(j.notes, problemf("%s names none of the addresses", path))
 	}
 }
 

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"runtime"
 	"slices"
-	"strings"
 
 	"proflens/engine/internal/support/parallel"
 	"proflens/engine/internal/symbols/symtab"
@@ -25,17 +24,18 @@ type job struct {
 	locations []int
 	frames    [][]symtab.Frame
 
-	source   string
-	stripped bool
+	// namedFrom is the file that gave the names, or the cache folder.
+	namedFrom string
+	stripped  bool
 	// faults are told whatever comes of the job, and notes only if addresses stay bare.
-	faults, notes []string
+	faults, notes []problem
 }
 
 func (j *job) run(ctx context.Context) model.Binary {
 	if j.binary.isGenerated() {
 		j.nameGenerated()
 	}
-	if j.source == "" && !j.binary.unplaced {
+	if j.namedFrom == "" && !j.binary.unplaced {
 		s := j.find(j.binary, j.meant)
 		defer s.close()
 		j.faults, j.notes = s.faults, append(j.notes, s.passed...)
@@ -56,7 +56,7 @@ func (j *job) nameFrom(ctx context.Context, s *search) {
 		err = parallel.Guard(func() error { return j.name(ctx, s, shelf, nil) })
 	}
 	if err != nil {
-		j.faults = append(j.faults, err.Error())
+		j.faults = append(j.faults, problem{text: err.Error()})
 	}
 }
 
@@ -64,21 +64,29 @@ func (j *job) nameFrom(ctx context.Context, s *search) {
 // which may be nil, and bakes what it has learnt.
 func (j *job) name(ctx context.Context, s *search, to shelf, baked *symtab.Table) (err error) {
 	table, detail := baked, s.detail()
-	j.source = s.source()
+	j.namedFrom = s.richest()
 	switch {
 	case s.first.File == nil && baked == nil:
 		return nil
 	case s.first.File == nil:
-		j.source = j.CacheDir
+		j.namedFrom = j.CacheDir
 	case baked == nil || detail&^baked.Detail != 0 || baked.Layout.CodeSize != s.first.Layout.CodeSize:
 		table, err = s.symbolTable()
-	case detail != baked.Detail && detail.HasLines() && len(baked.Unread(j.addresses(baked.Layout))) > 0:
-		// The files tell less than they once did, but have lines that were never baked.
-		table, err = s.symbolTable()
-		to = shelf{}
+	case detail != baked.Detail && detail.HasLines():
+		// The files tell less than they once did, but may have lines that were never baked.
+		var unbaked []uint64
+		unbaked, err = baked.Unread(j.addresses(baked.Layout))
+		if len(unbaked) > 0 {
+			table, err = s.symbolTable()
+			to = shelf{}
+		}
 	}
 	addrs := j.addresses(table.Layout)
-	if unread := table.Unread(addrs); len(unread) > 0 && table.Detail == detail {
+	unread, searchErr := table.Unread(addrs)
+	if searchErr != nil {
+		return searchErr
+	}
+	if len(unread) > 0 && table.Detail == detail {
 		read, readErr := s.readUnits(ctx, unread)
 		table, err = table.With(read), cmp.Or(err, readErr)
 	}
@@ -133,35 +141,35 @@ func (j *job) bare() (n int) {
 }
 
 func (j *job) outcome() model.Binary {
-	b := model.Binary{File: j.binary.file, Source: j.source}
+	b := model.Binary{File: j.binary.file, Source: j.namedFrom}
 	problems := j.faults
 	if bare := j.bare(); bare > 0 {
-		if j.source != "" && len(problems) == 0 {
-			problems = append(problems, j.shortfall(bare))
+		if j.namedFrom != "" && len(problems) == 0 {
+			problems = append(problems, problem{text: j.shortfall(bare)})
 		}
 		problems = append(problems, j.notes...)
 		if len(problems) == 0 {
-			problems = append(problems, j.whyNoFile())
+			problems = append(problems, problem{text: j.binary.whyNoFile()})
 		}
 		if bare == len(j.locations) {
 			b.Source = ""
 		}
 	}
-	b.Problem = strings.Join(problems, "; ")
-	b.Mismatch = strings.Contains(b.Problem, otherBuild)
+	b.Problem = joinProblems(problems)
+	b.Mismatch = slices.ContainsFunc(problems, func(p problem) bool { return p.otherBuild })
 	return b
 }
 
 func (j *job) shortfall(bare int) string {
 	count := fmt.Sprintf("%s of %s addresses", units.Count(int64(bare)), units.Count(int64(len(j.locations))))
 	if j.stripped {
-		return fmt.Sprintf("%s is stripped and no debug file was found: no symbol for %s", j.source, count)
+		return fmt.Sprintf("%s is stripped and no debug file was found: no symbol for %s", j.namedFrom, count)
 	}
-	return fmt.Sprintf("%s has no symbol for %s", j.source, count)
+	return fmt.Sprintf("%s has no symbol for %s", j.namedFrom, count)
 }
 
-func (j *job) whyNoFile() string {
-	switch b := j.binary; {
+func (b binary) whyNoFile() string {
+	switch {
 	case b.file == "":
 		return "the profile does not name the binary"
 	case b.isGenerated():

@@ -118,8 +118,8 @@ func unbundle(path string) []string {
 	return []string{path}
 }
 
-// IsSource reports whether a path is a binary, a debug file, a dSYM bundle or a perf map.
-func IsSource(path string) bool {
+// IsBinary reports whether a path is a binary, a debug file, a dSYM bundle or a perf map.
+func IsBinary(path string) bool {
 	return slices.ContainsFunc(unbundle(path), func(path string) bool {
 		file, err := openRegular(path)
 		if err != nil {

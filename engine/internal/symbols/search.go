@@ -2,15 +2,12 @@ package symbols
 
 import (
 	"cmp"
-	"fmt"
 	"path/filepath"
 	"slices"
 
 	"proflens/engine/internal/symbols/objfile"
 	"proflens/engine/internal/symbols/symtab"
 )
-
-const otherBuild = "the build id does not match"
 
 // A found is a file that belongs to a binary. File is nil when there is none.
 type found struct {
@@ -35,7 +32,7 @@ type search struct {
 	opened []*candidate
 	tried  map[string]bool
 	// passed says why files were passed over. Faults matter even if every address gets a name.
-	passed, faults []string
+	passed, faults []problem
 }
 
 // find looks for a binary, starting with the files that the user meant for it.
@@ -80,7 +77,7 @@ func (s *search) findDebug() {
 		case s.first.DebugLink != "" && c.hasChecksum(s.first.DebugCRC):
 			s.take(c.parts[0], c.path)
 		default:
-			s.passed = append(s.passed, c.path+" does not match the binary's debug link")
+			s.passed = append(s.passed, problemf("%s does not match the binary's debug link", c.path))
 		}
 		return s.debug.File != nil
 	}
@@ -101,7 +98,7 @@ func (s *search) findShared() {
 		s.visit(s.forShared(s.debug), consider)
 	}
 	if s.shared.File == nil {
-		s.faults = append(s.faults, fmt.Sprintf("inlined calls lack names without %s, which was not found", s.debug.SharedLink))
+		s.faults = append(s.faults, problemf("inlined calls lack names without %s, which was not found", s.debug.SharedLink))
 	}
 }
 
@@ -116,7 +113,7 @@ func (s *search) visit(paths []string, consider func(*candidate) (done bool)) {
 			c, err := openCandidate(path)
 			if err != nil {
 				if !absent(err) && !isFolder(path) {
-					s.passed = append(s.passed, fmt.Sprintf("%s: %v", path, cause(err)))
+					s.passed = append(s.passed, problemf("%s: %v", path, cause(err)))
 				}
 				continue
 			}
@@ -136,17 +133,6 @@ func (s *search) takeWithID(c *candidate, id, whose string) {
 	}
 }
 
-func mismatch(c *candidate, id, whose string) string {
-	switch has := c.parts[0].ID(); {
-	case id == "":
-		return c.path + " is built for several processors, and the profile does not say which ran"
-	case has == "":
-		return fmt.Sprintf("%s: %s has none, and %s has %s", otherBuild, c.path, whose, id)
-	default:
-		return fmt.Sprintf("%s: %s has %s, and %s has %s", otherBuild, c.path, has, whose, id)
-	}
-}
-
 func (s *search) take(part *objfile.File, path string) {
 	fill := func(role *found, fits bool) {
 		if role.File == nil && fits {
@@ -159,8 +145,8 @@ func (s *search) take(part *objfile.File, path string) {
 	fill(&s.debug, part.HasDWARF())
 }
 
-// source returns the file that tells the most.
-func (s *search) source() string { return cmp.Or(s.debug.path, s.symbols.path, s.first.path) }
+// richest returns the file that tells the most.
+func (s *search) richest() string { return cmp.Or(s.debug.path, s.symbols.path, s.first.path) }
 
 func (s *search) detail() symtab.Detail {
 	var detail symtab.Detail

@@ -145,7 +145,7 @@ func TestCancelling(t *testing.T) {
 	}
 }
 
-func TestIsSource(t *testing.T) {
+func TestIsBinary(t *testing.T) {
 	dir := t.TempDir()
 	copyFile(t, buildGo(t, "darwin/arm64"), dir+"/work.dSYM/Contents/Resources/DWARF/work")
 	for path, want := range map[string]bool{
@@ -159,7 +159,7 @@ func TestIsSource(t *testing.T) {
 		dir:              false,
 		dir + "/missing": false,
 	} {
-		if got := symbols.IsSource(path); got != want {
+		if got := symbols.IsBinary(path); got != want {
 			t.Errorf("%s: got %v", path, got)
 		}
 	}

@@ -5,9 +5,9 @@ package region
 import (
 	"cmp"
 	"math"
-	"runtime"
 	"slices"
-	"sync"
+
+	"proflens/engine/internal/support/parallel"
 )
 
 // None is the value of an address that no range holds.
@@ -100,19 +100,15 @@ func (t Table) Around(addr uint64) Range {
 }
 
 // FindAll returns the value at each address, using every core for a long list.
-func (t Table) FindAll(addrs []uint64) []uint32 {
+// It fails when the table lies in a mapped file that has gone from under it.
+func (t Table) FindAll(addrs []uint64) ([]uint32, error) {
 	values := make([]uint32, len(addrs))
-	share := max(1<<12, len(addrs)/runtime.GOMAXPROCS(0)+1)
-	var wg sync.WaitGroup
-	for from := 0; from < len(addrs); from += share {
-		wg.Go(func() {
-			for i := from; i < min(from+share, len(addrs)); i++ {
-				values[i] = t.Find(addrs[i])
-			}
-		})
-	}
-	wg.Wait()
-	return values
+	err := parallel.Range(len(addrs), 1<<12, func(from, to int) {
+		for i := from; i < to; i++ {
+			values[i] = t.Find(addrs[i])
+		}
+	})
+	return values, err
 }
 
 // Ranges returns the regions that have a value, in order.

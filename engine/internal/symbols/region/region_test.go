@@ -34,6 +34,14 @@ func scan(ranges []Range, addr uint64, replaces func(next, best Range) bool) uin
 	return best.Value
 }
 
+func findAll(t rapid.TB, table Table, addrs []uint64) []uint32 {
+	values, err := table.FindAll(addrs)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return values
+}
+
 func TestTablesAgreeWithALinearScan(t *testing.T) {
 	for name, rule := range map[string]struct {
 		build    func([]Range) Table
@@ -48,7 +56,7 @@ func TestTablesAgreeWithALinearScan(t *testing.T) {
 			ranges, addrs := tangled(t)
 			table := rule.build(ranges)
 			again := Layered(table.Ranges())
-			for i, got := range table.FindAll(addrs) {
+			for i, got := range findAll(t, table, addrs) {
 				want := scan(ranges, addrs[i], rule.replaces)
 				if got != want || again.Find(addrs[i]) != want {
 					t.Fatalf("at %#x: got %d, and %d from its ranges; want %d", addrs[i], got, again.Find(addrs[i]), want)
@@ -79,7 +87,7 @@ func program(functions, frames int) (ranges []Range, addrs []uint64) {
 
 func TestFindAllSplitsALongList(t *testing.T) {
 	ranges, addrs := program(100, 20_001)
-	for i, got := range Innermost(ranges).FindAll(addrs) {
+	for i, got := range findAll(t, Innermost(ranges), addrs) {
 		if r := ranges[got]; addrs[i] < r.Start || addrs[i] >= r.End {
 			t.Fatalf("address %d, %#x, is not in %+v", i, addrs[i], r)
 		}
@@ -106,7 +114,7 @@ func BenchmarkResolve(b *testing.B) {
 
 	var got []uint32
 	for b.Loop() {
-		got = Innermost(ranges).FindAll(addrs)
+		got = findAll(b, Innermost(ranges), addrs)
 	}
 	if !slices.Equal(got[:slice], want) {
 		b.Fatal("the two searches disagree")

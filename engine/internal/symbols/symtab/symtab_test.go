@@ -89,7 +89,7 @@ func TestATableIsTheSameAfterEncoding(t *testing.T) {
 		if got := table.Frames(0x118); !slices.Equal(got, want) {
 			t.Errorf("got %v, want %v", got, want)
 		}
-		if got := table.Unread([]uint64{0x10, 0x118, 0x140}); !slices.Equal(got, []uint64{0x140}) {
+		if got, err := table.Unread([]uint64{0x10, 0x118, 0x140}); err != nil || !slices.Equal(got, []uint64{0x140}) {
 			t.Errorf("unread: %#x", got)
 		}
 	}

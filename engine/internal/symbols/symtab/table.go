@@ -12,7 +12,7 @@ import (
 // Detail says what a table was made from. It is a set of flags.
 type Detail uint64
 
-// The sources of a table.
+// What a table can be made from.
 const (
 	// Code is the binary itself, rather than its debug file alone.
 	Code Detail = 1 << iota
@@ -24,7 +24,7 @@ const (
 	SharedDWARF
 )
 
-// HasLines reports whether the sources give more than names.
+// HasLines reports whether the table gives more than names.
 func (d Detail) HasLines() bool { return d&(GoLines|DWARF) != 0 }
 
 // A Table does not change, and is safe for concurrent use.
@@ -66,17 +66,21 @@ func (t *Table) With(units []*Unit) *Table {
 }
 
 // Unread returns the addresses whose lines the binary has and the table may lack.
-func (t *Table) Unread(addrs []uint64) []uint64 {
+func (t *Table) Unread(addrs []uint64) ([]uint64, error) {
 	if !t.Detail.HasLines() {
-		return nil
+		return nil, nil
+	}
+	units, err := t.unitAt.FindAll(addrs)
+	if err != nil {
+		return nil, err
 	}
 	var unread []uint64
-	for i, unit := range t.unitAt.FindAll(addrs) {
+	for i, unit := range units {
 		if unit == region.None {
 			unread = append(unread, addrs[i])
 		}
 	}
-	return unread
+	return unread, nil
 }
 
 // Frames returns the functions at one of the binary's own addresses, the
