@@ -166,6 +166,7 @@ func convert(r *watched, contents inflate.Contents, clock *phases) (*Profile, er
 	if err != nil {
 		return nil, err
 	}
+	x.Events = converted.Events
 	clock.end("decode")
 	p := newProfile(x, converted.Format, model.Info{
 		Warnings:   append(converted.Warnings, warnings...),

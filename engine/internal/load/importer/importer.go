@@ -16,6 +16,7 @@ import (
 
 	"proflens/engine/internal/load/importer/format"
 	"proflens/engine/internal/load/lines"
+	"proflens/engine/internal/store/events"
 	"proflens/engine/internal/support/parallel"
 )
 
@@ -29,7 +30,9 @@ const textHeadSize = 512 << 10
 // A Result is an input converted to pprof.
 type Result struct {
 	// Data is uncompressed pprof.
-	Data     []byte
+	Data []byte
+	// Events has the times of the samples, or is nil.
+	Events   *events.Table
 	Format   string
 	Warnings []string
 	format.Needs
@@ -142,8 +145,12 @@ func (f *Format) encode(ctx context.Context, out format.Output) (result Result, 
 	result = Result{Format: cmp.Or(out.Name, f.Name), Warnings: out.Warnings, Needs: out.Needs}
 	if out.Builder != nil {
 		result.Data, err = out.Builder.Bytes(ctx)
+		if err != nil {
+			return Result{}, err
+		}
+		result.Events = out.Builder.Events()
 		result.FramesRead, result.FramesStored = out.Builder.Frames()
-		return result, err
+		return result, nil
 	}
 	for _, s := range out.Profile.Sample {
 		result.FramesRead += int64(len(s.Location))
