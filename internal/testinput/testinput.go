@@ -5,6 +5,7 @@ package testinput
 import (
 	"cmp"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"testing"
 )
@@ -46,4 +47,24 @@ func Glob(t testing.TB, pattern string) []string {
 		t.Fatalf("no test data matches %s (%v)", pattern, err)
 	}
 	return paths
+}
+
+// Lacks skips a test for want of something that a machine need not have, such
+// as a program or a font. Under PROFLENS_REQUIRE_TESTDATA=1 it fails instead.
+func Lacks(t testing.TB, what string) {
+	t.Helper()
+	if os.Getenv("PROFLENS_REQUIRE_TESTDATA") == "1" {
+		t.Fatalf("this test requires %s", what)
+	}
+	t.Skipf("this test needs %s", what)
+}
+
+// Program returns the path of a program that a test runs, or calls Lacks.
+func Program(t testing.TB, name string) string {
+	t.Helper()
+	path, err := exec.LookPath(name)
+	if err != nil {
+		Lacks(t, name)
+	}
+	return path
 }
