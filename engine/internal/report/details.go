@@ -19,7 +19,7 @@ func Details(ctx context.Context, s Sides, name string) (model.Details, error) {
 		if err != nil {
 			return totals, err
 		}
-		return v.ScanInOrder(ctx, sides[side].read)
+		return sides[side].scan(ctx)
 	})
 	if err != nil {
 		return model.Details{}, err
@@ -69,6 +69,11 @@ func (t *tally) add(c *view.Cursor, leaf bool) {
 	}
 }
 
+func (t *tally) join(other tally) {
+	t.flat += other.flat
+	t.cum += other.cum
+}
+
 func (t *tally) empty() bool { return t.flat == 0 && t.cum == 0 }
 
 func (t *tally) into(c model.Cost, side int) model.Cost {
@@ -91,31 +96,36 @@ type detail struct {
 	frame uint32
 	found bool
 
-	own              tally
-	callers, callees []tally // by frame
-	bySet            []int64
-	lines            map[lineKey]*tally
-	// holds marks the locations with the frame, and hits says on which lines.
-	holds []bool
-	hits  map[uint32][]hit
+	// lineKeys are the frame's source lines. holds marks the locations with the
+	// frame, and hits says on which of those lines.
+	lineKeys []lineKey
+	holds    []bool
+	hits     map[uint32][]hit
+
+	*tallies
 }
 
 type hit struct {
-	line      *tally
+	line      int // a position in lineKeys
 	innermost bool
 }
 
+// tallies are a detail's figures, over one part of the samples or over all.
+type tallies struct {
+	own              tally
+	callers, callees []tally // by frame
+	lines            []tally // as lineKeys
+	bySet            []int64
+}
+
 func newDetail(ctx context.Context, v *view.View, name string) (*detail, error) {
-	d := &detail{
-		v: v, callers: make([]tally, len(v.Frames)), callees: make([]tally, len(v.Frames)),
-		bySet: make([]int64, v.Catalog.Index.Sets()), lines: map[lineKey]*tally{},
-		holds: make([]bool, v.Locations()), hits: map[uint32][]hit{},
-	}
+	d := &detail{v: v, holds: make([]bool, v.Locations()), hits: map[uint32][]hit{}}
 	d.frame, d.found = frames.Find(v.Frames, name)
 	_, fileOf, err := v.Functions(ctx)
 	if err != nil || !d.found {
 		return d, err
 	}
+	positions := map[lineKey]int{}
 	var lines []view.Line
 	for location := range uint32(v.Locations()) {
 		lines = v.AppendLines(lines[:0], location)
@@ -124,40 +134,71 @@ func newDetail(ctx context.Context, v *view.View, name string) (*detail, error) 
 				continue
 			}
 			key := lineKey{fileOf(l.Function), int(max(0, l.Line.Line))}
-			if d.lines[key] == nil {
-				d.lines[key] = &tally{}
+			if _, known := positions[key]; !known {
+				positions[key] = len(d.lineKeys)
+				d.lineKeys = append(d.lineKeys, key)
 			}
-			d.holds[location], d.hits[location] = true, append(d.hits[location], hit{d.lines[key], i == 0})
+			d.holds[location] = true
+			d.hits[location] = append(d.hits[location], hit{positions[key], i == 0})
 		}
 	}
 	return d, nil
 }
 
-func (d *detail) read(c *view.Cursor) {
+// scan reads the samples on all cores. No sample is in two parts, so their tallies add up.
+func (d *detail) scan(ctx context.Context) (model.Totals, error) {
+	parts := make([]*tallies, d.v.Parts())
+	totals, err := d.v.Scan(ctx, func(part int, c *view.Cursor) { parts[part] = d.read(c) })
+	if err != nil {
+		return totals, err
+	}
+	d.tallies = parts[0]
+	for _, part := range parts[1:] {
+		d.own.join(part.own)
+		joinEach(d.callers, part.callers)
+		joinEach(d.callees, part.callees)
+		joinEach(d.lines, part.lines)
+		addCosts(d.bySet, part.bySet)
+	}
+	return totals, nil
+}
+
+func joinEach(sums, others []tally) {
+	for i, other := range others {
+		sums[i].join(other)
+	}
+}
+
+func (d *detail) read(c *view.Cursor) *tallies {
+	t := &tallies{
+		callers: make([]tally, len(d.v.Frames)), callees: make([]tally, len(d.v.Frames)),
+		lines: make([]tally, len(d.lineKeys)), bySet: make([]int64, d.v.Catalog.Index.Sets()),
+	}
 	for c.Next() {
 		for depth, location := range c.Locations() {
 			if d.holds[location] {
 				for _, h := range d.hits[location] {
-					h.line.add(c, depth == 0 && h.innermost)
-					d.own.add(c, depth == 0 && h.innermost)
+					t.lines[h.line].add(c, depth == 0 && h.innermost)
+					t.own.add(c, depth == 0 && h.innermost)
 				}
 			}
 		}
-		if d.own.last != c.Sample+1 {
+		if t.own.last != c.Sample+1 {
 			continue
 		}
-		d.bySet[c.Set()] += c.Value
+		t.bySet[c.Set()] += c.Value
 		stack := c.Frames()
 		for i := 1; i < len(stack); i++ {
 			switch callee, caller := stack[i-1]&^view.Inlined, stack[i]&^view.Inlined; {
 			case callee == caller: // as in pprof, a function is not its own caller
 			case callee == d.frame:
-				d.callers[caller].add(c, false)
+				t.callers[caller].add(c, false)
 			case caller == d.frame:
-				d.callees[callee].add(c, false)
+				t.callees[callee].add(c, false)
 			}
 		}
 	}
+	return t
 }
 
 func (d *detail) collect(side int, callers, callees map[string]model.Cost, lines map[lineKey]model.Cost) {
@@ -170,8 +211,8 @@ func (d *detail) collect(side int, callers, callees map[string]model.Cost, lines
 			callees[name] = t.into(callees[name], side)
 		}
 	}
-	for key, t := range d.lines {
-		if !t.empty() {
+	for i, key := range d.lineKeys {
+		if t := &d.lines[i]; !t.empty() {
 			lines[key] = t.into(lines[key], side)
 		}
 	}

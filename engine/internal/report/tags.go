@@ -27,13 +27,27 @@ func Tags(ctx context.Context, s Sides) (model.Tags, error) {
 
 // setCosts adds up the samples by label set.
 func setCosts(ctx context.Context, v *view.View) ([]int64, model.Totals, error) {
-	bySet := make([]int64, v.Catalog.Index.Sets())
-	totals, err := v.ScanInOrder(ctx, func(c *view.Cursor) {
+	parts := make([][]int64, v.Parts())
+	totals, err := v.Scan(ctx, func(part int, c *view.Cursor) {
+		bySet := make([]int64, v.Catalog.Index.Sets())
 		for c.Next() {
 			bySet[c.Set()] += c.Value
 		}
+		parts[part] = bySet
 	})
-	return bySet, totals, err
+	if err != nil {
+		return nil, totals, err
+	}
+	for _, bySet := range parts[1:] {
+		addCosts(parts[0], bySet)
+	}
+	return parts[0], totals, nil
+}
+
+func addCosts(sums, costs []int64) {
+	for i, cost := range costs {
+		sums[i] += cost
+	}
 }
 
 // A tagSplit is one side's tags, unsorted, with the figures in the plain fields.
