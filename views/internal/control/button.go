@@ -3,7 +3,6 @@ package control
 
 import (
 	"image/color"
-	"strings"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/canvas"
@@ -75,7 +74,7 @@ func NewMenuButton(host *panel.Host, text, tip string, menu func() *fyne.Menu) *
 }
 
 // SetText changes the text.
-func (b *Button) SetText(text string) { change(b, &b.Text, strings.Clone(text)) }
+func (b *Button) SetText(text string) { change(b, &b.Text, text) }
 
 // SetOn sets or clears the switch.
 func (b *Button) SetOn(on bool) { change(b, &b.On, on) }

@@ -1,8 +1,6 @@
 package control
 
 import (
-	"strings"
-
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/canvas"
 	"fyne.io/fyne/v2/widget"
@@ -36,8 +34,8 @@ func NewElasticLabel(tone look.Tone) *Label {
 	return l
 }
 
-// SetText changes the text. It keeps a copy, since Fyne's caches would hold on to a whole profile through one name.
-func (l *Label) SetText(text string) { change(l, &l.Text, strings.Clone(text)) }
+// SetText changes the text.
+func (l *Label) SetText(text string) { change(l, &l.Text, text) }
 
 // CreateRenderer implements fyne.Widget.
 func (l *Label) CreateRenderer() fyne.WidgetRenderer {

@@ -27,7 +27,7 @@ type Column[T any] struct {
 	// Spare columns are left out when room is short, all those with the highest number first.
 	// From Aside up, they also give way to a Wish.
 	Spare int
-	// Number sets the text to the right, and sorts the largest first.
+	// Number sets the text to the right, shortens it rather than cut it, and sorts the largest first.
 	Number bool
 	// Outline puts the rows' indent and arrows into this column.
 	Outline bool
@@ -59,7 +59,7 @@ func WishFor[T any](rows []T, text func(T) string) float32 {
 type Cell struct {
 	Text string
 	Tone look.Tone
-	// Bar runs from 0 to 1, in BarTone or else look.Bar: beside a number where the column is BarWidth wide, else behind the text.
+	// Bar runs from 0 to 1, in BarTone or else look.Bar: beside a number where the column is BarWidth wide, else under the text.
 	Bar     float64
 	BarTone look.Tone
 	// Badge is a short word after the text, such as "new".
@@ -136,6 +136,16 @@ func Largest[T any](rows []T, value func(T) int64) int64 {
 	return most
 }
 
+// heading returns the title as it is drawn.
+func (c Column[T]) heading() string { return plain.Text(cmp.Or(c.Short, c.Title)) }
+
+// least returns the width below which the title would be cut. A title that comes from a profile may be cut all the same.
+func (c Column[T]) least() float32 {
+	const longestTitle = 160
+	title := ink.Type{Size: titleSize}.Width(c.heading())
+	return max(narrowest, float32(int(min(title, longestTitle)))+1+2*look.Gap)
+}
+
 // A span is where a column lies.
 type span struct {
 	column   int
@@ -148,9 +158,10 @@ func (g *Grid[T]) spans() []span {
 	var spans []span
 	var needed, wished float32
 	for i, c := range g.columns {
-		spans = append(spans, span{column: i, width: c.Width})
-		needed += c.Width
-		wished += max(c.Wish-c.Width, 0)
+		width := max(c.Width, c.least())
+		spans = append(spans, span{column: i, width: width})
+		needed += width
+		wished += max(c.Wish-width, 0)
 	}
 	for needed+wished > room && len(spans) > 0 {
 		most := slices.MaxFunc(spans, func(a, b span) int { return g.columns[a.column].Spare - g.columns[b.column].Spare })
@@ -184,7 +195,7 @@ func (g *Grid[T]) spans() []span {
 	for i, s := range spans {
 		c := g.columns[s.column]
 		if _, ok := g.dragged[c.Title]; !ok && c.Grow > 0 {
-			spans[i].width = float32(int(max(s.width+(room-needed)*c.Grow/grow, narrowest)))
+			spans[i].width = float32(int(max(s.width+(room-needed)*c.Grow/grow, c.least())))
 		}
 		spans[i].x = x
 		x += spans[i].width

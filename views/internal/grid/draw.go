@@ -126,8 +126,8 @@ func (g *Grid[T]) drawHeader(spans []span, colors *look.Palette) {
 	g.sheet.Box(0, HeaderHeight-1, width, 1, colors.Line)
 	for i, s := range spans {
 		c := g.columns[s.column]
-		title := plain.Text(cmp.Or(c.Short, c.Title))
-		t := ink.Type{Size: look.TextSize - 1, Color: colors.Muted, Right: c.Number}
+		title := c.heading()
+		t := ink.Type{Size: titleSize, Color: colors.Muted, Right: c.Number}
 		room := s.width - 2*look.Gap
 		if c.Title == g.sortBy && c.Compare != nil {
 			t.Color = colors.Text
@@ -164,6 +164,9 @@ func (g *Grid[T]) drawRow(row int, spans []span, colors *look.Palette) {
 	if row == g.cursor && g.focused {
 		g.sheet.Box(0, top, 2, look.RowHeight, colors.Accent)
 	}
+	if g.selected(row) {
+		colors = colors.OnSelection()
+	}
 	for _, s := range spans {
 		g.drawCell(g.columns[s.column].Cell(g.rows[row]), s, top, style, back, colors)
 	}
@@ -172,7 +175,7 @@ func (g *Grid[T]) drawRow(row int, spans []span, colors *look.Palette) {
 func (g *Grid[T]) drawCell(cell Cell, s span, top float32, style Style, back color.NRGBA, colors *look.Palette) {
 	column, middle := g.columns[s.column], top+look.RowHeight/2
 	x, room := g.textRoom(s, style, cell)
-	t := ink.Type{Size: look.TextSize, Style: fyne.TextStyle{Bold: style.Bold}, Color: colors.Of(cell.Tone), Right: column.Number}
+	t := ink.Type{Size: look.TextSize, Style: fyne.TextStyle{Bold: style.Bold}, Color: colors.Of(cell.Tone), Right: column.Number, Figure: column.Number}
 	bar := colors.Of(cmp.Or(cell.BarTone, look.Bar))
 	if style.Grey {
 		t.Color, bar = colors.Faint, colors.Neutral
@@ -184,11 +187,11 @@ func (g *Grid[T]) drawCell(cell Cell, s span, top float32, style Style, back col
 	case column.Number && s.width >= BarWidth && t.Width(cell.Text) < numberWidth:
 		g.sheet.Box(x, middle-3, room-numberWidth, 6, look.Mix(back, bar, 0.13))
 		g.sheet.Box(x, middle-3, (room-numberWidth)*share, 6, bar)
-	case (room+look.Gap)*share < 2: // so thin a bar would read as a stray mark
+	case room*share < 2: // so short a bar would read as a stray mark
 	case column.Number:
-		g.sheet.Box(x-look.Gap/2+(room+look.Gap)*(1-share), top+3, (room+look.Gap)*share, look.RowHeight-6, look.Mix(back, bar, 0.24))
+		g.sheet.Box(x+room*(1-share), top+look.RowHeight-4, room*share, 2, bar)
 	default:
-		g.sheet.Box(x-look.Gap/2, top+3, (room+look.Gap)*share, look.RowHeight-6, look.Mix(back, bar, 0.24))
+		g.sheet.Box(x, top+look.RowHeight-3, room*share, 2, bar)
 	}
 	switch {
 	case column.Outline && style.Branch && style.Open:

@@ -14,6 +14,7 @@ import (
 	"proflens/internal/background"
 	"proflens/internal/tabular"
 	"proflens/views/internal/ink"
+	"proflens/views/internal/look"
 	"proflens/views/internal/panel"
 )
 
@@ -26,6 +27,7 @@ const (
 	scrollbarWidth = 11
 	narrowest      = 36
 	indent         = 14
+	titleSize      = look.TextSize - 1
 	// atOnce is the most rows that are sorted and filtered on the UI thread.
 	atOnce = 2000
 )
@@ -67,7 +69,7 @@ type Grid[T any] struct {
 	// The rows from anchor to cursor are selected, but for those toggled. cursor is -1 without a selection.
 	cursor, anchor int
 	toggled        map[int]bool
-	cursorKey      string  // a copy: part of a profile's bytes would keep them all in memory
+	cursorKey      string
 	follow         bool    // scroll to the cursor once its row or the grid's size is there
 	offset         float64 // a float32 cannot count the pixels of a million rows
 	focused, shift bool
@@ -227,14 +229,14 @@ func (g *Grid[T]) Current() (row T, ok bool) {
 // SetCursor selects the row with a Key, now or when it arrives, without scrolling. An empty key selects nothing.
 func (g *Grid[T]) SetCursor(key string) {
 	if key != g.cursorKey {
-		g.cursorKey = strings.Clone(key)
+		g.cursorKey = key
 		g.findCursor()
 	}
 }
 
 // Reveal selects the row with a Key and scrolls to it.
 func (g *Grid[T]) Reveal(key string) {
-	g.cursorKey, g.follow = strings.Clone(key), true
+	g.cursorKey, g.follow = key, true
 	g.findCursor()
 }
 
@@ -258,7 +260,7 @@ func (g *Grid[T]) moveTo(row int, extend bool) {
 	clear(g.toggled)
 	g.cursor, g.follow = row, true
 	if g.Key != nil {
-		g.cursorKey = strings.Clone(g.Key(g.rows[row]))
+		g.cursorKey = g.Key(g.rows[row])
 	}
 	g.Refresh()
 	if g.OnSelect != nil {

@@ -12,6 +12,8 @@ import (
 	"unicode/utf8"
 
 	"fyne.io/fyne/v2"
+
+	"proflens/internal/units"
 )
 
 // A Pen writes in one style and size. All its measures are in pixels.
@@ -20,6 +22,9 @@ type Pen struct {
 	size   float32
 	glyphs map[rune]*glyph
 	ascii  [utf8.RuneSelf]*glyph
+	// forms are the glyphs that shaping has picked, and lines the texts shaped of late.
+	forms map[form]*glyph
+	lines map[string]line
 }
 
 type penKey struct {
@@ -33,7 +38,7 @@ var pens = map[penKey]*Pen{}
 func NewPen(size float32, style fyne.TextStyle) *Pen {
 	key := penKey{style, float32(math.Round(float64(size)*4) / 4)}
 	if pens[key] == nil {
-		pens[key] = &Pen{style: style, size: key.size, glyphs: map[rune]*glyph{}}
+		pens[key] = &Pen{style: style, size: key.size, glyphs: map[rune]*glyph{}, forms: map[form]*glyph{}, lines: map[string]line{}}
 	}
 	return pens[key]
 }
@@ -53,6 +58,9 @@ func (p *Pen) glyph(r rune) *glyph {
 
 // Width measures s.
 func (p *Pen) Width(s string) float32 {
+	if needsShaping(s) {
+		return p.shape(s).width
+	}
 	var width float32
 	for _, r := range s {
 		width += p.glyph(r).advance
@@ -73,6 +81,18 @@ func (p *Pen) Head(s string, width float32) int {
 
 // Cut shortens s in the middle to fit width. It keeps more of the end, which tells names apart.
 func (p *Pen) Cut(s string, width float32) string {
+	if !needsShaping(s) {
+		return p.cut(s, width)
+	}
+	// Joined letters differ in width from the single ones that cut measures.
+	fitted := s
+	for room := width; fitted != "" && p.Width(fitted) > width; room -= p.size {
+		fitted = p.cut(s, room)
+	}
+	return fitted
+}
+
+func (p *Pen) cut(s string, width float32) string {
 	if p.Head(s, width) == len(s) {
 		return s
 	}
@@ -94,16 +114,41 @@ func (p *Pen) Cut(s string, width float32) string {
 	return head + "…" + s[tail:]
 }
 
+// FitFigure returns the fullest form of a figure that fits width. It never cuts
+// one, since what is left would read as another number.
+func (p *Pen) FitFigure(figure string, width float32) string {
+	if p.Width(figure) <= width {
+		return figure
+	}
+	for _, short := range units.Shortened(figure) {
+		if p.Width(short) <= width {
+			return short
+		}
+	}
+	return p.Cut("…", width)
+}
+
 // Draw writes s on an opaque image, from x and centred on the line middle. It returns where the text ends.
 func (p *Pen) Draw(dst *image.RGBA, s string, x, middle float32, c color.NRGBA) float32 {
 	baseline := int(middle + p.size*0.36 + 0.5)
+	if needsShaping(s) {
+		shaped := p.shape(s)
+		for _, g := range shaped.glyphs {
+			g.draw(dst, x+g.x, baseline+g.y, c)
+		}
+		return x + shaped.width
+	}
 	for _, r := range s {
 		g := p.glyph(r)
-		steps := int(x*phases + 0.5)
-		blend(dst, g.mask(max(steps, 0)%phases), image.Pt(steps/phases, baseline), c)
+		g.draw(dst, x, baseline, c)
 		x += g.advance
 	}
 	return x
+}
+
+func (g *glyph) draw(dst *image.RGBA, x float32, baseline int, c color.NRGBA) {
+	steps := int(x*phases + 0.5)
+	blend(dst, g.mask(max(steps, 0)%phases), image.Pt(steps/phases, baseline), c)
 }
 
 func blend(dst *image.RGBA, mask *image.Alpha, at image.Point, c color.NRGBA) {

@@ -2,6 +2,7 @@ package ink
 
 import (
 	"image/color"
+	"slices"
 	"strings"
 	"testing"
 	"unicode/utf8"
@@ -41,5 +42,16 @@ func TestDrawingOverTheEdgesIsClipped(t *testing.T) {
 	sheet.Box(-5, 8, 7, 100, black)
 	if sheet.Image.RGBAAt(3, 19).R != 0 || sheet.Image.RGBAAt(4, 19).R != 255 {
 		t.Error("the box does not end at pixel 4")
+	}
+}
+
+func TestAFigureIsShortenedAndNeverCut(t *testing.T) {
+	pen := NewPen(13, fyne.TextStyle{})
+	var forms []string
+	for width := float32(120); width >= 0; width-- {
+		forms = append(forms, pen.FitFigure("48,000,000,000", width))
+	}
+	if got, want := slices.Compact(forms), []string{"48,000,000,000", "48.0 G", "48G", "…", ""}; !slices.Equal(got, want) {
+		t.Errorf("in ever less room the figure reads %q, want %q", got, want)
 	}
 }

@@ -69,6 +69,8 @@ type Type struct {
 	Color color.NRGBA
 	// Right sets the text against the right end of its room.
 	Right bool
+	// Figure shortens a long number, where other text is cut.
+	Figure bool
 }
 
 // Width measures text in Fyne's units.
@@ -77,7 +79,11 @@ func (t Type) Width(text string) float32 { return NewPen(t.Size, t.Style).Width(
 // Text writes within x to x+room, cut in the middle if need be, centred on the line middle. It returns where the text ends.
 func (s *Sheet) Text(text string, x, middle, room float32, t Type) float32 {
 	pen := NewPen(t.Size*s.Scale, t.Style)
-	text = pen.Cut(text, room*s.Scale+1)
+	if t.Figure {
+		text = pen.FitFigure(text, room*s.Scale+1)
+	} else {
+		text = pen.Cut(text, room*s.Scale+1)
+	}
 	left := float32(s.pixel(x))
 	if t.Right {
 		left = float32(s.pixel(x+room)) - pen.Width(text)

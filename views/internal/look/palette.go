@@ -32,7 +32,7 @@ type Palette struct {
 
 var light = Palette{
 	Surface: rgb(0xffffff), Stripe: rgb(0xf8f9fb), Chrome: rgb(0xf1f3f6), Line: rgb(0xd8dce3),
-	Text: rgb(0x1b2029), Muted: rgb(0x5b6473), Faint: rgb(0x7b8493),
+	Text: rgb(0x1b2029), Muted: rgb(0x4d5665), Faint: rgb(0x666f7e),
 	Accent: rgb(0x2560d4), Selection: rgb(0xd9e6fd), Hover: color.NRGBA{R: 0x20, G: 0x40, B: 0x80, A: 0x14},
 	Bar: rgb(0xe8923a), SecondBar: rgb(0x8fa3c4),
 	Regressed: rgb(0xc8410b), Improved: rgb(0x0a6ebd), Neutral: rgb(0xc3c8d1),
@@ -42,7 +42,7 @@ var light = Palette{
 var dark = Palette{
 	Dark:    true,
 	Surface: rgb(0x191c22), Stripe: rgb(0x1d2128), Chrome: rgb(0x23272f), Line: rgb(0x373d48),
-	Text: rgb(0xe3e6ec), Muted: rgb(0x9fa8b7), Faint: rgb(0x7d8696),
+	Text: rgb(0xe3e6ec), Muted: rgb(0xa9b1bf), Faint: rgb(0x8790a0),
 	Accent: rgb(0x6ea3ff), Selection: rgb(0x27406b), Hover: color.NRGBA{R: 0xc0, G: 0xd4, B: 0xff, A: 0x14},
 	Bar: rgb(0xe39a4c), SecondBar: rgb(0x657ba1),
 	Regressed: rgb(0xff8a57), Improved: rgb(0x5cb4f5), Neutral: rgb(0x535a67),
@@ -55,6 +55,13 @@ func Colors() *Palette {
 		return &dark
 	}
 	return &light
+}
+
+// OnSelection returns the palette for text on the Selection colour, where Faint would be hard to read.
+func (p *Palette) OnSelection() *Palette {
+	selected := *p
+	selected.Faint = p.Muted
+	return &selected
 }
 
 // Mix returns the colour that lies share of the way from a to b.
