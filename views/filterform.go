@@ -52,7 +52,7 @@ func (w *Workspace) filterMenu() *fyne.Menu {
 			q.Filters = q.Filters[:max(len(q.Filters)-1, 0)]
 		})},
 		&fyne.MenuItem{Label: "Remove all", Shortcut: shortcut(fyne.KeyK, 0), Action: w.edit(func(q *model.Query) {
-			*q = model.Query{SampleType: q.SampleType, Granularity: q.Granularity}
+			*q = model.Query{SampleType: q.SampleType, Granularity: q.Granularity, Work: q.Work}
 		})})
 	return menu
 }

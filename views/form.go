@@ -18,6 +18,7 @@ type Field struct {
 func (w *Workspace) Ask(title, confirm string, accept func(), fields ...Field) {
 	var form *dialog.FormDialog
 	var items []*widget.FormItem
+	var entries []*entry
 	for _, f := range fields {
 		if f.Text == nil {
 			items = append(items, &widget.FormItem{Widget: widget.NewCheck(f.Hint, func(on bool) { *f.Checked = on })})
@@ -31,6 +32,7 @@ func (w *Workspace) Ask(title, confirm string, accept func(), fields ...Field) {
 		})
 		entry.Text, entry.CursorColumn, entry.PlaceHolder, entry.Password = *f.Text, len([]rune(*f.Text)), f.Example, f.Secret
 		entry.OnChanged, entry.OnSubmitted = func(text string) { *f.Text = text }, func(string) { form.Submit() }
+		entries = append(entries, entry)
 		items = append(items, &widget.FormItem{Text: f.Label, Widget: entry, HintText: f.Hint})
 	}
 	form = dialog.NewForm(title, confirm, "Cancel", items, func(ok bool) {
@@ -38,27 +40,14 @@ func (w *Workspace) Ask(title, confirm string, accept func(), fields ...Field) {
 			accept()
 		}
 	}, w.options.Window)
+	form.SetOnClosed(func() {
+		// Fyne takes a dialog away without telling its entries, whose cursors would blink for good.
+		for _, e := range entries {
+			e.FocusLost()
+		}
+	})
 	w.host.Tip.Hide()
 	form.Resize(fyne.NewSize(600, form.MinSize().Height))
 	form.Show()
 	w.options.Window.Canvas().Focus(items[0].Widget.(fyne.Focusable))
-}
-
-// An entry is one line of text whose owner sees the keys first.
-type entry struct {
-	widget.Entry
-	takes func(*fyne.KeyEvent) bool
-}
-
-func newEntry(takes func(*fyne.KeyEvent) bool) *entry {
-	e := &entry{takes: takes}
-	e.Wrapping = fyne.TextWrap(fyne.TextTruncateClip)
-	e.ExtendBaseWidget(e)
-	return e
-}
-
-func (e *entry) TypedKey(key *fyne.KeyEvent) {
-	if !e.takes(key) {
-		e.Entry.TypedKey(key)
-	}
 }

@@ -43,7 +43,7 @@ func (w *Workspace) editMenu() *fyne.Menu {
 	send := func(label string, s fyne.Shortcut) *fyne.MenuItem {
 		return &fyne.MenuItem{Label: label, Shortcut: s, Action: func() {
 			target, ok := w.options.Window.Canvas().Focused().(fyne.Shortcutable)
-			if p, open := shown[panel.Panel](w); !ok && open {
+			if p, open := shown[panel.Panel](w); !ok && open && !w.covered() {
 				target, ok = p.Keyboard().(fyne.Shortcutable)
 			}
 			if ok {
@@ -101,6 +101,7 @@ func (w *Workspace) RefreshMenus() {
 	menus := w.options.MenuBar(w.menus())
 	for _, menu := range menus {
 		disarm(menu)
+		w.holdUnderDialogs(menu)
 	}
 	// Rebuilding the bar would close an open menu, so mostly only the actions are renewed.
 	if w.menuBar == nil || !slices.EqualFunc(w.menuBar.Items, menus, renew) {
@@ -116,6 +117,30 @@ func disarm(menu *fyne.Menu) {
 			item.Action, item.ChildMenu, item.Disabled = nil, nil, true
 		} else if item.ChildMenu != nil {
 			disarm(item.ChildMenu)
+		}
+	}
+}
+
+// covered reports whether a dialog or a pop-up menu has the keys.
+func (w *Workspace) covered() bool { return w.options.Window.Canvas().Overlays().Top() != nil }
+
+// holdUnderDialogs makes a menu's actions wait while a dialog is open: Fyne runs
+// shortcuts whatever is on top. Those that edit text are for the dialog's own entries.
+func (w *Workspace) holdUnderDialogs(menu *fyne.Menu) {
+	for _, item := range menu.Items {
+		if item.ChildMenu != nil {
+			w.holdUnderDialogs(item.ChildMenu)
+		}
+		switch item.Shortcut.(type) {
+		case *fyne.ShortcutCopy, *fyne.ShortcutSelectAll:
+			continue
+		}
+		if act := item.Action; act != nil {
+			item.Action = func() {
+				if !w.covered() {
+					act()
+				}
+			}
 		}
 	}
 }
@@ -138,6 +163,9 @@ func renew(old, next *fyne.Menu) bool {
 func (w *Workspace) typedKey(e *fyne.KeyEvent) {
 	if e.Name == fyne.KeyEscape {
 		w.escape()
+		return
+	}
+	if w.covered() {
 		return
 	}
 	if e.Name == fyne.KeyF3 {
@@ -171,7 +199,7 @@ func (w *Workspace) escape() {
 
 func (w *Workspace) typedRune(r rune) {
 	switch {
-	case !w.open || w.options.Window.Canvas().Overlays().Top() != nil:
+	case !w.open || w.covered():
 	case r >= '1' && int(r-'1') < len(tabNames):
 		w.tabs.turnTo(tabNames[r-'1'])
 	case r == '/':
