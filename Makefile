@@ -36,9 +36,10 @@ test: ## all tests; needs no display
 	go build ./...
 	go test ./...
 
-race: ## the engine's tests under the race detector, less the slowest
+race: ## the engine's and the window's tests under the race detector, less the slowest
 	@$(NEED) build 'test?'
-	go test -race -timeout 20m -skip 'Pprof|Corpus|Endless|StaysSmall' ./engine/... ./app/internal/native
+	@# The ci tag leaves out Fyne's C code, which -race would compile again.
+	go test -race -tags ci -timeout 20m -skip 'Pprof|Corpus|Endless|StaysSmall' ./engine/... ./views/... ./app/internal/... ./internal/background
 
 lint: $(GOLANGCI_LINT) $(ACTIONLINT) ## linters, and vet for all three systems
 	@$(NEED) build lint

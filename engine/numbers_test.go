@@ -199,8 +199,9 @@ func TestDetailsCountRecursionOnce(t *testing.T) {
 	if want := (model.Cost{Flat: 10, Cum: 14}); d.Cost != want {
 		t.Errorf("walk costs %+v, want %+v", d.Cost, want)
 	}
-	if got, want := fmt.Sprint(d.Callers, d.Callees), "[{main 14 0} {visit 4 0}] [{visit 4 0}]"; got != want {
-		t.Errorf("the calls are %s, want %s", got, want)
+	callers, callees := []model.Call{{Name: "main", Total: 14}, {Name: "visit", Total: 4}}, []model.Call{{Name: "visit", Total: 4}}
+	if !slices.Equal(d.Callers, callers) || !slices.Equal(d.Callees, callees) {
+		t.Errorf("the calls are %v and %v, want %v and %v", d.Callers, d.Callees, callers, callees)
 	}
 	if got, want := fmt.Sprint(d.Lines), "[{walk.go 5 {0 14 0 0}} {walk.go 8 {10 10 0 0}}]"; got != want {
 		t.Errorf("the lines are %s, want %s", got, want)

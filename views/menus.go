@@ -3,7 +3,6 @@ package views
 import (
 	"runtime"
 	"slices"
-	"strconv"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/driver/desktop"
@@ -71,11 +70,7 @@ func (w *Workspace) viewMenu() *fyne.Menu {
 		&fyne.MenuItem{Label: "Back", Shortcut: back, Disabled: !w.history.can(-1), Action: func() { w.travel(-1) }},
 		&fyne.MenuItem{Label: "Forward", Shortcut: forward, Disabled: !w.history.can(1), Action: func() { w.travel(1) }},
 		fyne.NewMenuItemSeparator())
-	for i, name := range tabNames {
-		item := panel.Choice(string(name), w.open && name == w.tabs.current, func() { w.tabs.turnTo(name) })
-		item.Shortcut = shortcut(fyne.KeyName(strconv.Itoa(i+1)), 0)
-		menu.Items = append(menu.Items, item)
-	}
+	menu.Items = append(menu.Items, w.tabs.menuItems()...)
 	menu.Items = append(menu.Items,
 		&fyne.MenuItem{Label: "Details", Checked: w.tabs.details, Shortcut: shortcut(fyne.KeyI, 0), Action: func() { w.ShowDetails(!w.tabs.details) }},
 		fyne.NewMenuItemSeparator(),
@@ -200,8 +195,8 @@ func (w *Workspace) escape() {
 func (w *Workspace) typedRune(r rune) {
 	switch {
 	case !w.open || w.covered():
-	case r >= '1' && int(r-'1') < len(tabNames):
-		w.tabs.turnTo(tabNames[r-'1'])
+	case r >= '0' && r <= '9':
+		w.tabs.turnByKey(r)
 	case r == '/':
 		w.startSearch()
 	case r == 'd':
