@@ -10,6 +10,7 @@ contents = pathlib.Path(app, "Contents")
 info = plistlib.loads((contents / "Info.plist").read_bytes())
 
 assert info["CFBundlePackageType"] == "APPL"
+assert info["NSTreatUnknownArgumentsAsOpen"] == "NO"
 assert info["CFBundleShortVersionString"] == info["CFBundleVersion"] == version
 for name in info["CFBundleExecutable"], "proflens-cli":
     magic = (contents / "MacOS" / name).read_bytes()[:4]

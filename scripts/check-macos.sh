@@ -1,6 +1,7 @@
 #!/bin/sh
 # Checks the bundle's layout and Info.plist on any system. On a Mac with the dmg in
-# dist/, it checks that bundle instead, and opens profiles through Finder's events.
+# dist/, it checks that bundle instead, and opens profiles through Finder's events,
+# unless PROFLENS_NO_WINDOW is set.
 set -eu
 . scripts/common.sh
 
@@ -26,6 +27,7 @@ hdiutil detach -quiet "$work/image"
 check_bundle
 codesign --verify --deep --strict "$bundle"
 lipo "$bundle/Contents/MacOS/proflens" -verify_arch arm64 x86_64
+[ -z "${PROFLENS_NO_WINDOW:-}" ] || exit 0
 
 # Reading titles needs a permission that a script cannot grant, so the trace tells.
 printf 'main;work 30\n' >"$work/at launch.folded"

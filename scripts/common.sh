@@ -36,8 +36,10 @@ stage_macos() {
 	shift
 	pack macos "$app"
 	mkdir -p "$app/Contents/MacOS"
+	# Unlike MACOSX_DEPLOYMENT_TARGET, these flags are in Go's cache key, so no object for a newer system is reused.
+	oldest=-mmacosx-version-min=12.0
 	for arch; do
-		MACOSX_DEPLOYMENT_TARGET=12.0 GOARCH=$arch CGO_ENABLED=1 go build -ldflags '-s -w' -o "$work/window.$arch" .
+		CGO_CFLAGS="-O2 $oldest" CGO_LDFLAGS="-O2 $oldest" GOARCH=$arch CGO_ENABLED=1 go build -ldflags '-s -w' -o "$work/window.$arch" .
 		GOARCH=$arch CGO_ENABLED=0 go build -ldflags '-s -w' -o "$work/cli.$arch" ./cmd/proflens-cli
 	done
 	lipo -create -output "$app/Contents/MacOS/proflens" "$work"/window.*

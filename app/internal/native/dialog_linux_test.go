@@ -9,8 +9,11 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/godbus/dbus/v5"
+
+	"proflens/internal/testinput"
 )
 
 // bareDesktop has no portal, and no programs but those put into the folder returned.
@@ -87,11 +90,7 @@ func (p portal) OpenFile(_, _ string, _ map[string]dbus.Variant) (dbus.ObjectPat
 
 // privateBus starts a session bus with no services, and owns the portal's name on it.
 func privateBus(t *testing.T) *dbus.Conn {
-	program, err := exec.LookPath("dbus-daemon")
-	if err != nil && os.Getenv("PROFLENS_REQUIRE_TESTDATA") != "1" {
-		t.Skip("needs dbus-daemon")
-	}
-	check(t, err)
+	program := testinput.Program(t, "dbus-daemon")
 	dir := bareDesktop(t)
 	config := filepath.Join(dir, "bus.conf")
 	check(t, os.WriteFile(config, []byte(`<busconfig><listen>unix:dir=`+dir+`</listen><policy context="default">
@@ -125,12 +124,20 @@ func TestPortal(t *testing.T) {
 	if err != nil || !slices.Equal(got, []string{"/c++/a b#.pprof", "/д.pb.gz"}) {
 		t.Errorf("chose %q, %v", got, err)
 	}
-	for _, status := range []uint32{1, 2} {
-		if _, err := ask(status); !errors.Is(err, ErrCancelled) {
-			t.Errorf("status %d gave %v, want ErrCancelled", status, err)
-		}
+	if _, err := ask(1); !errors.Is(err, ErrCancelled) {
+		t.Errorf("Cancel gave %v", err)
 	}
 	if _, err := ask(0, "smb://server/cpu.pprof"); err == nil || !strings.Contains(err.Error(), "not a local file") {
 		t.Errorf("a remote file gave %v", err)
+	}
+}
+
+func TestAPortalThatFailsAtOnceLeadsToTheNextDialog(t *testing.T) {
+	ended := []any{uint32(2), map[string]dbus.Variant{}}
+	if _, err := portalAnswer(ended, 20*time.Millisecond); !errors.Is(err, ErrUnavailable) {
+		t.Errorf("a failed back end gave %v", err)
+	}
+	if _, err := portalAnswer(ended, 2*time.Second); !errors.Is(err, ErrCancelled) {
+		t.Errorf("Escape gave %v", err)
 	}
 }

@@ -5,6 +5,7 @@ package native
 import (
 	"fmt"
 	"net/url"
+	"time"
 
 	"github.com/godbus/dbus/v5"
 )
@@ -39,9 +40,10 @@ func askPortal(r request) ([]string, error) {
 	if bus.Object(portalName, portalPath).Call(method, 0, "", r.title, options).Store(&handle) != nil {
 		return nil, ErrUnavailable
 	}
+	asked := time.Now()
 	for signal := range signals {
 		if signal.Path == handle {
-			return portalAnswer(signal.Body)
+			return portalAnswer(signal.Body, time.Since(asked))
 		}
 	}
 	return nil, ErrUnavailable
@@ -64,13 +66,20 @@ func (r request) portalCall() (method string, options map[string]dbus.Variant) {
 	return portalChooser + ".OpenFile", options
 }
 
-func portalAnswer(body []any) ([]string, error) {
+// quickestPerson is the least time in which someone could see a dialog and close it.
+const quickestPerson = 700 * time.Millisecond
+
+func portalAnswer(body []any, waited time.Duration) ([]string, error) {
 	var status uint32
 	var results map[string]dbus.Variant
 	if err := dbus.Store(body, &status, &results); err != nil {
 		return nil, fmt.Errorf("the file dialog's answer: %w", err)
 	}
-	if status != 0 { // 1 is Cancel; 2 is how GTK reports Escape
+	// 1 is Cancel. 2 is how GTK reports Escape, and how the portal reports that its back end failed.
+	if status == 2 && waited < quickestPerson {
+		return nil, ErrUnavailable
+	}
+	if status != 0 {
 		return nil, ErrCancelled
 	}
 	uris, _ := results["uris"].Value().([]string)

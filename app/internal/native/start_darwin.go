@@ -2,16 +2,22 @@ package native
 
 import (
 	"errors"
+	"os"
 	"os/exec"
+	"strconv"
 	"strings"
 )
 
-// findDisplay asks launchd for the kind of session. Over SSH or in a daemon there
-// is no window server, and AppKit would abort.
+// findDisplay asks launchd whether this user has a desktop, without which AppKit
+// would abort. The kind of session alone does not tell: a shell inside tmux is
+// in a Background session, and can open windows.
 func findDisplay() error {
-	out, err := exec.Command("/bin/launchctl", "managername").Output()
-	if err == nil && strings.TrimSpace(string(out)) != "Aqua" {
-		return errors.New("there is no display (this is not a desktop session)")
+	session, err := exec.Command("/bin/launchctl", "managername").Output()
+	if err != nil || strings.TrimSpace(string(session)) == "Aqua" {
+		return nil
+	}
+	if exec.Command("/bin/launchctl", "print", "gui/"+strconv.Itoa(os.Getuid())).Run() != nil {
+		return errors.New("there is no display (this user is not logged in on the desktop)")
 	}
 	return nil
 }
