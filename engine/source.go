@@ -1,9 +1,13 @@
 package engine
 
 import (
+	"context"
+	"os"
 	"path/filepath"
 	"strings"
+	"time"
 
+	"proflens/engine/internal/report"
 	"proflens/engine/internal/report/source"
 	"proflens/model"
 )
@@ -18,9 +22,38 @@ type SourceOptions struct {
 // File. It looks in the given folders, at the recorded path, in GOROOT, the
 // module cache and vendor folders, and beside the profile.
 func (p *Profile) FindSource(file string, options SourceOptions) model.Source {
+	return source.Find(file, sourcePlaces(p, options))
+}
+
+func sourcePlaces(p *Profile, options SourceOptions) source.Places {
 	places := source.Places{Folders: options.Folders, Go: source.InstalledGo()}
 	if path := p.Info().Path; path != "" && !strings.Contains(path, "://") {
 		places.Near, _ = filepath.Abs(filepath.Dir(path)) // empty without a working folder
 	}
-	return source.Find(file, places)
+	return places
+}
+
+// Listings puts the lines that Details gave for the same query on their source,
+// costliest file first. Beyond FindSource, it finds a Java or Kotlin file by its
+// class, follows source maps, and keeps base costs off a file that has changed.
+func (a *Analysis) Listings(ctx context.Context, q model.Query, d model.Details, options SourceOptions) ([]model.Listing, error) {
+	lister := source.Lister{Places: sourcePlaces(a.runs[report.New][0], options)}
+	for side := range a.sides {
+		lister.Recorded[side] = recordedAt(a.runs[side][0].Info())
+	}
+	if q.Granularity == model.Lines || q.Granularity == model.Addresses {
+		q.Granularity = model.Functions
+	}
+	return withSides(ctx, a, q, func(ctx context.Context, s report.Sides) ([]model.Listing, error) {
+		lister.Sides = s
+		return lister.List(ctx, d)
+	})
+}
+
+// recordedAt takes the time of the file for a profile that states none.
+func recordedAt(info model.Info) time.Time {
+	if file, err := os.Stat(info.Path); err == nil && info.Time.IsZero() {
+		return file.ModTime()
+	}
+	return info.Time
 }

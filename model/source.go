@@ -14,3 +14,20 @@ type Source struct {
 	// Problem says why a file that was there could not be used.
 	Problem string
 }
+
+// A Listing is a function's cost in one source file.
+type Listing struct {
+	// File is the name that the profile records, or that a class or a source map leads to.
+	File string
+	// Source has Lines but no Path for a file that only a source map holds.
+	Source Source
+	// Generated is the file that ran, where a source map has led from it to this one.
+	Generated string
+	// Lines are in order, and belong on the lines of Source.
+	Lines []Line
+	// Changed says why the base side of a comparison may have run another version
+	// of the file. Lines then have no base figures: those are in BaseLines,
+	// whose numbers are that version's and do not belong on the lines of Source.
+	Changed   string
+	BaseLines []Line
+}

@@ -5,6 +5,9 @@ type TreeOptions struct {
 	// Inverted puts the leaves of the stacks under the root.
 	Inverted bool
 	Widths   Widths
+	// Around keeps the stacks that hold this Frame.Function, cut at its outermost call. The
+	// tree then has the function under its root, and below that all its callees or, if Inverted, all its callers.
+	Around string
 }
 
 // Widths says which side of a comparison orders and sizes a tree's nodes.

@@ -19,9 +19,14 @@ func Matcher(s model.Search) func(model.Frame) bool {
 
 // Text returns a test that passes a name which contains typed, in any case, or
 // matches it as a regular expression. So "(*Server)" and "^net.*Read$" both work.
+// Dots and slashes are alike, since Java profilers write com.acme.App either way.
 func Text(typed string) func(name string) bool {
-	lower := strings.ToLower(typed)
-	contains := func(name string) bool { return strings.Contains(strings.ToLower(name), lower) }
+	fold := strings.ToLower
+	if strings.ContainsAny(typed, "./") {
+		fold = func(text string) string { return strings.ReplaceAll(strings.ToLower(text), "/", ".") }
+	}
+	folded := fold(typed)
+	contains := func(name string) bool { return strings.Contains(fold(name), folded) }
 	// A dot alone is nearly always part of a name, and an expression is ten times as slow.
 	if !strings.ContainsAny(typed, `\+*?|[{^$`) {
 		return contains
@@ -30,5 +35,8 @@ func Text(typed string) func(name string) bool {
 	if err != nil || expression.MatchString("") {
 		return contains
 	}
-	return func(name string) bool { return contains(name) || expression.MatchString(name) }
+	dotted := func(name string) bool {
+		return strings.Contains(name, "/") && expression.MatchString(strings.ReplaceAll(name, "/", "."))
+	}
+	return func(name string) bool { return contains(name) || expression.MatchString(name) || dotted(name) }
 }

@@ -13,3 +13,13 @@ func TestText(t *testing.T) {
 		}
 	}
 }
+
+func TestDotsAndSlashesAreAlike(t *testing.T) {
+	for _, typed := range []string{"com.acme.App", "com/acme/App", "acme/app.run", `^com\.acme\..*run$`} {
+		for _, name := range []string{"com/acme/App.run", "com.acme.App.run"} {
+			if matches := Text(typed); !matches(name) || matches("com_acme_App.run") {
+				t.Errorf("%s does not tell %s from com_acme_App.run", typed, name)
+			}
+		}
+	}
+}

@@ -13,9 +13,17 @@ import (
 
 // Details describes the frame with the given name.
 func Details(ctx context.Context, s Sides, name string) (model.Details, error) {
+	return MovedDetails(ctx, s, name, func(file string, line, _ int) (string, int) { return file, line })
+}
+
+// A Move says on which line to count a recorded place. Lines and columns start at 1, and 0 is unknown.
+type Move func(file string, line, column int) (string, int)
+
+// MovedDetails is Details with the lines moved, as by a source map.
+func MovedDetails(ctx context.Context, s Sides, name string, move Move) (model.Details, error) {
 	var sides [2]*detail
 	header, err := s.Each(func(side int, v *view.View) (totals model.Totals, err error) {
-		sides[side], err = newDetail(ctx, v, name)
+		sides[side], err = newDetail(ctx, v, name, move)
 		if err != nil {
 			return totals, err
 		}
@@ -118,7 +126,7 @@ type tallies struct {
 	bySet            []int64
 }
 
-func newDetail(ctx context.Context, v *view.View, name string) (*detail, error) {
+func newDetail(ctx context.Context, v *view.View, name string, move Move) (*detail, error) {
 	d := &detail{v: v, holds: make([]bool, v.Locations()), hits: map[uint32][]hit{}}
 	d.frame, d.found = frames.Find(v.Frames, name)
 	_, fileOf, err := v.Functions(ctx)
@@ -133,7 +141,8 @@ func newDetail(ctx context.Context, v *view.View, name string) (*detail, error) 
 			if l.Frame != d.frame {
 				continue
 			}
-			key := lineKey{fileOf(l.Function), int(max(0, l.Line.Line))}
+			var key lineKey
+			key.file, key.line = move(fileOf(l.Function), int(max(0, l.Line.Line)), int(max(0, l.Column)))
 			if _, known := positions[key]; !known {
 				positions[key] = len(d.lineKeys)
 				d.lineKeys = append(d.lineKeys, key)

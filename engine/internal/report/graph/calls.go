@@ -55,14 +55,8 @@ func (t *table) calls(ctx context.Context, in scope) ([]call, error) {
 	var parts [2][]callSet
 	_, err := t.sides.Each(func(side int, v *view.View) (model.Totals, error) {
 		parts[side] = make([]callSet, v.Parts())
-		ends := make([]uint32, len(t.Of[side]))
-		for own, frame := range t.Of[side] {
-			ends[own] = none
-			if in.kept[frame] {
-				ends[own] = frame
-			}
-		}
-		return v.Scan(ctx, func(part int, c *view.Cursor) { parts[side][part] = readCalls(c, side, ends, in) })
+		sites := newSites(v, t.Of[side], in.kept)
+		return v.Scan(ctx, func(part int, c *view.Cursor) { parts[side][part] = readCalls(c, side, sites, in) })
 	})
 	if err != nil {
 		return nil, err
@@ -92,31 +86,76 @@ func (c *call) add(other call) {
 	c.skips = c.skips || other.skips
 }
 
-// none stands for no frame.
+// none stands for a frame that is not kept.
 const none = ^uint32(0)
 
-// readCalls counts a pair where a sample first has it, from the root, as pprof
-// does. Ends gives each of the side's own frames its place in the table, or none.
-func readCalls(cursor *view.Cursor, side int, ends []uint32, in scope) (set callSet) {
+// sites lists the frames of the locations that hold a kept one. Those are few, so
+// they stay in the processor's cache, where the frames of all locations would not.
+type sites struct {
+	holds []bool
+	// Location l has frames[starts[l]:starts[l+1]], outermost first.
+	starts, frames []uint32
+}
+
+// newSites reads a view, whose own frames have the given places in the table.
+func newSites(v *view.View, places []uint32, kept []bool) *sites {
+	s := &sites{holds: make([]bool, v.Locations()), starts: make([]uint32, 1, v.Locations()+1)}
+	isKept := func(l view.Line) bool { return kept[places[l.Frame]] }
+	var lines []view.Line
+	for location := range s.holds {
+		lines = v.AppendLines(lines[:0], uint32(location))
+		s.holds[location] = slices.ContainsFunc(lines, isKept)
+		for i := len(lines) - 1; i >= 0 && s.holds[location]; i-- {
+			frame := none
+			if isKept(lines[i]) {
+				frame = places[lines[i].Frame]
+			}
+			s.frames = append(s.frames, frame)
+		}
+		s.starts = append(s.starts, uint32(len(s.frames)))
+	}
+	return s
+}
+
+// readCalls counts a pair where a sample first has it, from the root, as pprof does.
+func readCalls(cursor *view.Cursor, side int, s *sites, in scope) (set callSet) {
 	for cursor.Next() {
 		caller, skipped := none, false
-		for _, own := range slices.Backward(cursor.Frames()) {
-			callee := ends[own&^view.Inlined]
-			if callee == none {
+		stack := cursor.Locations()
+		for depth := len(stack) - 1; depth >= 0; depth-- {
+			location := stack[depth]
+			if !s.holds[location] {
 				skipped = true
 				continue
 			}
-			wanted := caller != none && caller != callee && (in.skipping || !skipped)
-			if wanted && (in.touching == nil || in.touching[caller] || in.touching[callee]) {
-				if c := set.of(pair{caller, callee}); c.last != cursor.Sample+1 {
-					c.last = cursor.Sample + 1
-					c.totals[side] += cursor.Value
-					c.physical = c.physical || own&view.Inlined == 0
-					c.skips = c.skips || skipped
+			for i, callee := range s.frames[s.starts[location]:s.starts[location+1]] {
+				if callee == none {
+					skipped = true
+					continue
 				}
+				if p := (pair{caller, callee}); in.counts(p, skipped) {
+					set.of(p).count(cursor, side, i == 0, skipped)
+				}
+				caller, skipped = callee, false
 			}
-			caller, skipped = callee, false
 		}
 	}
 	return set
+}
+
+func (in *scope) counts(p pair, skipped bool) bool {
+	if p.from == none || p.from == p.to || skipped && !in.skipping {
+		return false
+	}
+	return in.touching == nil || in.touching[p.from] || in.touching[p.to]
+}
+
+func (c *call) count(cursor *view.Cursor, side int, physical, skipped bool) {
+	if c.last == cursor.Sample+1 {
+		return
+	}
+	c.last = cursor.Sample + 1
+	c.totals[side] += cursor.Value
+	c.physical = c.physical || physical
+	c.skips = c.skips || skipped
 }

@@ -77,9 +77,9 @@ func (t *table) expand(ctx context.Context, picked *selection, costly []uint32, 
 			case picked.pinned[c.pair]:
 				continue
 			case c.to == centre && callers < neighbours:
-				callers += count(!shown[c.from])
+				callers += one(!shown[c.from])
 			case c.from == centre && callees < neighbours:
-				callees += count(!shown[c.to])
+				callees += one(!shown[c.to])
 			default:
 				continue
 			}
@@ -91,7 +91,8 @@ func (t *table) expand(ctx context.Context, picked *selection, costly []uint32, 
 	return nil
 }
 
-func count(is bool) int {
+// one counts a case.
+func one(is bool) int {
 	if is {
 		return 1
 	}
@@ -119,7 +120,7 @@ func (t *table) thin(calls []call, picked selection, nodes int) []call {
 	room := max(fewEdges, int(edgesPerNode*float64(min(nodes, len(calls)))))
 	for i, c := range calls {
 		needed[i] = !entered[c.to] || !left[c.from]
-		room -= count(needed[i])
+		room -= one(needed[i])
 		needed[i] = needed[i] || picked.pinned[c.pair]
 		entered[c.to], left[c.from] = true, true
 	}
@@ -128,7 +129,7 @@ func (t *table) thin(calls []call, picked selection, nodes int) []call {
 		if !needed[i] && (room <= 0 || c.weight < lightestEdge) {
 			continue
 		}
-		room -= count(!needed[i])
+		room -= one(!needed[i])
 		kept = append(kept, c)
 	}
 	return kept

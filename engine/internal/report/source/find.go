@@ -47,7 +47,11 @@ func Find(recorded string, places Places) model.Source {
 
 // normalize gives a clean path with forward slashes, whichever system recorded it.
 func normalize(recorded string) string {
-	if u, err := url.Parse(recorded); err == nil && u.Scheme == "file" {
+	u, err := url.Parse(recorded)
+	if err == nil && (u.Scheme == "http" || u.Scheme == "https") {
+		recorded = strings.TrimLeft(u.Path, "/") // only its ending can match a file here
+	}
+	if err == nil && u.Scheme == "file" {
 		recorded = u.Path
 		if len(recorded) > 2 && recorded[2] == ':' { // file:///C:/app.js
 			recorded = recorded[1:]

@@ -15,16 +15,28 @@ import (
 // maxSize is above the largest real sources, such as SQLite's 9 MB amalgamation.
 const maxSize = 32 << 20
 
-// readLines refuses what is not a source file: a profile can name any path,
-// and a pipe or a device would never end.
 func readLines(file string, info fs.FileInfo) ([]string, error) {
+	text, err := readText(file, info, maxSize)
+	return splitLines(string(text)), err
+}
+
+func splitLines(text string) (lines []string) {
+	for line := range strings.Lines(text) {
+		lines = append(lines, strings.TrimRight(line, "\r\n"))
+	}
+	return lines
+}
+
+// readText refuses what is not a source file: a profile can name any path,
+// and a pipe or a device would never end.
+func readText(file string, info fs.FileInfo, limit int64) ([]byte, error) {
 	switch {
 	case !info.Mode().IsRegular():
 		return nil, fmt.Errorf("%s is not a regular file", file)
 	case info.Size() == 0: // so are the files of /proc, some of which block
 		return nil, fmt.Errorf("%s is empty", file)
-	case info.Size() > maxSize:
-		return nil, fmt.Errorf("%s is over the limit of %d MB for a source file", file, maxSize>>20)
+	case info.Size() > limit:
+		return nil, fmt.Errorf("%s is over the limit of %d MB for a source file", file, limit>>20)
 	}
 	f, err := os.Open(file)
 	if err != nil {
@@ -38,9 +50,5 @@ func readLines(file string, info fs.FileInfo) ([]string, error) {
 	if bytes.IndexByte(text, 0) >= 0 {
 		return nil, fmt.Errorf("%s is not text", file)
 	}
-	var lines []string
-	for line := range strings.Lines(string(text)) {
-		lines = append(lines, strings.TrimRight(line, "\r\n"))
-	}
-	return lines, nil
+	return text, nil
 }

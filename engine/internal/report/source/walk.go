@@ -24,7 +24,9 @@ var (
 )
 
 // filesNamed returns the paths within a folder, at any depth, of the files with a name.
-func filesNamed(name, folder string) []string {
+func filesNamed(name, folder string) []string { return catalogOf(folder)[name] }
+
+func catalogOf(folder string) catalog {
 	catalogsMu.Lock()
 	defer catalogsMu.Unlock()
 	if catalogs[folder] == nil {
@@ -35,7 +37,7 @@ func filesNamed(name, folder string) []string {
 			delete(catalogs, folder)
 		})
 	}
-	return catalogs[folder][name]
+	return catalogs[folder]
 }
 
 func walk(folder string) catalog {

@@ -48,6 +48,9 @@ const stackGrain = 4096
 
 // New returns a tree with only its root. Judge may be nil.
 func New(s *Stacks, options model.TreeOptions, judge Judge) *Tree {
+	if options.Around != "" {
+		s = s.around(options)
+	}
 	t := &Tree{Stacks: s, options: options, judge: judge, order: slices.Clone(s.all), expanders: make([]expander, parallel.Parts(len(s.all), stackGrain))}
 	if !s.header.Compared {
 		t.options.Widths = model.WidthsNew
