@@ -10,6 +10,7 @@ import (
 	"fyne.io/fyne/v2"
 	fyneapp "fyne.io/fyne/v2/app"
 
+	"proflens/app/internal/interrupt"
 	"proflens/app/internal/launch"
 	"proflens/app/internal/native"
 	"proflens/app/internal/prefs"
@@ -37,21 +38,28 @@ func Main() {
 		os.Exit(1)
 	}
 	defer native.CatchStartFailure()
+	interrupted := interrupt.Watch()
 	program := &session.Program{
 		Prefs:    prefs.Open(prefs.DefaultPath()),
 		CacheDir: engine.DefaultCacheDir(),
 		NoCache:  request.NoCache,
 		Binaries: request.Binaries,
+		Stdin:    os.Stdin,
 		Dialogs:  session.Dialogs{Files: native.ChooseFiles, Folder: native.ChooseFolder, Save: native.ChooseSave},
 		NewLoop:  func() *background.Loop { return background.NewLoop(fyne.Do) },
 	}
 	// Making a window takes as long as loading a large profile, so the two overlap.
 	loads := program.Start(request.Windows)
 
+	folder, folderErr := os.Getwd()
 	icon := fyne.NewStaticResource("proflens.png", assets.Icon)
 	fyneapp.SetMetadata(fyne.AppMetadata{ID: version.AppID, Name: "Proflens", Version: version.String(), Icon: icon, Migrations: map[string]bool{"fyneDo": true}})
 	a := fyneapp.NewWithID(version.AppID)
 	native.OnOpen(func(paths []string) { fyne.Do(func() { program.OpenEach(paths) }) })
 	program.Show(a, loads)
+	if folderErr == nil {
+		_ = os.Chdir(folder) // on macOS, making the first window moves into the bundle; only where dialogs start depends on it
+	}
 	a.Run()
+	interrupt.Exit(interrupted, 0)
 }

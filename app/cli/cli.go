@@ -9,13 +9,14 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"os/signal"
 	"runtime/debug"
 	"slices"
 	"strings"
 	"time"
 
 	"proflens/app/internal/cmdline"
+	"proflens/app/internal/document"
+	"proflens/app/internal/interrupt"
 	"proflens/engine"
 	"proflens/internal/plain"
 	"proflens/internal/trace"
@@ -46,7 +47,7 @@ type command struct {
 }
 
 var commands = []command{
-	{"top", "FILE...", "the cost of every function; several files are merged", nil, (*invocation).top},
+	{"top", "FILE...", "the cost of every function; several files are merged", baseFlag, (*invocation).top},
 	{"tags", "FILE...", "the cost by tag and threadpool", baseFlag, (*invocation).tags},
 	{"diff", "BASE NEW", "what changed, with a verdict", diffFlags, (*invocation).diff},
 	{"peek", "FUNCTION FILE...", "a function's callers and callees", baseFlag, (*invocation).peek},
@@ -62,9 +63,11 @@ type invocation struct {
 	operands []string
 	stdin    io.Reader
 	out      *bufio.Writer // keeps the first write error for Flush
-	stderr   io.Writer
-	// opened are the profiles to bake before exit.
-	opened []*engine.Profile
+	// stdout is what lies under out.
+	stdout, stderr io.Writer
+	// loaded has the inputs once they are read, and doc their analysis.
+	loaded document.Plan
+	doc    *document.Document
 }
 
 // Main runs the program with the process's arguments, and exits.
@@ -73,24 +76,24 @@ func Main() {
 		// The large arrays hold no pointers, so collecting early costs little time and saves much memory.
 		debug.SetGCPercent(25)
 	}
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
-	context.AfterFunc(ctx, stop) // a second interrupt ends even a read that blocks
-	os.Exit(run(ctx, os.Args[1:], os.Stdin, os.Stdout, os.Stderr))
+	ctx := interrupt.Watch()
+	interrupt.Exit(ctx, run(ctx, os.Args[1:], os.Stdin, os.Stdout, os.Stderr))
 }
 
 func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.Writer) int {
-	in := &invocation{stdin: stdin, out: bufio.NewWriterSize(stdout, 64<<10), stderr: stderr}
+	in := &invocation{stdin: stdin, out: bufio.NewWriterSize(stdout, 64<<10), stdout: stdout, stderr: stderr}
 	err := in.dispatch(ctx, args)
+	if ctx.Err() != nil {
+		return interrupt.Status
+	}
 	if flushed := in.out.Flush(); flushed != nil && err == nil {
 		err = fmt.Errorf("cannot write the output: %w", flushed)
 	}
 	if err != nil {
 		fmt.Fprintln(stderr, "proflens-cli:", plain.Text(err.Error()))
 	}
-	for _, p := range in.opened {
-		if err := p.Bake(ctx); err != nil && ctx.Err() == nil {
-			in.warnf("%v", err)
-		}
+	if err := in.loaded.Bake(ctx); err != nil && ctx.Err() == nil {
+		in.warnf("%v", err)
 	}
 	_, misused := errors.AsType[usageError](err)
 	switch {
@@ -143,7 +146,7 @@ func printCommands(w io.Writer) {
 	for _, c := range commands {
 		fmt.Fprintf(w, "  %-34s %s\n", c.name+" "+c.operands, c.summary)
 	}
-	fmt.Fprint(w, "\nA FILE may be a folder, a URL, or - for standard input. \"help COMMAND\" lists the flags.\n")
+	fmt.Fprint(w, "\nA FILE may be a folder, a URL, a Go service's HOST:PORT, a store's query, or - for standard input.\n\"help COMMAND\" lists the flags.\n")
 }
 
 func (in *invocation) printf(format string, args ...any) { fmt.Fprintf(in.out, format, args...) }

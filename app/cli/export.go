@@ -5,6 +5,7 @@ import (
 	"io"
 	"slices"
 
+	"proflens/app/internal/document"
 	"proflens/engine"
 	"proflens/internal/atomicfile"
 	"proflens/model"
@@ -14,10 +15,12 @@ func (in *invocation) export(ctx context.Context) error {
 	if in.to == "" || in.output == "" {
 		return usagef("export needs --to pprof, folded, svg or html, and -o FILE")
 	}
-	a, _, err := in.analyze(ctx, in.operands)
-	if err != nil {
+	plan := in.planOf(in.base, in.operands)
+	plan.KeepColumns = in.query.SampleType != "" // it picks one of them
+	if err := in.load(ctx, plan); err != nil {
 		return err
 	}
+	a := in.doc.Analysis
 	header, err := a.Header(ctx, in.query)
 	if err != nil {
 		return err
@@ -38,6 +41,5 @@ func (in *invocation) export(ctx context.Context) error {
 	if in.output == "-" {
 		return write(in.out)
 	}
-	inputs := each(in.opened, func(p *engine.Profile) string { return p.Info().Path })
-	return atomicfile.Write(in.output, slices.Concat(inputs, in.binaries), write)
+	return atomicfile.Write(in.output, slices.Concat(in.doc.Protected(), document.Existing(in.binaries)), write)
 }

@@ -10,9 +10,9 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"time"
 
 	"proflens/app/internal/cmdline"
+	"proflens/app/internal/document"
 	"proflens/model"
 )
 
@@ -26,8 +26,7 @@ type options struct {
 
 	binaries, sourcePath []string
 	noCache, sourceTag   bool
-	header               string
-	timeout              time.Duration
+	network              document.Network
 
 	base, changed []string
 	// failAt is the share of the base total at which a regression fails the run; NaN when unset.
@@ -68,8 +67,7 @@ func newFlags(c command, o *options) *flag.FlagSet {
 	})
 	flags.BoolVar(&o.noCache, "no-cache", false, "neither read nor write the cache")
 	flags.BoolVar(&o.sourceTag, "source_tag", false, "when merging, tag each sample with its file")
-	flags.StringVar(&o.header, "header", "", "send `\"Name: value\"` with a URL; $PROFLENS_HEADER keeps it off the command line")
-	flags.DurationVar(&o.timeout, "timeout", 0, "give up on a URL after `DURATION`, such as 90s")
+	cmdline.NetworkFlags(flags, &o.network)
 	if c.flags != nil {
 		c.flags(flags, o)
 	}

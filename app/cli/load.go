@@ -1,156 +1,164 @@
 package cli
 
 import (
-	"cmp"
 	"context"
+	"errors"
 	"fmt"
+	"io"
 	"os"
-	"runtime"
 	"slices"
 	"strings"
+	"time"
+	"unicode/utf8"
 
-	"golang.org/x/sync/errgroup"
-
+	"proflens/app/internal/cmdline"
+	"proflens/app/internal/document"
 	"proflens/engine"
-	"proflens/internal/units"
-	"proflens/model"
+	"proflens/internal/atomicfile"
+	"proflens/internal/plain"
 )
 
 // analyze merges the named files, or with --base compares them with those. It
 // also returns the first profile, which knows where to look for source.
 func (in *invocation) analyze(ctx context.Context, names []string) (*engine.Analysis, *engine.Profile, error) {
-	if len(in.base) > 0 {
-		return in.compareFiles(ctx, in.base, names)
-	}
-	profiles, err := in.open(ctx, names)
-	if err != nil {
+	plan := in.planOf(in.base, names)
+	plan.KeepColumns = true
+	if err := in.load(ctx, plan); err != nil {
 		return nil, nil, err
 	}
-	merged, err := engine.Merge(ctx, profiles, engine.MergeOptions{SourceTag: in.sourceTag})
-	if err != nil {
-		return nil, nil, err
-	}
-	return engine.Analyze(merged), profiles[0], nil
-}
-
-// compare reads the operands of diff.
-func (in *invocation) compare(ctx context.Context) (a *engine.Analysis, err error) {
-	switch files := in.operands; {
-	case len(in.base) > 0:
-		a, _, err = in.compareFiles(ctx, in.base, slices.Concat(in.changed, files))
-	case len(in.changed) == 0 && len(files) == 2:
-		a, _, err = in.compareFiles(ctx, files[:1], files[1:])
-	case len(in.changed) == 0 && len(files) == 1:
-		a, err = in.compareColumns(ctx, files)
-	default:
-		err = errTwoSides
-	}
-	return a, err
+	return in.doc.Analysis, document.Profiles(in.doc.New)[0], nil
 }
 
 var errTwoSides = usagef("diff needs BASE and NEW, or --base and --new, or one file of two-column folded stacks")
 
-func (in *invocation) compareColumns(ctx context.Context, names []string) (*engine.Analysis, error) {
-	profiles, err := in.open(ctx, names)
-	if err != nil {
+// compare reads the operands of diff.
+func (in *invocation) compare(ctx context.Context) (*engine.Analysis, error) {
+	var plan document.Plan
+	switch files := in.operands; {
+	case len(in.base) > 0:
+		plan = in.planOf(in.base, slices.Concat(in.changed, files))
+	case len(in.changed) == 0 && len(files) == 2:
+		plan = in.planOf(files[:1], files[1:])
+	case len(in.changed) == 0 && len(files) == 1:
+		plan = in.planOf(nil, files)
+	default:
+		return nil, errTwoSides
+	}
+	if err := in.load(ctx, plan); err != nil {
 		return nil, err
 	}
-	base, changed, err := profiles[0].Sides(ctx)
-	if base == nil || len(profiles) > 1 {
-		return nil, cmp.Or(err, errTwoSides)
+	if !in.doc.Compared() {
+		return nil, errTwoSides
 	}
-	return engine.Compare(ctx, []*engine.Profile{base}, []*engine.Profile{changed})
+	return in.doc.Analysis, nil
 }
 
-func (in *invocation) compareFiles(ctx context.Context, base, changed []string) (*engine.Analysis, *engine.Profile, error) {
-	base, baseErr := expand(base)
-	changed, changedErr := expand(changed)
-	if err := cmp.Or(baseErr, changedErr); err != nil {
-		return nil, nil, err
-	}
-	profiles, err := in.open(ctx, slices.Concat(base, changed))
-	if err != nil {
-		return nil, nil, err
-	}
-	a, err := engine.Compare(ctx, profiles[:len(base)], profiles[len(base):])
-	return a, profiles[len(base)], err
-}
-
-// expand replaces each folder by its files.
-func expand(names []string) (files []string, err error) {
-	if len(names) == 0 {
-		return nil, usagef("give a file; see proflens-cli help")
-	}
-	for _, name := range names {
-		inside := []string{name}
-		if stat, err := os.Stat(name); err == nil && stat.IsDir() {
-			inside, err = engine.ListFolder(name)
-			if err != nil {
-				return nil, err
-			}
-		}
-		files = append(files, inside...)
-	}
-	return files, nil
-}
-
-// open loads and symbolizes the named files, several at once, and gives their warnings.
+// open returns each profile on its own.
 func (in *invocation) open(ctx context.Context, names []string) ([]*engine.Profile, error) {
-	names, err := expand(names)
+	plan := in.planOf(nil, names)
+	plan.KeepColumns = true
+	if err := in.read(ctx, plan); err != nil {
+		return nil, err
+	}
+	in.warnOfLoad(in.loaded.Warnings())
+	return document.Profiles(in.loaded.New), nil
+}
+
+func (in *invocation) planOf(base, changed []string) document.Plan {
+	plan := document.Plan{Base: document.Inputs(base...), New: document.Inputs(changed...), SourceTag: in.sourceTag}
+	return plan.Over(cmdline.WithEnvironment(in.network))
+}
+
+// load sets doc.
+func (in *invocation) load(ctx context.Context, plan document.Plan) (err error) {
+	if err := in.read(ctx, plan); err != nil {
+		return err
+	}
+	in.doc, err = document.Analyze(ctx, in.loaded)
 	if err != nil {
-		return nil, err
+		in.warnOfLoad(in.loaded.Warnings())
+		return err
 	}
-	if first := slices.Index(names, "-"); first >= 0 && slices.Contains(names[first+1:], "-") {
-		return nil, usagef("standard input can be read only once")
+	in.warnOfLoad(in.doc.Warnings())
+	return nil
+}
+
+// read sets loaded.
+func (in *invocation) read(ctx context.Context, plan document.Plan) (err error) {
+	if len(plan.New) == 0 {
+		return usagef("give a file; see proflens-cli help")
 	}
-	var options engine.Options
+	loader := &document.Loader{Stdin: in.stdin, Binaries: in.binaries, Symbolize: true}
 	if !in.noCache {
-		options.CacheDir = engine.DefaultCacheDir()
+		loader.CacheDir = engine.DefaultCacheDir()
 	}
-	profiles, symbols := make([]*engine.Profile, len(names)), make([]model.Symbols, len(names))
-	group, loading := errgroup.WithContext(ctx)
-	group.SetLimit(max(2, runtime.GOMAXPROCS(0)))
-	for i, name := range names {
-		group.Go(func() error {
-			p, err := in.openOne(loading, name, options)
-			if err == nil {
-				profiles[i], symbols[i], err = p.Symbolize(loading, engine.SymbolOptions{Paths: in.binaries, CacheDir: options.CacheDir})
+	stop := in.showProgress(loader, plan)
+	in.loaded, err = loader.Read(ctx, plan)
+	stop()
+	if errors.Is(err, document.ErrStreamTwice) {
+		return usageError{err}
+	} else if err != nil {
+		return err
+	}
+	// The shell has opened this one, as in >> FILE. If it is empty, there is nothing to lose.
+	if out := statOf(in.stdout); out != nil && out.Size() > 0 && atomicfile.IsInput(out, in.loaded.Protected()) {
+		return fmt.Errorf("cannot write to standard output: %w", atomicfile.ErrInput)
+	}
+	return nil
+}
+
+// statOf returns nil for a writer that is no file.
+func statOf(w io.Writer) os.FileInfo {
+	file, ok := w.(*os.File)
+	if !ok {
+		return nil
+	}
+	info, _ := file.Stat()
+	return info
+}
+
+func (in *invocation) warnOfLoad(warnings []string) {
+	for _, warning := range warnings {
+		in.warnf("%s", warning)
+	}
+	if lack := in.loaded.MissingSymbols(in.binaries); lack != "" {
+		in.warnf("%s; see --binary", lack)
+	}
+}
+
+// showProgress says that a server is awaited, and on a terminal keeps one line up to date during a long load.
+func (in *invocation) showProgress(loader *document.Loader, plan document.Plan) (stop func()) {
+	if slices.ContainsFunc(plan.All(), document.Input.Remote) {
+		fmt.Fprintln(in.stderr, plain.Text(plan.Activity()))
+		return func() {}
+	}
+	if info := statOf(in.stderr); info == nil || info.Mode()&os.ModeCharDevice == 0 {
+		return func() {}
+	}
+	ended, wiped := make(chan struct{}), make(chan struct{})
+	go func() {
+		defer close(wiped)
+		width := 0
+		for wait := time.Second; ; wait = time.Second / 4 {
+			select {
+			case <-ended:
+				if width > 0 {
+					fmt.Fprint(in.stderr, "\r"+strings.Repeat(" ", width)+"\r")
+				}
+				return
+			case <-time.After(wait):
+				line, at := loader.Progress(plan)
+				if at.Size == 0 {
+					continue // a pipe: its writer may be using the terminal
+				}
+				line = fmt.Sprintf("%.60s %d%%", plain.Text(line), min(100*at.Done/at.Size, 100))
+				width = max(width, utf8.RuneCountInString(line))
+				fmt.Fprintf(in.stderr, "\r%-*s", width, line)
 			}
-			return err
-		})
-	}
-	if err := group.Wait(); err != nil {
-		return nil, err
-	}
-	for i, p := range profiles {
-		for _, warning := range p.Info().Warnings {
-			in.warnf("%s: %s", p.Info().Name, warning)
 		}
-		in.warnOfSymbols(p.Info().Name, symbols[i])
-	}
-	in.opened = profiles
-	return profiles, nil
-}
-
-func (in *invocation) openOne(ctx context.Context, name string, options engine.Options) (*engine.Profile, error) {
-	switch {
-	case name == "-":
-		return engine.Read(ctx, "standard input", in.stdin, options)
-	case strings.HasPrefix(name, "http://") || strings.HasPrefix(name, "https://"):
-		fmt.Fprintln(in.stderr, "waiting for a capture…") // the address may hold a token
-		return engine.Fetch(ctx, name, engine.FetchOptions{Options: options, Header: cmp.Or(in.header, os.Getenv("PROFLENS_HEADER")), Timeout: in.timeout})
-	}
-	return engine.Open(ctx, name, options)
-}
-
-func (in *invocation) warnOfSymbols(name string, symbols model.Symbols) {
-	if symbols.Lacking > 0 {
-		in.warnf("%s: %s of the total is in code without symbols, and %s passes through such code; see --binary",
-			name, units.Percent(symbols.Inside), units.Percent(symbols.Lacking))
-	}
-	for _, b := range symbols.Binaries {
-		if b.Problem != "" {
-			in.warnf("%s: %s: %s", name, cmp.Or(b.File, "unnamed binary"), b.Problem)
-		}
+	}()
+	return func() {
+		close(ended)
+		<-wiped
 	}
 }

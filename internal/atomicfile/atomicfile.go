@@ -10,6 +10,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 )
 
 // ErrInput is the refusal to replace a file that was read.
@@ -18,14 +19,19 @@ var ErrInput = errors.New("it is an input, which is never replaced; choose anoth
 // Write replaces path with what write produces, or leaves it as it was on any
 // error. It refuses a path that is one of the inputs under whatever name. A
 // link is followed, and a device or pipe is written to directly.
-func Write(path string, inputs []string, write func(io.Writer) error) error {
+func Write(path string, inputs []fs.FileInfo, write func(io.Writer) error) error {
 	if err := replace(path, inputs, write); err != nil {
 		return fmt.Errorf("cannot write %s: %w", path, err)
 	}
 	return nil
 }
 
-func replace(path string, inputs []string, write func(io.Writer) error) error {
+// IsInput reports whether writing to a file would change one of the inputs.
+func IsInput(file fs.FileInfo, inputs []fs.FileInfo) bool {
+	return file.Mode().IsRegular() && slices.ContainsFunc(inputs, func(input fs.FileInfo) bool { return os.SameFile(file, input) })
+}
+
+func replace(path string, inputs []fs.FileInfo, write func(io.Writer) error) error {
 	old, err := os.Stat(path)
 	if errors.Is(err, fs.ErrNotExist) {
 		return writeBeside(path, nil, write)
@@ -33,10 +39,8 @@ func replace(path string, inputs []string, write func(io.Writer) error) error {
 	if err != nil {
 		return cause(err)
 	}
-	for _, input := range inputs {
-		if info, err := os.Stat(input); err == nil && os.SameFile(old, info) {
-			return ErrInput
-		}
+	if IsInput(old, inputs) {
+		return ErrInput
 	}
 	if old.IsDir() {
 		return errors.New("it is a folder")
@@ -57,17 +61,16 @@ func replace(path string, inputs []string, write func(io.Writer) error) error {
 
 // writeBeside fills a new file in path's folder and renames it. It keeps the permissions of old, if any.
 func writeBeside(path string, old fs.FileInfo, write func(io.Writer) error) (err error) {
-	// Not os.CreateTemp, whose files only their owner can read.
 	temporary := filepath.Join(filepath.Dir(path), ".proflens-"+rand.Text())
-	f, err := os.OpenFile(temporary, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+	f, err := begin(temporary)
 	if err != nil {
-		return cause(err)
+		return err
 	}
 	defer func() {
 		if err != nil {
-			_ = f.Close()
-			_ = os.Remove(temporary)
+			discard(f)
 		}
+		forget(f)
 	}()
 	if old != nil {
 		_ = f.Chmod(old.Mode().Perm()) // some file systems have no permissions

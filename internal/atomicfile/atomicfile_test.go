@@ -3,6 +3,7 @@ package atomicfile
 import (
 	"errors"
 	"io"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -26,6 +27,29 @@ func existing(t *testing.T) string {
 	return path
 }
 
+func stat(t *testing.T, path string) fs.FileInfo {
+	t.Helper()
+	info, err := os.Stat(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return info
+}
+
+func TestAbandoningLeavesNothingBehind(t *testing.T) {
+	path := existing(t)
+	t.Cleanup(func() { unfinished.abandoned = false })
+	err := Write(path, nil, func(w io.Writer) error {
+		Abandon()
+		wantOnly(t, path, "old")
+		return text("new")(w)
+	})
+	if err == nil || Write(path, nil, text("later")) == nil {
+		t.Error("a write went through")
+	}
+	wantOnly(t, path, "old")
+}
+
 func wantOnly(t *testing.T, path, content string) {
 	t.Helper()
 	if got, _ := os.ReadFile(path); string(got) != content {
@@ -38,7 +62,7 @@ func wantOnly(t *testing.T, path, content string) {
 
 func TestReplacesAndKeepsPermissions(t *testing.T) {
 	path := existing(t)
-	if err := Write(path, []string{"missing", "http://host/profile"}, text("new")); err != nil {
+	if err := Write(path, []fs.FileInfo{stat(t, existing(t))}, text("new")); err != nil {
 		t.Fatal(err)
 	}
 	wantOnly(t, path, "new")
@@ -66,7 +90,7 @@ func TestLinks(t *testing.T) {
 				t.Skip(err)
 			}
 			for _, path := range []string{input, alias} {
-				if err := Write(path, []string{input}, text("new")); !errors.Is(err, ErrInput) {
+				if err := Write(path, []fs.FileInfo{stat(t, input)}, text("new")); !errors.Is(err, ErrInput) {
 					t.Errorf("writing %s: got %v", path, err)
 				}
 			}

@@ -2,10 +2,8 @@ package document
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"slices"
-	"strings"
 	"sync"
 
 	"proflens/engine"
@@ -23,53 +21,66 @@ type Document struct {
 	diff memo[model.Diff]
 }
 
-func build(ctx context.Context, plan Plan) (d *Document, err error) {
-	d = &Document{Plan: plan, Shown: plan.New[0].profile}
+// Analyze merges or compares the inputs of a plan that has been read.
+func Analyze(ctx context.Context, plan Plan) (*Document, error) {
+	next := Profiles(plan.New)
 	if len(plan.Base) > 0 {
-		d.Analysis, err = engine.Compare(ctx, profiles(plan.Base), profiles(plan.New))
-	} else {
-		d.Shown, err = engine.Merge(ctx, profiles(plan.New), engine.MergeOptions{SourceTag: plan.SourceTag})
-		if err == nil {
-			d.Analysis = engine.Analyze(d.Shown)
+		analysis, err := engine.Compare(ctx, Profiles(plan.Base), next)
+		if err != nil {
+			return nil, err
 		}
+		return &Document{Plan: plan, Analysis: analysis, Shown: next[0]}, nil
 	}
+	merged, err := engine.Merge(ctx, next, engine.MergeOptions{SourceTag: plan.SourceTag})
 	if err != nil {
 		return nil, err
 	}
-	return d, nil
-}
-
-func profiles(runs []Run) []*engine.Profile {
-	var all []*engine.Profile
-	for _, r := range runs {
-		all = append(all, r.profile)
-	}
-	return all
+	return &Document{Plan: plan, Analysis: engine.Analyze(merged), Shown: merged}, nil
 }
 
 // Compared reports whether there are two sides.
 func (d *Document) Compared() bool { return len(d.Base) > 0 }
 
-// Infos describes the runs of both sides. Without a comparison, next is the one profile or merge.
-func (d *Document) Infos() (base, next []model.Info) {
-	if !d.Compared() {
-		return nil, infos(d.Shown)
+// Merged reports whether several profiles make up the one that is shown.
+func (d *Document) Merged() bool { return !d.Compared() && len(runsOf(d.New)) > 1 }
+
+// Warnings adds those of a merge to the plan's.
+func (d *Document) Warnings() []string {
+	if !d.Merged() {
+		return d.Plan.Warnings()
 	}
-	return infos(profiles(d.Base)...), infos(profiles(d.New)...)
+	return slices.Concat(folderWarnings(d.New), d.Shown.Info().Warnings)
 }
 
-func infos(profiles ...*engine.Profile) []model.Info {
-	var all []model.Info
-	for _, p := range profiles {
-		info := p.Info()
-		// Keys end up in buttons, menus and the history, where they must not keep the profile's bytes in memory.
-		info.TagKeys = slices.Clone(info.TagKeys)
-		for i, key := range info.TagKeys {
-			info.TagKeys[i] = strings.Clone(key)
-		}
-		all = append(all, info)
+func folderWarnings(inputs []Input) []string {
+	var all []string
+	for _, in := range inputs {
+		all = append(all, in.warnings...)
 	}
 	return all
+}
+
+// Infos describes the runs of both sides. Without a comparison, next is the one profile or merge.
+// The first of a side also has the warnings about the side's folders.
+func (d *Document) Infos() (base, next []model.Info) {
+	if !d.Compared() {
+		return nil, infos(d.New, []*engine.Profile{d.Shown})
+	}
+	return infos(d.Base, Profiles(d.Base)), infos(d.New, Profiles(d.New))
+}
+
+func infos(side []Input, profiles []*engine.Profile) []model.Info {
+	var all []model.Info
+	for _, p := range profiles {
+		all = append(all, p.Info())
+	}
+	all[0].Warnings = slices.Concat(folderWarnings(side), all[0].Warnings)
+	return all
+}
+
+// FindSource looks for a source file in the folders, and where the profile suggests.
+func (d *Document) FindSource(file string, folders []string) model.Source {
+	return Profiles(d.New)[0].FindSource(file, engine.SourceOptions{Folders: folders})
 }
 
 // Title has the name of the file, or those of both sides.
@@ -123,52 +134,4 @@ func (m *memo[T]) get(ctx context.Context, q model.Query, compute func(context.C
 		m.query, m.report = q, &report
 	}
 	return report, err
-}
-
-// Symbolize looks for the symbols of the runs that have not been tried, or with again of all.
-// The result shares this document's Analysis if no symbol was added.
-func (d *Document) Symbolize(ctx context.Context, options engine.SymbolOptions, again bool) (*Document, error) {
-	var failure error
-	plan := d.each(func(r Run) Run {
-		if failure == nil && (again || r.symbols == nil) {
-			var symbols model.Symbols
-			r.profile, symbols, failure = r.raw.Symbolize(ctx, options)
-			r.symbols = &symbols
-		}
-		return r
-	})
-	switch {
-	case failure != nil:
-		return nil, failure
-	case slices.Equal(profiles(plan.All()), profiles(d.All())):
-		return &Document{Plan: plan, Analysis: d.Analysis, Shown: d.Shown}, nil
-	}
-	return build(ctx, plan)
-}
-
-// Symbols returns the outcome of Symbolize: every binary once, and the largest share that a run lacks.
-func (d *Document) Symbols() model.Symbols {
-	var all model.Symbols
-	seen := map[model.Binary]bool{}
-	for _, r := range d.All() {
-		if r.symbols == nil {
-			continue
-		}
-		all.Lacking, all.Inside = max(all.Lacking, r.symbols.Lacking), max(all.Inside, r.symbols.Inside)
-		for _, b := range r.symbols.Binaries {
-			if !seen[b] {
-				seen[b], all.Binaries = true, append(all.Binaries, b)
-			}
-		}
-	}
-	return all
-}
-
-// Bake writes the cache files that are due.
-func (d *Document) Bake(ctx context.Context) error {
-	var failures []error
-	for _, r := range d.All() {
-		failures = append(failures, r.raw.Bake(ctx))
-	}
-	return errors.Join(failures...)
 }

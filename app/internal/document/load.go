@@ -3,83 +3,194 @@ package document
 import (
 	"bytes"
 	"context"
+	"errors"
 	"fmt"
+	"io"
 	"os"
-	"path/filepath"
 	"runtime"
 	"slices"
-	"strings"
-	"sync"
 
 	"golang.org/x/sync/errgroup"
 
 	"proflens/engine"
-	"proflens/fixtures"
 	"proflens/internal/background"
-	"proflens/model"
 )
+
+// ErrStreamTwice is the refusal of a plan that needs standard input again.
+var ErrStreamTwice = errors.New("standard input can be read only once")
 
 // A Loader loads one plan, and can be asked how far it has come.
 type Loader struct {
 	// CacheDir is empty to go without the cache.
 	CacheDir string
+	Stdin    io.Reader
+	// Binaries are the programs, libraries and folders of them that the user gave.
+	Binaries []string
+	// Symbolize has symbols looked for at once. Otherwise that is left to Document.Symbolize.
+	Symbolize bool
 
-	mu    sync.Mutex
-	files []model.Progress
+	progress progress
 }
 
-// Progress adds up the files that have been started. Any goroutine may call it.
-func (l *Loader) Progress() model.Progress {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	var sum model.Progress
-	for _, p := range l.files {
-		sum.Done, sum.Size = sum.Done+p.Done, sum.Size+p.Size
-	}
-	return sum
-}
-
-func (l *Loader) options() engine.Options {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	i := len(l.files)
-	l.files = append(l.files, model.Progress{})
-	return engine.Options{CacheDir: l.CacheDir, Progress: func(p model.Progress) {
-		l.mu.Lock()
-		defer l.mu.Unlock()
-		l.files[i] = p
-	}}
-}
-
-// Load reads the runs that are not loaded yet, and returns the document.
+// Load reads what is not loaded yet, and returns the document.
 func (l *Loader) Load(ctx context.Context, plan Plan) (*Document, error) {
-	runs := plan.All()
-	err := parallel(ctx, len(runs), func(ctx context.Context, i int) (err error) {
-		if r := &runs[i]; r.raw == nil {
-			r.raw, err = l.read(ctx, r, plan.SourceTag)
-			r.profile = r.raw
-		}
-		return err
-	})
+	plan, err := l.Read(ctx, plan)
 	if err != nil {
 		return nil, err
 	}
-	plan.Base, plan.New = slices.Clip(runs[:len(plan.Base)]), runs[len(plan.Base):]
-	if len(runs) == 1 && runs[0].part == whole {
-		base, next, err := runs[0].raw.Sides(ctx)
-		if err != nil {
-			return nil, err
-		}
-		if base != nil {
-			plan.Base, plan.New = []Run{runs[0].column(basePart, base)}, []Run{runs[0].column(newPart, next)}
-		}
-	}
-	return build(ctx, plan)
+	return Analyze(ctx, plan)
 }
 
-func (r Run) column(p part, profile *engine.Profile) Run {
-	r.part, r.raw, r.profile = p, profile, profile
+// A job is the reading of one run.
+type job struct {
+	input *Input
+	run   run
+	// inFolder is set where a failure costs only this run, and err is that failure.
+	inFolder bool
+	err      error
+}
+
+// Read is Load without the merging or comparing: it returns the plan with all its inputs loaded.
+func (l *Loader) Read(ctx context.Context, plan Plan) (Plan, error) {
+	inputs := plan.All()
+	jobs, err := listJobs(inputs)
+	if err != nil {
+		return Plan{}, err
+	}
+	l.progress.expect(jobs)
+	err = parallel(ctx, len(jobs), func(ctx context.Context, i int) error {
+		defer l.progress.finish(i)
+		j := &jobs[i]
+		j.run.whole, j.err = l.open(ctx, j, engine.Options{CacheDir: l.CacheDir, Binaries: l.Binaries, Progress: l.progress.of(i)})
+		if j.inFolder {
+			return ctx.Err()
+		}
+		return j.err
+	})
+	if err != nil {
+		return Plan{}, err
+	}
+	for i := range inputs {
+		if err := inputs[i].collect(ctx, jobs); err != nil {
+			return Plan{}, err
+		}
+	}
+	plan, err = splitColumns(ctx, plan.with(inputs))
+	if err != nil || !l.Symbolize {
+		return plan, err
+	}
+	return plan.symbolize(ctx, engine.SymbolOptions{Paths: l.Binaries, CacheDir: l.CacheDir}, false)
+}
+
+func listJobs(inputs []Input) (jobs []job, err error) {
+	streams := 0
+	for i := range inputs {
+		in := &inputs[i]
+		switch {
+		case len(in.runs) > 0:
+		case in.Kind != Disk:
+			if in.Kind == Stream {
+				streams++
+			}
+			jobs = append(jobs, job{input: in})
+		case isFolder(in.Path):
+			files, err := in.listFolder()
+			if err != nil {
+				return nil, err
+			}
+			for _, file := range files {
+				jobs = append(jobs, job{input: in, run: run{file: file}, inFolder: true})
+			}
+		default:
+			jobs = append(jobs, job{input: in, run: run{file: in.Path}})
+		}
+	}
+	if streams > 1 {
+		return nil, ErrStreamTwice
+	}
+	return jobs, nil
+}
+
+func (l *Loader) open(ctx context.Context, j *job, options engine.Options) (*engine.Profile, error) {
+	switch in := j.input; in.Kind {
+	case Disk:
+		return engine.Open(ctx, j.run.file, options)
+	case builtIn:
+		return engine.Read(ctx, in.Path, bytes.NewReader(in.generate()), engine.Options{})
+	case Stream:
+		if file, ok := l.Stdin.(*os.File); ok {
+			in.stream, _ = file.Stat() // the read will fail as well, and say why
+		}
+		return engine.Read(ctx, "standard input", l.Stdin, options)
+	default:
+		return engine.Fetch(ctx, in.address(), engine.FetchOptions{Options: options, Headers: in.Headers, Timeout: in.Timeout})
+	}
+}
+
+// collect gives an input the runs that its jobs have read.
+func (in *Input) collect(ctx context.Context, all []job) error {
+	var jobs []job
+	for i := range all {
+		if all[i].input == in {
+			jobs = append(jobs, all[i])
+		}
+	}
+	if len(jobs) > 0 && jobs[0].inFolder {
+		var err error
+		jobs, err = in.usable(jobs)
+		if err != nil {
+			return err
+		}
+	}
+	for _, j := range jobs {
+		r, err := j.run.pick(ctx, in.column)
+		if err != nil {
+			return err
+		}
+		in.runs = append(in.runs, r)
+	}
+	return nil
+}
+
+// pick sets the profile of a run to one column of what was read, or to all of it.
+func (r run) pick(ctx context.Context, c column) (run, error) {
+	if c == "" {
+		return r.of(r.whole), nil
+	}
+	base, next, err := r.whole.Sides(ctx)
+	switch {
+	case err != nil:
+		return r, err
+	case base == nil:
+		return r, fmt.Errorf("%s does not have two columns of counts", r.whole.Info().Name)
+	case c == baseColumn:
+		return r.of(base), nil
+	}
+	return r.of(next), nil
+}
+
+func (r run) of(p *engine.Profile) run {
+	r.raw, r.profile = p, p
 	return r
+}
+
+// splitColumns turns a lone two-column file into the comparison that it holds.
+func splitColumns(ctx context.Context, plan Plan) (Plan, error) {
+	runs := runsOf(plan.All())
+	if len(runs) != 1 || plan.KeepColumns || plan.New[0].column != "" {
+		return plan, nil
+	}
+	base, next, err := runs[0].whole.Sides(ctx)
+	if err != nil || base == nil {
+		return plan, err
+	}
+	side := func(c column, p *engine.Profile) []Input {
+		inputs := slices.Clone(plan.New)
+		inputs[0].column, inputs[0].runs = c, []run{runs[0].of(p)}
+		return inputs
+	}
+	plan.Base, plan.New = side(baseColumn, base), side(newColumn, next)
+	return plan, nil
 }
 
 func parallel(ctx context.Context, count int, work func(ctx context.Context, i int) error) error {
@@ -87,6 +198,9 @@ func parallel(ctx context.Context, count int, work func(ctx context.Context, i i
 	group.SetLimit(max(runtime.GOMAXPROCS(0), 2))
 	for i := range count {
 		group.Go(func() (err error) {
+			if ctx.Err() != nil {
+				return ctx.Err()
+			}
 			if fault := background.Guard(func() { err = work(ctx, i) }); fault != nil {
 				return fault
 			}
@@ -94,71 +208,4 @@ func parallel(ctx context.Context, count int, work func(ctx context.Context, i i
 		})
 	}
 	return group.Wait()
-}
-
-func (l *Loader) read(ctx context.Context, r *Run, sourceTag bool) (p *engine.Profile, err error) {
-	switch info, statErr := os.Stat(r.Path); {
-	case r.Path == "":
-		return readSample(ctx, r.part)
-	case IsURL(r.Path):
-		p, err = engine.Fetch(ctx, r.Path, engine.FetchOptions{Options: l.options(), Header: r.Header, Timeout: r.Timeout})
-	case statErr == nil && info.IsDir():
-		return l.readFolder(ctx, r, sourceTag)
-	default:
-		r.files = []string{r.Path}
-		p, err = engine.Open(ctx, r.Path, l.options())
-	}
-	if err != nil || r.part == whole {
-		return p, err
-	}
-	base, next, err := p.Sides(ctx)
-	if err == nil && base == nil {
-		err = fmt.Errorf("%s no longer has two columns; open it anew", r.Path)
-	}
-	if r.part == basePart {
-		return base, err
-	}
-	return next, err
-}
-
-func (l *Loader) readFolder(ctx context.Context, r *Run, sourceTag bool) (_ *engine.Profile, err error) {
-	r.files, err = engine.ListFolder(r.Path)
-	if err != nil {
-		return nil, err
-	}
-	profiles := make([]*engine.Profile, len(r.files))
-	err = parallel(ctx, len(profiles), func(ctx context.Context, i int) (err error) {
-		profiles[i], err = engine.Open(ctx, r.files[i], l.options())
-		return err
-	})
-	if err != nil {
-		return nil, err
-	}
-	return engine.Merge(ctx, profiles, engine.MergeOptions{SourceTag: sourceTag})
-}
-
-func readSample(ctx context.Context, p part) (*engine.Profile, error) {
-	before, after := fixtures.Sample()
-	if p == basePart {
-		return engine.Read(ctx, "sample-before", bytes.NewReader(fixtures.Bytes(before)), engine.Options{})
-	}
-	return engine.Read(ctx, "sample-after", bytes.NewReader(fixtures.Bytes(after)), engine.Options{})
-}
-
-// Activity says what loading the plan will do, for the progress strip. It leaves out a URL's secrets.
-func (p Plan) Activity() string {
-	waiting := slices.DeleteFunc(p.All(), func(r Run) bool { return r.raw != nil })
-	switch {
-	case len(waiting) == 0:
-		return "Working…"
-	case waiting[0].Path == "":
-		return "Opening the sample…"
-	case len(waiting) > 1:
-		return fmt.Sprintf("Opening %d files…", len(waiting))
-	case IsURL(waiting[0].Path):
-		_, address, _ := strings.Cut(waiting[0].Path, "://")
-		host, _, _ := strings.Cut(strings.ReplaceAll(address, "?", "/"), "/")
-		return "Capturing from " + host[strings.LastIndexByte(host, '@')+1:] + "…"
-	}
-	return "Opening " + filepath.Base(waiting[0].Path) + "…"
 }

@@ -1,87 +1,44 @@
-// Package document loads what a window shows: one profile, a merge, or two sides.
+// Package document is the loader of both programs. It turns files, folders, addresses
+// and standard input into an analysis: of one profile, of a merge, or of two sides.
 package document
 
 import (
+	"context"
+	"errors"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 	"time"
-
-	"proflens/engine"
-	"proflens/model"
 )
 
-// A Plan says what to open. Its runs may be loaded already, or still to load.
+// A Plan says what to open.
 type Plan struct {
-	// Without a Base, the runs of New are merged.
-	Base, New []Run
+	// Without a Base, all of New is merged. With one, each profile is a run of its side.
+	Base, New []Input
 	// SourceTag tags merged samples with their file.
 	SourceTag bool
+	// KeepColumns takes a two-column file for one profile with two sample types, rather than for a comparison.
+	KeepColumns bool
 }
-
-// A Run is one input.
-type Run struct {
-	// Path is a file, a folder to merge, or a URL; empty for the built-in sample.
-	Path string
-	// Header and Timeout are for a URL. The header lives only here, in memory.
-	Header  string
-	Timeout time.Duration
-	// part picks one side of the sample or of a two-column file.
-	part part
-
-	// raw is the profile as loaded, and profile the same with the symbols found for it.
-	raw, profile *engine.Profile
-	symbols      *model.Symbols
-	// files are those that were read.
-	files []string
-}
-
-type part int
-
-const (
-	whole part = iota
-	basePart
-	newPart
-)
-
-// Runs returns a run, still to load, for each file, folder or URL.
-func Runs(paths ...string) []Run {
-	var runs []Run
-	for _, path := range paths {
-		if absolute, err := filepath.Abs(path); err == nil && !IsURL(path) {
-			path = absolute
-		}
-		runs = append(runs, Run{Path: path})
-	}
-	return runs
-}
-
-// IsURL reports whether a path is to be fetched.
-func IsURL(path string) bool {
-	scheme, _, _ := strings.Cut(strings.ToLower(path), "://")
-	return scheme != strings.ToLower(path) && (scheme == "http" || scheme == "https")
-}
-
-// Sample returns the built-in pair.
-func Sample() Plan { return Plan{Base: []Run{{part: basePart}}, New: []Run{{part: newPart}}} }
 
 // Dropped returns what files mean on a window that has this plan open.
 // On an open profile they are the new side. On an empty window two are compared, and more are merged.
 func (p Plan) Dropped(paths []string) Plan {
-	runs := Runs(paths...)
+	inputs := Inputs(paths...)
 	switch {
 	case len(p.Base) > 0:
-		p.New = runs
+		p.New = inputs
 	case len(p.New) > 0:
-		p.Base, p.New = p.New, runs
-	case len(runs) == 2:
+		p.Base, p.New = p.New, inputs
+	case len(inputs) == 2:
 		if modified(paths[1]).Before(modified(paths[0])) {
-			slices.Reverse(runs)
+			slices.Reverse(inputs)
 		}
-		p.Base, p.New = runs[:1:1], runs[1:]
+		p.Base, p.New = inputs[:1:1], inputs[1:]
 	default:
-		p.New = runs
+		p.New = inputs
 	}
 	return p
 }
@@ -93,47 +50,114 @@ func modified(path string) time.Time {
 	return time.Time{}
 }
 
-// Fresh returns the run as it was before loading, so that it is read again.
-func (r Run) Fresh() Run {
-	return Run{Path: r.Path, Header: r.Header, Timeout: r.Timeout, part: r.part}
-}
-
-// Profile returns the profile as it was loaded, or nil.
-func (r Run) Profile() *engine.Profile { return r.raw }
-
-// Reread returns the plan with its files to be read again. Captures stay: they cannot be had twice.
+// Reread returns the plan with its files and stores to be read again. What cannot be had twice stays.
 func (p Plan) Reread() Plan {
-	return p.each(func(r Run) Run {
-		if IsURL(r.Path) {
-			return r
+	return p.each(func(in *Input) {
+		if in.Kind != Capture && in.Kind != Stream {
+			*in = in.Fresh()
 		}
-		return r.Fresh()
 	})
 }
 
-// All returns the runs of both sides.
-func (p Plan) All() []Run { return slices.Concat(p.Base, p.New) }
-
-func (p Plan) each(change func(Run) Run) Plan {
-	p.Base, p.New = slices.Clone(p.Base), slices.Clone(p.New)
-	for _, side := range [][]Run{p.Base, p.New} {
-		for i := range side {
-			side[i] = change(side[i])
+// Absolute returns the plan with paths that hold from any folder.
+func (p Plan) Absolute() Plan {
+	return p.each(func(in *Input) {
+		if path, err := filepath.Abs(in.Path); err == nil && in.Kind == Disk {
+			in.Path = path
 		}
-	}
-	return p
+	})
 }
 
-// Files returns the files that the runs were read from.
-func Files(runs []Run) []string {
-	var files []string
-	for _, r := range runs {
-		files = append(files, r.files...)
+// Over returns the plan with settings for all of its addresses.
+func (p Plan) Over(network Network) Plan {
+	return p.each(func(in *Input) {
+		if in.Remote() {
+			in.Network = network
+		}
+	})
+}
+
+// All returns the inputs of both sides.
+func (p Plan) All() []Input { return slices.Concat(p.Base, p.New) }
+
+func (p Plan) each(change func(*Input)) Plan {
+	inputs := p.All()
+	for i := range inputs {
+		change(&inputs[i])
 	}
-	return files
+	return p.with(inputs)
+}
+
+// with returns the plan with other inputs in the places that All gives them.
+func (p Plan) with(inputs []Input) Plan {
+	p.Base, p.New = slices.Clip(inputs[:len(p.Base)]), inputs[len(p.Base):]
+	return p
 }
 
 // TwoColumns reports whether the sides are the two columns of one file, in their order.
 func (p Plan) TwoColumns() bool {
-	return len(p.Base) == 1 && len(p.New) == 1 && p.Base[0].part == basePart && p.New[0].part == newPart && p.Base[0].Path == p.New[0].Path
+	return len(p.Base) == 1 && len(p.New) == 1 && p.Base[0].column == baseColumn && p.New[0].column == newColumn && p.Base[0].Path == p.New[0].Path
+}
+
+// Protected returns the files that no output may replace: all that were read, or meant to be.
+func (p Plan) Protected() []fs.FileInfo {
+	var files []fs.FileInfo
+	paths := Files(p.All())
+	for _, in := range p.All() {
+		paths = append(paths, in.skipped...)
+		if in.stream != nil {
+			files = append(files, in.stream)
+		}
+	}
+	for _, recording := range slices.DeleteFunc(Files(p.All()), func(path string) bool { return !isFolder(path) }) {
+		parts, _ := os.ReadDir(recording) // one that has gone needs no protection
+		for _, part := range parts {
+			if strings.HasPrefix(part.Name(), "data") { // as perf record --threads names them
+				paths = append(paths, filepath.Join(recording, part.Name()))
+			}
+		}
+	}
+	for _, b := range p.Binaries() {
+		paths = append(paths, b.Source)
+	}
+	return append(files, Existing(paths)...)
+}
+
+// Existing describes those of the paths that exist.
+func Existing(paths []string) []fs.FileInfo {
+	var files []fs.FileInfo
+	for _, path := range paths {
+		if info, err := os.Stat(path); err == nil {
+			files = append(files, info)
+		}
+	}
+	return files
+}
+
+// Warnings returns what reading each input had to say, under its name.
+func (p Plan) Warnings() []string {
+	var all []string
+	for _, in := range p.All() {
+		all = append(all, in.warnings...)
+		for _, r := range in.runs {
+			for _, warning := range r.profile.Info().Warnings {
+				all = append(all, r.whole.Info().Name+": "+warning)
+			}
+		}
+	}
+	seen := map[string]bool{} // the columns of a file share its warnings
+	return slices.DeleteFunc(all, func(warning string) bool {
+		again := seen[warning]
+		seen[warning] = true
+		return again
+	})
+}
+
+// Bake writes the cache files that are due.
+func (p Plan) Bake(ctx context.Context) error {
+	var failures []error
+	for _, r := range runsOf(p.All()) {
+		failures = append(failures, r.whole.Bake(ctx))
+	}
+	return errors.Join(failures...)
 }

@@ -10,7 +10,7 @@ import (
 )
 
 func TestWindows(t *testing.T) {
-	names := func(runs []document.Run) (all []string) {
+	names := func(runs []document.Input) (all []string) {
 		for _, r := range runs {
 			all = append(all, filepath.Base(r.Path))
 		}

@@ -24,24 +24,25 @@ func (s *session) askURL() {
 	// The last header is not offered again: with another address it would go to another server.
 	address, header, timeout := last.Path, "", ""
 	s.view.Ask("Open URL", "Capture", func() {
-		if run, err := captureRun(address, header, timeout); err != nil {
+		if run, err := addressInput(address, header, timeout); err != nil {
 			s.view.Fail(err)
 		} else {
-			s.open(document.Plan{New: []document.Run{run}})
+			s.open(document.Plan{New: []document.Input{run}})
 		}
 	},
-		views.Field{Label: "Address", Example: "http://localhost:6060/debug/pprof/profile?seconds=30", Text: &address},
+		views.Field{Label: "Address", Example: "localhost:6060", Hint: "A Go service, the URL of a profile, or a query to Parca or Pyroscope", Text: &address},
 		views.Field{Label: "Header", Example: "Authorization: Bearer …", Hint: "Optional, for a token. It is never stored.", Text: &header, Secret: true},
 		views.Field{Label: "Time-out", Example: "Long enough for ?seconds=", Hint: "Optional, such as 90s or 5m", Text: &timeout})
 }
 
-func captureRun(address, header, timeout string) (run document.Run, err error) {
-	run.Path, run.Header = strings.TrimSpace(address), strings.TrimSpace(header)
-	if run.Path != "" && !strings.Contains(run.Path, "://") {
-		run.Path = "http://" + run.Path
+func addressInput(address, header, timeout string) (run document.Input, err error) {
+	run, err = document.Address(strings.TrimSpace(address))
+	if err != nil {
+		return run, err
 	}
-	if !document.IsURL(run.Path) {
-		return run, errors.New("the address must start with http:// or https://")
+	header = strings.TrimSpace(header)
+	if header != "" {
+		run.Headers = []string{header}
 	}
 	timeout = strings.TrimSpace(timeout)
 	if timeout != "" {
@@ -56,27 +57,27 @@ func captureRun(address, header, timeout string) (run document.Run, err error) {
 	return run, nil
 }
 
-// capture returns the latest run that came from a URL.
-func (s *session) capture() (document.Run, bool) {
+// capture returns the latest input that came over the network.
+func (s *session) capture() (document.Input, bool) {
 	for _, r := range slices.Backward(s.plan().All()) {
-		if document.IsURL(r.Path) {
+		if r.Remote() {
 			return r, true
 		}
 	}
-	return document.Run{}, false
+	return document.Input{}, false
 }
 
 // captureAgain compares the new side with a fresh capture.
 func (s *session) captureAgain() {
 	if last, ok := s.capture(); ok {
-		s.change(document.Plan{Base: s.doc.New, New: []document.Run{last.Fresh()}})
+		s.change(document.Plan{Base: s.doc.New, New: []document.Input{last.Fresh()}})
 	}
 }
 
 // unsaved returns a capture that is in no file, and that a plan would let go of.
 func (s *session) unsaved(next document.Plan, discarded []*engine.Profile) *engine.Profile {
 	for _, r := range s.plan().All() {
-		if p := r.Profile(); document.IsURL(r.Path) && !s.saved[p] && !holds(next, p) && !slices.Contains(discarded, p) {
+		if p := r.Captured(); p != nil && s.saved[p] == "" && !holds(next, p) && !slices.Contains(discarded, p) {
 			return p
 		}
 	}
@@ -141,8 +142,8 @@ func (s *session) saveCapture(capture *engine.Profile, then func()) {
 		zipped := gzip.NewWriter(w)
 		_, err := capture.WriteTo(zipped)
 		return errors.Join(err, zipped.Close())
-	}, func() {
-		s.saved[capture] = true
+	}, func(path string) {
+		s.saved[capture] = path
 		s.view.RefreshMenus()
 		then()
 	})

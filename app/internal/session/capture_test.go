@@ -75,7 +75,7 @@ func TestCancelEndsACapture(t *testing.T) {
 	}))
 	defer server.Close()
 	r := newRig(t)
-	r.open(document.Plan{New: document.Runs(server.URL)})
+	r.open(document.Plan{New: document.Inputs(server.URL)})
 	<-asked
 	r.cancelLoad()
 	<-ended
@@ -86,11 +86,11 @@ func TestCancelEndsACapture(t *testing.T) {
 }
 
 func TestCaptureFormIsChecked(t *testing.T) {
-	if run, err := captureRun(" localhost:6060/heap ", "", "90"); err != nil || run.Path != "http://localhost:6060/heap" || run.Timeout.Seconds() != 90 {
+	if run, err := addressInput(" localhost:6060/heap ", "", "90"); err != nil || run.Path != "http://localhost:6060/heap" || run.Timeout.Seconds() != 90 {
 		t.Errorf("got %+v, %v", run, err)
 	}
 	for _, bad := range [][2]string{{"", ""}, {"file:///a", ""}, {"localhost", "soon"}, {"localhost", "-1s"}} {
-		if _, err := captureRun(bad[0], "", bad[1]); err == nil {
+		if _, err := addressInput(bad[0], "", bad[1]); err == nil {
 			t.Errorf("%q is accepted", bad)
 		}
 	}

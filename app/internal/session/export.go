@@ -43,7 +43,7 @@ func (s *session) exportMenu() *fyne.Menu {
 		item("View as pprof…", open, func() { s.exportView("view.pb.gz", (*engine.Analysis).WritePprof) }),
 		item("View as folded stacks…", open, func() { s.exportView("view.folded", (*engine.Analysis).WriteFolded) }),
 		fyne.NewMenuItemSeparator(),
-		item("Copy as command", open && len(inputs(s.doc.New)) > 0, s.copyCommand, key(fyne.KeyC, fyne.KeyModifierShift)),
+		item("Copy as command", s.canCopyCommand(), s.copyCommand, key(fyne.KeyC, fyne.KeyModifierShift)),
 	)
 }
 
@@ -56,15 +56,15 @@ func (s *session) export(ending string, write writeFunc) {
 		}
 		return r
 	}, stem)
-	s.save("Export", stem+"-"+ending, write, func() {})
+	s.save("Export", stem+"-"+ending, write, func(string) {})
 }
 
 // save asks for a file and writes it in the background, whole or not at all.
-func (s *session) save(title, name string, write writeFunc, then func()) {
+func (s *session) save(title, name string, write writeFunc, then func(path string)) {
 	s.chooseSave(title, name, func(path string) {
-		var open []string
+		var open document.Plan
 		for _, each := range s.program.sessions {
-			open = append(open, document.Files(each.plan().All())...)
+			open.New = append(open.New, each.plan().All()...)
 		}
 		slot := s.loop.NewSlot()
 		slot.OnBusy = func(busy bool) {
@@ -77,7 +77,7 @@ func (s *session) save(title, name string, write writeFunc, then func()) {
 			}
 		}
 		background.Run(slot, func(ctx context.Context) (struct{}, error) {
-			return struct{}{}, atomicfile.Write(path, open, func(w io.Writer) error {
+			return struct{}{}, atomicfile.Write(path, open.Protected(), func(w io.Writer) error {
 				if err := write(ctx, w); err != nil {
 					return err
 				}
@@ -87,7 +87,7 @@ func (s *session) save(title, name string, write writeFunc, then func()) {
 			s.view.Fail(err)
 			if err == nil {
 				s.view.Status("Saved " + path)
-				then()
+				then(path)
 			}
 		})
 	})

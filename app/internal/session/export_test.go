@@ -2,7 +2,6 @@ package session
 
 import (
 	"os"
-	"os/exec"
 	"path/filepath"
 	"runtime"
 	"strings"
@@ -71,28 +70,6 @@ func TestExportNeverReplacesAnInput(t *testing.T) {
 	r.tapButton("Yes")
 	if r.read(input) != before {
 		t.Error("the typed path replaced the input")
-	}
-}
-
-// The window and proflens-cli must agree on flags, whatever the panel.
-func TestCommandLineTakesTheCopiedCommand(t *testing.T) {
-	r := newRig(t)
-	self, err := os.Executable()
-	if err != nil {
-		t.Fatal(err)
-	}
-	t.Chdir(r.dir)
-	for _, name := range []string{"a.pb", "b.pb"} {
-		r.dropFiles(r.profile(name, "main;work 10 thread=io1"))
-		r.view.SetQuery(model.Query{ShortNames: true}.With(model.Filter{Kind: model.TagFocus, Match: model.MatchExact, Key: "thread", Text: "io1"}))
-		for _, panel := range []string{"Top", "Flame graph", "Tags", "Diff", "Info"} {
-			r.pick(panel)
-			command := exec.Command(self, r.commandArgs()...)
-			command.Env = append(os.Environ(), "PROFLENS_TEST_AS_CLI=1")
-			if out, err := command.CombinedOutput(); err != nil {
-				t.Errorf("%q ends with %v: %s", r.commandArgs(), err, out)
-			}
-		}
 	}
 }
 

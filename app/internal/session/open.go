@@ -7,6 +7,7 @@ import (
 
 	"proflens/app/internal/document"
 	"proflens/app/internal/prefs"
+	"proflens/app/internal/sample"
 	"proflens/engine"
 	"proflens/views"
 )
@@ -32,13 +33,13 @@ func (s *session) drop(paths []string) {
 	case s.doc == nil:
 		s.view.Fail(errors.New(filepath.Base(paths[0]) + " is a program or a library, not a profile. It will give its symbols to the profile that you open next."))
 	default:
-		s.symbolize(true)
+		s.useNewBinaries()
 	}
 }
 
-func (s *session) openPath(path string) { s.open(document.Plan{New: document.Runs(path)}) }
+func (s *session) openPath(path string) { s.open(document.Plan{New: document.Inputs(path)}) }
 
-func (s *session) openSample() { s.open(document.Sample()) }
+func (s *session) openSample() { s.open(sample.Plan()) }
 
 func (s *session) chooseOpen() {
 	s.chooseFiles("Open a profile", func(paths []string) {
@@ -48,18 +49,13 @@ func (s *session) chooseOpen() {
 }
 
 func (s *session) chooseMerge() {
-	s.chooseFiles("Merge profiles", func(paths []string) { s.open(document.Plan{New: document.Runs(paths...)}) })
+	s.chooseFiles("Merge profiles", func(paths []string) { s.open(document.Plan{New: document.Inputs(paths...)}) })
 }
 
 func (s *session) chooseMergeFolder() { s.chooseFolder("Merge the profiles in a folder", s.openPath) }
 
-// merged reports whether several files make up the one profile that is open.
-func (s *session) merged() bool {
-	return s.doc != nil && !s.doc.Compared() && len(s.doc.New)+len(document.Files(s.doc.New)) > 2
-}
-
 func (s *session) toggleSourceTag() {
-	plan := s.plan().Reread()
+	plan := s.plan()
 	plan.SourceTag = !plan.SourceTag
 	s.change(plan)
 }
@@ -69,11 +65,11 @@ func (s *session) chooseCompare() {
 }
 
 // chooseRuns adds files to one side of the comparison.
-func (s *session) chooseRuns(side func(*document.Plan) *[]document.Run) func() {
+func (s *session) chooseRuns(side func(*document.Plan) *[]document.Input) func() {
 	return func() {
 		s.chooseFiles("Add runs", func(paths []string) {
 			if plan := s.plan(); len(plan.Base) > 0 {
-				*side(&plan) = slices.Concat(*side(&plan), document.Runs(paths...))
+				*side(&plan) = slices.Concat(*side(&plan), document.Inputs(paths...))
 				s.change(plan)
 			}
 		})
@@ -95,14 +91,14 @@ func (s *session) closeComparison() {
 // reload reads the files again, or takes a new capture if that is all there is.
 func (s *session) reload() {
 	plan := s.plan().Reread()
-	if len(document.Files(s.doc.All())) == 0 {
-		plan.New = []document.Run{plan.New[0].Fresh()}
+	if !slices.ContainsFunc(plan.All(), func(in document.Input) bool { return in.Kind != document.Capture }) {
+		plan.New = []document.Input{plan.New[0].Fresh()}
 	}
 	s.change(plan)
 }
 
 func (s *session) askViewName() {
-	view := prefs.View{Panel: s.view.Panel(), Query: s.view.Query()}
+	view := prefs.View{Panel: s.view.PanelID(), Query: s.view.Query()}
 	s.view.Ask("Save this view", "Save", func() {
 		if view.Name != "" {
 			s.remember(func(p *prefs.Settings) { p.Views = append(withoutView(p.Views, view.Name), view) })

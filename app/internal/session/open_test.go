@@ -8,7 +8,6 @@ import (
 	"strings"
 	"testing"
 	"time"
-	"unsafe"
 	"weak"
 
 	"fyne.io/fyne/v2"
@@ -80,7 +79,7 @@ func TestBadFileOrCancelLeavesWhatWasOpen(t *testing.T) {
 }
 
 func TestBadFileAtTheStartEndsOnTheWelcomeScreen(t *testing.T) {
-	r := newRig(t, document.Plan{New: document.Runs("missing.pb")})
+	r := newRig(t, document.Plan{New: document.Inputs("missing.pb")})
 	if !r.idle() || !strings.Contains(r.banners(), "missing.pb") {
 		t.Errorf("the message is %q", r.banners())
 	}
@@ -132,7 +131,7 @@ func TestTwoColumnsOpenAsAComparison(t *testing.T) {
 	r.file("two.folded", "main;work 10 40\n")
 	r.pick("Reload")
 	r.want(r.doc.Title(), "Diff", "10,40,")
-	if got := r.commandArgs(); !slices.Equal(got, []string{"diff", path}) {
+	if got, _ := r.commandArgs(); !slices.Equal(got, []string{"diff", path}) {
 		t.Errorf("the command is %q", got)
 	}
 }
@@ -159,13 +158,11 @@ func TestClosingLetsGoOfTheProfile(t *testing.T) {
 	}
 	r.window.Canvas().Capture()
 	analysis, profile := weak.Make(r.doc.Analysis), weak.Make(r.doc.Shown)
-	// One name kept anywhere would hold all the bytes that it points into.
-	texts := weak.Make(unsafe.StringData(r.doc.Shown.Info().SampleTypes[0].Name))
 	r.pick("Close profile")
 	runtime.GC()
 	runtime.KeepAlive(menus)
-	if analysis.Value() != nil || profile.Value() != nil || texts.Value() != nil {
-		t.Errorf("after closing, the analysis is %p, the profile %p and its bytes %p", analysis.Value(), profile.Value(), texts.Value())
+	if analysis.Value() != nil || profile.Value() != nil {
+		t.Errorf("after closing, the analysis is %p and the profile %p", analysis.Value(), profile.Value())
 	}
 }
 

@@ -4,6 +4,7 @@ package session
 
 import (
 	"context"
+	"io"
 	"slices"
 	"time"
 
@@ -22,6 +23,7 @@ type Program struct {
 	// NoCache and Binaries come from the command line.
 	NoCache  bool
 	Binaries []string
+	Stdin    io.Reader
 	Dialogs  Dialogs
 	NewLoop  func() *background.Loop
 
@@ -44,15 +46,16 @@ type Load struct {
 func (p *Program) Start(plans []document.Plan) []*Load {
 	var loads []*Load
 	for _, plan := range plans {
-		loads = append(loads, p.start(plan, true))
+		loads = append(loads, p.start(plan, p.binaryPaths(), true))
 	}
 	return loads
 }
 
 // start loads a plan; with prepare, the first table too.
-func (p *Program) start(plan document.Plan, prepare bool) *Load {
+func (p *Program) start(plan document.Plan, binaries []string, prepare bool) *Load {
+	plan = plan.Absolute()
 	ctx, cancel := context.WithCancel(context.Background())
-	l := &Load{plan: plan, loader: &document.Loader{CacheDir: p.cacheDir()}, cancel: cancel, done: make(chan struct{})}
+	l := &Load{plan: plan, loader: &document.Loader{CacheDir: p.cacheDir(), Stdin: p.Stdin, Binaries: binaries}, cancel: cancel, done: make(chan struct{})}
 	go func() {
 		defer close(l.done)
 		if fault := background.Guard(func() {
@@ -65,6 +68,10 @@ func (p *Program) start(plan document.Plan, prepare bool) *Load {
 		}
 	}()
 	return l
+}
+
+func (p *Program) binaryPaths() []string {
+	return slices.Concat(p.Binaries, p.Prefs.Get().BinaryFolders)
 }
 
 func (p *Program) cacheDir() string {
@@ -90,11 +97,11 @@ func (p *Program) Show(app fyne.App, loads []*Load) {
 // OpenEach gives each file a window, using one that is empty first.
 func (p *Program) OpenEach(paths []string) {
 	for _, path := range paths {
-		plan := document.Plan{New: document.Runs(path)}
+		plan := document.Plan{New: document.Inputs(path)}
 		if i := slices.IndexFunc(p.sessions, (*session).idle); i >= 0 {
 			p.sessions[i].open(plan)
 		} else {
-			p.newSession(p.start(plan, true))
+			p.newSession(p.start(plan, p.binaryPaths(), true))
 		}
 	}
 }

@@ -26,8 +26,8 @@ type session struct {
 	view    *views.Workspace
 
 	doc *document.Document
-	// saved has the captures that are in a file now.
-	saved map[*engine.Profile]bool
+	// saved has the file of each capture that is in one.
+	saved map[*engine.Profile]string
 	// binaries were dropped on this window.
 	binaries []string
 	// sourceFolders is read by jobs in the background.
@@ -39,7 +39,7 @@ type session struct {
 }
 
 func (p *Program) newSession(load *Load) *session {
-	s := &session{program: p, window: p.app.NewWindow("Proflens"), loop: p.NewLoop(), saved: map[*engine.Profile]bool{}}
+	s := &session{program: p, window: p.app.NewWindow("Proflens"), loop: p.NewLoop(), saved: map[*engine.Profile]string{}}
 	s.loading, s.finishing, s.choosing = s.loop.NewSlot(), s.loop.NewSlot(), s.loop.NewSlot()
 	s.view = views.New(views.Options{
 		Window: s.window, Loop: s.loop,
@@ -88,20 +88,19 @@ func (s *session) plan() document.Plan {
 
 // open replaces what is open, and starts with a new view.
 func (s *session) open(plan document.Plan) {
-	s.beforeLosing(plan, func() { s.await(s.program.start(plan, true), true) })
+	s.beforeLosing(plan, func() { s.await(s.program.start(plan, s.binaryPaths(), true), true) })
 }
 
 // change replaces what is open, and keeps the view.
 func (s *session) change(plan document.Plan) {
-	s.beforeLosing(plan, func() { s.await(s.program.start(plan, s.doc == nil), s.doc == nil) })
+	s.beforeLosing(plan, func() { s.await(s.program.start(plan, s.binaryPaths(), s.doc == nil), s.doc == nil) })
 }
 
 // await shows a load's progress and then its document. Until then, and if it fails, what is open stays.
 func (s *session) await(l *Load, fresh bool) {
 	s.view.Fail(nil)
 	s.finishing.Cancel()
-	activity := l.plan.Activity()
-	s.view.ShowProgress(activity, model.Progress{}, s.cancelLoad)
+	s.view.ShowProgress(l.plan.Activity(), model.Progress{}, s.cancelLoad)
 	background.Run(s.loading, func(ctx context.Context) (*document.Document, error) {
 		defer l.cancel()
 		ticker := time.NewTicker(400 * time.Millisecond) // each frame takes time from the load
@@ -115,7 +114,8 @@ func (s *session) await(l *Load, fresh bool) {
 			case <-ticker.C:
 				s.loop.Post(func() {
 					if ctx.Err() == nil {
-						s.view.ShowProgress(activity, l.loader.Progress(), s.cancelLoad)
+						activity, at := l.loader.Progress(l.plan)
+						s.view.ShowProgress(activity, at, s.cancelLoad)
 					}
 				})
 			}
@@ -178,19 +178,19 @@ func (s *session) setDocument(doc *document.Document) {
 }
 
 func holds(plan document.Plan, p *engine.Profile) bool {
-	return slices.ContainsFunc(plan.All(), func(r document.Run) bool { return r.Profile() == p })
+	return slices.ContainsFunc(plan.All(), func(in document.Input) bool { return in.Captured() == p })
 }
 
 func (s *session) backend() views.Backend {
 	doc, a := s.doc, s.doc.Analysis
 	b := views.Backend{
 		Header: a.Header, Top: doc.Top, Tags: a.Tags, Pools: a.Pools, Diff: doc.Diff, Details: a.Details,
-		Binaries: doc.Symbols().Binaries,
+		Binaries: doc.Binaries(),
 		Tree: func(ctx context.Context, q model.Query, options model.TreeOptions) (views.Tree, error) {
 			return a.Tree(ctx, q, options)
 		},
 		FindSource: func(file string) model.Source {
-			return doc.Shown.FindSource(file, engine.SourceOptions{Folders: *s.sourceFolders.Load()})
+			return doc.FindSource(file, *s.sourceFolders.Load())
 		},
 	}
 	b.Base, b.New = doc.Infos()

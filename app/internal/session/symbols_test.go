@@ -74,7 +74,7 @@ func TestAnUnnamedCallerGetsABannerOnlyBesideAWrongBinary(t *testing.T) {
 		}
 		r.dropFiles(r.file("raw.pb", string(fixtures.Bytes(p))))
 		got := r.banners()
-		if shown := strings.HasPrefix(got, "0% of the total is in code without symbols, and 100% passes"); shown != wrongBinary || !shown && got != "" {
+		if shown := strings.HasPrefix(got, "100% of the total passes through code without symbols"); shown != wrongBinary || !shown && got != "" {
 			t.Errorf("with a wrong binary: %v, the banner is %q", wrongBinary, got)
 		}
 	}

@@ -1,136 +1,193 @@
-// Package fetch downloads a profile from an address that the user gave.
+// Package fetch talks HTTP to a server whose address the user gave.
 package fetch
 
 import (
+	"bytes"
+	"cmp"
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
+	"maps"
 	"net/http"
 	"net/url"
 	"regexp"
-	"strconv"
 	"strings"
 	"time"
+
+	"proflens/internal/address"
 )
 
 const (
 	// patience is how long a server may be silent, beyond the time that it was asked to record.
 	patience = 60 * time.Second
-	// usualSeconds is how long net/http/pprof records when the address does not say.
-	usualSeconds = 30
-	mostHops     = 10
+	mostHops = 10
 )
 
-// A Request is what to download.
-type Request struct {
-	url         *url.URL
-	name, value string // of the header
-	timeout     time.Duration
+// A Client asks one server. No error of it holds a header's value or the address's secrets.
+type Client struct {
+	origin  *url.URL
+	header  http.Header
+	secrets []string
+	timeout time.Duration
 }
 
 var headerLine = regexp.MustCompile(`^([\w.-]+):[ \t]*([^\x00-\x1f\x7f]+)$`)
 
-// NewRequest checks an address and a header of the form "Name: value", which may be empty.
+// NewClient checks headers of the form "Name: value". Of two with one name, the later holds.
 // A timeout of 0 waits for the recording and a minute, and then as long as data keeps coming.
-func NewRequest(address, header string, timeout time.Duration) (*Request, error) {
-	address = strings.TrimSpace(address)
-	if !strings.Contains(address, "://") {
-		address = "http://" + address
-	}
-	// The errors of url.Parse quote the address, password and all.
-	u, err := url.Parse(address)
-	if err != nil || u.Scheme != "http" && u.Scheme != "https" || u.Hostname() == "" {
-		return nil, errors.New("the address must look like http://localhost:6060/debug/pprof/profile")
-	}
-	r := &Request{url: u, timeout: timeout}
-	header = strings.TrimSpace(header)
-	if header != "" {
-		m := headerLine.FindStringSubmatch(header)
+func NewClient(server address.Address, headers []string, timeout time.Duration) (*Client, error) {
+	c := &Client{origin: server.URL, header: http.Header{}, secrets: server.Secrets(), timeout: timeout}
+	for _, line := range headers {
+		line = strings.TrimSpace(line)
+		if line == "" {
+			continue
+		}
+		m := headerLine.FindStringSubmatch(line)
 		if m == nil {
 			return nil, errors.New(`the header must be one line, such as "Authorization: Bearer TOKEN"`)
 		}
-		r.name, r.value = m[1], m[2]
+		name, value := m[1], m[2]
+		c.header.Set(name, value)
+		if !strings.EqualFold(name, "Host") && !strings.EqualFold(name, "X-Scope-OrgID") { // these only say who is meant
+			c.secrets = append(c.secrets, value)
+		}
 	}
-	return r, nil
+	return c, nil
 }
 
-// Address returns the whole address, to fetch it again.
-func (r *Request) Address() string { return r.url.String() }
-
-// Name returns the host and path, without the password or query that may hold a secret.
-func (r *Request) Name() string { return r.url.Host + r.url.EscapedPath() }
-
-// recording returns how long the server will record before it answers.
-func (r *Request) recording() time.Duration {
-	seconds, err := strconv.ParseFloat(r.url.Query().Get("seconds"), 64)
-	if (err != nil || seconds <= 0) && strings.HasSuffix(r.url.Path, "/profile") {
-		seconds = usualSeconds
-	}
-	return time.Duration(min(max(seconds, 0), 1e6) * float64(time.Second))
+// A Request is a GET, or with a ContentType a POST.
+type Request struct {
+	URL         *url.URL
+	ContentType string
+	Body        []byte
 }
 
-// Do hands read the body of a successful answer, and its size or 0. No error holds the header's value.
-func (r *Request) Do(ctx context.Context, read func(body io.Reader, size int64) error) error {
-	wait := r.timeout
-	if wait <= 0 {
-		wait = r.recording() + patience
-	}
-	timed, cancel := context.WithCancelCause(ctx)
-	defer cancel(nil)
-	timer := time.AfterFunc(wait, func() { cancel(fmt.Errorf("timed out after %v", wait)) })
-	defer timer.Stop()
+// A Refusal is an answer other than 200 OK.
+type Refusal struct {
+	Status int
+	// Words are the server's own, and may be empty.
+	Words string
+}
 
-	err := r.get(timed, func(body io.Reader, size int64) error {
-		return read(download{body, func() {
-			if r.timeout <= 0 {
-				timer.Reset(wait)
-			}
-		}}, size)
-	})
+func (r *Refusal) Error() string {
+	status := strings.TrimSpace(fmt.Sprintf("%d %s", r.Status, http.StatusText(r.Status)))
+	if r.Words == "" {
+		return "the server answered " + status
+	}
+	return fmt.Sprintf("the server answered %s: %.300q", status, r.Words)
+}
+
+// Refused reports whether an error is a Refusal with a status.
+func Refused(err error, status int) bool {
+	refusal, ok := errors.AsType[*Refusal](err)
+	return ok && refusal.Status == status
+}
+
+// Within runs work, which may make several requests, under the client's timeout.
+func (c *Client) Within(ctx context.Context, work func(context.Context) error) error {
+	if c.timeout <= 0 {
+		return work(ctx)
+	}
+	timed, cancel := context.WithTimeout(ctx, c.timeout)
+	defer cancel()
+	err := work(timed)
+	if err != nil && timed.Err() != nil {
+		return cmp.Or(ctx.Err(), timedOut(c.timeout))
+	}
+	return err
+}
+
+func timedOut(after time.Duration) error { return fmt.Errorf("timed out after %v", after) }
+
+// Do hands read the body of a successful answer, and its size or 0. Call it inside Within.
+func (c *Client) Do(ctx context.Context, request Request, read func(body io.Reader, size int64) error) error {
+	watched, cancel := context.WithCancel(ctx)
+	defer cancel()
+	wait := address.Address{URL: request.URL}.Recording() + patience
+	arrived := func() {}
+	if c.timeout <= 0 {
+		silence := time.AfterFunc(wait, cancel)
+		defer silence.Stop()
+		arrived = func() { silence.Reset(wait) }
+	}
+	err := c.send(watched, request, func(body io.Reader, size int64) error { return read(download{body, arrived}, size) })
+	_, refused := errors.AsType[*Refusal](err)
 	switch {
 	case err == nil:
 		return nil
 	case ctx.Err() != nil:
 		return ctx.Err()
-	case timed.Err() != nil:
-		return context.Cause(timed)
+	case watched.Err() != nil:
+		return timedOut(wait)
+	case refused:
+		return err
 	}
-	return errors.New(r.Conceal(err.Error()))
+	return errors.New(c.Conceal(err.Error()))
 }
 
-func (r *Request) get(ctx context.Context, read func(io.Reader, int64) error) error {
-	request, err := http.NewRequestWithContext(ctx, http.MethodGet, r.url.String(), nil)
+// Bytes returns the body of a successful answer, which may have at most limit bytes.
+func (c *Client) Bytes(ctx context.Context, request Request, limit int64) (data []byte, err error) {
+	err = c.Do(ctx, request, func(body io.Reader, _ int64) (err error) {
+		data, err = ReadAtMost(body, limit)
+		return err
+	})
+	return data, err
+}
+
+// ReadAtMost reads all of an answer, or fails if it has more than limit bytes.
+func ReadAtMost(r io.Reader, limit int64) ([]byte, error) {
+	data, err := io.ReadAll(io.LimitReader(r, limit+1))
+	if int64(len(data)) > limit {
+		return nil, fmt.Errorf("the answer is over the limit of %d MiB", limit>>20)
+	}
+	return data, err
+}
+
+func (c *Client) send(ctx context.Context, r Request, read func(io.Reader, int64) error) error {
+	method := http.MethodGet
+	if r.ContentType != "" {
+		method = http.MethodPost
+	}
+	request, err := http.NewRequestWithContext(ctx, method, r.URL.String(), bytes.NewReader(r.Body))
 	if err != nil {
 		return withoutAddress(err)
 	}
 	request.Close = true
 	request.Header.Set("User-Agent", "Proflens")
-	if r.name != "" {
-		request.Header.Set(r.name, r.value)
+	maps.Copy(request.Header, c.header)
+	if r.ContentType != "" {
+		request.Header.Set("Content-Type", r.ContentType)
 	}
-	client := http.Client{CheckRedirect: r.redirect}
+	request.Host = cmp.Or(c.header.Get("Host"), request.Host) // net/http takes no Host from the header
+	client := http.Client{CheckRedirect: c.redirect}
 	response, err := client.Do(request)
 	if err != nil {
 		return withoutAddress(err)
 	}
 	defer response.Body.Close()
 	if response.StatusCode != http.StatusOK {
-		return r.refusal(response)
+		return c.refusal(response)
 	}
 	return read(response.Body, max(response.ContentLength, 0))
 }
 
-// redirect keeps the header to the origin that it was given for. net/http would
+// redirect keeps the headers to the origin that they were given for. net/http would
 // pass a header of any unusual name on to every host, and Authorization to other ports.
-func (r *Request) redirect(next *http.Request, via []*http.Request) error {
+func (c *Client) redirect(next *http.Request, via []*http.Request) error {
 	if len(via) >= mostHops {
 		return fmt.Errorf("the server redirected %d times", mostHops)
 	}
 	next.Header.Del("Referer")
+	next.Host = c.header.Get("Host")
 	for _, hop := range append(via[:len(via):len(via)], next) {
-		if hop.URL.Scheme != r.url.Scheme || !strings.EqualFold(hop.URL.Host, r.url.Host) {
-			next.Header.Del(r.name)
+		if hop.URL.Scheme == c.origin.Scheme && strings.EqualFold(hop.URL.Host, c.origin.Host) {
+			continue
+		}
+		next.Host = ""
+		for name := range c.header {
+			next.Header.Del(name)
 		}
 	}
 	return nil
@@ -139,45 +196,18 @@ func (r *Request) redirect(next *http.Request, via []*http.Request) error {
 var tags = regexp.MustCompile(`(?is)<(?:script|style).*?</(?:script|style)>|<[^>]*>`)
 
 // refusal quotes the server's own words.
-func (r *Request) refusal(response *http.Response) error {
+func (c *Client) refusal(response *http.Response) error {
 	body, _ := io.ReadAll(io.LimitReader(response.Body, 64<<10)) // what came is enough
-	text := r.Conceal(string(body))
+	// Both stores put their words in such a message.
+	var status struct{ Message string }
+	if json.Unmarshal(body, &status) != nil || status.Message == "" {
+		status.Message = string(body)
+	}
+	text := c.Conceal(status.Message)
 	if strings.Contains(response.Header.Get("Content-Type"), "html") {
 		text = tags.ReplaceAllString(text, " ")
 	}
-	status := strings.TrimSpace(fmt.Sprintf("%d %s", response.StatusCode, http.StatusText(response.StatusCode)))
-	text = strings.Join(strings.Fields(text), " ")
-	if text == "" {
-		return fmt.Errorf("the server answered %s", status)
-	}
-	return fmt.Errorf("the server answered %s: %.300q", status, text)
-}
-
-// Conceal takes the header's value out of a text, where a server has echoed all or part of it.
-func (r *Request) Conceal(text string) string {
-	const shortest = 8 // a shorter piece is likely chance, and tells little
-	words := strings.Fields(r.value)
-	if len(words) == 0 {
-		return text
-	}
-	if token := words[len(words)-1]; len(token) < shortest {
-		text = regexp.MustCompile(`\b`+regexp.QuoteMeta(strings.ToValidUTF8(token, ""))+`\b`).ReplaceAllString(text, "…")
-	}
-	var out strings.Builder
-	for i := 0; i < len(text); {
-		end := i + shortest
-		if end > len(text) || text[i] == ' ' || !strings.Contains(r.value, text[i:end]) {
-			out.WriteByte(text[i])
-			i++
-			continue
-		}
-		for end < len(text) && strings.Contains(r.value, text[i:end+1]) {
-			end++
-		}
-		out.WriteString("…")
-		i = end
-	}
-	return out.String()
+	return &Refusal{Status: response.StatusCode, Words: strings.Join(strings.Fields(text), " ")}
 }
 
 // withoutAddress drops the address from an error of net/http, since its query may be signed.

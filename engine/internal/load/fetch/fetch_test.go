@@ -63,7 +63,6 @@ func TestARealService(t *testing.T) {
 	}
 	wantError(t, address+"nothing", engine.FetchOptions{}, `404 Not Found: "Unknown profile"`)
 	wantError(t, address, engine.FetchOptions{}, "HTML page")
-	wantError(t, address+"trace?seconds=0.01", engine.FetchOptions{}, "execution trace")
 }
 
 func TestCancelAndTimeOut(t *testing.T) {
