@@ -109,14 +109,11 @@ func linesCross(one, other []model.Point) (count int) {
 
 func runDot(t *testing.T, a *engine.Analysis, format string) string {
 	t.Helper()
-	if _, err := exec.LookPath("dot"); err != nil {
-		t.Skip("Graphviz is not installed")
-	}
 	var graph bytes.Buffer
 	if err := a.WriteGraphDOT(t.Context(), &graph, model.Query{}, usualGraph, engine.ExportOptions{}); err != nil {
 		t.Fatal(err)
 	}
-	dot := exec.CommandContext(t.Context(), "dot", "-T"+format)
+	dot := exec.CommandContext(t.Context(), testinput.Program(t, "dot"), "-T"+format)
 	dot.Stdin, dot.Stderr = &graph, t.Output()
 	return string(must(dot.Output()))
 }

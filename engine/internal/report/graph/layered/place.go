@@ -19,7 +19,7 @@ func (g *graph) place(ctx context.Context) {
 	for _, w := range g.wires {
 		for i, lower := range w.vertices[1:] {
 			upper := w.vertices[i]
-			pull := 2 + int(14*w.Weight)
+			pull := w.pull()
 			if upper >= g.nodes && lower >= g.nodes {
 				pull *= 4
 			}
@@ -35,6 +35,8 @@ func (g *graph) place(ctx context.Context) {
 	}
 }
 
+func (w wire) pull() int { return 2 + int(14*w.Weight) }
+
 // distance is the least between the middles of two vertices that lie side by side.
 func (g *graph) distance(left, right int) float64 {
 	gap := float64(wireGap)
@@ -44,17 +46,17 @@ func (g *graph) distance(left, right int) float64 {
 	return math.Ceil((g.vertices[left].size.X+g.vertices[right].size.X)/2 + gap)
 }
 
-// centre moves a root above the middle of its callees, where there is room. For
-// the sum of distances, any place between the middle two is as good.
+// centre moves a root to the middle of the places that are equally good for it, where there is room.
 func (g *graph) centre(row []int) {
 	for i, v := range row {
-		below := g.vertices[v].below
-		if len(g.vertices[v].above) > 0 || len(below) == 0 {
+		if len(g.vertices[v].above) > 0 || len(g.vertices[v].below) == 0 {
 			continue
 		}
 		var xs []float64
-		for _, callee := range below {
-			xs = append(xs, g.vertices[callee].x)
+		for _, w := range g.wires {
+			if w.vertices[0] == v {
+				xs = append(xs, slices.Repeat([]float64{g.vertices[w.vertices[1]].x}, w.pull())...)
+			}
 		}
 		slices.Sort(xs)
 		x := (xs[(len(xs)-1)/2] + xs[len(xs)/2]) / 2
