@@ -8,6 +8,8 @@ import (
 	"strings"
 
 	"proflens/engine/internal/output/publish"
+	"proflens/engine/internal/report"
+	"proflens/internal/describe"
 	"proflens/model"
 )
 
@@ -16,6 +18,9 @@ type ExportOptions struct {
 	Tree model.TreeOptions
 	// Title heads the page; empty gives the profiles' names. Note is the sender's remark under it.
 	Title, Note string
+	// Scaling is how a comparison shows its sides: "absolute", "scaled", "shares" or "per-second".
+	// Otherwise, and where the profiles do not allow that, the verdict decides.
+	Scaling string
 }
 
 // WriteSVG writes the flame graph of a query as a picture.
@@ -34,24 +39,28 @@ func (a *Analysis) WriteHTML(ctx context.Context, w io.Writer, q model.Query, op
 	if err != nil {
 		return err
 	}
-	report := publish.Report{Graph: graph}
+	page := publish.Report{Graph: graph}
 	if graph.Header.Compared {
-		report.Diff, err = a.Diff(ctx, q)
+		page.Diff, err = a.Diff(ctx, q)
 	} else {
-		report.Top, err = a.Top(ctx, q)
+		page.Top, err = a.Top(ctx, q)
 	}
 	if err != nil {
 		return err
 	}
-	report.Tags, err = a.Tags(ctx, q)
+	page.Tags, err = a.Tags(ctx, q)
 	if err != nil {
 		return err
 	}
-	return publish.HTML(ctx, w, report)
+	return publish.HTML(ctx, w, page)
 }
 
 func (a *Analysis) publishedGraph(ctx context.Context, q model.Query, options ExportOptions) (publish.Graph, error) {
 	tree, err := a.Tree(ctx, q, options.Tree)
+	if err != nil {
+		return publish.Graph{}, err
+	}
+	scale, err := a.publishedScale(ctx, q, tree.Header(), describe.Mode(options.Scaling))
 	if err != nil {
 		return publish.Graph{}, err
 	}
@@ -61,6 +70,22 @@ func (a *Analysis) publishedGraph(ctx context.Context, q model.Query, options Ex
 	}
 	return publish.Graph{
 		Title: cmp.Or(options.Title, strings.Join(names, " → ")), Note: options.Note,
-		Query: q, Options: options.Tree, Header: tree.Header(), Layout: tree.Layout,
+		Query: q, Options: options.Tree, Header: tree.Header(), Scale: scale, Layout: tree.Layout,
 	}, nil
+}
+
+func (a *Analysis) publishedScale(ctx context.Context, q model.Query, h model.Header, mode describe.Mode) (describe.Scale, error) {
+	scaling, err := a.Scaling(ctx, q)
+	if err != nil {
+		return describe.Scale{}, err
+	}
+	sides := describe.Sides{Header: h, Scaling: scaling}
+	for _, p := range a.runs[report.Base] {
+		sides.Base = append(sides.Base, p.Info())
+	}
+	for _, p := range a.runs[report.New] {
+		sides.New = append(sides.New, p.Info())
+	}
+	scale, _ := sides.Scale(mode) // the page says which scale it has
+	return scale, nil
 }

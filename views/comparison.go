@@ -1,12 +1,16 @@
 package views
 
 import (
+	"cmp"
+	"context"
 	"fmt"
-	"time"
+	"slices"
+	"strings"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
 
+	"proflens/internal/describe"
 	"proflens/internal/units"
 	"proflens/model"
 	"proflens/views/internal/control"
@@ -16,10 +20,10 @@ import (
 
 // comparison is the strip that says which side is which.
 type comparison struct {
-	w          *Workspace
-	content    fyne.CanvasObject
-	base, next *control.Label
-	scaling    *control.Button
+	w             *Workspace
+	content       fyne.CanvasObject
+	base, next    *control.Label
+	work, scaling *control.Button
 }
 
 func newComparison(w *Workspace) *comparison {
@@ -29,10 +33,11 @@ func newComparison(w *Workspace) *comparison {
 		title.Bold = true
 		return control.Row(text, title, text)
 	}
-	c.scaling = control.NewMenuButton(w.host, "", "How the two sides are held against each other",
-		func() *fyne.Menu { return fyne.NewMenu("", w.scalingItems()...) })
+	c.scaling = control.NewMenuButton(w.host, "", "",
+		func() *fyne.Menu { return fyne.NewMenu("", w.modeItems()...) })
+	c.work = control.NewMenuButton(w.host, "", "If you know how much work each side did, the total is tested too", w.workMenu)
 	both := container.NewGridWithColumns(2, side("Base", c.base), side("New", c.next))
-	row := control.Row(both, both, c.scaling,
+	row := control.Row(both, both, c.work, c.scaling,
 		control.NewButton(w.host, "Swap", "Make the new side the base", w.options.Swap),
 		control.NewButton(w.host, "Close", "End the comparison, and keep the base", w.options.CloseComparison))
 	c.content = control.Column(nil, control.Rule(), control.OnChrome(control.Pad(3, look.Gap, control.Pad(0, 4, row))), control.Rule())
@@ -45,71 +50,112 @@ func (c *comparison) update(s panel.State) {
 	if !s.Compared {
 		return
 	}
-	b, h := c.w.host.Backend(), c.w.diff.Header
-	c.base.SetText(describeSide(b.Base, h, h.Base.Total))
-	c.next.SetText(describeSide(b.New, h, h.Total))
-	if s.Scale.Mode == panel.Scaled {
-		c.scaling.SetText(fmt.Sprintf("Scaled: new ÷ %.2f", 1/s.Scale.New))
-	} else {
-		c.scaling.SetText(string(s.Scale.Mode))
-	}
+	b := c.w.host.Backend()
+	c.base.SetText(c.describeSide(b.Base, c.w.sides.Header.Base.Total))
+	c.next.SetText(c.describeSide(b.New, c.w.sides.Header.Total))
+	c.work.SetText("Work: " + cmp.Or(s.Query.Work.String(), "not stated"))
+	c.scaling.SetText(s.Scale.Label())
+	c.scaling.Tip = cmp.Or(s.Scale.Sentence(), "Changes are new minus base")
 }
 
-func describeSide(runs []model.Info, h model.Header, total int64) string {
-	text := runs[0].Name
-	if len(runs) > 1 {
-		text += fmt.Sprintf(" and %d more", len(runs)-1)
+func (c *comparison) describeSide(runs []model.Info, total int64) string {
+	text, h := describe.Runs(runs), c.w.sides.Header
+	if !h.Compared {
+		return text
 	}
-	if h.Compared {
-		text += " · " + units.Format(total, h.Type.Unit)
-	}
-	if d := durationOf(runs); d > 0 && h.Compared {
-		text += " in " + units.Format(d.Nanoseconds(), "nanoseconds")
+	text += " · " + units.Format(total, h.Type.Unit)
+	if d := describe.Duration(runs); d > 0 && !c.w.sides.Scaling.Snapshot {
+		text += " · recorded for " + units.Format(d.Nanoseconds(), "nanoseconds")
 	}
 	return text
 }
 
-// durationOf adds up the runs, and is 0 unless each has a duration.
-func durationOf(runs []model.Info) time.Duration {
-	var sum time.Duration
-	for _, run := range runs {
-		if run.Duration <= 0 {
-			return 0
-		}
-		sum += run.Duration
+// swapped reports whether one back end has the other's sides the other way round.
+func swapped(old, next Backend) bool {
+	same := func(a, b []model.Info) bool {
+		return slices.EqualFunc(a, b, func(x, y model.Info) bool { return x.Name == y.Name && x.Path == y.Path && x.Time.Equal(y.Time) })
 	}
-	return sum
+	return same(old.Base, next.New) && same(old.New, next.Base) && !same(old.Base, old.New)
 }
 
-// scaleOf returns the factors for a mode, or the unscaled ones and false where the data lacks what it needs.
-func scaleOf(mode panel.Scaling, diff model.Diff, b Backend) (panel.Scale, bool) {
-	base, next := 1.0, 1.0
-	switch mode {
-	case panel.Scaled:
-		next = diff.Verdict.Scale
-	case panel.Shares:
-		base, next = float64(diff.Base.Total), float64(diff.Total)
-	case panel.PerSecond:
-		base, next = durationOf(b.Base).Seconds(), durationOf(b.New).Seconds()
+// sidesOf gets the totals under a query, and what a comparison's scale is made from.
+func sidesOf(ctx context.Context, b Backend, q model.Query) (describe.Sides, error) {
+	sides := describe.Sides{Base: b.Base, New: b.New}
+	if isComparison(b) && b.Scaling == nil {
+		diff, err := b.Diff(ctx, q)
+		sides.Header, sides.Scaling = diff.Header, diff.Verdict.Scaling
+		return sides, err
 	}
-	if !diff.Compared || base <= 0 || next <= 0 {
-		return panel.Unscaled, false
+	var err error
+	sides.Header, err = b.Header(ctx, q)
+	if err == nil && isComparison(b) {
+		sides.Scaling, err = b.Scaling(ctx, q)
 	}
-	return panel.Scale{Mode: mode, Base: 1 / base, New: 1 / next}, true
+	return sides, err
 }
 
-func (w *Workspace) scalingItems() []*fyne.MenuItem {
+// Scaling returns how the user has chosen to see the sides of a comparison, as proflens-cli takes it after --scaling.
+func (w *Workspace) Scaling() string { return string(w.scalingInEffect()) }
+
+// scalingInEffect is the user's choice, or Auto while the sides do not allow that.
+func (w *Workspace) scalingInEffect() describe.Mode {
+	if _, err := w.sides.Scale(w.scaling); err != nil {
+		return describe.Auto
+	}
+	return w.scaling
+}
+
+func (w *Workspace) setScaling(mode describe.Mode) {
+	w.scaling = mode
+	scale, _ := w.sides.Scale(mode) // the strip names the scale that stands in
+	w.host.SetScale(scale)
+	w.comparison.update(w.host.State())
+	w.RefreshMenus()
+}
+
+func (w *Workspace) modeItems() []*fyne.MenuItem {
 	var items []*fyne.MenuItem
-	for _, o := range []option[panel.Scaling]{
-		{panel.Scaled, "Scaled, so that unchanged code is equal"},
-		{panel.Absolute, "Absolute values"},
-		{panel.Shares, "Shares of each total"},
-		{panel.PerSecond, "Per second"},
+	for _, o := range []option[describe.Mode]{
+		{describe.Auto, "Automatic: as measured, unless the runs differ in length"},
+		{describe.Absolute, "As measured: new minus base"},
+		{describe.Scaled, "Scaled, so that unchanged code is equal"},
+		{describe.Shares, "Shares of each total"},
+		{describe.PerSecond, "Per second"},
 	} {
-		_, possible := scaleOf(o.value, w.diff, w.host.Backend())
-		item := panel.Choice(o.label, possible && w.host.State().Scale.Mode == o.value, func() { w.setScaling(o.value) })
-		item.Disabled = !possible
+		_, err := w.sides.Scale(o.value)
+		item := panel.Choice(o.label, w.sides.Header.Compared && w.scalingInEffect() == o.value, func() { w.setScaling(o.value) })
+		item.Disabled = err != nil || !w.sides.Header.Compared
 		items = append(items, item)
 	}
 	return items
+}
+
+// scalingItems are the strip's two menus, for the menu bar.
+func (w *Workspace) scalingItems() []*fyne.MenuItem {
+	work := &fyne.MenuItem{Label: "Work", ChildMenu: w.workMenu(), Disabled: !w.host.State().Compared}
+	return append(w.modeItems(), fyne.NewMenuItemSeparator(), work)
+}
+
+func (w *Workspace) workMenu() *fyne.Menu {
+	work := w.Query().Work
+	state := func(work model.Work) func() { return w.edit(func(q *model.Query) { q.Work = work }) }
+	return fyne.NewMenu("",
+		panel.Choice("Not stated", !work.Stated(), state(model.Work{})),
+		panel.Choice("The same on both sides", work.Stated() && work.Base == work.New, state(model.Work{Base: 1, New: 1})),
+		panel.Choice("So many units on each side…", work.Base != work.New, w.askWork))
+}
+
+func (w *Workspace) askWork() {
+	base, next, _ := strings.Cut(strings.TrimPrefix(w.Query().Work.String(), "same"), ":")
+	w.Ask("Work of one run", "Compare", func() {
+		q := w.Query()
+		if err := q.Work.Set(base + ":" + next); err != nil {
+			w.Fail(fmt.Errorf("the work of each side must be a plain positive number, not %q and %q", base, next))
+			return
+		}
+		w.Fail(nil)
+		w.SetQuery(q)
+	},
+		Field{Label: "Base", Example: "1000", Text: &base},
+		Field{Label: "New", Example: "1200", Hint: "Requests, iterations or any other unit: only the ratio counts", Text: &next})
 }

@@ -9,7 +9,9 @@ import (
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/test"
 
+	"proflens/internal/describe"
 	"proflens/model"
+	"proflens/views/internal/grid"
 	"proflens/views/internal/panel"
 )
 
@@ -90,6 +92,7 @@ func TestPoolsOfferAnotherKey(t *testing.T) {
 // withVerdict sets the verdict, so that these tests do not depend on the statistics.
 func withVerdict(b Backend, v model.Verdict) Backend {
 	diff := b.Diff
+	b.Scaling = func(context.Context, model.Query) (model.Scaling, error) { return v.Scaling, nil }
 	b.Diff = func(ctx context.Context, q model.Query) (model.Diff, error) {
 		d, err := diff(ctx, q)
 		d.Verdict = v
@@ -99,14 +102,14 @@ func withVerdict(b Backend, v model.Verdict) Backend {
 }
 
 func TestDiffScalings(t *testing.T) {
-	r := newRig(t, withVerdict(backendOf(t, "same 60\nworse 30\ngone 10", "same 120\nworse 260\nfresh 20"), model.Verdict{Scale: 2}))
+	r := newRig(t, withVerdict(backendOf(t, "same 60\nworse 30\ngone 10", "same 120\nworse 260\nfresh 20"), model.Verdict{Scaling: model.Scaling{Scaled: true, Factor: 2, Unchanged: 2}}))
 	columns := []string{"Function", "Base flat", "New flat", "Change flat", "Change flat %"}
 	r.wantTable(columns, "worse 30 260 100 333.3333", "fresh 0 20 10 new", "gone 10 0 -10 -100", "same 60 120 0 0")
-	r.setScaling(panel.Absolute)
+	r.setScaling(describe.Absolute)
 	r.wantTable(columns, "worse 30 260 230 766.6667", "same 60 120 60 100", "fresh 0 20 20 new", "gone 10 0 -10 -100")
-	r.setScaling(panel.Shares)
+	r.setScaling(describe.Shares)
 	r.wantTable(columns, "worse 30 260 35 116.6667", "same 60 120 -30 -50", "gone 10 0 -10 -100", "fresh 0 20 5 new")
-	if perSecond := r.scalingItems()[3]; !perSecond.Disabled {
+	if perSecond := r.modeItems()[4]; !perSecond.Disabled {
 		t.Error("per second is offered for profiles without a duration")
 	}
 }
@@ -127,7 +130,7 @@ func TestClickOnAFindingShowsItInFlameGraphAndDetails(t *testing.T) {
 
 func TestTagsAndPoolsShowBothSides(t *testing.T) {
 	r := newRig(t, backendOf(t, "main 10 thread=a1\nmain 5 thread=b", "main 30 thread=a2"))
-	r.setScaling(panel.Absolute)
+	r.setScaling(describe.Absolute)
 	r.press("5")
 	r.wantTable([]string{"Threadpool", "Base", "New", "Change"}, "a%d 10 30 20", "b 5 0 -5")
 	r.press("4")
@@ -137,8 +140,8 @@ func TestTagsAndPoolsShowBothSides(t *testing.T) {
 func TestInfoIsSearched(t *testing.T) {
 	r := newRig(t, backendOf(t, program))
 	r.press("7", "/")
-	test.Type(r.canvas.Focused(), "frames read")
-	r.wantTable([]string{"Property", "Value"}, "Contents ", "Frames read 11")
+	test.Type(r.canvas.Focused(), "frames")
+	r.wantTable([]string{"Property", "Value"}, "Contents ", "Frames 11 read, 11 stored")
 }
 
 func TestOnlyTabsThatApplyAreShown(t *testing.T) {
@@ -186,5 +189,66 @@ func TestClosingDropsThePanels(t *testing.T) {
 	r.Welcome()
 	if n := len(r.tabs.pages) + len(r.tabs.main.Objects) + len(r.tabs.side.Objects); n != 0 {
 		t.Errorf("%d pages and bodies are left", n)
+	}
+}
+
+func TestAComparisonRunsItsDiffOnlyForTheDiffPanel(t *testing.T) {
+	b := backendOf(t, program, program)
+	diff, calls := b.Diff, make(chan bool, 10)
+	b.Diff = func(ctx context.Context, q model.Query) (model.Diff, error) {
+		calls <- true
+		return diff(ctx, q)
+	}
+	r := newRig(t, b)
+	r.press("1")
+	r.pick("Short names")
+	r.pick("Fold recursion")
+	if len(calls) != 1 {
+		t.Errorf("the diff was computed %d times, want once", len(calls))
+	}
+}
+
+func TestSnapshotsAreNeverScaled(t *testing.T) {
+	r := newRig(t, withVerdict(backendOf(t, "leak 1", "leak 513"), model.Verdict{Scaling: model.Scaling{Snapshot: true, Factor: 1, Unchanged: 500}}))
+	r.setScaling(describe.Scaled)
+	r.wantTable([]string{"Function", "Change flat"}, "leak 512")
+	if r.Scaling() != "auto" || !r.modeItems()[2].Disabled {
+		t.Errorf("the scaling is %s", r.Scaling())
+	}
+}
+
+func TestStatedWorkFollowsASwapAndEndsWithTheComparison(t *testing.T) {
+	b := backendOf(t, program, program)
+	b.Base[0].Name = "base"
+	r := newRig(t, b)
+	r.workMenu().Items[2].Action()
+	r.press("2")
+	r.canvas.FocusNext()
+	r.press("3", fyne.KeyReturn)
+	if got := r.comparison.work.Text; got != "Work: 2:3" {
+		t.Fatalf("the control reads %q", got)
+	}
+	b.Base, b.New = b.New, b.Base
+	r.Replace(b)
+	r.loop.Wait()
+	if got := r.Query().Work.String(); got != "3:2" {
+		t.Errorf("after a swap the work is %q", got)
+	}
+	r.Replace(backendOf(t, program))
+	r.loop.Wait()
+	if r.Query().Work.Stated() {
+		t.Error("one profile has stated work")
+	}
+}
+
+func TestASmallWindowKeepsTheColumnsOfChange(t *testing.T) {
+	r := newRig(t, backendOf(t, program, program+"\nmain;"+strings.Repeat("long", 40)+" 90"))
+	r.ShowDetails(true)
+	r.loop.Wait()
+	table := r.canvas.Focused().(*grid.Grid[model.DiffRow])
+	for _, title := range []string{"Change flat", "Change cum", "Function"} {
+		if table.WidthOf(title) == 0 {
+			t.Errorf("%s is left out", title)
+		}
 	}
 }

@@ -9,10 +9,13 @@ import (
 	"proflens/model"
 )
 
-// fitted drops a sample type that the back end lacks.
+// fitted drops what the back end cannot have: a sample type that it lacks, and work without a comparison.
 func fitted(q model.Query, b Backend) model.Query {
 	if typeIndex(q, b) < 0 {
 		q.SampleType = ""
+	}
+	if !isComparison(b) {
+		q.Work = model.Work{}
 	}
 	return q
 }

@@ -14,8 +14,6 @@ import (
 	"proflens/views/internal/panel"
 )
 
-var tabNames = []panel.ID{panel.Top, panel.Flame, panel.CallTree, panel.Tags, panel.Threadpools, panel.Diff, panel.Info}
-
 // tabs holds the panels. Each is made when it is first shown.
 type tabs struct {
 	w             *Workspace

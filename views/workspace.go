@@ -8,6 +8,7 @@ import (
 	"fyne.io/fyne/v2/container"
 
 	"proflens/internal/background"
+	"proflens/internal/describe"
 	"proflens/model"
 	"proflens/views/internal/control"
 	"proflens/views/internal/look"
@@ -33,11 +34,11 @@ type Workspace struct {
 
 	open    bool
 	history history
-	scaling panel.Scaling
-	// summed is the state that the summary is for, and diff its comparison.
+	scaling describe.Mode
+	// summed is the state that the summary is for, and sides what it found.
 	summed  panel.State
 	summary *background.Slot
-	diff    model.Diff
+	sides   describe.Sides
 	// unsummed is set until a new profile has its first summary. standIn is the sample type shown in place of an empty default.
 	unsummed bool
 	standIn  string
@@ -50,7 +51,7 @@ type Workspace struct {
 
 // New fills a window with a workspace that has nothing open. Follow with Welcome, ShowProgress or Show.
 func New(options Options) *Workspace {
-	w := &Workspace{options: options, host: panel.NewHost(options.Loop), scaling: panel.Scaled}
+	w := &Workspace{options: options, host: panel.NewHost(options.Loop), scaling: describe.Auto}
 	w.summary = w.host.NewSlot()
 	w.toolbar, w.comparison, w.filters = newToolbar(w), newComparison(w), newFilterBar(w)
 	w.tabs, w.status = newTabs(w), newStatusBar(w)
@@ -79,7 +80,7 @@ func (w *Workspace) Welcome() {
 	w.open = false
 	w.summary.Cancel()
 	w.tabs.release(true)
-	w.diff = model.Diff{}
+	w.sides = describe.Sides{}
 	w.host.Select("")
 	w.host.Open(Backend{}, model.Query{})
 	w.Advise(Notice{})
@@ -104,7 +105,7 @@ func (w *Workspace) hideWelcome() {
 func (w *Workspace) Show(b Backend) {
 	w.open = false // until the state is whole again
 	w.history, w.untouched = history{}, true
-	w.unsummed, w.standIn = true, ""
+	w.unsummed, w.standIn, w.scaling = true, "", describe.Auto
 	w.host.Select("")
 	w.host.SetSearch("")
 	w.tabs.current = panel.Top
@@ -113,11 +114,15 @@ func (w *Workspace) Show(b Backend) {
 
 // Replace changes the back end and keeps the view. A comparison that begins or ends turns to the panel that suits it.
 func (w *Workspace) Replace(b Backend) {
-	if old := w.host.Backend(); !slices.Equal(b.SampleTypes, old.SampleTypes) {
+	old, q := w.host.Backend(), w.Query()
+	if swapped(old, b) {
+		q.Work = model.Work{Base: q.Work.New, New: q.Work.Base}
+	}
+	if !slices.Equal(b.SampleTypes, old.SampleTypes) {
 		w.standIn = ""
 	}
 	w.untouched = w.host.State().Selected == "" // symbols can arrive before the first row was selected
-	w.show(b, w.Query())
+	w.show(b, q)
 }
 
 func (w *Workspace) show(b Backend, q model.Query) {
@@ -131,7 +136,7 @@ func (w *Workspace) show(b Backend, q model.Query) {
 	w.hideWelcome()
 	control.Reveal(w.stage, w.desk, true)
 	w.tabs.release(!w.open)
-	w.diff, w.open = model.Diff{}, true
+	w.sides, w.open = describe.Sides{}, true
 	w.host.Open(b, fitted(q, b))
 	if w.options.Window.Canvas().Focused() != fyne.Focusable(w.toolbar.search) {
 		w.tabs.focus()
@@ -189,34 +194,21 @@ func (w *Workspace) update() {
 func (w *Workspace) summarize(s panel.State) {
 	w.summed = s
 	b := w.host.Backend()
-	background.Run(w.summary, func(ctx context.Context) (model.Diff, error) {
-		if s.Compared {
-			return b.Diff(ctx, s.Query)
-		}
-		header, err := b.Header(ctx, s.Query)
-		return model.Diff{Header: header}, err
-	}, func(diff model.Diff, err error) {
-		w.diff = model.Diff{Header: diff.Header, Verdict: diff.Verdict}
-		w.filters.summarize(diff.Header, err)
-		notes := diff.Notes
+	background.Run(w.summary, func(ctx context.Context) (describe.Sides, error) { return sidesOf(ctx, b, s.Query) }, func(sides describe.Sides, err error) {
+		w.sides = sides
+		h := sides.Header
+		w.filters.summarize(h, err)
+		notes := h.Notes
 		if w.standIn != "" && s.Query.SampleType == w.standIn {
 			notes = append([]string{"The default sample type, " + b.SampleTypes[b.DefaultType].Name + ", has no values"}, notes...)
 		}
 		w.status.note(notes)
 		w.setScaling(w.scaling)
-		if w.unsummed && err == nil && s.Query.SampleType == "" && diff.Total == 0 && diff.Base.Total == 0 {
+		if w.unsummed && err == nil && s.Query.SampleType == "" && h.Total == 0 && h.Base.Total == 0 {
 			w.leaveEmptyType()
 		}
 		w.unsummed = false
 	})
-}
-
-func (w *Workspace) setScaling(mode panel.Scaling) {
-	w.scaling = mode
-	scale, _ := scaleOf(mode, w.diff, w.host.Backend())
-	w.host.SetScale(scale)
-	w.comparison.update(w.host.State())
-	w.RefreshMenus()
 }
 
 // rowsDrawn follows the first table of a profile. What it posts runs once the frame is on the screen.
@@ -233,12 +225,8 @@ func (w *Workspace) rowsDrawn() {
 
 // selectFirst gives the details something to show.
 func (w *Workspace) selectFirst() {
-	switch {
-	case !w.open || !w.tabs.details || w.host.State().Selected != "":
-	case len(w.diff.Verdict.Findings) > 0:
-		w.host.Select(w.diff.Verdict.Findings[0].Function)
-	case w.tabs.current == panel.Top || w.tabs.current == panel.Diff:
-		w.stepMatch(1)
+	if starter, ok := shown[panel.Starter](w); ok && w.tabs.details && w.host.State().Selected == "" {
+		starter.SelectFirst()
 	}
 }
 

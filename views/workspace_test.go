@@ -24,7 +24,7 @@ var flatAndCum = []string{"Function", "Flat", "Cum"}
 
 func TestTopListsEveryFunction(t *testing.T) {
 	r := newRig(t, backendOf(t, program))
-	r.wantTable(flatAndCum, "lex 50 50", "add 25 25", "parse 20 60", "eval 0 35", "main 0 95")
+	r.wantTable(flatAndCum, "lex 50 50", "add 25 25", "parse 20 60", "main 0 95", "eval 0 35")
 	if got := r.status.text.Text + "; " + r.filters.summary.Text; got != "5 functions; 95 samples · 4 records" {
 		t.Errorf("the status and summary are %q", got)
 	}
@@ -55,7 +55,7 @@ func TestSearchAsYouType(t *testing.T) {
 		t.Errorf("Enter selected %q", r.host.State().Selected)
 	}
 	r.press(fyne.KeyEscape)
-	r.wantTable([]string{"Function"}, "lex", "add", "parse", "eval", "main")
+	r.wantTable([]string{"Function"}, "lex", "add", "parse", "main", "eval")
 }
 
 func TestFiltersAreChipsWithHistory(t *testing.T) {
@@ -70,7 +70,7 @@ func TestFiltersAreChipsWithHistory(t *testing.T) {
 	}
 	test.Tap(chip)
 	r.loop.Wait()
-	r.wantTable([]string{"Function"}, "lex", "add", "parse", "eval", "main")
+	r.wantTable([]string{"Function"}, "lex", "add", "parse", "main", "eval")
 	r.pick("Back")
 	r.wantTable(flatAndCum, focused...)
 	r.pick("Back")
@@ -181,7 +181,7 @@ func TestFaultInOnePanelLeavesTheRest(t *testing.T) {
 		}
 	}
 	r.press("1")
-	r.wantTable([]string{"Function"}, "lex", "add", "parse", "eval", "main")
+	r.wantTable([]string{"Function"}, "lex", "add", "parse", "main", "eval")
 }
 
 func TestEveryPanelFitsTheSmallestWindow(t *testing.T) {

@@ -17,6 +17,7 @@ import (
 
 	"proflens/app/internal/cmdline"
 	"proflens/fixtures"
+	"proflens/internal/plain"
 	"proflens/model"
 )
 
@@ -150,8 +151,8 @@ func TestNamesStayText(t *testing.T) {
 	p := fixtures.Stacks("f 1 k=v")
 	p.Function[0].Name, p.Sample[0].Label["k"], p.Comments = name, []string{name}, []string{name}
 	inFolder(t, map[string]*profile.Profile{"a": p})
-	for _, command := range [][]string{{"top", "a"}, {"tags", "a"}, {"diff", "a", "a"}, {"info", "a"}, {"peek", name, "a"}, {"list", name, "a"}} {
-		for _, format := range []string{"text", "json", "csv"} {
+	for _, command := range [][]string{{"top", "a"}, {"tags", "a"}, {"diff", "a", "a"}, {"info", "a"}, {"peek", name, "a"}, {"list", name, "a"}, {"peek", plain.Text(name), "a"}, {"list", "--base", "a", plain.Text(name), "a"}} {
+		for _, format := range []string{"text", "json", "csv", "markdown"} {
 			got := cli(t, append(command, "--format", format)...)
 			if all := got.out + got.err; got.status != exitDone || strings.ContainsAny(all, "\x1b\u009b\u202e") || strings.Contains(all, "\xff") ||
 				format == "csv" && (strings.Contains(all, ",=") || strings.Contains(all, "\n=")) {

@@ -4,24 +4,29 @@ import (
 	"context"
 	"fmt"
 	"math"
-	"slices"
+	"strings"
 
-	"proflens/internal/plain"
-	"proflens/internal/tabular"
+	"proflens/internal/describe"
 	"proflens/internal/units"
 	"proflens/model"
 )
 
 type diffJSON struct {
-	SampleType string        `json:"sample_type"`
-	Unit       string        `json:"unit"`
-	BaseTotal  int64         `json:"base_total"`
-	NewTotal   int64         `json:"new_total"`
-	Rows       []diffRowJSON `json:"rows"`
-	Verdict    model.Outcome `json:"verdict"`
-	Summary    string        `json:"summary"`
-	Scale      float64       `json:"scale"`
-	Findings   []findingJSON `json:"findings"`
+	SampleType   string        `json:"sample_type"`
+	Unit         string        `json:"unit"`
+	BaseTotal    int64         `json:"base_total"`
+	NewTotal     int64         `json:"new_total"`
+	Rows         []diffRowJSON `json:"rows"`
+	Verdict      model.Outcome `json:"verdict"`
+	Summary      string        `json:"summary"`
+	Scale        float64       `json:"scale"`
+	Findings     []findingJSON `json:"findings"`
+	Moves        []findingJSON `json:"moves"`
+	Context      string        `json:"context"`
+	Advice       string        `json:"advice,omitempty"`
+	Scaled       bool          `json:"scaled"`
+	TotalChange  float64       `json:"total_change"`
+	RecordLonger float64       `json:"record_longer,omitempty"`
 }
 
 type diffRowJSON struct {
@@ -43,6 +48,13 @@ type findingJSON struct {
 	Share       float64      `json:"share"`
 	Low         float64      `json:"low"`
 	High        float64      `json:"high"`
+
+	Kind     model.FindingKind `json:"kind,omitempty"`
+	Activity string            `json:"activity,omitempty"`
+	Cause    string            `json:"cause,omitempty"`
+	From     string            `json:"from,omitempty"`
+	Chain    []string          `json:"chain,omitempty"`
+	Exact    bool              `json:"exact,omitempty"`
 }
 
 func (in *invocation) diff(ctx context.Context) error {
@@ -57,27 +69,16 @@ func (in *invocation) diff(ctx context.Context) error {
 	if in.cum {
 		sortBySize(d.Rows, func(r *model.DiffRow) (uint64, string) { return distance(r.Cum, r.BaseCum), r.Name })
 	}
-	s := in.begin(d.Header)
-	rows, remaining := limit(&in.options, d.Rows)
-	switch v := d.Verdict; in.format {
+	in.warnOfNotes(d.Header)
+	rows := describe.First(d.Rows, in.mostRows())
+	switch in.format {
 	case "json":
-		err = writeJSON(in, diffJSON{
-			d.Type.Name, d.Type.Unit, d.Base.Total, d.Total,
-			each(rows, func(r model.DiffRow) diffRowJSON {
-				return diffRowJSON{r.Name, r.BaseFlat, r.Flat, r.BaseCum, r.Cum, r.BaseName}
-			}),
-			v.Outcome, v.Sentence, v.Scale,
-			each(v.Findings, func(f model.Finding) findingJSON {
-				return findingJSON{f.Name, f.Direction, f.Base, f.New, f.BaseSamples, f.NewSamples, f.Share, f.Low, f.High}
-			}),
-		})
+		err = writeJSON(in, diffDocument(d, rows))
 	case "csv":
-		err = in.writeCSV("name,base_flat,new_flat,base_cum,new_cum", each(rows, func(r model.DiffRow) []tabular.Cell {
-			return []tabular.Cell{tabular.Text(r.Name), tabular.Int(r.BaseFlat), tabular.Int(r.Flat), tabular.Int(r.BaseCum), tabular.Int(r.Cum)}
-		}))
+		columns := describe.Diff(in.query, d.Header, describe.Unscaled)
+		err = in.writeCSV(describe.Records(columns, rows, "name", "base_flat", "new_flat", "base_cum", "new_cum"))
 	default:
-		in.printVerdict(s, v)
-		in.printDiff(s, rows, remaining)
+		in.printDiff(d)
 	}
 	if err != nil {
 		return err
@@ -85,63 +86,63 @@ func (in *invocation) diff(ctx context.Context) error {
 	return in.gate(d.Verdict)
 }
 
+func diffDocument(d model.Diff, rows []model.DiffRow) diffJSON {
+	v := d.Verdict
+	finding := func(f model.Finding) findingJSON {
+		return findingJSON{
+			f.Name, f.Direction, f.Base, f.New, f.BaseSamples, f.NewSamples, f.Share, f.Low, f.High,
+			f.Kind, f.Activity, f.Cause, f.From, f.Chain, f.Exact,
+		}
+	}
+	return diffJSON{
+		SampleType: d.Type.Name, Unit: d.Type.Unit, BaseTotal: d.Base.Total, NewTotal: d.Total,
+		Rows: each(rows, func(r model.DiffRow) diffRowJSON {
+			return diffRowJSON{r.Name, r.BaseFlat, r.Flat, r.BaseCum, r.Cum, r.BaseName}
+		}),
+		Verdict: v.Outcome, Summary: v.Sentence, Scale: v.Scale, Findings: each(v.Findings, finding), Moves: each(v.Moves, finding),
+		Context: v.Context, Advice: v.Advice, Scaled: v.Scaling.Scaled, TotalChange: v.Total.Share, RecordLonger: v.RecordLonger,
+	}
+}
+
 // gate applies --fail-on-regression.
 func (in *invocation) gate(v model.Verdict) error {
 	if math.IsNaN(in.failAt) {
 		return nil
 	}
-	if v.Outcome == model.NotTested || v.Outcome == model.TooFewSamples {
-		in.warnf("--fail-on-regression passes for want of evidence. %s", v.Sentence)
-	}
-	if at := slices.IndexFunc(v.Findings, func(f model.Finding) bool { return f.Direction == model.Regressed && f.Share >= in.failAt }); at >= 0 {
-		return fmt.Errorf("%w: %s, by %s of the base total", errRegression, v.Findings[at].Name, units.Percent(v.Findings[at].Share))
+	f, failed := v.Regression(in.failAt)
+	switch {
+	case failed && f.Share < in.failAt:
+		return fmt.Errorf("%w: %s, by %s of the base total, and more with its side effects", errRegression, f.Name, units.Percent(f.Share))
+	case failed:
+		return fmt.Errorf("%w: %s, by %s of the base total", errRegression, f.Name, units.Percent(f.Share))
+	case v.Outcome == model.NotTested || v.Outcome == model.TooFewSamples:
+		in.warnf("--fail-on-regression passes for want of evidence. %s", strings.TrimSpace(v.Sentence+" "+v.Advice))
 	}
 	return nil
 }
 
-func (in *invocation) printVerdict(s scale, v model.Verdict) {
-	in.printf("%s\n%s\n\n", plain.Text(v.Sentence), plain.Text(v.Context))
-	if len(v.Findings) == 0 {
-		return
-	}
-	table := [][]string{{"", "base", "new", "samples", "of base total", "95% interval", "finding"}}
-	for _, f := range v.Findings {
-		table = append(table, []string{
-			string(f.Direction), s.value(f.Base), s.value(f.New), units.Count(f.BaseSamples) + " → " + units.Count(f.NewSamples),
-			units.SignedPercent(f.Share), units.SignedPercent(f.Low) + " to " + units.SignedPercent(f.High), f.Name,
-		})
-	}
-	in.printTable(table, 0)
-	in.printf("\n")
-}
+// postedRows keeps Markdown short enough for a comment on a pull request.
+const postedRows = 10
 
-func (in *invocation) printDiff(s scale, rows []model.DiffRow, remaining int) {
-	marked := false
-	change := func(base, changed int64, tested model.Change) string {
-		text := units.Signed(float64(changed)-float64(base), s.Type.Unit)
-		if tested == model.Regressed || tested == model.Improved {
-			marked = true
-			return text + "*"
+func (in *invocation) printDiff(d model.Diff) {
+	out, scale, most := in.printer(), in.scale(d.Header, d.Verdict.Scaling), in.mostRows()
+	columns, rows := describe.Diff(in.query, d.Header, scale), d.Rows
+	if scale.Mode != describe.Absolute {
+		by := describe.DiffFlat
+		if in.cum {
+			by = describe.DiffCum
 		}
-		return text + " "
+		rows = describe.Sorted(rows, describe.Titled(columns, by.ChangeTitle()))
 	}
-	table := [][]string{{"base flat", "new flat", "change ", "base cum", "new cum", "change ", "name"}}
-	for _, r := range rows {
-		switch {
-		case r.BaseName != "":
-			r.Name += " (was " + r.BaseName + ")"
-		case r.BaseCum == 0 && r.BaseFlat == 0:
-			r.Name += " (new)"
-		case r.Cum == 0 && r.Flat == 0:
-			r.Name += " (vanished)"
+	mostFindings := 0
+	if out.Markdown && in.nodeCount < 0 {
+		const allButDetailsOfCum = 2
+		most, mostFindings = postedRows, postedRows
+		if !in.cum {
+			columns = describe.Narrowed(columns, allButDetailsOfCum)
 		}
-		table = append(table, []string{
-			s.value(r.BaseFlat), s.value(r.Flat), change(r.BaseFlat, r.Flat, r.FlatChange),
-			s.value(r.BaseCum), s.value(r.Cum), change(r.BaseCum, r.Cum, r.CumChange), r.Name,
-		})
 	}
-	in.printTable(table, remaining)
-	if marked {
-		in.printf(" * beyond noise, after allowing for the scale\n")
-	}
+	out.Verdict(d, mostFindings)
+	in.printTotals(d.Header, scale)
+	out.Table(describe.Tabulate(columns, rows, most))
 }

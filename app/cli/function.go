@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -8,6 +9,7 @@ import (
 	"strings"
 
 	"proflens/engine"
+	"proflens/internal/describe"
 	"proflens/internal/plain"
 	"proflens/internal/tabular"
 	"proflens/model"
@@ -21,8 +23,8 @@ type costJSON struct {
 	BaseCum  *int64 `json:"base_cum,omitempty"`
 }
 
-func (s scale) cost(c model.Cost) costJSON {
-	return costJSON{c.Flat, c.Cum, s.optional(c.BaseFlat), s.optional(c.BaseCum)}
+func costOf(h model.Header, c model.Cost) costJSON {
+	return costJSON{c.Flat, c.Cum, baseOf(h, c.BaseFlat), baseOf(h, c.BaseCum)}
 }
 
 type peekJSON struct {
@@ -33,9 +35,10 @@ type peekJSON struct {
 }
 
 type callJSON struct {
-	Name  string `json:"name"`
-	Total int64  `json:"total"`
-	Base  *int64 `json:"base,omitempty"`
+	Name   string       `json:"name"`
+	Total  int64        `json:"total"`
+	Base   *int64       `json:"base,omitempty"`
+	Change model.Change `json:"change,omitempty"`
 }
 
 type listJSON struct {
@@ -50,40 +53,66 @@ type lineJSON struct {
 	costJSON
 }
 
-// details loads the files, and describes the function that the first operand names.
-func (in *invocation) details(ctx context.Context) (d model.Details, s scale, p *engine.Profile, err error) {
+// A subject is the function that peek or list is about.
+type subject struct {
+	model.Details
+	scale describe.Scale
+	// profile knows where to look for source.
+	profile *engine.Profile
+}
+
+// subject loads the files, and finds the function that the first operand names. For people, it prints its cost.
+func (in *invocation) subject(ctx context.Context) (subject, error) {
 	if len(in.operands) < 2 {
-		return d, s, nil, usagef("give a function's name, and then a file")
+		return subject{}, usagef("give a function's name, and then a file")
 	}
 	a, p, err := in.analyze(ctx, in.operands[1:])
 	if err != nil {
-		return d, s, nil, err
+		return subject{}, err
 	}
-	name := in.operands[0]
-	d, err = timed("details", func() (model.Details, error) { return a.Details(ctx, in.query, name) })
+	d, err := timed("details", func() (model.Details, error) { return in.details(ctx, a, p, in.operands[0]) })
 	if err != nil {
-		return d, s, nil, err
+		return subject{}, err
 	}
-	if !d.Found {
-		return d, s, nil, fmt.Errorf("%s has no function called %q%s", p.Info().Name, name, in.suggest(ctx, a, name))
+	scale, err := in.begin(ctx, a, d.Header)
+	if err == nil && in.forPeople() {
+		in.printer().Table(describe.Tabulate(describe.Function(d.Header, scale), []model.Details{d}, 0))
 	}
-	s = in.begin(d.Header)
-	if in.format == "text" {
-		in.printTable([][]string{
-			slices.Concat(s.titles("flat"), s.titles("cum"), []string{""}),
-			slices.Concat(s.figures(d.Flat, d.BaseFlat), s.figures(d.Cum, d.BaseCum), []string{d.Name}),
-		}, 0)
-	}
-	return d, s, p, nil
+	return subject{d, scale, p}, err
 }
 
-// suggest names the costliest functions that contain a name which matched none exactly.
-func (in *invocation) suggest(ctx context.Context, a *engine.Analysis, name string) string {
-	top, _ := a.Top(ctx, in.query) // without a table there is just no suggestion
+// details takes a name as the profile has it, or escaped as our tables print it.
+func (in *invocation) details(ctx context.Context, a *engine.Analysis, p *engine.Profile, name string) (model.Details, error) {
+	d, err := a.Details(ctx, in.query, name)
+	if err != nil || d.Found {
+		return d, err
+	}
+	all, err := in.functions(ctx, a, d.Compared)
+	if err != nil {
+		return d, err
+	}
+	if i := slices.IndexFunc(all, func(function string) bool { return plain.Text(function) == name }); i >= 0 {
+		return a.Details(ctx, in.query, all[i])
+	}
+	return d, fmt.Errorf("%s has no function called %q%s", p.Info().Name, name, suggest(all, name))
+}
+
+// functions lists the functions of both sides, in the order of their table.
+func (in *invocation) functions(ctx context.Context, a *engine.Analysis, compared bool) ([]string, error) {
+	if compared {
+		diff, err := a.Diff(ctx, in.query)
+		return each(diff.Rows, func(r model.DiffRow) string { return r.Function }), err
+	}
+	top, err := a.Top(ctx, in.query)
+	return each(top.Rows, func(r model.TopRow) string { return r.Function }), err
+}
+
+// suggest names the first functions that contain a name which matched none exactly.
+func suggest(functions []string, name string) string {
 	var like []string
-	for _, r := range top.Rows {
-		if len(like) < 3 && strings.Contains(strings.ToLower(r.Function), strings.ToLower(name)) {
-			like = append(like, strconv.Quote(r.Function))
+	for _, function := range functions {
+		if len(like) < 3 && strings.Contains(strings.ToLower(function), strings.ToLower(name)) {
+			like = append(like, strconv.Quote(function))
 		}
 	}
 	if like == nil {
@@ -93,96 +122,101 @@ func (in *invocation) suggest(ctx context.Context, a *engine.Analysis, name stri
 }
 
 func (in *invocation) peek(ctx context.Context) error {
-	d, s, _, err := in.details(ctx)
+	f, err := in.subject(ctx)
 	if err != nil {
 		return err
 	}
-	var documents [2][]callJSON
-	var table [][]tabular.Cell
-	for i, calls := range [][]model.Call{d.Callers, d.Callees} {
-		relation := [...]string{"caller", "callee"}[i]
-		calls, remaining := limit(&in.options, calls)
-		documents[i] = each(calls, func(c model.Call) callJSON { return callJSON{c.Name, c.Total, s.optional(c.Base)} })
-		table = append(table, each(calls, func(c model.Call) []tabular.Cell {
-			return s.withBase([]tabular.Cell{tabular.Text(relation), tabular.Text(c.Name), tabular.Int(c.Total)}, c.Base)
-		})...)
-		if in.format == "text" && len(calls) > 0 {
-			in.printf("\n%ss\n", relation)
-			ofFunction := s
-			ofFunction.Total = max(d.Cum, -d.Cum)
-			in.printTable(each(calls, func(c model.Call) []string { return append(ofFunction.figures(c.Total, c.Base), c.Name) }), remaining)
-		}
-	}
+	columns, most := describe.Calls(f.Details, f.scale), in.mostRows()
 	switch in.format {
 	case "json":
-		return writeJSON(in, peekJSON{d.Name, s.cost(d.Cost), documents[0], documents[1]})
+		documents := func(calls []model.Call) []callJSON {
+			return each(describe.First(calls, most), func(c model.Call) callJSON { return callJSON{c.Name, c.Total, baseOf(f.Header, c.Base), c.Change} })
+		}
+		return writeJSON(in, peekJSON{f.Name, costOf(f.Header, f.Cost), documents(f.Callers), documents(f.Callees)})
 	case "csv":
-		return in.writeCSV(s.columns("relation,name,total", ",base"), table)
+		records := func(relation string, calls []model.Call) tabular.Table {
+			all := append(slices.Clip(columns), describe.Constant[describe.Part]("relation", relation))
+			return describe.Records(all, describe.CallParts(describe.First(calls, most)), "relation", "name", "total", "base")
+		}
+		return in.writeCSV(records("caller", f.Callers), records("callee", f.Callees))
 	}
+	section := func(title string, calls []model.Call) {
+		if len(calls) > 0 {
+			in.printer().Heading(title)
+			in.printer().Table(describe.Tabulate(columns, describe.CallParts(calls), most))
+		}
+	}
+	section("callers", f.Callers)
+	section("callees", f.Callees)
 	return nil
 }
 
 func (in *invocation) list(ctx context.Context) error {
-	d, s, p, err := in.details(ctx)
+	f, err := in.subject(ctx)
 	if err != nil {
 		return err
 	}
-	lines, remaining := limit(&in.options, d.Lines)
+	lines := describe.First(f.Lines, in.mostRows())
 	switch in.format {
 	case "json":
-		return writeJSON(in, listJSON{d.Name, s.cost(d.Cost), each(lines, func(l model.Line) lineJSON { return lineJSON{l.File, l.Line, s.cost(l.Cost)} })})
+		documents := each(lines, func(l model.Line) lineJSON { return lineJSON{l.File, l.Line, costOf(f.Header, l.Cost)} })
+		return writeJSON(in, listJSON{f.Name, costOf(f.Header, f.Cost), documents})
 	case "csv":
-		return in.writeCSV(s.columns("file,line,flat,cum", ",base_flat,base_cum"), each(lines, func(l model.Line) []tabular.Cell {
-			return s.withBase([]tabular.Cell{tabular.Text(l.File), tabular.Int(int64(l.Line)), tabular.Int(l.Flat), tabular.Int(l.Cum)}, l.BaseFlat, l.BaseCum)
-		}))
+		return in.writeCSV(describe.Records(describe.Lines(f.Header, f.scale, nil), lines, "file", "line", "flat", "cum", "base_flat", "base_cum"))
 	}
+	more := len(f.Lines) - len(lines)
 	for len(lines) > 0 {
 		end := 1
 		for end < len(lines) && lines[end].File == lines[0].File {
 			end++
 		}
-		in.printSource(s, p.FindSource(lines[0].File, engine.SourceOptions{Folders: in.sourcePath}), lines[:end])
+		table := in.listing(f, lines[:end])
 		lines = lines[end:]
+		if len(lines) == 0 {
+			table.More = more
+		}
+		in.printer().Table(table)
 	}
-	in.printTable(nil, remaining)
 	return nil
 }
 
-// printSource lists one file's costly lines, with two lines of source around each.
-func (in *invocation) printSource(s scale, source model.Source, costly []model.Line) {
-	const around = 2
-	switch file := costly[0].File; {
-	case source.Path != "":
-		in.printf("\n%s\n", plain.Text(source.Path))
-	case file == "":
-		in.printf("\nThe profile names no source file.\n")
-	default:
-		in.printf("\n%s\n", plain.Text(file))
+// listing prints the name of one file, and returns its costly lines with some source around each.
+func (in *invocation) listing(f subject, costly []model.Line) describe.Table {
+	file := costly[0].File
+	source := f.profile.FindSource(file, engine.SourceOptions{Folders: in.sourcePath})
+	in.printer().Heading(cmp.Or(source.Path, file, "The profile names no source file."))
+	if source.Path == "" && file != "" {
 		in.warnf("no source for %s; try --source_path. %s", file, strings.TrimSpace(source.Problem+" Looked at: "+strings.Join(source.Tried, ", ")))
 	}
-	table := [][]string{slices.Concat(s.titles("flat"), s.titles("cum"), []string{"line", ""})}
-	text := func(line int) string {
-		if line < 1 || line > len(source.Lines) {
+	text := func(l model.Line) string {
+		if l.Line < 1 || l.Line > len(source.Lines) {
 			return ""
 		}
-		return strings.ReplaceAll(source.Lines[line-1], "\t", "    ")
+		return strings.ReplaceAll(source.Lines[l.Line-1], "\t", "    ")
 	}
-	context := func(from, to int) {
-		for line := max(from, 1); line <= min(to, len(source.Lines)); line++ {
-			table = append(table, []string{"", "", "", "", strconv.Itoa(line), text(line)})
+	return describe.Tabulate(describe.Lines(f.Header, f.scale, text), withNeighbours(costly, len(source.Lines)), 0)
+}
+
+// withNeighbours adds two lines without cost around each costly one, in a file of some length.
+func withNeighbours(costly []model.Line, length int) []model.Line {
+	const around = 2
+	var rows []model.Line
+	add := func(from, to int) {
+		for line := max(from, 1); line <= min(to, length); line++ {
+			rows = append(rows, model.Line{Line: line})
 		}
 	}
 	shown := 0
 	for i, l := range costly {
-		context(max(shown+1, l.Line-around), l.Line-1)
-		table = append(table, slices.Concat(s.figures(l.Flat, l.BaseFlat), s.figures(l.Cum, l.BaseCum), []string{strconv.Itoa(l.Line), text(l.Line)}))
+		add(max(shown+1, l.Line-around), l.Line-1)
+		rows = append(rows, l)
 		shown = l.Line + around
 		if i+1 < len(costly) {
 			shown = min(shown, costly[i+1].Line-1)
 		}
 		if l.Line > 0 {
-			context(l.Line+1, shown)
+			add(l.Line+1, shown)
 		}
 	}
-	in.printTable(table, 0)
+	return rows
 }

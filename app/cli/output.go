@@ -2,30 +2,29 @@ package cli
 
 import (
 	"bytes"
+	"context"
 	"encoding/json"
-	"fmt"
-	"strings"
 	"unicode/utf8"
 
+	"proflens/engine"
+	"proflens/internal/describe"
 	"proflens/internal/plain"
 	"proflens/internal/tabular"
-	"proflens/internal/units"
 	"proflens/model"
 )
 
-// textRows is how many rows text shows unless told otherwise.
+// textRows is how many rows text and Markdown show unless told otherwise.
 const textRows = 30
 
-// limit returns the rows to show, and how many remain.
-func limit[T any](o *options, rows []T) (shown []T, remaining int) {
-	n := o.nodeCount
-	if n < 0 && o.format == "text" {
-		n = textRows
+// forPeople reports whether the output is to be read rather than parsed.
+func (o *options) forPeople() bool { return o.format == "text" || o.format == "markdown" }
+
+// mostRows returns how many rows to show of a table, or 0 for all.
+func (o *options) mostRows() int {
+	if o.nodeCount < 0 && o.forPeople() {
+		return textRows
 	}
-	if n <= 0 || n >= len(rows) {
-		return rows, 0
-	}
-	return rows[:n], len(rows) - n
+	return max(o.nodeCount, 0)
 }
 
 // each maps rows to a slice that is never nil, and so never null in JSON.
@@ -61,59 +60,21 @@ func writeJSON[T any](in *invocation, document T) error {
 	return err
 }
 
-func (in *invocation) writeCSV(columns string, rows [][]tabular.Cell) error {
-	return tabular.Table{Columns: strings.Split(columns, ","), Rows: rows}.WriteCSV(in.out)
+// writeCSV writes tables that have the same columns as one.
+func (in *invocation) writeCSV(first tabular.Table, more ...tabular.Table) error {
+	for _, t := range more {
+		first.Rows = append(first.Rows, t.Rows...)
+	}
+	return first.WriteCSV(in.out)
 }
 
-// printTable aligns every column but the last, which is text, to the right.
-func (in *invocation) printTable(rows [][]string, remaining int) {
-	var widths []int
-	for _, row := range rows {
-		for i, cell := range row[:len(row)-1] {
-			if i == len(widths) {
-				widths = append(widths, 0)
-			}
-			widths[i] = max(widths[i], utf8.RuneCountInString(cell))
-		}
-	}
-	for _, row := range rows {
-		var line strings.Builder
-		for i, cell := range row[:len(row)-1] {
-			fmt.Fprintf(&line, " %*s ", widths[i], cell)
-		}
-		in.printf("%s\n", strings.TrimRight(line.String()+" "+plain.Text(row[len(row)-1]), " "))
-	}
-	if remaining > 0 {
-		in.printf(" … %d more rows; --nodecount 0 shows all\n", remaining)
-	}
+func (in *invocation) printer() describe.Printer {
+	return describe.Printer{Out: in.out, Markdown: in.format == "markdown", AllRows: "--nodecount 0 shows all"}
 }
 
-// A scale writes the values of one report.
-type scale struct{ model.Header }
-
-func (s scale) value(v int64) string { return units.Format(v, s.Type.Unit) }
-
-func (s scale) share(v int64) string { return units.Percent(units.Share(v, s.Total)) }
-
-// figures returns a value with its share, or in a comparison both sides.
-func (s scale) figures(value, base int64) []string {
-	if s.Compared {
-		return []string{s.value(base), s.value(value)}
-	}
-	return []string{s.value(value), s.share(value)}
-}
-
-// titles heads the columns of figures.
-func (s scale) titles(name string) []string {
-	if s.Compared {
-		return []string{"base " + name, "new " + name}
-	}
-	return []string{name, name + "%"}
-}
-
-// optional returns a base figure for JSON, where only a comparison has one.
-func (s scale) optional(base int64) *int64 {
-	if s.Compared {
+// baseOf returns a base figure for JSON, where only a comparison has one.
+func baseOf(h model.Header, base int64) *int64 {
+	if h.Compared {
 		return &base
 	}
 	return nil
@@ -125,39 +86,31 @@ func (in *invocation) warnOfNotes(h model.Header) {
 	}
 }
 
-// begin warns of a report's notes and, in text, prints its totals.
-func (in *invocation) begin(h model.Header) scale {
+// begin warns of a report's notes, prints its totals for people, and returns the scale that its figures are shown in.
+func (in *invocation) begin(ctx context.Context, a *engine.Analysis, h model.Header) (describe.Scale, error) {
 	in.warnOfNotes(h)
-	s := scale{h}
-	totals := func(t model.Totals) string {
-		text := fmt.Sprintf("%s in %s sample records", s.value(t.Kept), units.Count(int64(t.Samples)))
-		if t.Kept != t.Total {
-			text += fmt.Sprintf(", %s of the total of %s", units.Percent(units.Share(t.Kept, t.Total)), s.value(t.Total))
-		}
-		return text
+	if !in.forPeople() {
+		return describe.Unscaled, nil
 	}
-	switch {
-	case in.format != "text":
-	case h.Compared:
-		in.printf("%s\nbase: %s\nnew:  %s\n\n", plain.Text(h.Type.Name), totals(h.Base), totals(h.Totals))
-	default:
-		in.printf("%s: %s\n\n", plain.Text(h.Type.Name), totals(h.Totals))
+	scaling, err := a.Scaling(ctx, in.query)
+	if err != nil {
+		return describe.Scale{}, err
 	}
-	return s
+	scale := in.scale(h, scaling)
+	in.printTotals(h, scale)
+	return scale, nil
 }
 
-// columns adds the CSV columns of the base side in a comparison.
-func (s scale) columns(always, base string) string {
-	if s.Compared {
-		return always + base
-	}
-	return always
+func (in *invocation) printTotals(h model.Header, scale describe.Scale) {
+	in.printer().Paragraph(describe.Summary(h)+".", scale.Sentence())
 }
 
-// withBase adds the cells for those columns.
-func (s scale) withBase(row []tabular.Cell, base ...int64) []tabular.Cell {
-	if s.Compared {
-		return append(row, each(base, tabular.Int)...)
+// scale applies --scaling.
+func (in *invocation) scale(h model.Header, scaling model.Scaling) describe.Scale {
+	sides := describe.Sides{Header: h, Scaling: scaling}
+	scale, err := sides.Scale(describe.Mode(in.scaling))
+	if err != nil {
+		in.warnf("--scaling %s is left out: %v", in.scaling, err)
 	}
-	return row
+	return scale
 }

@@ -3,9 +3,8 @@ package cli
 import (
 	"context"
 
-	"proflens/internal/plain"
+	"proflens/internal/describe"
 	"proflens/internal/tabular"
-	"proflens/internal/units"
 	"proflens/model"
 )
 
@@ -26,9 +25,10 @@ type tagJSON struct {
 }
 
 type tagRowJSON struct {
-	Value string `json:"value"`
-	Total int64  `json:"total"`
-	Base  *int64 `json:"base,omitempty"`
+	Value  string       `json:"value"`
+	Total  int64        `json:"total"`
+	Base   *int64       `json:"base,omitempty"`
+	Change model.Change `json:"change,omitempty"`
 }
 
 func (in *invocation) tags(ctx context.Context) error {
@@ -40,61 +40,33 @@ func (in *invocation) tags(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	s := in.begin(report.Header)
+	h := report.Header
+	scale, err := in.begin(ctx, a, h)
+	if err != nil {
+		return err
+	}
 	switch in.format {
 	case "json":
-		return writeJSON(in, tagsJSON{s.Type.Name, s.Type.Unit, s.Total, s.optional(s.Base.Total), each(report.Tags, func(t model.Tag) tagJSON {
-			rows, _ := limit(&in.options, t.Rows)
-			return tagJSON{t.Key, t.Unit, t.Untagged, s.optional(t.BaseUntagged),
-				each(rows, func(r model.TagRow) tagRowJSON { return tagRowJSON{r.Value, r.Total, s.optional(r.Base)} })}
+		return writeJSON(in, tagsJSON{h.Type.Name, h.Type.Unit, h.Total, baseOf(h, h.Base.Total), each(report.Tags, func(t model.Tag) tagJSON {
+			rows := each(describe.First(t.Rows, in.mostRows()), func(r model.TagRow) tagRowJSON {
+				return tagRowJSON{r.Value, r.Total, baseOf(h, r.Base), r.Change}
+			})
+			return tagJSON{t.Key, t.Unit, t.Untagged, baseOf(h, t.BaseUntagged), rows}
 		})})
 	case "csv":
-		return in.tagsCSV(s, report.Tags)
+		records := func(t model.Tag) tabular.Table {
+			columns := append(describe.Tag(t, h, scale), describe.Constant[describe.Part]("key", t.Key))
+			return describe.Records(columns, describe.FirstParts(describe.TagParts(t), in.mostRows()), "key", "value", "total", "base")
+		}
+		return in.writeCSV(records(model.Tag{}), each(report.Tags, records)...)
 	}
+	out := in.printer()
 	if len(report.Tags) == 0 {
-		in.printf("The profile has no tags.\n")
+		out.Paragraph("The profile has no tags.")
 	}
 	for _, t := range report.Tags {
-		in.printTag(s, t)
+		out.Heading(t.Key)
+		out.Table(describe.TabulateParts(describe.Tag(t, h, scale), describe.TagParts(t), in.mostRows()))
 	}
 	return nil
-}
-
-const untagged = "(untagged)"
-
-func (in *invocation) tagsCSV(s scale, tags []model.Tag) error {
-	var table [][]tabular.Cell
-	for _, t := range tags {
-		add := func(value tabular.Cell, total, base int64) {
-			table = append(table, s.withBase([]tabular.Cell{tabular.Text(t.Key), value, tabular.Int(total)}, base))
-		}
-		rows, _ := limit(&in.options, t.Rows)
-		for _, r := range rows {
-			if t.Numeric {
-				add(tabular.Int(r.Number), r.Total, r.Base)
-			} else {
-				add(tabular.Text(r.Value), r.Total, r.Base)
-			}
-		}
-		if t.Untagged != 0 || t.BaseUntagged != 0 {
-			add(tabular.Text(untagged), t.Untagged, t.BaseUntagged)
-		}
-	}
-	return in.writeCSV(s.columns("key,value,total", ",base"), table)
-}
-
-func (in *invocation) printTag(s scale, t model.Tag) {
-	in.printf("%s\n", plain.Text(t.Key))
-	rows, remaining := limit(&in.options, t.Rows)
-	table := each(rows, func(r model.TagRow) []string {
-		if t.Numeric && units.Parse(t.Unit).Dimension != units.None {
-			r.Value = units.Format(r.Number, t.Unit)
-		}
-		return append(s.figures(r.Total, r.Base), r.Value)
-	})
-	if t.Untagged != 0 || t.BaseUntagged != 0 {
-		table = append(table, append(s.figures(t.Untagged, t.BaseUntagged), untagged))
-	}
-	in.printTable(table, remaining)
-	in.printf("\n")
 }

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"proflens/internal/tabular"
+	"proflens/internal/describe"
 	"proflens/model"
 )
 
@@ -35,25 +35,31 @@ func (in *invocation) top(ctx context.Context) error {
 	if in.cum {
 		sortBySize(top.Rows, func(r *model.TopRow) (uint64, string) { return distance(r.Cum, 0), r.Name })
 	}
-	s := in.begin(top.Header)
-	rows, remaining := limit(&in.options, top.Rows)
+	in.warnOfNotes(top.Header)
+	rows, columns := describe.First(top.Rows, in.mostRows()), describe.Top(in.query, top.Header)
 	switch in.format {
 	case "json":
 		return writeJSON(in, topJSON{top.Type.Name, top.Type.Unit, top.Total,
 			each(rows, func(r model.TopRow) topRowJSON { return topRowJSON{r.Name, r.Flat, r.Cum} })})
 	case "csv":
-		return in.writeCSV("name,flat,cum", each(rows, func(r model.TopRow) []tabular.Cell {
-			return []tabular.Cell{tabular.Text(r.Name), tabular.Int(r.Flat), tabular.Int(r.Cum)}
-		}))
+		return in.writeCSV(describe.Records(columns, rows, "name", "flat", "cum"))
 	}
-	table := [][]string{{"flat", "flat%", "sum%", "cum", "cum%", "name"}}
+	in.printTotals(top.Header, describe.Unscaled)
+	const afterFlat = 2
+	columns = slices.Insert(columns, afterFlat, runningShare(rows, top.Total))
+	in.printer().Table(describe.Tabulate(columns, top.Rows, in.mostRows()))
+	return nil
+}
+
+// runningShare is the flat of each row and all above it. Only a table whose order is fixed can have it.
+func runningShare(rows []model.TopRow, total int64) describe.Column[model.TopRow] {
+	sums := make(map[string]int64, len(rows))
 	var sum int64
 	for _, r := range rows {
 		sum += r.Flat
-		table = append(table, []string{s.value(r.Flat), s.share(r.Flat), s.share(sum), s.value(r.Cum), s.share(r.Cum), r.Name})
+		sums[r.Name] = sum
 	}
-	in.printTable(table, remaining)
-	return nil
+	return describe.Share("Sum %", total, func(r model.TopRow) int64 { return sums[r.Name] })
 }
 
 // distance is exact even where the difference does not fit an int64.

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"testing"
 
+	"proflens/internal/describe"
 	"proflens/model"
 )
 
@@ -33,8 +34,8 @@ func TestScopeAndShortestTail(t *testing.T) {
 func TestFiguresOfAComparisonAreOfEachSidesOwnTotal(t *testing.T) {
 	h := model.Header{Compared: true, Totals: model.Totals{Total: 200}, Base: model.Totals{Total: 100}}
 	n := model.Node{Cost: model.Cost{Cum: 30, Flat: 3, BaseCum: 20, BaseFlat: 2}, Change: model.WithinNoise}
-	want := []string{"Before: 20 (20.0%), flat 2", "After: 30 (15.0%), flat 3", "Change: +10 (+50.0%), within noise"}
-	if got := Figures(n, h); !slices.Equal(got, want) {
+	want := []string{"Base: 20 (20.0%), flat 2", "New: 30 (15.0%), flat 3", "Change: +10 (+50.0%), within noise"}
+	if got := Figures(n, h, describe.Unscaled); !slices.Equal(got, want) {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }

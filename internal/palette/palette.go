@@ -9,6 +9,7 @@ import (
 	"github.com/zeebo/xxh3"
 
 	"proflens/internal/caption"
+	"proflens/internal/describe"
 	"proflens/model"
 )
 
@@ -20,31 +21,43 @@ const (
 	shades = 6
 	// steps is how many strengths a change is shown in.
 	steps = 6
+	// faintSteps is the same for a change within noise, and leastFaint the smallest such change that is shown.
+	faintSteps = 2
+	leastFaint = 0.05
 )
 
 // Neutral is the tint of the root, and of paths that did not change.
 const Neutral Tint = 0
 
 const (
-	firstMore  = Neutral + 1
-	firstLess  = firstMore + steps
-	firstHue   = firstLess + steps
-	tintsInAll = firstHue + hues*shades
+	firstMore      = Neutral + 1
+	firstLess      = firstMore + steps
+	firstFaintMore = firstLess + steps
+	firstFaintLess = firstFaintMore + faintSteps
+	firstHue       = firstFaintLess + faintSteps
+	tintsInAll     = firstHue + hues*shades
 )
 
 // The ends of the scale of changes, for legends.
 const (
-	MostMore = firstMore + steps - 1
-	MostLess = firstLess + steps - 1
+	MostMore  = firstMore + steps - 1
+	MostLess  = firstLess + steps - 1
+	FaintMore = firstFaintMore + faintSteps - 1
+	FaintLess = firstFaintLess + faintSteps - 1
 )
 
-// Of returns a node's tint: by change in a comparison, and otherwise by where its code lives.
-func Of(n model.Node, compared bool) Tint {
-	switch {
-	case n.Depth == 0:
+// In returns a node's tint in a report: by change in a comparison, and otherwise by where its code lives.
+func In(h model.Header, n model.Node, scale describe.Scale) Tint {
+	if h.Compared {
+		return OfChange(n, scale)
+	}
+	return Of(n)
+}
+
+// Of returns a node's tint by where its code lives.
+func Of(n model.Node) Tint {
+	if n.Depth == 0 {
 		return Neutral
-	case compared:
-		return ofChange(n)
 	}
 	return ofFrame(n.Frame)
 }
@@ -62,31 +75,36 @@ func ofFrame(f model.Frame) Tint {
 	return firstHue + Tint(xxh3.HashString(family)%hues*shades+xxh3.HashString(name)>>32%shades)
 }
 
-func ofChange(n model.Node) Tint {
-	before, after := float64(n.BaseCum), float64(n.Cum)
-	if n.Change == model.WithinNoise || n.Change == "" && before == after {
+// OfChange returns a node's tint in a comparison. A change that no test confirms is drawn faintly.
+func OfChange(n model.Node, scale describe.Scale) Tint {
+	change := scale.Change(n.BaseCum, n.Cum)
+	if n.Depth == 0 || change == 0 || n.Change == model.Moved {
 		return Neutral
 	}
-	size := math.Abs(after-before) / max(math.Abs(before), math.Abs(after), 1)
+	size := math.Abs(change) / max(math.Abs(float64(n.BaseCum)*scale.Base), math.Abs(float64(n.Cum)*scale.New))
+	strong, faint, confirming := firstMore, firstFaintMore, model.Regressed
+	if change < 0 {
+		strong, faint, confirming = firstLess, firstFaintLess, model.Improved
+	}
 	step := min(Tint(1.5*size*steps), steps-1) // strongest from a little over double
-	more := after > before
-	if n.Change != "" {
-		// The test allows for unequal runs, so it knows the direction better than the figures do.
-		more, step = n.Change == model.Regressed, max(step, 2)
+	switch {
+	case n.Change == confirming:
+		return strong + max(step, 2)
+	case n.Change == "":
+		return strong + step
+	case size < leastFaint:
+		return Neutral
 	}
-	if more {
-		return firstMore + step
-	}
-	return firstLess + step
+	return faint + step*faintSteps/steps
 }
 
 // Trend is 1 for a tint that marks growth, -1 for one that marks a fall, and
-// otherwise 0. Boxes show it as an arrow, so that colour is not the only signal.
+// 0 for faint ones and all others. Boxes show it as an arrow, so that colour is not the only signal.
 func (t Tint) Trend() int {
 	switch {
 	case t >= firstMore && t < firstLess:
 		return 1
-	case t >= firstLess && t < firstHue:
+	case t >= firstLess && t < firstFaintMore:
 		return -1
 	}
 	return 0

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"proflens/internal/describe"
 	"proflens/model"
 )
 
@@ -31,19 +32,28 @@ func TestASharedPrefixStillGivesManyHues(t *testing.T) {
 	}
 }
 
-func TestChangesAreTintedByTheTestWhereThereIsOne(t *testing.T) {
+func TestChangesAreTintedByTheirScaledSignAndFaintlyWithinNoise(t *testing.T) {
+	halved := describe.Scale{Mode: describe.Scaled, Base: 1, New: 0.5}
 	for _, c := range []struct {
 		before, after int64
 		change        model.Change
-		want          int
+		scale         describe.Scale
+		want          Tint
 	}{
-		{10, 30, "", 1}, {30, 0, "", -1}, {10, 10, "", 0},
-		{10, 30, model.WithinNoise, 0},
-		{10, 12, model.Improved, -1}, // in a run twice as long
+		{10, 30, "", describe.Unscaled, MostMore},
+		{30, 0, "", describe.Unscaled, MostLess},
+		{10, 10, "", describe.Unscaled, Neutral},
+		{10, 30, model.WithinNoise, describe.Unscaled, FaintMore},
+		{30, 10, model.WithinNoise, describe.Unscaled, FaintLess},
+		{100, 102, model.WithinNoise, describe.Unscaled, Neutral},
+		{10, 20, model.WithinNoise, halved, Neutral},
+		{10, 0, model.Moved, describe.Unscaled, Neutral},
+		{10, 12, model.Improved, halved, firstLess + 3},
+		{10, 12, model.Improved, describe.Unscaled, firstFaintMore}, // never blue for what grew
 	} {
 		n := model.Node{Depth: 1, Cost: model.Cost{BaseCum: c.before, Cum: c.after}, Change: c.change}
-		if got := Of(n, true).Trend(); got != c.want {
-			t.Errorf("%+v has trend %d", c, got)
+		if got := OfChange(n, c.scale); got != c.want {
+			t.Errorf("%+v has tint %d", c, got)
 		}
 	}
 }

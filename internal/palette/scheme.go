@@ -48,6 +48,11 @@ func newScheme(text color.RGBA, t tones) *Scheme {
 		s.fills[firstMore+step] = oklch(lightness, 0.01+0.15*strength, orange)
 		s.fills[firstLess+step] = oklch(lightness, 0.01+0.13*strength, blue)
 	}
+	for step := range Tint(faintSteps) {
+		chroma := 0.02 + 0.016*float64(step)
+		s.fills[firstFaintMore+step] = oklch(t.neutral, chroma, orange)
+		s.fills[firstFaintLess+step] = oklch(t.neutral, chroma, blue)
+	}
 	for i := range hues * shades {
 		hue, shade := i/shades, i%shades
 		lightness := t.frame + 0.035*float64(shade%3-1)

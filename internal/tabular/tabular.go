@@ -3,7 +3,6 @@
 package tabular
 
 import (
-	"bufio"
 	"encoding/csv"
 	"io"
 	"strconv"
@@ -22,18 +21,23 @@ type Table struct {
 type Cell struct {
 	text   string
 	number bool
+	// markup is set on a text that is Markdown already.
+	markup bool
 }
 
 // Text returns a cell that no reader will take for a formula or for markup.
 func Text(s string) Cell { return Cell{text: plain.Text(s)} }
 
 // Int returns a cell with a whole number.
-func Int(n int64) Cell { return Cell{strconv.FormatInt(n, 10), true} }
+func Int(n int64) Cell { return Figure(strconv.FormatInt(n, 10)) }
 
 // Float returns a cell with a number, to at most four decimals.
 func Float(x float64) Cell {
-	return Cell{strings.TrimSuffix(strings.TrimRight(strconv.FormatFloat(x, 'f', 4, 64), "0"), "."), true}
+	return Figure(strings.TrimSuffix(strings.TrimRight(strconv.FormatFloat(x, 'f', 4, 64), "0"), "."))
 }
+
+// Figure returns a cell that is written as it is. Its text must not come from a profile.
+func Figure(text string) Cell { return Cell{text: text, number: true} }
 
 // WriteCSV writes comma-separated values.
 func (t Table) WriteCSV(w io.Writer) error { return t.writeSeparated(w, ',') }
@@ -68,56 +72,4 @@ func (t Table) writeSeparated(w io.Writer, separator rune) error {
 	}
 	out.Flush()
 	return out.Error()
-}
-
-// WriteMarkdown writes a table with numbers aligned to the right.
-func (t Table) WriteMarkdown(w io.Writer) error {
-	out := bufio.NewWriter(w)
-	line := func(row []Cell, text func(string) string) {
-		for _, c := range row {
-			if !c.number {
-				c.text = text(c.text)
-			}
-			_, _ = out.WriteString("| " + c.text + " ") // Flush reports the error
-		}
-		_, _ = out.WriteString("|\n")
-	}
-	rule := make([]Cell, len(t.Columns))
-	for i := range rule {
-		rule[i] = Cell{"---", true}
-		if len(t.Rows) > 0 && t.Rows[0][i].number {
-			rule[i].text = "---:"
-		}
-	}
-	line(t.header(), heading)
-	line(rule, nil)
-	for _, row := range t.Rows {
-		line(row, codeSpan)
-	}
-	return out.Flush()
-}
-
-// heading leaves a plain title as it is, and guards one that came from a profile.
-func heading(s string) string {
-	if strings.ContainsAny(s, "\\`*_[]<>|&~$@:.#") {
-		return codeSpan(s)
-	}
-	return s
-}
-
-// codeSpan keeps markup, links and mentions from being rendered.
-func codeSpan(s string) string {
-	if s == "" {
-		return ""
-	}
-	fence := "`"
-	for strings.Contains(s, fence) {
-		fence += "`"
-	}
-	if len(fence) > 1 {
-		s = " " + s + " "
-	}
-	// Renderers disagree on whether a backslash before an escaped pipe ends the cell.
-	s = strings.ReplaceAll(s, `\|`, `\ |`)
-	return fence + strings.ReplaceAll(s, "|", `\|`) + fence
 }

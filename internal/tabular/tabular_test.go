@@ -18,3 +18,15 @@ func TestNamesStayText(t *testing.T) {
 		t.Errorf("the Markdown is (%v)\n%s", err, markdown.String())
 	}
 }
+
+func TestProseKeepsNamesFromBeingMarkup(t *testing.T) {
+	for text, want := range map[string]string{
+		"main.(*Cache).Put grew by +24.6 MB (12.0%).": "`main.(*Cache).Put` grew by +24.6 MB (12.0%).",
+		"@all, see #12: www.example.com <img>":        "`@all`, see `#12`: `www.example.com` `<img>`",
+		"a\n# b `c` :tada:":                           "`a\\n#` b `` `c` `` `:tada`:",
+	} {
+		if got := Prose(text); got != want {
+			t.Errorf("%q gives %q, want %q", text, got, want)
+		}
+	}
+}

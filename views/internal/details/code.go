@@ -172,7 +172,7 @@ func (c *code) drawRow(row listing.Row, top float32, colors *look.Palette) {
 		x = pen.Draw(c.sheet.Image, token.Text, x, middle*scale, syntaxColor(token.Kind, colors))
 	}
 	c.sheet.Box(0, top, gutter-2, codeLine, back) // over text that is scrolled to the left
-	t := ink.Type{Size: look.SmallTextSize, Color: colors.Text, Right: true}
+	t := ink.Type{Size: look.SmallTextSize, Color: colors.Text, Right: true, Figure: true}
 	for i, f := range c.figures() {
 		if row.Cost != (model.Cost{}) {
 			c.sheet.Text(units.Format(f.of(row.Cost), c.header.Type.Unit), float32(i)*figureWidth, middle, figureWidth, t)

@@ -71,7 +71,7 @@ func (c *code) MouseMoved(e *desktop.MouseEvent) {
 	default:
 		row := c.rows[i]
 		title := cmp.Or(strings.TrimSpace(textOf(row)), "Line "+strconv.Itoa(row.Line))
-		c.host.Tip.Show(e.AbsolutePosition, title, caption.Figures(model.Node{Cost: row.Cost}, c.header)...)
+		c.host.Tip.Show(e.AbsolutePosition, title, caption.Figures(model.Node{Cost: row.Cost}, c.header, c.host.State().Scale)...)
 	}
 }
 

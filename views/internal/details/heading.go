@@ -12,6 +12,7 @@ import (
 	"fyne.io/fyne/v2/widget"
 
 	"proflens/internal/caption"
+	"proflens/internal/describe"
 	"proflens/internal/plain"
 	"proflens/internal/units"
 	"proflens/model"
@@ -29,7 +30,7 @@ type heading struct {
 	widget.BaseWidget
 	host    *panel.Host
 	details model.Details
-	scale   panel.Scale
+	scale   describe.Scale
 	raster  *canvas.Raster
 	sheet   ink.Sheet
 }
@@ -42,7 +43,7 @@ func newHeading(host *panel.Host) *heading {
 	return h
 }
 
-func (h *heading) show(d model.Details, scale panel.Scale) {
+func (h *heading) show(d model.Details, scale describe.Scale) {
 	h.details, h.scale = d, scale
 	h.Refresh()
 }
@@ -76,15 +77,7 @@ func (h *heading) figures(base, value int64) (text, change string) {
 	if !d.Compared {
 		return units.Format(value, unit), units.Percent(units.Share(value, d.Total))
 	}
-	text = units.Format(base, unit) + " → " + units.Format(value, unit)
-	if h.scale.Change(base, value) == 0 {
-		return text, ""
-	}
-	if h.scale.Mode == panel.Scaled && h.scale.New != h.scale.Base {
-		// A scaled difference beside the two figures would look like a wrong sum.
-		return text, h.scale.FormatRatio(base, value) + " scaled"
-	}
-	return text, h.scale.FormatChange(base, value, unit) + " (" + h.scale.FormatRatio(base, value) + ")"
+	return units.Format(base, unit) + " → " + units.Format(value, unit), h.scale.Phrase(base, value, unit)
 }
 
 func (h *heading) draw(width, height int) image.Image {
@@ -105,8 +98,8 @@ func (h *heading) draw(width, height int) image.Image {
 	}{{"Flat", d.BaseFlat, d.Flat}, {"Cum", d.BaseCum, d.Cum}} {
 		text, more := h.figures(row.base, row.value)
 		write(row.label, look.Gap, 2+i, muted)
-		end := write(text, 44, 2+i, ink.Type{Size: look.TextSize, Color: colors.Text})
-		write(more, max(end+look.Gap, 116), 2+i, ink.Type{Size: look.TextSize, Color: colors.Muted})
+		end := write(text, 44, 2+i, ink.Type{Size: look.TextSize, Color: colors.Text, Figure: true})
+		write(more, max(end+look.Gap, 116), 2+i, ink.Type{Size: look.TextSize, Color: colors.Muted, Figure: true})
 	}
 	return h.sheet.Image
 }

@@ -6,6 +6,7 @@ import (
 	"fyne.io/fyne/v2"
 
 	"proflens/internal/caption"
+	"proflens/internal/describe"
 	"proflens/internal/plain"
 	"proflens/internal/units"
 	"proflens/model"
@@ -13,7 +14,7 @@ import (
 	"proflens/views/internal/ink"
 	"proflens/views/internal/look"
 	"proflens/views/internal/panel"
-	"proflens/views/internal/sides"
+	"proflens/views/internal/present"
 )
 
 // preview is how many rows of a section show until the user asks for the rest.
@@ -26,7 +27,7 @@ type links struct {
 	host    *panel.Host
 	grid    *grid.Grid[link]
 	details model.Details
-	scale   panel.Scale
+	scale   describe.Scale
 	// opened holds the sections that the user has opened or closed, and whole those shown beyond their preview.
 	opened, whole map[string]bool
 	// endings counts the listed functions that have each ending.
@@ -46,7 +47,7 @@ type link struct {
 	kind linkKind
 	// section identifies the section that the row is in.
 	section, text string
-	total, base   int64
+	part          describe.Part
 	// count is a title's number of rows, and open whether they show.
 	count int
 	open  bool
@@ -79,7 +80,7 @@ func (l *links) reset() {
 	l.grid.ScrollToTop()
 }
 
-func (l *links) show(d model.Details, scale panel.Scale) {
+func (l *links) show(d model.Details, scale describe.Scale) {
 	l.details, l.scale = d, scale
 	l.fill()
 }
@@ -147,27 +148,21 @@ func countEndings(rows []link) map[string]int {
 
 func calls(all []model.Call) []link {
 	rows := make([]link, len(all))
-	for i, c := range all {
-		rows[i] = link{kind: callLink, text: c.Name, total: c.Total, base: c.Base}
+	for i, part := range describe.CallParts(all) {
+		rows[i] = link{kind: callLink, text: part.Value, part: part}
 	}
 	return rows
 }
 
 func values(tag model.Tag) []link {
 	var rows []link
-	for _, v := range tag.Rows {
-		row := link{kind: tagLink, text: v.Value, total: v.Total, base: v.Base}
-		row.filter = model.Filter{Kind: model.TagFocus, Match: model.MatchExact, Key: tag.Key, Text: v.Value}
-		if tag.Numeric {
-			row.text = units.Format(v.Number, tag.Unit)
+	names := describe.TagValues(tag)
+	for _, part := range describe.TagParts(tag) {
+		filter := model.Filter{Kind: model.TagFocus, Match: model.MatchExact, Key: tag.Key, Text: part.Value}
+		if part.Rest {
+			filter = model.Filter{Kind: model.TagFocus, Match: model.MatchUntagged, Key: tag.Key}
 		}
-		rows = append(rows, row)
-	}
-	if tag.Untagged != 0 || tag.BaseUntagged != 0 {
-		rows = append(rows, link{
-			kind: tagLink, text: "(untagged)", total: tag.Untagged, base: tag.BaseUntagged,
-			filter: model.Filter{Kind: model.TagFocus, Match: model.MatchUntagged, Key: tag.Key},
-		})
+		rows = append(rows, link{kind: tagLink, text: names.Cell(part).Text, part: part, filter: filter})
 	}
 	return rows
 }
@@ -191,22 +186,21 @@ func (l *links) section(id, title string, openAtFirst bool, rows []link) []link 
 
 func (l *links) columns() []grid.Column[link] {
 	d := l.details
-	var figures []grid.Column[link]
+	described := describe.Parts(d.Header, d.Cum, l.scale, func(row link) describe.Part { return row.part })
+	figures := present.Columns(described, nil)
 	if d.Compared {
-		const base, next, change = 0, 1, 2
-		figure := sides.Figure[link]{Values: func(row link) (int64, int64) { return row.base, row.total }}
-		figures = figure.Columns(nil, d.Type.Unit, l.scale)[:change+1]
-		figures[base].Spare, figures[next].Spare, figures[change].Spare = 0, 0, 1
+		// In a narrow pane the change stays, and the two sides give way to the names.
+		const base, next, ratio = 0, 1, 3
+		figures[base].Spare, figures[next].Spare, figures[ratio].Spare = grid.Aside+1, grid.Aside+1, grid.Aside
 	} else {
-		total := func(row link) int64 { return row.total }
-		share := grid.Share("Share of this function's cum", d.Cum, total)
-		share.Spare = 1
-		figures = append(figures, grid.Amount("Cum", d.Type.Unit, d.Cum, look.SecondBar, total), share)
+		const cum, share = 0, 1
+		figures[cum] = present.WithBars(figures[cum], described[cum].Size, float64(d.Cum), look.SecondBar)
+		figures[cum].Title, figures[share].Title = "Cum", "Share of this function's cum"
 	}
 	for i := range figures {
 		c := &figures[i]
 		cell := c.Cell
-		c.Width, c.Compare = min(c.Width, 76), nil
+		c.Width, c.Compare = min(c.Width, 80), nil
 		c.Cell = func(row link) grid.Cell {
 			if row.kind == titleLink || row.kind == restLink {
 				return grid.Cell{}
@@ -214,7 +208,7 @@ func (l *links) columns() []grid.Column[link] {
 			return cell(row)
 		}
 	}
-	names := grid.Column[link]{Title: namesTitle, Width: 220, Grow: 1, Outline: true, Cell: l.name}
+	names := grid.Column[link]{Title: namesTitle, Width: 150, Wish: 170, Grow: 1, Outline: true, Cell: l.name}
 	return append([]grid.Column[link]{names}, figures...)
 }
 

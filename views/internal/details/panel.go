@@ -7,6 +7,7 @@ import (
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
 
+	"proflens/internal/describe"
 	"proflens/model"
 	"proflens/views/internal/control"
 	"proflens/views/internal/grid"
@@ -27,7 +28,7 @@ type Panel struct {
 	// asked is the function last asked for, and shown the last answer.
 	asked   string
 	shown   model.Details
-	scale   panel.Scale
+	scale   describe.Scale
 	sources int
 }
 

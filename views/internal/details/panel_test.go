@@ -33,9 +33,9 @@ func wantLinks(t *testing.T, p *Panel, want string) {
 		case row.kind == titleLink || row.kind == restLink:
 			rows = append(rows, "["+row.text+"]")
 		case p.shown.Compared:
-			rows = append(rows, fmt.Sprintf("%s=%d→%d", row.text, row.base, row.total))
+			rows = append(rows, fmt.Sprintf("%s=%d→%d", row.text, row.part.Base, row.part.Total))
 		default:
-			rows = append(rows, fmt.Sprintf("%s=%d", row.text, row.total))
+			rows = append(rows, fmt.Sprintf("%s=%d", row.text, row.part.Total))
 		}
 	}
 	if got := strings.Join(rows, " "); got != want {

@@ -6,6 +6,7 @@ import (
 
 	"fyne.io/fyne/v2"
 
+	"proflens/internal/describe"
 	"proflens/internal/tabular"
 	"proflens/model"
 	"proflens/views/internal/control"
@@ -24,7 +25,7 @@ type Panel struct {
 	compare *control.Button
 
 	report model.Diff
-	scale  panel.Scale
+	scale  describe.Scale
 	paused bool
 }
 
@@ -67,7 +68,7 @@ func (p *Panel) Update(s panel.State) {
 		return
 	}
 	p.table.Follow(s)
-	p.verdict.findings.SetCursor(s.Selected)
+	p.verdict.follow(s.Selected)
 	diff := p.host.Backend().Diff
 	panel.Load(p.loader, s, func(ctx context.Context) (model.Diff, error) { return diff(ctx, s.Query) }, func(report model.Diff) {
 		p.report = report
@@ -98,6 +99,17 @@ func (p *Panel) showCount() {
 	}
 }
 
+// SelectFirst implements panel.Starter.
+func (p *Panel) SelectFirst() {
+	for _, f := range p.report.Verdict.Findings {
+		if f.Function != "" {
+			p.host.Select(f.Function)
+			return
+		}
+	}
+	p.table.Step(1)
+}
+
 // StepMatch implements panel.Stepper.
 func (p *Panel) StepMatch(by int) { p.table.Step(by) }
 
@@ -106,8 +118,7 @@ func (p *Panel) Actions() []*fyne.MenuItem {
 	if !p.host.State().Compared {
 		return nil
 	}
-	sentence, context := p.verdict.sentence.Text, p.verdict.context.Text
-	return []*fyne.MenuItem{p.table.SortMenu(), fyne.NewMenuItem("Copy verdict", func() { p.host.Copy(sentence + "\n" + context) })}
+	return append([]*fyne.MenuItem{p.table.SortMenu()}, p.verdict.copyMenu().Items...)
 }
 
 // Table implements panel.Tabler.

@@ -105,7 +105,7 @@ func (p *Panel) widthsMenu() *fyne.Menu {
 		}}
 	}
 	return fyne.NewMenu("",
-		item("The larger side: shows new and vanished code", model.WidthsLarger),
+		item("The larger side: shows code that is new or gone", model.WidthsLarger),
 		item("The new profile", model.WidthsNew),
 		item("The base profile", model.WidthsBase))
 }

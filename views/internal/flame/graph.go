@@ -11,6 +11,7 @@ import (
 	"fyne.io/fyne/v2/widget"
 
 	"proflens/internal/background"
+	"proflens/internal/describe"
 	"proflens/internal/palette"
 	"proflens/model"
 	"proflens/views/internal/flame/paint"
@@ -25,6 +26,8 @@ const (
 // A graph shows a camera of the sheets in one raster, and moves it with the mouse.
 type graph struct {
 	widget.BaseWidget
+	// scale is that of a comparison's colours.
+	scale describe.Scale
 
 	// onMove is called whenever the camera or the size has changed.
 	onMove func()
@@ -167,11 +170,22 @@ func (g *graph) scrolled(v paint.Camera, scroll float64) paint.Camera {
 
 // setDetail shows a newer layout.
 func (g *graph) setDetail(s *paint.Sheet) {
+	s = s.Scaled(g.scale)
 	g.detail = s
 	if s.From == 0 && s.To == 1 {
 		g.whole = s
 	}
 	g.Refresh()
+}
+
+// setScale colours a comparison anew, and reports whether there was need.
+func (g *graph) setScale(scale describe.Scale) bool {
+	if scale == g.scale {
+		return false
+	}
+	g.scale, g.whole, g.detail = scale, g.whole.Scaled(scale), g.detail.Scaled(scale)
+	g.Refresh()
+	return true
 }
 
 // clear drops all that refers to a profile.

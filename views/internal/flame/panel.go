@@ -122,6 +122,9 @@ type loaded struct {
 func (p *Panel) Update(s panel.State) {
 	p.paused = false
 	p.bar.update(s)
+	if p.graph.setScale(s.Scale) {
+		p.minimap.Refresh()
+	}
 	backend, options, viewport := p.host.Backend(), p.TreeOptions(), p.viewport(paint.Whole)
 	current, zoomed := p.bookmarks()
 	panel.Load(p.loader, s, func(ctx context.Context) (l loaded, err error) {

@@ -219,7 +219,7 @@ func TestAReloadKeepsTheZoom(t *testing.T) {
 func TestAComparisonShowsVanishedCode(t *testing.T) {
 	r := open(t, "main;kept 60\nmain;gone 40", "main;kept 60")
 	test.MoveMouse(r.Window.Canvas(), r.at(900, 2))
-	if tip := r.Tip.Text(); !strings.HasPrefix(tip, "gone\nBefore: 40 (40.0%), flat 40\nAfter: 0") {
+	if tip := r.Tip.Text(); !strings.HasPrefix(tip, "gone\nBase: 40 (40.0%), flat 40\nNew: 0") {
 		t.Errorf("the tooltip says %q", tip)
 	}
 	r.widthsMenu().Items[1].Action()

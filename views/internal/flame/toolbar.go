@@ -95,17 +95,24 @@ func (l *legend) draw(width, height int) image.Image {
 	scheme, t := palette.For(colors.Dark), ink.Type{Size: look.TextSize - 1, Color: colors.Muted}
 	x, middle := float32(look.Gap), size.Height/2
 	for _, entry := range []struct {
-		tint palette.Tint
-		text string
-	}{{palette.MostMore, "more"}, {palette.MostLess, "less"}, {palette.Neutral, "no change beyond noise"}} {
-		if !l.shown || x+swatch+4+t.Width(entry.text) > size.Width {
+		tints []palette.Tint
+		text  string
+	}{
+		{[]palette.Tint{palette.MostMore}, "more"},
+		{[]palette.Tint{palette.MostLess}, "less"},
+		{[]palette.Tint{palette.FaintMore, palette.Neutral, palette.FaintLess}, "within noise"},
+	} {
+		if !l.shown || x+float32(len(entry.tints))*swatch+4+t.Width(entry.text) > size.Width {
 			break
 		}
-		l.sheet.Box(x, middle-swatch/2, swatch, swatch, color.NRGBA(scheme.Fill(entry.tint)))
-		if trend := entry.tint.Trend(); trend != 0 {
-			l.sheet.Arrow(x+swatch/2, middle, 0, -float32(trend), color.NRGBA(scheme.Text))
+		for _, tint := range entry.tints {
+			l.sheet.Box(x, middle-swatch/2, swatch, swatch, color.NRGBA(scheme.Fill(tint)))
+			if trend := tint.Trend(); trend != 0 {
+				l.sheet.Arrow(x+swatch/2, middle, 0, -float32(trend), color.NRGBA(scheme.Text))
+			}
+			x += swatch
 		}
-		x = l.sheet.Text(entry.text, x+swatch+4, middle, size.Width, t) + look.Gap
+		x = l.sheet.Text(entry.text, x+4, middle, size.Width, t) + look.Gap
 	}
 	return l.sheet.Image
 }

@@ -6,13 +6,11 @@ import (
 
 	"fyne.io/fyne/v2"
 
+	"proflens/internal/describe"
 	"proflens/internal/search"
-	"proflens/internal/tabular"
 	"proflens/internal/units"
 	"proflens/model"
 	"proflens/views/internal/grid"
-	"proflens/views/internal/ink"
-	"proflens/views/internal/look"
 	"proflens/views/internal/panel"
 )
 
@@ -86,7 +84,7 @@ func (t *Table[T]) nameOf(function string) string {
 
 // Count says how many rows there are, and how many of them match the search.
 func (t *Table[T]) Count(q model.Query) string {
-	noun := strings.ToLower(Noun(q))
+	noun := strings.ToLower(describe.Noun(q))
 	switch {
 	case len(t.all) == 1:
 	case q.Granularity == model.Addresses:
@@ -100,63 +98,3 @@ func (t *Table[T]) Count(q model.Query) string {
 	}
 	return count
 }
-
-// Noun is the title of the column of names.
-func Noun(q model.Query) string {
-	switch q.Granularity {
-	case model.Files:
-		return "File"
-	case model.Lines:
-		return "Line"
-	case model.Addresses:
-		return "Address"
-	}
-	return "Function"
-}
-
-// Places returns the columns for the binary and the file, which give way to whole names.
-func Places[T any](q model.Query, rows []T, frame func(T) model.Frame) []grid.Column[T] {
-	var binaries, files bool
-	for _, row := range rows {
-		f := frame(row)
-		binaries, files = binaries || f.Binary != "", files || f.File != ""
-	}
-	var columns []grid.Column[T]
-	if binaries {
-		c := pathColumn("Binary", 64, 0.1, BaseName, func(row T) string { return frame(row).Binary })
-		c.Spare = grid.Aside
-		for _, row := range rows[:min(len(rows), 50)] {
-			needed := ink.Type{Size: look.TextSize}.Width(BaseName(frame(row).Binary)) + 2*look.Gap + 1
-			c.Width = min(max(c.Width, float32(int(needed))), 160)
-		}
-		columns = append(columns, c)
-	}
-	if files && q.Granularity != model.Files {
-		c := pathColumn("File", 160, 1.2, folderAndName, func(row T) string { return frame(row).File })
-		c.Spare = grid.Aside + 1
-		columns = append(columns, c)
-	}
-	return columns
-}
-
-// pathColumn shows the telling end of a path. The whole is on hover and in exports.
-func pathColumn[T any](title string, width, grow float32, end func(string) string, path func(T) string) grid.Column[T] {
-	c := grid.Text(title, width, grow, look.Muted, func(row T) string { return end(path(row)) })
-	c.Value = func(row T) tabular.Cell { return tabular.Text(path(row)) }
-	c.Cell = func(row T) grid.Cell {
-		cell := grid.Cell{Text: end(path(row)), Tone: look.Muted}
-		if cell.Text != path(row) {
-			cell.Tip = path(row)
-		}
-		return cell
-	}
-	return c
-}
-
-func folderAndName(path string) string {
-	folder := path[:max(len(path)-len(BaseName(path))-1, 0)]
-	return path[len(folder)-len(BaseName(folder)):]
-}
-
-// BaseName returns the last part of a path from any system.
-func BaseName(path string) string { return path[strings.LastIndexAny(path, `/\`)+1:] }

@@ -4,11 +4,9 @@ import (
 	"cmp"
 	"math"
 	"slices"
-	"strings"
 
 	"proflens/internal/plain"
 	"proflens/internal/tabular"
-	"proflens/internal/units"
 	"proflens/views/internal/ink"
 	"proflens/views/internal/look"
 )
@@ -77,63 +75,9 @@ type Style struct {
 	Grey, Bold   bool
 }
 
-// Text returns a column of names that takes a share of the spare room.
-func Text[T any](title string, width, grow float32, tone look.Tone, text func(T) string) Column[T] {
-	return Column[T]{
-		Title: title, Width: width, Grow: grow,
-		Cell:    func(row T) Cell { return Cell{Text: text(row), Tone: tone} },
-		Compare: func(a, b T) int { return strings.Compare(text(a), text(b)) },
-	}
-}
-
-// Amount returns a column of values, with bars that are full at the value full. With 0 there are no bars.
-func Amount[T any](title, unit string, full int64, bar look.Tone, value func(T) int64) Column[T] {
-	return Column[T]{
-		Title: title, Width: 88, Number: true, Unit: unit,
-		Cell: func(row T) Cell {
-			v := value(row)
-			cell := Cell{Text: units.Format(v, unit), Bar: math.Abs(units.Share(v, full)), BarTone: bar}
-			if v == 0 {
-				cell.Tone = look.Faint
-			}
-			return cell
-		},
-		Compare: BySize(func(row T) float64 { return float64(value(row)) }),
-		Value:   func(row T) tabular.Cell { return tabular.Int(value(row)) },
-	}
-}
-
-// Share returns a column of values as shares of a total. Its title is drawn as "%".
-func Share[T any](title string, total int64, value func(T) int64) Column[T] {
-	return Column[T]{
-		Title: title, Short: "%", Width: 62, Number: true,
-		Cell: func(row T) Cell {
-			cell := Cell{Text: units.Percent(units.Share(value(row), total)), Tone: look.Muted}
-			if value(row) == 0 {
-				cell.Tone = look.Faint
-			}
-			return cell
-		},
-		Compare: BySize(func(row T) float64 { return float64(value(row)) }),
-		Value:   func(row T) tabular.Cell { return Percent(units.Share(value(row), total)) },
-	}
-}
-
-// Percent exports a share in percent, to four places.
-func Percent(share float64) tabular.Cell { return tabular.Float(math.Round(share*1e6) / 1e4) }
-
 // BySize compares rows by the absolute value of a figure.
 func BySize[T any](value func(T) float64) func(a, b T) int {
 	return func(a, b T) int { return cmp.Compare(math.Abs(value(a)), math.Abs(value(b))) }
-}
-
-// Largest returns the largest absolute value among rows, for Amount's bars.
-func Largest[T any](rows []T, value func(T) int64) int64 {
-	var most int64
-	for _, row := range rows {
-		most = max(most, value(row), -value(row))
-	}
-	return most
 }
 
 // heading returns the title as it is drawn.

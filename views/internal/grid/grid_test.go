@@ -1,6 +1,7 @@
 package grid
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strconv"
@@ -12,6 +13,8 @@ import (
 	"fyne.io/fyne/v2/test"
 
 	"proflens/internal/background"
+	"proflens/internal/tabular"
+	"proflens/internal/units"
 	"proflens/views/internal/look"
 	"proflens/views/internal/panel"
 )
@@ -26,11 +29,11 @@ func numbers(t testing.TB, count int) (*Grid[int64], *background.Loop) {
 	for i := range rows {
 		rows[i] = int64(i)
 	}
-	spare := Text("File", 200, 1, look.Muted, func(int64) string { return strings.Repeat("long/", 100) })
+	spare := textColumn("File", func(int64) string { return strings.Repeat("long/", 100) })
 	spare.Spare = 1
 	g.Set([]Column[int64]{
-		Amount("Size", "count", int64(count), look.Bar, func(n int64) int64 { return n }),
-		Text("Name", 200, 1, look.Plain, func(n int64) string { return fmt.Sprint("=name", n) }),
+		sizeColumn(count),
+		textColumn("Name", func(n int64) string { return fmt.Sprint("=name", n) }),
 		spare,
 	}, rows)
 	window := test.NewTempWindow(t, g)
@@ -141,5 +144,20 @@ func BenchmarkDraw(b *testing.B) {
 	for b.Loop() {
 		g.Scrolled(&fyne.ScrollEvent{Scrolled: fyne.NewDelta(0, -25)})
 		g.draw(1600, 900)
+	}
+}
+
+func textColumn(title string, text func(int64) string) Column[int64] {
+	return Column[int64]{
+		Title: title, Width: 200, Grow: 1,
+		Cell:    func(n int64) Cell { return Cell{Text: text(n)} },
+		Compare: func(a, b int64) int { return strings.Compare(text(a), text(b)) },
+	}
+}
+
+func sizeColumn(largest int) Column[int64] {
+	return Column[int64]{
+		Title: "Size", Unit: "count", Width: 88, Number: true, Compare: cmp.Compare[int64], Value: tabular.Int,
+		Cell: func(n int64) Cell { return Cell{Text: units.Count(n), Bar: float64(n) / float64(largest)} },
 	}
 }

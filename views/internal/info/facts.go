@@ -1,47 +1,30 @@
 package info
 
 import (
-	"cmp"
 	"fmt"
-	"slices"
 	"strings"
-	"time"
 
-	"proflens/internal/units"
+	"proflens/internal/describe"
 	"proflens/model"
-	"proflens/views/internal/functions"
 	"proflens/views/internal/grid"
 	"proflens/views/internal/look"
 	"proflens/views/internal/panel"
+	"proflens/views/internal/present"
 )
 
 type section struct {
 	title string
-	facts []fact
+	facts []describe.Fact
 }
 
-type fact struct {
-	name, value string
-	tone        look.Tone
-	heading     bool
+// A row is a fact, or the heading of a section.
+type row struct {
+	describe.Fact
+	heading bool
 }
 
-func (f fact) nameCell() grid.Cell {
-	if f.heading {
-		return grid.Cell{Text: f.name}
-	}
-	return grid.Cell{Text: f.name, Tone: look.Muted}
-}
-
-// add leaves out what the profile does not record.
-func (s *section) add(name, value string) {
-	if value != "" && value != "0" {
-		s.facts = append(s.facts, fact{name: name, value: value})
-	}
-}
-
-func describe(b panel.Backend) []section {
-	var sections []section
+func sectionsOf(b panel.Backend) []section {
+	sections := []section{{"Symbols", describe.SymbolFacts(b.Binaries)}}
 	side := func(name string, runs []model.Info) {
 		for i, run := range runs {
 			prefix := ""
@@ -50,107 +33,44 @@ func describe(b panel.Backend) []section {
 			} else if len(b.Base) > 0 {
 				prefix = name + ": "
 			}
-			for _, s := range []section{warnings(run), profile(run), contents(run), loading(run), comments(run), mappings(run)} {
-				sections = append(sections, section{prefix + s.title, s.facts})
+			facts := append([]describe.Fact{origin(run)}, describe.Facts(run)...)
+			for _, title := range describe.Sections {
+				sections = append(sections, section{prefix + title, linesOf(facts, title)})
 			}
 		}
 	}
 	side("Base", b.Base)
 	side("New", b.New)
-	return slices.Insert(sections, 0, symbols(b.Binaries))
+	return sections
 }
 
-func warnings(p model.Info) section {
-	s := section{title: "Warnings"}
-	for _, text := range p.Warnings {
-		s.facts = append(s.facts, fact{name: "Warning", value: text, tone: look.Warning})
+func origin(run model.Info) describe.Fact {
+	if run.Path == "" || strings.Contains(run.Path, "://") {
+		return describe.Fact{Section: describe.Profile, Label: "Name", Value: run.Name} // the whole address may hold a token
 	}
-	return s
+	return describe.Fact{Section: describe.Profile, Label: "File", Value: run.Path}
 }
 
-func profile(p model.Info) section {
-	s := section{title: "Profile"}
-	if p.Path == "" || strings.Contains(p.Path, "://") {
-		s.add("Name", p.Name) // the whole address may hold a token
-	} else {
-		s.add("File", p.Path)
-	}
-	s.add("Format", p.Format)
-	if !p.Time.IsZero() {
-		s.add("Recorded", p.Time.Local().Format("2006-01-02 15:04:05 MST"))
-	}
-	s.add("Duration", duration(p.Duration))
-	if p.Period != 0 {
-		s.add("Period", strings.TrimSpace(units.Format(p.Period, p.PeriodType.Unit)+" "+p.PeriodType.Name))
-	}
-	for i, t := range p.SampleTypes {
-		text := t.Name + ", in " + cmp.Or(t.Unit, "no unit")
-		if i == p.DefaultType && len(p.SampleTypes) > 1 {
-			text += " (the default)"
+// linesOf returns the facts of one section, with one for each line of a comment.
+func linesOf(facts []describe.Fact, title string) []describe.Fact {
+	var lines []describe.Fact
+	for _, fact := range facts {
+		if fact.Section != title {
+			continue
 		}
-		s.add("Sample type", text)
-	}
-	s.add("Tags", strings.Join(p.TagKeys, ", "))
-	s.add("Drop frames", p.DropFrames)
-	s.add("Keep frames", p.KeepFrames)
-	return s
-}
-
-func contents(p model.Info) section {
-	s := section{title: "Contents"}
-	s.add("Sample records", units.Count(int64(p.Samples)))
-	s.add("Functions", units.Count(int64(p.Functions)))
-	s.add("Locations", units.Count(int64(p.Locations)))
-	s.add("Frames read", units.Count(p.FramesRead))
-	s.add("Frames stored", units.Count(p.FramesStored))
-	s.add("Uncompressed size", units.Format(p.Size, "bytes"))
-	s.add("Memory used", units.Format(p.Memory, "bytes"))
-	return s
-}
-
-func loading(p model.Info) section {
-	s := section{title: "Load time"}
-	if p.FromCache {
-		s.add("Read from", "the cache")
-	}
-	for _, phase := range p.Phases {
-		s.add(phase.Name, duration(phase.Took))
-	}
-	return s
-}
-
-func comments(p model.Info) section {
-	s := section{title: "Comments"}
-	for _, comment := range p.Comments {
-		for line := range strings.Lines(comment) {
-			s.add("", strings.TrimSpace(line))
+		for line := range strings.Lines(fact.Value) {
+			fact.Value = strings.TrimSpace(line)
+			lines = append(lines, fact)
 		}
 	}
-	return s
+	return lines
 }
 
-func mappings(p model.Info) section {
-	s := section{title: "Mappings"}
-	for _, m := range p.Mappings {
-		text := fmt.Sprintf("%s   %#x–%#x, offset %#x", m.File, m.Start, m.Limit, m.Offset)
-		if m.BuildID != "" {
-			text += ", build id " + m.BuildID
-		}
-		s.add(cmp.Or(functions.BaseName(m.File), "(no name)"), strings.TrimSpace(text))
+func labelCell(r row) grid.Cell {
+	if r.heading {
+		return grid.Cell{Text: r.Label}
 	}
-	return s
+	return grid.Cell{Text: r.Label, Tone: look.Muted}
 }
 
-func symbols(binaries []model.Binary) section {
-	s := section{title: "Symbols"}
-	for _, b := range binaries {
-		if b.Source != "" {
-			s.add(functions.BaseName(b.File), "from "+b.Source)
-		} else {
-			s.facts = append(s.facts, fact{name: functions.BaseName(b.File), value: cmp.Or(b.Problem, "not found"), tone: look.Warning})
-		}
-	}
-	return s
-}
-
-func duration(d time.Duration) string { return units.Format(d.Nanoseconds(), "nanoseconds") }
+func valueCell(r row) grid.Cell { return grid.Cell{Text: r.Value, Tone: present.Tone(r.Tone)} }

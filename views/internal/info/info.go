@@ -4,6 +4,7 @@ package info
 import (
 	"fyne.io/fyne/v2"
 
+	"proflens/internal/describe"
 	"proflens/internal/search"
 	"proflens/internal/tabular"
 	"proflens/views/internal/grid"
@@ -13,7 +14,7 @@ import (
 // Panel lists the facts, in sections that open and close.
 type Panel struct {
 	host     *panel.Host
-	table    *grid.Grid[fact]
+	table    *grid.Grid[row]
 	sections []section
 	closed   map[string]bool
 	shown    panel.State
@@ -21,17 +22,17 @@ type Panel struct {
 
 // New returns the panel.
 func New(host *panel.Host) *Panel {
-	p := &Panel{host: host, table: grid.New[fact](host), closed: map[string]bool{}}
-	p.table.Key = func(f fact) string { return f.name + "\x00" + f.value }
+	p := &Panel{host: host, table: grid.New[row](host), closed: map[string]bool{}}
+	p.table.Key = func(f row) string { return f.Label + "\x00" + f.Value }
 	p.table.Empty = "Nothing matches the search."
-	p.table.Style = func(f fact) grid.Style {
+	p.table.Style = func(f row) grid.Style {
 		if f.heading {
-			return grid.Style{Bold: true, Branch: true, Open: !p.closed[f.name]}
+			return grid.Style{Bold: true, Branch: true, Open: !p.closed[f.Label]}
 		}
 		return grid.Style{}
 	}
-	p.table.OnToggle = func(f fact, open bool) {
-		p.closed[f.name] = !open
+	p.table.OnToggle = func(f row, open bool) {
+		p.closed[f.Label] = !open
 		p.show()
 	}
 	return p
@@ -51,7 +52,7 @@ func (p *Panel) Update(s panel.State) {
 	before := p.shown
 	p.shown = s
 	if s.Data != before.Data {
-		p.sections = describe(p.host.Backend())
+		p.sections = sectionsOf(p.host.Backend())
 	}
 	if s.Data != before.Data || s.Search != before.Search {
 		p.show()
@@ -60,24 +61,24 @@ func (p *Panel) Update(s panel.State) {
 
 func (p *Panel) show() {
 	matches := search.Text(p.shown.Search)
-	var rows []fact
+	var rows []row
 	for _, s := range p.sections {
-		var found []fact
+		var found []row
 		for _, f := range s.facts {
-			if matches(f.name) || matches(f.value) {
-				found = append(found, f)
+			if matches(f.Label) || matches(f.Value) {
+				found = append(found, row{Fact: f})
 			}
 		}
 		if len(found) > 0 {
-			rows = append(rows, fact{name: s.title, heading: true})
+			rows = append(rows, row{describe.Fact{Label: s.title}, true})
 		}
 		if !p.closed[s.title] {
 			rows = append(rows, found...)
 		}
 	}
-	p.table.Set([]grid.Column[fact]{
-		{Title: "Property", Width: 230, Grow: 0.1, Outline: true, Cell: fact.nameCell},
-		{Title: "Value", Width: 200, Grow: 1, Cell: func(f fact) grid.Cell { return grid.Cell{Text: f.value, Tone: f.tone} }},
+	p.table.Set([]grid.Column[row]{
+		{Title: "Property", Width: 230, Grow: 0.1, Outline: true, Cell: labelCell},
+		{Title: "Value", Width: 200, Grow: 1, Cell: valueCell},
 	}, rows)
 }
 

@@ -95,14 +95,3 @@ const (
 func (p *Palette) Of(t Tone) color.NRGBA {
 	return [...]color.NRGBA{p.Text, p.Muted, p.Faint, p.Accent, p.Bar, p.SecondBar, p.Regressed, p.Improved, p.Neutral, p.Warning}[t]
 }
-
-// ChangeTone is Regressed for growth, Improved for shrinkage, and Muted for neither.
-func ChangeTone(change float64) Tone {
-	switch {
-	case change > 0:
-		return Regressed
-	case change < 0:
-		return Improved
-	}
-	return Muted
-}

@@ -6,6 +6,7 @@ import (
 	"fyne.io/fyne/v2/widget"
 
 	"proflens/internal/background"
+	"proflens/internal/describe"
 	"proflens/internal/plain"
 	"proflens/model"
 )
@@ -37,7 +38,7 @@ type Host struct {
 func NewHost(loop *background.Loop) *Host {
 	nothing := func() {}
 	return &Host{
-		Tip: newTooltip(), loop: loop, units: map[string]string{}, state: State{Scale: Unscaled},
+		Tip: newTooltip(), loop: loop, units: map[string]string{}, state: State{Scale: describe.Unscaled},
 		OnChange: nothing, OnActionsChanged: nothing, OnPickSourceFolder: nothing, OnCompare: nothing, OnRowsDrawn: nothing,
 		OnJump: func(ID, string) {}, OnStatus: func(string) {}, OnBusy: func(bool) {},
 	}
@@ -58,7 +59,7 @@ func (h *Host) Open(b Backend, q model.Query) {
 	h.state.Data++
 	h.state.Query = q
 	h.state.Compared = len(b.Base) > 0
-	h.state.Scale = Unscaled
+	h.state.Scale = describe.Unscaled
 	h.OnChange()
 }
 
@@ -88,7 +89,7 @@ func (h *Host) Select(function string) { set(h, &h.state.Selected, function) }
 func (h *Host) SetSearch(text string) { set(h, &h.state.Search, text) }
 
 // SetScale changes how the sides of a comparison are held against each other.
-func (h *Host) SetScale(s Scale) { set(h, &h.state.Scale, s) }
+func (h *Host) SetScale(s describe.Scale) { set(h, &h.state.Scale, s) }
 
 // SourcesChanged tells the panels that FindSource may now find more.
 func (h *Host) SourcesChanged() { set(h, &h.state.Sources, h.state.Sources+1) }

@@ -43,6 +43,9 @@ type Revealer interface{ Reveal(function string) }
 // A Stepper goes to the next (1) or previous (-1) match of the search: Enter in the search box, F3, Ctrl+G and Ctrl+Shift+G.
 type Stepper interface{ StepMatch(by int) }
 
+// A Starter selects the function that its report leads with, so that the details have something to show.
+type Starter interface{ SelectFirst() }
+
 // An Actor has actions of its own. The workspace asks for them after each Update and on Host.ActionsChanged.
 type Actor interface{ Actions() []*fyne.MenuItem }
 
@@ -91,6 +94,8 @@ type Backend struct {
 	Diff    func(context.Context, model.Query) (model.Diff, error)
 	Details func(ctx context.Context, q model.Query, function string) (model.Details, error)
 	Tree    func(context.Context, model.Query, model.TreeOptions) (Tree, error)
+	// Scaling is the cheap part of a Diff's verdict. Without it, the whole Diff is asked for.
+	Scaling func(context.Context, model.Query) (model.Scaling, error)
 	// FindSource also looks in the folders that the user has picked.
 	FindSource func(file string) model.Source
 }

@@ -6,6 +6,7 @@ import (
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
 
+	"proflens/internal/describe"
 	"proflens/model"
 	"proflens/views/internal/control"
 	"proflens/views/internal/functions"
@@ -25,7 +26,7 @@ type inside struct {
 	loader  *panel.Loader
 
 	report model.Diff
-	scale  panel.Scale
+	scale  describe.Scale
 }
 
 func newInside(host *panel.Host) *inside {
@@ -46,7 +47,7 @@ func (in *inside) update(s panel.State, name string) {
 	backend := in.host.Backend()
 	if !s.Compared {
 		in.top.Follow(s)
-		panel.Load(in.loader, s, func(ctx context.Context) (model.Top, error) { return backend.Top(ctx, s.Query) }, func(r model.Top) {
+		panel.Load(in.loader, s, func(ctx context.Context) (model.Top, error) { return functions.LoadTop(ctx, backend, s.Query) }, func(r model.Top) {
 			in.title.SetText(name)
 			in.top.ScrollToTop()
 			in.top.Show(namesFirst(functions.TopColumns(s.Query, r)), r.Rows)

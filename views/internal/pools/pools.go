@@ -9,13 +9,14 @@ import (
 
 	"fyne.io/fyne/v2"
 
+	"proflens/internal/describe"
 	"proflens/internal/tabular"
 	"proflens/model"
 	"proflens/views/internal/control"
 	"proflens/views/internal/grid"
 	"proflens/views/internal/look"
 	"proflens/views/internal/panel"
-	"proflens/views/internal/sides"
+	"proflens/views/internal/present"
 )
 
 // Panel lists the pools, which open into their threads, beside the functions of the selected one.
@@ -35,33 +36,28 @@ type Panel struct {
 
 // A row is a pool, one of its threads, or the samples in no pool.
 type row struct {
-	pool, thread       string
-	isThread, untagged bool
-	threads            int
-	total, base        int64
+	describe.Part
+	// pool is the name of the row's pool, and threads a pool's number of threads.
+	pool     string
+	isThread bool
+	threads  int
 }
 
-func (r row) name() string {
-	switch {
-	case r.untagged:
-		return "(no thread)"
-	case r.isThread:
-		return r.thread
-	}
-	return r.pool
-}
+func (r row) name() string { return r.Value }
+
+func (r row) part() describe.Part { return r.Part }
 
 func (r row) key() string {
-	return strconv.Quote(r.pool) + strconv.FormatBool(r.isThread || r.untagged) + r.thread
+	return strconv.Quote(r.pool) + strconv.FormatBool(r.isThread || r.Rest) + r.Value
 }
 
 // filter picks the row's samples, where threads are named by the tag threadKey.
 func (r row) filter(kind model.FilterKind, threadKey string) model.Filter {
 	switch {
-	case r.untagged:
+	case r.Rest:
 		return model.Filter{Kind: kind, Match: model.MatchUntagged, Key: model.PoolKey}
 	case r.isThread:
-		return model.Filter{Kind: kind, Match: model.MatchExact, Key: threadKey, Text: r.thread}
+		return model.Filter{Kind: kind, Match: model.MatchExact, Key: threadKey, Text: r.Value}
 	}
 	return model.Filter{Kind: kind, Match: model.MatchExact, Key: model.PoolKey, Text: r.pool}
 }
@@ -154,7 +150,7 @@ func (p *Panel) showList() {
 	var pools, rows []row
 	threads := map[string][]model.TagRow{}
 	for _, pool := range p.report.Pools {
-		pools = append(pools, row{pool: pool.Name, threads: len(pool.Threads), total: pool.Total, base: pool.Base})
+		pools = append(pools, row{Part: describe.PoolPart(pool), pool: pool.Name, threads: len(pool.Threads)})
 		threads[pool.Name] = pool.Threads
 	}
 	for _, pool := range p.sorted(pools) {
@@ -164,12 +160,12 @@ func (p *Panel) showList() {
 		}
 		first := len(rows)
 		for _, t := range threads[pool.pool] {
-			rows = append(rows, row{pool: pool.pool, thread: t.Value, isThread: true, total: t.Total, base: t.Base})
+			rows = append(rows, row{Part: describe.Part{TagRow: t}, pool: pool.pool, isThread: true})
 		}
 		p.sorted(rows[first:])
 	}
-	if p.report.Untagged != 0 || p.report.BaseUntagged != 0 {
-		rows = append(rows, row{untagged: true, total: p.report.Untagged, base: p.report.BaseUntagged})
+	if rest, found := describe.PoolRest(p.report); found {
+		rows = append(rows, row{Part: rest})
 	}
 	p.list.Set(p.columns(rows), rows)
 }
@@ -182,10 +178,10 @@ func (p *Panel) sorted(rows []row) []row {
 }
 
 func (p *Panel) columns(rows []row) []grid.Column[row] {
-	name := grid.Text("Threadpool", 124, 1.5, look.Plain, row.name)
+	name := present.Column(describe.Names("Threadpool", row.name), rows)
 	const arrowAndIndent = 28
-	name.Outline, name.Wish = true, grid.WishFor(rows, row.name)+arrowAndIndent
-	count := grid.Amount("Threads", "", 0, look.Plain, func(r row) int64 { return int64(r.threads) })
+	name.Width, name.Grow, name.Outline, name.Wish = 124, 1.5, true, name.Wish+arrowAndIndent
+	count := present.Column(describe.Amount("Threads", "", "", func(r row) int64 { return int64(r.threads) }), rows)
 	count.Width, count.Spare = 64, grid.Aside
 	counted := count.Cell
 	count.Cell = func(r row) grid.Cell {
@@ -194,11 +190,11 @@ func (p *Panel) columns(rows []row) []grid.Column[row] {
 		}
 		return counted(r)
 	}
-	totals := sides.Total(rows, p.report.Header, p.state.Scale, func(r row) (int64, int64) { return r.base, r.total })
+	described := describe.Parts(p.report.Header, p.report.Total, p.state.Scale, row.part)
+	totals := present.Columns(described, rows)
 	if !p.report.Compared {
-		// Beside the functions there is no room for a column of bars.
-		most := grid.Largest(rows, func(r row) int64 { return r.total })
-		totals = []grid.Column[row]{grid.Amount("Total", p.report.Type.Unit, most, look.Bar, func(r row) int64 { return r.total }), totals[1]}
+		size := described[0].Size
+		totals[0] = present.WithBars(totals[0], size, present.Largest(rows, size), look.Bar)
 		totals[0].Width, totals[0].Grow = 76, 1.5
 	}
 	return append([]grid.Column[row]{name, count}, totals...)

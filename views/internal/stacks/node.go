@@ -9,6 +9,7 @@ import (
 	"fyne.io/fyne/v2"
 
 	"proflens/internal/caption"
+	"proflens/internal/describe"
 	"proflens/model"
 	"proflens/views/internal/panel"
 )
@@ -61,11 +62,8 @@ func Neighbour(tree panel.Tree, n model.Node, near []model.Node, function string
 }
 
 // Figures returns the lines of a node's tooltip.
-func Figures(n model.Node, h model.Header, scale panel.Scale) []string {
-	lines := caption.Figures(n, h)
-	if h.Compared && scale.Base != scale.New {
-		lines = append(lines, string(scale.Mode)+": "+scale.FormatChange(n.BaseCum, n.Cum, h.Type.Unit)+" ("+scale.FormatRatio(n.BaseCum, n.Cum)+")")
-	}
+func Figures(n model.Node, h model.Header, scale describe.Scale) []string {
+	lines := caption.Figures(n, h, scale)
 	if n.File != n.Name {
 		lines = append(lines, n.File)
 	}

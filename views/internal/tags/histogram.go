@@ -9,6 +9,7 @@ import (
 	"fyne.io/fyne/v2/driver/desktop"
 	"fyne.io/fyne/v2/widget"
 
+	"proflens/internal/describe"
 	"proflens/internal/units"
 	"proflens/model"
 	"proflens/views/internal/ink"
@@ -32,7 +33,7 @@ type histogram struct {
 	bins   []bin
 	unit   string
 	header model.Header
-	scale  panel.Scale
+	scale  describe.Scale
 	// The bins from anchor to cursor are marked; cursor is -1 when none is.
 	anchor, cursor           int
 	dragging, focused, shift bool
@@ -53,7 +54,7 @@ func newHistogram(host *panel.Host, picked func(from, to int64)) *histogram {
 
 func (h *histogram) CreateRenderer() fyne.WidgetRenderer { return widget.NewSimpleRenderer(h.raster) }
 
-func (h *histogram) show(k key, header model.Header, scale panel.Scale) {
+func (h *histogram) show(k key, header model.Header, scale describe.Scale) {
 	h.bins, h.unit, h.header, h.scale = k.bins, k.Unit, header, scale
 	h.mark(-1, -1)
 }

@@ -4,20 +4,21 @@ package tags
 import (
 	"cmp"
 	"context"
+	"math"
 	"slices"
 	"strings"
 
 	"fyne.io/fyne/v2"
 
+	"proflens/internal/describe"
 	"proflens/internal/search"
 	"proflens/internal/tabular"
-	"proflens/internal/units"
 	"proflens/model"
 	"proflens/views/internal/control"
 	"proflens/views/internal/grid"
 	"proflens/views/internal/look"
 	"proflens/views/internal/panel"
-	"proflens/views/internal/sides"
+	"proflens/views/internal/present"
 )
 
 // Panel lists the keys on the left, and the values of one on the right.
@@ -46,10 +47,7 @@ type key struct {
 func (k key) name() string { return k.Key }
 
 // A value is a row on the right. The last stands for the samples without the tag.
-type value struct {
-	model.TagRow
-	untagged bool
-}
+type value = describe.Part
 
 type report struct {
 	header model.Header
@@ -116,14 +114,7 @@ func (p *Panel) showHint() {
 func prepare(tags model.Tags) report {
 	r := report{header: tags.Header}
 	for _, tag := range tags.Tags {
-		k := key{Tag: tag, values: make([]value, 0, len(tag.Rows)+1), bins: binsOf(tag)}
-		for _, row := range tag.Rows {
-			k.values = append(k.values, value{TagRow: row})
-		}
-		if tag.Untagged != 0 || tag.BaseUntagged != 0 {
-			k.values = append(k.values, value{model.TagRow{Value: "(untagged)", Total: tag.Untagged, Base: tag.BaseUntagged}, true})
-		}
-		r.keys = append(r.keys, k)
+		r.keys = append(r.keys, key{Tag: tag, values: describe.TagParts(tag), bins: binsOf(tag)})
 	}
 	// Keys that no sample in this view has go last, or the panel might open on one.
 	slices.SortStableFunc(r.keys, func(a, b key) int { return min(len(b.Rows), 1) - min(len(a.Rows), 1) })
@@ -132,10 +123,10 @@ func prepare(tags model.Tags) report {
 
 func (p *Panel) show(r report) {
 	p.header = r.header
-	count := grid.Amount("Values", "", 0, look.Plain, func(k key) int64 { return int64(len(k.Rows)) })
+	count := present.Column(describe.Amount("Values", "", "", func(k key) int64 { return int64(len(k.Rows)) }), r.keys)
 	count.Width, count.Spare = 72, grid.Aside
-	name := grid.Text("Tag", 90, 1, look.Plain, key.name)
-	name.Wish = grid.WishFor(r.keys, key.name)
+	name := present.Column(describe.Names("Tag", key.name), r.keys)
+	name.Width = 90
 	p.keys.Set([]grid.Column[key]{name, count}, r.keys)
 	if empty := r.header.Kept == 0 && r.header.Base.Kept == 0; empty || len(r.keys) == 0 {
 		p.showValues(key{Tag: model.Tag{Key: p.current.Key}})
@@ -156,36 +147,23 @@ func (p *Panel) show(r report) {
 
 func (p *Panel) showValues(k key) {
 	p.current = k
-	label := func(v value) string {
-		if k.Numeric && !v.untagged {
-			return units.Format(v.Number, k.Unit)
+	values := describe.TagValues(k.Tag)
+	label := func(v value) string { return values.Cell(v).Text }
+	name := present.Column(values, k.values)
+	name.Width, name.Grow = 120, 1.4
+	name.Compare = func(a, b value) int {
+		return cmp.Or(cmp.Compare(a.Number, b.Number), strings.Compare(a.Value, b.Value))
+	}
+	name.Cell = func(v value) grid.Cell {
+		cell := present.Cell(values.Cell(v))
+		if p.kept(v) {
+			cell.Badge, cell.BadgeTone = "kept", look.Accent
 		}
-		return v.Value
+		return cell
 	}
-	name := grid.Column[value]{
-		Title: "Value", Width: 120, Grow: 1.4, Wish: grid.WishFor(k.values, label),
-		Compare: func(a, b value) int {
-			return cmp.Or(cmp.Compare(a.Number, b.Number), strings.Compare(a.Value, b.Value))
-		},
-		Value: func(v value) tabular.Cell { return tabular.Text(v.Value) },
-		Cell: func(v value) grid.Cell {
-			cell := grid.Cell{Text: label(v)}
-			if v.untagged {
-				cell.Tone = look.Muted
-			} else if k.Numeric {
-				cell.Tip = units.Count(v.Number) + " " + k.Unit
-			}
-			if p.kept(v) {
-				cell.Badge, cell.BadgeTone = "kept", look.Accent
-			}
-			return cell
-		},
-	}
-	// The untagged rest does not set the length of the bars: it would often dwarf them.
-	columns := append([]grid.Column[value]{name},
-		sides.Total(k.values[:len(k.Rows)], p.header, p.state.Scale, func(v value) (int64, int64) { return v.Base, v.Total })...)
+	columns := append([]grid.Column[value]{name}, p.figures(k)...)
 	columns = append(columns, grid.Column[value]{
-		Title: "Filter", Width: 66, Spare: 1, OnTap: func(v value) { p.host.AddFilter(p.filter(model.TagIgnore, v)) },
+		Title: "Filter", Width: 66, Spare: 3, OnTap: func(v value) { p.host.AddFilter(p.filter(model.TagIgnore, v)) },
 		Cell: func(value) grid.Cell { return grid.Cell{Text: "Exclude", Tone: look.Accent} },
 	})
 	var keep func(value) bool
@@ -203,8 +181,26 @@ func (p *Panel) showValues(k key) {
 	p.host.ActionsChanged()
 }
 
+func (p *Panel) figures(k key) []grid.Column[value] {
+	// The untagged rest does not set the length of the bars: it would often dwarf them.
+	tagged := k.values[:len(k.Rows)]
+	described := describe.Parts(p.header, p.header.Total, p.state.Scale, func(v value) describe.Part { return v })
+	columns := present.Columns(described, tagged)
+	if p.header.Compared {
+		return columns
+	}
+	size := described[0].Size
+	full := present.Largest(tagged, size)
+	return append(columns, grid.Column[value]{Width: 70, Grow: 1, Spare: grid.Aside, Cell: func(v value) grid.Cell {
+		if share := math.Abs(size(v)) / full; share <= 1 {
+			return grid.Cell{Bar: share}
+		}
+		return grid.Cell{} // cut to fit, the bar would pass for that of the largest value
+	}})
+}
+
 func (p *Panel) filter(kind model.FilterKind, v value) model.Filter {
-	if v.untagged {
+	if v.Rest {
 		return model.Filter{Kind: kind, Match: model.MatchUntagged, Key: p.current.Key}
 	}
 	return model.Filter{Kind: kind, Match: model.MatchExact, Key: p.current.Key, Text: v.Value}

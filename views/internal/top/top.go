@@ -50,8 +50,8 @@ func (p *Panel) Pause() {
 func (p *Panel) Update(s panel.State) {
 	p.paused = false
 	p.table.Follow(s)
-	top := p.host.Backend().Top
-	panel.Load(p.loader, s, func(ctx context.Context) (model.Top, error) { return top(ctx, s.Query) }, func(report model.Top) {
+	backend := p.host.Backend()
+	panel.Load(p.loader, s, func(ctx context.Context) (model.Top, error) { return functions.LoadTop(ctx, backend, s.Query) }, func(report model.Top) {
 		p.table.ScrollToTop()
 		p.table.Show(functions.TopColumns(s.Query, report), report.Rows)
 		if len(report.Rows) == 0 {
@@ -87,6 +87,9 @@ func (p *Panel) Reveal(function string) {
 		p.table.RevealFunction(function)
 	}
 }
+
+// SelectFirst implements panel.Starter.
+func (p *Panel) SelectFirst() { p.table.Step(1) }
 
 // StepMatch implements panel.Stepper.
 func (p *Panel) StepMatch(by int) { p.table.Step(by) }

@@ -9,6 +9,7 @@ import (
 	"fyne.io/fyne/v2"
 
 	"proflens/internal/background"
+	"proflens/internal/describe"
 	"proflens/internal/tabular"
 	"proflens/model"
 	"proflens/views/internal/control"
@@ -35,7 +36,7 @@ type Panel struct {
 	// wasCursor stands for the cursor while there is no tree, so that a reload keeps the view.
 	wasCursor stacks.Bookmark
 	selected  string
-	scale     panel.Scale
+	scale     describe.Scale
 	compare   func(a, b *model.Node) int
 }
 

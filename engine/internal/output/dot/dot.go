@@ -10,6 +10,7 @@ import (
 
 	"proflens/engine/internal/report/graph/draw"
 	"proflens/internal/caption"
+	"proflens/internal/describe"
 	"proflens/internal/palette"
 	"proflens/internal/plain"
 	"proflens/model"
@@ -22,7 +23,7 @@ func Write(w io.Writer, title string, g model.Graph) error {
 	fmt.Fprintln(out, "\tnode [shape=box, style=filled, fontname=monospace];\n\tedge [fontname=monospace, fontsize=10];")
 	for i, labels := range draw.Labels(g) {
 		n := g.Nodes[i]
-		fill := palette.For(false).Fill(palette.Of(caption.AsNode(n), g.Compared))
+		fill := palette.For(false).Fill(palette.In(g.Header, caption.AsNode(n), describe.Unscaled))
 		fmt.Fprintf(out, "\tn%d [label=<%s>, tooltip=%s, fillcolor=\"#%02x%02x%02x\"];\n", i, markup(labels), quote(n.Name), fill.R, fill.G, fill.B)
 	}
 	for _, e := range g.Edges {

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"proflens/internal/caption"
+	"proflens/internal/describe"
 	"proflens/internal/palette"
 	"proflens/internal/plain"
 	"proflens/model"
@@ -51,7 +52,7 @@ func CallGraphSVG(w io.Writer, page Graph, g model.Graph) error {
 		n := caption.AsNode(g.Nodes[i])
 		fmt.Fprintf(out, `<g><title>%s</title><rect x="%.1f" y="%.1f" width="%.1f" height="%.1f" rx="3" fill="%s" stroke="%s" stroke-width="0.6"/>`,
 			escape(caption.Name(n)+"\n"+page.figures(n)), box.Min.X, box.Min.Y, box.Max.X-box.Min.X, box.Max.Y-box.Min.Y,
-			hex(scheme.Fill(palette.Of(n, g.Compared))), arrowColor)
+			hex(scheme.Fill(palette.In(g.Header, n, describe.Unscaled))), arrowColor)
 		for _, l := range box.Labels {
 			writeLabel(out, l)
 		}

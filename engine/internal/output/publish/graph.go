@@ -11,9 +11,9 @@ import (
 	"strings"
 
 	"proflens/internal/caption"
+	"proflens/internal/describe"
 	"proflens/internal/palette"
 	"proflens/internal/plain"
-	"proflens/internal/units"
 	"proflens/model"
 )
 
@@ -23,7 +23,9 @@ type Graph struct {
 	Query       model.Query
 	Options     model.TreeOptions
 	Header      model.Header
-	Layout      func(context.Context, model.Viewport) (model.Flame, error)
+	// Scale is needed for a comparison.
+	Scale  describe.Scale
+	Layout func(context.Context, model.Viewport) (model.Flame, error)
 }
 
 // boxes lays the whole graph out, and keeps the widest boxes when there are more than most.
@@ -40,20 +42,13 @@ func (g Graph) boxes(ctx context.Context, pixels, most int) ([]model.Node, error
 	return boxes, nil
 }
 
-// summary says what the figures are and how much of the profile the filters keep.
-func (g Graph) summary() string {
-	side := func(t model.Totals) string {
-		text := units.Format(t.Total, g.Header.Type.Unit)
-		if t.Kept != t.Total {
-			text = units.Percent(units.Share(t.Kept, t.Total)) + " of " + text
-		}
-		return text
-	}
-	text := side(g.Header.Totals)
+func (g Graph) summary() string { return plain.Text(describe.Summary(g.Header)) }
+
+func (g Graph) tint(n model.Node) palette.Tint {
 	if g.Header.Compared {
-		text = side(g.Header.Base) + " before, " + text + " after"
+		return palette.OfChange(n, g.Scale)
 	}
-	return plain.Text(g.Header.Type.Name) + ": " + text
+	return palette.Of(n)
 }
 
 // legend says how to read the graph.
@@ -72,7 +67,8 @@ func (g Graph) legend() string {
 	case model.WidthsLarger:
 		widths = "the larger side"
 	}
-	return text + " Orange ▲ grew, blue ▼ shrank, grey is unchanged or within noise. Widths are of " + widths + "."
+	text += " Orange ▲ grew and blue ▼ shrank. Pale colours without an arrow are within noise. Widths are of " + widths + ". "
+	return strings.TrimSpace(text + g.Scale.Sentence())
 }
 
 func (g Graph) flags() []string {
@@ -92,7 +88,7 @@ func (g Graph) noteLines() []string {
 }
 
 func (g Graph) figures(n model.Node) string {
-	return strings.Join(caption.Figures(n, g.Header), "\n")
+	return strings.Join(caption.Figures(n, g.Header, g.Scale), "\n")
 }
 
 func arrow(t palette.Tint) string { return [...]string{"▼ ", "", "▲ "}[t.Trend()+1] }

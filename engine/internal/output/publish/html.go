@@ -9,6 +9,7 @@ import (
 	"unicode/utf16"
 
 	"proflens/internal/caption"
+	"proflens/internal/describe"
 	"proflens/internal/palette"
 	"proflens/internal/plain"
 	"proflens/model"
@@ -47,7 +48,7 @@ func HTML(ctx context.Context, w io.Writer, r Report) error {
 	p := page{
 		Title: plain.Text(r.Title), Summary: r.summary(), Legend: r.legend(),
 		Flags: r.flags(), Note: r.noteLines(), Flame: r.flameData(boxes),
-		Verdict: plain.Text(r.Diff.Verdict.Sentence), Context: plain.Text(r.Diff.Verdict.Context),
+		Verdict: plain.Text(r.Diff.Verdict.Sentence), Context: plain.Text(describe.Grounds(r.Diff.Verdict)),
 		Findings: r.findingTables(), Tables: append(r.functionTables(), r.tagTables()...),
 	}
 	for _, note := range r.Header.Notes {
@@ -96,7 +97,7 @@ func (r Report) flameData(boxes []model.Node) flameData {
 	var looks pool[flameLook]
 	d := flameData{Boxes: []int{}}
 	for _, n := range boxes {
-		tint := palette.Of(n, r.Header.Compared)
+		tint := r.tint(n)
 		look := flameLook{hex(palette.For(false).Fill(tint)), hex(palette.For(true).Fill(tint)), arrow(tint), n.Inlined}
 		left, right := int(math.Round(n.From*flameUnits)), int(math.Round(n.To*flameUnits))
 		d.Boxes = append(d.Boxes, n.Depth, left, right-left, names.add(caption.Name(n)), figures.add(r.figures(n)), looks.add(look))

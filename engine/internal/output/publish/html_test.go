@@ -15,7 +15,7 @@ func TestAReportStatesTheVerdictAndItsFindings(t *testing.T) {
 	}}
 	r.Diff.Verdict = model.Verdict{Sentence: "f<int> regressed", Context: "Equal runs.", Findings: []model.Finding{{
 		Frame: model.Frame{Name: "f<int>"}, Direction: model.Regressed,
-		Base: 108, New: 404, BaseSamples: 27, NewSamples: 101, Share: 0.12, Low: 0.08, High: 0.16,
+		Base: 108, New: 404, BaseSamples: 27, NewSamples: 101, Share: 0.12, Low: 0.08, High: 0.16, Chain: []string{"main", "f<int>"},
 	}}}
 	var page strings.Builder
 	if err := HTML(t.Context(), &page, r); err != nil {
@@ -23,7 +23,8 @@ func TestAReportStatesTheVerdictAndItsFindings(t *testing.T) {
 	}
 	for _, want := range []string{
 		`<p class="verdict">f&lt;int&gt; regressed</p>`, "Equal runs.",
-		"<td>regressed<td>108 ms<td>404 ms<td>12.0%<td>8.0% to 16.0%<td>27 → 101<td>f&lt;int&gt;",
+		`<td>108 ms<td>404 ms<td class="regressed">&#43;12.0%<td class="muted">&#43;8.0% to &#43;16.0%<td class="muted">27 → 101`,
+		`<td>f&lt;int&gt; <small class="regressed">regressed</small><div class="quiet">in main → f&lt;int&gt;</div>`,
 	} {
 		if !strings.Contains(page.String(), want) {
 			t.Errorf("the report lacks %s", want)

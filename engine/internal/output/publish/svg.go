@@ -66,7 +66,7 @@ func (g Graph) writeBox(out io.Writer, n model.Node, top int, scheme *palette.Sc
 	if n.Inlined {
 		gap = 0
 	}
-	name, tint := caption.Name(n), palette.Of(n, g.Header.Compared)
+	name, tint := caption.Name(n), g.tint(n)
 	fmt.Fprintf(out, `<g><title>%s</title><rect x="%.1f" y="%d" width="%.1f" height="%d" fill="%s"/>`,
 		escape(name+"\n"+g.figures(n)), x, y+gap, w, svgRow-gap, hex(scheme.Fill(tint)))
 	if label := fit(arrow(tint), name, int((w-5)/svgCharacter)); label != "" {

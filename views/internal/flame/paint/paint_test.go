@@ -61,7 +61,7 @@ func TestHitTestingAgreesWithThePixels(t *testing.T) {
 				t.Fatalf("seed %d: %v hits %s, whose box is %v", seed, at, n.Name, box)
 			}
 			// A box's last line of pixels is clear of its label.
-			if hit && at.Y == grid.y(n.Depth)+grid.Row-1 && at.Y > 2*grid.Row && at.X == box.Min.X && dst.RGBAAt(at.X, at.Y) != light.Boxes.Fill(palette.Of(n, false)) {
+			if hit && at.Y == grid.y(n.Depth)+grid.Row-1 && at.Y > 2*grid.Row && at.X == box.Min.X && dst.RGBAAt(at.X, at.Y) != light.Boxes.Fill(palette.Of(n)) {
 				t.Fatalf("seed %d: %v hits %s, but has another colour", seed, at, n.Name)
 			}
 		}

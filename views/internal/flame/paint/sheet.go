@@ -4,6 +4,7 @@ package paint
 import (
 	"sort"
 
+	"proflens/internal/describe"
 	"proflens/internal/palette"
 	"proflens/model"
 )
@@ -14,6 +15,9 @@ type Sheet struct {
 	model.Viewport
 	boxes []model.Node
 	tints []palette.Tint
+	// scale is what the tints of a comparison show changes under.
+	scale    describe.Scale
+	compared bool
 	// rows[d] is the index of the first box at depth d, and the last entry is len(boxes).
 	rows []int
 	// crowds[d] are the spans at depth d that hold only boxes too thin to be laid out.
@@ -23,26 +27,41 @@ type Sheet struct {
 type span struct{ from, to float64 }
 
 // NewSheet does the work that need not be repeated for each frame. Call it off the UI thread.
+// A comparison has its colours once it is Scaled.
 func NewSheet(flame model.Flame, covers model.Viewport, compared bool) *Sheet {
-	s := &Sheet{Viewport: covers, boxes: flame.Boxes, tints: make([]palette.Tint, len(flame.Boxes))}
+	s := &Sheet{Viewport: covers, boxes: flame.Boxes, compared: compared, tints: make([]palette.Tint, len(flame.Boxes))}
 	byName := map[string]palette.Tint{}
 	for i := range s.boxes {
 		n := &s.boxes[i]
 		for len(s.rows) <= n.Depth {
 			s.rows = append(s.rows, i)
 		}
+		if compared || n.Depth == 0 {
+			continue
+		}
 		tint, known := byName[n.Name]
 		if !known {
-			tint = palette.Of(*n, compared)
-			if !compared && n.Depth > 0 {
-				byName[n.Name] = tint
-			}
+			tint = palette.Of(*n)
+			byName[n.Name] = tint
 		}
 		s.tints[i] = tint
 	}
 	s.rows = append(s.rows, len(s.boxes))
 	s.findCrowds()
 	return s
+}
+
+// Scaled returns the sheet with the colours of the changes under a scale.
+func (s *Sheet) Scaled(scale describe.Scale) *Sheet {
+	if s == nil || !s.compared || s.scale == scale {
+		return s
+	}
+	scaled := *s
+	scaled.scale, scaled.tints = scale, make([]palette.Tint, len(s.boxes))
+	for i, n := range s.boxes {
+		scaled.tints[i] = palette.OfChange(n, scale)
+	}
+	return &scaled
 }
 
 // findCrowds marks where callees were left out, which would otherwise look like flat time.

@@ -1,0 +1,44 @@
+package cli
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/google/pprof/profile"
+
+	"proflens/fixtures"
+)
+
+// words is the output with single spaces between its words.
+func words(t *testing.T, line string) string {
+	t.Helper()
+	return strings.Join(strings.Fields(cli(t, strings.Fields(line)...).out), " ")
+}
+
+func TestScalingAppliesToEveryComparedTable(t *testing.T) {
+	inFolder(t, map[string]*profile.Profile{
+		"a": fixtures.Stacks("main;work 30 k=v\nmain;rest 70 k=w"), "b": fixtures.Stacks("main;work 100 k=v\nmain;rest 100 k=w"),
+	})
+	for _, command := range []string{"diff a b", "tags --base a b", "peek --base a main b", "list --base a work b"} {
+		if got := words(t, command+" --scaling absolute"); !strings.Contains(got, "30 100 +70") {
+			t.Errorf("as measured, %s prints %s", command, got)
+		}
+		if got := words(t, command+" --scaling shares"); !strings.Contains(got, "30.0% 50.0% +20.0%") || !strings.Contains(got, "Figures are shares") {
+			t.Errorf("by shares, %s prints %s", command, got)
+		}
+	}
+	if got := cli(t, "diff", "--scaling", "per-second", "a", "b"); got.status != exitDone || !strings.Contains(got.err, "does not record its duration") {
+		t.Errorf("per second without a duration gives %+v", got)
+	}
+}
+
+func TestMarkdownOfADiffIsFitToPost(t *testing.T) {
+	before, after := fixtures.Sample()
+	inFolder(t, map[string]*profile.Profile{"before": before, "after": after})
+	got := cli(t, "diff", "--format", "markdown", "before", "after").out
+	headline, _, _ := strings.Cut(got, "\n")
+	if !strings.HasPrefix(headline, "### ") || !strings.Contains(headline, "thumb.sharpen`") ||
+		!strings.Contains(got, "thumb.sharpen` _regressed_") || strings.Count(got, "\n") > 35 {
+		t.Errorf("the Markdown is\n%s", got)
+	}
+}

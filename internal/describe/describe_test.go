@@ -1,0 +1,121 @@
+package describe
+
+import (
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"proflens/model"
+)
+
+var cpu = model.Header{
+	Type: model.SampleType{Name: "cpu", Unit: "ms"}, Compared: true,
+	Totals: model.Totals{Total: 400, Kept: 400}, Base: model.Totals{Total: 100, Kept: 100},
+}
+
+func printed(markdown bool, write func(Printer)) string {
+	var out strings.Builder
+	write(Printer{Out: &out, Markdown: markdown})
+	return strings.ReplaceAll(out.String(), "\u00a0", " ")
+}
+
+func TestScales(t *testing.T) {
+	runs := func(seconds time.Duration) []model.Info { return []model.Info{{Duration: seconds * time.Second}} }
+	measured := Sides{Header: cpu, Scaling: model.Scaling{Factor: 1, Unchanged: 2}, Base: runs(1), New: runs(5)}
+	longer, snapshots, timeless := measured, measured, measured
+	longer.Scaling = model.Scaling{Scaled: true, Factor: 3, Unchanged: 3}
+	snapshots.Scaling.Snapshot = true
+	timeless.New = runs(0)
+	for _, c := range []struct {
+		sides   Sides
+		mode    Mode
+		want    string
+		refused bool
+	}{
+		{measured, Auto, "+90.0 ms", false},
+		{measured, Scaled, "+30.0 ms", false},
+		{measured, Shares, "0%", false},
+		{measured, PerSecond, "-6.00 ms/s", false},
+		{longer, Auto, "+10.0 ms", false},
+		{longer, Absolute, "+90.0 ms", false},
+		{snapshots, Scaled, "+90.0 ms", true},
+		{snapshots, Shares, "+90.0 ms", true},
+		{timeless, PerSecond, "+90.0 ms", true},
+	} {
+		scale, err := c.sides.Scale(c.mode)
+		if got := scale.FormatChange(30, 120, "ms"); got != c.want || (err != nil) != c.refused {
+			t.Errorf("%s of %+v gives %s (%v), want %s", c.mode, c.sides.Scaling, got, err, c.want)
+		}
+	}
+}
+
+func TestAFactorNeverRoundsToNothing(t *testing.T) {
+	for factor, want := range map[float64]string{2: "Scaled: new ÷ 2.00", 0.5: "Scaled: new × 2.00", 0.0001: "Scaled: new × 10,000"} {
+		if got := (Scale{Mode: Scaled, Base: 1, New: 1 / factor}).Label(); got != want {
+			t.Errorf("%v reads %q, want %q", factor, got, want)
+		}
+	}
+}
+
+func TestAScaledChangeSaysSo(t *testing.T) {
+	scale := Scale{Mode: Scaled, Base: 1, New: 0.5}
+	if got := DiffFlat.Compare("ms", scale).Change.Label(); got != "Scaled Δ flat" {
+		t.Errorf("the column is headed %q", got)
+	}
+	if got := scale.Phrase(10, 12, "ms") + "; " + scale.Phrase(10, 0, "ms"); got != "-40.0% after scaling; gone" {
+		t.Errorf("the phrases are %q", got)
+	}
+}
+
+func TestOneDescriptionGivesTextMarkdownAndCSV(t *testing.T) {
+	rows := []model.DiffRow{
+		{Frame: model.Frame{Name: "a|b"}, Cost: model.Cost{BaseFlat: 100, BaseCum: 100}, FlatChange: model.Improved},
+		{Frame: model.Frame{Name: "c"}},
+	}
+	columns := Diff(model.Query{}, cpu, Unscaled)
+	table := func(p Printer) { p.Table(Tabulate(Narrowed(columns, 0), rows, 1)) }
+	want := "   Δ flat      Δ cum   function\n -100 ms*   -100 ms   a|b (gone)\n … 1 more rows\n * beyond noise\n\n"
+	if got := printed(false, table); !slices.Equal(strings.Fields(got), strings.Fields(want)) {
+		t.Errorf("the text is\n%s", got)
+	}
+	want = "| Function | Δ flat | Δ cum |\n| --- | ---: | ---: |\n| `a\\|b` _gone_ | **-100 ms** | -100 ms |\n\n"
+	if got := printed(true, table); !strings.HasPrefix(got, want) {
+		t.Errorf("the Markdown is\n%s", got)
+	}
+	var csv strings.Builder
+	if err := Records(columns, rows, "name", "base_flat", "absent").WriteCSV(&csv); err != nil || csv.String() != "name,base_flat\na|b,100\nc,0\n" {
+		t.Errorf("the CSV is (%v)\n%s", err, csv.String())
+	}
+}
+
+func TestFindingsShowTheirChainSideEffectsAndMoves(t *testing.T) {
+	d := model.Diff{Header: cpu, Verdict: model.Verdict{
+		Sentence: "Slower.", Context: "Equal runs.", Advice: "Record longer.",
+		Findings: []model.Finding{
+			{Frame: model.Frame{Name: "grow"}, Direction: model.Regressed, Base: 1, New: 21, Share: 0.2, Exact: true, Chain: []string{"main", "grow"}},
+			{Frame: model.Frame{Name: "gc"}, Direction: model.Regressed, Base: 2, New: 12, Share: 0.1, Exact: true,
+				Kind: model.SideEffect, Activity: "garbage collection", Cause: "grow"},
+		},
+		Moves: []model.Finding{{Frame: model.Frame{Name: "next"}, Direction: model.Moved, Kind: model.MovedCost, From: "old", Base: 5, New: 5, Share: 0.05}},
+	}}
+	got := strings.Join(strings.Fields(printed(false, func(p Printer) { p.Verdict(d, 0) })), " ")
+	want := "Slower. Equal runs. Record longer. base new of base total finding " +
+		"1.00 ms 21.0 ms +20.0% grow (regressed) in main → grow " +
+		"2.00 ms 12.0 ms +10.0% gc (side effect) garbage collection, caused by grow " +
+		"5.00 ms 5.00 ms 5.0% moved next (moved) from old"
+	if got != want {
+		t.Errorf("the verdict reads\n%s, want\n%s", got, want)
+	}
+}
+
+func TestOnlyTheRowsShownAreDescribed(t *testing.T) {
+	asked := 0
+	names := Names("Name", func(int) string {
+		asked++
+		return ""
+	})
+	if table := Tabulate([]Column[int]{names}, make([]int, 200_000), 30); asked != 30 || table.More != 199_970 {
+		t.Errorf("%d cells were worked out, and %d rows remain", asked, table.More)
+	}
+}

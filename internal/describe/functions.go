@@ -1,0 +1,135 @@
+package describe
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"proflens/internal/tabular"
+	"proflens/model"
+)
+
+// Top returns the columns of the table of functions.
+func Top(q model.Query, h model.Header) []Column[model.TopRow] {
+	flat := func(r model.TopRow) int64 { return r.Flat }
+	cum := func(r model.TopRow) int64 { return r.Cum }
+	flats, cums := Amount("Flat", "flat", h.Type.Unit, flat), Amount("Cum", "cum", h.Type.Unit, cum)
+	flats.Tip, cums.Tip = "The cost in the function itself", "The cost in the function and all that it calls"
+	flats.Tie = cums.Size
+	return []Column[model.TopRow]{
+		flats, Share("Flat %", h.Total, flat).Ranked(1),
+		cums.Ranked(2), Share("Cum %", h.Total, cum).Ranked(3),
+		Names(Noun(q), func(r model.TopRow) string { return r.Name }),
+	}
+}
+
+// DiffFlat and DiffCum are the figures of a comparison's table of functions.
+var (
+	DiffFlat = Figure[model.DiffRow]{
+		Name:   "flat",
+		Values: func(r model.DiffRow) (int64, int64) { return r.BaseFlat, r.Flat },
+		Tested: func(r model.DiffRow) model.Change { return r.FlatChange },
+	}
+	DiffCum = Figure[model.DiffRow]{
+		Name:   "cum",
+		Values: func(r model.DiffRow) (int64, int64) { return r.BaseCum, r.Cum },
+		Tested: func(r model.DiffRow) model.Change { return r.CumChange },
+	}
+)
+
+// Diff returns the columns of a comparison's table of functions.
+func Diff(q model.Query, h model.Header, scale Scale) []Column[model.DiffRow] {
+	flat, cum := DiffFlat.Compare(h.Type.Unit, scale), DiffCum.Compare(h.Type.Unit, scale)
+	flat.New.Field, cum.New.Field = "new_flat", "new_cum"
+	flat.Change.Tie = cum.Change.Size
+	cum.Base.Spare, cum.New.Spare, cum.Ratio.Spare = 3, 3, 4
+	name := Column[model.DiffRow]{Heading: Heading{Title: Noun(q), Field: "name"}, Cell: diffName}
+	return slices.Concat(flat.All(), cum.All(), []Column[model.DiffRow]{name})
+}
+
+func diffName(r model.DiffRow) Cell {
+	cell := Cell{Text: r.Name, Badge: presence(r.BaseCum != 0 || r.BaseFlat != 0, r.Cum != 0 || r.Flat != 0), BadgeTone: Muted}
+	switch {
+	case r.BaseName != "":
+		cell.Badge, cell.Note = Renamed, "was "+r.BaseName
+	case r.FlatChange == model.Moved || r.CumChange == model.Moved:
+		cell.Badge = Moved
+	case WithinNoise(r):
+	case cell.Badge == New:
+		cell.BadgeTone = Regressed
+	case cell.Badge == Gone:
+		cell.BadgeTone = Improved
+	}
+	return cell
+}
+
+// WithinNoise reports whether a row was tested, and shows no change.
+func WithinNoise(r model.DiffRow) bool {
+	return !beyondNoise(r.FlatChange) && !beyondNoise(r.CumChange) && (r.FlatChange == model.WithinNoise || r.CumChange == model.WithinNoise)
+}
+
+// Paths returns the columns for the binary and the file, each if any row has one.
+func Paths[T any](q model.Query, rows []T, frame func(T) model.Frame) []Column[T] {
+	var columns []Column[T]
+	add := func(title string, end func(string) string, path func(T) string) {
+		if slices.ContainsFunc(rows, func(row T) bool { return path(row) != "" }) {
+			columns = append(columns, pathColumn(title, end, path))
+		}
+	}
+	add("Binary", BaseName, func(row T) string { return frame(row).Binary })
+	if q.Granularity != model.Files {
+		add("File", folderAndName, func(row T) string { return frame(row).File })
+	}
+	return columns
+}
+
+// pathColumn shows the telling end of a path. The whole is on hover and in exports.
+func pathColumn[T any](title string, end func(string) string, path func(T) string) Column[T] {
+	return Column[T]{
+		Heading: Heading{Title: title, Role: PathRole},
+		Value:   func(row T) tabular.Cell { return tabular.Text(path(row)) },
+		Cell: func(row T) Cell {
+			cell := Cell{Text: end(path(row)), Tone: Muted}
+			if cell.Text != path(row) {
+				cell.Tip = path(row)
+			}
+			return cell
+		},
+	}
+}
+
+func folderAndName(path string) string {
+	folder := path[:max(len(path)-len(BaseName(path))-1, 0)]
+	return path[len(folder)-len(BaseName(folder)):]
+}
+
+// Sorted returns a copy of rows with the largest of a column first. Equal rows keep their order.
+func Sorted[T any](rows []T, by Column[T]) []T {
+	type key struct {
+		size, tie float64
+		at        int
+	}
+	keys := make([]key, len(rows))
+	for i, row := range rows {
+		keys[i] = key{size: math.Abs(by.Size(row)), at: i}
+		if by.Tie != nil {
+			keys[i].tie = math.Abs(by.Tie(row))
+		}
+	}
+	slices.SortFunc(keys, func(a, b key) int {
+		if a.size != b.size {
+			return cmp.Compare(b.size, a.size)
+		}
+		return cmp.Or(cmp.Compare(b.tie, a.tie), a.at-b.at)
+	})
+	sorted := make([]T, len(rows))
+	for i, k := range keys {
+		sorted[i] = rows[k.at]
+	}
+	return sorted
+}
+
+// Titled returns the column with a title, which must be among them.
+func Titled[T any](columns []Column[T], title string) Column[T] {
+	return columns[slices.IndexFunc(columns, func(c Column[T]) bool { return c.Title == title })]
+}

@@ -1,0 +1,191 @@
+package describe
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"math"
+	"time"
+
+	"proflens/internal/units"
+	"proflens/model"
+)
+
+// A Mode is a way to set the two sides of a comparison against each other. Its text is the value of --scaling.
+type Mode string
+
+// The modes. The zero Mode means Auto.
+const (
+	Auto      Mode = "auto"     // Absolute or Scaled, as the verdict says
+	Absolute  Mode = "absolute" // new minus base, as measured
+	Scaled    Mode = "scaled"   // the new side is divided by a factor first
+	Shares    Mode = "shares"
+	PerSecond Mode = "per-second"
+)
+
+// A Scale is a Mode other than Auto, with the factor for each side.
+type Scale struct {
+	Mode      Mode
+	Base, New float64
+	// Reason says why Auto chose this scale, as a phrase. It is empty where the user chose.
+	Reason string
+}
+
+// Unscaled leaves both sides as they are.
+var Unscaled = Scale{Mode: Absolute, Base: 1, New: 1}
+
+// Sides are the facts about a comparison that a scale is made from.
+type Sides struct {
+	Header  model.Header
+	Scaling model.Scaling
+	// Base and New are the runs.
+	Base, New []model.Info
+}
+
+// Scale returns the factors for a mode. Where the sides do not allow it, it returns those for Auto, and the cause.
+func (s Sides) Scale(mode Mode) (Scale, error) {
+	auto := Unscaled
+	if s.Scaling.Scaled && s.Scaling.Factor > 0 {
+		auto = Scale{Mode: Scaled, Base: 1, New: 1 / s.Scaling.Factor}
+	}
+	auto.Reason = s.Scaling.Reason
+	switch {
+	case !s.Header.Compared:
+		return Unscaled, nil
+	case mode == Absolute:
+		return Unscaled, nil
+	case cmp.Or(mode, Auto) == Auto:
+		return auto, nil
+	case s.Scaling.Snapshot:
+		return auto, errors.New("snapshots are compared as measured")
+	}
+	var base, next float64
+	var lack string
+	switch mode {
+	case Scaled:
+		base, next, lack = 1, s.Scaling.Unchanged, "the sides have no code in common to scale by"
+	case Shares:
+		base, next, lack = float64(s.Header.Base.Total), float64(s.Header.Total), "one side is empty"
+	case PerSecond:
+		base, next, lack = Duration(s.Base).Seconds(), Duration(s.New).Seconds(), "a profile does not record its duration"
+	default:
+		lack = fmt.Sprintf("%q is no way to scale", mode)
+	}
+	if base <= 0 || next <= 0 {
+		return auto, errors.New(lack)
+	}
+	return Scale{Mode: mode, Base: 1 / base, New: 1 / next}, nil
+}
+
+// Duration adds up the runs, and is 0 unless each has a duration.
+func Duration(runs []model.Info) time.Duration {
+	var sum time.Duration
+	for _, run := range runs {
+		if run.Duration <= 0 {
+			return 0
+		}
+		sum += run.Duration
+	}
+	return sum
+}
+
+// Label names the scale in a few words.
+func (s Scale) Label() string {
+	switch s.Mode {
+	case Scaled:
+		return "Scaled: new " + s.operation()
+	case Shares:
+		return "Shares"
+	case PerSecond:
+		return "Per second"
+	}
+	return "As measured"
+}
+
+// operation writes the factor as a number of at least 1, so that it never rounds to nothing.
+func (s Scale) operation() string {
+	sign, factor := "÷", 1/s.New
+	if s.New > 1 {
+		sign, factor = "×", s.New
+	}
+	if factor < 100 {
+		return fmt.Sprintf("%s %.2f", sign, factor)
+	}
+	return sign + " " + units.FormatFloat(factor, "")
+}
+
+// Sentence says what a change means under the scale. It is empty for plain new minus base.
+func (s Scale) Sentence() string {
+	switch {
+	case s.Mode == Scaled && s.Reason != "":
+		return "Changes are scaled (new " + s.operation() + ", minus base), because " + s.Reason + "."
+	case s.Mode == Scaled:
+		return "Changes are scaled (new " + s.operation() + ", minus base), so that unchanged code is equal."
+	case s.Mode == Shares:
+		return "Figures are shares of each side's own total."
+	case s.Mode == PerSecond:
+		return "Figures are per second of each side's recording."
+	}
+	return ""
+}
+
+// Change is the scaled difference of two values.
+func (s Scale) Change(base, next int64) float64 {
+	before, after := float64(base)*s.Base, float64(next)*s.New
+	// Rounding in the factors must not show as a change.
+	if s.Mode != Absolute && math.Abs(after-before) <= 1e-12*math.Abs(before) {
+		return 0
+	}
+	return after - before
+}
+
+// Format writes a scaled value.
+func (s Scale) Format(value float64, unit string) string {
+	switch {
+	case s.Mode == Shares:
+		return units.Percent(value)
+	case s.Mode == PerSecond && value != 0:
+		return units.FormatFloat(value, unit) + "/s"
+	}
+	return units.FormatFloat(value, unit)
+}
+
+// FormatChange writes the scaled difference of two values, with its sign.
+func (s Scale) FormatChange(base, next int64, unit string) string {
+	change := s.Change(base, next)
+	if change > 0 {
+		return "+" + s.Format(change, unit)
+	}
+	return s.Format(change, unit)
+}
+
+// Ratio is the change as a share of the base value; infinite where that is 0.
+func (s Scale) Ratio(base, next int64) float64 {
+	change := s.Change(base, next)
+	if change == 0 {
+		return 0
+	}
+	return change / math.Abs(float64(base)*s.Base)
+}
+
+// FormatRatio writes Ratio, or New or Gone when one side has nothing.
+func (s Scale) FormatRatio(base, next int64) string {
+	return cmp.Or(presence(base != 0, next != 0), units.SignedPercent(s.Ratio(base, next)))
+}
+
+// Phrase writes a change for running text, where no column's title can say that it is scaled: "+30 ms (+12.0%)".
+func (s Scale) Phrase(base, next int64, unit string) string {
+	word := presence(base != 0, next != 0)
+	switch {
+	case s.Mode == Scaled && word != "":
+		return word
+	case s.Mode == Scaled:
+		// A scaled difference beside the two figures would look like a wrong sum.
+		return s.FormatRatio(base, next) + " after scaling"
+	case s.Change(base, next) == 0:
+		return "no change"
+	case s.Mode == Shares:
+		return s.FormatChange(base, next, unit) + " of the total"
+	}
+	return s.FormatChange(base, next, unit) + " (" + s.FormatRatio(base, next) + ")"
+}

@@ -1,0 +1,84 @@
+package describe
+
+import (
+	"fmt"
+	"strings"
+
+	"proflens/internal/units"
+	"proflens/model"
+)
+
+// The words that mark a row, and the names of the rows that stand for a rest.
+const (
+	New      = "new"
+	Gone     = "gone"
+	Renamed  = "renamed"
+	Moved    = "moved"
+	Untagged = "(untagged)"
+	NoThread = "(no thread)"
+)
+
+// presence is New or Gone for what only one side has, and otherwise empty.
+func presence(inBase, inNew bool) string {
+	switch {
+	case inNew && !inBase:
+		return New
+	case inBase && !inNew:
+		return Gone
+	}
+	return ""
+}
+
+// Tested says what a test made of a change. It is empty without a test.
+func Tested(c model.Change) string {
+	if c == model.WithinNoise {
+		return "within noise"
+	}
+	return string(c)
+}
+
+// Noun is the title of the column of frames.
+func Noun(q model.Query) string {
+	switch q.Granularity {
+	case model.Files:
+		return "File"
+	case model.Lines:
+		return "Line"
+	case model.Addresses:
+		return "Address"
+	}
+	return "Function"
+}
+
+// BaseName returns the last part of a path from any system.
+func BaseName(path string) string { return path[strings.LastIndexAny(path, `/\`)+1:] }
+
+// Kept says how much of one side the filters keep: "41.3% of 1.50 s", or the total alone.
+func Kept(t model.Totals, unit string) string {
+	text := units.Format(t.Total, unit)
+	if t.Kept != t.Total {
+		return units.Percent(units.Share(t.Kept, t.Total)) + " of " + text
+	}
+	return text
+}
+
+// Summary says what a report's figures are, and how much of the profile the filters keep.
+func Summary(h model.Header) string {
+	if h.Compared {
+		return h.Type.Name + ": base " + Kept(h.Base, h.Type.Unit) + ", new " + Kept(h.Totals, h.Type.Unit)
+	}
+	// Not "samples": one record may stand for many.
+	records := " sample records"
+	if h.Samples == 1 {
+		records = " sample record"
+	}
+	return h.Type.Name + ": " + Kept(h.Totals, h.Type.Unit) + " in " + units.Count(int64(h.Samples)) + records
+}
+
+// Runs names the runs of one side of a comparison.
+func Runs(runs []model.Info) string {
+	if len(runs) > 1 {
+		return fmt.Sprintf("%s and %d more", runs[0].Name, len(runs)-1)
+	}
+	return runs[0].Name
+}
