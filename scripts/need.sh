@@ -59,8 +59,15 @@ check() {
 	Linux/slow-test)
 		program chromium chromium
 		program dwz dwz
+		program graphviz dot
+		program linux-perf perf
+		program nodejs node
+		program default-jdk-headless javac
+		program debuginfod debuginfod
+		program gcc-aarch64-linux-gnu aarch64-linux-gnu-gcc
 		header libgoogle-perftools-dev gperftools/profiler.h
-		data fonts-noto-cjk fonts-dejavu-core
+		header libjemalloc-dev jemalloc/jemalloc.h
+		data fonts-noto-cjk fonts-dejavu-core libc6-dev-arm64-cross
 		;;
 	*/make) program make make ;;
 	*/bench)

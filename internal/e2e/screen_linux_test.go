@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"io"
 	"net/url"
-	"os"
 	"os/exec"
 	"slices"
 	"strings"
@@ -14,6 +13,8 @@ import (
 
 	"github.com/jezek/xgb"
 	"github.com/jezek/xgb/xproto"
+
+	"proflens/internal/testinput"
 )
 
 // A screen is an X server without a window manager, and a connection to it.
@@ -28,14 +29,8 @@ func init() { xgb.Logger.SetOutput(io.Discard) } // it remarks on the missing Xa
 
 func newScreen(t *testing.T, options ...string) *screen {
 	t.Helper()
-	if _, err := exec.LookPath("Xvfb"); err != nil {
-		if os.Getenv("PROFLENS_REQUIRE_TESTDATA") == "1" {
-			t.Fatal(err)
-		}
-		t.Skip("needs Xvfb")
-	}
 	// With -displayfd the server takes a free display, and prints it once it is ready.
-	server := exec.Command("Xvfb", append([]string{"-displayfd", "1", "-screen", "0", "1280x800x24", "-nolisten", "tcp", "-noreset"}, options...)...)
+	server := exec.Command(testinput.Program(t, "Xvfb"), append([]string{"-displayfd", "1", "-screen", "0", "1280x800x24", "-nolisten", "tcp", "-noreset"}, options...)...)
 	out, err := server.StdoutPipe()
 	check(t, err)
 	check(t, server.Start())
