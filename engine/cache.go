@@ -84,7 +84,7 @@ func openCached(ctx context.Context, file *os.File, path string, size int64, opt
 // load reads the file itself, and reports whether it still is what the key stands for.
 func (c cachedFile) load(ctx context.Context, file *os.File, size int64, progress func(model.Progress)) (p *Profile, unchanged bool, err error) {
 	content := xxh3.New()
-	p, err = load(&watched{ctx: ctx, r: io.TeeReader(file, content), progress: progress, size: size}, likelySize(file, size))
+	p, err = load(&watched{ctx: ctx, r: io.TeeReader(file, content), progress: progress, size: size, file: file}, likelySize(file, size))
 	return p, keyOf(content) == c.key, err
 }
 

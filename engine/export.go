@@ -1,13 +1,13 @@
 package engine
 
 import (
-	"bytes"
 	"context"
 	"io"
 
 	"github.com/klauspost/compress/gzip"
 	"google.golang.org/protobuf/encoding/protowire"
 
+	"proflens/engine/internal/load/builder"
 	"proflens/engine/internal/load/merge"
 	"proflens/engine/internal/output/export"
 	"proflens/engine/internal/query/view"
@@ -36,10 +36,10 @@ func (a *Analysis) WritePprof(ctx context.Context, w io.Writer, q model.Query) e
 			_, err = out.Write(suffix)
 		}
 	default:
-		var data []byte
-		data, err = a.rewrite(ctx, q, position)
+		var b *builder.Builder
+		b, err = a.rewrite(ctx, q, position)
 		if err == nil {
-			_, err = io.Copy(out, &watched{ctx: ctx, r: bytes.NewReader(data)})
+			_, err = writeBuilt(ctx, out, b)
 		}
 	}
 	if err != nil {
@@ -60,14 +60,17 @@ func (a *Analysis) pristineSuffix(ctx context.Context, q model.Query, position i
 		if position == a.standard {
 			return []byte{}, nil
 		}
+		if !catalogs[0].Index.Pristine() {
+			return nil, nil // WriteTo numbers its strings anew
+		}
 		field := protowire.AppendTag(nil, defaultSampleType, protowire.VarintType)
 		return protowire.AppendVarint(field, uint64(catalogs[0].Index.SampleTypes[position].Type)), nil
 	})
 }
 
-func (a *Analysis) rewrite(ctx context.Context, q model.Query, position int) ([]byte, error) {
+func (a *Analysis) rewrite(ctx context.Context, q model.Query, position int) (*builder.Builder, error) {
 	// Each side keeps the names that it was recorded with, which its binaries have too.
-	return withCatalogs(ctx, a.sides, func(catalogs []*view.Catalog) ([]byte, error) {
+	return withCatalogs(ctx, a.sides, func(catalogs []*view.Catalog) (*builder.Builder, error) {
 		s, err := a.views(ctx, catalogs, q)
 		if err != nil {
 			return nil, err
@@ -81,6 +84,15 @@ func (a *Analysis) rewrite(ctx context.Context, q model.Query, position int) ([]
 		}
 		return export.Pprof(ctx, sides, a.types, a.types[position].Name)
 	})
+}
+
+// writeBuilt writes uncompressed pprof, with a sample for each event.
+func writeBuilt(ctx context.Context, w io.Writer, b *builder.Builder) (int64, error) {
+	encoder, err := b.EncodeWithTimes(ctx)
+	if err != nil {
+		return 0, err
+	}
+	return io.Copy(w, encoder)
 }
 
 // WriteFolded writes the view of a query as folded stacks, in order of name. A

@@ -72,7 +72,7 @@ func decodeBuilt(ctx context.Context, b *builder.Builder) (*index.Index, error) 
 	if err != nil {
 		return nil, err
 	}
-	x, _, err := index.Read(encoder, int64(encoder.Size))
+	x, _, err := index.ReadWith(encoder, int64(encoder.Size), b.Events())
 	return x, err
 }
 

@@ -77,17 +77,35 @@ func withCatalogs[T any](ctx context.Context, profiles []*Profile, work func([]*
 // derive returns a profile whose index is change's copy of p's, such as one with
 // symbols added. The copy may share p's columns, and change may be called again.
 func (p *Profile) derive(ctx context.Context, info model.Info, change func(*index.Index) *index.Index) (*Profile, error) {
+	return p.deriveCatalog(ctx, info, func(from *view.Catalog) (*view.Catalog, error) {
+		return view.NewCatalog(change(from.Index)), nil
+	})
+}
+
+// revalue is derive for a copy that differs only in its values and events, and so shares p's names and other tables.
+func (p *Profile) revalue(ctx context.Context, info model.Info, change func(*index.Index) (*index.Index, error)) (*Profile, error) {
+	return p.deriveCatalog(ctx, info, func(from *view.Catalog) (*view.Catalog, error) {
+		x, err := change(from.Index)
+		return from.WithValues(x), err
+	})
+}
+
+func (p *Profile) deriveCatalog(ctx context.Context, info model.Info, change func(*view.Catalog) (*view.Catalog, error)) (*Profile, error) {
 	return withCatalogs(ctx, []*Profile{p}, func(catalogs []*view.Catalog) (*Profile, error) {
 		from := catalogs[0]
-		derived := newProfile(change(from.Index), p.kind, info)
-		derived.bake = p.bake
+		changed, err := change(from)
+		if err != nil {
+			return nil, err
+		}
+		derived := newProfile(changed.Index, p.kind, info)
+		derived.loaded, derived.bake = changed, p.bake
 		if from.Index.Keeper != nil {
 			derived.rebuild = func(ctx context.Context) (*view.Catalog, error) {
 				rebuilt, err := p.catalog(ctx, from)
 				if err != nil {
 					return nil, err
 				}
-				return view.NewCatalog(change(rebuilt.Index)), nil
+				return change(rebuilt)
 			}
 		}
 		return derived, nil

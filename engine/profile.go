@@ -13,6 +13,8 @@ import (
 	"sync"
 	"time"
 
+	"proflens/engine/internal/load/builder"
+	"proflens/engine/internal/load/merge"
 	"proflens/engine/internal/query/tags"
 	"proflens/engine/internal/query/view"
 	"proflens/engine/internal/store/index"
@@ -28,6 +30,10 @@ type Profile struct {
 	bare int
 	// inflated is the size of the input under its compression.
 	inflated int64
+	// lacksBinaries is set where more of the profiled programs would improve the stacks.
+	lacksBinaries bool
+	// binaries are those that it was opened with.
+	binaries []string
 	// symbolized is set in the result of Symbolize.
 	symbolized *symbolization
 
@@ -72,7 +78,11 @@ func newProfile(x *index.Index, kind string, info model.Info) *Profile {
 		}
 	}
 	info.TagKeys = tags.Names(x)
-	info.Samples, info.Locations, info.Functions = x.Samples(), len(x.Locations), len(x.Functions)
+	info.Samples, info.Locations, info.Functions = x.Records(), len(x.Locations), len(x.Functions)
+	info.Times = model.Times{}
+	if t := x.Events; t != nil {
+		info.Times = model.Times{Events: t.Len(), Span: time.Duration(t.End), Key: t.Clock.Key}
+	}
 	if info.FramesRead == 0 {
 		info.FramesRead, info.FramesStored = int64(len(x.Stacks)), int64(len(x.Stacks))
 	}
@@ -86,12 +96,25 @@ func newProfile(x *index.Index, kind string, info model.Info) *Profile {
 func (p *Profile) Info() model.Info { return p.info }
 
 // WriteTo writes the profile as uncompressed pprof protobuf: for a pprof file,
-// the very bytes that it held.
+// the very bytes that it held. In a recording with times, each event is a sample with a time label.
 func (p *Profile) WriteTo(w io.Writer) (written int64, err error) {
+	ctx := context.Background()
+	b, err := withCatalogs(ctx, []*Profile{p}, func(catalogs []*view.Catalog) (*builder.Builder, error) {
+		if catalogs[0].Index.Pristine() {
+			return nil, nil
+		}
+		return merge.Copy(ctx, catalogs[0].Index)
+	})
+	if err != nil {
+		return 0, err
+	}
+	if b != nil {
+		return writeBuilt(ctx, w, b)
+	}
 	// Going through a buffer keeps a fault on a mapped page out of the writer.
 	buffer := make([]byte, 1<<20)
 	for written < p.info.Size {
-		n, err := withCatalogs(context.Background(), []*Profile{p}, func(catalogs []*view.Catalog) (int, error) {
+		n, err := withCatalogs(ctx, []*Profile{p}, func(catalogs []*view.Catalog) (int, error) {
 			return copy(buffer, catalogs[0].Index.Bytes[written:]), nil
 		})
 		if err == nil {

@@ -22,6 +22,8 @@ type Info struct {
 	// TagKeys are sorted, and include PoolKey where it can be derived.
 	TagKeys  []string
 	Warnings []string
+	// Times is zero unless the profile records when its samples were taken.
+	Times Times
 
 	Samples, Locations, Functions int
 	// FramesRead counts the frames of all samples in the input, and
@@ -31,6 +33,16 @@ type Info struct {
 	Size, Memory int64
 	FromCache    bool
 	Phases       []Phase
+}
+
+// Times describes the times of a profile's samples.
+type Times struct {
+	// Events counts the samples that have a time.
+	Events int
+	// Span runs from the first of them to the end of the last.
+	Span time.Duration
+	// Key is the one of Info.TagKeys that holds the times, such as "time".
+	Key string
 }
 
 // A Mapping is a binary as it lay in the profiled process.

@@ -28,6 +28,14 @@ func (r TimeRange) String() string {
 	return bound(r.From) + ":" + bound(r.To)
 }
 
+// Words describes the range for a reader, such as "1.5s to 2s".
+func (r TimeRange) Words() string {
+	if r.To == 0 {
+		return r.From.String() + " to the end"
+	}
+	return r.From.String() + " to " + r.To.String()
+}
+
 // Set reads FROM:TO, such as 1.5s:2s. Either may be left out.
 func (r *TimeRange) Set(text string) error {
 	first, last, found := strings.Cut(text, ":")

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"strconv"
 	"strings"
 
 	"proflens/engine/internal/query/tags"
@@ -12,11 +13,21 @@ import (
 )
 
 // Tags splits the cost by every tag.
-func Tags(ctx context.Context, s Sides) (model.Tags, error) {
+func Tags(ctx context.Context, s Sides) (model.Tags, error) { return splitByTags(ctx, s, true) }
+
+// TagsWithoutTime leaves out the tag of the samples' times.
+func TagsWithoutTime(ctx context.Context, s Sides) (model.Tags, error) {
+	return splitByTags(ctx, s, false)
+}
+
+func splitByTags(ctx context.Context, s Sides, withTime bool) (model.Tags, error) {
 	var splits [2]tagSplit
 	header, err := s.Each(func(side int, v *view.View) (model.Totals, error) {
 		bySet, totals, err := setCosts(ctx, v)
 		splits[side] = splitTags(v.Tags(), bySet)
+		if err == nil && withTime && v.Events != nil {
+			err = splits[side].addTimes(ctx, v)
+		}
 		return totals, err
 	})
 	if err != nil {
@@ -79,6 +90,35 @@ func splitTags(table *tags.Table, bySet []int64) tagSplit {
 		}
 	}
 	return tagSplit{all, sum}
+}
+
+// addTimes adds the tag that a view's events stand for, with a row for each time at which one starts.
+func (s *tagSplit) addTimes(ctx context.Context, v *view.View) error {
+	passing, _, err := v.Passing(ctx)
+	if err != nil {
+		return err
+	}
+	e := v.Events
+	at := slices.IndexFunc(s.tags, func(t model.Tag) bool { return t.Key == e.Clock.Key }) // it is there if a label was blank
+	if at < 0 {
+		at, s.tags = len(s.tags), append(s.tags, model.Tag{Key: e.Clock.Key, Numeric: true, Unit: tags.TimeUnit(e.Clock), Untagged: s.sum})
+	}
+	tag := &s.tags[at]
+	first, end := e.Near(e.From, e.To)
+	for event := first; event < end; event++ {
+		cost := e.Weight(event, v.Column.Position) * v.Column.Factor
+		if cost == 0 || !passing[e.Samples[event]] {
+			continue
+		}
+		number := e.Clock.Tag(e.Times[event])
+		if len(tag.Rows) == 0 || tag.Rows[len(tag.Rows)-1].Number != number {
+			tag.Rows = append(tag.Rows, model.TagRow{Value: strconv.FormatInt(number, 10), Number: number})
+		}
+		tag.Rows[len(tag.Rows)-1].Total += cost
+		tag.Untagged -= cost
+	}
+	tag.Rows = slices.DeleteFunc(tag.Rows, func(row model.TagRow) bool { return row.Total == 0 })
+	return nil
 }
 
 // joinTags moves the base side's figures into the new side's tags, and sorts them.

@@ -47,9 +47,7 @@ type Builder struct {
 	values  [][]int64    // by sample type, then row; a column ends at its last value
 	// frames and stackBytes are the size of all samples' stacks, once written out.
 	frames, stackBytes int64
-	// repeats is what the samples weigh that share their stack with an earlier one; see timedBudget.
-	repeats int64
-	clock   clock
+	timing             timing
 
 	err atomic.Pointer[error]
 }
@@ -58,20 +56,20 @@ type Builder struct {
 type key struct {
 	stack  stacktable.ID
 	labels Labels
-	tick   int64
+	// timed is set where all the values come from events.
+	timed bool
 }
 
 func (k key) hash() uint64 {
-	return intern.Mix(intern.Mix(uint64(k.stack)<<32|uint64(k.labels)) + uint64(k.tick))
+	return intern.Mix(intern.Mix(uint64(k.stack)<<32 | uint64(k.labels)))
 }
 
 type sample struct {
 	key
 	depth, stackBytes uint32
-	repeat            bool
 }
 
-// A Row is a sample, valid until the next call of Sample or SampleAt.
+// A Row is a sample.
 type Row uint32
 
 // New returns an empty profile with the given sample types. More can be appended later.
@@ -91,7 +89,6 @@ func (b *Builder) Sample(stack []uint32, labels Labels) Row {
 type Stack struct {
 	id           stacktable.ID
 	depth, bytes uint32
-	repeat       bool
 }
 
 // Stacks is the first half of Sample, for many at once, and SampleOf the second, so that two cores can share it.
@@ -110,21 +107,20 @@ func (b *Builder) Stacks(all [][]uint32) []Stack {
 // Stack stores a list of locations, leaf first.
 func (b *Builder) Stack(locations []uint32) Stack {
 	b.framesRead += int64(len(locations))
-	stored := b.stacks.Len()
 	id := b.stacks.Intern(locations)
 	b.check(limits.StoredFrames, b.stacks.Len())
-	return Stack{id, uint32(len(locations)), uint32(packedSize(locations)), stored == b.stacks.Len()}
+	return Stack{id, uint32(len(locations)), uint32(packedSize(locations))}
 }
 
 // SampleOf finds or adds the sample with a stored stack.
-func (b *Builder) SampleOf(stack Stack, labels Labels) Row { return b.row(stack, labels, untimed) }
+func (b *Builder) SampleOf(stack Stack, labels Labels) Row { return b.row(stack, labels, false) }
 
-func (b *Builder) row(stack Stack, labels Labels, tick int64) Row {
-	k := key{stack.id, labels, tick}
+func (b *Builder) row(stack Stack, labels Labels, timed bool) Row {
+	k := key{stack.id, labels, timed}
 	if row, ok := b.find(k); ok {
 		return row
 	}
-	return b.addRow(sample{k, stack.depth, stack.bytes, stack.repeat})
+	return b.addRow(sample{k, stack.depth, stack.bytes})
 }
 
 func (b *Builder) find(k key) (Row, bool) {
@@ -138,9 +134,6 @@ func (b *Builder) addRow(s sample) Row {
 	b.samples = append(b.samples, s)
 	b.frames += int64(s.depth)
 	b.stackBytes += int64(s.stackBytes)
-	if s.repeat {
-		b.repeats += int64(s.depth) + sampleCost
-	}
 	b.check(limits.Depth, int64(s.depth))
 	b.check(limits.Samples, int64(len(b.samples)))
 	b.check(limits.Frames, b.frames)
@@ -151,6 +144,9 @@ func (b *Builder) addRow(s sample) Row {
 func (b *Builder) Add(row Row, sampleType int, value int64) {
 	if value == 0 {
 		return
+	}
+	if b.samples[row].timed {
+		b.addToEvent(sampleType, value)
 	}
 	for len(b.values) <= sampleType {
 		b.values = append(b.values, nil)
@@ -206,6 +202,7 @@ func (b *Builder) DropUnusedTypes() {
 	for i, column := range b.values {
 		if len(column) > 0 {
 			types, values = append(types, b.SampleTypes[i]), append(values, column)
+			b.timing.types = append(b.timing.types, i)
 		}
 	}
 	if len(types) > 0 {

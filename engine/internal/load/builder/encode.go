@@ -1,6 +1,7 @@
 package builder
 
 import (
+	"cmp"
 	"context"
 	"encoding/binary"
 	"io"
@@ -13,7 +14,7 @@ import (
 	"proflens/engine/internal/support/intern"
 )
 
-// Bytes returns the profile as uncompressed pprof.
+// Bytes returns the profile as uncompressed pprof, without its times: see Events.
 func (b *Builder) Bytes(ctx context.Context) ([]byte, error) {
 	e, err := b.Encode(ctx)
 	if err != nil {
@@ -32,10 +33,11 @@ type Encoder struct {
 	// Size is a little more than there is to read.
 	Size int
 
-	b                 *Builder
-	ctx               context.Context //nolint:containedctx // io.Reader has no place for one
-	timeKey, timeUnit uint64
-	// next counts through the samples, and then the entries of the tables.
+	b   *Builder
+	ctx context.Context //nolint:containedctx // io.Reader has no place for one
+	// times is set where each event is written as a sample, with labels for its time.
+	times *timeLabels
+	// next counts through the samples, any events to be written, and then the entries of the tables.
 	next  int
 	out   []byte
 	read  int
@@ -46,13 +48,15 @@ type Encoder struct {
 func (b *Builder) Encode(ctx context.Context) (*Encoder, error) {
 	b.check(limits.SampleTypes, int64(len(b.SampleTypes)))
 	b.check(limits.Size, b.tableBytes+b.stackBytes+int64(len(b.samples))*int64(len(b.SampleTypes)))
+	b.finishEvents()
 	if b.Err() != nil {
 		return nil, b.Err()
 	}
-	e := &Encoder{b: b, ctx: ctx, out: b.appendHeader(nil, b.clock.describe(b.Header))}
-	if b.clock.step != 0 {
-		e.timeKey, e.timeUnit = b.text(TimeKey), b.text("nanoseconds")
+	header := b.Header
+	if table := b.Events(); table != nil {
+		header.DurationNanos = cmp.Or(header.DurationNanos, table.End)
 	}
+	e := &Encoder{b: b, ctx: ctx, out: b.appendHeader(nil, header)}
 	e.Size = len(e.out) + b.room()
 	return e, nil
 }
@@ -78,28 +82,38 @@ func (e *Encoder) advance(size int) error {
 		if e.next%4096 == 0 && e.ctx.Err() != nil {
 			return e.ctx.Err()
 		}
-		if e.next < len(e.b.samples) {
+		switch event := e.next - len(e.b.samples); {
+		case event < 0:
 			e.writeSample(e.next)
-		} else if !e.writeEntry(e.next - len(e.b.samples)) {
-			break
+		case event < e.times.len():
+			e.writeEvent(event)
+		case !e.writeEntry(event - e.times.len()):
+			return nil
 		}
 	}
 	return nil
 }
 
 func (e *Encoder) writeSample(row int) {
-	b, s := e.b, e.b.samples[row]
-	if !b.packValues(row) {
+	b := e.b
+	if !b.written(row) || b.samples[row].timed && e.times != nil {
 		return
 	}
+	b.part = b.part[:0]
+	for sampleType := range b.SampleTypes {
+		b.part = binary.AppendUvarint(b.part, uint64(b.value(row, sampleType)))
+	}
+	b.record = e.sampleRecord(row)
+	e.out = appendRecord(e.out, 2, b.record)
+}
+
+// sampleRecord returns a row's stack and labels, with the values in b.part.
+func (e *Encoder) sampleRecord(row int) []byte {
+	b, s := e.b, e.b.samples[row]
 	e.stack = b.stacks.Append(e.stack[:0], s.stack)
 	r := appendStack(b.record[:0], e.stack, s.stackBytes)
 	r = appendRecord(r, 2, b.part)
-	r = append(r, b.labelSets.At(uint32(s.labels))...)
-	if s.tick != untimed {
-		r = b.appendLabel(r, e.timeKey, 0, b.clock.nanos(s.tick), e.timeUnit)
-	}
-	e.out, b.record = appendRecord(e.out, 2, r), r
+	return append(r, b.labelSets.At(uint32(s.labels))...)
 }
 
 // writeEntry writes a mapping, location or function with its id, or a string. It is false after the last.
@@ -122,14 +136,11 @@ func (e *Encoder) writeEntry(position int) bool {
 
 // room returns a little more than the size of the samples and tables, so that the output is allocated once.
 func (b *Builder) room() int {
-	const framing, timeLabel = 10, 22
+	const framing = 10
 	entries := b.strings.Len() + b.mappings.Len() + b.functions.Len() + b.locations.Len()
 	size := int(b.tableBytes+b.stackBytes) + framing*entries
 	for _, s := range b.samples {
 		size += framing + len(b.SampleTypes) + len(b.labelSets.At(uint32(s.labels)))
-		if s.tick != untimed {
-			size += timeLabel
-		}
 	}
 	for _, column := range b.values {
 		for _, value := range column {
@@ -139,19 +150,21 @@ func (b *Builder) room() int {
 	return size
 }
 
-// packValues puts a row's values in b.part, and reports whether any is not 0.
-func (b *Builder) packValues(row int) bool {
-	b.part = b.part[:0]
-	var bits int64
-	for sampleType := range b.SampleTypes {
-		var value int64
-		if sampleType < len(b.values) && row < len(b.values[sampleType]) {
-			value = b.values[sampleType][row]
-		}
-		b.part = binary.AppendUvarint(b.part, uint64(value))
-		bits |= value
+func (b *Builder) value(row, sampleType int) int64 {
+	if sampleType < len(b.values) && row < len(b.values[sampleType]) {
+		return b.values[sampleType][row]
 	}
-	return bits != 0
+	return 0
+}
+
+// written reports whether a row has a value or an event.
+func (b *Builder) written(row int) bool {
+	for sampleType := range b.values {
+		if b.value(row, sampleType) != 0 {
+			return true
+		}
+	}
+	return b.timing.recorder.Has(row)
 }
 
 func (b *Builder) appendHeader(dst []byte, h Header) []byte {

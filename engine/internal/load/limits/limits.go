@@ -20,6 +20,7 @@ var (
 	Size         = Limit{4 << 30, "bytes of uncompressed pprof data"}
 	Record       = Limit{64 << 20, "bytes in one record"}
 	Samples      = Limit{64_000_000, "samples"}
+	Events       = Limit{500_000_000, "events with a time"}
 	EmptySamples = Limit{8_000_000, "samples without a stack or of under 16 bytes"}
 	EmptyStrings = Limit{8_000_000, "empty strings"}
 	Frames       = Limit{2_000_000_000, "frames in all stacks"}

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"proflens/engine/internal/load/builder"
+	"proflens/engine/internal/store/events"
 	"proflens/engine/internal/store/index"
 )
 
@@ -18,6 +19,9 @@ type Copier struct {
 	shifts                         []uint64 // what moves a mapping's addresses to where its copy lies
 	labelSets                      []builder.Labels
 	extra                          []builder.Label
+	// events are nil without times. Rows has each timed sample's row plus one, or 0 until it is copied.
+	events *events.Selection
+	rows   []builder.Row
 
 	lines  []builder.Line
 	labels []builder.Label
@@ -67,6 +71,9 @@ func NewTarget(header builder.Header, indexes ...*index.Index) *Target {
 // From returns a Copier of one of the target's indexes, which adds the extra labels to every sample.
 func (t *Target) From(x *index.Index, extra ...builder.Label) *Copier {
 	c := &Copier{x: x, b: t.Builder, extra: extra, labelSets: make([]builder.Labels, x.Sets())}
+	if x.Events != nil {
+		c.WithEvents(x.Events.All())
+	}
 	// All mappings are copied, in order, since the first is taken for the main binary.
 	for _, m := range x.Mappings {
 		first := t.binaries[binaryOf(x, m)]
@@ -142,7 +149,7 @@ func (c *Copier) function(function uint32) uint32 {
 
 // Labels copies a label set, sorted by key so that the order in the file does not matter.
 func (c *Copier) Labels(set uint32) builder.Labels {
-	if c.labelSets[set] != 0 {
+	if c.labelSets[set] != 0 || set == 0 && len(c.extra) == 0 {
 		return c.labelSets[set]
 	}
 	c.labels = c.labels[:0]

@@ -47,9 +47,12 @@ func Extract(ctx context.Context, x *index.Index, position int, as builder.Value
 	return target.Builder, copyAll(ctx, []*Copier{target.From(x)}, [][]Column{{{position, 1}}})
 }
 
-// AddValues adds a sample's values to a row.
-func (c *Copier) AddValues(row builder.Row, sample int, columns []Column) {
-	for sampleType, column := range columns {
-		c.b.AddTimes(row, sampleType, c.x.Values[column.Position][sample], column.Factor)
+// Copy makes a profile of all that an index holds.
+func Copy(ctx context.Context, x *index.Index) (*builder.Builder, error) {
+	columns := make([]Column, len(x.SampleTypes))
+	for position := range columns {
+		columns[position] = Column{position, 1}
 	}
+	target := NewTarget(HeaderOf(x), x)
+	return target.Builder, copyAll(ctx, []*Copier{target.From(x)}, [][]Column{columns})
 }

@@ -66,7 +66,10 @@ func copyAll(ctx context.Context, copiers []*Copier, columns [][]Column) error {
 				}
 				c := copiers[b.file]
 				for i, stack := range b.stacks {
-					c.AddValues(c.b.SampleOf(stack, c.labelSets[c.x.LabelSets[b.first+i]]), b.first+i, columns[b.file])
+					c.AddSample(stack, b.first+i, columns[b.file])
+				}
+				if b.first+len(b.stacks) == c.x.Samples() {
+					c.AddEvents(columns[b.file])
 				}
 				if c.b.Err() != nil {
 					return

@@ -22,7 +22,7 @@ type Side struct {
 // Pprof returns the samples and frames that pass the filters, under the names
 // shown, with all sample types. A second side is the base of a comparison, and is
 // written as pprof saves one: negated, with the tag pprof::base.
-func Pprof(ctx context.Context, sides []Side, types []model.SampleType, shown string) ([]byte, error) {
+func Pprof(ctx context.Context, sides []Side, types []model.SampleType, shown string) (*builder.Builder, error) {
 	first := sides[0].Catalog.Index
 	header := merge.HeaderOf(first)
 	header.SampleTypes, header.DefaultType = nil, shown
@@ -51,7 +51,7 @@ func Pprof(ctx context.Context, sides []Side, types []model.SampleType, shown st
 			return nil, err
 		}
 	}
-	return target.Bytes(ctx)
+	return target.Builder, nil
 }
 
 // stillToDrop reports whether drop_frames has work left once bare addresses get
@@ -79,6 +79,9 @@ func (w *sideWriter) write(ctx context.Context) (err error) {
 	if err != nil {
 		return err
 	}
+	if w.Events != nil {
+		w.copier.WithEvents(*w.Events)
+	}
 	// A cursor skips the samples that lack the type shown, but they may have another.
 	w.Values = slices.Repeat([]int64{1}, len(w.Values))
 	locations := make([]uint32, w.Locations())
@@ -94,9 +97,10 @@ func (w *sideWriter) write(ctx context.Context) (err error) {
 					stack = append(stack, locations[location])
 				}
 			}
-			w.copier.AddValues(w.b.Sample(stack, w.copier.Labels(c.Set())), c.Sample, w.Columns)
+			w.copier.AddSample(w.b.Stack(stack), c.Sample, w.Columns)
 		}
 	})
+	w.copier.AddEvents(w.Columns)
 	return err
 }
 

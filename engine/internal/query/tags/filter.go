@@ -54,8 +54,12 @@ func (t *Table) matchPattern(text string) ([]bool, error) {
 	}
 	key := t.Find(name)
 	if r, ok := parseRange(rest); ok {
+		tests := make([]func(int64) bool, len(t.Keys))
+		for i, k := range t.Keys {
+			tests[i] = r.test(k.Unit)
+		}
 		return t.setsWith(func(v Value) bool {
-			return v.Numeric && (name == "" || v.Key == key) && r.holds(v.Number, t.Keys[v.Key].Unit)
+			return v.Numeric && (name == "" || v.Key == key) && tests[v.Key](v.Number)
 		}), nil
 	}
 	var sets []bool
@@ -123,14 +127,17 @@ func parseRange(text string) (numberRange, bool) {
 	return numberRange{low, high * highUnit.Factor / lowUnit.Factor, lowUnit}, lowUnit.Dimension == highUnit.Dimension
 }
 
-// holds takes a number whose unit is unknown as being in the range's own, as pprof does.
-func (r numberRange) holds(number int64, unit string) bool {
-	value := float64(number)
-	if u := units.Parse(unit); u.Dimension != units.None {
-		if u.Dimension != r.unit.Dimension {
-			return false
+// test takes a number whose unit is unknown as being in the range's own, as pprof does.
+func (r numberRange) test(unit string) func(number int64) bool {
+	u := units.Parse(unit)
+	return func(number int64) bool {
+		value := float64(number)
+		if u.Dimension != units.None {
+			if u.Dimension != r.unit.Dimension {
+				return false
+			}
+			value = value * u.Factor / r.unit.Factor
 		}
-		value = value * u.Factor / r.unit.Factor
+		return r.low <= value && value <= r.high
 	}
-	return r.low <= value && value <= r.high
 }

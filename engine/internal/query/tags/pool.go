@@ -1,28 +1,13 @@
 package tags
 
 import (
-	"regexp"
-
 	"proflens/engine/internal/store/index"
+	"proflens/internal/threads"
 	"proflens/model"
 )
 
 // threadKeys are where profilers put a thread's name.
 var threadKeys = []string{"thread", "thread name", "thread_name", "thread.name", "thread_comm", "comm"}
-
-var (
-	digits = regexp.MustCompile(`[0-9]+`)
-	// async-profiler writes a thread as "[name tid=N]".
-	bracketed = regexp.MustCompile(`^\[(.*) tid=[0-9]+\]$`)
-)
-
-// Pool returns the pool of a thread: Binder:14330_3 is in Binder:%d_%d.
-func Pool(thread string) string {
-	if parts := bracketed.FindStringSubmatch(thread); parts != nil {
-		thread = parts[1]
-	}
-	return digits.ReplaceAllLiteralString(thread, "%d")
-}
 
 // poolPlan derives the pool tag from the thread tag. From is index.None when it does not.
 type poolPlan struct {
@@ -59,7 +44,7 @@ func (p poolPlan) withPool(b *builder, value uint32) (_, pool uint32) {
 	}
 	pool, ok := p.poolOf[value]
 	if !ok {
-		pool = b.intern(Value{Key: p.to, Text: Pool(b.Values[value].String())})
+		pool = b.intern(Value{Key: p.to, Text: threads.Pool(b.Values[value].String())})
 		p.poolOf[value] = pool
 	}
 	return value, pool

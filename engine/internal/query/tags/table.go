@@ -81,7 +81,7 @@ func isBlank(l index.Label) bool { return l.Unit == 0 && l.Value == 0 }
 
 // keys lists the keys, and maps the strings that name them to their positions.
 func keys(x *index.Index) (all []Key, keyOf []uint32) {
-	keyOf = slices.Repeat([]uint32{index.None}, len(x.Strings))
+	keyOf = slices.Repeat([]uint32{index.None}, len(x.Strings)+len(x.Extra))
 	byName := map[string]uint32{}
 	for _, l := range x.Labels {
 		if keyOf[l.Key] == index.None {
@@ -124,8 +124,11 @@ func Names(x *index.Index) []string {
 	for i, k := range b.Keys {
 		names[i] = k.Name
 	}
+	if x.Events != nil {
+		names = append(names, x.Events.Clock.Key)
+	}
 	slices.Sort(names)
-	return names
+	return slices.Compact(names)
 }
 
 type builder struct {

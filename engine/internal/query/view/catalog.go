@@ -2,6 +2,7 @@ package view
 
 import (
 	"context"
+
 	"proflens/engine/internal/query/frames"
 	"proflens/engine/internal/query/names"
 	"proflens/engine/internal/query/tags"
@@ -14,15 +15,24 @@ import (
 // once when first wanted. It is safe for concurrent use.
 type Catalog struct {
 	Index *index.Index
+	*nameTables
+	*sampleTables
+}
 
+// nameTables follow from an index's functions and locations.
+type nameTables struct {
 	names   memo.Cache[naming, names.Table]
 	files   memo.Cache[bool, names.Table] // by whether they are cleaned
 	frames  memo.Cache[framing, frames.Table]
 	layouts memo.Cache[framing, layout]
+	matches memo.Cache[matching, *matches]
+}
+
+// sampleTables follow from its stacks and labels too, but not from its values.
+type sampleTables struct {
 	simples memo.Cache[framing, *simples]
 	drops   memo.Cache[model.Demangle, *drops]
 	tags    memo.Cache[string, *tags.Table]
-	matches memo.Cache[matching, *matches]
 }
 
 type naming struct {
@@ -37,10 +47,22 @@ type framing struct {
 
 // NewCatalog wraps an index.
 func NewCatalog(x *index.Index) *Catalog {
-	c := &Catalog{Index: x}
-	c.names.Size, c.files.Size, c.drops.Size, c.tags.Size, c.matches.Size = 4, 2, 2, 2, 32
-	c.frames.Size, c.layouts.Size, c.simples.Size = 3, 2, 3
-	return c
+	c := &Catalog{nameTables: &nameTables{}}
+	c.names.Size, c.files.Size, c.frames.Size, c.layouts.Size, c.matches.Size = 4, 2, 3, 2, 32
+	return c.withSamples(x)
+}
+
+// withSamples returns the catalog of an index that has c's locations and other samples.
+func (c *Catalog) withSamples(x *index.Index) *Catalog {
+	t := &sampleTables{}
+	t.simples.Size, t.drops.Size, t.tags.Size = 3, 2, 2
+	return &Catalog{x, c.nameTables, t}
+}
+
+// WithValues returns the catalog of an index that differs from c's only in its
+// values and events. The two share all their tables.
+func (c *Catalog) WithValues(x *index.Index) *Catalog {
+	return &Catalog{x, c.nameTables, c.sampleTables}
 }
 
 // DefaultNames returns each function's name under the default query.

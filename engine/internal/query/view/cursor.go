@@ -69,11 +69,19 @@ func (c *Cursor) Next() bool {
 		c.Value = v.Values[c.Sample]
 		if c.Value != 0 && (v.sets == nil || v.sets[c.Set()]) && c.filter() {
 			c.totals.Kept += Abs(c.Value)
-			c.totals.Samples++
+			c.totals.Samples += c.records()
 			return true
 		}
 	}
 	return false
+}
+
+// records counts each of the sample's events as one.
+func (c *Cursor) records() int {
+	if c.v.counts == nil {
+		return 1
+	}
+	return max(1, int(c.v.counts[c.Sample]))
 }
 
 // Set returns the sample's label set.

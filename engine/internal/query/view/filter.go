@@ -40,7 +40,7 @@ func (v *View) filter(ctx context.Context) error {
 		switch {
 		case !slices.Contains(order, f.Kind):
 			return fmt.Errorf("%w: unknown filter %q", ErrQuery, f.Kind)
-		case f.Match == model.MatchPattern && f.Text == "":
+		case f.Match == model.MatchPattern && f.Text == "", slices.Contains(v.applied, f):
 			continue
 		case f.OnTags():
 			err = v.filterTags(f)

@@ -2,8 +2,15 @@ package view
 
 import "slices"
 
-// Inlined is set on a frame that is inlined into the next one of its stack.
-const Inlined = 1 << 31
+// The bits that say how a frame of a stack was inlined.
+const (
+	// Joined is set on a frame that is inlined into the next one of its stack.
+	Joined = 1 << 31
+	// orphaned is set instead where filters took all the frames that it is inlined into.
+	orphaned = 1 << 30
+	// Inlined has both bits: a frame was inlined if it has either.
+	Inlined = Joined | orphaned
+)
 
 // A layout lists the frames of each location, for the innermost loop of every report.
 type layout struct {
@@ -30,17 +37,26 @@ func (v *View) sharedLayout() layout {
 
 func (v *View) newLayout() layout {
 	l := layout{make([]uint32, 1, len(v.spans)+1), make([]uint32, 0, len(v.frameOf)+burst+1)}
-	for _, s := range v.spans {
+	for location, s := range v.spans {
 		for at := s.from; at < s.to; at++ {
-			l.frames = append(l.frames, v.frameOf[v.line(at)]|Inlined)
+			l.frames = append(l.frames, v.frameOf[v.line(at)]|Joined)
 		}
 		if s.to > s.from {
-			l.frames[len(l.frames)-1] &^= Inlined
+			l.frames[len(l.frames)-1] &^= Joined
+			if v.lostOutermost(location) {
+				l.frames[len(l.frames)-1] |= orphaned
+			}
 		}
 		l.starts = append(l.starts, uint32(len(l.frames)))
 	}
 	l.frames = append(l.frames, make([]uint32, burst)...)
 	return l
+}
+
+// lostOutermost reports whether filters took the line that a location's others are inlined into.
+func (v *View) lostOutermost(location int) bool {
+	x := v.Catalog.Index
+	return !v.Query.NoInlines && location < len(x.Locations) && v.line(v.spans[location].to-1) != x.LineStarts[location+1]-1
 }
 
 // An expansion holds the frames of one stack at a time.

@@ -39,3 +39,14 @@ func (v *View) Visit(ctx context.Context, bySample []uint32, mark uint32, read f
 	}
 	return ctx.Err()
 }
+
+// Stacks returns a function that gives the Cursor.Frames of a sample which passes
+// the filters. They are valid until its next call.
+func (v *View) Stacks() func(sample int) []uint32 {
+	c := &Cursor{v: v}
+	return func(sample int) []uint32 {
+		c.Sample = sample
+		c.filter()
+		return c.Frames()
+	}
+}

@@ -16,6 +16,7 @@ import (
 
 	"proflens/engine/internal/query/frames"
 	"proflens/engine/internal/query/tags"
+	"proflens/engine/internal/store/events"
 	"proflens/engine/internal/store/index"
 	"proflens/engine/internal/support/parallel"
 	"proflens/model"
@@ -33,6 +34,7 @@ type Column struct {
 
 // A View is one profile under one query.
 type View struct {
+	// Catalog has the values of the query's range of time, in every sample type.
 	Catalog *Catalog
 	Query   model.Query
 	Column  Column
@@ -43,6 +45,13 @@ type View struct {
 	Frames []model.Frame
 	// Unmatched are the filters that match nothing in this profile.
 	Unmatched []model.Filter
+	// Notes are other things to know about the query.
+	Notes []string
+	// Events are those that the values are the sums of. It is nil where samples have no time.
+	Events *events.Selection
+
+	counts  []uint32       // by sample: the events behind its value
+	applied []model.Filter // to the events, so that the values obey them already
 
 	framing
 	// Locations and lines are numbered as in the index, and those that the view
@@ -73,7 +82,7 @@ func New(ctx context.Context, c *Catalog, q model.Query, column Column) (*View, 
 	if !slices.Contains([]model.Granularity{model.Functions, model.Files, model.Lines, model.Addresses}, v.Granularity) {
 		return nil, fmt.Errorf("%w: granularity %q is not one of functions, files, lines and addresses", ErrQuery, v.Granularity)
 	}
-	if err := v.readValues(column); err != nil {
+	if err := v.applyTime(); err != nil {
 		return nil, err
 	}
 	v.makeLocations()
@@ -89,8 +98,8 @@ func New(ctx context.Context, c *Catalog, q model.Query, column Column) (*View, 
 // Tags returns the profile's tags under the view's query.
 func (v *View) Tags() *tags.Table { return v.Catalog.Tags(v.Query.ThreadKey) }
 
-func (v *View) readValues(column Column) error {
-	x := v.Catalog.Index
+func (v *View) readValues() error {
+	x, column := v.Catalog.Index, v.Column
 	v.Values, v.Total = x.Values[column.Position], x.Totals[column.Position]
 	if v.Total > math.MaxInt64/column.Factor {
 		return errors.New("the total overflows int64 in the unit of the other profile")
@@ -111,8 +120,7 @@ func (v *View) readValues(column Column) error {
 func savedBaseTotal(x *index.Index, values []int64) (total int64) {
 	const key, value = "pprof::base", "true"
 	marks := func(l index.Label) bool {
-		return x.Strings[l.Key].Length == uint64(len(key)) && l.Unit == index.TextUnit &&
-			x.String(l.Key) == key && x.String(index.StringID(l.Value)) == value
+		return l.Unit == index.TextUnit && x.Spells(l.Key, key) && x.Spells(index.StringID(l.Value), value)
 	}
 	if !slices.ContainsFunc(x.Labels, marks) {
 		return 0

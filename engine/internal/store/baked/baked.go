@@ -9,6 +9,7 @@ import (
 
 	"proflens/engine/internal/query/names"
 	"proflens/engine/internal/store/cache"
+	"proflens/engine/internal/store/events"
 	"proflens/engine/internal/store/index"
 	"proflens/engine/internal/support/parallel"
 	"proflens/model"
@@ -17,7 +18,7 @@ import (
 // Format changes whenever the layout does, or anything that goes into it.
 const Format = "profile 2"
 
-// The sections. One for the values of each sample type follows the last.
+// The sections. After the last come those of each sample type.
 const (
 	summarySection = iota
 	costsSection
@@ -38,7 +39,19 @@ const (
 	linesSection
 	functionsSection
 	mappingsSection
-	valuesSection
+	timesSection
+	eventSamplesSection
+	durationsSection
+	countsSection
+	typeSections
+)
+
+// The sections of one sample type.
+const (
+	valuesSection = iota
+	bySampleSection
+	byEventSection
+	sectionsOfType
 )
 
 // A Summary is all that is read to open a baked profile.
@@ -47,6 +60,8 @@ type Summary struct {
 	Kind string
 	Bare int
 	Meta index.Meta
+	// Events is nil in a profile without times.
+	Events *events.Summary
 	// Header is that of the default table.
 	Header model.Header
 }
@@ -56,6 +71,10 @@ type cost struct{ flat, cum int64 }
 // Sections returns what to store of an index that has no symbols added, with
 // its names and table under the default query.
 func Sections(s Summary, x *index.Index, functions names.Table, rows []model.TopRow) ([][]byte, error) {
+	table := &events.Table{Weights: make([]events.Weights, len(x.Values))}
+	if x.Events != nil {
+		table, s.Events = x.Events, &x.Events.Summary
+	}
 	var summary bytes.Buffer
 	if err := gob.NewEncoder(&summary).Encode(s); err != nil {
 		return nil, err
@@ -76,9 +95,11 @@ func Sections(s Summary, x *index.Index, functions names.Table, rows []model.Top
 		labelSetsSection: cache.Bytes(x.LabelSets), labelStartsSection: cache.Bytes(x.LabelStarts), labelsSection: cache.Bytes(x.Labels),
 		locationsSection: cache.Bytes(x.Locations), lineStartsSection: cache.Bytes(x.LineStarts), linesSection: cache.Bytes(x.Lines),
 		functionsSection: cache.Bytes(x.Functions), mappingsSection: cache.Bytes(x.Mappings),
+		timesSection: cache.Bytes(table.Times), eventSamplesSection: cache.Bytes(table.Samples),
+		durationsSection: cache.Bytes(table.Durations), countsSection: cache.Bytes(table.Counts),
 	}
-	for _, values := range x.Values {
-		sections = append(sections, cache.Bytes(values))
+	for t, w := range table.Weights {
+		sections = append(sections, cache.Bytes(x.Values[t]), cache.Bytes(w.BySample), cache.Bytes(w.ByEvent))
 	}
 	return sections, nil
 }
@@ -140,10 +161,26 @@ func (p *Profile) Index() (*index.Index, names.Table, error) {
 		},
 	}
 	for t := range x.Values {
-		reads = append(reads, column(p, valuesSection+t, &x.Values[t]))
+		reads = append(reads, column(p, typeSections+t*sectionsOfType+valuesSection, &x.Values[t]))
+	}
+	if p.Events != nil {
+		x.Events = &events.Table{Summary: *p.Events, Weights: make([]events.Weights, len(x.Values))}
+		reads = append(reads, p.eventColumns(x.Events)...)
 	}
 	err := parallel.Do(len(reads), func(i int) error { return reads[i]() })
 	return x, functions, err
+}
+
+func (p *Profile) eventColumns(table *events.Table) []func() error {
+	reads := []func() error{
+		column(p, timesSection, &table.Times), column(p, eventSamplesSection, &table.Samples),
+		column(p, durationsSection, &table.Durations), column(p, countsSection, &table.Counts),
+	}
+	for t := range table.Weights {
+		first, w := typeSections+t*sectionsOfType, &table.Weights[t]
+		reads = append(reads, column(p, first+bySampleSection, &w.BySample), column(p, first+byEventSection, &w.ByEvent))
+	}
+	return reads
 }
 
 func column[T any](p *Profile, section int, into *[]T) func() error {

@@ -40,6 +40,8 @@ type Summary struct {
 	Clock Clock
 	// End is when the last event is over, and Longest is the greatest duration.
 	End, Longest int64
+	// InBytes is set where the pristine bytes hold the times too, as labels.
+	InBytes bool
 }
 
 // A Table lists events in order of time, in nanoseconds since the first.

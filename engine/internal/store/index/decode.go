@@ -10,6 +10,7 @@ import (
 	"google.golang.org/protobuf/encoding/protowire"
 
 	"proflens/engine/internal/load/limits"
+	"proflens/engine/internal/store/events"
 )
 
 // The fields of the Profile message in profile.proto.
@@ -34,8 +35,9 @@ const (
 // A decoder takes a profile record by record, as its bytes arrive.
 type decoder struct {
 	x        Index
-	done     int // bytes decoded
-	expected int // the likely size of the whole, or 0
+	events   *events.Table // that came with the bytes
+	done     int           // bytes decoded
+	expected int           // the likely size of the whole, or 0
 
 	locations, functions, mappings ids
 	sets                           labelSets
@@ -64,7 +66,13 @@ func newDecoder(expected int) *decoder {
 
 // Decode indexes a whole profile, and keeps data. The warnings are for the user.
 func Decode(data []byte) (x *Index, warnings []string, err error) {
+	return DecodeWith(data, nil)
+}
+
+// DecodeWith is Decode for what a builder made: its bytes, and its events or nil.
+func DecodeWith(data []byte, table *events.Table) (x *Index, warnings []string, err error) {
 	d := newDecoder(len(data))
+	d.events = table
 	if err := d.feed(data); err != nil {
 		return nil, nil, err
 	}

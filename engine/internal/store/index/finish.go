@@ -29,6 +29,7 @@ func (d *decoder) finish(data []byte) (*Index, []string, error) {
 			return nil, nil, err
 		}
 	}
+	d.addEvents()
 	x := d.x // a copy, so that the decoder's tables can be freed
 	return &x, d.warnings, nil
 }

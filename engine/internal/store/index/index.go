@@ -55,6 +55,8 @@ type Index struct {
 
 	// Keeper holds the file mapping that the columns lie in, if they do.
 	Keeper *cache.File
+	// revalued is set where the samples are not those in Bytes.
+	revalued bool
 }
 
 // Meta is what a profile says about itself.
@@ -159,7 +161,11 @@ func (x *Index) LinesOf(location uint32) []Line {
 
 // Memory returns the size of the bytes and the columns.
 func (x *Index) Memory() int64 {
-	return size(x.Bytes) + size(x.Strings) + size(x.StackStarts) + size(x.Stacks) + size(x.LabelSets) +
+	var timed int64
+	if x.Events != nil {
+		timed = x.Events.Memory()
+	}
+	return timed + size(x.Bytes) + size(x.Strings) + size(x.StackStarts) + size(x.Stacks) + size(x.LabelSets) +
 		8*int64(len(x.Values))*int64(x.Samples()) + size(x.LabelStarts) + size(x.Labels) +
 		size(x.Locations) + size(x.LineStarts) + size(x.Lines) + size(x.Functions) + size(x.Mappings)
 }

@@ -5,6 +5,7 @@ import (
 	"io"
 
 	"proflens/engine/internal/load/limits"
+	"proflens/engine/internal/store/events"
 	"proflens/engine/internal/support/parallel"
 )
 
@@ -14,8 +15,14 @@ const step = 256 << 10
 // Read indexes a profile on one core while another reads, and perhaps inflates,
 // the rest of it. Expected is its likely size, or 0.
 func Read(r io.Reader, expected int64) (x *Index, warnings []string, err error) {
+	return ReadWith(r, expected, nil)
+}
+
+// ReadWith is Read for what a builder made: its bytes, and its events or nil.
+func ReadWith(r io.Reader, expected int64, table *events.Table) (x *Index, warnings []string, err error) {
 	expected = min(expected, limits.Size.Max)
 	d := newDecoder(int(expected))
+	d.events = table
 	// The channel's length bounds how far reading runs ahead of the limits.
 	arrived, refused := make(chan []byte, 32), make(chan struct{})
 	data := make([]byte, 0, expected+step)

@@ -1,0 +1,184 @@
+package timeline
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"proflens/engine/internal/query/tags"
+	"proflens/engine/internal/query/view"
+	"proflens/engine/internal/store/index"
+	"proflens/internal/threads"
+	"proflens/model"
+)
+
+// idKeys are where profilers put what tells threads of one name apart.
+var idKeys = []string{"tid", "thread id", "thread_id", "thread.id"}
+
+// A branch is a lane before it has its place in the list.
+type branch struct {
+	name     string
+	filters  []model.Filter
+	sets     []uint32
+	total    int64
+	children []*branch
+}
+
+// A splitter sorts label sets into lanes.
+type splitter struct {
+	table *tags.Table
+	costs []int64 // by set
+}
+
+// split lists the lanes of a tag, each before those that it opens into, busiest
+// first. It also returns each passing sample's innermost lane.
+func (r *recording) split(by string, opened bool) (lanes []model.Lane, laneOf []uint32, err error) {
+	x := r.view.Catalog.Index
+	s := splitter{table: r.view.Tags(), costs: make([]int64, x.Sets())}
+	by = cmp.Or(by, model.PoolKey)
+	if by != model.PoolKey && s.table.Find(by) == index.None {
+		return nil, nil, s.unknown(by)
+	}
+	used := make([]bool, x.Sets())
+	var sets []uint32
+	for sample, set := range x.LabelSets {
+		if !r.passing[sample] || r.Counts[sample] == 0 {
+			continue
+		}
+		s.costs[set] += r.view.Values[sample]
+		if !used[set] {
+			used[set], sets = true, append(sets, set)
+		}
+	}
+	top := s.byTag(&branch{sets: sets}, by)
+	if len(top) == 1 && top[0].name == model.UntaggedLane {
+		top[0].name, top[0].filters = model.AllLane, nil
+	}
+	if opened && by == model.PoolKey {
+		for _, pool := range top {
+			s.open(pool)
+		}
+	}
+	l := listing{laneOf: make([]uint32, x.Sets())}
+	l.add(top, model.NoLane, 0)
+	laneOf = make([]uint32, len(x.LabelSets))
+	for sample, set := range x.LabelSets {
+		laneOf[sample] = l.laneOf[set]
+	}
+	return l.lanes, laneOf, nil
+}
+
+func (s splitter) unknown(key string) error {
+	var known []string
+	for _, k := range s.table.Keys {
+		known = append(known, k.Name)
+	}
+	if len(known) == 0 {
+		return fmt.Errorf("%w: lanes cannot go by %q, since the profile has no tags", view.ErrQuery, key)
+	}
+	slices.Sort(known)
+	return fmt.Errorf("%w: lanes cannot go by %q, which is not one of the tags %s", view.ErrQuery, key, strings.Join(known, ", "))
+}
+
+// byTag splits a branch by a tag. A set with several values of it is in a lane of its own, so that lanes add up.
+func (s splitter) byTag(parent *branch, name string) []*branch {
+	key, byName := s.table.Find(name), map[string]*branch{}
+	var values []string
+	for _, set := range parent.sets {
+		values = values[:0]
+		for _, id := range s.table.Of(set) {
+			if value := s.table.Values[id]; value.Key == key {
+				values = append(values, value.String())
+			}
+		}
+		text := strings.Join(values, ",")
+		b := byName[text]
+		if b == nil {
+			b = &branch{name: cmp.Or(text, model.UntaggedLane), filters: slices.Concat(parent.filters, filtersOf(name, values))}
+			byName[text] = b
+		}
+		b.sets, b.total = append(b.sets, set), b.total+s.costs[set]
+	}
+	return slices.Collect(maps.Values(byName))
+}
+
+func filtersOf(key string, values []string) (filters []model.Filter) {
+	if len(values) == 0 {
+		return []model.Filter{{Kind: model.TagFocus, Match: model.MatchUntagged, Key: key}}
+	}
+	for _, value := range values {
+		filters = append(filters, model.Filter{Kind: model.TagFocus, Match: model.MatchExact, Key: key, Text: value})
+	}
+	return filters
+}
+
+// open gives a pool its threads, in groups where they have any.
+func (s splitter) open(pool *branch) {
+	named := s.byTag(pool, s.table.ThreadKey)
+	names := make([]string, len(named))
+	for i, thread := range named {
+		names[i] = thread.name
+	}
+	groups, byGroup := threads.Groups(names), map[string]*branch{}
+	for i, thread := range named {
+		parent := pool
+		if groups != nil {
+			parent = byGroup[groups[i].Name]
+			if parent == nil {
+				filter := model.Filter{Kind: model.TagFocus, Text: s.table.ThreadKey + "=" + groups[i].Pattern}
+				parent = &branch{name: groups[i].Name, filters: []model.Filter{filter}}
+				byGroup[parent.name], pool.children = parent, append(pool.children, parent)
+			}
+			parent.total += thread.total
+		}
+		parent.children = append(parent.children, s.byID(thread)...)
+	}
+	if len(pool.children) == 1 && (names[0] == pool.name || names[0] == model.UntaggedLane) {
+		pool.children = nil // it would open into itself
+	}
+}
+
+// byID tells apart the threads that have one name.
+func (s splitter) byID(thread *branch) []*branch {
+	for _, key := range idKeys {
+		if s.table.Find(key) == index.None {
+			continue
+		}
+		namesakes := s.byTag(thread, key)
+		if len(namesakes) == 1 {
+			continue
+		}
+		for _, b := range namesakes {
+			if thread.name == model.UntaggedLane {
+				b.name = key + " " + b.name
+			} else {
+				b.name = thread.name + " (" + b.name + ")"
+			}
+		}
+		return namesakes
+	}
+	return []*branch{thread}
+}
+
+type listing struct {
+	lanes  []model.Lane
+	laneOf []uint32 // by set
+}
+
+func (l *listing) add(branches []*branch, parent model.LaneID, depth int) {
+	slices.SortFunc(branches, func(a, b *branch) int {
+		return cmp.Or(cmp.Compare(view.Abs(b.total), view.Abs(a.total)), strings.Compare(a.name, b.name))
+	})
+	for _, b := range branches {
+		id := model.LaneID(len(l.lanes))
+		l.lanes = append(l.lanes, model.Lane{
+			ID: id, Parent: parent, Depth: depth, HasChildren: len(b.children) > 0, Name: b.name, Total: b.total, Filters: b.filters,
+		})
+		for _, set := range b.sets {
+			l.laneOf[set] = uint32(id)
+		}
+		l.add(b.children, id, depth+1)
+	}
+}

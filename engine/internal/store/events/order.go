@@ -1,0 +1,34 @@
+package events
+
+import (
+	"cmp"
+	"math/bits"
+	"slices"
+)
+
+// Order returns the numbers below n in order of their times, which lie from 0 to
+// last. Equal times keep their order. Dealing them into short stretches of time
+// first leaves little to compare.
+func Order(n int, last int64, time func(uint32) int64) []uint32 {
+	const perStretch = 8
+	shift := max(0, bits.Len64(uint64(last))-bits.Len(uint(n/perStretch)))
+	next := make([]uint32, last>>shift+2) // by stretch, where its next number goes
+	for i := range uint32(n) {
+		next[time(i)>>shift+1]++
+	}
+	for stretch := 1; stretch < len(next); stretch++ {
+		next[stretch] += next[stretch-1]
+	}
+	order := make([]uint32, n)
+	for i := range uint32(n) {
+		stretch := time(i) >> shift
+		order[next[stretch]] = i
+		next[stretch]++
+	}
+	var start uint32
+	for _, end := range next {
+		slices.SortFunc(order[start:end], func(a, b uint32) int { return cmp.Or(cmp.Compare(time(a), time(b)), cmp.Compare(a, b)) })
+		start = end
+	}
+	return order
+}

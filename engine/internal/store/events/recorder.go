@@ -1,0 +1,239 @@
+package events
+
+import (
+	"encoding/binary"
+	"math"
+	"slices"
+)
+
+// A Recorder collects events in any order. Until their number is known it keeps
+// them in a log of a few bytes each, so that the columns are allocated once.
+type Recorder struct {
+	// An entry of the log is the time since the entry before, the sample, and what
+	// its flags announce. None is split between chunks.
+	log   [][]byte
+	entry []byte
+
+	count                  int
+	previous               int64
+	earliest, end, longest int64
+	unordered              bool
+	counts                 []uint32
+	first                  [][]int64 // by sample type, the weight of each sample's first event
+	varies                 []bool    // by sample type
+}
+
+// The flags of an entry, in the low bits of its sample.
+const (
+	hasDuration = 1 << iota
+	hasWeights  // that differ from those of the sample's first event
+	flagBits    = iota
+)
+
+// Furthest bounds times and durations at 146 years, so that their sums and differences cannot overflow.
+const Furthest = math.MaxInt64 / 2
+
+// Len returns the number of events so far.
+func (r *Recorder) Len() int { return r.count }
+
+// Has reports whether a sample has an event.
+func (r *Recorder) Has(sample int) bool { return sample < len(r.counts) && r.counts[sample] > 0 }
+
+// Add records an event, unless all its weights are 0. Sample types that come
+// after the last of the weights count as 0.
+func (r *Recorder) Add(sample uint32, time, duration int64, weights []int64) {
+	if !slices.ContainsFunc(weights, func(w int64) bool { return w != 0 }) {
+		return
+	}
+	time = min(max(time, -Furthest/2), Furthest)
+	duration = min(max(duration, 0), Furthest/4)
+	if r.count == 0 {
+		r.earliest, r.end = time, time
+	} else if time < r.previous {
+		r.unordered = true
+	}
+	head := uint64(sample) << flagBits
+	if duration > 0 {
+		head |= hasDuration
+	}
+	if !r.weighsAsFirst(sample, weights) {
+		head |= hasWeights
+	}
+	entry := binary.AppendUvarint(binary.AppendVarint(r.entry[:0], time-r.previous), head)
+	if duration > 0 {
+		entry = binary.AppendVarint(entry, duration)
+	}
+	if head&hasWeights != 0 {
+		entry = binary.AppendUvarint(entry, uint64(len(weights)))
+		for _, w := range weights {
+			entry = binary.AppendVarint(entry, w)
+		}
+	}
+	r.write(entry)
+	r.entry, r.previous = entry, time
+	r.earliest, r.end, r.longest = min(r.earliest, time), max(r.end, time+duration), max(r.longest, duration)
+	r.count++
+}
+
+// weighsAsFirst counts an event of a sample, and compares it with the sample's first.
+func (r *Recorder) weighsAsFirst(sample uint32, weights []int64) bool {
+	r.counts = extend(r.counts, int(sample)+1)
+	r.first, r.varies = extend(r.first, len(weights)), extend(r.varies, len(weights))
+	r.counts[sample]++
+	if r.counts[sample] == 1 {
+		for t, w := range weights {
+			if w != 0 {
+				r.first[t] = extend(r.first[t], int(sample)+1)
+				r.first[t][sample] = w
+			}
+		}
+		return true
+	}
+	same := true
+	for t, first := range r.first {
+		if at(first, int(sample)) != at(weights, t) {
+			r.varies[t], same = true, false
+		}
+	}
+	return same
+}
+
+func (r *Recorder) write(entry []byte) {
+	last := len(r.log) - 1
+	if last < 0 || len(r.log[last])+len(entry) > cap(r.log[last]) {
+		last++
+		r.log = append(r.log, make([]byte, 0, 4096<<min(last, 8)))
+	}
+	r.log[last] = append(r.log[last], entry...)
+}
+
+func extend[T any](column []T, length int) []T {
+	if len(column) >= length {
+		return column
+	}
+	return append(column, make([]T, length-len(column))...)
+}
+
+func at(column []int64, i int) int64 {
+	if i < len(column) {
+		return column[i]
+	}
+	return 0
+}
+
+// A Plan says what becomes of the samples and sample types that a Recorder was given.
+type Plan struct {
+	// Samples has the old number of each sample that stays, and Types of each sample type.
+	Samples []uint32
+	Types   []int
+}
+
+// Table returns the events, or nil if there are none. The clock's origin is the earliest time given.
+func (r *Recorder) Table(clock Clock, plan Plan) *Table {
+	if r.count == 0 {
+		return nil
+	}
+	clock.Origin = r.earliest
+	t := &Table{
+		Summary: Summary{Clock: clock, End: r.end - r.earliest, Longest: r.longest},
+		Times:   make([]int64, r.count), Samples: make([]uint32, r.count),
+		Weights: make([]Weights, len(plan.Types)), Counts: make([]uint32, len(plan.Samples)),
+	}
+	if r.longest > 0 {
+		t.Durations = make([]int64, r.count)
+	}
+	renumbered := make([]uint32, len(r.counts))
+	for sample, old := range plan.Samples {
+		if r.Has(int(old)) {
+			renumbered[old], t.Counts[sample] = uint32(sample), r.counts[old]
+		}
+	}
+	for i, old := range plan.Types {
+		t.Weights[i] = r.column(old, plan.Samples)
+	}
+	places := r.places(t.Times)
+	r.replay(func(event int, e *entry) {
+		if places != nil {
+			event = int(places[event])
+		}
+		t.Times[event], t.Samples[event] = e.time-r.earliest, renumbered[e.sample]
+		if e.duration > 0 {
+			t.Durations[event] = e.duration
+		}
+		for i, old := range plan.Types {
+			switch column := t.Weights[i].ByEvent; {
+			case column == nil:
+			case len(e.weights) > 0:
+				column[event] = at(e.weights, old)
+			default:
+				column[event] = at(r.first[old], int(e.sample))
+			}
+		}
+	})
+	return t
+}
+
+// column makes the weights of a sample type, which are still to be filled in where they go by event.
+func (r *Recorder) column(sampleType int, samples []uint32) Weights {
+	if sampleType >= len(r.first) {
+		return Weights{BySample: make([]int64, len(samples))}
+	}
+	if r.varies[sampleType] {
+		return Weights{ByEvent: make([]int64, r.count)}
+	}
+	weights := make([]int64, len(samples))
+	for sample, old := range samples {
+		weights[sample] = at(r.first[sampleType], int(old))
+	}
+	return Weights{BySample: weights}
+}
+
+// places returns where each entry belongs in order of time, or nil if they are in order.
+func (r *Recorder) places(scratch []int64) []uint32 {
+	if !r.unordered {
+		return nil
+	}
+	r.replay(func(event int, e *entry) { scratch[event] = e.time - r.earliest })
+	places := make([]uint32, r.count)
+	for place, event := range Order(r.count, r.end-r.earliest, func(event uint32) int64 { return scratch[event] }) {
+		places[event] = uint32(place)
+	}
+	return places
+}
+
+type entry struct {
+	sample         uint32
+	time, duration int64
+	weights        []int64 // empty if they are those of the sample's first event
+}
+
+func (r *Recorder) replay(read func(event int, e *entry)) {
+	var e entry
+	event := 0
+	for _, rest := range r.log {
+		unsigned := func() uint64 {
+			value, n := binary.Uvarint(rest)
+			rest = rest[n:]
+			return value
+		}
+		signed := func() int64 {
+			value, n := binary.Varint(rest)
+			rest = rest[n:]
+			return value
+		}
+		for ; len(rest) > 0; event++ {
+			e.time += signed()
+			head := unsigned()
+			e.sample, e.duration, e.weights = uint32(head>>flagBits), 0, e.weights[:0]
+			if head&hasDuration != 0 {
+				e.duration = signed()
+			}
+			if head&hasWeights != 0 {
+				for range unsigned() {
+					e.weights = append(e.weights, signed())
+				}
+			}
+			read(event, &e)
+		}
+	}
+}

@@ -1,0 +1,118 @@
+package events
+
+import "math"
+
+// Forever is the end of a range that has none.
+const Forever = math.MaxInt64
+
+// A Selection is some of a table's events, cut to a range of time.
+type Selection struct {
+	*Table
+	From, To int64
+	// Keep, unless it is nil, picks among the events by their sample and their start.
+	Keep func(sample uint32, time int64) bool
+}
+
+// All selects every event.
+func (t *Table) All() Selection { return Selection{Table: t, To: Forever} }
+
+// Keeps reports whether Keep lets an event pass.
+func (s *Selection) Keeps(event int) bool {
+	return s.Keep == nil || s.Keep(s.Samples[event], s.Times[event])
+}
+
+// Weight returns how much of an event's value of a sample type is selected.
+// The event must be one of those Near the range.
+func (s *Selection) Weight(event, sampleType int) int64 {
+	weight := s.Weights[sampleType].Of(event, s.Samples[event])
+	switch {
+	case weight == 0 || !s.Keeps(event):
+		return 0
+	case s.Durations == nil:
+		return weight
+	}
+	return s.Part(event, weight, s.From, s.To)
+}
+
+// Sums returns, by sample, the selected values of each sample type, and how many
+// selected events have a value of the counted one.
+func (s *Selection) Sums(counted int) (values [][]int64, counts []uint32) {
+	first, end := s.Near(s.From, s.To)
+	plain := s.Keep == nil && s.Durations == nil
+	var occurrences []uint32
+	if plain {
+		occurrences = make([]uint32, len(s.Counts))
+		for _, sample := range s.Samples[first:end] {
+			occurrences[sample]++
+		}
+	}
+	for t, w := range s.Weights {
+		sums, n := make([]int64, len(s.Counts)), occurrences
+		if plain && w.ByEvent == nil {
+			for sample, count := range occurrences {
+				sums[sample] = int64(count) * w.BySample[sample]
+			}
+		} else {
+			n = make([]uint32, len(s.Counts))
+			for event := first; event < end; event++ {
+				if weight := s.Weight(event, t); weight != 0 {
+					sums[s.Samples[event]] += weight
+					n[s.Samples[event]]++
+				}
+			}
+		}
+		values = append(values, sums)
+		if t == counted {
+			counts = n
+		}
+	}
+	return values, counts
+}
+
+// A Piece is the selected part of an event.
+type Piece struct {
+	Sample         uint32
+	Time, Duration int64
+	// Weights are by sample type.
+	Weights []int64
+}
+
+// Each calls read with every piece that has a value. The piece is valid during the call.
+func (s *Selection) Each(read func(*Piece)) {
+	p := Piece{Weights: make([]int64, len(s.Weights))}
+	first, end := s.Near(s.From, s.To)
+	for event := first; event < end; event++ {
+		var bits int64
+		for t := range p.Weights {
+			p.Weights[t] = s.Weight(event, t)
+			bits |= p.Weights[t]
+		}
+		if bits != 0 {
+			p.Sample, p.Time = s.Samples[event], max(s.Times[event], s.From)
+			p.Duration = min(s.Times[event]+s.Duration(event), s.To) - p.Time
+			read(&p)
+		}
+	}
+}
+
+// Cut returns a table of the given ranges of t, or nil if they are empty. Its
+// times count from its own first event, and its tags are as they were.
+func (t *Table) Cut(ranges ...Selection) *Table {
+	var r Recorder
+	for _, s := range ranges {
+		s.Each(func(p *Piece) { r.Add(p.Sample, t.Clock.Origin+p.Time, p.Duration, p.Weights) })
+	}
+	return r.Table(t.Clock, Unchanged(len(t.Counts), len(t.Weights)))
+}
+
+// Unchanged returns the plan that keeps all samples and sample types.
+func Unchanged(samples, types int) Plan {
+	p := Plan{Samples: make([]uint32, samples), Types: make([]int, types)}
+	for i := range p.Samples {
+		p.Samples[i] = uint32(i)
+	}
+	for i := range p.Types {
+		p.Types[i] = i
+	}
+	return p
+}
