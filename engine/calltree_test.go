@@ -148,7 +148,7 @@ func TestAStackTwentyThousandDeep(t *testing.T) {
 		t.Errorf("the graph is %d deep and ends in %+v", flame.Depth, last)
 	}
 	wantFigures(t, must(a.Top(t.Context(), model.Query{})), figure{"leaf", 3, 3}, figure{"main", 0, 3}, figure{"ping", 0, 3}, figure{"pong", 0, 3})
-	if d := must(a.Details(t.Context(), model.Query{}, "ping")); fmt.Sprint(d.Callers) != "[{main 3 0} {pong 3 0}]" {
+	if d := must(a.Details(t.Context(), model.Query{}, "ping")); !slices.Equal(d.Callers, []model.Call{{Name: "main", Total: 3}, {Name: "pong", Total: 3}}) {
 		t.Errorf("ping's callers are %v", d.Callers)
 	}
 }
