@@ -61,5 +61,8 @@ func Main() {
 		_ = os.Chdir(folder) // on macOS, making the first window moves into the bundle; only where dialogs start depends on it
 	}
 	a.Run()
+	if err := program.Prefs.Trouble(); err != nil { // found while the last window closed
+		fmt.Fprintln(os.Stderr, "proflens:", err)
+	}
 	interrupt.Exit(interrupted, 0)
 }

@@ -2,16 +2,8 @@
 package prefs
 
 import (
-	"encoding/json"
-	"errors"
-	"fmt"
-	"io"
-	"io/fs"
-	"os"
-	"path/filepath"
 	"slices"
 
-	"proflens/internal/atomicfile"
 	"proflens/model"
 )
 
@@ -25,9 +17,10 @@ const mostRemembered = 12
 type Settings struct {
 	Version int `json:"version"`
 	// Theme is "light", "dark", or empty to follow the system.
-	Theme       string  `json:"theme,omitempty"`
-	Width       float32 `json:"width,omitempty"`
-	Height      float32 `json:"height,omitempty"`
+	Theme string `json:"theme,omitempty"`
+	// Width and Height may hold anything; WindowSize makes sense of them.
+	Width       float64 `json:"width,omitempty"`
+	Height      float64 `json:"height,omitempty"`
 	HideDetails bool    `json:"hide_details,omitempty"`
 	NoCache     bool    `json:"no_cache,omitempty"`
 	// The lists have the latest first.
@@ -39,77 +32,23 @@ type Settings struct {
 
 // A View is a query under a name, with the panel that it was saved from.
 type View struct {
-	Name  string      `json:"name"`
+	Name string `json:"name"`
+	// Panel is an id, or in a view that release 0.1.0 saved, a title.
 	Panel string      `json:"panel,omitempty"`
 	Query model.Query `json:"query"`
 }
 
-// Remember puts an entry at the head of one of the lists.
+// WindowSize returns the stored size, within what a window can be. A huge one would end the graphics driver.
+func (s Settings) WindowSize() (width, height float32) {
+	if s.Width < 640 || s.Height < 400 {
+		return 1280, 760
+	}
+	return float32(min(s.Width, 5120)), float32(min(s.Height, 2880))
+}
+
+// Remember puts an entry at the head of one of the lists. A list that is longer than usual stays so.
 func Remember(list *[]string, entry string) {
+	room := max(mostRemembered, len(*list))
 	rest := slices.DeleteFunc(slices.Clone(*list), func(s string) bool { return s == entry })
-	*list = append([]string{entry}, rest[:min(len(rest), mostRemembered-1)]...)
-}
-
-// A Store is the file, and its settings as last seen.
-type Store struct {
-	path     string
-	settings Settings
-}
-
-// DefaultPath returns the file in the user's configuration folder, or nothing where the user has none.
-func DefaultPath() string {
-	dir, err := os.UserConfigDir()
-	if err != nil {
-		return ""
-	}
-	return filepath.Join(dir, "proflens", "settings.json")
-}
-
-// Open reads the file. One that is missing or damaged gives the defaults.
-func Open(path string) *Store {
-	settings, _ := read(path)
-	return &Store{path, settings}
-}
-
-// Get returns the settings. Their lists are not to be changed.
-func (s *Store) Get() Settings { return s.settings }
-
-var errDamaged = errors.New("damaged")
-
-func read(path string) (Settings, error) {
-	var settings Settings
-	data, err := os.ReadFile(path)
-	if err == nil && json.Unmarshal(data, &settings) != nil {
-		err = errDamaged
-	}
-	return settings, err
-}
-
-// Change applies a change and saves it. It starts from the file, which another Proflens may have written.
-// After an error the change still holds until the program ends.
-func (s *Store) Change(change func(*Settings)) error {
-	stored, err := read(s.path)
-	switch {
-	case stored.Version > version:
-		err = errors.New("a later release of Proflens wrote it")
-	case err == nil:
-		s.settings = stored
-	case errors.Is(err, errDamaged):
-		err = os.Rename(s.path, s.path+".damaged") // it may hold saved views that a person can rescue
-	case errors.Is(err, fs.ErrNotExist):
-		err = os.MkdirAll(filepath.Dir(s.path), 0o700)
-	}
-	change(&s.settings)
-	if err == nil {
-		s.settings.Version = version
-		err = atomicfile.Write(s.path, nil, func(w io.Writer) error {
-			encoder := json.NewEncoder(w)
-			encoder.SetIndent("", "  ")
-			return encoder.Encode(s.settings)
-		})
-	}
-	if err != nil {
-		return fmt.Errorf("the settings cannot be saved to %s: %w", s.path, err)
-	}
-	return nil
+	*list = append([]string{entry}, rest[:min(len(rest), room-1)]...)
 }

@@ -5,6 +5,8 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
+	"sync"
 	"testing"
 )
 
@@ -46,6 +48,87 @@ func TestNothingStoredIsLost(t *testing.T) {
 		err := store.Change(func(s *Settings) { s.Theme = "dark" })
 		if kept, _ := os.ReadFile(path + keptAt); string(kept) != text || store.Get().Theme != "dark" || (err != nil) != (keptAt == "") {
 			t.Errorf("%s became %s (%v)", text, kept, err)
+		}
+	}
+}
+
+func change(t *testing.T, store *Store, change func(*Settings)) {
+	t.Helper()
+	if err := store.Change(change); err != nil {
+		t.Error(err)
+	}
+}
+
+func TestEveryDamagedFileIsKeptAndNamed(t *testing.T) {
+	path := fileWith(t, "")
+	texts := []string{"{\n\"theme\":\"dark\",}", `{"recent":"one","theme":"light"}`, "\x00\x00"}
+	copies := []string{path + ".damaged", path + ".damaged-2", path + ".damaged-3"}
+	var store *Store
+	for i, text := range texts {
+		if err := os.WriteFile(path, []byte(text), 0o600); err != nil {
+			t.Fatal(err)
+		}
+		if i < 2 {
+			store = Open(path)
+		} else {
+			change(t, store, func(s *Settings) { s.NoCache = true }) // damage while the program runs
+		}
+		if got := fmt.Sprint(store.Trouble()); !strings.Contains(got, copies[i]+":") || i == 0 && !strings.Contains(got, "line 2") {
+			t.Errorf("the message for %q is %q", text, got)
+		}
+	}
+	for i, text := range texts {
+		if kept, _ := os.ReadFile(copies[i]); string(kept) != text {
+			t.Errorf("%s holds %q, want %q", copies[i], kept, text)
+		}
+	}
+	if again := Open(path); again.Trouble() != nil || again.Get().Theme != "light" || !again.Get().NoCache {
+		t.Errorf("what could be read is lost: %+v", again.Get())
+	}
+}
+
+func TestAFileAsAnEditorSavesItIsNotDamaged(t *testing.T) {
+	for _, text := range []string{"\xef\xbb\xbf{\"theme\":\"dark\"}\r\n", "\xff\xfe" + strings.Join(strings.Split(`{"theme":"dark"}`, ""), "\x00") + "\x00"} {
+		store := Open(fileWith(t, text))
+		change(t, store, func(s *Settings) { s.NoCache = true })
+		if err := store.Trouble(); err != nil || Open(store.path).Get().Theme != "dark" {
+			t.Errorf("%q gives %+v (%v)", text, store.Get(), err)
+		}
+	}
+}
+
+func TestUnknownFieldsAreKeptAtAnyDepth(t *testing.T) {
+	const kept = `{"name":"b","pin":[1],"query":{"zoom":{"at":12345678901234567890},"filters":[{"kind":"focus","text":"x","note":"n"}]}}`
+	path := fileWith(t, `{"version":1,"Theme":"dark","windows":[{"a":null}],"views":[{"name":"a","query":{}},`+kept+`]}`)
+	change(t, Open(path), func(s *Settings) {
+		s.Theme, s.Views = "", append(s.Views[1:], View{Name: "c"})
+		Remember(&s.Recent, "/r")
+	})
+	text, _ := os.ReadFile(path)
+	want := `{"recent":["/r"],"version":1,"views":[` + kept + `,{"name":"c","query":{}}],"windows":[{"a":null}]}`
+	if got := strings.Join(strings.Fields(string(text)), ""); got != want {
+		t.Errorf("the file holds\n%s, want\n%s", got, want)
+	}
+}
+
+func TestLaunchesAtTheSameMomentLoseNothing(t *testing.T) {
+	path := fileWith(t, `{"version":1,}`)
+	var launches sync.WaitGroup
+	for i := range mostRemembered {
+		launches.Go(func() { change(t, Open(path), func(s *Settings) { Remember(&s.Recent, fmt.Sprint(i)) }) })
+	}
+	launches.Wait()
+	copies, _ := filepath.Glob(path + ".damaged*")
+	if got := Open(path).Get().Recent; len(got) != mostRemembered || len(copies) != 1 {
+		t.Errorf("the recent files are %q, and the copies %q", got, copies)
+	}
+}
+
+func TestTheSizeIsClamped(t *testing.T) {
+	for size, want := range map[string]string{`1400,"height":900`: "1400 900", `1e99,"height":1e9`: "5120 2880", `-5,"height":900`: "1280 760"} {
+		store := Open(fileWith(t, `{"width":`+size+`}`))
+		if got := fmt.Sprint(store.Get().WindowSize()); got != want || store.Trouble() != nil {
+			t.Errorf("%s gives %s, want %s", size, got, want)
 		}
 	}
 }

@@ -112,7 +112,22 @@ func (p *Program) remember(change func(*prefs.Settings)) error {
 	for _, s := range p.sessions {
 		s.view.RefreshMenus()
 	}
+	if len(p.sessions) > 0 {
+		p.reportSettings(p.sessions[len(p.sessions)-1])
+	}
 	return err
+}
+
+// reportSettings tells a window where damaged settings have gone.
+func (p *Program) reportSettings(s *session) {
+	trouble := p.Prefs.Trouble()
+	if trouble == nil {
+		return
+	}
+	s.view.Fail(trouble)
+	if s.loading.Busy() {
+		s.pinned = trouble
+	}
 }
 
 // quit closes the windows in turn, and stops at one that has a capture to ask about.

@@ -2,6 +2,7 @@ package session
 
 import (
 	"context"
+	"errors"
 	"slices"
 	"sync/atomic"
 	"time"
@@ -36,6 +37,8 @@ type session struct {
 	loading, finishing, choosing *background.Slot
 	// waiting are the drops that came during a load.
 	waiting [][]string
+	// pinned is a message that outlasts the load under way.
+	pinned error
 }
 
 func (p *Program) newSession(load *Load) *session {
@@ -68,11 +71,9 @@ func (p *Program) newSession(load *Load) *session {
 		s.drop(paths)
 	})
 	s.window.SetCloseIntercept(s.askToClose)
-	if settings.Width < 640 || settings.Height < 400 {
-		settings.Width, settings.Height = 1280, 760
-	}
-	s.window.Resize(fyne.NewSize(settings.Width, settings.Height))
+	s.window.Resize(fyne.NewSize(settings.WindowSize()))
 	s.window.Show()
+	p.reportSettings(s)
 	return s
 }
 
@@ -98,7 +99,7 @@ func (s *session) change(plan document.Plan) {
 
 // await shows a load's progress and then its document. Until then, and if it fails, what is open stays.
 func (s *session) await(l *Load, fresh bool) {
-	s.view.Fail(nil)
+	s.view.Fail(s.pinned)
 	s.finishing.Cancel()
 	s.view.ShowProgress(l.plan.Activity(), model.Progress{}, s.cancelLoad)
 	background.Run(s.loading, func(ctx context.Context) (*document.Document, error) {
@@ -125,7 +126,7 @@ func (s *session) await(l *Load, fresh bool) {
 			s.show(doc, fresh)
 		}
 		s.endLoad()
-		s.view.Fail(err)
+		s.fail(err)
 		if len(s.waiting) > 0 && err == nil {
 			next := s.waiting[0]
 			s.waiting = s.waiting[1:]
@@ -134,6 +135,12 @@ func (s *session) await(l *Load, fresh bool) {
 			s.waiting = nil
 		}
 	})
+}
+
+// fail shows the outcome of a load, which is nil if it went well.
+func (s *session) fail(err error) {
+	s.view.Fail(errors.Join(s.pinned, err))
+	s.pinned = nil
 }
 
 func (s *session) cancelLoad() {
@@ -217,7 +224,9 @@ func (s *session) close() {
 	s.loop.Close()
 	s.program.sessions = slices.DeleteFunc(s.program.sessions, func(other *session) bool { return other == s })
 	// There is no window left to report a failure in, and only the size is lost.
-	_ = s.program.Prefs.Change(func(p *prefs.Settings) { p.Width, p.Height, p.HideDetails = size.Width, size.Height, !details })
+	_ = s.program.Prefs.Change(func(p *prefs.Settings) {
+		p.Width, p.Height, p.HideDetails = float64(size.Width), float64(size.Height), !details
+	})
 	s.window.Close()
 }
 
