@@ -8,6 +8,7 @@ import (
 
 	"proflens/engine/internal/load/fetch"
 	"proflens/internal/address"
+	"proflens/model"
 )
 
 // FetchOptions adjust a download.
@@ -32,25 +33,49 @@ func (o FetchOptions) connect(url string) (address.Address, *fetch.Client, error
 	return a, client, err
 }
 
+// ask runs work under the client's time-out, and names the server in its error.
+func ask[T any](ctx context.Context, name string, client *fetch.Client, work func(context.Context) (T, error)) (T, error) {
+	var result, none T
+	err := client.Within(ctx, func(ctx context.Context) (err error) {
+		result, err = work(ctx)
+		return err
+	})
+	if err != nil {
+		return none, named(name, err)
+	}
+	return result, nil
+}
+
+// ServiceKinds lists the kinds of profile that the Go service at an address, such as localhost:6060, offers.
+func ServiceKinds(ctx context.Context, url string, options FetchOptions) ([]model.ServiceKind, error) {
+	a, client, err := options.connect(url)
+	if err != nil {
+		return nil, err
+	}
+	return ask(ctx, a.Name(), client, func(ctx context.Context) ([]model.ServiceKind, error) { return client.Kinds(ctx, a) })
+}
+
 // Fetch loads the profile that an HTTP or HTTPS address returns. Where the address has no
-// path and the server nothing there, it records the CPU of a Go service.
-// Info.Path is the whole address; Info.Name and errors leave out its password and query.
+// path and the server nothing there, it records the CPU of a Go service. For the address
+// of a Fleet, such as parca+https://HOST/?query=SELECTOR&from=now-1h, the server merges.
+// Info.Path is the whole address; Info.Name and errors leave out its password and secrets.
 func Fetch(ctx context.Context, url string, options FetchOptions) (*Profile, error) {
 	a, client, err := options.connect(url)
 	if err != nil {
 		return nil, err
 	}
-	var p *Profile
-	err = client.Within(ctx, func(ctx context.Context) (err error) {
-		p, err = download(ctx, client, a, options.Options)
+	if a.Store != "" {
+		return fetchMerged(ctx, url, options)
+	}
+	p, err := ask(ctx, a.Name(), client, func(ctx context.Context) (*Profile, error) {
+		p, err := download(ctx, client, a, options.Options)
 		if a.IsRoot() && fetch.Refused(err, http.StatusNotFound) {
-			a = a.CPU()
-			p, err = download(ctx, client, a, options.Options)
+			return download(ctx, client, a.CPU(), options.Options)
 		}
-		return err
+		return p, err
 	})
 	if err != nil {
-		return nil, named(a.Name(), err)
+		return nil, err
 	}
 	for i, warning := range p.info.Warnings {
 		p.info.Warnings[i] = client.Conceal(warning)
@@ -60,7 +85,7 @@ func Fetch(ctx context.Context, url string, options FetchOptions) (*Profile, err
 
 func download(ctx context.Context, client *fetch.Client, a address.Address, options Options) (p *Profile, err error) {
 	err = client.Do(ctx, fetch.Request{URL: a.URL}, func(body io.Reader, size int64) (err error) {
-		p, err = load(&watched{ctx: ctx, r: body, progress: options.Progress, size: size}, 0)
+		p, err = load(&watched{ctx: ctx, r: body, progress: options.Progress, binaries: options.Binaries, size: size}, 0)
 		return err
 	})
 	if err != nil {

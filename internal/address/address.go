@@ -95,9 +95,12 @@ func (a Address) CPU() Address {
 	return a.Service("profile").For(UsualRecording)
 }
 
-// For returns the address with the seconds to record for, rounded up.
+// For returns the address with the seconds to record for, rounded up, or for 0 without any.
 func (a Address) For(recording time.Duration) Address {
 	a, _ = a.without(func(name, _ string) bool { return name == "seconds" })
+	if recording <= 0 {
+		return a
+	}
 	seconds := "seconds=" + strconv.FormatInt(int64((recording+time.Second-1)/time.Second), 10)
 	a.URL.RawQuery = strings.TrimPrefix(a.URL.RawQuery+"&"+seconds, "&")
 	return a

@@ -162,3 +162,48 @@ func TestNoMessageHoldsASecret(t *testing.T) {
 		t.Errorf("warnings %q", warnings)
 	}
 }
+
+func TestAServiceListsItsKinds(t *testing.T) {
+	host := strings.TrimPrefix(strings.TrimSuffix(service(t), "/debug/pprof/"), "http://")
+	for _, address := range []string{host, "http://" + host + "/debug/pprof/profile?seconds=3"} {
+		kinds, err := engine.ServiceKinds(t.Context(), address, engine.FetchOptions{})
+		if err != nil {
+			t.Fatal(err)
+		}
+		var names []string
+		for _, kind := range kinds {
+			names = append(names, kind.Name)
+			if kind.Timed != strings.Contains(kind.Address, "seconds=") || kind.Name == "goroutine" && kind.Records == 0 {
+				t.Errorf("got %+v", kind)
+			}
+			if kind.Timed {
+				continue
+			}
+			if _, err := engine.Fetch(t.Context(), kind.Address, engine.FetchOptions{}); err != nil {
+				t.Error(err)
+			}
+		}
+		if got := strings.Join(names, " "); !strings.HasPrefix(got, "profile allocs block goroutine ") || !strings.HasSuffix(got, " heap mutex threadcreate trace") {
+			t.Errorf("%s offers %s", address, got)
+		}
+	}
+	other := serve(t, func(w http.ResponseWriter, _ *http.Request) { _, _ = io.WriteString(w, "<html>Welcome</html>") })
+	if _, err := engine.ServiceKinds(t.Context(), other, engine.FetchOptions{}); !strings.Contains(fmt.Sprint(err), "not the index page") {
+		t.Errorf("another server gives %v", err)
+	}
+}
+
+func TestHostStaysWithItsOrigin(t *testing.T) {
+	echo := func(w http.ResponseWriter, r *http.Request) {
+		if to := r.URL.Query().Get("to"); to != "" {
+			http.Redirect(w, r, to, http.StatusFound)
+			return
+		}
+		http.Error(w, "at "+r.Host, http.StatusTeapot)
+	}
+	front, other := serve(t, echo), serve(t, echo)
+	options := engine.FetchOptions{Header: "Host: shop.test"}
+	wantError(t, front+"/a", options, "at shop.test")
+	wantError(t, front+"/a?to="+front+"/b", options, "at shop.test")
+	wantError(t, front+"/a?to="+other+"/b", options, "at 127.0.0.1")
+}

@@ -1,0 +1,59 @@
+package model
+
+import (
+	"strconv"
+	"time"
+)
+
+// A FleetQuery picks profiles in a store, which is a server that keeps those of many processes.
+type FleetQuery struct {
+	// Type is the ID of a FleetType.
+	Type string
+	// Labels is what stands between the braces of a selector, such as job="shop",version=~"1.*".
+	Labels   string
+	From, To time.Time
+}
+
+// With returns q narrowed to one value of a label.
+func (q FleetQuery) With(label, value string) FleetQuery {
+	if q.Labels != "" {
+		q.Labels += ","
+	}
+	q.Labels += label + "=" + strconv.Quote(value)
+	return q
+}
+
+// Selector returns the type and the labels as a store's own query language has them.
+func (q FleetQuery) Selector() string { return q.Type + "{" + q.Labels + "}" }
+
+// A FleetType is a kind of profile that a store holds.
+type FleetType struct {
+	ID     string
+	Sample SampleType
+	// Snapshot is set for profiles of a state, such as the heap. Those are averaged, where costs are added up.
+	Snapshot bool
+}
+
+// A FleetLine is how the total went over time, for one value of a label or for everything.
+type FleetLine struct {
+	Value  string
+	Points []FleetPoint
+}
+
+// A FleetPoint is the total of the profile that a query for its span gives.
+type FleetPoint struct {
+	From, To time.Time
+	Total    int64
+}
+
+// A ServiceKind is a kind of profile that a running Go service offers.
+type ServiceKind struct {
+	// Name is the service's own, such as "heap". The CPU's is "profile".
+	Name string
+	// Address captures it. It holds any secret that the service's address does.
+	Address string
+	// Timed is set if a capture records for some seconds, rather than answering at once.
+	Timed bool
+	// Records is how many the service holds now, and 0 for a timed kind. Block and mutex have none until the service turns them on.
+	Records int
+}
