@@ -2,6 +2,7 @@ package views
 
 import (
 	"image"
+	"maps"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
@@ -53,12 +54,15 @@ func newTabs(w *Workspace) *tabs {
 
 func (t *tabs) page(id panel.ID) *page {
 	if t.pages[id] == nil {
-		p := kindOf(id).create(t.w.host)
-		t.pages[id] = &page{p, panel.NewBody(p.Content())}
-		// Pages stay in the window while hidden, so that they follow a change of theme.
-		t.parentOf(id).Add(t.pages[id].body)
+		t.add(id, kindOf(id).create(t.w.host))
 	}
 	return t.pages[id]
+}
+
+func (t *tabs) add(id panel.ID, p panel.Panel) {
+	t.pages[id] = &page{p, panel.NewBody(p.Content())}
+	// Pages stay in the window while hidden, so that they follow a change of theme.
+	t.parentOf(id).Add(t.pages[id].body)
 }
 
 func (t *tabs) parentOf(id panel.ID) *fyne.Container {
@@ -105,21 +109,19 @@ func (t *tabs) update(s panel.State) {
 	control.Reveal(t.split, t.side, t.details)
 }
 
-// release lets go of the profile. Unless all must, the panels in sight keep it until the
-// next one arrives, and those with a tree keep their place in it.
-func (t *tabs) release(all bool) {
-	for id, p := range t.pages {
+// drop lets go of the panels, and with them of the profile. Unless all must
+// go, those in sight stay until the next one arrives, and Keepers have successors.
+func (t *tabs) drop(all bool) {
+	for id, p := range maps.Clone(t.pages) {
 		if !all && (id == t.current || id == panel.Details && t.details) {
 			continue
 		}
 		p.run(p.Pause)
-		releaser, hasTree := p.Panel.(panel.Releaser)
-		if hasTree {
-			p.run(releaser.Release)
-		}
-		if all || !hasTree {
-			t.parentOf(id).Remove(p.body)
-			delete(t.pages, id)
+		t.parentOf(id).Remove(p.body)
+		delete(t.pages, id)
+		if keeper, keeps := p.Panel.(panel.Keeper); keeps && !all {
+			t.add(id, keeper.Successor())
+			t.pages[id].body.Hide()
 		}
 	}
 }

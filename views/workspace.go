@@ -79,7 +79,7 @@ func New(options Options) *Workspace {
 func (w *Workspace) Welcome() {
 	w.open = false
 	w.summary.Cancel()
-	w.tabs.release(true)
+	w.tabs.drop(true)
 	w.sides = describe.Sides{}
 	w.host.Select("")
 	w.host.Open(Backend{}, model.Query{})
@@ -135,7 +135,7 @@ func (w *Workspace) show(b Backend, q model.Query) {
 	}
 	w.hideWelcome()
 	control.Reveal(w.stage, w.desk, true)
-	w.tabs.release(!w.open)
+	w.tabs.drop(!w.open)
 	w.sides, w.open = describe.Sides{}, true
 	w.host.Open(b, fitted(q, b))
 	if w.options.Window.Canvas().Focused() != fyne.Focusable(w.toolbar.search) {

@@ -6,14 +6,23 @@ import "strings"
 // Root labels the box that holds every sample.
 const Root = "all"
 
-// Tails returns name and then ever shorter endings of it, for a box to show the
-// first that fits: "net/http.(*conn).serve", "http.(*conn).serve", "(*conn).serve", "serve".
+// Tails returns name and then ever shorter endings of it:
+// "net/http.(*conn).serve", "http.(*conn).serve", "(*conn).serve", "serve".
 func Tails(name string) []string {
 	tails := []string{name}
 	for _, c := range cuts(name) {
 		tails = append(tails, name[c.end:])
 	}
 	return tails
+}
+
+// Labels are the Tails of a name as they are shown, where "…" stands for the prefix that one has lost.
+func Labels(name string) []string {
+	labels := Tails(name)
+	for i := 1; i < len(labels); i++ {
+		labels[i] = "…" + labels[i]
+	}
+	return labels
 }
 
 // Scope returns the package or namespace of a function, without its class where

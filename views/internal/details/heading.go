@@ -52,14 +52,14 @@ func (h *heading) show(d model.Details, scale describe.Scale) {
 func (h *heading) names(t ink.Type, room float32) (title, below string) {
 	d := h.details
 	name := plain.Text(d.Function)
-	for _, title = range caption.Tails(name) {
+	for _, title = range caption.Labels(name) {
 		if t.Width(title) <= room {
 			break
 		}
 	}
 	var parts []string
 	if title != name {
-		parts = append(parts, strings.TrimRight(strings.TrimSuffix(name, title), ":./"))
+		parts = append(parts, strings.TrimRight(strings.TrimSuffix(name, strings.TrimPrefix(title, "…")), ":./"))
 	}
 	if where := cmp.Or(d.Binary, d.File); where != "" {
 		parts = append(parts, plain.Text(path.Base(where)))
@@ -109,7 +109,9 @@ func (h *heading) MouseIn(e *desktop.MouseEvent) { h.MouseMoved(e) }
 
 // MouseMoved implements desktop.Hoverable.
 func (h *heading) MouseMoved(e *desktop.MouseEvent) {
-	h.host.Tip.Show(e.AbsolutePosition, h.details.Function, h.details.File, h.details.Binary)
+	d := h.details
+	lines := caption.Figures(model.Node{Cost: d.Cost}, d.Header, h.scale) // whole, where the heading shortens them
+	h.host.Tip.Show(e.AbsolutePosition, d.Function, append(lines, d.File, d.Binary)...)
 }
 
 // MouseOut implements desktop.Hoverable.

@@ -138,7 +138,7 @@ func countEndings(rows []link) map[string]int {
 	endings := map[string]int{}
 	for _, row := range rows {
 		if name := plain.Text(row.text); row.kind == callLink && endings[name] == 0 {
-			for _, ending := range caption.Tails(name) {
+			for _, ending := range caption.Labels(name) {
 				endings[ending]++
 			}
 		}
@@ -228,7 +228,7 @@ func (l *links) name(row link) grid.Cell {
 	case callLink:
 		const margins = 30
 		room := l.grid.WidthOf(namesTitle) - margins
-		for i, ending := range caption.Tails(plain.Text(row.text)) {
+		for i, ending := range caption.Labels(plain.Text(row.text)) {
 			if i > 0 && l.endings[ending] > 1 {
 				break
 			}

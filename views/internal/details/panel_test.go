@@ -73,7 +73,7 @@ func TestCallersWithOneMethodNameStayApart(t *testing.T) {
 	pkg := strings.Repeat("deep/", 100)
 	class := strings.Repeat("Long", 100)
 	_, p := open(t, "f", fmt.Sprintf("%[1]sA%[2]s.match;f 3\n%[1]sB%[2]s.match;f 2\n%[1]sC%[2]s.find;f 1", pkg, class))
-	for i, want := range []string{"A" + class + ".match", "B" + class + ".match", "find"} {
+	for i, want := range []string{"…A" + class + ".match", "…B" + class + ".match", "…find"} {
 		if got := p.links.name(p.links.grid.Rows()[1+i]).Text; got != want {
 			t.Errorf("caller %d shows as %q", i, got)
 		}

@@ -69,7 +69,7 @@ func (c *crumbs) arrange() []crumb {
 	room := c.Size().Width - root.width - crumbType.Width("20,000 more") - crumbGap
 	var line []crumb
 	for _, n := range slices.Backward(c.path[1:]) {
-		tails := caption.Tails(caption.Name(n))
+		tails := caption.Labels(caption.Name(n))
 		next := measured(n, tails[max(0, len(tails)-2)])
 		room -= next.width + crumbGap
 		if room < 0 && len(line) > 0 {

@@ -188,13 +188,6 @@ func (g *graph) setScale(scale describe.Scale) bool {
 	return true
 }
 
-// clear drops all that refers to a profile.
-func (g *graph) clear() {
-	g.whole, g.detail, g.marks = nil, nil, paint.Marks{}
-	g.painter = paint.NewPainter(g.painter.Scale())
-	g.show(paint.Whole)
-}
-
 // setMarks changes what stands out.
 func (g *graph) setMarks(marks paint.Marks) {
 	g.marks = marks

@@ -84,18 +84,12 @@ func (p *Panel) Pause() {
 	p.graph.show(p.graph.goal)
 }
 
-// Release implements panel.Releaser.
-func (p *Panel) Release() {
+// Successor implements panel.Keeper.
+func (p *Panel) Successor() panel.Panel {
+	next := New(p.host)
 	current, zoomed := p.bookmarks()
-	if p.host.State().Selected == "" { // another file is being opened
-		current, zoomed = stacks.Bookmark{}, stacks.Bookmark{}
-	}
-	p.wasCurrent, p.wasZoomed = current.Detached(), zoomed.Detached()
-	p.tree, p.current, p.zoomed = nil, model.Node{}, model.Node{}
-	p.finder.Pause()
-	p.graph.clear()
-	p.minimap.follow()
-	p.crumbs.setPath(nil)
+	next.options, next.wasCurrent, next.wasZoomed = p.options, current.Detached(), zoomed.Detached()
+	return next
 }
 
 func (p *Panel) bookmarks() (current, zoomed stacks.Bookmark) {
@@ -253,6 +247,9 @@ func (p *Panel) TreeOptions() model.TreeOptions {
 	}
 	return p.options
 }
+
+// Zoom implements panel.Grapher.
+func (p *Panel) Zoom() (from, to float64) { return p.graph.goal.From, p.graph.goal.To }
 
 func (p *Panel) setOptions(options model.TreeOptions) {
 	if options != p.options {

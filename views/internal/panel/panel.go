@@ -49,9 +49,9 @@ type Starter interface{ SelectFirst() }
 // An Actor has actions of its own. The workspace asks for them after each Update and on Host.ActionsChanged.
 type Actor interface{ Actions() []*fyne.MenuItem }
 
-// A Releaser holds a Tree, which keeps a whole profile in memory. Release is called when
-// that profile is closed or replaced. Other panels are simply dropped, and made anew.
-type Releaser interface{ Release() }
+// A Keeper keeps its place when the profile is replaced while it is out of sight. Such panels are
+// dropped with all that they hold; a Keeper is followed by a new one that has only its choices and bookmarks.
+type Keeper interface{ Successor() Panel }
 
 // A Tabler offers its table for export.
 type Tabler interface{ Table() tabular.Table }
@@ -60,6 +60,8 @@ type Tabler interface{ Table() tabular.Table }
 type Grapher interface {
 	TreeOptions() model.TreeOptions
 	Picture() image.Image
+	// Zoom is the span in sight, of a graph that runs from 0 to 1.
+	Zoom() (from, to float64)
 }
 
 // An ID names a panel for good: saved views store it.

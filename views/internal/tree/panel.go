@@ -122,12 +122,12 @@ func (p *Panel) Pause() {
 	p.openings.Cancel()
 }
 
-// Release implements panel.Releaser.
-func (p *Panel) Release() {
-	p.wasCursor = p.bookmark().Detached()
-	p.shown = loaded{inverted: p.shown.inverted, outline: p.shown.outline.detached()}
-	p.finder.Pause()
-	p.grid.Set(nil, nil)
+// Successor implements panel.Keeper.
+func (p *Panel) Successor() panel.Panel {
+	next := New(p.host)
+	next.inverted, next.selected, next.wasCursor = p.inverted, p.selected, p.bookmark().Detached()
+	next.shown = loaded{inverted: p.shown.inverted, outline: p.shown.outline.detached()}
+	return next
 }
 
 func (p *Panel) bookmark() stacks.Bookmark {

@@ -81,7 +81,7 @@ func fit(prefix, name string, cells int) string {
 		return ""
 	}
 	var label string
-	for _, tail := range caption.Tails(name) {
+	for _, tail := range caption.Labels(name) {
 		label = prefix + tail
 		if head(label, cells) == label {
 			return label

@@ -3,6 +3,7 @@ package paint
 import (
 	"image"
 	"image/color"
+	"strings"
 
 	"proflens/internal/caption"
 	"proflens/internal/palette"
@@ -41,7 +42,7 @@ func (p *Painter) fit(n *model.Node, room float32) string {
 		}
 	}
 	shortest := forms[len(forms)-1].text
-	if end := p.pen.Head(shortest, room-p.pen.Width("…")); end >= 2 { // one letter says nothing
+	if end := p.pen.Head(shortest, room-p.pen.Width("…")); len(strings.TrimPrefix(shortest[:end], "…")) >= 2 { // one letter says nothing
 		return shortest[:end] + "…"
 	}
 	return ""
@@ -60,7 +61,7 @@ func (p *Painter) formsOf(n *model.Node) []label {
 	if len(p.labels) == mostNames {
 		clear(p.labels)
 	}
-	tails := caption.Tails(caption.Name(*n))
+	tails := caption.Labels(caption.Name(*n))
 	for i, tail := range tails {
 		if i == 0 || i >= len(tails)-mostTails {
 			forms = append(forms, label{tail, p.pen.Width(tail)})

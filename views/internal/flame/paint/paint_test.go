@@ -98,7 +98,7 @@ func TestCalleesTooThinToDrawDoNotLookLikeFlatTime(t *testing.T) {
 
 func TestANarrowBoxDropsThePackageFirst(t *testing.T) {
 	p, n := NewPainter(1), &model.Node{Depth: 1, Frame: model.Frame{Name: "acme::codec::Frame::Checksum"}}
-	for room, want := range map[float32]string{400: n.Name, 110: "Frame::Checksum", 70: "Checksum", 35: "Che…", 12: ""} {
+	for room, want := range map[float32]string{400: n.Name, 125: "…Frame::Checksum", 75: "…Checksum", 35: "…Ch…", 12: ""} {
 		if got := p.fit(n, room); got != want {
 			t.Errorf("in %v pixels: %q, want %q", room, got, want)
 		}

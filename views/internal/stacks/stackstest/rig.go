@@ -79,9 +79,6 @@ func (r *Rig) Show(texts ...string) {
 		return model.Source{Tried: []string{"/src"}}
 	}
 	r.panel.Pause()
-	if releaser, ok := r.panel.(panel.Releaser); ok {
-		releaser.Release()
-	}
 	r.SetBackend(backend)
 	r.Settle()
 }
