@@ -9,7 +9,6 @@ import (
 	"strings"
 
 	"proflens/engine/internal/load/importer"
-	"proflens/engine/internal/load/inflate"
 )
 
 // ListFolder returns the paths of the profiles in a folder, by name. It leaves
@@ -55,10 +54,6 @@ func isNoProfile(path string) bool {
 		return false
 	}
 	defer func() { _ = file.Close() }()
-	contents, err := inflate.Open(file, importer.HeadSize)
-	if err != nil {
-		return false
-	}
-	head, err := contents.Peek(importer.HeadSize)
+	head, err := headOf(file)
 	return len(head) == 0 && errors.Is(err, io.EOF) || importer.IsNoProfile(head)
 }

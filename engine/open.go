@@ -72,7 +72,7 @@ func openFile(ctx context.Context, path string, options Options) (p *Profile, er
 	switch {
 	case !stat.Mode().IsRegular(): // a pipe, as in <(curl …), can be read only once
 		return load(&watched{ctx: ctx, r: file, progress: options.Progress, binaries: options.Binaries}, 0)
-	case options.CacheDir != "" && len(options.Binaries) == 0 && !hasCompanions(file.Name()):
+	case options.CacheDir != "" && standsAlone(file, stat.Size(), options):
 		p, err = openCached(ctx, file, path, stat.Size(), options)
 	default:
 		p, err = load(&watched{ctx: ctx, r: file, file: file, progress: options.Progress, binaries: options.Binaries, size: stat.Size()}, likelySize(file, stat.Size()))
@@ -83,9 +83,25 @@ func openFile(ctx context.Context, path string, options Options) (p *Profile, er
 	return p, err
 }
 
-// hasCompanions reports whether a file is only part of its profile, and so cannot be its key in the cache.
-func hasCompanions(path string) bool {
-	return importer.MainFile(filepath.Dir(path)) == filepath.Clean(path)
+// standsAlone reports whether a profile follows from this one file, which can then be its key in the cache.
+func standsAlone(file *os.File, size int64, options Options) bool {
+	if importer.MainFile(filepath.Dir(file.Name())) == filepath.Clean(file.Name()) {
+		return false
+	}
+	if len(options.Binaries) == 0 {
+		return true
+	}
+	head, _ := headOf(io.NewSectionReader(file, 0, size)) // loading meets the same error
+	return !importer.UsesBinaries(head)
+}
+
+// headOf returns the start of what lies under the compression. It comes with io.EOF when it is all.
+func headOf(r io.Reader) ([]byte, error) {
+	contents, err := inflate.Open(r, importer.HeadSize)
+	if err != nil {
+		return nil, err
+	}
+	return contents.Peek(importer.HeadSize)
 }
 
 func openStat(path string) (*os.File, fs.FileInfo, error) {
