@@ -34,12 +34,16 @@ func expected(t *testing.T, path string, normal func(string) string) sums {
 	return want
 }
 
-func TestEveryFileOfTheCorpusOpensWithoutAWarning(t *testing.T) {
+func TestEveryFileOfTheCorpusOpens(t *testing.T) {
 	for _, folder := range []string{"cpuprofile", "folded", "jfr", "legacy", "perf-script", "speedscope"} {
 		for _, path := range testinput.Glob(t, "corpus/"+folder+"/*") {
 			t.Run(filepath.Base(path), func(t *testing.T) {
 				p := load(t, readFile(t, path))
-				p.wantWarnings()
+				if filepath.Base(path) == "jdk-datadog.jfr" {
+					p.wantWarnings("events of other kinds were left out: 25 jdk.JavaMonitorWait, 9 jdk.OldObjectSample")
+				} else {
+					p.wantWarnings()
+				}
 				if p.total("") <= 0 {
 					t.Error("it is empty")
 				}
@@ -62,7 +66,7 @@ func TestSampleCountsOfTheCorpus(t *testing.T) {
 	for name, want := range map[string]int64{
 		"corpus/cpuprofile/bun.cpuprofile":                  15182,
 		"corpus/cpuprofile/chrome65-sucrase.cpuprofile":     17138,
-		"corpus/cpuprofile/node.cpuprofile.gz":              47806,
+		"corpus/cpuprofile/node.cpuprofile.gz":              47791, // and 15 of (idle)
 		"corpus/folded/async-profiler.folded":               3279,
 		"corpus/folded/perf-emulator.folded":                152364,
 		"corpus/folded/pyspy.folded":                        334,
@@ -118,11 +122,13 @@ func TestPerfScriptAgreesWithTheCollapsers(t *testing.T) {
 }
 
 func TestJFRAgreesWithItsParsersOwnResults(t *testing.T) {
+	lambdaForm := regexp.MustCompile(`(LambdaForm\$[A-Z]+)\.0x[[:xdigit:]]+`)
 	for name, period := range map[string]int64{"kafka-cpu.jfr": 10e6, "kafka-cpu-lock-alloc.jfr.gz": 10e6, "jdk-datadog.jfr": 9e6} {
 		t.Run(name, func(t *testing.T) {
 			p := loadCorpus(t, "corpus/jfr/"+name)
 			base, _, _ := strings.Cut(name, ".")
 			want := expected(t, testinput.Path(t, "corpus/jfr/"+base+".expected.folded"), func(s string) string {
+				s = lambdaForm.ReplaceAllString(s, "${1}_")
 				return strings.NewReplacer(";.", ";", ":4294967295", ":0").Replace(";" + s) // no class, and no line
 			})
 			// The expected files take every period for 10 ms, whatever the recording states.

@@ -28,6 +28,11 @@ var signatures = []struct {
 	{0, []string{"SIMPLEPERF"}, "this is simpleperf's protobuf report; convert its perf.data with report_sample.py or pprof_proto_generator.py, and open the result"},
 	{0, []string{"go 1."}, "this is a Go execution trace, not a profile; view it with `go tool trace`, or extract a profile with `go tool trace -pprof=sched` (or net, sync, syscall)"},
 	{0, []string{"JAVA PROFILE 1."}, "this is a Java heap dump, not a profile; record allocations with JFR or async-profiler instead"},
+	// Python's marshal: a dictionary whose first key is a tuple of three.
+	{0, []string{"\xfb)\x03", "\xfb\xa9\x03", "{)\x03", "{\xa9\x03", "{(\x03\x00\x00\x00"}, "this is the output of Python's cProfile, which has callers but no whole stacks; record with `py-spy record --format speedscope` instead"},
+	{0, []string{"gmon\x01\x00\x00\x00", "gmon\x00\x00\x00\x01"}, "this is gprof's gmon.out, which has callers but no whole stacks; record with `perf record -g` instead"},
+	{0, []string{"Nettrace"}, "this is a .NET trace; run `dotnet-trace convert --format speedscope`, and open the result"},
+	{0, []string{"SQLite format 3\x00"}, "this is an SQLite database, not a profile"},
 	{0, []string{"\x7fELF", "MZ", "\xcf\xfa\xed\xfe", "\xce\xfa\xed\xfe", "\xca\xfe\xba\xbe"}, executable},
 	{0, []string{"PK\x03\x04", "PK\x05\x06"}, fmt.Sprintf(archive, "a zip archive")},
 	{257, []string{"ustar\x0000", "ustar  \x00"}, fmt.Sprintf(archive, "a tar archive")},
@@ -102,6 +107,7 @@ func startsLikeProtobuf(head []byte) bool {
 
 var (
 	markup    = regexp.MustCompile(`(?i)^\s*<(?:!doctype |\?xml|!--|a href|(?:html|head|body|svg|title|h1)(?: |>[^;]))`)
+	xmlStart  = regexp.MustCompile(`^\s*<\?xml`)
 	pageTitle = regexp.MustCompile(`(?is)<title[^>]*>(.+?)</title>`)
 )
 
@@ -112,11 +118,22 @@ type lookalike struct {
 }
 
 var otherJSON = []lookalike{
+	{regexp.MustCompile(`"snapshot"\s*:\s*\{\s*"meta"`), "this is a V8 heap snapshot, which has objects but no stacks; record a .heapprofile (`node --heap-prof`) instead"},
+	{regexp.MustCompile(`(?s)"head"\s*:\s*\{.*"hitCount"\s*:`), "this is a V8 CPU profile in the nested form of before 2016, which is not read; record it again with a newer Chrome or Node"},
+	{regexp.MustCompile(`"(?:preprocessedProfileVersion|stackwalk)"\s*:`), "this is a Firefox Profiler recording, which cannot be opened; view it in the Firefox Profiler"},
 	{regexp.MustCompile(`"resource(?:P|_p)rofiles"\s*:`), "this is an OpenTelemetry (OTLP) profile, which cannot be opened; export it from its store as pprof"},
 	{regexp.MustCompile(`"(?:traceEvents|ph)"\s*:`), "this is a Chrome trace, not a profile; view it in Perfetto, or record a .cpuprofile (`node --cpu-prof`)"},
 }
 
 var otherTexts = []lookalike{
+	{regexp.MustCompile(`(?m)^# callgrind format|^events: .*\n(?s:.*)^(?:fl|fn|ob)=`), "this is the callgrind format (Valgrind, Xdebug), which has callers but no whole stacks; view it in KCachegrind, or record with a sampling profiler such as `perf record -g`"},
+	{regexp.MustCompile(`(?m)^# +(?:Overhead|Children +Self) +\S`), "this is the table that `perf report` prints, not the recording; open its perf.data, or the output of `perf script`"},
+	{regexp.MustCompile(`(?m)^ *Performance counter stats for `), "this is the output of `perf stat`, which has totals but no stacks; record with `perf record -g` instead"},
+	{regexp.MustCompile(`(?m)^ +flat +flat% +sum% +cum +cum%`), "this is the table that `pprof -top` prints; open the profile that it was made from"},
+	{regexp.MustCompile(`(?m)^ +ncalls +tottime +percall`), "this is the table that Python's cProfile prints; record with `py-spy record --format speedscope` instead"},
+	{regexp.MustCompile(`(?m)^Full thread dump `), "this is a Java thread dump, which is not read; record with JFR (`jcmd PID JFR.start`) instead"},
+	{regexp.MustCompile(`^v8-version,`), "this is the log of `node --prof`, which is not read; record a .cpuprofile (`node --cpu-prof`) instead"},
+	{regexp.MustCompile(`(?m)^desc: .*\ncmd: .*\ntime_unit: `), "this is the output of Valgrind's Massif, which is not read; record with jemalloc's or gperftools' heap profiler instead"},
 	{regexp.MustCompile(`(?i)^\s*(?:<\?xml[^>]*>\s*)?<(?:!doctype )?svg`), "this is an SVG picture, not a profile; open the profile or the folded stacks that it was made from"},
 	{regexp.MustCompile(`^version https://git-lfs`), "this is a Git LFS pointer, not the profile itself; run `git lfs pull`"},
 }
@@ -143,10 +160,14 @@ func explainKnownText(head []byte) error {
 	if !markup.Match(head) {
 		return nil
 	}
+	kind := "an HTML page"
+	if xmlStart.Match(head) && !bytes.Contains(head, []byte("<html")) {
+		kind = "XML"
+	}
 	if m := pageTitle.FindSubmatch(head); m != nil {
 		head = m[1]
 	}
-	return fmt.Errorf("this is an HTML page, not a profile: %s; check the address and any login, and fetch the profile again", lines.Quote(head))
+	return fmt.Errorf("this is %s, not a profile: %s; check the address and any login, and fetch the profile again", kind, lines.Quote(head))
 }
 
 // explainText describes a text that holds no profile.

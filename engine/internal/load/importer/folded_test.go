@@ -42,10 +42,42 @@ func TestFoldedReportsUnreadableLines(t *testing.T) {
 	}
 }
 
-func TestFoldedFractionsKeepTheTotal(t *testing.T) {
-	p := load(t, strings.Repeat("a;b 0.25\n", 8)+"a;c 1.5e1\n")
-	p.want("", stack, sums{"a;b": 2, "a;c": 15})
-	p.wantWarnings("line 1 is the first with a fraction")
+func TestFoldedFractions(t *testing.T) {
+	large := load(t, strings.Repeat("a;b 100.25\n", 8)+"a;c 1.5e3\n")
+	large.want("samples", stack, sums{"a;b": 802, "a;c": 1500})
+	large.wantWarnings("line 1 is the first with a fraction")
+
+	small := load(t, "a;b 0.3\na;c .1\na;d 2\n")
+	small.wantTypes("weight/millionths")
+	small.want("", stack, sums{"a;b": 300_000, "a;c": 100_000, "a;d": 2_000_000})
+}
+
+func TestFoldedSemicolonsInRustArrays(t *testing.T) {
+	for line, depth := range map[string]int{
+		"main;f::<[u8; 2]>;g 1":      3,
+		"main;f::<[[u8; 2]; N]>;g 1": 3,
+		"main;<[T; N] as A>::f 1":    2,
+		"main; [unknown]; f[0] 1":    3,
+		"main;a[; b;c] 1":            4,
+	} {
+		if p := load(t, "main;f::<[u8;g 5\n"+line); len(p.Sample[1].Location) != depth {
+			t.Errorf("%s has %d frames", line, len(p.Sample[1].Location))
+		}
+	}
+}
+
+func TestFoldedNamesThatEndInANumber(t *testing.T) {
+	for text, want := range map[string]struct{ types, warning string }{
+		"m line 3;w line 12 30\nm line 3 7\n":        {"samples/count", ""},
+		"m line 3;w line 12 30 40\nm line 3 7 8\n":   {"base/count new/count", ""},
+		"Thread 2;main;w 12 30\nThread 2;main 7 8\n": {"base/count new/count", ""},
+		"main 3;work 12 30\nmain 3;idle 20 10\n":     {"base/count new/count", "every line ends in two numbers"},
+		"worker 1 30\nworker 2 10\n":                 {"base/count new/count", "every line ends in two numbers"},
+	} {
+		p := load(t, text)
+		p.wantTypes(want.types)
+		p.wantWarningIfAny(want.warning)
+	}
 }
 
 func TestFoldedSumsNeverWrap(t *testing.T) {

@@ -2,6 +2,7 @@ package importer
 
 import (
 	"bytes"
+	"strings"
 	"testing"
 
 	"github.com/google/pprof/profile"
@@ -31,14 +32,16 @@ func FuzzFolded(f *testing.F) {
 	fuzz(f, foldedText, twoColumnText, "# austin: 3\n# mode: cpu\na;b [1]\na 1.5\n")
 }
 
-func FuzzV8(f *testing.F) { fuzz(f, v8Text) }
+func FuzzV8(f *testing.F) {
+	fuzz(f, v8Text, strings.Replace(v8Text, `"hitCount":3`, `"positionTicks":[{"line":11,"ticks":2},{"line":12,"ticks":1}]`, 1))
+}
 
 func FuzzSpeedscope(f *testing.F) { fuzz(f, speedscopeText) }
 
 func FuzzGoroutines(f *testing.F) { fuzz(f, debug2Text) }
 
 func FuzzLegacy(f *testing.F) {
-	fuzz(f, debug1Text, gperftoolsProfile,
+	fuzz(f, debug1Text, gperftoolsProfile, "--- symbol\n0x10 f--g\n---\n--- profile\n"+words(0, 3, 0, 1, 0, 4, 1, 0x10),
 		"heap profile: 1: 8 [2: 16] @ heap/2\n1: 8 [2: 16] @ 0x11\n#\t0x10\tf+0x1\ta.go:1\nMAPPED_LIBRARIES:\n0-ff r-xp 0 0:0 1 /a\n",
 		"--- mutex:\ncycles/second=10\n5 1 @ 0x11\n",
 		"--- heapz 1 ---\nformat = java\nresolution = bytes\n8 1 @ 0x1\n 0x1 f (A.java:1)\n",
@@ -46,3 +49,7 @@ func FuzzLegacy(f *testing.F) {
 }
 
 func FuzzJFR(f *testing.F) { fuzz(f, readFile(f, "testdata/checkpoints.jfr.gz")) }
+
+func FuzzV8Heap(f *testing.F) { fuzz(f, v8HeapText) }
+
+func FuzzJemalloc(f *testing.F) { fuzz(f, jemallocText, symbolsText+jemallocText) }

@@ -36,7 +36,7 @@ func TestGoDebug1(t *testing.T) {
 func TestGoDebug1WithADamagedSample(t *testing.T) {
 	p := load(t, strings.Replace(debug1Text, "1 @ 0x41", "1 ? 0x41", 1))
 	p.want("goroutine", stack, sums{"main.Map[go.shape.struct { a int }];time.Sleep": 2})
-	p.wantWarnings("line 7 ", "line 8 ")
+	p.wantWarnings("line 7 ", "line 8 ", "the header promises a count of 3")
 }
 
 const debug2Text = `goroutine 1 [chan receive, 2 minutes, locked to thread]:
@@ -56,15 +56,16 @@ created by main.main in goroutine 1
 `
 
 func TestGoDebug2(t *testing.T) {
+	const elided = "Go did not print the whole stack of some goroutines: 1 with frames elided"
 	p := load(t, debug2Text)
-	p.wantWarnings()
+	p.wantWarnings(elided)
 	p.want("goroutine", stack, sums{"main.main;main.inlined;main.(*T).wait": 1, "main.loop": 1})
 	p.want("", tag("state"), sums{"chan receive": 1, "select": 1})
 	p.want("", tag("waiting"), sums{"120 seconds": 1, "": 1})
 	p.want("", tag("created by"), sums{"main.main": 1, "": 1})
 	p.want("", tag("job"), sums{"a, b": 1, "": 1})
 
-	load(t, "{\"level\":\"info\"}\npanic: boom\n\n"+debug2Text+"exit status 2\n").wantWarnings("line 1 ", "line 2 ", "line 18 ")
+	load(t, "{\"level\":\"info\"}\npanic: boom\n\n"+debug2Text+"exit status 2\n").wantWarnings("line 1 ", "line 2 ", "line 18 ", elided)
 }
 
 var kept [][]byte

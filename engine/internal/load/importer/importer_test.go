@@ -23,6 +23,7 @@ import (
 var texts = map[string]string{
 	"perf": perfText, "folded": foldedText, "two columns": twoColumnText, "v8": v8Text,
 	"speedscope": speedscopeText, "debug=1": debug1Text, "debug=2": debug2Text,
+	"v8 heap": v8HeapText, "jemalloc": jemallocText,
 }
 
 func utf16(order unicode.Endianness, text string) string {
@@ -65,23 +66,29 @@ func TestLineNumbersDoNotDependOnLineEnds(t *testing.T) {
 
 func TestWhatIsNoProfileIsNamed(t *testing.T) {
 	for input, want := range map[string]string{
-		"PERFILE2h\x00\x00\x00\x00\x00\x00\x00":                   "perf script",
-		"go 1.23 trace\x00\x00\x00\x01\x02":                       "go tool trace",
-		"\x7fELF\x02\x01\x01\x00":                                 "a program or library",
-		"PK\x03\x04\x14\x00":                                      "zip archive",
-		"a.pb" + strings.Repeat("\x00", 253) + "ustar\x0000":      "tar archive",
-		"\n<!DOCTYPE html><title>Sign in</title>":                 `HTML page, not a profile: "Sign in"`,
-		`<?xml version="1.0"?><svg>`:                              "SVG",
-		"404 page not found\n":                                    `"404 page not found"`,
-		"error code: 1020":                                        `"error code: 1020"`,
-		"Unauthorized\nRequest 17\nTry again later.\n":            "no known profile format",
-		`{"error":"denied","code": 403}`:                          `JSON in no format`,
-		`{"resourceProfiles":[]}`:                                 "OTLP",
-		`[{"ph":"X","ts":1}]`:                                     "Chrome trace",
-		" \r\n":                                                   "empty",
-		utf16(unicode.LittleEndian, "\x1f\ufffd\x08\x00\x00\x00"): "PowerShell",
-		"\x1f\ufffd\x08\x00\x00\x00\x00":                          "PowerShell",
-		"FLR\x00\x00\x02\x00\x00":                                 "the recording is cut off",
+		"PERFILE2h\x00\x00\x00\x00\x00\x00\x00":                                   "perf script",
+		"go 1.23 trace\x00\x00\x00\x01\x02":                                       "go tool trace",
+		"\x7fELF\x02\x01\x01\x00":                                                 "a program or library",
+		"PK\x03\x04\x14\x00":                                                      "zip archive",
+		"a.pb" + strings.Repeat("\x00", 253) + "ustar\x0000":                      "tar archive",
+		"\n<!DOCTYPE html><title>Sign in</title>":                                 `HTML page, not a profile: "Sign in"`,
+		`<?xml version="1.0"?><svg>`:                                              "SVG",
+		"404 page not found\n":                                                    `"404 page not found"`,
+		"error code: 1020":                                                        `"error code: 1020"`,
+		"Unauthorized\nRequest 17\nTry again later.\n":                            "no known profile format",
+		`{"error":"denied","code": 403}`:                                          `JSON in no format`,
+		`{"resourceProfiles":[]}`:                                                 "OTLP",
+		`[{"ph":"X","ts":1}]`:                                                     "Chrome trace",
+		`{"snapshot":{"meta":{}},"nodes":[1]}`:                                    "V8 heap snapshot",
+		`{"head":{"hitCount":1},"samples":[1]}`:                                   "nested form",
+		`{"nodes":[],"samples":[1,2]}`:                                            "JSON in no format",
+		`<?xml version="1.0"?><Error>`:                                            "this is XML",
+		"version: 1\nevents: Time\n\nfl=a.php\nfn=f\n3 70\n4 30\n5 1\n6 1\n7 1\n": "callgrind",
+		"Full thread dump OpenJDK\n":                                              "Java thread dump",
+		" \r\n":                                                                   "empty",
+		utf16(unicode.LittleEndian, "\x1f\ufffd\x08\x00\x00\x00"):                 "PowerShell",
+		"\x1f\ufffd\x08\x00\x00\x00\x00":                                          "PowerShell",
+		"FLR\x00\x00\x02\x00\x00":                                                 "the recording is cut off",
 	} {
 		wantError(t, strings.NewReader(input), want)
 	}

@@ -1,8 +1,11 @@
 package importer
 
 import (
+	"fmt"
 	"strings"
 	"testing"
+
+	"github.com/google/pprof/profile"
 )
 
 const v8Text = `{"nodes":[
@@ -15,7 +18,7 @@ const v8Text = `{"nodes":[
 
 func TestV8(t *testing.T) {
 	p := load(t, v8Text)
-	p.wantTypes("samples/count cpu/nanoseconds")
+	p.wantTypes("samples/count cpu/nanoseconds wall_samples/count wall/nanoseconds")
 	p.want("samples", stack, sums{"(anonymous a.js:1);work": 3, "(anonymous a.js:1)": 1})
 	// Each sample lasts until the next, and the one before the clock's step back gets no time.
 	p.want("cpu", stack, sums{"(anonymous a.js:1);work": 900_000})
@@ -56,11 +59,70 @@ func TestDamagedJSON(t *testing.T) {
 		{v8Text, "350]}\n", "35", "the JSON is cut off"},
 		{v8Text, "350]}\n", "350]}\n" + v8Text, "more follows"},
 		{speedscopeText, "[0],", "[7],", "refers to frame 7, but there are 2"},
-		{speedscopeText, "0.5,1,", "", "3 samples but 1 weights"},
+		{speedscopeText, "0.5,1,0.25", "", "3 samples but no weights"},
+		{v8HeapText, `"selfSize":100`, `"selfSize":-1`, "has the size -1"},
 		{speedscopeText, "0.5,", "1e300,", "more than a 64-bit integer holds"},
-		{speedscopeText, `"at":6,"frame":0`, `"at":6,"frame":1`, "line 4: a speedscope event at 6 closes frame 1, which is not open"},
-		{speedscopeText, `"at":6`, `"at":4`, "at 4 comes after one at 5"},
 	} {
 		wantError(t, strings.NewReader(strings.Replace(c.text, c.old, c.new, 1)), c.want)
 	}
+}
+
+func TestV8LinesGetTheirShareAllThroughTheRecording(t *testing.T) {
+	text := strings.NewReplacer(
+		`"hitCount":3`, `"positionTicks":[{"line":11,"ticks":30},{"line":12,"ticks":10}]`,
+		"[3,2,3,3]", "["+strings.Repeat("3,", 399)+"3]", "[100,200,-50,350]", "["+strings.Repeat("1,", 399)+"1]").Replace(v8Text)
+	p := load(t, text)
+	p.want("samples", leafLine, sums{"work:11": 300, "work:12": 100})
+	early := p.sums("samples", func(s *profile.Sample) string { return fmt.Sprint(leafLine(s), s.NumLabel["time"][0] < 200_000) })
+	if n := early["work:12true"]; n < 45 || n > 55 {
+		t.Errorf("line 12 has %d of its 100 samples in the first half", n)
+	}
+}
+
+func TestV8TellsMinifiedFunctionsApart(t *testing.T) {
+	p := load(t, strings.Replace(v8Text, `"lineNumber":0}`, `"lineNumber":0,"columnNumber":5119}`, 1))
+	p.want("samples", stack, sums{"(anonymous a.js:1:5120);work": 3, "(anonymous a.js:1:5120)": 1})
+	if column := p.Sample[0].Location[1].Line[0].Column; column != 5120 {
+		t.Errorf("column %d", column)
+	}
+}
+
+func TestUnknownFieldsAreNamed(t *testing.T) {
+	for _, text := range []string{v8Text, v8HeapText, speedscopeText} {
+		load(t, `{"markers":[1],`+text[1:]).wantWarnings(`unknown fields were left out, 1 in all: "markers"`)
+	}
+}
+
+const v8HeapText = `{"head":{"callFrame":{"functionName":"(root)"},"selfSize":0,"id":1,"children":[
+{"children":[{"callFrame":{"functionName":"fill"},"selfSize":4096,"id":7,"children":[]}],"callFrame":{"functionName":"main"},"selfSize":100,"id":2}]},
+"samples":[{"size":2048,"nodeId":7},{"size":2048,"nodeId":7},{"size":100,"nodeId":2}]}
+`
+
+func TestV8Heap(t *testing.T) {
+	p := load(t, `{"id":3,"result":{"profile":`+v8HeapText+`}}`)
+	p.wantWarnings()
+	p.want("", stack, sums{"main;fill": 4096, "main": 100})
+	p.want("samples", stack, sums{"main;fill": 2, "main": 1})
+	load(t, strings.Replace(v8HeapText, `"nodeId":2`, `"nodeId":9`, 1)).wantWarnings("samples that the profile's call tree does not hold were left out: 1")
+	wantError(t, repeating(`{"head":`, `{"selfSize":0,"children":[`), "levels of nesting")
+}
+
+func TestSpeedscopeKeepsItsOrderAsTimes(t *testing.T) {
+	p := load(t, speedscopeText)
+	p.want("time", func(s *profile.Sample) string {
+		return fmt.Sprint(tag("thread")(s), " ", s.NumLabel["time"][0]/1e6, " ", stack(s))
+	}, sums{
+		"Main 0 main;work": 500e6, "Main 500 main": 1000e6, "Main 1500 main;work": 250e6,
+		"worker 1 main": 1e6, "worker 2 main;work": 3e6, "worker 5 main": 1e6, "worker 10 work": 2e6,
+	})
+}
+
+func TestSpeedscopeThatContradictsItself(t *testing.T) {
+	for _, c := range []struct{ old, new, want string }{
+		{"0.5,1,", "", "2 samples without a weight"},
+		{`{"type":"C","at":6`, `{"type":"C","at":5,"frame":1},{"type":"C","at":6`, "1 events that close no open frame"},
+	} {
+		load(t, strings.Replace(speedscopeText, c.old, c.new, 1)).wantWarnings("the file contradicts itself: " + c.want)
+	}
+	load(t, strings.Replace(speedscopeText, `"endValue":12`, `"endValue":"12"`, 1)).want("time", tag("thread"), sums{"Main": 1750e6, "worker": 7e6})
 }

@@ -60,7 +60,7 @@ func TestPerfScriptLayouts(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			p := load(t, c.text)
 			p.wantTypes(c.types)
-			p.wantWarnings()
+			p.wantWarningIfAny(map[string]string{"tracepoint": `columns such as "prev_comm=`, "other records": "records that are not samples were left out: 1 PERF_RECORD_COMM"}[name])
 			p.want("", stack, sums{c.stack: c.value})
 			p.want("", tag("thread"), sums{c.thread: c.value})
 		})
@@ -104,4 +104,17 @@ func TestALongRecordingOfRecurringStacksStaysSmall(t *testing.T) {
 func TestTimeCountsFromTheEarliestSample(t *testing.T) {
 	load(t, "a 1 2.0: cycles:\n\t1 late (/a)\na 1 1.5: cycles:\n\t1 early (/a)\n").
 		want("samples", tag("time"), sums{"0 nanoseconds": 1, "500000000 nanoseconds": 1})
+}
+
+func TestPerfScriptTellsOfLostEvents(t *testing.T) {
+	load(t, perfText+"\napp 7 11.0: PERF_RECORD_LOST lost 1200\n").wantWarnings("records that are not samples", "perf lost 1,200 events")
+}
+
+func TestPerfScriptHeaderIsNoSample(t *testing.T) {
+	const header = "# ========\n# time of first sample : 10.000000\n# event : name = cycles:u, , size = 128\n#    0 [8G]: 0-63\n# node0 cpu list : 0-3\n#\n"
+	for _, text := range []string{"a 1 1.0: 5 cycles:\n\t1 f (/a)\n\n#b 2 1.1: 5 cycles:\n\t1 f (/a)\n", "a 1 5 cycles:\n\t1 f (/a)\n\n#b 2 5 cycles:\n\t1 f (/a)\n"} {
+		p := load(t, header+text)
+		p.wantWarnings()
+		p.want("cycles", tag("thread"), sums{"a": 5, "#b": 5})
+	}
 }

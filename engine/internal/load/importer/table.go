@@ -8,11 +8,13 @@ import (
 	"proflens/engine/internal/load/importer/folded"
 	"proflens/engine/internal/load/importer/format"
 	"proflens/engine/internal/load/importer/goroutines"
+	"proflens/engine/internal/load/importer/jemalloc"
 	"proflens/engine/internal/load/importer/jfr"
 	"proflens/engine/internal/load/importer/legacy"
 	"proflens/engine/internal/load/importer/perfscript"
 	"proflens/engine/internal/load/importer/speedscope"
 	"proflens/engine/internal/load/importer/v8"
+	"proflens/engine/internal/load/importer/v8heap"
 )
 
 // The names of the formats that the engine treats specially.
@@ -29,7 +31,9 @@ var Formats = []Format{
 	{Name: "legacy CPU profile", Title: "gperftools CPU profile", Syntax: Binary, recognizes: legacy.RecognizesBinary, read: legacy.ReadBinary},
 	{Name: "JFR", Title: "Java Flight Recorder recording", Syntax: Binary, Own: "jfr jfr.gz", recognizes: jfr.Recognizes, read: jfr.Read},
 	{Name: "speedscope", Title: "speedscope profile", Syntax: JSON, Own: "speedscope speedscope.json", recognizes: speedscope.Recognizes, read: speedscope.Read},
+	{Name: "V8 heapprofile", Title: "V8 heap profile", Syntax: JSON, Own: "heapprofile heapprofile.gz", recognizes: v8heap.Recognizes, read: v8heap.Read},
 	{Name: "V8 cpuprofile", Title: "V8 CPU profile", Syntax: JSON, Own: "cpuprofile cpuprofile.gz", recognizes: v8.Recognizes, read: v8.Read},
+	{Name: "jemalloc", Title: "jemalloc heap profile", Syntax: Lines, Hints: "heap", recognizes: jemalloc.Recognizes, read: jemalloc.Read},
 	{Name: "legacy text profile", Title: "Go or gperftools text profile", Syntax: Lines, Hints: "heap", recognizes: legacy.RecognizesText, read: legacy.ReadText},
 	{Name: "goroutine dump", Title: "Goroutine dump", Syntax: Lines, recognizes: goroutines.Recognizes, read: goroutines.Read},
 	{Name: "perf script", Title: "perf script text", Syntax: Lines, unmarked: true, recognizes: perfscript.Recognizes, read: perfscript.Read},
@@ -50,6 +54,8 @@ type Format struct {
 	read       func(context.Context, format.Input) (format.Output, error)
 	// unmarked formats have no mark of their own, so other known texts are ruled out first.
 	unmarked bool
+	// unwinds is set for a reader that uses Place.Binaries.
+	unwinds bool
 	// mainFile is for a format that can be a folder. It returns the file to open, or nothing for any other folder.
 	mainFile func(dir string) string
 }
@@ -98,6 +104,12 @@ func NamedLikeProfile(name string) bool {
 		}
 	}
 	return false
+}
+
+// UsesBinaries reports whether the input that starts with head is read with the help of the profiled programs.
+func UsesBinaries(head []byte) bool {
+	f := recognize(Binary, head)
+	return f != nil && f.unwinds
 }
 
 // MainFile returns the file through which a folder opens as one profile, or nothing for an ordinary folder.

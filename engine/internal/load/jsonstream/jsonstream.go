@@ -7,15 +7,23 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
+	"strings"
 
 	"proflens/engine/internal/load/limits"
 )
+
+// nesting is what encoding/json allows within one value, applied to the walk too.
+var nesting = limits.Limit{Max: 10_000, What: "levels of nesting in JSON"}
 
 // A Reader is a place in a document.
 type Reader struct {
 	d        *json.Decoder
 	source   *source
 	warnings []string
+	leftKeys []string // the first few keys given to LeaveOut
+	leftOut  int
+	depth    int
 }
 
 // NewReader reads a document that starts on the given line of its file.
@@ -48,8 +56,24 @@ func (r *Reader) Document(member func(key string) error) error {
 	return fmt.Errorf("line %d: %w", r.line(), err)
 }
 
-// Warnings tells of text after the document.
-func (r *Reader) Warnings() []string { return r.warnings }
+// Warnings tells of fields that were left out, and of text after the document.
+func (r *Reader) Warnings() []string {
+	if r.leftOut == 0 {
+		return r.warnings
+	}
+	return append(r.warnings, fmt.Sprintf("unknown fields were left out, %d in all: %s", r.leftOut, strings.Join(r.leftKeys, ", ")))
+}
+
+// LeaveOut is Skip for the value of a key that the format does not define, and gives a warning.
+func (r *Reader) LeaveOut(key string) error {
+	const named = 6
+	r.leftOut++
+	quoted := fmt.Sprintf("%.40q", key)
+	if len(r.leftKeys) < named && !slices.Contains(r.leftKeys, quoted) {
+		r.leftKeys = append(r.leftKeys, quoted)
+	}
+	return r.Skip()
+}
 
 // unread returns what the decoder holds, from its next token on.
 func (r *Reader) unread() []byte {
@@ -86,6 +110,11 @@ func (r *Reader) container(open json.Delim, limit limits.Limit, each func() erro
 	if token != open {
 		return fmt.Errorf("the JSON has %.40q where %q belongs", fmt.Sprint(token), open.String())
 	}
+	r.depth++
+	defer func() { r.depth-- }()
+	if err := nesting.Check(int64(r.depth)); err != nil {
+		return err
+	}
 	for n := int64(1); r.d.More(); n++ {
 		if err := limit.Check(n); err != nil {
 			return err
@@ -119,6 +148,14 @@ func Each[T any](r *Reader, use func(T) error) error {
 			return err
 		}
 		return use(element)
+	})
+}
+
+// Append adds the elements of an array to a list.
+func Append[T any](r *Reader, list *[]T) error {
+	return Each(r, func(element T) error {
+		*list = append(*list, element)
+		return limits.JSONElements.Check(int64(len(*list)))
 	})
 }
 

@@ -17,104 +17,6 @@ import (
 	"proflens/engine/internal/support/intern"
 )
 
-// A survey counts the kinds of line at the start of a text.
-type survey struct {
-	other, counted int
-	spaced         int // counted lines with a space in the stack
-	// nested lines have several frames, and paired ones two counts.
-	nested, paired, nestedPaired int
-	title                        map[int]bool
-}
-
-// titleLines finds the lines above the first stack of several frames that end in
-// a number and still are no stack: "Content-Length: 12", or words set off by a
-// blank line. They are counted from 0, without blank lines and comments.
-func titleLines(head []byte) map[int]bool {
-	title := map[int]bool{}
-	position, words := -1, false
-	for line := range bytes.Lines(head) {
-		line = lines.TrimEnd(line)
-		if len(line) == 0 || isComment(line) {
-			title[position] = title[position] || words
-			continue
-		}
-		stack, _, ok := cutCount(line)
-		if ok && bytes.IndexByte(stack, ';') >= 0 {
-			return title
-		}
-		if first, _, paired := cutCount(stack); paired {
-			stack = first
-		}
-		position, words = position+1, bytes.IndexByte(stack, ' ') >= 0
-		title[position] = bytes.HasSuffix(stack, []byte(":")) || bytes.HasSuffix(stack, []byte(","))
-	}
-	return nil
-}
-
-func surveyOf(head []byte) survey {
-	s := survey{title: titleLines(head)}
-	for whole := range bytes.Lines(head) {
-		line := lines.TrimEnd(whole)
-		if len(line) == 0 || isComment(line) {
-			continue
-		}
-		stack, _, ok := cutCount(line)
-		if !ok || s.title[s.other+s.counted] {
-			s.other++
-			continue
-		}
-		_, _, paired := cutCount(stack)
-		if !paired && s.paired > 0 && s.paired == s.counted && !bytes.HasSuffix(whole, []byte("\n")) {
-			break // cut off between its two counts
-		}
-		nested := bytes.IndexByte(stack, ';') >= 0
-		s.counted++
-		s.spaced += one(bytes.IndexByte(stack, ' ') >= 0)
-		s.nested += one(nested)
-		s.paired += one(paired)
-		s.nestedPaired += one(nested && paired)
-	}
-	return s
-}
-
-func one(b bool) int {
-	if b {
-		return 1
-	}
-	return 0
-}
-
-// twoColumns needs two counts on every stack, since a name too can end in a
-// number. A title, which has no semicolon, does not get a say.
-func (s survey) twoColumns() bool {
-	return s.nestedPaired == s.nested && s.paired*2 > s.counted
-}
-
-// Recognizes reports whether a text starts like folded stacks, and not like
-// prose in which some line ends in a number.
-func Recognizes(head []byte) bool {
-	const longestTitle = 20
-	if undecided(head) {
-		return true
-	}
-	s := surveyOf(head)
-	if s.nested > 0 {
-		return s.other <= s.counted+longestTitle
-	}
-	return s.other < s.counted && (s.counted > 1 || s.spaced == s.paired)
-}
-
-// undecided reports whether head ends before its first line of substance does, as with a very deep stack.
-func undecided(head []byte) bool {
-	const deep = 64 << 10
-	for line := range bytes.Lines(head) {
-		if line[0] != '#' && line[len(line)-1] == '\n' && len(lines.TrimEnd(line)) > 0 {
-			return false
-		}
-	}
-	return len(head) >= deep
-}
-
 // TwoColumns names the variant that holds both sides of a comparison: the base, then the new side.
 const TwoColumns = "folded stacks in two columns"
 
@@ -124,7 +26,7 @@ func Read(_ context.Context, input format.Input) (format.Output, error) {
 	s := surveyOf(head)
 	r := reader{in: in, b: builder.New(sampleTypes(s, head)...)}
 	r.b.PeriodType = r.b.SampleTypes[0]
-	r.doubtful = !s.twoColumns() && s.paired*2 > s.counted
+	r.doubtful = !s.twoColumns() && s.mostlyPaired()
 	for position := 0; in.Next(); {
 		switch {
 		case isComment(in.Line()):
@@ -139,6 +41,9 @@ func Read(_ context.Context, input format.Input) (format.Output, error) {
 	out := format.Output{Builder: r.b}
 	if s.twoColumns() {
 		out.Name = TwoColumns
+		if s.mayBeOneColumn() {
+			out.Warnings = []string{"every line ends in two numbers, which are read as a base and a new count; if the first is part of a name, put a semicolon after it"}
+		}
 	}
 	return out, in.Err()
 }
@@ -152,6 +57,9 @@ func sampleTypes(s survey, head []byte) []builder.ValueType {
 		if bytes.Contains(head, []byte("# austin: ")) && bytes.Contains(head, []byte("# mode: "+mode)) {
 			return []builder.ValueType{{Type: mode, Unit: "microseconds"}}
 		}
+	}
+	if s.needsFineWeight() {
+		return []builder.ValueType{format.FineWeight}
 	}
 	return []builder.ValueType{{Type: "samples", Unit: "count"}}
 }
@@ -197,7 +105,12 @@ func (r *reader) readLine(line []byte) {
 	}
 	row := r.b.Sample(r.locate(bytes.TrimLeft(line, " \t")), 0)
 	for column, c := range counts[:columns] {
-		r.b.Add(row, column, c.whole+r.round(column, c.fraction))
+		if r.b.SampleTypes[column] == format.FineWeight {
+			r.b.AddTimes(row, column, c.whole, format.FineScale)
+			r.b.Add(row, column, int64(math.Round(c.fraction*format.FineScale)))
+		} else {
+			r.b.Add(row, column, c.whole+r.round(column, c.fraction))
+		}
 	}
 	r.in.Sampled()
 	r.in.Fail(r.b.Err())
@@ -208,7 +121,7 @@ func (r *reader) readLine(line []byte) {
 func (r *reader) locate(frames []byte) []uint32 {
 	start, shared := 0, 0
 	for _, end := range r.ends {
-		if end > len(frames) || !bytes.Equal(frames[start:end], r.last[start:end]) {
+		if end > len(frames) || !bytes.Equal(frames[start:end], r.last[start:end]) || end < len(frames) && frames[end] == ' ' {
 			break
 		}
 		start, shared = end, shared+1
@@ -216,7 +129,7 @@ func (r *reader) locate(frames []byte) []uint32 {
 	r.last, r.ends, r.path = append(r.last[:start], frames[start:]...), r.ends[:shared], r.path[:shared]
 	r.rest = r.rest[:0]
 	for start < len(frames) {
-		length := bytes.IndexByte(frames[start:], ';')
+		length := frameLength(frames[start:])
 		if length < 0 {
 			r.rest = append(r.rest, frames[start:])
 			break
@@ -240,6 +153,27 @@ func (r *reader) locate(frames []byte) []uint32 {
 	r.stack = append(r.stack[:0], r.path...)
 	slices.Reverse(r.stack)
 	return r.stack
+}
+
+// frameLength finds the semicolon that ends the first frame, or -1. That of a Rust array, [u8; 2], ends none.
+func frameLength(frames []byte) int {
+	open := 0
+	for from := 0; ; {
+		length := bytes.IndexByte(frames[from:], ';')
+		if length < 0 {
+			return -1
+		}
+		end := from + length
+		if end+1 == len(frames) || frames[end+1] != ' ' {
+			return end
+		}
+		open += bytes.Count(frames[from:end], []byte("[")) - bytes.Count(frames[from:end], []byte("]"))
+		next, _, _ := bytes.Cut(frames[end+1:], []byte(";"))
+		if open <= 0 || bytes.IndexByte(next, ']') < 0 {
+			return end
+		}
+		from = end + 1
+	}
 }
 
 func (r *reader) round(column int, fraction float64) int64 {
@@ -271,7 +205,7 @@ type count struct {
 	fraction float64
 }
 
-// cutCount takes the last column off a line: 12, 1.5, or jfr-parser's [12].
+// cutCount takes the last column off a line: 12, 1.5, 20., or jfr-parser's [12].
 func cutCount(line []byte) (rest []byte, c count, ok bool) {
 	const longest = 40
 	start := len(line)
@@ -285,7 +219,7 @@ func cutCount(line []byte) (rest []byte, c count, ok bool) {
 	if n := len(text); n > 2 && text[0] == '[' && text[n-1] == ']' {
 		text = text[1 : n-1]
 	}
-	if last := text[len(text)-1]; last < '0' || last > '9' {
+	if last := text[len(text)-1]; (last < '0' || last > '9') && last != '.' {
 		return nil, c, false
 	}
 	if n, err := strconv.ParseInt(string(text), 10, 64); err == nil {

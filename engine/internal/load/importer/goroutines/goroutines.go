@@ -35,19 +35,20 @@ func Recognizes(head []byte) bool {
 func Read(_ context.Context, input format.Input) (format.Output, error) {
 	in := input.Lines
 	count := builder.ValueType{Type: "goroutine", Unit: "count"}
-	r := reader{in: in, b: builder.New(count), locations: map[string]uint32{}}
+	r := reader{in: in, b: builder.New(count), locations: map[string]uint32{}, gaps: format.Tally{}}
 	r.b.PeriodType, r.b.Period = count, 1
 	for in.Next() {
 		r.readLine(in.Line())
 	}
 	r.endGoroutine()
-	return format.Output{Builder: r.b}, in.Err()
+	return format.Output{Builder: r.b, Warnings: r.gaps.Note("Go did not print the whole stack of some goroutines")}, in.Err()
 }
 
 type reader struct {
 	in        *lines.Reader
 	b         *builder.Builder
 	locations map[string]uint32 // by function and source line
+	gaps      format.Tally
 
 	open bool
 	// ended is set by "created by": what follows is the creator's stack, not this one's.
@@ -76,6 +77,7 @@ func (r *reader) readLine(line []byte) {
 	arguments := bytes.LastIndexByte(line, '(')
 	switch {
 	case bytes.HasPrefix(line, []byte("goroutine ")) && bytes.Contains(line, []byte("stack unavailable")):
+		r.gaps.Add("running on another thread", 1)
 	case bytes.HasPrefix(line, []byte("goroutine ")):
 		r.endGoroutine()
 		r.in.Skip("is not the start of a goroutine")
@@ -85,6 +87,9 @@ func (r *reader) readLine(line []byte) {
 	case bytes.HasPrefix(line, []byte("[originating from goroutine ")):
 		r.ended = true
 	case bytes.HasPrefix(line, []byte("...")) && bytes.HasSuffix(line, []byte(" elided...")):
+		if !r.ended {
+			r.gaps.Add("with frames elided", 1)
+		}
 	case arguments > 0 && line[len(line)-1] == ')':
 		if !r.ended {
 			r.call = append(r.call, line[:arguments]...)

@@ -50,26 +50,26 @@ func readChunk(r io.Reader) ([]byte, error) {
 	return chunk.Bytes(), err
 }
 
-// openChunk gives jfr-parser a tidied copy of a chunk, for three reasons. It
-// keeps the constants of only one checkpoint, where the JDK writes one a second,
-// so they are joined. It allocates and loops by counts that it does not check.
-// And the sampling period may be stated after the samples, so settings go first.
-func openChunk(chunk []byte) (*parser.Parser, error) {
+// openChunk returns a parser of a chunk's constants and settings, and the kinds
+// of event that it has. jfr-parser gets a tidied copy: it keeps the constants of
+// only one checkpoint, where the JDK writes one a second, so they are joined;
+// and it allocates and loops by counts that it does not check.
+func openChunk(chunk []byte) (p *parser.Parser, present map[string]bool, err error) {
 	metadata, err := findMetadata(chunk)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	bare := parser.NewParser(assemble(chunk, metadata, checkpoint(nil)), parser.Options{})
 	if _, err := bare.ParseEvent(); !errors.Is(err, io.EOF) {
-		return nil, errors.Join(errDamaged, err)
+		return nil, nil, errors.Join(errDamaged, err)
 	}
-	c := contents{types: &bare.TypeMap}
+	c := contents{types: &bare.TypeMap, present: map[string]bool{}}
 	if err := c.gather(chunk[headerSize:]); err != nil {
-		return nil, err
+		return nil, nil, err
 	}
-	// Generated classes have other names in every run; ProcessSymbols makes them comparable.
+	// ProcessSymbols knows the libraries that are unpacked under another name in every run.
 	options := parser.Options{SymbolProcessor: parser.ProcessSymbols}
-	return parser.NewParser(assemble(chunk, metadata, checkpoint(c.pools), c.settings, c.samples), options), nil
+	return parser.NewParser(assemble(chunk, metadata, checkpoint(c.pools), c.settings), options), c.present, nil
 }
 
 // findMetadata returns the event that describes all types: strings, then a tree of elements.
@@ -95,11 +95,12 @@ func findMetadata(chunk []byte) ([]byte, error) {
 	return e.whole, c.err
 }
 
-// contents are the parts of a chunk that a profile needs, still encoded.
+// contents are the parts of a chunk that must be known before its events are read, still encoded.
 type contents struct {
-	types             *def.TypeMap
-	pools             []pool
-	settings, samples []byte
+	types    *def.TypeMap
+	pools    []pool
+	settings []byte
+	present  map[string]bool
 }
 
 // A pool is the constants of one type.
@@ -114,34 +115,22 @@ func (c *contents) gather(events []byte) error {
 	for _, kind := range []def.TypeID{t.T_STACK_TRACE, t.T_METHOD, t.T_CLASS, t.T_SYMBOL, t.T_THREAD, t.T_THREAD_STATE} {
 		c.pools = append(c.pools, pool{kind: kind})
 	}
-	wanted := []def.TypeID{
-		t.T_EXECUTION_SAMPLE, t.T_WALL_CLOCK_SAMPLE, t.T_ALLOC_IN_NEW_TLAB, t.T_ALLOC_OUTSIDE_TLAB, t.T_ALLOC_SAMPLE,
-		t.T_MONITOR_ENTER, t.T_THREAD_PARK, t.T_LIVE_OBJECT, t.T_MALLOC,
-	}
-	for len(events) > 0 {
-		e, err := firstEvent(events)
-		if err != nil {
-			return err
-		}
+	return eachEvent(events, func(e *event) error {
+		class := t.IDMap[e.kind]
 		switch {
 		case e.kind == checkpointEvent:
 			c.addConstants(&e.body)
 		case e.kind == t.T_ACTIVE_SETTING:
 			// Only long strings are pooled, and the settings that matter here are short.
-			e.body.skipValue(t.IDMap[e.kind], t, 0)
+			e.body.skipValue(class, t, 0)
 			if !e.body.pooled {
 				c.settings = append(c.settings, e.whole...)
 			}
-		case slices.Contains(wanted, e.kind):
-			e.body.skipValue(t.IDMap[e.kind], t, 0)
-			c.samples = append(c.samples, e.whole...)
+		case class != nil:
+			c.present[class.Name] = true
 		}
-		if e.body.err != nil {
-			return e.body.err
-		}
-		events = events[len(e.whole):]
-	}
-	return nil
+		return e.body.err
+	})
 }
 
 func (c *contents) addConstants(body *cursor) {

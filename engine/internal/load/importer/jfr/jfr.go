@@ -9,16 +9,13 @@ import (
 	"fmt"
 	"io"
 	"slices"
-	"strconv"
-	"strings"
-	"time"
 
 	"github.com/grafana/jfr-parser/parser"
-	"github.com/grafana/jfr-parser/parser/types"
 	"github.com/grafana/jfr-parser/parser/types/def"
 
 	"proflens/engine/internal/load/builder"
 	"proflens/engine/internal/load/importer/format"
+	"proflens/engine/internal/load/limits"
 )
 
 // A kind of event has two sample types: a count at this position, and a weight at the next.
@@ -32,6 +29,7 @@ const (
 	malloc
 	lock
 	park
+	native // has only a count
 )
 
 var sampleTypes = []builder.ValueType{
@@ -42,21 +40,26 @@ var sampleTypes = []builder.ValueType{
 	malloc: {Type: "malloc_samples", Unit: "count"}, {Type: "malloc_space", Unit: "bytes"},
 	lock: {Type: "lock_count", Unit: "count"}, {Type: "lock_time", Unit: "nanoseconds"},
 	park: {Type: "park_count", Unit: "count"}, {Type: "park_time", Unit: "nanoseconds"},
+	native: {Type: "native_samples", Unit: "count"},
 }
 
-// async-profiler's periods, when a recording states none.
+// The events of which a recording may hold two that measure the same cost.
 const (
-	usualPeriod     = int64(10 * time.Millisecond)
-	usualWallPeriod = int64(50 * time.Millisecond)
+	executionSample  = "jdk.ExecutionSample"
+	cpuTimeSample    = "jdk.CPUTimeSample"
+	inNewTLAB        = "jdk.ObjectAllocationInNewTLAB"
+	outsideTLAB      = "jdk.ObjectAllocationOutsideTLAB"
+	allocationSample = "jdk.ObjectAllocationSample"
 )
 
 // Recognizes reports whether data starts like a recording.
 func Recognizes(head []byte) bool { return bytes.HasPrefix(head, []byte(magic)) }
 
-// Read converts the events that have a stack and a cost, with the tags thread, class and time.
+// Read converts the events that have a stack and a cost, with their times and the tags thread and class.
 func Read(_ context.Context, input format.Input) (format.Output, error) {
-	var warnings []string
 	r := reader{b: builder.New(slices.Clone(sampleTypes)...)}
+	r.left = omissions{unused: format.Tally{}, stackless: format.Tally{}, doubled: format.Tally{}, allocating: map[uint64]bool{}}
+	var warnings []string
 	for number := 1; ; number++ {
 		chunk, err := readChunk(input.Stream)
 		if errors.Is(err, io.EOF) {
@@ -73,36 +76,39 @@ func Read(_ context.Context, input format.Input) (format.Output, error) {
 			return format.Output{}, fmt.Errorf("JFR chunk %d: %w", number, err)
 		}
 	}
-	if !r.any {
-		return format.Output{}, errors.New("the JFR recording has no CPU, allocation or lock events; record with settings=profile")
+	if r.left.used == 0 {
+		const none = "the JFR recording has no CPU, allocation or lock events that Proflens reads; record with settings=profile"
+		return format.Output{}, errors.New(cmp.Or(append(r.left.unused.Note(none+". It has"), none)...))
 	}
-	r.b.DropUnusedTypes()
-	r.b.DefaultType = r.b.SampleTypes[min(1, len(r.b.SampleTypes)-1)].Type
-	if r.b.DefaultType == "cpu" {
-		r.b.PeriodType, r.b.Period = sampleTypes[cpu+1], r.cpuPeriod()
-	}
-	return format.Output{Builder: r.b, Warnings: warnings}, nil
+	r.describe()
+	return format.Output{Builder: r.b, Warnings: append(warnings, r.left.warnings(&r.settings)...)}, nil
 }
 
 type reader struct {
-	b   *builder.Builder
-	any bool
-	// Settings last until a later chunk changes them.
-	period, wallPeriod int64
-	event              string // async-profiler's
+	b        *builder.Builder
+	settings settings
+	left     omissions
+	// period is that of the last sample of cpu, or of counter: what async-profiler counted in place of time.
+	period  int64
+	counter builder.ValueType
 
-	// References hold within one chunk.
-	p         *parser.Parser
+	// These hold within one chunk.
 	header    parser.ChunkHeader
-	stacks    map[types.StackTraceRef][]uint32
-	locations map[types.StackFrame]uint32
-	labels    map[origin]builder.Labels
+	constants *constants
+	present   map[string]bool // the kinds of event
 }
 
-// An origin is the thread of an event, and the class that it allocated or waited for.
-type origin struct {
-	thread types.ThreadRef
-	class  types.ClassRef
+// describe chooses the default sample type: the first weight, or else the first count.
+func (r *reader) describe() {
+	b := r.b
+	b.Comments = append(b.Comments, r.left.stackless.Note("Events without a stack, which a profile does not show")...)
+	b.DropUnusedTypes()
+	first := slices.IndexFunc(b.SampleTypes, func(t builder.ValueType) bool { return t.Unit != "count" })
+	chosen := cmp.Or(r.counter, b.SampleTypes[max(first, 0)])
+	b.DefaultType = chosen.Type
+	if chosen == r.counter || chosen.Type == "cpu" {
+		b.PeriodType, b.Period = chosen, r.period
+	}
 }
 
 func (r *reader) readChunk(chunk []byte) (err error) {
@@ -111,158 +117,143 @@ func (r *reader) readChunk(chunk []byte) (err error) {
 			err = fmt.Errorf("it is damaged: %v", cause)
 		}
 	}()
-	r.p, err = openChunk(chunk)
+	p, present, err := openChunk(chunk)
 	if err != nil {
 		return fmt.Errorf("it is damaged: %w", err)
 	}
-	r.stacks, r.locations, r.labels = map[types.StackTraceRef][]uint32{}, map[types.StackFrame]uint32{}, map[origin]builder.Labels{}
-	for r.b.Err() == nil {
-		id, err := r.p.ParseEvent()
-		r.header = r.p.ChunkHeader()
+	for {
+		_, err := p.ParseEvent()
 		if errors.Is(err, io.EOF) {
-			r.b.TimeNanos = cmp.Or(r.b.TimeNanos, int64(r.header.StartNanos))
-			r.b.DurationNanos += int64(r.header.DurationNanos)
-			return nil
+			break
 		}
 		if err != nil {
 			return fmt.Errorf("it is damaged: %.200q", err.Error())
 		}
-		r.readEvent(id)
+		r.settings.read(&p.ActiveSetting, &p.TypeMap)
 	}
-	return r.b.Err()
+	r.header, r.present, r.constants = p.ChunkHeader(), present, newConstants(r.b, p, r.settings.depth)
+	r.b.TimeNanos = cmp.Or(r.b.TimeNanos, int64(r.header.StartNanos))
+	r.b.DurationNanos += int64(r.header.DurationNanos)
+	return r.readEvents(chunk[headerSize:], &p.TypeMap)
 }
 
-func (r *reader) readEvent(id def.TypeID) {
-	switch p, t := r.p, &r.p.TypeMap; id {
-	case t.T_ACTIVE_SETTING:
-		r.readSetting(&p.ActiveSetting)
-	case t.T_EXECUTION_SAMPLE:
-		r.readExecution(&p.ExecutionSample)
-	case t.T_WALL_CLOCK_SAMPLE:
-		e := &p.WallClockSample
-		r.add(wall, e.StartTime, e.StackTrace, origin{thread: e.SampledThread}, int64(e.Samples), r.wallClockPeriod())
-	case t.T_ALLOC_IN_NEW_TLAB:
-		// The object that needs a new buffer stands for all that fill it.
-		e := &p.ObjectAllocationInNewTLAB
-		r.add(alloc, e.StartTime, e.StackTrace, origin{e.EventThread, e.ObjectClass}, 1, int64(e.TlabSize))
-	case t.T_ALLOC_OUTSIDE_TLAB:
-		e := &p.ObjectAllocationOutsideTLAB
-		r.add(alloc, e.StartTime, e.StackTrace, origin{e.EventThread, e.ObjectClass}, 1, int64(e.AllocationSize))
-	case t.T_ALLOC_SAMPLE:
-		e := &p.ObjectAllocationSample
-		r.add(alloc, e.StartTime, e.StackTrace, origin{e.EventThread, e.ObjectClass}, 1, int64(e.Weight))
-	case t.T_LIVE_OBJECT:
-		e := &p.LiveObject
-		r.add(live, e.StartTime, e.StackTrace, origin{e.EventThread, e.ObjectClass}, 1, int64(e.AllocationSize))
-	case t.T_MALLOC:
-		e := &p.Malloc
-		r.add(malloc, e.StartTime, e.StackTrace, origin{thread: e.EventThread}, 1, int64(e.Size))
-	case t.T_MONITOR_ENTER:
-		e := &p.JavaMonitorEnter
-		r.add(lock, e.StartTime, e.StackTrace, origin{e.EventThread, e.MonitorClass}, 1, r.nanos(e.Duration))
-	case t.T_THREAD_PARK:
-		e := &p.ThreadPark
-		r.add(park, e.StartTime, e.StackTrace, origin{e.EventThread, e.ParkedClass}, 1, r.nanos(e.Duration))
-	}
-}
-
-// readExecution follows async-profiler, which writes wall-clock samples as this event too.
-func (r *reader) readExecution(e *types.ExecutionSample) {
-	state := r.p.GetThreadState(e.State)
-	if r.event == "wall" || state != nil && state.Name == "STATE_SLEEPING" {
-		r.add(wall, e.StartTime, e.StackTrace, origin{thread: e.SampledThread}, 1, r.wallClockPeriod())
-	} else {
-		r.add(cpu, e.StartTime, e.StackTrace, origin{thread: e.SampledThread}, 1, r.cpuPeriod())
-	}
-}
-
-// readSetting takes the JDK's "period" of "20 ms", and async-profiler's periods in nanoseconds.
-func (r *reader) readSetting(s *types.ActiveSetting) {
-	nanos, _ := strconv.ParseInt(s.Value, 10, 64) // 0 is the default
-	switch sampler := def.TypeID(s.Id) == r.p.TypeMap.T_EXECUTION_SAMPLE; {
-	case sampler && s.Name == "period":
-		if period, err := time.ParseDuration(strings.ReplaceAll(s.Value, " ", "")); err == nil && period > 0 {
-			r.period = int64(period)
+func (r *reader) readEvents(events []byte, types *def.TypeMap) error {
+	var fields record
+	return eachEvent(events, func(e *event) error {
+		class := types.IDMap[e.kind]
+		if e.kind <= checkpointEvent || e.kind == types.T_ACTIVE_SETTING {
+			return nil
 		}
-	case sampler && s.Name == "interval":
-		r.period = max(nanos, 0)
-	case s.Name == "wall":
-		r.wallPeriod = max(nanos, 0)
-	case s.Name == "event":
-		r.event = strings.Clone(s.Value)
+		if class == nil {
+			r.left.unused.Add("of no declared kind", 1)
+			return nil
+		}
+		fields.read(&e.body, class, types)
+		if e.body.err != nil {
+			r.left.unused.Add("damaged "+class.Name, 1)
+			return nil
+		}
+		r.readEvent(class.Name, &fields)
+		return cmp.Or(r.b.Err(), limits.SampleTypes.Check(int64(len(r.b.SampleTypes))))
+	})
+}
+
+// isDoubled reports whether the chunk has a better measure of what an event measures.
+func (r *reader) isDoubled(name string) bool {
+	switch name {
+	case executionSample: // it misses native code, and threads beyond the first few
+		return r.present[cpuTimeSample]
+	case allocationSample: // it is a throttled choice of the other two
+		return r.present[inNewTLAB]
+	case outsideTLAB: // alone, it is only a part
+		return r.present[allocationSample] && !r.present[inNewTLAB]
+	}
+	return false
+}
+
+func (r *reader) readEvent(name string, e *record) {
+	if r.isDoubled(name) {
+		r.left.doubled.Add(name, 1)
+		return
+	}
+	switch name {
+	case executionSample:
+		r.readExecution(e)
+	case cpuTimeSample:
+		r.period = r.nanos(e.period)
+		r.add(cpu, e, r.period)
+	case "jdk.CPUTimeSamplesLost":
+		r.left.lost += int64(uint32(e.samples))
+	case "jdk.NativeMethodSample": // a thread in native code may be blocked, so this is not cpu
+		r.b.Add(r.row(e), int(native), 1)
+	case "profiler.WallClockSample":
+		row, count := r.row(e), int64(uint32(e.samples))
+		r.b.Add(row, int(wall), count)
+		r.b.AddTimes(row, int(wall)+1, r.settings.wallClockPeriod(), max(count, 1))
+	case inNewTLAB: // the object that needs a new buffer stands for all that fill it
+		r.add(alloc, e, int64(e.tlabSize))
+	case outsideTLAB:
+		r.add(alloc, e, int64(e.size))
+	case allocationSample:
+		r.left.noteAllocation(e)
+		r.add(alloc, e, int64(e.weight))
+	case "profiler.LiveObject":
+		r.add(live, e, int64(e.size))
+	case "profiler.Malloc":
+		r.add(malloc, e, int64(e.size))
+	case "jdk.JavaMonitorEnter":
+		r.add(lock, e, r.nanos(e.duration))
+	case "jdk.ThreadPark":
+		r.add(park, e, r.nanos(e.duration))
+	default:
+		if e.stack != 0 {
+			r.left.unused.Add(name, 1)
+		} else {
+			r.left.stackless.Add(name, 1)
+		}
 	}
 }
 
-func (r *reader) cpuPeriod() int64 { return cmp.Or(r.period, usualPeriod) }
-
-func (r *reader) wallClockPeriod() int64 {
-	if r.event == "wall" {
-		return cmp.Or(r.wallPeriod, r.period, usualWallPeriod)
+// readExecution follows async-profiler, which writes this event for the wall clock and for counters too.
+func (r *reader) readExecution(e *record) {
+	s := &r.settings
+	// Since version 3 only the wall clock's samples have a state; before, the others are all runnable.
+	state := r.constants.state(e.state)
+	byWallClock := state == "STATE_SLEEPING" || s.wallToo && state == "STATE_RUNNABLE" && r.constants.hasState("STATE_DEFAULT")
+	switch {
+	case s.event == "wall" || byWallClock:
+		r.add(wall, e, s.wallClockPeriod())
+	case s.counts():
+		r.counter, r.period = builder.ValueType{Type: s.event, Unit: "count"}, s.countPeriod()
+		if !slices.Contains(r.b.SampleTypes, r.counter) {
+			r.b.SampleTypes = append(r.b.SampleTypes, r.counter)
+		}
+		row := r.row(e)
+		r.b.Add(row, int(cpu), 1)
+		r.b.Add(row, slices.Index(r.b.SampleTypes, r.counter), r.period)
+	default:
+		r.left.periodAssumed = r.left.periodAssumed || !s.stated
+		r.period = s.cpuPeriod()
+		r.add(cpu, e, r.period)
 	}
-	return cmp.Or(r.wallPeriod, usualWallPeriod)
 }
 
 func (r *reader) nanos(ticks uint64) int64 {
 	return int64(float64(int64(ticks)) * 1e9 / float64(max(r.header.TicksPerSecond, 1)))
 }
 
-func (r *reader) add(k kind, ticks uint64, trace types.StackTraceRef, from origin, count, each int64) {
-	at := int64(r.header.StartNanos) + r.nanos(ticks-r.header.StartTicks)
-	row := r.b.SampleAt(r.stack(trace), r.labelsOf(from), at)
-	r.b.Add(row, int(k), count)
-	r.b.AddTimes(row, int(k)+1, each, max(count, 1))
-	r.any = true
+func (r *reader) add(k kind, e *record, weight int64) {
+	row := r.row(e)
+	r.b.Add(row, int(k), 1)
+	r.b.Add(row, int(k)+1, weight)
 }
 
-func (r *reader) stack(ref types.StackTraceRef) []uint32 {
-	stack, ok := r.stacks[ref]
-	if trace := r.p.GetStacktrace(ref); !ok && trace != nil {
-		for _, frame := range trace.Frames {
-			stack = append(stack, r.location(frame))
-		}
-		r.stacks[ref] = stack
+func (r *reader) row(e *record) builder.Row {
+	s := r.constants.stack(e.stack)
+	r.left.used++
+	if s.truncated {
+		r.left.truncated++
 	}
-	return stack
-}
-
-func (r *reader) location(frame types.StackFrame) uint32 {
-	location, ok := r.locations[frame]
-	if ok {
-		return location
-	}
-	if method := r.p.GetMethod(frame.Method); method == nil {
-		location = r.b.Location(builder.Location{})
-	} else {
-		// async-profiler gives native code its library for a class, or none.
-		name := strings.TrimPrefix(r.className(method.Type)+"."+r.p.GetSymbolString(method.Name), ".")
-		location = r.b.Frame(builder.Function{Name: name}, int64(max(int32(frame.LineNumber), 0)))
-	}
-	r.locations[frame] = location
-	return location
-}
-
-func (r *reader) className(ref types.ClassRef) string {
-	if class := r.p.GetClass(ref); class != nil {
-		return r.p.GetSymbolString(class.Name)
-	}
-	return ""
-}
-
-func (r *reader) labelsOf(from origin) builder.Labels {
-	labels, ok := r.labels[from]
-	if ok {
-		return labels
-	}
-	var list []builder.Label
-	if i, ok := r.p.Threads.IDMap[from.thread]; ok {
-		thread := r.p.Threads.Thread[i]
-		if name := cmp.Or(thread.JavaName, thread.OsName); name != "" {
-			list = append(list, builder.Label{Key: "thread", Text: name})
-		}
-	}
-	if name := r.className(from.class); name != "" && from.class != 0 {
-		list = append(list, builder.Label{Key: "class", Text: name})
-	}
-	r.labels[from] = r.b.Labels(list...)
-	return r.labels[from]
+	at := int64(r.header.StartNanos) + r.nanos(e.start-r.header.StartTicks)
+	return r.b.EventOf(s.stored, r.constants.labelsOf(origin{e.thread, e.class}), at, max(r.nanos(e.duration), 0))
 }

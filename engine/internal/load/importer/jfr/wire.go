@@ -83,18 +83,22 @@ func (c *cursor) skipValue(class *def.Class, types *def.TypeMap, depth int) {
 	if len(class.Fields) == 0 {
 		c.skipPrimitive(class.Name)
 	}
-	for _, field := range class.Fields {
-		n := 1
-		if field.Array {
-			n = c.count()
-		}
-		if field.ConstantPool {
-			c.skipNumbers(n)
-			continue
-		}
-		for class := types.IDMap[field.Type]; n > 0 && c.err == nil; n-- {
-			c.skipValue(class, types, depth+1)
-		}
+	for i := range class.Fields {
+		c.skipField(&class.Fields[i], types, depth)
+	}
+}
+
+func (c *cursor) skipField(field *def.Field, types *def.TypeMap, depth int) {
+	n := 1
+	if field.Array {
+		n = c.count()
+	}
+	if field.ConstantPool {
+		c.skipNumbers(n)
+		return
+	}
+	for class := types.IDMap[field.Type]; n > 0 && c.err == nil; n-- {
+		c.skipValue(class, types, depth+1)
 	}
 }
 
@@ -131,4 +135,18 @@ func firstEvent(data []byte) (event, error) {
 		return event{}, errDamaged
 	}
 	return event{data[:size], kind, cursor{data: data[read:size]}}, nil
+}
+
+func eachEvent(data []byte, use func(*event) error) (err error) {
+	var e event
+	for ; len(data) > 0; data = data[len(e.whole):] {
+		e, err = firstEvent(data)
+		if err != nil {
+			return err
+		}
+		if err := use(&e); err != nil {
+			return err
+		}
+	}
+	return nil
 }

@@ -3,6 +3,7 @@
 package legacy
 
 import (
+	"bytes"
 	"context"
 	"encoding/binary"
 	"errors"
@@ -44,6 +45,10 @@ func layoutOf(data []byte) (layout, bool) {
 
 // RecognizesBinary reports whether data starts like a gperftools or Java CPU profile.
 func RecognizesBinary(head []byte) bool {
+	if bytes.HasPrefix(head, []byte(symbolsStart)) {
+		// The symbols may be longer than head. Then the profile is text, or is explained.
+		_, head, _ = bytes.Cut(head, []byte(cpuStart))
+	}
 	_, ok := layoutOf(head)
 	return ok
 }
@@ -60,6 +65,8 @@ func ReadBinary(_ context.Context, input format.Input) (format.Output, error) {
 	if err := limits.LegacySize.Check(int64(len(data))); err != nil {
 		return out, err
 	}
+	var symbols Symbols
+	data = symbols.cut(data)
 	l, ok := layoutOf(data)
 	if !ok {
 		return out, errCutOff
@@ -68,11 +75,39 @@ func ReadBinary(_ context.Context, input format.Input) (format.Output, error) {
 	if err != nil {
 		return out, err
 	}
+	if symbols.found && l.word(data, 3) == 1 {
+		out.Profile = l.rewritten(data[:end])
+		symbols.Apply(out.Profile)
+		if !complete && end < len(data) {
+			out.Warnings = []string{errCutOff.Error()}
+		}
+		return out, nil
+	}
 	if !complete {
 		data, out.Warnings = data[:end], []string{errCutOff.Error()}
 	}
 	out.Profile, err = parse(data)
+	if err == nil {
+		symbols.Apply(out.Profile)
+	}
 	return out, err
+}
+
+// rewritten reads the samples that `pprof --raw` writes for a local profile of any kind. They have
+// a period of 1 and no closing record, and their addresses and frames are already corrected.
+func (l layout) rewritten(data []byte) *profile.Profile {
+	count := &profile.ValueType{Type: "samples", Unit: "count"}
+	p := &profile.Profile{SampleType: []*profile.ValueType{count}, PeriodType: count, Period: 1}
+	locations := Locations{Profile: p}
+	for at := headerWords; at < len(data)/l.size; {
+		s := &profile.Sample{Value: []int64{int64(l.word(data, at))}}
+		depth := int(l.word(data, at+1))
+		for i := range depth {
+			s.Location = append(s.Location, locations.At(l.word(data, at+2+i)))
+		}
+		p.Sample, at = append(p.Sample, s), at+2+depth
+	}
+	return p
 }
 
 // scan walks the samples, each a count, a depth and the addresses. It returns

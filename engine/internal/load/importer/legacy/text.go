@@ -48,7 +48,8 @@ func ReadText(_ context.Context, input format.Input) (format.Output, error) {
 		return format.Output{}, err
 	}
 	t.comments.apply(p)
-	return format.Output{Profile: p}, nil
+	t.symbols.Apply(p)
+	return format.Output{Profile: p, Warnings: append(t.counts.checkTotal(), t.counts.scaleMutex(p)...)}, nil
 }
 
 type section int
@@ -65,6 +66,8 @@ type text struct {
 	clean    []byte
 	size     int64
 	comments *comments
+	symbols  Symbols
+	counts   counts
 }
 
 // wants reports whether pprof should see a line.
@@ -75,7 +78,10 @@ func (t *text) wants(line []byte) bool {
 			t.in.Skip("is not a frame or a list of labels")
 		}
 		return false
+	case t.section == title && t.symbols.Read(line):
+		return false
 	case t.section == title && headerLine.Match(line):
+		t.counts.readHeader(line)
 		t.section = samples
 		if bytes.HasPrefix(bytes.ToLower(line), []byte("--- thread")) {
 			t.section = other
@@ -87,10 +93,13 @@ func (t *text) wants(line []byte) bool {
 	case bytes.HasPrefix(line, []byte("--- Thread")):
 		t.countSample()
 		return true
+	case t.in.Samples() == 0 && t.counts.readFraction(line):
+		return false
 	case t.section == other || t.in.Samples() == 0 && settingLine.Match(line):
 		return true
 	case isSample(line):
 		t.countSample()
+		t.counts.readSample(line)
 		t.comments.startSample()
 		return true
 	case bytes.HasPrefix(line, []byte("---")) || bytes.HasPrefix(line, []byte("MAPPED_LIBRARIES:")) || bytes.HasPrefix(line, []byte("0x")):

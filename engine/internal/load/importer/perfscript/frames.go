@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/binary"
 	"math"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -38,16 +39,12 @@ type line struct {
 	source, inlined bool
 }
 
-func (fs *frames) add(text []byte) (frameID, bool) {
-	f, ok := parseFrame(text)
-	if !ok {
-		return 0, false
-	}
+func (fs *frames) add(text []byte, f frame) frameID {
 	id, added := fs.known.Add(text)
 	if added {
 		fs.list = append(fs.list, line{address: f.address, source: f.source, inlined: f.inlined})
 	}
-	return id, true
+	return id
 }
 
 // warm prepares to look up the call chain with which a text starts.
@@ -134,14 +131,22 @@ func (fs *frames) resolve(group []frameID) uint32 {
 	return fs.b.Location(l)
 }
 
-// functions returns the names in a symbol, outermost first. A JVM's perf map
-// joins inlined methods with arrows, which elsewhere are C++'s operator->.
+// javaMethod matches "Ljava/util/Map;::get" and "java.util.Map.get", with or without a signature.
+var javaMethod = regexp.MustCompile(`^[\pL\d_$/.+-]+;?(?::{1,3}|\.)[\pL\d_$<>-]+(?:\(\S*\)\S*)?$`)
+
+// functions returns the names in a symbol, outermost first. A JVM's perf map joins inlined
+// methods with arrows, which elsewhere are C++'s operator-> or part of a regular expression.
 func (f frame) functions() []string {
-	switch {
-	case len(f.symbol) == 0:
+	if len(f.symbol) == 0 {
 		return nil
-	case bytes.HasSuffix(f.binary, []byte(".map")):
-		return strings.Split(string(f.symbol), "->")
 	}
-	return []string{string(f.symbol)}
+	symbol := string(f.symbol)
+	if !bytes.HasSuffix(f.binary, []byte(".map")) || !strings.Contains(symbol, "->") {
+		return []string{symbol}
+	}
+	chain := strings.Split(symbol, "->")
+	if strings.HasPrefix(symbol, "RegExp") || slices.ContainsFunc(chain, func(name string) bool { return !javaMethod.MatchString(name) }) {
+		return []string{symbol}
+	}
+	return chain
 }

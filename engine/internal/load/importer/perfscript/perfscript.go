@@ -18,17 +18,23 @@ func Recognizes(head []byte) bool {
 	afterHeader := false
 	for line := range bytes.Lines(head) {
 		line = lines.TrimEnd(line)
-		if len(line) == 0 || line[0] == '#' {
+		if len(line) == 0 {
 			continue
 		}
-		if afterHeader && lines.IsSpace(line[0]) {
-			if f, ok := parseFrame(line); ok && (f.binary != nil || line[0] == '\t' && !f.source) {
+		if afterHeader {
+			if f, ok := parseFrame(line); ok && (f.placed || line[0] == '\t' && !f.source) {
 				return true
 			}
 		}
 		h, ok := parseHeader(line)
 		if ok && h.timed && h.tid != nil && h.event != nil {
 			return true
+		}
+		if ok && (h.timed || h.event != nil) {
+			text, _ := cutFrame(h.rest)
+			if f, ok := parseFrame(text); ok && f.placed {
+				return true
+			}
 		}
 		afterHeader = ok
 	}
@@ -44,21 +50,22 @@ func hasTimes(head []byte) bool {
 	return false
 }
 
-// Read converts the text that starts with head, at which it looks before it reads. It
-// gives the sample types "samples" and one per event, and the tags thread, tid, pid and time.
+// Read gives the sample types "samples" and one per event, the times, and the tags thread, tid and pid.
 func Read(_ context.Context, input format.Input) (format.Output, error) {
 	in, head := input.Lines, input.Head
 	b := builder.New(builder.ValueType{Type: "samples", Unit: "count"})
 	r := reader{
 		in: in, b: b, timed: hasTimes(head),
 		frames: frames{b: b}, events: map[string]int{}, threads: map[string]builder.Labels{},
+		left: omissions{records: format.Tally{}},
 	}
 	for in.Next() {
 		r.readLine(in.Line())
 	}
 	r.endSample()
 	NameEvents(b)
-	return format.Output{Builder: b}, in.Err()
+	b.Comments = append(b.Comments, r.left.comments()...)
+	return format.Output{Builder: b, Warnings: r.left.warnings()}, in.Err()
 }
 
 type reader struct {
@@ -69,8 +76,11 @@ type reader struct {
 	frames  frames
 	events  map[string]int // to a position among the sample types
 	threads map[string]builder.Labels
+	left    omissions
 
-	open    bool
+	open bool
+	// tabbed is set when the call chain is indented with tabs, as perf prints it.
+	tabbed  bool
 	current sample
 	chain   []frameID
 	// only is the frame on the header line, which counts when no call chain follows.
@@ -82,31 +92,30 @@ type sample struct {
 	event         int // 0 when the text names none
 	nanos, period int64
 	timed         bool
+	// extra is set once the sample is counted as having columns that are not read.
+	extra bool
 }
 
 func (r *reader) readLine(line []byte) {
 	indented := lines.IsSpace(line[0])
 	if indented && r.open {
 		if id, ok := r.frames.known.Find(line); ok {
-			r.addFrame(id)
+			r.addFrame(id, line)
 			return
 		}
 	}
-	if line[0] == '#' {
+	if h, ok := r.header(line); ok {
+		r.startSample(h)
 		return
 	}
-	// perf indents a header, with spaces, when it prints no call chains.
-	if line[0] != '\t' {
-		if h, ok := parseHeader(line); ok && (h.timed || !r.timed && (!indented || h.event != nil)) {
-			r.startSample(h)
-			return
+	if line[0] == '#' {
+		if r.in.AfterBlank() && len(r.chain) > 0 {
+			r.endSample() // it may be a header that we do not understand
 		}
+		return
 	}
-	if indented && r.open {
-		if id, ok := r.frames.add(line); ok {
-			r.addFrame(id)
-			return
-		}
+	if r.open && r.readBelowHeader(line) {
+		return
 	}
 	if !indented || r.in.AfterBlank() {
 		// The frames below a damaged header are not those of the sample above it.
@@ -115,7 +124,44 @@ func (r *reader) readLine(line []byte) {
 	r.in.Skip("is not part of a perf sample")
 }
 
-func (r *reader) addFrame(id frameID) {
+// header parses a line that starts a sample. perf indents it, with spaces, when it prints no call chains.
+func (r *reader) header(line []byte) (header, bool) {
+	if line[0] == '\t' {
+		return header{}, false
+	}
+	h, ok := parseHeader(line)
+	switch {
+	case !ok:
+		return h, false
+	case line[0] == '#': // a comment, unless it is a thread's name
+		return h, h.tid != nil && (h.timed || !r.timed && bytes.HasPrefix(r.in.Ahead(), []byte("\t")))
+	}
+	return h, h.timed || !r.timed && (line[0] != ' ' || h.event != nil)
+}
+
+// readBelowHeader takes a frame, or the columns that perf prints after a call chain.
+func (r *reader) readBelowHeader(line []byte) bool {
+	f, ok := parseFrame(line)
+	switch {
+	case line[0] == ' ' && r.tabbed && (!ok || !f.source && !f.placed), line[0] == ' ' && !ok && trailingColumn.Match(line):
+		r.leaveOut(line)
+		return true
+	case !ok || !lines.IsSpace(line[0]) && !f.placed: // a pasted call chain may have lost its indent
+		return false
+	}
+	r.addFrame(r.frames.add(line, f), line)
+	return true
+}
+
+func (r *reader) leaveOut(columns []byte) {
+	if len(columns) > 0 && !r.current.extra {
+		r.current.extra = true
+		r.left.addColumns(columns)
+	}
+}
+
+func (r *reader) addFrame(id frameID, line []byte) {
+	r.tabbed = r.tabbed || line[0] == '\t'
 	r.chain = append(r.chain, id)
 	if int64(len(r.chain)) > limits.Depth.Max {
 		r.in.Fail(limits.Depth.Check(int64(len(r.chain))))
@@ -124,11 +170,13 @@ func (r *reader) addFrame(id frameID) {
 
 func (r *reader) startSample(h header) {
 	r.endSample()
-	// --show-mmap-events and its kin print records that are not samples.
-	if bytes.HasPrefix(h.event, []byte("PERF_RECORD_")) || bytes.HasPrefix(h.rest, []byte("PERF_RECORD_")) {
+	if r.left.addRecord(h.event, h.rest) {
 		return
 	}
-	r.current = sample{labels: r.thread(h), event: r.event(h), nanos: h.nanos, timed: h.timed, period: 1}
+	r.current = sample{labels: r.thread(h), event: r.event(h), nanos: h.nanos, timed: h.timed && h.nanos != noTime, period: 1}
+	r.tabbed = false
+	r.leaveOut(h.extra)
+	r.left.cpu = r.left.cpu || h.cpu
 	if h.weighted {
 		r.current.period = h.period
 	}
@@ -141,11 +189,7 @@ func (r *reader) endSample() {
 		return
 	}
 	r.open = false
-	if len(r.only) > 0 && (len(r.chain) == 0 || r.frames.list[r.chain[0]].source) {
-		if id, ok := r.frames.add(r.only); ok {
-			r.chain = slices.Insert(r.chain, 0, id)
-		}
-	}
+	r.readOnlyFrame()
 	s, stack := r.current, r.frames.locate(r.chain)
 	var row builder.Row
 	if s.timed {
@@ -159,6 +203,25 @@ func (r *reader) endSample() {
 	}
 	r.in.Sampled()
 	r.in.Fail(r.b.Err())
+}
+
+// readOnlyFrame takes the frame from the header's line, when no call chain followed.
+func (r *reader) readOnlyFrame() {
+	if len(r.only) == 0 {
+		return
+	}
+	if len(r.chain) > 0 && !r.frames.list[r.chain[0]].source {
+		r.leaveOut(r.only)
+		return
+	}
+	text, other := cutFrame(r.only)
+	f, ok := parseFrame(text)
+	if !ok || f.source {
+		r.leaveOut(r.only)
+		return
+	}
+	r.leaveOut(other)
+	r.chain = slices.Insert(r.chain, 0, r.frames.add(text, f))
 }
 
 func (r *reader) thread(h header) builder.Labels {

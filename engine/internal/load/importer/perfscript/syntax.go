@@ -2,14 +2,16 @@ package perfscript
 
 import (
 	"bytes"
+	"math"
 	"strconv"
+	"time"
 
 	"proflens/engine/internal/load/lines"
 )
 
 // A header is the line that starts a sample. `perf script -F` can leave out any part:
 //
-//	COMM  PID/TID [CPU] SECONDS: PERIOD EVENT: REST
+//	COMM  PID/TID [CPU] FLAGS DATE SECONDS: PERIOD EVENT: REST
 type header struct {
 	// thread is the text from comm to tid, which is the same for all of a thread's samples.
 	thread, comm, pid, tid []byte
@@ -18,7 +20,19 @@ type header struct {
 	event                  []byte
 	// rest is a tracepoint's fields, or the one frame of a sample without a call chain.
 	rest []byte
+	// extra is the flags and date of `-F +misc,+tod`, and cpu whether the processor is given.
+	extra []byte
+	cpu   bool
 }
+
+// noTime stands for the stamp that off-CPU samples get, which lies 584 years ahead.
+const noTime = -1
+
+// perf pads these columns to a width, which with the space before them tells them from ids.
+const (
+	periodWidth  = 11
+	addressWidth = 17
+)
 
 // parseHeader finds the time or else the event, the first column that ends in a
 // colon and follows an id, since a thread's name may hold spaces, digits and colons.
@@ -45,6 +59,10 @@ func parseHeader(line []byte) (header, bool) {
 			h.parseEvent(line[len(left):])
 			return h, true
 		}
+		if left, period := lastColumn(before); isNumber(period) && len(lines.TrimEnd(before))-len(left) >= periodWidth {
+			h.parseEvent(line[len(left):])
+			return h, true
+		}
 		h.event, h.rest = column[:len(column)-1], rest
 		return h, h.parseThread(before)
 	}
@@ -68,10 +86,10 @@ func hasTime(rest []byte) bool {
 
 // parseThread reads "COMM PID/TID [CPU]", and reports whether it holds an id.
 func (h *header) parseThread(text []byte) bool {
-	text = lines.TrimEnd(text)
+	text, h.extra = cutExtra(lines.TrimEnd(text))
 	left, id := lastColumn(text)
 	if n := len(id); n > 2 && id[0] == '[' && id[n-1] == ']' && isNumber(id[1:n-1]) {
-		text = left
+		text, h.cpu = left, true
 		left, id = lastColumn(text)
 	}
 	pid, tid, both := bytes.Cut(id, []byte("/"))
@@ -94,7 +112,8 @@ func (h *header) parseEvent(text []byte) {
 		next, after := firstColumn(rest)
 		// Without an event, a number before a symbol is an address.
 		if len(next) > 0 && next[len(next)-1] != ':' {
-			if _, hex := parseHex(next); !hex {
+			width := len(skipSpace(text)) - len(column) - len(rest) + len(next)
+			if _, hex := parseHex(next); !hex || width < addressWidth {
 				return
 			}
 		}
@@ -114,6 +133,8 @@ type frame struct {
 	file            []byte
 	line            int64
 	source, inlined bool
+	// placed is set when the line ends in a binary, even an unknown one.
+	placed bool
 }
 
 const unknown = "[unknown]"
@@ -129,6 +150,7 @@ func parseFrame(text []byte) (frame, bool) {
 	}
 	if open := binaryStart(symbol); open >= 0 && !f.inlined {
 		symbol, f.binary = lines.TrimEnd(symbol[:open]), symbol[open+1:len(symbol)-1]
+		f.placed = true
 	}
 	if plus := bytes.LastIndex(symbol, []byte("+0x")); plus > 0 {
 		if _, ok := parseHex(symbol[plus+3:]); ok {
@@ -215,10 +237,13 @@ func lastColumn(text []byte) (left, column []byte) {
 func parseSeconds(text []byte) (nanos int64, ok bool) {
 	whole, fraction, _ := bytes.Cut(text, []byte("."))
 	seconds, ok := parseNumber(whole)
-	if !ok || len(whole) > 10 || len(fraction) > 9 {
+	if !ok || len(whole) > 11 || len(fraction) > 9 {
 		return 0, false
 	}
 	nanos, ok = parseNumber(fraction)
+	if seconds >= math.MaxInt64/int64(time.Second) {
+		return noTime, ok
+	}
 	for range 9 - len(fraction) {
 		nanos *= 10
 	}

@@ -1,35 +1,39 @@
 package speedscope
 
 import (
+	"bytes"
+	"encoding/json"
 	"errors"
 	"fmt"
+	"math"
 	"slices"
 
+	"proflens/engine/internal/load/importer/format"
 	"proflens/engine/internal/load/jsonstream"
 	"proflens/engine/internal/load/limits"
 	"proflens/engine/internal/load/stacktable"
 )
 
-// A profile is one thread's stacks, summed.
+// A profile is one thread's stacks, in order.
 type profile struct {
 	name, unit string
 	start, end float64
 	evented    bool
+	stretches  []stretch
 
 	stacks     *stacktable.Table
-	sums       []sum
-	positions  map[stacktable.ID]int // in sums
 	framesRead int64
+	flaws      format.Tally
 
 	open      []uint32 // the frames that events have opened, root first
 	now       float64
 	leafFirst []uint32
 }
 
-type sum struct {
-	stack  stacktable.ID
-	count  int64
-	weight float64
+// A stretch is a sample, or the time between two events. Its place and weight are in the profile's unit.
+type stretch struct {
+	stack      stacktable.ID
+	at, weight float64
 }
 
 type event struct {
@@ -43,43 +47,59 @@ func (p *profile) read(in *jsonstream.Reader) error {
 	var weights []float64
 	err := in.Object(func(key string) error {
 		switch key {
+		case "type":
+			return in.Skip()
 		case "name":
 			return in.Value(&p.name)
 		case "unit":
 			return in.Value(&p.unit)
 		case "startValue":
-			return in.Value(&p.start)
+			return in.Value((*number)(&p.start))
 		case "endValue":
-			return in.Value(&p.end)
+			return in.Value((*number)(&p.end))
 		case "events":
 			return jsonstream.Each(in, p.addEvent)
 		case "weights":
-			return jsonstream.Each(in, func(w float64) error { weights = append(weights, w); return nil })
+			return jsonstream.Append(in, &weights)
 		case "samples":
 			return jsonstream.Each(in, func(stack []uint32) error {
 				samples = append(samples, p.intern(stack))
 				return p.checkLimits(stack)
 			})
 		}
-		return in.Skip()
+		return in.LeaveOut(key)
 	})
 	if err != nil {
 		return err
 	}
-	if len(weights) != len(samples) {
-		return fmt.Errorf("a speedscope profile has %d samples but %d weights", len(samples), len(weights))
+	if len(weights) == 0 && len(samples) > 0 {
+		return fmt.Errorf("a speedscope profile has %d samples but no weights", len(samples))
 	}
-	for i, stack := range samples {
-		p.add(stack, 1, weights[i])
-	}
+	p.addSamples(samples, weights)
 	p.advance(p.end) // frames left open last to the end
-	p.positions = nil
 	return nil
+}
+
+// addSamples lays samples end to end, as speedscope does.
+func (p *profile) addSamples(samples []stacktable.ID, weights []float64) {
+	extra := int64(len(weights) - len(samples))
+	if extra > 0 {
+		p.flaws.Add("weights without a sample were left out", extra)
+	}
+	if extra < 0 {
+		p.flaws.Add("samples without a weight were left out", -extra)
+	}
+	at := p.start
+	for i := range min(len(samples), len(weights)) {
+		p.stretches = append(p.stretches, stretch{samples[i], at, weights[i]})
+		at += math.Abs(weights[i])
+	}
 }
 
 func (p *profile) addEvent(e event) error {
 	if p.evented && e.At < p.now {
-		return fmt.Errorf("a speedscope event at %v comes after one at %v", e.At, p.now)
+		p.flaws.Add("events that step back in time were moved up to the one before", 1)
+		e.At = p.now
 	}
 	p.advance(e.At)
 	p.evented = true
@@ -87,24 +107,29 @@ func (p *profile) addEvent(e event) error {
 	case "O":
 		p.open = append(p.open, e.Frame)
 	case "C":
-		// Frames that end at the same moment are not always closed in order.
-		for i, frame := range slices.Backward(p.open) {
-			if frame == e.Frame {
-				p.open = slices.Delete(p.open, i, i+1)
-				return nil
-			}
-		}
-		return fmt.Errorf("a speedscope event at %v closes frame %d, which is not open", e.At, e.Frame)
+		p.close(e.Frame)
 	default:
 		return fmt.Errorf("a speedscope event has the unknown type %.20q", e.Type)
 	}
 	return p.checkLimits(p.open)
 }
 
+// close looks below the top too: frames that end at the same moment are not always closed in order.
+func (p *profile) close(frame uint32) {
+	for i, open := range slices.Backward(p.open) {
+		if open == frame {
+			p.open = slices.Delete(p.open, i, i+1)
+			return
+		}
+	}
+	p.framesRead += int64(len(p.open)) // so that a limit ends a run of such searches
+	p.flaws.Add("events that close no open frame were left out", 1)
+}
+
 // advance charges the time since the last event to the open frames.
 func (p *profile) advance(to float64) {
 	if len(p.open) > 0 && to > p.now {
-		p.add(p.intern(p.open), 0, to-p.now)
+		p.stretches = append(p.stretches, stretch{p.intern(p.open), p.now, to - p.now})
 	}
 	p.now = to
 }
@@ -120,12 +145,9 @@ func (p *profile) checkLimits(stack []uint32) error {
 	return errors.Join(limits.Depth.Check(int64(len(stack))), limits.Frames.Check(p.framesRead), limits.StoredFrames.Check(p.stacks.Len()))
 }
 
-func (p *profile) add(stack stacktable.ID, count int64, weight float64) {
-	position, ok := p.positions[stack]
-	if !ok {
-		position = len(p.sums)
-		p.positions[stack], p.sums = position, append(p.sums, sum{stack: stack})
-	}
-	p.sums[position].count += count
-	p.sums[position].weight += weight
+// A number may be in quotes, as dotnet-trace writes a profile's start and end.
+type number float64
+
+func (n *number) UnmarshalJSON(text []byte) error {
+	return json.Unmarshal(bytes.Trim(text, `"`), (*float64)(n))
 }

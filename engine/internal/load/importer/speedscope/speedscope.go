@@ -19,17 +19,22 @@ import (
 
 type frame struct {
 	Name, File string
-	Line       int64
+	Line, Col  int64
 }
 
-// Frames and units may be stated after the samples, so stacks of frame numbers
-// are summed first, and resolved at the end.
+// Frames and units may be stated after the samples, so stacks are kept as frame
+// numbers, and resolved at the end.
 type reader struct {
 	in        *jsonstream.Reader
 	b         *builder.Builder
 	stacks    *stacktable.Table
-	locations []uint32 // by frame number
+	locations []uint32          // by frame number
+	states    map[uint32]string // the frames that are states, by number
 	profiles  []*profile
+	stretches int64
+	flaws     format.Tally
+	// fine is set when the weights without a unit are too small to be rounded.
+	fine bool
 }
 
 var ownKeys = regexp.MustCompile(`speedscope\.app/file-format|"shared"\s*:\s*\{\s*"frames"|"type"\s*:\s*"(?:sampled|evented)"|"(?:start|end)Value"\s*:`)
@@ -40,78 +45,121 @@ func Recognizes(head []byte) bool { return ownKeys.Match(head) }
 // Read converts all profiles of a file into one, whose tag thread holds their names.
 // Its sample types are samples, and one for each kind of unit.
 func Read(_ context.Context, input format.Input) (format.Output, error) {
-	b, err := read(input.JSON)
-	return format.Output{Builder: b}, err
-}
-
-func read(in *jsonstream.Reader) (*builder.Builder, error) {
-	r := reader{in: in, b: builder.New(builder.ValueType{Type: "samples", Unit: "count"}), stacks: stacktable.New()}
+	in, b := input.JSON, builder.New(sampleCount)
+	r := reader{in: in, b: b, stacks: stacktable.New(), states: map[uint32]string{}, flaws: format.Tally{}}
 	err := in.Document(func(key string) error {
 		switch key {
 		case "profiles":
 			return in.Array(r.readProfile)
 		case "shared":
 			return in.Object(r.readShared)
+		case "$schema", "name", "exporter", "activeProfileIndex", "version":
+			return in.Skip()
 		}
-		return in.Skip()
+		return in.LeaveOut(key)
 	})
 	if err != nil {
-		return nil, err
+		return format.Output{}, err
 	}
 	if len(r.profiles) == 0 {
-		return nil, errors.New("the speedscope file has no profiles")
+		return format.Output{}, errors.New("this JSON has keys of a speedscope file, but no profiles")
 	}
+	r.fine = needFineWeights(r.profiles)
 	var framesRead int64
 	for _, p := range r.profiles {
 		if err := r.add(p); err != nil {
-			return nil, err
+			return format.Output{}, err
 		}
 		framesRead += p.framesRead
 	}
-	r.b.SetFramesRead(framesRead)
-	r.b.DropUnusedTypes()
-	r.b.PeriodType = r.b.SampleTypes[len(r.b.SampleTypes)-1]
-	return r.b, nil
+	b.SetFramesRead(framesRead)
+	b.DropUnusedTypes()
+	b.PeriodType = b.SampleTypes[len(b.SampleTypes)-1]
+	return format.Output{Builder: b, Warnings: r.flaws.Note("the file contradicts itself")}, nil
 }
+
+var sampleCount = builder.ValueType{Type: "samples", Unit: "count"}
+
+// dotnet-trace and PerfView end a stack with a frame that says what the thread was doing.
+var stateFrame = regexp.MustCompile(`^(?:(?:CPU|UNMANAGED_CODE|BLOCKED|AWAIT|DISK|NETWORK|READIED)_TIME|HARD_FAULT)(?: \(.*\))?$`)
 
 func (r *reader) readShared(key string) error {
 	if key != "frames" {
-		return r.in.Skip()
+		return r.in.LeaveOut(key)
 	}
 	return jsonstream.Each(r.in, func(f frame) error {
-		r.locations = append(r.locations, r.b.Frame(builder.Function{Name: f.Name, SystemName: f.Name, File: f.File}, f.Line))
+		if stateFrame.MatchString(f.Name) {
+			r.states[uint32(len(r.locations))] = f.Name
+		}
+		function := r.b.Function(builder.Function{Name: f.Name, SystemName: f.Name, File: f.File})
+		r.locations = append(r.locations, r.b.Location(builder.Location{Lines: []builder.Line{{Function: function, Line: f.Line, Column: f.Col}}}))
 		return errors.Join(r.b.Err(), limits.Entries.Check(int64(len(r.locations))))
 	})
 }
 
 func (r *reader) readProfile() error {
-	p := &profile{stacks: r.stacks, positions: map[stacktable.ID]int{}}
+	p := &profile{stacks: r.stacks, flaws: r.flaws}
 	r.profiles = append(r.profiles, p)
-	if err := limits.Metadata.Check(int64(len(r.profiles))); err != nil {
+	if err := p.read(r.in); err != nil {
 		return err
 	}
-	return p.read(r.in)
+	r.stretches += int64(len(p.stretches))
+	return errors.Join(limits.Metadata.Check(int64(len(r.profiles))), limits.Samples.Check(r.stretches))
 }
 
-func (r *reader) add(p *profile) error {
-	weight, factor := weightType(p)
-	column := slices.Index(r.b.SampleTypes, weight)
-	if column < 0 {
-		column, r.b.SampleTypes = len(r.b.SampleTypes), append(r.b.SampleTypes, weight)
+func needFineWeights(profiles []*profile) bool {
+	sum, n, fractions := 0.0, 0, false
+	for _, p := range profiles {
+		if d := units.Parse(p.unit).Dimension; d == units.Time || d == units.Memory {
+			continue
+		}
+		for _, s := range p.stretches {
+			sum, n = sum+math.Abs(s.weight), n+1
+			fractions = fractions || s.weight != math.Trunc(s.weight)
+		}
 	}
-	if weight.Unit == "nanoseconds" {
+	return fractions && format.NeedsFineWeight(sum, n)
+}
+
+// A sample is a stack of frame numbers, resolved for one profile.
+type sample struct {
+	stack  builder.Stack
+	labels builder.Labels
+}
+
+func (r *reader) resolve(p *profile, id stacktable.ID, thread []builder.Label) (sample, error) {
+	stack, labels := r.stacks.Append(nil, id), slices.Clip(thread)
+	if len(stack) > 0 && r.states[stack[0]] != "" {
+		stack, labels = stack[1:], append(labels, builder.Label{Key: "state", Text: r.states[stack[0]]})
+	}
+	for i, number := range stack {
+		if int64(number) >= int64(len(r.locations)) {
+			return sample{}, fmt.Errorf("speedscope profile %.80q refers to frame %d, but there are %d", p.name, number, len(r.locations))
+		}
+		stack[i] = r.locations[number]
+	}
+	return sample{r.b.Stack(stack), r.b.Labels(labels...)}, r.b.Err()
+}
+
+func (r *reader) add(p *profile) (err error) {
+	weight, factor := r.weightType(p)
+	if !slices.Contains(r.b.SampleTypes, weight) {
+		r.b.SampleTypes = append(r.b.SampleTypes, weight)
+	}
+	column, timed := slices.Index(r.b.SampleTypes, weight), weight.Unit == "nanoseconds"
+	if timed {
 		r.b.DurationNanos = max(r.b.DurationNanos, int64(math.Round((p.end-p.start)*factor)))
 	}
-	labels := r.b.Labels(threadLabels(p.name)...)
-	var stack []uint32
+	thread, samples := threadLabels(p.name), map[stacktable.ID]sample{}
 	var carry float64 // what rounding left over, so that the total stays right
-	for _, s := range p.sums {
-		stack = r.stacks.Append(stack[:0], s.stack)
-		for i, number := range stack {
-			if int64(number) >= int64(len(r.locations)) {
-				return fmt.Errorf("speedscope profile %.80q refers to frame %d, but there are %d", p.name, number, len(r.locations))
+	for _, s := range p.stretches {
+		resolved, ok := samples[s.stack]
+		if !ok {
+			resolved, err = r.resolve(p, s.stack, thread)
+			if err != nil {
+				return err
 			}
-			stack[i] = r.locations[number]
+			samples[s.stack] = resolved
 		}
 		exact := s.weight*factor + carry
 		value := math.Round(exact)
@@ -119,26 +167,33 @@ func (r *reader) add(p *profile) error {
 		if !(math.Abs(value) < math.MaxInt64) {
 			return fmt.Errorf("the weights of speedscope profile %.80q add up to more than a 64-bit integer holds", p.name)
 		}
-		row := r.b.Sample(stack, labels)
+		var row builder.Row
+		if timed {
+			row = r.b.EventOf(resolved.stack, resolved.labels, int64(math.Round(s.at*factor)), max(int64(value), 0))
+		} else {
+			row = r.b.SampleOf(resolved.stack, resolved.labels)
+		}
 		r.b.Add(row, column, int64(value))
-		if column != 0 {
-			r.b.Add(row, 0, s.count)
+		if column != 0 && !p.evented {
+			r.b.Add(row, 0, 1)
 		}
 	}
 	return r.b.Err()
 }
 
 // weightType returns the sample type for a profile's unit, and how many of its units make one of those.
-func weightType(p *profile) (builder.ValueType, float64) {
+func (r *reader) weightType(p *profile) (builder.ValueType, float64) {
 	switch u := units.Parse(p.unit); {
 	case u.Dimension == units.Time:
 		return builder.ValueType{Type: "time", Unit: "nanoseconds"}, u.Factor
 	case u.Dimension == units.Memory:
 		return builder.ValueType{Type: "space", Unit: "bytes"}, u.Factor
+	case r.fine:
+		return format.FineWeight, format.FineScale
 	case p.evented:
 		return builder.ValueType{Type: "weight", Unit: "count"}, 1
 	}
-	return builder.ValueType{Type: "samples", Unit: "count"}, 1
+	return sampleCount, 1
 }
 
 // py-spy's names: Process 7 Thread 8 "MainThread".
