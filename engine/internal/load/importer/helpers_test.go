@@ -17,6 +17,7 @@ import (
 
 	"proflens/engine/internal/load/importer/format"
 	"proflens/engine/internal/load/inflate"
+	"proflens/engine/internal/store/events"
 )
 
 var errNotClaimed = errors.New("not claimed")
@@ -46,7 +47,37 @@ func load(t *testing.T, input string) imported {
 	if err != nil {
 		t.Fatalf("pprof cannot read the result: %v", err)
 	}
+	if result.Events != nil {
+		p.Sample = spelledOut(p.Sample, result.Events)
+	}
 	return imported{p, result, t}
+}
+
+// spelledOut gives each event a sample of its own, with its time and its duration as labels.
+func spelledOut(samples []*profile.Sample, table *events.Table) (all []*profile.Sample) {
+	units := map[string][]string{"time": {"nanoseconds"}, "duration": {"nanoseconds"}}
+	for event, position := range table.Samples {
+		s := *samples[position]
+		s.Value = nil
+		for _, weights := range table.Weights {
+			s.Value = append(s.Value, weights.Of(event, position))
+		}
+		numbers := map[string][]int64{"time": {table.Times[event]}, "duration": {table.Duration(event)}}
+		maps.Copy(numbers, s.NumLabel)
+		s.NumLabel = numbers
+		if len(s.NumUnit) == 0 {
+			s.NumUnit = units
+		} else {
+			maps.Copy(s.NumUnit, units)
+		}
+		all = append(all, &s)
+	}
+	for position, s := range samples {
+		if table.Counts[position] == 0 {
+			all = append(all, s)
+		}
+	}
+	return all
 }
 
 func readFile(t testing.TB, path string) string {
@@ -107,7 +138,7 @@ func stack(s *profile.Sample) string {
 func tag(key string) func(*profile.Sample) string {
 	return func(s *profile.Sample) string {
 		if numbers := s.NumLabel[key]; len(numbers) > 0 {
-			return fmt.Sprint(numbers[0], " ", s.NumUnit[key][0])
+			return strings.TrimSpace(fmt.Sprint(numbers[0], " ", strings.Join(s.NumUnit[key], "")))
 		}
 		return strings.Join(s.Label[key], ",")
 	}

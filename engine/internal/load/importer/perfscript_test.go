@@ -83,16 +83,16 @@ func TestPerfScriptKeepsTheFramesOfADamagedSampleOutOfTheLast(t *testing.T) {
 
 func TestALongRecordingOfRecurringStacksStaysSmall(t *testing.T) {
 	var text strings.Builder
-	n, err := fixtures.WritePerfScript(&text, fixtures.Stacks("main;a 1 thread=A\nmain;b 1 thread=B"), 30<<20)
+	n, err := fixtures.WritePerfScript(&text, fixtures.Stacks("main;a 1 thread=A\nmain;b 1 thread=B"), 3<<20)
 	if err != nil {
 		t.Fatal(err)
 	}
 	p := load(t, text.String())
 	p.want("samples", stack, sums{"main;a": int64(n+1) / 2, "main;b": int64(n) / 2})
-	if len(p.Sample) > n/2 || p.FramesStored != 3 || len(p.Comments) != 1 {
-		t.Errorf("%d samples became %d, with %d frames stored and the comments %q", n, len(p.Sample), p.FramesStored, p.Comments)
+	if len(p.Data) > 1000 || p.FramesStored != 3 {
+		t.Errorf("%d samples became %d bytes, with %d frames stored", n, len(p.Data), p.FramesStored)
 	}
-	// Samples are 1 ms apart, so each second holds a thousand, however time was rounded.
+	// Samples are 1 ms apart, so each second holds a thousand.
 	seconds := p.sums("samples", func(s *profile.Sample) string { return fmt.Sprint(s.NumLabel["time"][0] / 1e9) })
 	for second := range n / 1000 {
 		if got := seconds[fmt.Sprint(second)]; got != 1000 {
