@@ -267,5 +267,5 @@ func TestPanelsOutOfSightAreDroppedAndKeepTheirPlace(t *testing.T) {
 		t.Errorf("the zoom is %v to %v, and not on a", from, to)
 	}
 	r.press("3")
-	r.wantTable([]string{"Function", "Cum"}, "b 3", "a 1")
+	r.wantTable([]string{"Function", "Flat"}, "b 3", "a 1")
 }
