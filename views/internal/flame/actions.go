@@ -7,59 +7,23 @@ import (
 
 	"proflens/model"
 	"proflens/views/internal/panel"
-	"proflens/views/internal/stacks"
 )
 
 // Actions implements panel.Actor.
 func (p *Panel) Actions() []*fyne.MenuItem {
-	onTree := func(label string, action func()) *fyne.MenuItem {
-		return fyne.NewMenuItem(label, func() {
-			if p.tree != nil {
-				action()
-			}
-		})
-	}
 	groups := p.groupMenu()
 	items := []*fyne.MenuItem{
-		{Label: "Invert: leaves first (I)", Checked: p.options.Inverted, Action: p.invert},
+		{Label: "Invert: leaves first (I)", Checked: p.shape.Inverted, Action: p.invert},
 		{Label: "Group by", ChildMenu: groups, Disabled: len(groups.Items) == 0},
 	}
 	if p.host.State().Compared {
 		items = append(items, &fyne.MenuItem{Label: "Widths", ChildMenu: p.widthsMenu()})
 	}
-	return append(items,
-		fyne.NewMenuItemSeparator(),
-		onTree("Zoom to the selected box (Enter)", p.zoomToCurrent),
-		onTree("Zoom to its caller (Backspace)", p.zoomOut),
-		onTree("Zoom in (+)", func() { p.zoomBy(2) }),
-		onTree("Zoom out (-)", func() { p.zoomBy(0.5) }),
-		onTree("Show all (Esc)", p.showAll),
-		onTree("Follow the hottest path (H)", func() { p.walk(toHottestLeaf) }),
-	)
-}
-
-func (p *Panel) showMenu(n *model.Node, at fyne.Position) {
-	items := []*fyne.MenuItem{{Label: "Show all", Action: p.showAll}}
-	if n != nil && n.Depth > 0 {
-		node, tree := *n, p.tree
-		p.choose(node)
-		items = slices.Concat(
-			[]*fyne.MenuItem{fyne.NewMenuItem("Zoom to this box", p.zoomToCurrent)}, items,
-			[]*fyne.MenuItem{fyne.NewMenuItemSeparator()},
-			p.host.FunctionMenu(node.Function).Items,
-			[]*fyne.MenuItem{stacks.CopyPathItem(p.host, tree, node)})
-	}
-	p.host.ShowMenu(p.graph, fyne.NewMenu("", items...), at)
-}
-
-func (p *Panel) copyName() {
-	if name := p.host.State().Selected; name != "" {
-		p.host.Copy(name)
-	}
+	return slices.Concat(items, []*fyne.MenuItem{fyne.NewMenuItemSeparator()}, p.View.Actions())
 }
 
 func (p *Panel) invert() {
-	p.setOptions(model.TreeOptions{Inverted: !p.options.Inverted, Widths: p.options.Widths})
+	p.setOptions(model.TreeOptions{Inverted: !p.shape.Inverted, Widths: p.shape.Widths})
 }
 
 // tagKeys returns the tags of all that is open, the threadpool first.
@@ -100,8 +64,8 @@ func (p *Panel) groupMenu() *fyne.Menu {
 
 func (p *Panel) widthsMenu() *fyne.Menu {
 	item := func(label string, widths model.Widths) *fyne.MenuItem {
-		return &fyne.MenuItem{Label: label, Checked: p.options.Widths == widths, Action: func() {
-			p.setOptions(model.TreeOptions{Inverted: p.options.Inverted, Widths: widths})
+		return &fyne.MenuItem{Label: label, Checked: p.shape.Widths == widths, Action: func() {
+			p.setOptions(model.TreeOptions{Inverted: p.shape.Inverted, Widths: widths})
 		}}
 	}
 	return fyne.NewMenu("",

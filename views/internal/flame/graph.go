@@ -28,6 +28,8 @@ type graph struct {
 	widget.BaseWidget
 	// scale is that of a comparison's colours.
 	scale describe.Scale
+	// upward puts the root at the bottom.
+	upward bool
 
 	// onMove is called whenever the camera or the size has changed.
 	onMove func()
@@ -52,14 +54,29 @@ type graph struct {
 	hover, thumb *canvas.Rectangle
 }
 
-func newGraph() *graph {
-	g := &graph{camera: paint.Whole, goal: paint.Whole, painter: paint.NewPainter(1)}
+func newGraph(upward bool) *graph {
+	g := &graph{camera: paint.Whole, goal: paint.Whole, upward: upward}
+	g.painter = g.newPainter(1)
 	g.hover, g.thumb = &canvas.Rectangle{StrokeWidth: 1}, &canvas.Rectangle{}
 	g.hover.Hide()
 	g.raster = canvas.NewRaster(g.draw)
 	g.raster.ScaleMode = canvas.ImageScalePixels
 	g.ExtendBaseWidget(g)
 	return g
+}
+
+func (g *graph) newPainter(scale float32) *paint.Painter {
+	p := paint.NewPainter(scale)
+	p.Upward = g.upward
+	return p
+}
+
+// down is how many rows lie one further down the screen: 1, or -1 in a graph that grows upward.
+func (g *graph) down() float64 {
+	if g.upward {
+		return -1
+	}
+	return 1
 }
 
 // sheets returns what to paint. The coarse sheet shows where the fine one has yet to catch up.
@@ -90,7 +107,7 @@ func (g *graph) draw(width, height int) image.Image {
 	// Pixel counts are rounded, which must not make the type size wobble.
 	scale := max(0.05, float32(math.Round(float64(float32(width)/g.width())*20)/20))
 	if scale != g.painter.Scale() {
-		g.painter = paint.NewPainter(scale)
+		g.painter = g.newPainter(scale)
 	}
 	g.image = sized(g.image, width, height)
 	if err := background.Guard(func() { g.painter.Paint(g.image, g.camera, colors(), g.marks, g.sheets()...) }); err != nil {
@@ -188,6 +205,13 @@ func (g *graph) setScale(scale describe.Scale) bool {
 	return true
 }
 
+// clear drops all that refers to a profile.
+func (g *graph) clear() {
+	g.whole, g.detail, g.marks = nil, nil, paint.Marks{}
+	g.painter = g.newPainter(g.painter.Scale())
+	g.show(paint.Whole)
+}
+
 // setMarks changes what stands out.
 func (g *graph) setMarks(marks paint.Marks) {
 	g.marks = marks
@@ -202,7 +226,15 @@ func (g *graph) thumbSpan() (top, height float32) {
 	}
 	track := g.Size().Height
 	height = max(min(28, track/2), track*float32(g.page()/(g.page()+last)))
-	return (track - height) * float32(g.camera.Scroll/last), height
+	return (track - height) * float32(g.fromTop(g.camera.Scroll/last)), height
+}
+
+// fromTop turns a share of the way from the root into one from the top, and back.
+func (g *graph) fromTop(share float64) float64 {
+	if g.upward {
+		return 1 - share
+	}
+	return share
 }
 
 // CreateRenderer implements fyne.Widget.

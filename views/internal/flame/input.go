@@ -112,7 +112,7 @@ func (g *graph) Scrolled(e *fyne.ScrollEvent) {
 	switch {
 	case ok && driver.CurrentKeyModifiers()&fyne.KeyModifierShift != 0, g.onScrollbar(e.Position):
 		// Most systems turn a wheel with Shift sideways.
-		g.show(g.scrolled(g.camera, g.camera.Scroll-3*(across+along)/notch))
+		g.show(g.scrolled(g.camera, g.camera.Scroll-3*g.down()*(across+along)/notch))
 	case math.Abs(across) > math.Abs(along):
 		g.show(g.camera.Panned(-2 * across / float64(g.width())))
 	default:
@@ -133,7 +133,7 @@ func (g *graph) Dragged(e *fyne.DragEvent) {
 		return
 	}
 	panned := g.camera.Panned(-float64(e.Dragged.DX / g.width()))
-	g.show(g.scrolled(panned, g.camera.Scroll-float64(e.Dragged.DY/paint.RowHeight)))
+	g.show(g.scrolled(panned, g.camera.Scroll-g.down()*float64(e.Dragged.DY/paint.RowHeight)))
 }
 
 // DragEnd implements fyne.Draggable.
@@ -141,7 +141,7 @@ func (g *graph) DragEnd() { g.pointer = pointer{} }
 
 func (g *graph) scrollTo(y float32) {
 	_, height := g.thumbSpan()
-	g.show(g.scrolled(g.camera, math.Round(float64((y-height/2)/(g.Size().Height-height))*g.lastScroll())))
+	g.show(g.scrolled(g.camera, math.Round(g.fromTop(float64((y-height/2)/(g.Size().Height-height)))*g.lastScroll())))
 }
 
 // FocusGained implements fyne.Focusable.

@@ -15,110 +15,108 @@ import (
 )
 
 // choose makes a node the current one, and its function the selection of all panels.
-func (p *Panel) choose(n model.Node) {
-	p.current = n
-	p.crumbs.setPath(p.tree.Path(n.ID))
-	if n.Depth == 0 {
-		p.host.Select("")
+func (v *View) choose(n model.Node) {
+	v.current = n
+	v.crumbs.setPath(v.tree.Path(n.ID))
+	if v.options.OnChoose != nil {
+		v.options.OnChoose(n)
 	} else {
-		p.host.Select(n.Function)
+		v.host.Select(n.Function) // the root of all has none
 	}
-	p.follow(p.host.State())
+	v.mark(v.host.State().Selected)
 }
 
-func (p *Panel) tapped(n *model.Node) {
+func (v *View) tapped(n *model.Node) {
 	if n != nil {
-		p.choose(*n)
+		v.choose(*n)
 	}
 }
 
-func (p *Panel) doubleTapped(n *model.Node) {
+func (v *View) doubleTapped(n *model.Node) {
 	if n == nil {
-		p.showAll()
+		v.showAll()
 	} else {
-		p.zoomTo(*n)
+		v.open(*n)
+	}
+}
+
+func (v *View) open(n model.Node) {
+	if v.options.OnOpen != nil {
+		v.options.OnOpen(n)
+	} else {
+		v.zoomTo(n)
 	}
 }
 
 // cameraOn returns the camera that a node fills, with a few of its callers above it.
-func (p *Panel) cameraOn(n model.Node) paint.Camera {
+func (v *View) cameraOn(n model.Node) paint.Camera {
 	if n.Depth == 0 {
 		return paint.Whole
 	}
-	v := paint.Whole.Showing(n.From, n.To)
-	v.Scroll = max(0, float64(n.Depth)-math.Ceil(p.graph.page()/5))
-	return v
+	camera := paint.Whole.Showing(n.From, n.To)
+	camera.Scroll = max(0, float64(n.Depth)-math.Ceil(v.graph.page()/5))
+	return camera
 }
 
-func (p *Panel) zoomTo(n model.Node) {
-	p.zoomed = n
-	p.graph.glideTo(p.cameraOn(n))
+func (v *View) zoomTo(n model.Node) {
+	v.zoomed = n
+	v.graph.glideTo(v.cameraOn(n))
 }
 
-func (p *Panel) zoomToCurrent() { p.zoomTo(p.current) }
+func (v *View) zoomToCurrent() { v.zoomTo(v.current) }
 
 // zoomOut goes to the nearest caller that is wider than the camera.
-func (p *Panel) zoomOut() {
-	goal := p.graph.goal
-	for _, n := range slices.Backward(p.tree.Path(p.zoomed.ID)) {
+func (v *View) zoomOut() {
+	goal := v.graph.goal
+	for _, n := range slices.Backward(v.tree.Path(v.zoomed.ID)) {
 		if n.Depth == 0 || n.From <= goal.From && n.To >= goal.To && n.To-n.From > 1.01*goal.Span() {
-			p.zoomTo(n)
+			v.zoomTo(n)
 			return
 		}
 	}
 }
 
-func (p *Panel) showAll() {
-	p.zoomed = model.Node{}
-	p.graph.glideTo(paint.Whole)
+func (v *View) showAll() {
+	v.zoomed = model.Node{}
+	v.graph.glideTo(paint.Whole)
 }
 
 // zoomBy magnifies around the current node, if that is in sight.
-func (p *Panel) zoomBy(factor float64) {
-	goal, share := p.graph.goal, 0.5
-	if from, to := max(p.current.From, goal.From), min(p.current.To, goal.To); from < to {
+func (v *View) zoomBy(factor float64) {
+	goal, share := v.graph.goal, 0.5
+	if from, to := max(v.current.From, goal.From), min(v.current.To, goal.To); from < to {
 		share = ((from+to)/2 - goal.From) / goal.Span()
 	}
-	p.graph.glideTo(goal.Zoomed(factor, share))
+	v.graph.glideTo(goal.Zoomed(factor, share))
 }
 
 // bring moves a camera no more than it takes to have a node in sight, at least so many units wide.
-func (p *Panel) bring(n model.Node, v paint.Camera, least float64) {
+func (v *View) bring(n model.Node, camera paint.Camera, least float64) {
 	width, middle := n.To-n.From, (n.From+n.To)/2
-	room := max(float64(p.graph.width()), 4*least)
+	room := max(float64(v.graph.width()), 4*least)
 	switch {
-	case width/v.Span()*room < least:
-		v = v.Showing(middle-2*width, middle+2*width)
-	case width < v.Span() && (n.From < v.From || n.To > v.To), n.To <= v.From, n.From >= v.To:
-		v = v.Showing(middle-v.Span()/2, middle+v.Span()/2)
+	case width/camera.Span()*room < least:
+		camera = camera.Showing(middle-2*width, middle+2*width)
+	case width < camera.Span() && (n.From < camera.From || n.To > camera.To), n.To <= camera.From, n.From >= camera.To:
+		camera = camera.Showing(middle-camera.Span()/2, middle+camera.Span()/2)
 	}
-	page, depth := math.Floor(p.graph.page()), float64(n.Depth)
-	if depth < v.Scroll-1 || depth > v.Scroll+page+1 {
-		v.Scroll = depth - math.Ceil(page/2) // after a jump, show its callees too
+	page, depth := math.Floor(v.graph.page()), float64(n.Depth)
+	if depth < camera.Scroll-1 || depth > camera.Scroll+page+1 {
+		camera.Scroll = depth - math.Ceil(page/2) // after a jump, show its callees too
 	}
-	v.Scroll = max(0, min(max(v.Scroll, depth+1-page), depth-1))
-	p.graph.glideTo(v)
+	camera.Scroll = max(0, min(max(camera.Scroll, depth+1-page), depth-1))
+	v.graph.glideTo(camera)
 }
 
-// Reveal implements panel.Revealer.
-func (p *Panel) Reveal(function string) { p.finder.Reveal(function) }
-
-// StepMatch implements panel.Stepper.
-func (p *Panel) StepMatch(by int) { p.finder.Step(by) }
-
-// found shows a node that the finder has reached, wide enough to read.
-func (p *Panel) found(n model.Node) {
-	p.zoomed = p.tree.Node(n.Parent)
-	p.choose(n)
-	p.bring(n, paint.Camera{To: 1, Scroll: p.graph.goal.Scroll}, 60)
-}
-
-// widenFor shows a function that only the other side of a comparison has.
-func (p *Panel) widenFor(function string) {
-	if p.options.Widths != model.WidthsLarger {
-		p.setOptions(model.TreeOptions{Inverted: p.options.Inverted, Widths: model.WidthsLarger})
-		p.finder.Reveal(function)
+// GoTo chooses a node that a search has reached, and shows it wide enough to read.
+func (v *View) GoTo(n model.Node) {
+	v.zoomed = v.tree.Node(n.Parent)
+	v.choose(n)
+	camera := v.graph.goal
+	if !v.options.InOrder {
+		camera.From, camera.To = 0, 1
 	}
+	v.bring(n, camera, 60)
 }
 
 // A step finds the node that a key leads to. It runs in the background.
@@ -147,8 +145,38 @@ func toHottestLeaf(ctx context.Context, tree panel.Tree, _ *paint.Sheet, from mo
 	return path[len(path)-1], err
 }
 
-// sideways goes to the next sibling, however thin, and past the last one to the next box in the row.
-func sideways(by int) step {
+func (v *View) sideways(by int) step {
+	if v.options.InOrder {
+		return inTime(by)
+	}
+	return toSibling(by)
+}
+
+// inTime goes to the next box of a chart's row that shows at this zoom, in sight or beyond.
+func inTime(by int) step {
+	return func(ctx context.Context, tree panel.Tree, sheet *paint.Sheet, from model.Node) (model.Node, error) {
+		for reach := sheet.To - sheet.From; from.Depth > 0; reach *= 32 {
+			port := model.Viewport{From: from.To, To: from.To + reach, Pixels: sheet.Pixels, MaxDepth: from.Depth}
+			if by < 0 {
+				port.From, port.To = from.From-reach, from.From
+			}
+			flame, err := tree.Layout(ctx, port)
+			if err != nil {
+				return from, err
+			}
+			if n, found := paint.NewChartSheet(flame, port).Beside(from, by); found {
+				return n, nil
+			}
+			if reach >= 1 {
+				break
+			}
+		}
+		return from, nil
+	}
+}
+
+// toSibling goes to the next sibling, however thin, and past the last one to the next box in the row.
+func toSibling(by int) step {
 	return func(ctx context.Context, tree panel.Tree, sheet *paint.Sheet, from model.Node) (model.Node, error) {
 		if from.Depth == 0 {
 			return from, nil
@@ -166,90 +194,93 @@ func sideways(by int) step {
 }
 
 // walk takes a step after those before it, so that no key is lost while the tree expands.
-func (p *Panel) walk(s step) {
-	p.steps = append(p.steps, s)
-	if len(p.steps) == 1 {
-		p.takeStep()
+func (v *View) walk(s step) {
+	v.steps = append(v.steps, s)
+	if len(v.steps) == 1 {
+		v.takeStep()
 	}
 }
 
-func (p *Panel) takeStep() {
-	next, tree, sheet, from := p.steps[0], p.tree, p.graph.detail, p.current
+func (v *View) takeStep() {
+	next, tree, sheet, from := v.steps[0], v.tree, v.graph.detail, v.current
 	if from.Depth == 0 {
-		from = tree.Node(p.zoomed.ID)
+		from = tree.Node(v.zoomed.ID)
 	}
-	background.Run(p.walks, func(ctx context.Context) (model.Node, error) { return next(ctx, tree, sheet, from) },
+	background.Run(v.walks, func(ctx context.Context) (model.Node, error) { return next(ctx, tree, sheet, from) },
 		func(n model.Node, err error) {
 			if err != nil {
-				p.steps = nil
-				p.body.Fail(err)
+				v.steps = nil
+				v.options.OnFail(err)
 				return
 			}
 			if n.From < n.To {
-				if n.Depth < p.zoomed.Depth {
-					p.zoomed = n
+				if n.Depth < v.zoomed.Depth {
+					v.zoomed = n
 				}
-				p.choose(n)
-				p.bring(n, p.graph.goal, 6)
+				v.choose(n)
+				v.bring(n, v.graph.goal, 6)
 			}
-			p.steps = p.steps[min(1, len(p.steps)):]
-			if len(p.steps) > 0 {
-				p.takeStep()
+			v.steps = v.steps[min(1, len(v.steps)):]
+			if len(v.steps) > 0 {
+				v.takeStep()
 			}
 		})
 }
 
-func (p *Panel) typedKey(e *fyne.KeyEvent) {
-	g := p.graph
-	if p.tree == nil || e.Name == fyne.KeyEscape && g.goal == paint.Whole {
+func (v *View) typedKey(e *fyne.KeyEvent) {
+	g := v.graph
+	if v.tree == nil || e.Name == fyne.KeyEscape && g.goal == paint.Whole {
 		panel.PassKey(g, e)
 		return
 	}
 	switch e.Name {
-	case fyne.KeyUp:
-		p.walk(toParent)
-	case fyne.KeyDown:
-		p.walk(toChild)
+	case fyne.KeyUp, fyne.KeyDown:
+		switch {
+		case (e.Name == fyne.KeyUp) == g.upward:
+			v.walk(toChild)
+		case v.options.OnLeave != nil && v.current.Depth == 0 && v.zoomed.Depth == 0 && len(v.steps) == 0:
+			v.options.OnLeave()
+		default:
+			v.walk(toParent)
+		}
 	case fyne.KeyLeft:
-		p.walk(sideways(-1))
+		v.walk(v.sideways(-1))
 	case fyne.KeyRight:
-		p.walk(sideways(1))
+		v.walk(v.sideways(1))
 	case fyne.KeyEnd:
-		p.walk(toHottestLeaf)
+		v.walk(toHottestLeaf)
 	case fyne.KeyHome:
-		p.choose(p.tree.Node(0))
-		p.showAll()
+		v.choose(v.tree.Node(0))
+		v.showAll()
 	case fyne.KeyReturn, fyne.KeyEnter:
-		p.zoomToCurrent()
+		v.open(v.current)
 	case fyne.KeyBackspace:
-		p.zoomOut()
+		v.zoomOut()
 	case fyne.KeyEscape:
-		p.showAll()
+		v.showAll()
 	case fyne.KeyPageDown:
-		g.glideTo(g.scrolled(g.goal, g.goal.Scroll+math.Floor(g.page())))
+		g.glideTo(g.scrolled(g.goal, g.goal.Scroll+g.down()*math.Floor(g.page())))
 	case fyne.KeyPageUp:
-		g.glideTo(g.scrolled(g.goal, g.goal.Scroll-math.Floor(g.page())))
+		g.glideTo(g.scrolled(g.goal, g.goal.Scroll-g.down()*math.Floor(g.page())))
 	case desktop.KeyMenu, fyne.KeyF10:
-		corner, size := g.boxOf(p.current)
-		p.showMenu(&p.current, fyne.CurrentApp().Driver().AbsolutePositionForObject(g).Add(corner).AddXY(0, size.Height))
+		corner, size := g.boxOf(v.current)
+		v.showMenu(&v.current, fyne.CurrentApp().Driver().AbsolutePositionForObject(g).Add(corner).AddXY(0, size.Height))
 	default:
 		panel.PassKey(g, e)
 	}
 }
 
-func (p *Panel) typedRune(r rune) {
+func (v *View) typedRune(r rune) {
 	switch {
-	case r == 'i':
-		p.invert()
-	case p.tree == nil:
-		panel.PassRune(p.graph, r)
+	case v.tree == nil:
+		panel.PassRune(v.graph, r)
 	case r == '+' || r == '=':
-		p.zoomBy(2)
+		v.zoomBy(2)
 	case r == '-':
-		p.zoomBy(0.5)
+		v.zoomBy(0.5)
 	case r == 'h':
-		p.walk(toHottestLeaf)
+		v.walk(toHottestLeaf)
 	default:
-		panel.PassRune(p.graph, r)
+		panel.PassRune(v.graph, r)
 	}
 }

@@ -38,8 +38,8 @@ func newToolbar(p *Panel) *toolbar {
 }
 
 func (t *toolbar) update(s panel.State) {
-	t.invert.SetOn(t.panel.options.Inverted)
-	widths, keys := "Widths: "+string(t.panel.options.Widths), t.panel.tagKeys()
+	t.invert.SetOn(t.panel.shape.Inverted)
+	widths, keys := "Widths: "+string(t.panel.shape.Widths), t.panel.tagKeys()
 	if widths != t.widths.Text || s.Compared != t.legend.shown || !slices.Equal(keys, t.keys) {
 		t.widths.Text, t.widths.Hidden, t.legend.shown = widths, !s.Compared, s.Compared
 		t.setKeys(keys)

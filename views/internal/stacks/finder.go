@@ -77,7 +77,7 @@ func (f *Finder) Follow(tree panel.Tree, s panel.State) (changed bool) {
 	f.tree, f.selected = tree, s.Selected
 	changed = s.Search != f.typed
 	if changed {
-		f.typed, f.matcher = s.Search, remembering(s.Search)
+		f.typed, f.matcher = s.Search, Matcher(s.Search)
 	}
 	switch {
 	case f.wanted != "":
@@ -88,7 +88,8 @@ func (f *Finder) Follow(tree panel.Tree, s panel.State) (changed bool) {
 	return changed
 }
 
-func remembering(typed string) func(model.Frame) bool {
+// Matcher returns a quick test for the frames that a search text matches; nil without a text.
+func Matcher(typed string) func(model.Frame) bool {
 	if typed == "" {
 		return nil
 	}

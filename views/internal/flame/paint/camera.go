@@ -7,7 +7,7 @@ import (
 	"proflens/model"
 )
 
-// A Camera is the part of a flame graph in sight. The root's row is pinned at the top.
+// A Camera is the part of a flame graph in sight. The root's row is pinned at its edge.
 type Camera struct {
 	// From and To are the visible span; the whole graph is 0 to 1.
 	From, To float64
@@ -63,6 +63,8 @@ func (c Camera) Towards(end Camera, step float64) Camera {
 type Grid struct {
 	Camera
 	Width, Height, Row int
+	// Upward puts the root's row at the bottom.
+	Upward bool
 }
 
 // x returns the pixel column of a position, kept just outside the picture when it lies beyond.
@@ -74,17 +76,27 @@ func (g Grid) x(position float64) int {
 func (g Grid) scrolled() int { return int(g.Scroll*float64(g.Row) + 0.5) }
 
 func (g Grid) y(depth int) int {
-	if depth == 0 {
-		return 0
+	fromRoot := 0
+	if depth > 0 {
+		fromRoot = depth*g.Row - g.scrolled()
 	}
-	return depth*g.Row - g.scrolled()
+	if g.Upward {
+		return g.Height - g.Row - fromRoot
+	}
+	return fromRoot
+}
+
+// stripe returns the lines from one distance to another from the root's edge of the picture.
+func (g Grid) stripe(near, far int) image.Rectangle {
+	if g.Upward {
+		near, far = g.Height-far, g.Height-near
+	}
+	return image.Rectangle{Min: image.Pt(0, max(near, 0)), Max: image.Pt(g.Width, min(far, g.Height))}
 }
 
 // band returns the visible part of a row.
 func (g Grid) band(depth int) image.Rectangle {
-	return image.Rect(0, g.y(depth), g.Width, g.y(depth)+g.Row).Intersect(image.Rectangle{
-		Min: image.Pt(0, min(depth, 1)*g.Row), Max: image.Pt(g.Width, g.Height),
-	})
+	return image.Rect(0, g.y(depth), g.Width, g.y(depth)+g.Row).Intersect(g.stripe(min(depth, 1)*g.Row, g.Height))
 }
 
 // Box returns the visible part of a node's box.
@@ -95,6 +107,9 @@ func (g Grid) Box(n model.Node) image.Rectangle {
 
 // Locate returns the depth and the position under a pixel.
 func (g Grid) Locate(p image.Point) (depth int, position float64) {
+	if g.Upward {
+		p.Y = g.Height - 1 - p.Y
+	}
 	if p.Y >= g.Row {
 		depth = (p.Y + g.scrolled()) / g.Row
 	}

@@ -35,10 +35,13 @@ type Marks struct {
 
 // A Painter keeps what it has learnt about labels from frame to frame. It is for the UI thread.
 type Painter struct {
+	// Upward puts the root's row at the bottom.
+	Upward bool
+
 	pen    *ink.Pen
 	scale  float32
 	labels map[string][]label
-	// body and edge are one line of pixels of the row being painted, and of the gap above it.
+	// body and edge are one line of pixels of the row being painted, and of the gap beside it.
 	body, edge []byte
 }
 
@@ -54,7 +57,7 @@ func (p *Painter) pixels(units float32) int { return max(1, int(units*p.scale+0.
 
 // Grid places a camera on a picture of the given size.
 func (p *Painter) Grid(v Camera, size image.Point) Grid {
-	return Grid{Camera: v, Width: size.X, Height: size.Y, Row: p.pixels(RowHeight)}
+	return Grid{Camera: v, Width: size.X, Height: size.Y, Row: p.pixels(RowHeight), Upward: p.Upward}
 }
 
 // Paint fills dst with a camera of the sheets. Later sheets cover earlier ones,
@@ -70,7 +73,7 @@ func (p *Painter) Paint(dst *image.RGBA, v Camera, colors Colors, marks Marks, s
 		f.row(depth, sheets)
 	}
 	if v.Scroll > 0 { // rows are hidden under the root's
-		fillRect(dst, image.Rect(0, f.Row, f.Width, f.Row+f.gap), colors.Ink)
+		fillRect(dst, f.stripe(f.Row, f.Row+f.gap), colors.Ink)
 	}
 }
 
@@ -93,9 +96,10 @@ func (f *frame) row(depth int, sheets []*Sheet) {
 	for _, s := range sheets {
 		f.fills(s, depth)
 	}
+	top, bottom := f.lines(depth)
 	for y := band.Min.Y; y < band.Max.Y; y++ {
 		line := f.body
-		if y < f.y(depth)+f.gap {
+		if y < top || y >= bottom {
 			line = f.edge
 		}
 		copy(f.dst.Pix[y*f.dst.Stride:], line)
@@ -104,10 +108,19 @@ func (f *frame) row(depth int, sheets []*Sheet) {
 		first, end := s.within(depth, f.From, f.To)
 		for j := first; j < end; j++ {
 			if n := &s.boxes[j]; i == len(sheets)-1 || n.To <= sheets[i+1].From || n.From >= sheets[i+1].To {
-				f.decorate(n, s.tints[j], band)
+				f.decorate(s, n, s.tints[j], band)
 			}
 		}
 	}
+}
+
+// lines returns where a row's boxes lie: a gap parts them from their callers.
+func (f *frame) lines(depth int) (top, bottom int) {
+	top = f.y(depth)
+	if f.Grid.Upward {
+		return top, top + f.Row - f.gap
+	}
+	return top + f.gap, top + f.Row
 }
 
 func (f *frame) fills(s *Sheet, depth int) {
@@ -124,7 +137,7 @@ func (f *frame) fills(s *Sheet, depth int) {
 		if f.dimmed(n) {
 			fill = palette.Mix(fill, f.Ground, 0.72)
 		}
-		left, right := f.columns(n)
+		left, right := f.columns(s, n)
 		fillSpan(f.body, left, right, fill)
 		if n.Inlined {
 			fillSpan(f.edge, left, right, fill)
@@ -137,8 +150,9 @@ func (f *frame) dimmed(n *model.Node) bool {
 }
 
 // columns leaves a gap at the right of a box that can spare it.
-func (f *frame) columns(n *model.Node) (left, right int) {
-	left, right = f.x(n.From), f.x(n.To)
+func (f *frame) columns(s *Sheet, n *model.Node) (left, right int) {
+	from, to := s.extent(n)
+	left, right = f.x(from), f.x(to)
 	if right-left >= 4*f.gap {
 		right -= f.gap
 	}
@@ -146,9 +160,10 @@ func (f *frame) columns(n *model.Node) (left, right int) {
 }
 
 // decorate adds a box's label and outline.
-func (f *frame) decorate(n *model.Node, tint palette.Tint, band image.Rectangle) {
-	left, right := f.columns(n)
-	box := image.Rect(left, f.y(n.Depth)+f.gap, right, f.y(n.Depth)+f.Row)
+func (f *frame) decorate(s *Sheet, n *model.Node, tint palette.Tint, band image.Rectangle) {
+	left, right := f.columns(s, n)
+	top, bottom := f.lines(n.Depth)
+	box := image.Rect(left, top, right, bottom)
 	if box.Dx() >= f.Row {
 		f.label(n, tint, box, band)
 	}

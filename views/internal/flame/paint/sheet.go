@@ -2,6 +2,7 @@
 package paint
 
 import (
+	"math"
 	"sort"
 
 	"proflens/internal/describe"
@@ -22,6 +23,8 @@ type Sheet struct {
 	rows []int
 	// crowds[d] are the spans at depth d that hold only boxes too thin to be laid out.
 	crowds [][]span
+	// inOrder is set for a flame chart, whose layout has thin boxes too.
+	inOrder bool
 }
 
 type span struct{ from, to float64 }
@@ -29,6 +32,19 @@ type span struct{ from, to float64 }
 // NewSheet does the work that need not be repeated for each frame. Call it off the UI thread.
 // A comparison has its colours once it is Scaled.
 func NewSheet(flame model.Flame, covers model.Viewport, compared bool) *Sheet {
+	s := newSheet(flame, covers, compared)
+	s.findCrowds()
+	return s
+}
+
+// NewChartSheet is NewSheet for boxes in order of time.
+func NewChartSheet(flame model.Flame, covers model.Viewport) *Sheet {
+	s := newSheet(flame, covers, false)
+	s.inOrder = true
+	return s
+}
+
+func newSheet(flame model.Flame, covers model.Viewport, compared bool) *Sheet {
 	s := &Sheet{Viewport: covers, boxes: flame.Boxes, compared: compared, tints: make([]palette.Tint, len(flame.Boxes))}
 	byName := map[string]palette.Tint{}
 	for i := range s.boxes {
@@ -47,8 +63,19 @@ func NewSheet(flame model.Flame, covers model.Viewport, compared bool) *Sheet {
 		s.tints[i] = tint
 	}
 	s.rows = append(s.rows, len(s.boxes))
-	s.findCrowds()
 	return s
+}
+
+func (s *Sheet) pixel() float64 { return (s.To - s.From) / float64(s.Pixels) }
+
+// extent returns where a box is drawn. A thin box of a chart fills its pixel.
+func (s *Sheet) extent(n *model.Node) (from, to float64) {
+	pixel := s.pixel()
+	if !s.inOrder || n.To-n.From >= pixel {
+		return n.From, n.To
+	}
+	from = s.From + pixel*math.Floor(((n.From+n.To)/2-s.From)/pixel)
+	return min(from, n.From), max(from+pixel, n.To)
 }
 
 // Scaled returns the sheet with the colours of the changes under a scale.
@@ -68,7 +95,7 @@ func (s *Sheet) Scaled(scale describe.Scale) *Sheet {
 // Children come heaviest first, so the thin ones follow the last that is there.
 func (s *Sheet) findCrowds() {
 	s.crowds = make([][]span, s.Depth()+2)
-	pixel := (s.To - s.From) / float64(s.Pixels)
+	pixel := s.pixel()
 	for depth := range s.Depth() + 1 {
 		if depth == s.MaxDepth && depth > 0 {
 			break
@@ -123,6 +150,11 @@ func (s *Sheet) within(depth int, from, to float64) (first, end int) {
 func (s *Sheet) At(depth int, x float64) (model.Node, bool) {
 	if first, end := s.within(depth, x, x); first < end {
 		return s.boxes[first], true
+	}
+	for i, end := s.within(depth, x-s.pixel(), x+s.pixel()); i < end; i++ {
+		if from, to := s.extent(&s.boxes[i]); from <= x && x < to {
+			return s.boxes[i], true
+		}
 	}
 	return model.Node{}, false
 }
