@@ -29,8 +29,13 @@ type options struct {
 	network              document.Network
 
 	base, changed []string
+	// baseTime is nil unless --base_time was given, and zero for the rest.
+	baseTime *model.TimeRange
 	// failAt is the share of the base total at which a regression fails the run; NaN when unset.
 	failAt float64
+
+	by      string
+	buckets int
 
 	to, output, title, note string
 	inverted                bool
@@ -148,6 +153,7 @@ func parseFilter(kind model.FilterKind, match model.Match, value string) (model.
 func baseFlag(flags *flag.FlagSet, o *options) {
 	flags.Func("base", "compare with `FILE`; repeat it for several runs", cmdline.AppendTo(&o.base))
 	flags.Func("diff_base", "the same as --base `FILE`", cmdline.AppendTo(&o.base))
+	flags.Func("base_time", "compare --time with the range `FROM:TO` of the same recording, or with the rest for \"rest\"", o.setBaseTime)
 }
 
 func diffFlags(flags *flag.FlagSet, o *options) {

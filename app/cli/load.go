@@ -16,6 +16,7 @@ import (
 	"proflens/engine"
 	"proflens/internal/atomicfile"
 	"proflens/internal/plain"
+	"proflens/model"
 )
 
 // analyze merges the named files, or with --base compares them with those. It
@@ -29,7 +30,7 @@ func (in *invocation) analyze(ctx context.Context, names []string) (*engine.Anal
 	return in.doc.Analysis, document.Profiles(in.doc.New)[0], nil
 }
 
-var errTwoSides = usagef("diff needs BASE and NEW, or --base and --new, or one file of two-column folded stacks")
+var errTwoSides = usagef("diff needs BASE and NEW, or --base and --new, or --time and one recording, or one file of two-column folded stacks")
 
 // compare reads the operands of diff.
 func (in *invocation) compare(ctx context.Context) (*engine.Analysis, error) {
@@ -37,10 +38,15 @@ func (in *invocation) compare(ctx context.Context) (*engine.Analysis, error) {
 	switch files := in.operands; {
 	case len(in.base) > 0:
 		plan = in.planOf(in.base, slices.Concat(in.changed, files))
+	case in.baseTime != nil:
+		plan = in.planOf(nil, slices.Concat(in.changed, files))
 	case len(in.changed) == 0 && len(files) == 2:
 		plan = in.planOf(files[:1], files[1:])
 	case len(in.changed) == 0 && len(files) == 1:
 		plan = in.planOf(nil, files)
+		if in.query.Time != (model.TimeRange{}) {
+			in.baseTime = &model.TimeRange{}
+		}
 	default:
 		return nil, errTwoSides
 	}
@@ -71,6 +77,10 @@ func (in *invocation) planOf(base, changed []string) document.Plan {
 
 // load sets doc.
 func (in *invocation) load(ctx context.Context, plan document.Plan) (err error) {
+	plan, err = in.withRanges(plan)
+	if err != nil {
+		return err
+	}
 	if err := in.read(ctx, plan); err != nil {
 		return err
 	}

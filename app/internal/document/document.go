@@ -16,6 +16,11 @@ type Document struct {
 	Analysis *engine.Analysis
 	// Shown is the profile, the merge, or the first run of the new side.
 	Shown *engine.Profile
+	// Recording is Analysis, or the whole of Shown while two of its ranges are compared.
+	Recording *engine.Analysis
+
+	// ranges are the base and the new side while they are.
+	ranges [2]*engine.Profile
 
 	top  memo[model.Top]
 	diff memo[model.Diff]
@@ -29,20 +34,25 @@ func Analyze(ctx context.Context, plan Plan) (*Document, error) {
 		if err != nil {
 			return nil, err
 		}
-		return &Document{Plan: plan, Analysis: analysis, Shown: next[0]}, nil
+		return &Document{Plan: plan, Analysis: analysis, Shown: next[0], Recording: analysis}, nil
 	}
 	merged, err := engine.Merge(ctx, next, engine.MergeOptions{SourceTag: plan.SourceTag})
 	if err != nil {
 		return nil, err
 	}
-	return &Document{Plan: plan, Analysis: engine.Analyze(merged), Shown: merged}, nil
+	whole := engine.Analyze(merged)
+	d := &Document{Plan: plan, Analysis: whole, Shown: merged, Recording: whole}
+	if plan.ComparesTimes() {
+		return d.withRanges(ctx)
+	}
+	return d, nil
 }
 
 // Compared reports whether there are two sides.
-func (d *Document) Compared() bool { return len(d.Base) > 0 }
+func (d *Document) Compared() bool { return len(d.Base) > 0 || d.ComparesTimes() }
 
 // Merged reports whether several profiles make up the one that is shown.
-func (d *Document) Merged() bool { return !d.Compared() && len(runsOf(d.New)) > 1 }
+func (d *Document) Merged() bool { return len(d.Base) == 0 && len(runsOf(d.New)) > 1 }
 
 // Warnings adds those of a merge to the plan's.
 func (d *Document) Warnings() []string {
@@ -65,6 +75,9 @@ func folderWarnings(inputs []Input) []string {
 func (d *Document) Infos() (base, next []model.Info) {
 	if !d.Compared() {
 		return nil, infos(d.New, []*engine.Profile{d.Shown})
+	}
+	if d.ComparesTimes() {
+		return infos(nil, d.ranges[:1]), infos(d.New, d.ranges[1:])
 	}
 	return infos(d.Base, Profiles(d.Base)), infos(d.New, Profiles(d.New))
 }

@@ -11,6 +11,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"proflens/model"
 )
 
 // A Plan says what to open.
@@ -21,12 +23,15 @@ type Plan struct {
 	SourceTag bool
 	// KeepColumns takes a two-column file for one profile with two sample types, rather than for a comparison.
 	KeepColumns bool
+	// NewTime and BaseTime make sides of two ranges of New, where there is no Base. One that is zero is the rest of the recording.
+	NewTime, BaseTime model.TimeRange
 }
 
 // Dropped returns what files mean on a window that has this plan open.
 // On an open profile they are the new side. On an empty window two are compared, and more are merged.
 func (p Plan) Dropped(paths []string) Plan {
 	inputs := Inputs(paths...)
+	p.NewTime, p.BaseTime = model.TimeRange{}, model.TimeRange{}
 	switch {
 	case len(p.Base) > 0:
 		p.New = inputs

@@ -43,7 +43,7 @@ func (d *Document) Symbolize(ctx context.Context, options engine.SymbolOptions, 
 		return nil, err
 	}
 	if slices.Equal(Profiles(plan.All()), Profiles(d.All())) {
-		return &Document{Plan: plan, Analysis: d.Analysis, Shown: d.Shown}, nil
+		return &Document{Plan: plan, Analysis: d.Analysis, Shown: d.Shown, Recording: d.Recording, ranges: d.ranges}, nil
 	}
 	return Analyze(ctx, plan)
 }

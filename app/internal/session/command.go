@@ -41,7 +41,14 @@ func (s *session) commandArgs() (args, left []string) {
 		sides = []string{document.WithoutColumn(next[0])} // it cannot be read once for each side
 	}
 	load, view := s.loadFlags(), s.view.Query().Args()
+	if s.doc.ComparesTimes() && s.view.PanelID() != "timeline" {
+		view = s.doc.RangeArgs(s.view.Query())
+	}
 	switch panel := s.view.PanelID(); {
+	case panel == "timeline":
+		args = slices.Concat([]string{"timeline"}, view, load, next)
+	case panel == "diff" && s.doc.ComparesTimes():
+		args = slices.Concat([]string{"diff"}, view, load, next)
 	case panel == "info":
 		args = slices.Concat([]string{"info"}, load, base, next)
 	case panel == "tags" || panel == "threadpools":
@@ -66,7 +73,7 @@ func (s *session) commandArgs() (args, left []string) {
 // loadFlags returns the flags that load the inputs as this window did.
 func (s *session) loadFlags() []string {
 	var flags []string
-	if s.doc.SourceTag && !s.doc.Compared() {
+	if s.doc.SourceTag && len(s.doc.Base) == 0 {
 		flags = append(flags, "--source_tag")
 	}
 	if len(s.doc.Binaries()) > 0 {
