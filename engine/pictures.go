@@ -48,7 +48,7 @@ func (a *Analysis) WriteHTML(ctx context.Context, w io.Writer, q model.Query, op
 	if err != nil {
 		return err
 	}
-	page.Tags, err = a.Tags(ctx, q)
+	page.Tags, err = a.TagsWithoutTime(ctx, q)
 	if err != nil {
 		return err
 	}

@@ -102,6 +102,17 @@ type Pool struct {
 	Threads     []TagRow
 	// Change says whether the sides of a comparison differ beyond noise.
 	Change Change
+	// Groups share out the Threads by the first of several numbers in their names, where that makes few groups.
+	Groups []ThreadGroup
+}
+
+// A ThreadGroup is a part of a pool, such as pool-2-thread-%d.
+type ThreadGroup struct {
+	TagRow
+	// Members are positions in Pool.Threads.
+	Members []int
+	// Pattern is a regular expression for their names, as a tag filter takes it.
+	Pattern string
 }
 
 // Cost is a flat and a cumulative figure, for both sides of a comparison.

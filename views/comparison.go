@@ -81,11 +81,6 @@ func swapped(old, next Backend) bool {
 // sidesOf gets the totals under a query, and what a comparison's scale is made from.
 func sidesOf(ctx context.Context, b Backend, q model.Query) (describe.Sides, error) {
 	sides := describe.Sides{Base: b.Base, New: b.New}
-	if isComparison(b) && b.Scaling == nil {
-		diff, err := b.Diff(ctx, q)
-		sides.Header, sides.Scaling = diff.Header, diff.Verdict.Scaling
-		return sides, err
-	}
 	var err error
 	sides.Header, err = b.Header(ctx, q)
 	if err == nil && isComparison(b) {

@@ -269,3 +269,22 @@ func TestPanelsOutOfSightAreDroppedAndKeepTheirPlace(t *testing.T) {
 	r.press("3")
 	r.wantTable([]string{"Function", "Flat"}, "b 3", "a 1")
 }
+
+func TestAPoolWithSeveralNumbersOpensByTheFirst(t *testing.T) {
+	r := newRig(t, backendOf(t, `
+		main;read   9 thread=pool-1-thread-1
+		main;read   2 thread=pool-1-thread-3
+		main;write  8 thread=pool-12-thread-3
+		main;write  7 thread=pool-12-thread-4`))
+	columns := []string{"Threadpool", "Threads", "Total"}
+	r.press("5", fyne.KeyRight, fyne.KeyDown, fyne.KeyDown, fyne.KeyRight)
+	r.wantTable(columns, "pool-%d-thread-%d 4 26", "pool-12-thread-%d 2 15", "pool-1-thread-%d 2 11", "pool-1-thread-1 0 9", "pool-1-thread-3 0 2")
+	r.pick("Keep only this pool or thread")
+	r.press("1")
+	r.wantTable([]string{"Function", "Flat"}, "read 11", "main 0")
+}
+
+func TestRowsWithEqualFlatGoByCum(t *testing.T) {
+	r := newRig(t, backendOf(t, "z;b;leaf 5\nz;a;leaf 1"))
+	r.wantTable([]string{"Function"}, "leaf", "z", "b", "a")
+}

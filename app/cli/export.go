@@ -26,7 +26,7 @@ func (in *invocation) export(ctx context.Context) error {
 		return err
 	}
 	in.warnOfNotes(header)
-	options := engine.ExportOptions{Tree: model.TreeOptions{Inverted: in.inverted}, Title: in.title, Note: in.note}
+	options := engine.ExportOptions{Tree: model.TreeOptions{Inverted: in.inverted}, Title: in.title, Note: in.note, Scaling: in.scaling}
 	write := func(w io.Writer) error {
 		switch in.to {
 		case "svg":

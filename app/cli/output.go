@@ -108,6 +108,7 @@ func (in *invocation) printTotals(h model.Header, scale describe.Scale) {
 // scale applies --scaling.
 func (in *invocation) scale(h model.Header, scaling model.Scaling) describe.Scale {
 	sides := describe.Sides{Header: h, Scaling: scaling}
+	sides.Base, sides.New = in.doc.Infos()
 	scale, err := sides.Scale(describe.Mode(in.scaling))
 	if err != nil {
 		in.warnf("--scaling %s is left out: %v", in.scaling, err)

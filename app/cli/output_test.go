@@ -32,6 +32,18 @@ func TestScalingAppliesToEveryComparedTable(t *testing.T) {
 	}
 }
 
+func TestPerSecondDividesByEachSidesDuration(t *testing.T) {
+	short, long := fixtures.Stacks("work 30"), fixtures.Stacks("work 100")
+	short.DurationNanos, long.DurationNanos = 1e9, 2e9
+	inFolder(t, map[string]*profile.Profile{"a": short, "b": long})
+	if got := words(t, "diff --scaling per-second a b"); !strings.Contains(got, "30/s 50/s +20/s") {
+		t.Errorf("diff prints %s", got)
+	}
+	if got := words(t, "export --scaling per-second --to html -o - --base a b"); !strings.Contains(got, "20/s") {
+		t.Error("the report is not per second")
+	}
+}
+
 func TestMarkdownOfADiffIsFitToPost(t *testing.T) {
 	before, after := fixtures.Sample()
 	inFolder(t, map[string]*profile.Profile{"before": before, "after": after})

@@ -36,7 +36,11 @@ func (in *invocation) tags(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	report, err := timed("tags", func() (model.Tags, error) { return a.Tags(ctx, in.query) })
+	split := a.Tags
+	if in.forPeople() {
+		split = a.TagsWithoutTime // the timeline command says more of the times than a row for each
+	}
+	report, err := timed("tags", func() (model.Tags, error) { return split(ctx, in.query) })
 	if err != nil {
 		return err
 	}

@@ -91,7 +91,7 @@ func (s *session) beforeLosing(next document.Plan, proceed func(), discarded ...
 		proceed()
 		return
 	}
-	text := widget.NewLabel("“" + plain.Text(capture.Info().Name) + "” is in no file, and will be lost.")
+	text := widget.NewLabel("“" + plain.Text(capture.Info().Name) + "” has not been saved, and will be lost.")
 	question := dialog.NewCustomWithoutButtons("Save the capture?", text, s.window)
 	button := func(label string, then func()) *answer {
 		a := &answer{cancel: question.Hide}

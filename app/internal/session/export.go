@@ -99,7 +99,7 @@ func (s *session) exportView(ending string, write func(*engine.Analysis, context
 }
 
 func (s *session) exportGraph(ending, note string, write func(*engine.Analysis, context.Context, io.Writer, model.Query, engine.ExportOptions) error) {
-	options := engine.ExportOptions{Tree: s.view.TreeOptions(), Title: s.doc.Title(), Note: note}
+	options := engine.ExportOptions{Tree: s.view.TreeOptions(), Title: s.doc.Title(), Note: note, Scaling: s.view.Scaling()}
 	s.exportView(ending, func(a *engine.Analysis, ctx context.Context, w io.Writer, q model.Query) error {
 		return write(a, ctx, w, q, options)
 	})

@@ -191,8 +191,8 @@ func holds(plan document.Plan, p *engine.Profile) bool {
 func (s *session) backend() views.Backend {
 	doc, a := s.doc, s.doc.Analysis
 	b := views.Backend{
-		Header: a.Header, Top: doc.Top, Tags: a.Tags, Pools: a.Pools, Diff: doc.Diff, Details: a.Details,
-		Binaries: doc.Binaries(),
+		Header: a.Header, Top: doc.Top, Tags: a.TagsWithoutTime, Pools: a.Pools, Diff: doc.Diff, Details: a.Details,
+		Scaling: a.Scaling, Binaries: doc.Binaries(),
 		Tree: func(ctx context.Context, q model.Query, options model.TreeOptions) (views.Tree, error) {
 			return a.Tree(ctx, q, options)
 		},
@@ -200,9 +200,19 @@ func (s *session) backend() views.Backend {
 			return doc.FindSource(file, *s.sourceFolders.Load())
 		},
 	}
-	b.Base, b.New = doc.Infos()
+	base, next := doc.Infos()
+	b.Base, b.New = withoutTimeTag(base), withoutTimeTag(next)
 	b.SampleTypes, b.DefaultType = a.SampleTypes()
 	return b
+}
+
+// withoutTimeTag keeps the samples' times out of the window's lists of tags, since the strip stands for them.
+func withoutTimeTag(runs []model.Info) []model.Info {
+	runs = slices.Clone(runs)
+	for i, run := range runs {
+		runs[i].TagKeys = slices.DeleteFunc(slices.Clone(run.TagKeys), func(key string) bool { return key == run.Times.Key })
+	}
+	return runs
 }
 
 func (s *session) closeProfile() {

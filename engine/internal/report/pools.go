@@ -8,6 +8,7 @@ import (
 
 	"proflens/engine/internal/query/tags"
 	"proflens/engine/internal/query/view"
+	"proflens/internal/threads"
 	"proflens/model"
 )
 
@@ -58,13 +59,13 @@ func splitPools(table *tags.Table, bySet []int64) (pools []model.Pool, untagged 
 			untagged += cost
 		}
 	}
-	threads := map[uint32][]model.TagRow{}
+	members := map[uint32][]model.TagRow{}
 	for m, cost := range byMember {
 		thread := table.Values[m.thread]
-		threads[m.pool] = append(threads[m.pool], model.TagRow{Value: thread.String(), Number: thread.Number, Total: cost})
+		members[m.pool] = append(members[m.pool], model.TagRow{Value: thread.String(), Number: thread.Number, Total: cost})
 	}
 	for pool, cost := range byPool {
-		pools = append(pools, model.Pool{Name: table.Values[pool].String(), Total: cost, Threads: threads[pool]})
+		pools = append(pools, model.Pool{Name: table.Values[pool].String(), Total: cost, Threads: members[pool]})
 	}
 	return pools, untagged
 }
@@ -81,11 +82,35 @@ func joinPools(pools, base []model.Pool) []model.Pool {
 		}
 		pools[i].Base, pools[i].Threads = b.Total, joinRows(pools[i].Threads, b.Threads)
 	}
-	for _, p := range pools {
+	for i, p := range pools {
 		sortRows(p.Threads)
+		pools[i].Groups = groupThreads(p.Threads)
 	}
 	slices.SortFunc(pools, func(a, b model.Pool) int {
 		return cmp.Or(larger(a.Total, b.Total), larger(a.Base, b.Base), strings.Compare(a.Name, b.Name))
 	})
 	return pools
+}
+
+// groupThreads returns the groups that a pool opens into first, largest first.
+func groupThreads(rows []model.TagRow) (groups []model.ThreadGroup) {
+	names := make([]string, len(rows))
+	for i, row := range rows {
+		names[i] = row.Value
+	}
+	for i, group := range threads.Groups(names) {
+		at := slices.IndexFunc(groups, func(g model.ThreadGroup) bool { return g.Value == group.Name })
+		if at < 0 {
+			at = len(groups)
+			groups = append(groups, model.ThreadGroup{TagRow: model.TagRow{Value: group.Name}, Pattern: group.Pattern})
+		}
+		g := &groups[at]
+		g.Total += rows[i].Total
+		g.Base += rows[i].Base
+		g.Members = append(g.Members, i)
+	}
+	slices.SortFunc(groups, func(a, b model.ThreadGroup) int {
+		return cmp.Or(larger(a.Total, b.Total), larger(a.Base, b.Base), strings.Compare(a.Value, b.Value))
+	})
+	return groups
 }

@@ -96,7 +96,7 @@ type Backend struct {
 	Diff    func(context.Context, model.Query) (model.Diff, error)
 	Details func(ctx context.Context, q model.Query, function string) (model.Details, error)
 	Tree    func(context.Context, model.Query, model.TreeOptions) (Tree, error)
-	// Scaling is the cheap part of a Diff's verdict. Without it, the whole Diff is asked for.
+	// Scaling is the cheap part of a Diff's verdict.
 	Scaling func(context.Context, model.Query) (model.Scaling, error)
 	// FindSource also looks in the folders that the user has picked.
 	FindSource func(file string) model.Source

@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"context"
 	"slices"
-	"strconv"
 
 	"fyne.io/fyne/v2"
 
@@ -30,36 +29,9 @@ type Panel struct {
 
 	state   panel.State
 	report  model.Pools
+	pools   []row
 	open    map[string]bool
 	compare func(a, b row) int
-}
-
-// A row is a pool, one of its threads, or the samples in no pool.
-type row struct {
-	describe.Part
-	// pool is the name of the row's pool, and threads a pool's number of threads.
-	pool     string
-	isThread bool
-	threads  int
-}
-
-func (r row) name() string { return r.Value }
-
-func (r row) part() describe.Part { return r.Part }
-
-func (r row) key() string {
-	return strconv.Quote(r.pool) + strconv.FormatBool(r.isThread || r.Rest) + r.Value
-}
-
-// filter picks the row's samples, where threads are named by the tag threadKey.
-func (r row) filter(kind model.FilterKind, threadKey string) model.Filter {
-	switch {
-	case r.Rest:
-		return model.Filter{Kind: kind, Match: model.MatchUntagged, Key: model.PoolKey}
-	case r.isThread:
-		return model.Filter{Kind: kind, Match: model.MatchExact, Key: threadKey, Text: r.Value}
-	}
-	return model.Filter{Kind: kind, Match: model.MatchExact, Key: model.PoolKey, Text: r.pool}
 }
 
 // New returns the panel.
@@ -68,14 +40,11 @@ func New(host *panel.Host) *Panel {
 	p.list.MarkSorted("Total")
 	p.list.Key = row.key
 	p.list.Style = func(r row) grid.Style {
-		if r.isThread {
-			return grid.Style{Depth: 1}
-		}
-		return grid.Style{Branch: r.threads > 0, Open: p.open[r.pool]}
+		return grid.Style{Depth: r.depth, Branch: len(r.children) > 0, Open: p.open[r.key()]}
 	}
 	p.list.OnSelect = func(row) { p.showInside() }
 	p.list.OnToggle = func(r row, open bool) {
-		p.open[r.pool] = open
+		p.open[r.key()] = open
 		p.showList()
 	}
 	p.list.OnSort = func(compare func(a, b row) int) {
@@ -125,7 +94,7 @@ func (p *Panel) showHint() {
 }
 
 func (p *Panel) show(report model.Pools) {
-	p.report = report
+	p.report, p.pools = report, poolRows(report)
 	p.showList()
 	p.showHint()
 	p.host.ActionsChanged()
@@ -147,39 +116,30 @@ func (p *Panel) show(report model.Pools) {
 }
 
 func (p *Panel) showList() {
-	var pools, rows []row
-	threads := map[string][]model.TagRow{}
-	for _, pool := range p.report.Pools {
-		pools = append(pools, row{Part: describe.PoolPart(pool), pool: pool.Name, threads: len(pool.Threads)})
-		threads[pool.Name] = pool.Threads
-	}
-	for _, pool := range p.sorted(pools) {
-		rows = append(rows, pool)
-		if !p.open[pool.pool] {
-			continue
-		}
-		first := len(rows)
-		for _, t := range threads[pool.pool] {
-			rows = append(rows, row{Part: describe.Part{TagRow: t}, pool: pool.pool, isThread: true})
-		}
-		p.sorted(rows[first:])
-	}
+	rows := p.appendOpened(nil, p.pools)
 	if rest, found := describe.PoolRest(p.report); found {
-		rows = append(rows, row{Part: rest})
+		rows = append(rows, row{Part: rest, own: model.Filter{Match: model.MatchUntagged, Key: model.PoolKey}})
 	}
 	p.list.Set(p.columns(rows), rows)
 }
 
-func (p *Panel) sorted(rows []row) []row {
+// appendOpened appends siblings in the user's order, each with what it has been opened into.
+func (p *Panel) appendOpened(rows, siblings []row) []row {
 	if p.compare != nil {
-		slices.SortStableFunc(rows, p.compare)
+		siblings = slices.SortedStableFunc(slices.Values(siblings), p.compare)
+	}
+	for _, r := range siblings {
+		rows = append(rows, r)
+		if p.open[r.key()] {
+			rows = p.appendOpened(rows, r.children)
+		}
 	}
 	return rows
 }
 
 func (p *Panel) columns(rows []row) []grid.Column[row] {
 	name := present.Column(describe.Names("Threadpool", row.name), rows)
-	const arrowAndIndent = 28
+	const arrowAndIndent = 42
 	name.Width, name.Grow, name.Outline, name.Wish = 124, 1.5, true, name.Wish+arrowAndIndent
 	count := present.Column(describe.Amount("Threads", "", "", func(r row) int64 { return int64(r.threads) }), rows)
 	count.Width, count.Spare = 64, grid.Aside
@@ -203,10 +163,10 @@ func (p *Panel) columns(rows []row) []grid.Column[row] {
 func (p *Panel) showInside() {
 	if r, ok := p.list.Current(); ok {
 		s := p.state
-		s.Query = s.Query.With(r.filter(model.TagFocus, p.report.Key))
-		if r.isThread {
+		s.Query = s.Query.With(r.filter(model.TagFocus))
+		if r.depth > 0 {
 			// A file's own threadpool label can put one thread name into several pools.
-			s.Query = s.Query.With(row{pool: r.pool}.filter(model.TagFocus, ""))
+			s.Query = s.Query.With(poolFilter(r.pool))
 		}
 		p.inside.update(s, r.name())
 	}
@@ -232,7 +192,7 @@ func (p *Panel) rowItems() []*fyne.MenuItem {
 	item := func(label string, kind model.FilterKind, then panel.ID) *fyne.MenuItem {
 		return fyne.NewMenuItem(label, func() {
 			if r, ok := p.list.Current(); ok {
-				p.host.AddFilter(r.filter(kind, p.report.Key))
+				p.host.AddFilter(r.filter(kind))
 				p.host.Jump(then, p.state.Selected)
 			}
 		})
