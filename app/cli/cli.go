@@ -54,7 +54,7 @@ var commands = []command{
 	{"list", "FUNCTION FILE...", "a function's cost per source line", baseFlag, (*invocation).list},
 	{"timeline", "FILE...", "the cost over time, by threadpool or another tag", timelineFlags, (*invocation).timeline},
 	{"export", "--to FORMAT -o OUT FILE...", "the view as pprof, folded, svg or html", exportFlags, (*invocation).export},
-	{"info", "FILE...", "what each file holds", nil, (*invocation).info},
+	{"info", "FILE...", "what each file holds", infoFlags, (*invocation).info},
 	{"clear-cache", "", "delete the baked indexes and symbol tables", nil, (*invocation).clearCache},
 }
 

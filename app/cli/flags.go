@@ -26,6 +26,7 @@ type options struct {
 
 	binaries, sourcePath []string
 	noCache, sourceTag   bool
+	twoColumns, merge    bool
 	network              document.Network
 
 	base, changed []string
@@ -72,6 +73,7 @@ func newFlags(c command, o *options) *flag.FlagSet {
 	})
 	flags.BoolVar(&o.noCache, "no-cache", false, "neither read nor write the cache")
 	flags.BoolVar(&o.sourceTag, "source_tag", false, "when merging, tag each sample with its file")
+	flags.BoolVar(&o.twoColumns, "two_columns", false, "take a file of two-column folded stacks for a comparison, as diff and export do")
 	cmdline.NetworkFlags(flags, &o.network)
 	if c.flags != nil {
 		c.flags(flags, o)
@@ -154,6 +156,10 @@ func baseFlag(flags *flag.FlagSet, o *options) {
 	flags.Func("base", "compare with `FILE`; repeat it for several runs", cmdline.AppendTo(&o.base))
 	flags.Func("diff_base", "the same as --base `FILE`", cmdline.AppendTo(&o.base))
 	flags.Func("base_time", "compare --time with the range `FROM:TO` of the same recording, or with the rest for \"rest\"", o.setBaseTime)
+}
+
+func infoFlags(flags *flag.FlagSet, o *options) {
+	flags.BoolVar(&o.merge, "merge", false, "describe the merge of the files, rather than each")
 }
 
 func diffFlags(flags *flag.FlagSet, o *options) {

@@ -23,7 +23,7 @@ import (
 // also returns the first profile, which knows where to look for source.
 func (in *invocation) analyze(ctx context.Context, names []string) (*engine.Analysis, *engine.Profile, error) {
 	plan := in.planOf(in.base, names)
-	plan.KeepColumns = true
+	plan.KeepColumns = !in.twoColumns
 	if err := in.load(ctx, plan); err != nil {
 		return nil, nil, err
 	}
@@ -59,15 +59,22 @@ func (in *invocation) compare(ctx context.Context) (*engine.Analysis, error) {
 	return in.doc.Analysis, nil
 }
 
-// open returns each profile on its own.
+// open returns each profile on its own, or with --merge their merge.
 func (in *invocation) open(ctx context.Context, names []string) ([]*engine.Profile, error) {
 	plan := in.planOf(nil, names)
-	plan.KeepColumns = true
+	plan.KeepColumns = !in.twoColumns
+	if in.merge {
+		plan.KeepColumns = true
+		if err := in.load(ctx, plan); err != nil {
+			return nil, err
+		}
+		return []*engine.Profile{in.doc.Shown}, nil
+	}
 	if err := in.read(ctx, plan); err != nil {
 		return nil, err
 	}
 	in.warnOfLoad(in.loaded.Warnings())
-	return document.Profiles(in.loaded.New), nil
+	return document.Profiles(in.loaded.All()), nil
 }
 
 func (in *invocation) planOf(base, changed []string) document.Plan {

@@ -1,6 +1,7 @@
 package session
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -14,9 +15,21 @@ func (s *session) copyCommand() {
 	command := shell.Command("proflens-cli", args)
 	s.program.app.Clipboard().SetContent(command)
 	s.view.Status("Copied: " + command)
+	var remarks []string
 	if len(left) > 0 {
-		s.view.Advise(views.Notice{Text: "The copied command leaves out what may be secret: " + strings.Join(left, ", ") + "."})
+		remarks = append(remarks, "The copied command leaves out what may be secret: "+strings.Join(left, ", ")+".")
 	}
+	if slices.ContainsFunc(s.doc.All(), s.isUnsaved) {
+		remarks = append(remarks, "The command takes a new capture. For one that gives these very figures, save the capture first.")
+	}
+	if len(remarks) > 0 {
+		s.view.Advise(views.Notice{Text: strings.Join(remarks, " ")})
+	}
+}
+
+// isUnsaved reports whether an input is a capture that is in no file.
+func (s *session) isUnsaved(in document.Input) bool {
+	return in.Captured() != nil && s.saved[in.Captured()] == ""
 }
 
 // canCopyCommand is false for the sample, which is in no file.
@@ -34,40 +47,95 @@ func (s *session) commandArgs() (args, left []string) {
 	next, leftOfNext := s.operands(s.doc.New)
 	left = slices.Concat(leftOfBase, leftOfNext)
 	slices.Sort(left)
-	left = slices.Compact(left)
 
-	sides := slices.Concat(repeated("--base", base), next)
-	if s.doc.TwoColumns() && s.doc.New[0].Kind != document.Disk {
-		sides = []string{document.WithoutColumn(next[0])} // it cannot be read once for each side
+	build, known := panelCommands[s.view.PanelID()]
+	if !known {
+		build = verb("top")
 	}
-	load, view := s.loadFlags(), s.view.Query().Args()
-	if s.doc.ComparesTimes() && s.view.PanelID() != "timeline" {
-		view = s.doc.RangeArgs(s.view.Query())
+	return build(command{s, base, next}), slices.Compact(left)
+}
+
+// A command is one that is being put together, with the operands of both sides.
+type command struct {
+	*session
+	base, next []string
+}
+
+// panelCommands has the command of each panel, by its id.
+var panelCommands = map[string]func(command) []string{
+	"top":         verb("top"),
+	"flame":       command.picture,
+	"tree":        command.picture,
+	"tags":        verb("tags"),
+	"threadpools": verb("tags"),
+	"diff":        command.diff,
+	"info":        command.info,
+	"timeline":    command.timeline,
+}
+
+// verb is for a command that takes the query and the sides, and no more.
+func verb(name string) func(command) []string {
+	return func(c command) []string { return c.with(name) }
+}
+
+// with returns the words, followed by the flags and the sides.
+func (c command) with(words ...string) []string { return slices.Concat(words, c.flags(), c.sides()) }
+
+func (c command) flags() []string {
+	flags := c.view.Query().Args()
+	if c.doc.ComparesTimes() {
+		flags = c.doc.RangeArgs(c.view.Query())
 	}
-	switch panel := s.view.PanelID(); {
-	case panel == "timeline":
-		args = slices.Concat([]string{"timeline"}, view, load, next)
-	case panel == "diff" && s.doc.ComparesTimes():
-		args = slices.Concat([]string{"diff"}, view, load, next)
-	case panel == "info":
-		args = slices.Concat([]string{"info"}, load, base, next)
-	case panel == "tags" || panel == "threadpools":
-		args = slices.Concat([]string{"tags"}, view, load, sides)
-	case panel == "flame" || panel == "tree":
-		if s.view.TreeOptions().Inverted {
-			view = append(view, "--inverted")
-		}
-		args = slices.Concat([]string{"export", "--to", "svg", "-o", "flame.svg"}, view, load, sides)
-	case panel == "top" || len(base) == 0:
-		args = slices.Concat([]string{"top"}, view, load, sides)
-	case s.doc.TwoColumns():
-		args = slices.Concat([]string{"diff"}, view, load, []string{document.WithoutColumn(next[0])})
-	case len(base) == 1 && len(next) == 1:
-		args = slices.Concat([]string{"diff"}, view, load, base, next)
+	if scaling := cmp.Or(c.view.Scaling(), "auto"); scaling != "auto" && c.doc.Compared() {
+		flags = append(flags, "--scaling="+scaling)
+	}
+	return append(flags, c.loadFlags()...)
+}
+
+func (c command) sides() []string {
+	if c.doc.TwoColumns() && c.doc.New[0].Kind != document.Disk {
+		return []string{"--two_columns", document.WithoutColumn(c.next[0])} // it cannot be read once for each side
+	}
+	return slices.Concat(repeated("--base", c.base), c.next)
+}
+
+func (c command) picture() []string {
+	words := []string{"export", "--to", "svg", "-o", "flame.svg"}
+	if c.view.TreeOptions().Inverted {
+		words = append(words, "--inverted")
+	}
+	return c.with(words...)
+}
+
+func (c command) diff() []string {
+	var sides []string
+	switch {
+	case !c.doc.Compared():
+		return c.with("top")
+	case c.doc.TwoColumns():
+		sides = []string{document.WithoutColumn(c.next[0])}
+	case len(c.base) == 1 && len(c.next) == 1 || c.doc.ComparesTimes():
+		sides = slices.Concat(c.base, c.next)
 	default:
-		args = slices.Concat([]string{"diff"}, view, load, repeated("--base", base), repeated("--new", next))
+		sides = slices.Concat(repeated("--base", c.base), repeated("--new", c.next))
 	}
-	return args, left
+	return slices.Concat([]string{"diff"}, c.flags(), sides)
+}
+
+// timeline is of the whole recording, also while two of its ranges are compared.
+func (c command) timeline() []string {
+	return slices.Concat([]string{"timeline"}, c.view.Query().Args(), c.loadFlags(), c.next)
+}
+
+func (c command) info() []string {
+	words := slices.Concat([]string{"info"}, c.loadFlags())
+	switch {
+	case c.doc.TwoColumns():
+		return append(words, "--two_columns", document.WithoutColumn(c.next[0]))
+	case c.doc.Merged():
+		words = append(words, "--merge")
+	}
+	return slices.Concat(words, c.base, c.next)
 }
 
 // loadFlags returns the flags that load the inputs as this window did.

@@ -1,6 +1,8 @@
 package session
 
 import (
+	"net/http"
+	"net/http/httptest"
 	"os"
 	"path/filepath"
 	"slices"
@@ -166,4 +168,17 @@ func (r *rig) fault() string {
 		}
 	}
 	return ""
+}
+
+// useSettings gives the program a settings file with a text.
+func (r *rig) useSettings(text string) {
+	r.program.Prefs = prefs.Open(r.file(".settings.json", text))
+	r.view.RefreshMenus()
+}
+
+// serveBytes returns the address of a server that has one answer.
+func serveBytes(t *testing.T, answer []byte) string {
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { _, _ = w.Write(answer) }))
+	t.Cleanup(server.Close)
+	return server.URL
 }
