@@ -18,7 +18,16 @@ type binary struct {
 	tried bool
 	// unplaced is set where the profile has only a stand-in for the mapping, as perf's text has.
 	unplaced bool
+	// unverified is set for UnverifiedID. Only what the user gives is used.
+	unverified bool
 }
+
+// UnverifiedID stands in for the build id of a binary that has none in the
+// recording, and whose path is known to hold another file on this machine, or none.
+func UnverifiedID(file string) string { return file + " (unverified)" }
+
+// VDSO is the name of the library that Linux puts into every process.
+const VDSO = "[vdso]"
 
 func binaryOf(m Mapping) binary {
 	id, hex := objfile.NormalID(m.BuildID)
@@ -26,7 +35,12 @@ func binaryOf(m Mapping) binary {
 	if id == "unknown" || hex && strings.Trim(id, "0") == "" || !hex && m.File != "" && strings.HasPrefix(id, m.File) {
 		id = ""
 	}
-	return binary{m.File, id, m.Symbolized && id == "", m.Symbolized && m.Start == 0 && m.Limit == math.MaxUint64}
+	return binary{
+		file: m.File, id: id,
+		tried:      m.Symbolized && id == "",
+		unplaced:   m.Symbolized && m.Start == 0 && m.Limit == math.MaxUint64,
+		unverified: m.BuildID == UnverifiedID(m.File),
+	}
 }
 
 func (b binary) path() string { return strings.TrimSuffix(b.file, " (deleted)") }
@@ -69,4 +83,24 @@ func mainBinary(mappings []Mapping) binary {
 		}
 	}
 	return binary{}
+}
+
+func (b binary) whyNoFile() string {
+	switch {
+	case b.file == "":
+		return "the profile does not name the binary"
+	case b.isGenerated():
+		return "generated code, and no perf-PID.map was found"
+	case b.isKernel():
+		return "no vmlinux was found, and it is not known to be the running kernel"
+	case !b.isFile():
+		return "not a file"
+	case b.unplaced:
+		return "the profile does not say where it was loaded"
+	case b.unverified:
+		return "the recording has no build id for it, and this machine does not have the file that ran"
+	case b.tried:
+		return "the profiler found no symbol for some addresses"
+	}
+	return "not found"
 }

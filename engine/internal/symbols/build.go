@@ -35,6 +35,12 @@ func (s *search) symbolTable() (*symtab.Table, error) {
 		}
 		return err
 	})
+	if s.code.File != nil && s.code.Stubs != nil {
+		err = cmp.Or(err, reading(s.code, func() error {
+			symbols = append(symbols, s.code.Stubs()...)
+			return nil
+		}))
+	}
 	return symtab.New(cmp.Or(s.code, s.first).Layout, s.detail(), symbols), err
 }
 

@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"proflens/engine/internal/support/parallel"
+	"proflens/engine/internal/symbols/kernel"
 	"proflens/engine/internal/symbols/symtab"
 	"proflens/internal/units"
 	"proflens/model"
@@ -16,10 +17,8 @@ import (
 // A job names the addresses of one binary.
 type job struct {
 	*Request
-	*places
+	*Finder
 	binary binary
-	// meant are the files that the user gave for it.
-	meant []*candidate
 	// locations are the positions in frames that are this job's to fill.
 	locations []int
 	frames    [][]symtab.Frame
@@ -35,11 +34,17 @@ func (j *job) run(ctx context.Context) model.Binary {
 	if j.binary.isGenerated() {
 		j.nameGenerated()
 	}
+	if kernel.ModuleName(j.binary.file) != "" {
+		j.nameModule()
+	}
 	if j.namedFrom == "" && !j.binary.unplaced {
-		s := j.find(j.binary, j.meant)
+		s := j.find(j.binary, j.meant[j.binary])
 		defer s.close()
 		j.faults, j.notes = s.faults, append(j.notes, s.passed...)
 		j.nameFrom(ctx, s)
+	}
+	if j.namedFrom == "" && j.binary.isKernel() {
+		j.nameKernel()
 	}
 	return j.outcome()
 }
@@ -166,22 +171,4 @@ func (j *job) shortfall(bare int) string {
 		return fmt.Sprintf("%s is stripped and no debug file was found: no symbol for %s", j.namedFrom, count)
 	}
 	return fmt.Sprintf("%s has no symbol for %s", j.namedFrom, count)
-}
-
-func (b binary) whyNoFile() string {
-	switch {
-	case b.file == "":
-		return "the profile does not name the binary"
-	case b.isGenerated():
-		return "generated code, and no perf-PID.map was found"
-	case b.isKernel():
-		return "no vmlinux was found"
-	case !b.isFile():
-		return "not a file"
-	case b.unplaced:
-		return "the profile does not say where it was loaded"
-	case b.tried:
-		return "the profiler found no symbol for some addresses"
-	}
-	return "not found"
 }

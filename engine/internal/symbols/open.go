@@ -1,6 +1,7 @@
 package symbols
 
 import (
+	"bytes"
 	"errors"
 	"hash/crc32"
 	"io"
@@ -12,6 +13,7 @@ import (
 	"strings"
 	"syscall"
 
+	"proflens/engine/internal/symbols/kernel"
 	"proflens/engine/internal/symbols/objfile"
 	"proflens/engine/internal/symbols/perfmap"
 )
@@ -73,6 +75,32 @@ func openCandidate(path string) (*candidate, error) {
 		return nil, err
 	}
 	return &candidate{path, file, parts}, nil
+}
+
+// runningVDSO returns this kernel's vdso, if that is the binary.
+func runningVDSO(b binary) *candidate {
+	if b.file != VDSO || b.id == "" {
+		return nil
+	}
+	c := &candidate{path: "the running kernel's vdso", parts: parseVDSO()}
+	if c.part(b.id) == nil {
+		return nil
+	}
+	return c
+}
+
+func parseVDSO() []*objfile.File {
+	image := kernel.VDSO()
+	parts, _ := objfile.Parse(io.NewSectionReader(bytes.NewReader(image), 0, int64(len(image))))
+	return parts
+}
+
+// VDSOID returns the build id of this kernel's vdso, or nothing.
+func VDSOID() string {
+	if parts := parseVDSO(); len(parts) > 0 {
+		return parts[0].ID()
+	}
+	return ""
 }
 
 // part returns the part with a build id, or nil. Without an id, it is the only

@@ -1,6 +1,7 @@
 package symbols
 
 import (
+	"cmp"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -22,7 +23,10 @@ type places struct {
 	maps  []string
 	// refused are the paths that the user named and that are of no use.
 	refused []model.Binary
-	folders []string
+	// folders start with those that the user named, which are givenFolders.
+	folders, givenFolders []string
+	// perfCache is where perf keeps a copy of each binary that it has recorded.
+	perfCache string
 }
 
 func openPlaces(r Request) *places {
@@ -32,9 +36,12 @@ func openPlaces(r Request) *places {
 			p.add(path)
 		}
 	}
+	p.givenFolders = slices.Clone(p.folders)
 	search := os.Getenv("PPROF_BINARY_PATH")
-	if home, err := os.UserHomeDir(); search == "" && err == nil {
-		search = filepath.Join(home, "pprof", "binaries") // as pprof does
+	p.perfCache = os.Getenv("PERF_BUILDID_DIR")
+	if home, err := os.UserHomeDir(); err == nil {
+		search = cmp.Or(search, filepath.Join(home, "pprof", "binaries")) // as pprof does
+		p.perfCache = cmp.Or(p.perfCache, filepath.Join(home, ".debug"))
 	}
 	p.folders = append(append(p.folders, filepath.SplitList(search)...), r.Beside)
 	p.folders = slices.DeleteFunc(p.folders, func(folder string) bool { return !isFolder(folder) })
@@ -62,8 +69,12 @@ func (p *places) close() {
 // forBinary lists the paths at which a mapped file may be. The recorded one
 // comes late: on another machine, it holds another build of a system library.
 func (p *places) forBinary(b binary) []string {
+	folders := p.folders
+	if b.unverified {
+		folders = p.givenFolders
+	}
 	var paths []string
-	for _, folder := range p.folders {
+	for _, folder := range folders {
 		paths = append(paths, byID(folder, b.id)...)
 		if name := b.name(); name != "" {
 			path := filepath.Join(folder, name)
@@ -79,16 +90,16 @@ func (p *places) forBinary(b binary) []string {
 		}
 	}
 	// Whatever has taken the place of a deleted file is another build, unless its id says not.
-	if b.isFile() && isLocal(b.path()) && !b.tried && (b.id != "" || b.path() == b.file) {
+	if b.isFile() && isLocal(b.path()) && !b.tried && !b.unverified && (b.id != "" || b.path() == b.file) {
 		paths = append(paths, b.path())
 	}
-	return append(paths, byID(systemDebug, b.id)...)
+	return slices.Concat(paths, byID(p.perfCache, b.id), byID(systemDebug, b.id))
 }
 
 // forDebug lists the paths at which the debug file of a binary may be.
 func (p *places) forDebug(b found) []string {
 	paths := []string{b.path + ".dSYM", b.path + ".debug"}
-	for _, folder := range slices.Concat(p.folders, []string{systemDebug}) {
+	for _, folder := range slices.Concat(p.folders, []string{systemDebug, p.perfCache}) {
 		paths = append(paths, byID(folder, b.ID())...)
 	}
 	if b.DebugLink == "" {
@@ -120,13 +131,24 @@ func (p *places) forShared(debug found) []string {
 	return paths
 }
 
-// byID lists the layouts of pprof, GDB and debuginfod's cache.
+// byID lists the layouts of pprof, GDB, debuginfod's cache and perf's.
 func byID(folder, id string) []string {
-	if _, hex := objfile.NormalID(id); !hex || len(id) < 3 {
+	entry := perfEntry(folder, id)
+	if entry == "" {
 		return nil
 	}
 	split := filepath.Join(id[:2], id[2:]+".debug")
-	return append(entries(filepath.Join(folder, id)), filepath.Join(folder, split), filepath.Join(folder, ".build-id", split))
+	return append(entries(filepath.Join(folder, id)), filepath.Join(folder, split), filepath.Join(folder, ".build-id", split),
+		entry, filepath.Join(entry, "elf"), filepath.Join(entry, "debug"), filepath.Join(entry, "vdso"))
+}
+
+// perfEntry returns the place of a build id in perf's cache: a folder, or from older versions the
+// binary itself. It is empty for an id that cannot be part of a path.
+func perfEntry(folder, id string) string {
+	if _, hex := objfile.NormalID(id); !hex || len(id) < 3 || folder == "" {
+		return ""
+	}
+	return filepath.Join(folder, ".build-id", id[:2], id[2:])
 }
 
 // isLocal keeps a profile from making Windows connect to a server of its choice.

@@ -55,6 +55,9 @@ func (p *places) find(b binary, meant []*candidate) *search {
 			done = done || consider(c)
 		}
 	}
+	if vdso := runningVDSO(b); !done && vdso != nil {
+		done = consider(vdso)
+	}
 	if !done {
 		s.visit(p.forBinary(b), consider)
 	}

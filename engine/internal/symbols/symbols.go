@@ -44,9 +44,8 @@ type Result struct {
 
 // Resolve fails only when ctx is done. What is wrong with a file is that binary's Problem.
 func Resolve(ctx context.Context, r Request) (Result, error) {
-	places := openPlaces(r)
-	defer places.close()
-	main := mainBinary(r.Mappings)
+	finder := NewFinder(r)
+	defer finder.Close()
 	r.placeStrays()
 
 	result := Result{Frames: make([][]symtab.Frame, len(r.Locations))}
@@ -56,16 +55,13 @@ func Resolve(ctx context.Context, r Request) (Result, error) {
 	for i, m := range r.Mappings {
 		b := binaryOf(m)
 		if byBinary[b] == nil {
-			byBinary[b] = &job{Request: &r, places: places, binary: b, frames: result.Frames}
+			byBinary[b] = &job{Request: &r, Finder: finder, binary: b, frames: result.Frames}
 			jobs = append(jobs, byBinary[b])
 		}
 		byMapping[i] = byBinary[b]
 	}
 	for i, l := range r.Locations {
 		byMapping[l.Mapping].locations = append(byMapping[l.Mapping].locations, i)
-	}
-	for _, c := range places.given {
-		assign(c, jobs, byBinary[main])
 	}
 
 	jobs = slices.DeleteFunc(jobs, func(j *job) bool { return len(j.locations) == 0 })
@@ -74,7 +70,7 @@ func Resolve(ctx context.Context, r Request) (Result, error) {
 		result.Binaries[i] = jobs[i].run(ctx)
 		return nil
 	})
-	result.Binaries = append(result.Binaries, places.refused...)
+	result.Binaries = append(result.Binaries, finder.refused...)
 	return result, err
 }
 
@@ -93,18 +89,4 @@ func (r *Request) placeStrays() {
 		}
 	}
 	r.Mappings = append(slices.Clip(r.Mappings), Mapping{})
-}
-
-// assign hands a file that the user gave to the binaries with its name or build
-// id. A program that has neither stands for the main one, as it does in pprof.
-func assign(c *candidate, jobs []*job, main *job) {
-	claimed := false
-	for _, j := range jobs {
-		if j.binary.claims(c) {
-			j.meant, claimed = append(j.meant, c), true
-		}
-	}
-	if !claimed && !c.parts[0].Library {
-		main.meant = append(main.meant, c)
-	}
 }

@@ -32,7 +32,7 @@ func parseELF(r *io.SectionReader) ([]*File, error) {
 	if ef.Type != elf.ET_EXEC && ef.Type != elf.ET_DYN && (ef.Type != elf.ET_REL || ef.Section(".text") != nil) {
 		return nil, fmt.Errorf("not a program or shared library (%v)", ef.Type)
 	}
-	f := elfFile{&File{Order: ef.ByteOrder}, ef, new(sync.Mutex)}
+	f := elfFile{&File{Order: ef.ByteOrder, Entry: ef.Entry}, ef, new(sync.Mutex)}
 	for _, es := range ef.Sections {
 		s := f.section(r, es)
 		// debug/elf reads these by itself, whatever size they claim.
@@ -49,7 +49,7 @@ func parseELF(r *io.SectionReader) ([]*File, error) {
 	f.Library = f.isLibrary()
 	f.HasSymbols = ef.SectionByType(elf.SHT_SYMTAB) != nil
 	f.Go = f.Go || f.Section("go.buildinfo") != nil || f.Section("gopclntab") != nil
-	f.Symbols = f.symbols
+	f.Symbols, f.Stubs = f.symbols, f.stubs
 	return []*File{f.File}, nil
 }
 
@@ -214,6 +214,11 @@ func (f elfFile) symbol(es elf.Symbol) (s symtab.Symbol, ok bool) {
 	case elf.STT_FUNC, elf.STT_GNU_IFUNC:
 		if f.elf.Machine == elf.EM_ARM {
 			s.Addr &^= 1 // the low bit says Thumb
+		}
+		if name == "__restore_rt" || name == "__kernel_rt_sigreturn" {
+			// A signal handler returns to the very start of these, and a caller's address is the byte before.
+			s.Addr--
+			s.Size += min(s.Size, 1)
 		}
 		// Among exported symbols alone, the next one may be many functions away.
 		return s, s.Size > 0 || f.HasSymbols

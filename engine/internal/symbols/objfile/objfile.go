@@ -28,6 +28,8 @@ type File struct {
 	Layout   symtab.Layout
 	Order    binary.ByteOrder
 	Sections []*Section
+	// Entry is where an ELF program starts to run.
+	Entry uint64
 	// DebugLink names the file that the debug information was moved to, and DebugCRC is its checksum.
 	DebugLink string
 	DebugCRC  uint32
@@ -39,6 +41,8 @@ type File struct {
 	Go bool
 	// Symbols reads the symbols of code.
 	Symbols func() ([]symtab.Symbol, error)
+	// Stubs names the entries of an ELF file's PLT, such as memcpy@plt. It is nil for other formats.
+	Stubs func() []symtab.Symbol
 
 	// blanked is set where a build system has put a constant for Go's build id,
 	// from which the linker derives the other ids.

@@ -9,7 +9,7 @@ import (
 )
 
 // Version changes whenever the encoding does, or the names that a binary gives.
-const Version = 1
+const Version = 2
 
 // ErrDamaged means that bytes are not an encoded table.
 var ErrDamaged = errors.New("damaged symbol table")
