@@ -8,6 +8,9 @@
     {{- range .Extensions}}
     <glob pattern="*.{{.}}" weight="60"/>
     {{- end}}
+    {{- range .Names}}
+    <glob pattern="{{.}}" weight="60"/>
+    {{- end}}
   </mime-type>
 {{- end}}
 </mime-info>

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"slices"
 	"strings"
 
 	"proflens/engine"
@@ -23,7 +24,7 @@ func typesOf(formats []engine.Format) []fileType {
 		if len(f.Extensions) == 0 {
 			continue
 		}
-		t := fileType{ID: f.Extensions[0], Name: f.Title, Parent: f.MediaType, Extensions: f.Extensions}
+		t := fileType{ID: strings.ReplaceAll(f.Extensions[0], ".", "-"), Name: f.Title, Parent: f.MediaType, Extensions: f.Extensions}
 		t.MIME = "application/x-" + t.ID
 		if f.MediaType == "text/plain" {
 			t.MIME = "text/x-" + strings.ReplaceAll(strings.ToLower(f.Name), " ", "-")
@@ -35,6 +36,14 @@ func typesOf(formats []engine.Format) []fileType {
 
 // sharedExtensions may hold a profile or anything else: "Open with" only.
 var sharedExtensions = []string{"gz", "zst", "lz4", "pb", "txt", "json"}
+
+// Names returns the extensions that their profiler also uses as a file's whole name. Only Linux can claim those.
+func (t fileType) Names() []string {
+	if slices.Contains(t.Extensions, "perf.data") {
+		return []string{"perf.data", "perf.data.old"}
+	}
+	return nil
+}
 
 // Simple returns the extensions without a dot inside. Windows and macOS look
 // only at what follows a name's last dot.

@@ -24,7 +24,7 @@ var signatures = []struct {
 	magics  []string
 	message string
 }{
-	{0, []string{"PERFILE2", "2ELIFREP", "PERFFILE"}, "this is a perf.data recording; run `perf script -i perf.data > perf.txt` on the machine that made it (for simpleperf, report_sample.py), and open the text"},
+	{0, []string{"2ELIFREP", "PERFFILE"}, "this is a perf.data recording from a big-endian machine, or from before Linux 3.4; run `perf script -i perf.data > perf.txt` on the machine that made it, and open the text"},
 	{0, []string{"SIMPLEPERF"}, "this is simpleperf's protobuf report; convert its perf.data with report_sample.py or pprof_proto_generator.py, and open the result"},
 	{0, []string{"go 1."}, "this is a Go execution trace, not a profile; view it with `go tool trace`, or extract a profile with `go tool trace -pprof=sched` (or net, sync, syscall)"},
 	{0, []string{"JAVA PROFILE 1."}, "this is a Java heap dump, not a profile; record allocations with JFR or async-profiler instead"},

@@ -66,7 +66,7 @@ func TestLineNumbersDoNotDependOnLineEnds(t *testing.T) {
 
 func TestWhatIsNoProfileIsNamed(t *testing.T) {
 	for input, want := range map[string]string{
-		"PERFILE2h\x00\x00\x00\x00\x00\x00\x00":                                   "perf script",
+		"2ELIFREPh\x00\x00\x00\x00\x00\x00\x00":                                   "perf script",
 		"go 1.23 trace\x00\x00\x00\x01\x02":                                       "go tool trace",
 		"\x7fELF\x02\x01\x01\x00":                                                 "a program or library",
 		"PK\x03\x04\x14\x00":                                                      "zip archive",

@@ -11,6 +11,7 @@ import (
 	"proflens/engine/internal/load/importer/jemalloc"
 	"proflens/engine/internal/load/importer/jfr"
 	"proflens/engine/internal/load/importer/legacy"
+	"proflens/engine/internal/load/importer/perfdata"
 	"proflens/engine/internal/load/importer/perfscript"
 	"proflens/engine/internal/load/importer/speedscope"
 	"proflens/engine/internal/load/importer/v8"
@@ -30,6 +31,7 @@ var Formats = []Format{
 	{Name: PprofFormat, Title: "pprof profile", Syntax: Protobuf, Own: "pprof prof pgo pb.gz pprof.gz pprof.zst pprof.lz4", Hints: "pb"},
 	{Name: "legacy CPU profile", Title: "gperftools CPU profile", Syntax: Binary, recognizes: legacy.RecognizesBinary, read: legacy.ReadBinary},
 	{Name: "JFR", Title: "Java Flight Recorder recording", Syntax: Binary, Own: "jfr jfr.gz", recognizes: jfr.Recognizes, read: jfr.Read},
+	{Name: "perf.data", Title: "perf.data recording", Syntax: Binary, Own: "perf.data", unwinds: true, mainFile: perfdata.MainFile, recognizes: perfdata.Recognizes, read: perfdata.Read},
 	{Name: "speedscope", Title: "speedscope profile", Syntax: JSON, Own: "speedscope speedscope.json", recognizes: speedscope.Recognizes, read: speedscope.Read},
 	{Name: "V8 heapprofile", Title: "V8 heap profile", Syntax: JSON, Own: "heapprofile heapprofile.gz", recognizes: v8heap.Recognizes, read: v8heap.Read},
 	{Name: "V8 cpuprofile", Title: "V8 CPU profile", Syntax: JSON, Own: "cpuprofile cpuprofile.gz", recognizes: v8.Recognizes, read: v8.Read},

@@ -1,0 +1,207 @@
+package perfdata
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+
+	"proflens/engine/internal/load/builder"
+	"proflens/engine/internal/load/importer/perfscript"
+)
+
+// A converter adds samples to a profile.
+type converter struct {
+	*recording
+	history  *history
+	timed    bool
+	b        *builder.Builder
+	sites    sites
+	unwinder unwinder
+	// readings has the last value of each counter that samples read.
+	readings map[counter]uint64
+	earliest uint64
+
+	sample sample
+	stack  []uint32
+}
+
+// A counter that threads inherit counts for each of them.
+type counter struct {
+	id  uint64
+	tid int32
+}
+
+func newConverter(r *recording, h *history) *converter {
+	b := builder.New(builder.ValueType{Type: "samples", Unit: "count"})
+	for _, e := range r.header.list {
+		t := perfscript.EventType(e.title())
+		e.column = 1 + slices.Index(b.SampleTypes[1:], t)
+		if e.column == 0 {
+			e.column = len(b.SampleTypes)
+			b.SampleTypes = append(b.SampleTypes, t)
+		}
+	}
+	c := &converter{recording: r, history: h, timed: r.header.timed(), b: b, readings: map[counter]uint64{}, earliest: math.MaxUint64}
+	c.sites = newSites(b, &r.binaries)
+	c.unwinder = unwinder{recording: r, sites: &c.sites}
+	return c
+}
+
+func (c *converter) take(r record, position uint64) error {
+	if r.kind != recordSample {
+		return nil
+	}
+	s := &c.sample
+	e := c.header.ofSample(r.body)
+	if e == nil || !s.parse(e, r) {
+		c.tally.unreadable++
+		return nil
+	}
+	moment := position
+	if c.timed {
+		moment = s.time
+	}
+	c.locate(s, moment)
+	labels := c.labels(s, moment)
+	c.tally.samples++
+	if len(s.counters) == 0 {
+		c.add(labels, e, s.period)
+	}
+	// Each counter that has moved makes a sample of its own, as in perf.
+	for _, r := range s.counters {
+		key := counter{id: r.id}
+		if e.inherited {
+			key.tid = s.tid
+		}
+		if member, before := c.header.byID[r.id], c.readings[key]; member != nil && r.value > before {
+			c.readings[key] = r.value
+			c.add(labels, member, r.value-before)
+		}
+	}
+	return c.b.Err()
+}
+
+func (c *converter) add(labels builder.Labels, e *event, period uint64) {
+	var row builder.Row
+	if s := &c.sample; s.event.layout.has(hasTime) {
+		row = c.b.SampleAt(c.stack, labels, int64(s.time))
+		c.earliest = min(c.earliest, s.time)
+	} else {
+		row = c.b.Sample(c.stack, labels)
+	}
+	c.b.Add(row, 0, 1)
+	c.b.Add(row, e.column, int64(min(period, math.MaxInt64)))
+}
+
+func (c *converter) labels(s *sample, moment uint64) builder.Labels {
+	t := c.history.threadAt(s.tid, moment)
+	if t.labels == 0 {
+		tid := strconv.Itoa(int(s.tid))
+		t.labels = c.b.Labels(
+			builder.Label{Key: "thread", Text: cmp.Or(t.name, ":"+tid)},
+			builder.Label{Key: "tid", Text: tid},
+			builder.Label{Key: "pid", Text: strconv.Itoa(int(s.pid))})
+	}
+	return t.labels
+}
+
+// The marks in a call chain, which say whose addresses follow.
+const (
+	markKernel = 1<<64 - 128
+	markUser   = 1<<64 - 512
+	// markDeferred is followed by a number that stands for the process's part of the chain.
+	markDeferred = 1<<64 - 640
+	lowestMark   = 1<<64 - 4095
+)
+
+// locate puts the locations of a sample into c.stack, leaf first.
+func (c *converter) locate(s *sample, moment uint64) {
+	var p process
+	if state := c.history.processes[s.pid].at(moment); state != nil {
+		p = *state
+	}
+	var kernel *memory
+	if state := c.history.kernel.at(moment); state != nil {
+		kernel = *state
+	}
+	c.sites.meet(p.program)
+	c.stack = c.stack[:0]
+
+	mode, first, reachedUser := s.mode, true, false
+	memoryOf := func(addr uint64) *memory {
+		switch mode {
+		case modeKernel:
+			return kernel
+		case modeForeign:
+			return nil
+		}
+		return p.around(addr, s)
+	}
+	var current *memory
+	for chain := s.chain; len(chain) > 0; chain = chain[8:] {
+		addr := order.Uint64(chain)
+		switch {
+		case addr == markDeferred:
+			c.tally.deferred++
+			c.stack = append(c.stack, c.sites.unfinished())
+			return
+		case addr >= lowestMark:
+			mode, first = modeOf(addr), true
+		case first:
+			current, first = memoryOf(addr), false
+			reachedUser = reachedUser || mode == modeUser
+			c.stack = append(c.stack, c.sites.at(current, addr).location)
+		case mode != modeUser || len(s.calls) == 0:
+			// The others are return addresses, and a profile has an address within the call.
+			c.stack = append(c.stack, c.sites.at(current, max(addr, 1)-1).location)
+		}
+	}
+	if len(c.stack) >= s.event.maxStack {
+		c.tally.atMaxStack++
+	}
+	for calls := s.calls; len(calls) > 0 && reachedUser; calls = calls[branchSize:] {
+		c.stack = append(c.stack, c.sites.at(p.memory, order.Uint64(calls)).location)
+	}
+	if len(c.stack) == 0 && s.event.layout.has(hasIP) {
+		mode = s.mode
+		c.stack = append(c.stack, c.sites.at(memoryOf(s.ip), s.ip).location)
+	}
+	if s.event.layout.has(hasChain) && s.event.layout.has(hasUserStack) && len(s.registers) > 0 && !reachedUser {
+		c.stack = c.unwinder.unwind(c.stack, s, &p)
+	}
+}
+
+func modeOf(mark uint64) mode {
+	switch mark {
+	case markKernel:
+		return modeKernel
+	case markUser:
+		return modeUser
+	}
+	return modeForeign
+}
+
+// around returns the memory of a sample whose innermost address in the process is given.
+func (p *process) around(addr uint64, s *sample) *memory {
+	if s.mode == modeKernel && p.beforeExec != nil && p.memory.at(addr) == nil {
+		return p.beforeExec
+	}
+	return p.memory
+}
+
+func (c *converter) finish() {
+	c.b.DropUnusedTypes()
+	perfscript.NameEvents(c.b)
+	h := &c.header
+	if h.wallOffset != 0 && c.earliest != math.MaxUint64 {
+		c.b.TimeNanos = h.wallOffset + int64(c.earliest)
+	}
+	if h.command != "" {
+		c.b.Comments = append(c.b.Comments, h.command)
+	}
+	if h.release != "" {
+		c.b.Comments = append(c.b.Comments, fmt.Sprintf("Recorded on %s, Linux %s, %s", h.hostname, h.release, h.arch))
+	}
+}
