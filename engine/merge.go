@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
+	"slices"
 
 	"proflens/engine/internal/load/builder"
 	"proflens/engine/internal/load/importer"
@@ -21,59 +22,60 @@ type MergeOptions struct {
 }
 
 // Merge adds profiles up, and equal samples become one. It keeps the sample types
-// that all of them have, in the finest unit. One profile is returned as it is.
+// that all of them have, in the finest unit. One profile is returned as it is,
+// unless it is a member of a Collection: then the result has only what it uses.
 func Merge(ctx context.Context, profiles []*Profile, options MergeOptions) (*Profile, error) {
-	switch len(profiles) {
-	case 0:
+	switch {
+	case len(profiles) == 0:
 		return nil, errors.New("there is nothing to merge")
-	case 1:
+	case len(profiles) == 1 && !profiles[0].isMember():
 		return profiles[0], nil
 	}
+	var clock phases
+	clock.start()
 	names := distinctNames(profiles)
-	return withCatalogs(ctx, profiles, func(catalogs []*view.Catalog) (*Profile, error) {
-		var clock phases
-		clock.start()
-		files := make([]merge.File, len(catalogs))
-		for i, s := range catalogs {
-			files[i] = merge.File{Index: s.Index, Name: names[i]}
-		}
-		b, warnings, err := merge.Merge(ctx, files, options.SourceTag)
-		if err != nil {
-			return nil, fmt.Errorf("cannot merge: %w", err)
-		}
-		x, err := decodeBuilt(ctx, b)
-		if err != nil {
-			return nil, fmt.Errorf("cannot merge: %w", err)
-		}
-		clock.end("merge")
+	merged, err := addUp(ctx, profiles, merge.Options{Names: names, SourceTag: options.SourceTag && len(profiles) > 1})
+	if err != nil {
+		return nil, fmt.Errorf("cannot merge: %w", err)
+	}
+	if len(profiles) == 1 {
+		return newProfile(merged.Index, profiles[0].kind, profiles[0].info), nil
+	}
+	clock.end("merge")
 
-		info := model.Info{
-			Name:   fmt.Sprintf("%s and %d more", profiles[0].info.Name, len(profiles)-1),
-			Format: fmt.Sprintf("merge of %d profiles", len(profiles)), Phases: clock.done, Warnings: warnings,
+	info := model.Info{
+		Name:   fmt.Sprintf("%s and %d more", profiles[0].info.Name, len(profiles)-1),
+		Format: fmt.Sprintf("merge of %d profiles", len(profiles)), Phases: clock.done,
+		Warnings: merged.Warnings, FramesStored: merged.FramesStored,
+	}
+	kind := profiles[0].kind
+	for i, p := range profiles {
+		info.FramesRead += p.info.FramesRead
+		for _, warning := range p.info.Warnings {
+			info.Warnings = append(info.Warnings, names[i]+": "+warning)
 		}
-		_, info.FramesStored = b.Frames()
-		kind := profiles[0].kind
-		for i, p := range profiles {
-			info.FramesRead += p.info.FramesRead
-			for _, warning := range p.info.Warnings {
-				info.Warnings = append(info.Warnings, names[i]+": "+warning)
-			}
-			if p.kind != kind {
-				kind = "several formats"
-			}
+		if p.kind != kind {
+			kind = "several formats"
 		}
-		return newProfile(x, kind, info), nil
-	})
+	}
+	return newProfile(merged.Index, kind, info), nil
 }
 
-// decodeBuilt indexes a profile on one core while another encodes the rest of it.
-func decodeBuilt(ctx context.Context, b *builder.Builder) (*index.Index, error) {
-	encoder, err := b.Encode(ctx)
-	if err != nil {
-		return nil, err
+func addUp(ctx context.Context, profiles []*Profile, options merge.Options) (merge.Result, error) {
+	if slices.ContainsFunc(profiles, (*Profile).isMember) {
+		c, members, err := collected(ctx, profiles)
+		if err != nil {
+			return merge.Result{}, err
+		}
+		return c.shared.Merge(ctx, members, options)
 	}
-	x, _, err := index.ReadWith(encoder, int64(encoder.Size), b.Events())
-	return x, err
+	return withCatalogs(ctx, profiles, func(catalogs []*view.Catalog) (merge.Result, error) {
+		files := make([]*index.Index, len(catalogs))
+		for i, c := range catalogs {
+			files[i] = c.Index
+		}
+		return merge.Merge(ctx, files, options)
+	})
 }
 
 // distinctNames puts the folder before a name that several files share, and then the whole path.
@@ -109,7 +111,7 @@ func (p *Profile) Sides(ctx context.Context) (base, changed *Profile, err error)
 			if err != nil {
 				return nil, err
 			}
-			x, err := decodeBuilt(ctx, b)
+			x, err := merge.Decode(ctx, b)
 			if err != nil {
 				return nil, err
 			}

@@ -31,6 +31,9 @@ type origin struct {
 func (p *Profile) catalog(ctx context.Context, failed *view.Catalog) (*view.Catalog, error) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
+	if p.isMember() {
+		return p.member.catalog(ctx)
+	}
 	if p.attach != nil {
 		p.loaded, _ = p.attach() // a damaged cache file is no error: the columns are rebuilt
 		p.attach = nil

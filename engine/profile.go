@@ -30,12 +30,10 @@ type Profile struct {
 	bare int
 	// inflated is the size of the input under its compression.
 	inflated int64
-	// lacksBinaries is set where more of the profiled programs would improve the stacks.
-	lacksBinaries bool
-	// binaries are those that it was opened with.
-	binaries []string
 	// symbolized is set in the result of Symbolize.
 	symbolized *symbolization
+	// member is set in the result of Collection.Add, which has no catalog of its own.
+	member *member
 
 	mu sync.Mutex
 	// loaded is nil until a profile from the cache needs more than its first table.

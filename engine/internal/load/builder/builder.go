@@ -212,3 +212,11 @@ func (b *Builder) DropUnusedTypes() {
 
 // SetFramesRead corrects the count for a caller that has summed equal stacks itself.
 func (b *Builder) SetFramesRead(n int64) { b.framesRead = n }
+
+// Memory returns about how many bytes the tables, stacks and samples take.
+func (b *Builder) Memory() int64 {
+	// These include an entry's share of its hash table.
+	const ofEntry, ofFrame, ofSample = 32, 8, 96
+	entries := b.strings.Len() + b.functions.Len() + b.locations.Len() + b.labelSets.Len()
+	return b.tableBytes + ofEntry*int64(entries) + ofFrame*b.stacks.Len() + ofSample*int64(len(b.samples))
+}

@@ -30,60 +30,93 @@ type Copier struct {
 // A Target is a profile being made from several indexes.
 type Target struct {
 	*builder.Builder
-	binaries map[binary]builder.Mapping
+	binaries map[binaryKey]*placed
 }
 
-// A binary is what makes two mappings the same, wherever they were loaded. This is pprof's rule.
-type binary struct {
+// placed is a binary as the target has it. The id is 0 until it is copied.
+type placed struct {
+	index.Mapping
+	file, buildID string
+	id            uint32
+}
+
+// A binaryKey is what makes two mappings the same, wherever they were loaded. This is pprof's rule.
+type binaryKey struct {
 	name          string
 	pages, offset uint64
 }
 
-func binaryOf(x *index.Index, m index.Mapping) binary {
+func binaryOf(x *index.Index, m index.Mapping) binaryKey {
 	const page = 4096
-	return binary{cmp.Or(x.String(m.BuildID), x.String(m.File)), (m.Limit - m.Start + page - 1) / page, m.Offset}
+	return binaryKey{cmp.Or(x.String(m.BuildID), x.String(m.File)), (m.Limit - m.Start + page - 1) / page, m.Offset}
 }
 
 // NewTarget starts a profile that holds the binaries of the indexes, each at its first load address.
 func NewTarget(header builder.Header, indexes ...*index.Index) *Target {
-	t := &Target{builder.New(), map[binary]builder.Mapping{}}
+	t := &Target{builder.New(), map[binaryKey]*placed{}}
 	t.Header = header
 	for _, x := range indexes {
-		for _, m := range x.Mappings {
-			first, ok := t.binaries[binaryOf(x, m)]
-			if !ok {
-				first = builder.Mapping{
-					Start: m.Start, Limit: m.Limit, Offset: m.Offset, File: x.String(m.File), BuildID: x.String(m.BuildID),
-					HasFunctions: true, HasFilenames: true, HasLineNumbers: true, HasInlineFrames: true,
-				}
-			}
-			// A binary has symbols only if it has them in every file, or the rest could not be symbolized.
-			first.HasFunctions = first.HasFunctions && m.Has&index.HasFunctions != 0
-			first.HasFilenames = first.HasFilenames && m.Has&index.HasFilenames != 0
-			first.HasLineNumbers = first.HasLineNumbers && m.Has&index.HasLineNumbers != 0
-			first.HasInlineFrames = first.HasInlineFrames && m.Has&index.HasInlineFrames != 0
-			t.binaries[binaryOf(x, m)] = first
-		}
+		t.expect(x)
 	}
 	return t
 }
 
+// expect notes the binaries of an index that is to be copied.
+func (t *Target) expect(x *index.Index) {
+	for _, m := range x.Mappings {
+		key := binaryOf(x, m)
+		if t.binaries[key] == nil {
+			t.binaries[key] = &placed{Mapping: m, file: x.String(m.File), buildID: x.String(m.BuildID)}
+		}
+		// A binary has symbols only if it has them in every file, or the rest could not be symbolized.
+		t.binaries[key].Has &= m.Has
+	}
+}
+
 // From returns a Copier of one of the target's indexes, which adds the extra labels to every sample.
 func (t *Target) From(x *index.Index, extra ...builder.Label) *Copier {
-	c := &Copier{x: x, b: t.Builder, extra: extra, labelSets: make([]builder.Labels, x.Sets())}
-	if x.Events != nil {
-		c.WithEvents(x.Events.All())
-	}
+	c := t.copier(x)
+	c.start(x, extra)
 	// All mappings are copied, in order, since the first is taken for the main binary.
-	for _, m := range x.Mappings {
-		first := t.binaries[binaryOf(x, m)]
-		c.mappings, c.shifts = append(c.mappings, t.Mapping(first)), append(c.shifts, first.Start-m.Start)
+	for position := range x.Mappings {
+		t.copyMapping(c, uint32(position))
 	}
 	return c
 }
 
+func (t *Target) copier(x *index.Index) *Copier {
+	return &Copier{
+		x: x, b: t.Builder, labelSets: make([]builder.Labels, x.Sets()),
+		mappings: make([]uint32, len(x.Mappings)), shifts: make([]uint64, len(x.Mappings)),
+	}
+}
+
+// start turns to the samples of an index that has the copier's locations and label sets.
+func (c *Copier) start(x *index.Index, extra []builder.Label) {
+	if !slices.Equal(extra, c.extra) {
+		clear(c.labelSets)
+	}
+	c.x, c.extra, c.events = x, extra, nil
+	if x.Events != nil {
+		c.WithEvents(x.Events.All())
+	}
+}
+
+func (t *Target) copyMapping(c *Copier, position uint32) {
+	m := c.x.Mappings[position]
+	p := t.binaries[binaryOf(c.x, m)]
+	if p.id == 0 {
+		p.id = t.Mapping(builder.Mapping{
+			Start: p.Start, Limit: p.Limit, Offset: p.Offset, File: p.file, BuildID: p.buildID,
+			HasFunctions: p.Has&index.HasFunctions != 0, HasFilenames: p.Has&index.HasFilenames != 0,
+			HasLineNumbers: p.Has&index.HasLineNumbers != 0, HasInlineFrames: p.Has&index.HasInlineFrames != 0,
+		})
+	}
+	c.mappings[position], c.shifts[position] = p.id, p.Start-m.Start
+}
+
 func (c *Copier) copyLabels() {
-	for set := range uint32(c.x.Sets()) {
+	for _, set := range c.x.LabelSets {
 		c.Labels(set)
 	}
 }
@@ -92,8 +125,10 @@ func (c *Copier) copyLabels() {
 // spares the processor's cache.
 func (c *Copier) copyLocations() {
 	used := make([]bool, len(c.x.Locations))
-	for _, location := range c.x.Stacks {
-		used[location] = true
+	for sample := range c.x.Samples() {
+		for _, location := range c.x.Stack(sample) {
+			used[location] = true
+		}
 	}
 	c.functions, c.locations = make([]uint32, len(c.x.Functions)), make([]uint32, len(used))
 	for location := range uint32(len(used)) {
@@ -105,14 +140,17 @@ func (c *Copier) copyLocations() {
 
 // renumber returns the stacks of a run of samples, as the builder's locations.
 func (c *Copier) renumber(first, end int) [][]uint32 {
-	starts := c.x.StackStarts
-	all := slices.Clone(c.x.Stacks[starts[first]:starts[end]])
-	for i, location := range all {
-		all[i] = c.locations[location]
-	}
-	stacks := make([][]uint32, 0, end-first)
+	size := 0
 	for sample := first; sample < end; sample++ {
-		stacks = append(stacks, all[starts[sample]-starts[first]:starts[sample+1]-starts[first]])
+		size += len(c.x.Stack(sample))
+	}
+	free, stacks := make([]uint32, size), make([][]uint32, 0, end-first)
+	for sample := first; sample < end; sample++ {
+		stack := c.x.Stack(sample)
+		for i, location := range stack {
+			free[i] = c.locations[location]
+		}
+		stacks, free = append(stacks, free[:len(stack)]), free[len(stack):]
 	}
 	return stacks
 }

@@ -27,17 +27,13 @@ type Plan struct {
 
 // Reconcile keeps the sample types that all files have, by name and in the
 // finest unit, and combines the rest of the headers as pprof does.
-func Reconcile(files []File) (Plan, error) {
-	headers := make([]builder.Header, len(files))
-	for i, f := range files {
-		headers[i] = HeaderOf(f.Index)
-	}
-	p := Plan{Columns: make([][]Column, len(files))}
+func Reconcile(headers []builder.Header, names []string) (Plan, error) {
+	p := Plan{Columns: make([][]Column, len(headers))}
 	for position := range headers[0].SampleTypes {
 		p.addType(headers, position)
 	}
 	if len(p.Header.SampleTypes) == 0 {
-		return Plan{}, nothingInCommon(files, headers)
+		return Plan{}, nothingInCommon(headers, names)
 	}
 	p.Header.DropFrames, p.Header.KeepFrames = headers[0].DropFrames, headers[0].KeepFrames
 	p.Header.PeriodType = headers[0].PeriodType
@@ -56,7 +52,7 @@ func Reconcile(files []File) (Plan, error) {
 	if i := slices.IndexFunc(headers, func(h builder.Header) bool {
 		return h.DropFrames != p.Header.DropFrames || h.KeepFrames != p.Header.KeepFrames
 	}); i >= 0 {
-		p.Warnings = append(p.Warnings, fmt.Sprintf("%s asks for other frames to be dropped than %s, whose rule applies to all, as in pprof.", files[i].Name, files[0].Name))
+		p.Warnings = append(p.Warnings, fmt.Sprintf("%s asks for other frames to be dropped than %s, whose rule applies to all, as in pprof.", names[i], names[0]))
 	}
 	return p, nil
 }
@@ -122,11 +118,11 @@ func (p *Plan) combine(h builder.Header, columns []Column) {
 }
 
 // nothingInCommon names the first file, and one that shares the least with it.
-func nothingInCommon(files []File, headers []builder.Header) error {
+func nothingInCommon(headers []builder.Header, names []string) error {
 	shared := func(h builder.Header) int {
 		return len(slices.DeleteFunc(slices.Clone(h.SampleTypes), func(t builder.ValueType) bool { return !slices.Contains(headers[0].SampleTypes, t) }))
 	}
-	odd := len(files) - 1
+	odd := len(headers) - 1
 	for i, h := range headers {
 		if shared(h) < shared(headers[odd]) {
 			odd = i
@@ -137,7 +133,7 @@ func nothingInCommon(files []File, headers []builder.Header) error {
 		for _, t := range headers[i].SampleTypes {
 			types = append(types, t.Type+"/"+t.Unit)
 		}
-		return files[i].Name + " has " + strings.Join(types, ", ")
+		return names[i] + " has " + strings.Join(types, ", ")
 	}
 	return fmt.Errorf("the files have no sample type in common: %s; %s", describe(0), describe(odd))
 }
@@ -159,4 +155,30 @@ func HeaderOf(x *index.Index) builder.Header {
 		h.Comments = append(h.Comments, x.String(comment))
 	}
 	return h
+}
+
+// setHeader is the reverse of HeaderOf, for an index that is still being made.
+func setHeader(x *index.Index, h builder.Header) {
+	x.Extra = slices.Clip(x.Extra)
+	text := func(s string) index.StringID {
+		if s == "" {
+			return 0
+		}
+		x.Extra = append(x.Extra, s)
+		return index.StringID(len(x.Strings) + len(x.Extra) - 1)
+	}
+	valueType := func(t builder.ValueType) index.ValueType {
+		return index.ValueType{Type: text(t.Type), Unit: text(t.Unit)}
+	}
+	x.Meta = index.Meta{
+		DefaultSampleType: text(h.DefaultType), PeriodType: valueType(h.PeriodType), Period: h.Period,
+		TimeNanos: h.TimeNanos, DurationNanos: h.DurationNanos,
+		DropFrames: text(h.DropFrames), KeepFrames: text(h.KeepFrames), DocURL: text(h.DocURL), Totals: x.Totals,
+	}
+	for _, t := range h.SampleTypes {
+		x.SampleTypes = append(x.SampleTypes, valueType(t))
+	}
+	for _, comment := range h.Comments {
+		x.Comments = append(x.Comments, text(comment))
+	}
 }

@@ -11,32 +11,63 @@ import (
 // SourceKey is the tag that says which file a sample came from.
 const SourceKey = "source"
 
-// A File is a profile to merge.
-type File struct {
-	*index.Index
-	Name string
+// Options say how to merge.
+type Options struct {
+	// Names are those of the files. With SourceTag, each sample is tagged with its file's.
+	Names     []string
+	SourceTag bool
 }
 
-// Merge adds up the files' equal samples. With sourceTag, each sample is tagged with its file's name.
-func Merge(ctx context.Context, files []File, sourceTag bool) (b *builder.Builder, warnings []string, err error) {
-	plan, err := Reconcile(files)
+func (o Options) extra(file int) []builder.Label {
+	if !o.SourceTag {
+		return nil
+	}
+	return []builder.Label{{Key: SourceKey, Text: o.Names[file]}}
+}
+
+// A Result is a merged profile.
+type Result struct {
+	Index        *index.Index
+	Warnings     []string
+	FramesStored int64
+}
+
+// Merge adds up the files' equal samples.
+func Merge(ctx context.Context, files []*index.Index, options Options) (Result, error) {
+	headers := make([]builder.Header, len(files))
+	for i, x := range files {
+		headers[i] = HeaderOf(x)
+	}
+	plan, err := Reconcile(headers, options.Names)
 	if err != nil {
-		return nil, nil, err
+		return Result{}, err
 	}
-	indexes := make([]*index.Index, len(files))
-	for i, f := range files {
-		indexes[i] = f.Index
-	}
-	target := NewTarget(plan.Header, indexes...)
+	target := NewTarget(plan.Header, files...)
 	copiers := make([]*Copier, len(files))
-	for i, f := range files {
-		var extra []builder.Label
-		if sourceTag {
-			extra = []builder.Label{{Key: SourceKey, Text: f.Name}}
-		}
-		copiers[i] = target.From(f.Index, extra...)
+	for i, x := range files {
+		copiers[i] = target.From(x, options.extra(i)...)
 	}
-	return target.Builder, plan.Warnings, copyAll(ctx, copiers, plan.Columns)
+	if err := copyAll(ctx, copiers, plan.Columns); err != nil {
+		return Result{}, err
+	}
+	return target.result(ctx, plan)
+}
+
+func (t *Target) result(ctx context.Context, plan Plan) (r Result, err error) {
+	r.Warnings = plan.Warnings
+	_, r.FramesStored = t.Frames()
+	r.Index, err = Decode(ctx, t.Builder)
+	return r, err
+}
+
+// Decode indexes a profile on one core while another encodes the rest of it.
+func Decode(ctx context.Context, b *builder.Builder) (*index.Index, error) {
+	encoder, err := b.Encode(ctx)
+	if err != nil {
+		return nil, err
+	}
+	x, _, err := index.ReadWith(encoder, int64(encoder.Size), b.Events())
+	return x, err
 }
 
 // Extract makes a profile of the sample type at one position, under another name.

@@ -17,9 +17,22 @@ type batch struct {
 
 const batchSize = 1024
 
-// copyAll copies the files in steps that run side by side. Storing the stacks is
-// the longest, so all else is kept off its goroutine.
+// copyAll copies the samples and events of the files.
 func copyAll(ctx context.Context, copiers []*Copier, columns [][]Column) error {
+	return copyStacks(ctx, copiers, func(b batch) {
+		c := copiers[b.file]
+		for i, stack := range b.stacks {
+			c.AddSample(stack, b.first+i, columns[b.file])
+		}
+		if b.first+len(b.stacks) == c.x.Samples() {
+			c.AddEvents(columns[b.file])
+		}
+	})
+}
+
+// copyStacks copies the files' locations, labels and stacks, and hands each batch to add, in order. The
+// steps run side by side. Storing the stacks is the longest, so all else is kept off its goroutine.
+func copyStacks(ctx context.Context, copiers []*Copier, add func(batch)) error {
 	running, stop := context.WithCancel(ctx)
 	defer stop()
 	located, labelled := make(chan int, len(copiers)), make(chan int, len(copiers))
@@ -64,14 +77,8 @@ func copyAll(ctx context.Context, copiers []*Copier, columns [][]Column) error {
 						return
 					}
 				}
-				c := copiers[b.file]
-				for i, stack := range b.stacks {
-					c.AddSample(stack, b.first+i, columns[b.file])
-				}
-				if b.first+len(b.stacks) == c.x.Samples() {
-					c.AddEvents(columns[b.file])
-				}
-				if c.b.Err() != nil {
+				add(b)
+				if copiers[b.file].b.Err() != nil {
 					return
 				}
 			}

@@ -17,6 +17,9 @@ type Catalog struct {
 	Index *index.Index
 	*nameTables
 	*sampleTables
+	tags *memo.Cache[string, *tags.Table]
+	// partial is set where the sampleTables are another catalog's, which may have a value for more of the samples.
+	partial bool
 }
 
 // nameTables follow from an index's functions and locations.
@@ -28,11 +31,10 @@ type nameTables struct {
 	matches memo.Cache[matching, *matches]
 }
 
-// sampleTables follow from its stacks and labels too, but not from its values.
+// sampleTables follow from its stacks too, but not from its values.
 type sampleTables struct {
 	simples memo.Cache[framing, *simples]
 	drops   memo.Cache[model.Demangle, *drops]
-	tags    memo.Cache[string, *tags.Table]
 }
 
 type naming struct {
@@ -54,15 +56,22 @@ func NewCatalog(x *index.Index) *Catalog {
 
 // withSamples returns the catalog of an index that has c's locations and other samples.
 func (c *Catalog) withSamples(x *index.Index) *Catalog {
+	other := c.WithRows(x)
+	other.tags = &memo.Cache[string, *tags.Table]{Size: 2}
+	return other
+}
+
+// WithRows returns the catalog of an index that has c's locations and label sets, and other samples.
+func (c *Catalog) WithRows(x *index.Index) *Catalog {
 	t := &sampleTables{}
-	t.simples.Size, t.drops.Size, t.tags.Size = 3, 2, 2
-	return &Catalog{x, c.nameTables, t}
+	t.simples.Size, t.drops.Size = 3, 2
+	return &Catalog{Index: x, nameTables: c.nameTables, sampleTables: t, tags: c.tags}
 }
 
 // WithValues returns the catalog of an index that differs from c's only in its
 // values and events. The two share all their tables.
 func (c *Catalog) WithValues(x *index.Index) *Catalog {
-	return &Catalog{x, c.nameTables, c.sampleTables}
+	return &Catalog{Index: x, nameTables: c.nameTables, sampleTables: c.sampleTables, tags: c.tags, partial: true}
 }
 
 // DefaultNames returns each function's name under the default query.

@@ -121,6 +121,18 @@ func spent(weight, start, duration, time int64) int64 {
 	return int64(part + min(rest, 1))
 }
 
+// Clone returns a table whose columns are its own.
+func (t *Table) Clone() *Table {
+	clone := &Table{
+		Summary: t.Summary, Times: slices.Clone(t.Times), Samples: slices.Clone(t.Samples),
+		Durations: slices.Clone(t.Durations), Counts: slices.Clone(t.Counts),
+	}
+	for _, w := range t.Weights {
+		clone.Weights = append(clone.Weights, Weights{slices.Clone(w.BySample), slices.Clone(w.ByEvent)})
+	}
+	return clone
+}
+
 // Memory returns the size of the columns.
 func (t *Table) Memory() int64 {
 	size := 8*(len(t.Times)+len(t.Durations)) + 4*(len(t.Samples)+len(t.Counts))

@@ -36,6 +36,7 @@ const (
 type decoder struct {
 	x        Index
 	events   *events.Table // that came with the bytes
+	timeless bool          // set where labels are not to become events
 	done     int           // bytes decoded
 	expected int           // the likely size of the whole, or 0
 

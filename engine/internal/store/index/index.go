@@ -36,6 +36,8 @@ type Index struct {
 	Stacks      []uint32
 	Values      [][]int64
 	LabelSets   []uint32
+	// Rows is set where the stacks belong to another index, and has each sample's position in that.
+	Rows []uint32
 
 	// Events say when the samples were taken. It is nil in a profile without times.
 	Events *events.Table
@@ -143,6 +145,9 @@ func (x *Index) Samples() int { return len(x.LabelSets) }
 
 // Stack returns the locations of a sample, leaf first.
 func (x *Index) Stack(sample int) []uint32 {
+	if x.Rows != nil {
+		sample = int(x.Rows[sample])
+	}
 	return x.Stacks[x.StackStarts[sample]:x.StackStarts[sample+1]]
 }
 

@@ -20,9 +20,19 @@ func Read(r io.Reader, expected int64) (x *Index, warnings []string, err error) 
 
 // ReadWith is Read for what a builder made: its bytes, and its events or nil.
 func ReadWith(r io.Reader, expected int64, table *events.Table) (x *Index, warnings []string, err error) {
+	return read(r, expected, func(d *decoder) { d.events = table })
+}
+
+// ReadAsItIs is Read for a caller that counts on the positions of the samples: no label becomes a time.
+func ReadAsItIs(r io.Reader, expected int64) (*Index, error) {
+	x, _, err := read(r, expected, func(d *decoder) { d.timeless = true })
+	return x, err
+}
+
+func read(r io.Reader, expected int64, prepare func(*decoder)) (x *Index, warnings []string, err error) {
 	expected = min(expected, limits.Size.Max)
 	d := newDecoder(int(expected))
-	d.events = table
+	prepare(d)
 	// The channel's length bounds how far reading runs ahead of the limits.
 	arrived, refused := make(chan []byte, 32), make(chan struct{})
 	data := make([]byte, 0, expected+step)

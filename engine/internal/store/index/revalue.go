@@ -10,9 +10,6 @@ import (
 // Pristine reports whether Bytes say all that the columns say about the samples.
 func (x *Index) Pristine() bool { return !x.revalued && (x.Events == nil || x.Events.InBytes) }
 
-// Revalued reports whether the index came from WithValues.
-func (x *Index) Revalued() bool { return x.revalued }
-
 // Timed reports whether a sample has events.
 func (x *Index) Timed(sample int) bool { return x.Events != nil && x.Events.Counts[sample] > 0 }
 
@@ -46,6 +43,16 @@ func (x *Index) WithValues(values [][]int64) *Index {
 	return &other
 }
 
+// WithRows is WithValues for other samples, each of which has the stack and labels of one of x's.
+func (x *Index) WithRows(rows []uint32, values [][]int64) *Index {
+	other := x.WithValues(values)
+	other.Rows, other.LabelSets = rows, make([]uint32, len(rows))
+	for sample, row := range rows {
+		other.LabelSets[sample] = x.LabelSets[row]
+	}
+	return other
+}
+
 // During returns the samples of a range of time as an index with that duration, and no events.
 // Counts says how many events of each sample have a value of the counted sample type.
 func (x *Index) During(s events.Selection, counted int) (during *Index, counts []uint32) {
@@ -77,7 +84,7 @@ func (x *Index) SpelledOut(s events.Selection) (*Index, error) {
 		return nil, err
 	}
 	j := joiner{Index: *x.WithValues(make([][]int64, len(x.Values)))}
-	j.StackStarts, j.Stacks, j.LabelSets = []uint32{0}, make([]uint32, 0, frames), nil
+	j.StackStarts, j.Stacks, j.LabelSets, j.Rows = []uint32{0}, make([]uint32, 0, frames), nil, nil
 	j.LabelStarts, j.Labels = slices.Clip(x.LabelStarts), slices.Clip(x.Labels)
 	key := StringID(len(x.Strings) + len(x.Extra))
 	j.Extra = append(slices.Clip(x.Extra), s.Clock.Key, s.Clock.Unit, events.SpanKey, events.Standard.Unit)

@@ -80,7 +80,7 @@ func (t timeLabel) nanos(x *Index, set uint32) int64 {
 // a time label into events, and joins the samples that differ only in it.
 func (d *decoder) addEvents() {
 	x := &d.x
-	if d.events != nil {
+	if d.events != nil || d.timeless {
 		x.Events = d.events
 		return
 	}
