@@ -64,6 +64,9 @@ check() {
 		program nodejs node
 		program default-jdk-headless javac
 		program debuginfod debuginfod
+		program iproute2 ip
+		program google-perftools google-pprof
+		program qemu-user qemu-aarch64
 		program gcc-aarch64-linux-gnu aarch64-linux-gnu-gcc
 		header libgoogle-perftools-dev gperftools/profiler.h
 		header libjemalloc-dev jemalloc/jemalloc.h
