@@ -57,6 +57,7 @@ func (b *bench) engine() {
 	report("A function's details", func(run int) measured {
 		return clock(func() { must(engine.Analyze(p).Details(ctx, model.Query{}, name(run))) })
 	})
+	graphs(ctx, p, name(0), report)
 	b.merge(ctx, p)
 }
 

@@ -3,18 +3,23 @@ package main
 import (
 	"bufio"
 	"errors"
+	"io"
 	"os"
 	"path/filepath"
+
+	"github.com/klauspost/compress/zstd"
 
 	"proflens/fixtures"
 )
 
 const writeCommand = "--write-input"
 
-// input has a child process write one of the generated inputs, and returns its path.
+// input returns the path of a generated input, which a child process writes when it is first wanted.
 func (b *bench) input(name string) string {
 	path := filepath.Join(b.dir, name)
-	b.run(must(os.Executable()), writeCommand, name, path)
+	if _, err := os.Stat(path); err != nil {
+		b.run(must(os.Executable()), writeCommand, name, path)
+	}
 	return path
 }
 
@@ -32,6 +37,10 @@ func writeInput(name, path string) error {
 		_, err = fixtures.WritePerfScript(w, fixtures.Generate(recurring), 500<<20)
 	case "folded":
 		_, err = fixtures.WriteFolded(w, fixtures.Generate(recurring), 200<<20)
+	case "recording":
+		err = writeRecording(w)
+	case "small":
+		err = fixtures.Generate(fixtures.Shape{Samples: 2_750, Functions: 1_000, Seed: 1}).Write(w)
 	case "after":
 		shape.Run, shape.Regress = 1, true
 		err = fixtures.Generate(shape).Write(w)
@@ -42,4 +51,21 @@ func writeInput(name, path string) error {
 		err = fixtures.Generate(shape).Write(w)
 	}
 	return errors.Join(err, w.Flush(), file.Close())
+}
+
+// writeRecording writes ten minutes of 16 threads, which would take 2 GB without compression.
+func writeRecording(w io.Writer) error {
+	packed, err := zstd.NewWriter(w, zstd.WithEncoderLevel(zstd.SpeedFastest))
+	if err != nil {
+		return err
+	}
+	return errors.Join(fixtures.Recording(packed, 600, 16), packed.Close())
+}
+
+// given returns the file that a variable names, or else a generated input.
+func (b *bench) given(variable, input string) string {
+	if path := os.Getenv(variable); path != "" {
+		return path
+	}
+	return b.input(input)
 }

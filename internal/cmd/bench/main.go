@@ -3,7 +3,8 @@
 //	bench [FILE]
 //
 // Without a file it generates one. $AFTER names the file to diff against and
-// $HUGE one with ten times the samples; $ONLY picks groups, such as "cli,engine".
+// $HUGE one with ten times the samples. $SMALL is the file to merge 5,000 copies of,
+// and $RECORDING one with times. $ONLY picks groups, such as "cli,engine".
 // It runs from the top of the checkout, after `make build`.
 package main
 
@@ -53,7 +54,10 @@ func main() {
 	for _, group := range []struct {
 		name string
 		run  func()
-	}{{"cli", b.cli}, {"window", b.window}, {"import", b.imports}, {"pprof", b.pprof}, {"engine", b.engine}, {"go", b.goBenchmarks}} {
+	}{
+		{"cli", b.cli}, {"window", b.window}, {"import", b.imports}, {"merge", b.merges}, {"time", b.recording}, {"pprof", b.pprof},
+		{"engine", b.engine}, {"time", b.ranges}, {"go", b.goBenchmarks},
+	} {
 		if len(only) == 0 || slices.Contains(only, group.name) {
 			group.run()
 		}

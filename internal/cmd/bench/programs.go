@@ -113,8 +113,9 @@ func (b *bench) imports() {
 
 // goBenchmarks runs every Go benchmark of the project, on the file where one takes a file.
 func (b *bench) goBenchmarks() {
-	cmd := exec.Command("go", "test", "-run=^$", "-bench=.", "-p=1", "./engine/...", "./views/internal/flame/...")
-	cmd.Env = append(os.Environ(), "PROFLENS_BENCH_PROFILE="+must(filepath.Abs(b.file)), "PROFLENS_BENCH_AFTER="+must(filepath.Abs(b.after)))
+	cmd := exec.Command("go", "test", "-run=^$", "-bench=.", "-p=1", "./engine/...", "./views/internal/...")
+	cmd.Env = append(os.Environ(), "PROFLENS_BENCH_PROFILE="+must(filepath.Abs(b.file)), "PROFLENS_BENCH_AFTER="+must(filepath.Abs(b.after)),
+		"PROFLENS_BENCH_RECORDING="+must(filepath.Abs(b.given("RECORDING", "recording"))))
 	out, err := cmd.CombinedOutput()
 	lines := strings.Split(string(out), "\n")
 	if err == nil {
