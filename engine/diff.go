@@ -27,15 +27,23 @@ func (a *Analysis) Diff(ctx context.Context, q model.Query) (model.Diff, error) 
 			result.Mark(position, row)
 			row.BaseName = c.matching.baseName(row)
 		})
-		result.Findings = slices.Clone(result.Findings) // the cache keeps its own
-		result.Scaling = scalingOf(result.Scale)
+		// The cache keeps its own.
+		result.Findings, result.Moves = cloneFindings(result.Findings), cloneFindings(result.Moves)
 		return model.Diff{Header: c.table.Header, Rows: rows, Verdict: result.Verdict}, nil
 	})
 }
 
+func cloneFindings(findings []model.Finding) []model.Finding {
+	findings = slices.Clone(findings)
+	for i := range findings {
+		findings[i].Chain = slices.Clone(findings[i].Chain)
+	}
+	return findings
+}
+
 // Scaling says how tables and flame graphs show the sides under a query, unless
 // the user chooses. It is that of Diff's verdict. Filters do not change it, so it
-// is computed once for a sample type. One profile is shown as measured.
+// is computed once for a sample type and a stated work. One profile is shown as measured.
 func (a *Analysis) Scaling(ctx context.Context, q model.Query) (model.Scaling, error) {
 	if len(a.sides) == 1 {
 		return model.Scaling{Factor: 1, Unchanged: 1}, nil
@@ -44,14 +52,7 @@ func (a *Analysis) Scaling(ctx context.Context, q model.Query) (model.Scaling, e
 	if err != nil {
 		return model.Scaling{}, err
 	}
-	return scalingOf(basis.Whole.Scale), nil
-}
-
-func scalingOf(scale float64) model.Scaling {
-	if scale < 0.8 || scale > 1.25 {
-		return model.Scaling{Scaled: true, Factor: scale, Unchanged: scale, Reason: "the runs differ in length"}
-	}
-	return model.Scaling{Factor: 1, Unchanged: scale, Reason: "the runs are of like length"}
+	return basis.Scaling(), nil
 }
 
 // A comparison is the two sides under one query, added up.
@@ -78,11 +79,12 @@ type basisKey struct {
 	position int
 	demangle model.Demangle
 	short    bool
+	work     model.Work
 }
 
 // unfiltered returns the query that the scale and the noise for q are estimated under.
 func unfiltered(q model.Query) model.Query {
-	return model.Query{SampleType: q.SampleType, Demangle: q.Demangle, ShortNames: q.ShortNames}
+	return model.Query{SampleType: q.SampleType, Demangle: q.Demangle, ShortNames: q.ShortNames, Work: q.Work}
 }
 
 // basis returns the scale and the noise for q.
@@ -97,7 +99,7 @@ func (a *Analysis) cachedBasis(ctx context.Context, q model.Query, compute func(
 	if err != nil {
 		return nil, err
 	}
-	return a.bases.Get(ctx, basisKey{position, cmp.Or(q.Demangle, model.DemangleDefault), q.ShortNames}, compute)
+	return a.bases.Get(ctx, basisKey{position, cmp.Or(q.Demangle, model.DemangleDefault), q.ShortNames, q.Work}, compute)
 }
 
 func (c comparison) examine(ctx context.Context) (verdict.Result, error) {
@@ -115,58 +117,92 @@ func (c comparison) examine(ctx context.Context) (verdict.Result, error) {
 	if err != nil {
 		return verdict.Result{}, err
 	}
-	in, err := c.input(ctx)
-	if err != nil {
-		return verdict.Result{}, err
-	}
-	return basis.Examine(ctx, in)
+	return withInput(ctx, c, func(in verdict.Input) (verdict.Result, error) { return basis.Examine(ctx, in) })
 }
 
 func (c comparison) calibrate(ctx context.Context) (*verdict.Basis, error) {
-	in, err := c.input(ctx)
+	basis, err := withInput(ctx, c, func(in verdict.Input) (*verdict.Basis, error) {
+		var counts [2]sampling.Counts
+		for side, runs := range in.Runs {
+			counts[side] = runs[0].Counts
+			if len(runs) > 1 {
+				counts[side] = countsOf(c.sides.Views[side])
+			}
+		}
+		return verdict.Calibrate(ctx, in, counts)
+	})
+	// The basis is cached before withCatalogs checks the pages that it was read from.
+	for _, v := range c.sides.Views {
+		if file := v.Catalog.Index.Keeper; file != nil {
+			err = cmp.Or(file.Whole(), err)
+		}
+	}
+	return basis, err
+}
+
+func countsOf(v *view.View) sampling.Counts {
+	counts := sampling.Of(v.Catalog.Index, v.Column.Position)
+	counts.Weight *= float64(v.Column.Factor)
+	return counts
+}
+
+// withInput runs work on what a verdict reads.
+func withInput[T any](ctx context.Context, c comparison, work func(verdict.Input) (T, error)) (T, error) {
+	return withRuns(ctx, c.analysis, c.sides, c.matching, func(views [2][]*view.View) (none T, err error) {
+		in := verdict.Input{Table: c.table, Work: c.query.Work}
+		kept := [2]int64{report.New: c.table.Header.Kept, report.Base: c.table.Header.Base.Kept}
+		for side, runs := range views {
+			for i, v := range runs {
+				run := verdict.Run{View: v, Counts: countsOf(v), Kept: kept[side], Duration: c.analysis.runs[side][i].info.Duration}
+				if len(runs) > 1 {
+					h, err := report.Header(ctx, report.Sides{Views: []*view.View{v}})
+					if err != nil {
+						return none, err
+					}
+					run.Kept = h.Kept
+				}
+				in.Runs[side] = append(in.Runs[side], run)
+			}
+		}
+		return work(in)
+	})
+}
+
+// withRuns runs work on a view of each run, under the rules of withCatalogs. The
+// only run of a side is the side's own view.
+func withRuns[T any](ctx context.Context, a *Analysis, sides report.Sides, m *matching, work func([2][]*view.View) (T, error)) (T, error) {
+	var several []*Profile
+	for _, runs := range a.runs {
+		if len(runs) > 1 {
+			several = append(several, runs...)
+		}
+	}
+	return withCatalogs(ctx, several, func(catalogs []*view.Catalog) (none T, err error) {
+		var views [2][]*view.View
+		for side, runs := range a.runs {
+			if len(runs) == 1 {
+				views[side] = []*view.View{sides.Views[side]}
+				continue
+			}
+			for _, p := range runs {
+				v, err := a.viewOfRun(ctx, side, p, catalogs[0], sides.Views[side].Query, m)
+				if err != nil {
+					return none, err
+				}
+				views[side], catalogs = append(views[side], v), catalogs[1:]
+			}
+		}
+		return work(views)
+	})
+}
+
+func (a *Analysis) viewOfRun(ctx context.Context, side int, p *Profile, catalog *view.Catalog, q model.Query, m *matching) (*view.View, error) {
+	position, err := a.pickType(q.SampleType)
+	if side == report.Base && err == nil {
+		catalog, err = m.apply(ctx, catalog, q)
+	}
 	if err != nil {
 		return nil, err
 	}
-	var counts [2]sampling.Counts
-	for side, v := range c.sides.Views {
-		counts[side] = sampling.Of(v.Catalog.Index, v.Column.Position)
-		counts[side].Weight *= float64(v.Column.Factor)
-	}
-	return verdict.Calibrate(ctx, in, counts)
-}
-
-// input reads each run of the sides that have several.
-func (c comparison) input(ctx context.Context) (verdict.Input, error) {
-	in := verdict.Input{Sides: c.sides, Table: c.table}
-	for side, profiles := range c.analysis.runs {
-		if len(profiles) == 1 {
-			continue
-		}
-		for _, p := range profiles {
-			run, err := c.readRun(ctx, side, p)
-			if err != nil {
-				return in, err
-			}
-			in.Runs[side] = append(in.Runs[side], run)
-		}
-	}
-	return in, nil
-}
-
-func (c comparison) readRun(ctx context.Context, side int, p *Profile) (verdict.Run, error) {
-	return withCatalogs(ctx, []*Profile{p}, func(catalogs []*view.Catalog) (none verdict.Run, err error) {
-		catalog, q := catalogs[0], c.sides.Views[side].Query
-		position, err := c.analysis.pickType(q.SampleType)
-		if side == report.Base && err == nil {
-			catalog, err = c.matching.apply(ctx, catalog, q)
-		}
-		if err != nil {
-			return none, err
-		}
-		v, err := view.New(ctx, catalog, q, c.analysis.column(p, position))
-		if err != nil {
-			return none, err
-		}
-		return verdict.ReadRun(ctx, v, c.table)
-	})
+	return view.New(ctx, catalog, q, a.column(p, position))
 }

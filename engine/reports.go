@@ -29,12 +29,12 @@ func (a *Analysis) isDefault(q model.Query) bool {
 
 // Tags splits the cost by every tag.
 func (a *Analysis) Tags(ctx context.Context, q model.Query) (model.Tags, error) {
-	return withSides(ctx, a, q, report.Tags)
+	return withSplits(ctx, a, q, report.Tags, tagSplits)
 }
 
 // Pools splits the cost by threadpool and thread.
 func (a *Analysis) Pools(ctx context.Context, q model.Query) (model.Pools, error) {
-	return withSides(ctx, a, q, report.Pools)
+	return withSplits(ctx, a, q, report.Pools, poolSplits)
 }
 
 // Details returns the callers, callees, tags and lines of a model.Frame.Function.
@@ -42,7 +42,12 @@ func (a *Analysis) Details(ctx context.Context, q model.Query, function string) 
 	if q.Granularity == model.Lines || q.Granularity == model.Addresses {
 		q.Granularity = model.Functions
 	}
-	return withSides(ctx, a, q, func(ctx context.Context, s report.Sides) (model.Details, error) {
+	details, err := withSides(ctx, a, q, func(ctx context.Context, s report.Sides) (model.Details, error) {
 		return report.Details(ctx, s, function)
 	})
+	if err != nil || !details.Compared {
+		return details, err
+	}
+	err = a.markDetails(ctx, q, &details)
+	return details, err
 }

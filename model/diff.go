@@ -61,7 +61,7 @@ type Verdict struct {
 	Moves []Finding
 	// Scaling says how tables and flame graphs show the sides, unless the user chooses.
 	Scaling Scaling
-	// Total is the change of the whole profile, before filters.
+	// Total is the change of all that passes the filters.
 	Total TotalChange
 	// RecordLonger is how many times as long both recordings must be to show a
 	// change of 5%. It is 0 unless the outcome is TooFewSamples and length would help.
@@ -150,7 +150,7 @@ type Finding struct {
 	// the Name of the finding that brings it about, and empty where none is known.
 	Activity, Cause string
 	// From is the name of the frame that had a MovedCost on the base side. Base
-	// and New are then the cost that moved, and Share is its size.
+	// and New are then the cost in that place, and Share is how much of it moved.
 	From string
 	// Chain names a few frames that hold the same change, callers first, with this one among them.
 	Chain []string

@@ -1,6 +1,7 @@
 package noise
 
 import (
+	"cmp"
 	"math"
 	"slices"
 )
@@ -120,6 +121,25 @@ func believing(levels []level, best, ratio float64) Model {
 		l.belief /= total
 		m.mean.clumping += l.belief * l.clumping
 		m.mean.drift += l.belief * l.drift
+	}
+	return m
+}
+
+// Widened returns the model with the noise of other cells, if that is more. A few
+// cells cannot tell noise from change, and the one that strays most is not counted.
+func (m Model) Widened(cells []Cell) Model {
+	const enough, most = 5, 250
+	if len(cells) < enough {
+		return m
+	}
+	cells = slices.Clone(cells)
+	slices.SortFunc(cells, func(a, b Cell) int { return cmp.Compare(b.Size(), a.Size()) })
+	cells = cells[:min(len(cells), most)]
+	slices.SortFunc(cells, func(a, b Cell) int { return cmp.Compare(m.Score(b.Tally), m.Score(a.Tally)) })
+	wider, typical := Fit(cells[1:], m.Ratio), cells[len(cells)/2].Tally
+	wider.doubt = m.doubt
+	if wider.dispersion(typical) > m.dispersion(typical) {
+		return wider
 	}
 	return m
 }

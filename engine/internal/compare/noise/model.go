@@ -26,6 +26,26 @@ type Spread struct {
 	ChiSquare, Freedom float64
 }
 
+// Exact returns the model of values that are counted in full. It has just
+// enough noise for scores to stay finite.
+func Exact(ratio float64) Model {
+	l := level{clumping: 0.01, belief: 1}
+	return Model{Ratio: ratio, mean: l, levels: []level{l}}
+}
+
+// Allows reports whether the true ratio may well be another one than the fitted.
+func (m Model) Allows(ratio float64) bool {
+	const twoDeviations = 4
+	off := math.Log(ratio / m.Ratio)
+	return off*off <= twoDeviations*m.doubt
+}
+
+// Longer returns the model of recordings that are some times as long.
+func (m Model) Longer(times float64) Model {
+	m.doubt /= times
+	return m
+}
+
 // Clumping is how many times the variance of counting alone small functions show.
 func (m Model) Clumping() float64 { return m.mean.clumping }
 
@@ -66,9 +86,9 @@ func (m Model) Chance(t Tally, s Spread) float64 {
 		chance += l.belief * tail(deviance/(l.clumping+(l.drift+m.doubt)*leverage))
 	}
 	if times := m.excess(t, s); times > 1 {
-		// Student's t, with Satterthwaite's degrees of freedom and Wallace's way to a normal.
+		// Student's t, with Satterthwaite's degrees of freedom.
 		freedom := (s.Freedom + priorRuns) / ((1 - 1/times) * (1 - 1/times))
-		chance = max(chance, tail((freedom-0.5)*math.Log1p(deviance/m.dispersion(t)/times/freedom)))
+		chance = max(chance, tail(studentScore(deviance/m.dispersion(t)/times, freedom)))
 	}
 	return chance
 }
@@ -106,4 +126,21 @@ func tail(score float64) float64 { return math.Erfc(math.Sqrt(score / 2)) }
 func ScoreOf(chance float64) float64 {
 	z := math.Erfcinv(chance)
 	return 2 * z * z
+}
+
+// With adds the runs of one side: their samples, the share of the side that each
+// should have, and the weight of a typical sample.
+func (s Spread) With(samples, shares []float64, weight float64) Spread {
+	total, runs := 0.0, 0.0
+	for _, x := range samples {
+		total += x
+	}
+	for run, x := range samples {
+		if expected := shares[run] * total; expected > 0 {
+			s.ChiSquare += (x - expected) * (x - expected) / expected / weight
+			runs++
+		}
+	}
+	s.Freedom += max(0, runs-1)
+	return s
 }

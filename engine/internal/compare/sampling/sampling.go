@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"proflens/engine/internal/store/index"
+	"proflens/internal/snapshot"
 	"proflens/internal/units"
 )
 
@@ -20,6 +21,8 @@ type Counts struct {
 	ByRecord []float32
 	// Snapshot is set for what exists at one moment, rather than adds up over a run.
 	Snapshot bool
+	// Exact is set for a snapshot that misses nothing, and so has no noise of sampling.
+	Exact bool
 }
 
 // leastPeriod is the smallest common divisor that is taken for a period. A
@@ -29,7 +32,9 @@ const leastPeriod = 10_000
 // Of returns the counts behind the sample type at a position.
 func Of(x *index.Index, position int) Counts {
 	counts, name := recovered(x, position), x.String(x.SampleTypes[position].Type)
-	counts.Snapshot = strings.HasPrefix(name, "inuse") || strings.HasPrefix(name, "live") || name == "space" || name == "objects"
+	counts.Snapshot = snapshot.Is(name)
+	everyByte := x.Period == 1 && x.String(x.PeriodType.Unit) == "bytes"
+	counts.Exact = snapshot.IsCensus(name) || counts.Snapshot && everyByte
 	return counts
 }
 
@@ -41,6 +46,8 @@ func recovered(x *index.Index, position int) Counts {
 		return Counts{}
 	case slices.Min(values) < 0:
 		return Counts{Problem: "has negative values"}
+	case snapshot.IsCensus(name):
+		return Counts{Weight: 1}
 	case countsSamples(x, t):
 		// Folded stacks often hold sums of periods where a count should be.
 		if step := commonStep(values); step >= leastPeriod {

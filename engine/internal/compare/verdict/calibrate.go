@@ -3,92 +3,15 @@ package verdict
 import (
 	"cmp"
 	"context"
-	"math"
 	"slices"
 
 	"proflens/engine/internal/compare/noise"
-	"proflens/engine/internal/report"
 )
 
 // A reading is one account of a comparison: a scale, the noise, and the changes.
 type reading struct {
 	test
 	causes []cause
-}
-
-// interpret finds the scale and the noise of a whole comparison, and its causes.
-func (f *field) interpret(ctx context.Context) (reading, error) {
-	tests := f.tests()
-	first, err := f.readFrom(ctx, tests, f.medianRatio(f.kept.New/f.kept.Base))
-	if err != nil {
-		return first, err
-	}
-	// When most of a program changes, the rest seems to move the other way. If
-	// that rest has kept its absolute cost, it may be the unchanged part.
-	steady, ok := f.steadyPart(first.Ratio)
-	if !ok {
-		return first, nil
-	}
-	second, err := f.readFrom(ctx, tests, steady.New/steady.Base)
-	simpler := len(second.causes) <= max(1, len(first.causes)) || second.Drift() < first.Drift()/2
-	// The steady cells were picked for their counts, and may be steady by chance.
-	// What the causes leave was picked by its place in the call tree.
-	var changed noise.Tally
-	for _, c := range second.causes {
-		changed = changed.Plus(c.Tally)
-	}
-	if simpler && f.nearEqual(second.Ratio) && second.Contrast(changed, f.kept.Minus(changed)) > second.score {
-		return second, err
-	}
-	return first, err
-}
-
-// sameCost is how far a cost may move and still count as the same.
-const sameCost = 0.15
-
-// equal returns the ratio of samples at which a run costs the same on both sides.
-func (f *field) equal() float64 {
-	return float64(max(1, len(f.Runs[report.New]))) / float64(max(1, len(f.Runs[report.Base]))) / f.scale(1)
-}
-
-func (f *field) nearEqual(ratio float64) bool { return math.Abs(ratio/f.equal()-1) < sameCost }
-
-// steadyPart returns the cells that cost the same on both sides although the
-// ratio says that they should not. They count if they are a good part of the
-// program, or all that there is beside one function; a small part beside many
-// functions is more likely the start-up of a run of another length.
-func (f *field) steadyPart(ratio float64) (steady noise.Tally, ok bool) {
-	const goodPart, apart = 0.25, 9
-	equal := f.equal()
-	clumping := min(noise.Counting(f.cells.whole, ratio).Clumping(), noise.Counting(f.cells.whole, equal).Clumping())
-	largest := 0.0
-	for _, c := range f.cells.whole {
-		if c.Deviance(equal) < c.Deviance(ratio) && math.Abs(c.Growth(equal)) < sameCost*c.Base+2*math.Sqrt(clumping*c.Square) {
-			steady = steady.Plus(c)
-		} else {
-			largest = max(largest, c.Size())
-		}
-	}
-	enough := max(steady.Base/f.kept.Base, steady.New/f.kept.New) >= goodPart || largest >= dominant*(f.kept.Size()-steady.Size())
-	return steady, enough && steady.Base > 0 && steady.New > 0 &&
-		steady.Deviance(ratio) > apart*clumping && !f.nearEqual(ratio)
-}
-
-// dominant is the share from which one function is as good as the whole.
-const dominant = 0.9
-
-// anchor adds a cell that has not changed. Memory in use does not grow with the
-// length of a run, so it takes more than one function to move its scale from 1.
-func (f *field) anchor() {
-	const samples = 60
-	equal := f.equal()
-	cell := noise.Counted(samples*max(1, 1/equal), samples*max(1, equal))
-	f.cells.whole, f.cells.squares = append(f.cells.whole, cell), append(f.cells.squares, cell.Size()*cell.Size())
-	f.restore()
-}
-
-func (f *field) medianRatio(otherwise float64) float64 {
-	return cmp.Or(noise.MedianRatio(f.cells.left), otherwise)
 }
 
 // readFrom starts from a guess at the ratio. Changes would inflate the noise
@@ -101,30 +24,31 @@ func (f *field) readFrom(ctx context.Context, tests []noise.Tally, ratio float64
 		return reading{}, err
 	}
 	var aside []cause
-	c, found, err := f.nextCause(ctx, newTest(noise.Counting(f.cells.left, ratio), tests, f.kept))
+	// The first is held to counting alone: few cells, some of them changed, would overstate the noise.
+	c, found, err := f.nextCause(ctx, f.newTest(noise.Counting(nil, ratio), tests, f.kept))
 	if err != nil {
 		return reading{}, err
 	}
 	if found {
 		aside, ratio = append(aside, c), f.medianRatio(ratio)
 	}
-	m := noise.Fit(f.cellsLeft(), ratio).Centred(f.cells.left)
-	more, err := f.causes(ctx, newTest(m, tests, f.kept))
+	m := f.centred(noise.Fit(f.cellsLeft(), ratio))
+	more, err := f.causes(ctx, f.newTest(m, tests, f.kept))
 	if err != nil {
 		return reading{}, err
 	}
 	aside = append(aside, more...)
-	t := newTest(f.refit(m, aside), tests, f.kept)
+	t := f.newTest(f.refit(m, aside), tests, f.kept)
 
 	// What turns out to be noise belongs in the scale after all.
 	f.restore()
 	f.take(replaced)
 	for _, c := range aside {
-		if t.standsOut(c.Tally, f.suspects[c.suspect].spread) {
+		if c.slid != nil || t.standsOut(c.Tally, f.suspects[c.suspect].spread) {
 			f.take(c.members)
 		}
 	}
-	t = newTest(t.Centred(f.cells.left), tests, f.kept)
+	t = f.newTest(f.settled(f.centred(t.Model)), tests, f.kept)
 	f.restore()
 	causes, err := f.causes(ctx, t)
 	return reading{t, causes}, err
@@ -136,10 +60,10 @@ func (f *field) takeOneSided(ctx context.Context) (taken []member, err error) {
 	const share, samples = 0.02, 200
 	var large []id
 	isLarge := func(t noise.Tally) bool {
-		return max(t.Base/f.kept.Base, t.New/f.kept.New) >= share && t.Size()/t.Weight() >= samples
+		return max(t.Base/f.kept.Base, t.New/f.kept.New) >= share && samplesIn(t) >= samples
 	}
 	for i, s := range f.suspects {
-		if (s.whole.Base == 0 || s.whole.New == 0) && isLarge(s.whole) {
+		if s.isOneSided() && isLarge(s.whole) {
 			large = append(large, id(i))
 		}
 	}
@@ -163,7 +87,7 @@ func (f *field) refit(m noise.Model, causes []cause) noise.Model {
 	for _, c := range causes[min(1, len(causes)):] {
 		extra = append(extra, noise.Cell{Tally: c.Tally, Functions: 1})
 	}
-	m = m.Centred(f.cells.left)
+	m = f.centred(m)
 	if len(extra) > 0 {
 		m = noise.Fit(slices.Concat(f.cellsLeft(), extra), m.Ratio)
 	}
@@ -177,18 +101,17 @@ func (f *field) refit(m noise.Model, causes []cause) noise.Model {
 			m = wider
 		}
 	}
-	return m.Centred(f.cells.left)
+	return f.centred(m)
 }
 
 // subtrees returns a selection of the frames' cums, without those that make up
 // most of the profile, and so cannot stray from its scale.
 func (f *field) subtrees() (cells []noise.Cell) {
 	const most = 100
-	total := 0.0
-	for _, c := range f.cells.left {
-		total += c.Size()
-	}
-	all := f.distinct(func(s suspect) bool { return !s.self && s.left.Size() >= leastCell && s.left.Size() < total/2 })
+	total := f.left().Size()
+	all := f.distinct(func(s suspect) bool {
+		return s.part == through && s.left.Size() >= leastCell && s.left.Size() < total/2
+	})
 	slices.SortFunc(all, func(a, b noise.Tally) int { return cmp.Compare(b.Size(), a.Size()) })
 	for _, t := range all[:min(most, len(all))] {
 		cells = append(cells, noise.Cell{Tally: t, Functions: 1})

@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"proflens/engine/internal/compare/noise"
-	"proflens/engine/internal/query/names"
 )
 
 // A cause is a set of samples that changed together, and the suspect that names it.
@@ -14,6 +13,9 @@ type cause struct {
 	noise.Tally
 	suspect id
 	members []member
+	// chain names the frames that hold the same change, and slid is set if it only moved.
+	chain []string
+	slid  *move
 }
 
 const (
@@ -40,9 +42,13 @@ func (f *field) nextCause(ctx context.Context, t test) (c cause, found bool, err
 	if err != nil {
 		return c, false, err
 	}
+	c = f.blame(t, c)
 	c.Tally = tallyOf(c.members)
+	others := f.overlaps(c.suspect, c.members)
+	c.chain = f.chain(t, c, others)
+	c, err = f.withSlide(ctx, t, c, others)
 	f.take(c.members)
-	return c, true, nil
+	return c, err == nil, err
 }
 
 // causes takes causes until nothing stands out.
@@ -183,8 +189,8 @@ func (s scene) prefer(a, b overlap) bool {
 	if knownA, knownB := s.f.known(a.suspect), s.f.known(b.suspect); knownA != knownB {
 		return knownA
 	}
-	if libraryA, libraryB := s.f.inLibrary(a.suspect), s.f.inLibrary(b.suspect); libraryA != libraryB {
-		return libraryB
+	if roleA, roleB := s.f.suspects[a.suspect].role, s.f.suspects[b.suspect].role; roleA != roleB {
+		return roleA < roleB
 	}
 	outer := a
 	if b.depth < a.depth {
@@ -197,21 +203,19 @@ func (s scene) prefer(a, b overlap) bool {
 }
 
 func (f *field) known(s id) bool {
-	return f.culprits[f.Table.Frames[f.suspects[s].frame].Function] != ""
+	return f.culprits[f.frameOf(s).Function] != ""
 }
 
 // oneSided reports whether a profile does not know a frame at all. A heap
 // profile also lists the functions whose objects have all been freed.
 func (f *field) oneSided(s id) bool {
+	if t := f.suspects[s].whole; t.Base > 0 && t.New > 0 {
+		return false
+	}
 	return slices.ContainsFunc(f.Table.Of[:], func(known []uint32) bool {
 		_, found := slices.BinarySearch(known, uint32(f.suspects[s].frame))
 		return !found
 	})
-}
-
-func (f *field) inLibrary(s id) bool {
-	frame := f.Table.Frames[f.suspects[s].frame]
-	return names.IsRuntime(frame.Function, frame.File) || names.IsRuntimeBinary(frame.Binary)
 }
 
 // firstOfSeveral looks for a few separate changes that the suspect in hand only

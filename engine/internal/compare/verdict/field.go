@@ -5,18 +5,25 @@ import (
 	"math"
 
 	"proflens/engine/internal/compare/noise"
-	"proflens/engine/internal/compare/sampling"
-	"proflens/engine/internal/query/view"
+	"proflens/engine/internal/compare/runtimes"
 	"proflens/engine/internal/report"
-	"proflens/engine/internal/support/parallel"
 	"proflens/model"
 )
 
-// A suspect is a set of samples that is large enough to be a finding: those
-// that pass through a frame or, for self, those that end in it.
+// A part says which of a frame's samples a suspect holds.
+type part uint8
+
+const (
+	through part = iota // its cum
+	self                // its flat
+	call                // those in which it calls one other frame
+)
+
+// A suspect is a set of samples that is large enough to be a finding.
 type suspect struct {
 	frame int // a position in the joined table
-	self  bool
+	part  part
+	role  runtimes.Role
 	// whole is the set, and left what no cause has taken of it.
 	whole, left noise.Tally
 	spread      noise.Spread
@@ -37,121 +44,103 @@ type slot struct {
 // with the number of functions, since few can hold a share that matters.
 type field struct {
 	Input
-	counts [2]sampling.Counts
+	premise
 	// kept is the tally of all samples that pass the filters.
 	kept     noise.Tally
 	suspects []suspect
-	slots    []slot // by position in the joined table
+	slots    []slot // by position in the joined table, and a last one for frames that it lacks
 	// cells split the samples by leaf function, small ones pooled; left is as in a suspect.
 	cells struct {
 		whole, left []noise.Tally
 		squares     []float64 // the sum of the squares of its functions' sizes
 	}
 
+	// records are all members, if the field has been surveyed.
+	records []member
+	// calls finds the suspect of a caller and a callee. It is nil where calls are not tested.
+	calls map[[2]id]id
+	moves
+	roots
+
 	// culprits are the functions that were found without filters.
 	culprits map[string]model.Change
-	taken    [2][]bool // by sample
+	taken    [2][][]bool // by run and record
 	lookup
 }
 
 // Noise is judged on cells of at least leastCell samples, and on about mostCells of them.
 const leastCell, mostCells = 12, 250
 
-func newField(ctx context.Context, in Input, counts [2]sampling.Counts) (*field, error) {
-	f := &field{Input: in, counts: counts, slots: make([]slot, len(in.Table.Frames))}
-	header := in.Table.Header
-	f.kept = f.counted(header.Base.Kept, header.Kept)
-	// Whatever the scale, a change of the least share needs that share on one side.
-	leastBase, leastNew := int64(math.Ceil(leastShare*float64(header.Base.Kept))), int64(math.Ceil(leastShare*float64(header.Kept)))
-	enlist := func(frame int, self bool, base, changed int64) id {
-		if base < max(1, leastBase) && changed < max(1, leastNew) {
-			return none
-		}
-		f.suspects = append(f.suspects, suspect{frame: frame, self: self, whole: f.counted(base, changed)})
-		return id(len(f.suspects) - 1)
+// newField reduces a comparison. Known is the basis of the unfiltered sides, or nil while that is being made.
+func newField(ctx context.Context, in Input, p premise, known *Basis) (*field, error) {
+	f := &field{Input: in, premise: p}
+	if known != nil {
+		f.roots, f.culprits = known.roots, known.culprits()
 	}
-	full, pool := max(leastCell, f.kept.Size()/mostCells), none
-	for frame, c := range in.Table.Costs {
-		s := slot{cum: enlist(frame, false, c.BaseCum, c.Cum), self: none, cell: none}
-		if c.Flat != c.Cum || c.BaseFlat != c.BaseCum {
-			s.self = enlist(frame, true, c.BaseFlat, c.Flat)
+	f.joinPlaces()
+	f.enlist()
+	if f.needsSurvey() {
+		if err := f.survey(ctx, known); err != nil {
+			return nil, err
 		}
-		if c.Flat != 0 || c.BaseFlat != 0 {
-			flat, cell := f.counted(c.BaseFlat, c.Flat), pool
-			if alone := flat.Size() >= full/2; alone || pool == none || f.cells.whole[pool].Size() >= full {
-				cell, f.cells.whole = len(f.cells.whole), append(f.cells.whole, noise.Tally{})
-				f.cells.squares = append(f.cells.squares, 0)
-				if !alone {
-					pool = cell
-				}
-			}
-			s.cell, f.cells.whole[cell] = int32(cell), f.cells.whole[cell].Plus(flat)
-			f.cells.squares[cell] += flat.Size() * flat.Size()
-		}
-		f.slots[frame] = s
+	} else {
+		f.makeCells(func(frame int) noise.Tally {
+			return f.counted(in.Table.Costs[frame].BaseFlat, in.Table.Costs[frame].Flat)
+		})
 	}
-	if err := f.weigh(ctx); err != nil {
-		return nil, err
-	}
-	f.measureSpread()
 	f.restore()
 	return f, nil
 }
 
-// counted turns values into a tally, as if all samples of a side weighed the same.
-func (f *field) counted(base, changed int64) noise.Tally {
-	return noise.Counted(float64(base)/f.counts[report.Base].Weight, float64(changed)/f.counts[report.New].Weight)
+// enlist makes the suspects, with the tallies that the table gives them.
+func (f *field) enlist() {
+	h := f.Table.Header
+	f.kept = f.counted(h.Base.Kept, h.Kept)
+	// Whatever the scale, a change of the least share needs that share on one side.
+	least := func(kept int64) int64 { return max(1, int64(math.Ceil(leastShare*float64(kept)))) }
+	leastBase, leastNew := least(h.Base.Kept), least(h.Kept)
+	f.slots = make([]slot, len(f.Table.Frames)+1)
+	for frame := range f.slots {
+		f.slots[frame] = slot{none, none, none}
+	}
+	for frame, c := range f.costs {
+		if c.BaseCum < leastBase && c.Cum < leastNew {
+			continue
+		}
+		role := runtimes.Of(f.Table.Frames[frame])
+		f.slots[frame].cum = f.add(suspect{frame: frame, part: through, role: role, whole: f.counted(c.BaseCum, c.Cum)})
+		if c.Flat != c.Cum || c.BaseFlat != c.BaseCum {
+			f.slots[frame].self = f.add(suspect{frame: frame, part: self, role: role, whole: f.counted(c.BaseFlat, c.Flat)})
+		}
+	}
 }
 
-// record returns the tally of the cursor's record, and how many samples it holds.
-func (f *field) record(side int, c *view.Cursor) (t noise.Tally, samples float64) {
-	weight := float64(c.Value) / f.counts[side].Weight
-	samples = weight
-	if f.counts[side].ByRecord != nil {
-		samples = float64(f.counts[side].ByRecord[c.Sample])
-	}
-	t.Square = weight * weight / samples
-	if side == report.Base {
-		t.Base = weight
-	} else {
-		t.New = weight
-	}
-	return t, samples
+func (f *field) add(s suspect) id {
+	f.suspects = append(f.suspects, s)
+	return id(len(f.suspects) - 1)
 }
 
-// weigh corrects the tallies for samples of unequal weight, such as those of a heap.
-func (f *field) weigh(ctx context.Context) error {
-	var suspects, cells [2][]float64
-	err := parallel.Do(len(f.counts), func(side int) error {
-		if f.counts[side].ByRecord == nil {
-			return nil
+// makeCells gives a cell to each frame that has a flat tally.
+func (f *field) makeCells(flatOf func(frame int) noise.Tally) {
+	f.cells.whole, f.cells.squares = nil, nil
+	full, pool := max(leastCell, f.kept.Size()/mostCells), none
+	for frame := range f.Table.Frames {
+		flat, cell := flatOf(frame), pool
+		if flat.Size() == 0 {
+			continue
 		}
-		suspects[side], cells[side] = make([]float64, len(f.suspects)), make([]float64, len(f.cells.whole))
-		r := f.newReader(side)
-		var ids []id
-		_, err := f.Sides.Views[side].ScanInOrder(ctx, func(c *view.Cursor) {
-			for c.Next() {
-				t, _ := f.record(side, c)
-				var cell int32
-				ids, cell = r.appendSuspects(ids[:0], c)
-				cells[side][cell] += t.Square - t.Size()
-				for _, s := range ids {
-					suspects[side][s] += t.Square - t.Size()
-				}
-			}
-		})
-		return err
-	})
-	for side := range suspects {
-		for s, more := range suspects[side] {
-			f.suspects[s].whole.Square += more
+		alone := flat.Size() >= full/2
+		if alone || pool == none || f.cells.whole[pool].Size() >= full {
+			cell = len(f.cells.whole)
+			f.cells.whole, f.cells.squares = append(f.cells.whole, noise.Tally{}), append(f.cells.squares, 0)
 		}
-		for cell, more := range cells[side] {
-			f.cells.whole[cell].Square += more
-			f.kept.Square += more
+		if !alone {
+			pool = cell
 		}
+		f.slots[frame].cell = int32(cell)
+		f.cells.whole[cell] = f.cells.whole[cell].Plus(flat)
+		f.cells.squares[cell] += flat.Size() * flat.Size()
 	}
-	return err
 }
 
 // restore gives back all samples that causes have taken.
@@ -160,21 +149,34 @@ func (f *field) restore() {
 		f.suspects[i].left = f.suspects[i].whole
 	}
 	f.cells.left = append(f.cells.left[:0], f.cells.whole...)
-	f.taken = [2][]bool{}
+	for side, runs := range f.Runs {
+		f.taken[side] = make([][]bool, len(runs))
+	}
 }
 
 // take removes samples from all further tests.
 func (f *field) take(members []member) {
 	for _, m := range members {
-		if f.taken[m.side] == nil {
-			f.taken[m.side] = make([]bool, len(f.Sides.Views[m.side].Values))
+		taken := f.taken[m.side]
+		if taken[m.run] == nil {
+			taken[m.run] = make([]bool, len(f.Runs[m.side][m.run].View.Values))
 		}
-		f.taken[m.side][m.sample] = true
-		f.cells.left[m.cell] = f.cells.left[m.cell].Minus(m.Tally)
+		taken[m.run][m.record] = true
+		if cell := f.slots[m.leaf].cell; cell != none {
+			f.cells.left[cell] = f.cells.left[cell].Minus(m.Tally)
+		}
 		for _, s := range m.suspects {
 			f.suspects[s].left = f.suspects[s].left.Minus(m.Tally)
 		}
 	}
+}
+
+// left returns the samples that no cause has taken.
+func (f *field) left() (t noise.Tally) {
+	for _, c := range f.cells.left {
+		t = t.Plus(c)
+	}
+	return t
 }
 
 // cellsLeft returns what is left of the cells, for fitting the noise.
@@ -197,3 +199,16 @@ func (f *field) distinct(keep func(suspect) bool) (tallies []noise.Tally) {
 	}
 	return tallies
 }
+
+func (f *field) frameOf(s id) model.Frame { return f.Table.Frames[f.suspects[s].frame] }
+
+// on returns one side of a tally.
+func on(side int, t noise.Tally) float64 {
+	if side == report.Base {
+		return t.Base
+	}
+	return t.New
+}
+
+// samplesIn returns how many samples of equal weight a tally is worth.
+func samplesIn(t noise.Tally) float64 { return t.Size() / t.Weight() }

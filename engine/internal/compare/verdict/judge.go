@@ -1,54 +1,139 @@
 package verdict
 
 import (
+	"slices"
+
 	"proflens/engine/internal/compare/noise"
+	"proflens/engine/internal/compare/runtimes"
 	"proflens/engine/internal/report"
 	"proflens/model"
 )
 
-// A trait is what makes one function noisier than its counts suggest.
+// A trait is what the table's figures do not tell of one function.
 type trait struct {
-	weight float64
-	spread noise.Spread
+	// weight is that of its typical sample, and factor what its root multiplies the new side by.
+	weight, factor float64
+	spread         noise.Spread
+	interrupt      bool
+	// moved is set for a function whose cost moved, and besideMove for one whose
+	// call paths may differ between the sides because of that.
+	moved, besideMove bool
 }
 
-func (f *field) traits() map[string]trait {
+var plain = trait{weight: 1, factor: 1}
+
+func (f *field) traits(r reading) map[string]trait {
 	all := map[string]trait{}
-	for _, s := range f.suspects {
-		if t := (trait{s.whole.Weight(), s.spread}); !s.self && t != (trait{weight: 1}) {
-			all[f.Table.Frames[s.frame].Function] = t
+	homes := f.homes()
+	for i, s := range f.suspects {
+		if s.part != through {
+			continue
+		}
+		t := trait{weight: s.whole.Weight(), factor: 1, spread: s.spread, interrupt: s.role == runtimes.Interrupt, besideMove: f.beneath[id(i)]}
+		if homes[i] != none {
+			t.factor = f.factors[homes[i]]
+		}
+		if t != plain {
+			all[f.frameOf(id(i)).Function] = t
+		}
+	}
+	for frame, marks := range f.marks(r, false) {
+		if marks.cum == model.Moved {
+			all[f.Table.Frames[frame].Function] = trait{weight: 1, factor: 1, moved: true}
 		}
 	}
 	return all
 }
 
-// Judge returns the test for the nodes of a call tree with the given header, or
-// nil when nothing can be tested. It reads no samples.
+// Judge returns the test for the nodes of a call tree, or the calls of a function,
+// with the given header. It is nil when nothing can be tested. It reads no samples.
 func (b *Basis) Judge(h model.Header) func(function string, base, changed int64) model.Change {
 	if b.outcome == model.NotTested {
 		return nil
 	}
-	// With all samples in view, the graph must not contradict a quiet verdict.
-	if b.obstacle != "" || len(b.Whole.Findings) == 0 && h.Kept == h.Total && h.Base.Kept == h.Base.Total {
+	if b.obstacle != "" {
 		return func(string, int64, int64) model.Change { return model.WithinNoise }
 	}
-	counted := func(base, changed int64) noise.Tally {
-		return noise.Counted(float64(base)/b.counts[report.Base].Weight, float64(changed)/b.counts[report.New].Weight)
-	}
-	t := newTest(b.model, b.tests, counted(h.Base.Kept, h.Kept))
+	// With all samples in view, the graph must not contradict a quiet verdict.
+	quiet := len(b.Whole.Findings) == 0 && h.Kept == h.Total && h.Base.Kept == h.Base.Total
+	t := b.newTest(b.model, b.tests, b.counted(h.Base.Kept, h.Kept))
 	found := b.culprits()
 	return func(function string, base, changed int64) model.Change {
-		x := counted(base, changed)
 		own, ok := b.traits[function]
-		if ok {
-			x.Square *= own.weight
+		if !ok {
+			own = plain
 		}
+		x := b.counted(base, changed)
+		x.New *= own.factor
+		x.Square = x.Size() * own.weight
+		direction, isCulprit := found[function]
 		// A culprit may be spread over many paths. It is known to have changed, so
 		// each path needs only the evidence of a single test.
 		const singleTest = 3.84
-		if direction, ok := found[function]; ok && direction == t.direction(x) && t.Score(x) > singleTest {
+		switch {
+		case own.moved, own.besideMove && (base == 0 || changed == 0) && !isCulprit:
+			return model.Moved
+		case quiet || own.interrupt:
+			return model.WithinNoise
+		case isCulprit && direction == t.direction(x) && t.Score(x) > singleTest:
+			return direction
+		case isCulprit && b.work != 0 && b.Whole.Total.Change == direction && x.Deviance(b.even()) > singleTest*t.Clumping() &&
+			(x.Growth(b.even()) > 0) == (direction == model.Regressed):
 			return direction
 		}
 		return t.change(x, own.spread)
+	}
+}
+
+// A Row is one of the parts that a table splits the cost into, such as a tag's value.
+type Row struct {
+	Base, New int64
+	// Runs holds the row's cost in each run, for a side that has several.
+	Runs [2][]int64
+	// Change is where the outcome goes.
+	Change *model.Change
+}
+
+// JudgeRows tests the rows of one split against the scale. Work wanders between
+// threads more than between functions, so rows that differ more are held to that.
+func (b *Basis) JudgeRows(h model.Header, rows []Row) {
+	if b.obstacle != "" {
+		return
+	}
+	tallies := make([]noise.Tally, len(rows))
+	var tested []noise.Tally
+	var cells []noise.Cell
+	for i, row := range rows {
+		tallies[i] = b.counted(row.Base, row.New)
+		tallies[i].Square *= b.typical
+		if samplesIn(tallies[i]) >= enoughSamples {
+			tested, cells = append(tested, tallies[i]), append(cells, noise.Cell{Tally: tallies[i], Functions: 1})
+		}
+	}
+	m := b.model
+	if !b.exact {
+		m = m.Widened(cells)
+	}
+	t := b.newTest(m, tested, b.counted(h.Base.Kept, h.Kept))
+	var shares [2][]float64
+	for side := range shares {
+		shares[side] = make([]float64, b.runs[side])
+		for _, row := range rows {
+			for run, cost := range row.Runs[side] {
+				shares[side][run] += float64(cost)
+			}
+		}
+		normalized(shares[side])
+	}
+	for i, row := range rows {
+		var spread noise.Spread
+		for _, side := range []int{report.New, report.Base} {
+			var samples []float64
+			for cost := range slices.Values(row.Runs[side]) {
+				samples = append(samples, float64(cost)/b.weight[side])
+			}
+			spread = spread.With(samples, shares[side], b.typical)
+		}
+		*row.Change = t.change(tallies[i], spread)
 	}
 }

@@ -1,34 +1,6 @@
 package verdict
 
-import (
-	"context"
-
-	"proflens/engine/internal/compare/noise"
-	"proflens/engine/internal/query/frames"
-	"proflens/engine/internal/query/view"
-	"proflens/engine/internal/report"
-)
-
-// A Run holds the costs of one file of a side that has several, by position in the joined table.
-type Run view.Costs
-
-// ReadRun adds up one file's view.
-func ReadRun(ctx context.Context, v *view.View, table *report.Joined) (Run, error) {
-	costs, _, err := v.Costs(ctx)
-	if err != nil {
-		return Run{}, err
-	}
-	run := Run{make([]int64, len(table.Frames)), make([]int64, len(table.Frames))}
-	for frame, cum := range costs.Cum {
-		if cum == 0 {
-			continue
-		}
-		if at, ok := frames.Find(table.Frames, v.Frames[frame].Name); ok {
-			run.Flat[at], run.Cum[at] = costs.Flat[frame], cum
-		}
-	}
-	return run, nil
-}
+import "proflens/engine/internal/compare/noise"
 
 // measureSpread gives each suspect the spread of its cost between the runs of each side.
 func (f *field) measureSpread() {
@@ -36,29 +8,23 @@ func (f *field) measureSpread() {
 		if len(runs) < 2 {
 			continue
 		}
-		shares := f.shares(side)
-		for i := range f.suspects {
-			s := &f.suspects[i]
-			total := s.whole.New
-			if side == report.Base {
-				total = s.whole.Base
-			}
-			if total == 0 {
+		bySuspect := make([]float64, len(f.suspects)*len(runs))
+		for _, m := range f.records {
+			if int(m.side) != side {
 				continue
 			}
-			s.spread.Freedom--
-			for r, run := range runs {
-				value := run.Cum[s.frame]
-				if s.self {
-					value = run.Flat[s.frame]
-				}
-				if expected := shares[r] * total; expected > 0 {
-					off := float64(value)/f.counts[side].Weight - expected
-					s.spread.ChiSquare += off * off / expected / s.whole.Weight()
-					s.spread.Freedom++
-				}
+			for _, s := range m.suspects {
+				bySuspect[int(s)*len(runs)+int(m.run)] += m.Size()
 			}
-			s.spread.Freedom = max(0, s.spread.Freedom)
+		}
+		overall, byRoot, homes := f.shares(side), f.rootShares(side), f.homes()
+		for i := range f.suspects {
+			shares := overall
+			if root := homes[i]; root != none {
+				shares = byRoot[root]
+			}
+			s := &f.suspects[i]
+			s.spread = s.spread.With(bySuspect[i*len(runs):][:len(runs)], shares, s.whole.Weight())
 		}
 	}
 }
@@ -66,32 +32,44 @@ func (f *field) measureSpread() {
 // shares returns how much of a side each run is. Like the scale, that is a
 // median, so that one erratic function does not make all others look erratic.
 func (f *field) shares(side int) []float64 {
-	runs := f.Runs[side]
-	cells, totals := make([][]noise.Tally, len(runs)), make([]float64, len(runs))
-	all, total := make([]float64, len(f.cells.whole)), 0.0
-	for r, run := range runs {
-		cells[r] = make([]noise.Tally, len(all))
-		for frame, flat := range run.Flat {
-			if cell := f.slots[frame].cell; cell != none {
-				samples := float64(flat) / f.counts[side].Weight
-				cells[r][cell].New += samples
-				all[cell], totals[r], total = all[cell]+samples, totals[r]+samples, total+samples
-			}
+	runs := len(f.Runs[side])
+	shares := make([]float64, runs)
+	if f.snapshot {
+		for r := range shares {
+			shares[r] = 1
 		}
+		return normalized(shares)
 	}
-	shares, sum := make([]float64, len(runs)), 0.0
-	for r := range runs {
-		for cell, c := range cells[r] {
-			cells[r][cell] = noise.Counted(all[cell], c.New)
+	cells, totals := make([][]noise.Tally, runs), make([]float64, runs)
+	for r := range cells {
+		cells[r] = make([]noise.Tally, len(f.cells.whole))
+	}
+	for _, m := range f.records {
+		if cell := f.slots[m.leaf].cell; int(m.side) == side && cell != none {
+			cells[m.run][cell].New += m.Size()
+			totals[m.run] += m.Size()
 		}
-		shares[r] = noise.MedianRatio(cells[r])
-		if totals[r] < leastCell*float64(len(all))/2 {
-			shares[r] = totals[r] / max(1, total) // a short run's median is too coarse
-		}
-		sum += shares[r]
 	}
 	for r := range shares {
-		shares[r] /= max(sum, 1e-9)
+		for cell, c := range cells[r] {
+			cells[r][cell] = noise.Counted(on(side, f.cells.whole[cell]), c.New)
+		}
+		shares[r] = noise.MedianRatio(cells[r])
+		if totals[r] < leastCell*float64(len(f.cells.whole))/2 {
+			shares[r] = totals[r] / max(1, on(side, f.kept)) // a short run's median is too coarse
+		}
 	}
-	return shares
+	return normalized(shares)
+}
+
+// normalized scales figures in place, so that they add up to 1.
+func normalized(figures []float64) []float64 {
+	sum := 0.0
+	for _, x := range figures {
+		sum += x
+	}
+	for i := range figures {
+		figures[i] /= max(sum, 1e-9)
+	}
+	return figures
 }

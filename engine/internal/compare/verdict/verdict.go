@@ -1,25 +1,35 @@
-// Package verdict says whether two sides differ beyond noise, and names the
-// frames where the changes enter the call tree. docs/verdict.md has the method.
 package verdict
 
 import (
 	"cmp"
 	"context"
-	"math"
 	"slices"
+	"time"
 
 	"proflens/engine/internal/compare/noise"
 	"proflens/engine/internal/compare/sampling"
+	"proflens/engine/internal/query/frames"
+	"proflens/engine/internal/query/view"
 	"proflens/engine/internal/report"
+	"proflens/internal/units"
 	"proflens/model"
 )
 
 // Input is a comparison under one query.
 type Input struct {
-	Sides report.Sides
 	Table *report.Joined
-	// Runs are the files of each side that has several.
+	// Runs are the files of each side. A single one is the view that the table was made from.
 	Runs [2][]Run
+	Work model.Work
+}
+
+// A Run is one file of a side.
+type Run struct {
+	View   *view.View
+	Counts sampling.Counts
+	// Kept is the cost that passes the filters, and Duration is 0 where it was not recorded.
+	Kept     int64
+	Duration time.Duration
 }
 
 // A Basis is the scale and the noise of two whole profiles. They hold under
@@ -28,100 +38,127 @@ type Basis struct {
 	// Whole is the result without filters.
 	Whole Result
 
+	premise
 	// obstacle says why nothing can be tested, and outcome what to make of that.
 	obstacle string
 	outcome  model.Outcome
-	scale    float64
-	counts   [2]sampling.Counts
-	runs     [2]int
+	scaling  model.Scaling
 	model    noise.Model
 	tests    []noise.Tally
+	roots    roots
 	traits   map[string]trait // by function
+	// typical is the weight of a typical sample, as in noise.Tally.
+	typical float64
 }
 
 // A Result is the verdict under one query.
 type Result struct {
 	model.Verdict
-	// changes holds the frames that stand out, by position in the joined table.
-	changes map[int]changes
+	// marks holds the frames that stand out, by position in the joined table. It is nil if none was tested.
+	marks map[int]changes
 }
-
-type changes struct{ flat, cum model.Change }
 
 // Mark sets the changes of the row of the frame at a position in the joined table.
 func (r Result) Mark(position int, row *model.DiffRow) {
-	if r.Outcome != model.NotTested {
-		c := r.changes[position]
+	if r.marks != nil {
+		c := r.marks[position]
 		row.FlatChange, row.CumChange = cmp.Or(c.flat, model.WithinNoise), cmp.Or(c.cum, model.WithinNoise)
 	}
 }
 
-// Calibrate examines a comparison of functions without filters.
+// Calibrate examines a comparison of functions without filters. The counts are those of whole sides.
 func Calibrate(ctx context.Context, in Input, counts [2]sampling.Counts) (*Basis, error) {
-	b := &Basis{counts: counts, scale: 1, runs: [2]int{max(1, len(in.Runs[0])), max(1, len(in.Runs[1]))}}
+	b := &Basis{premise: newPremise(in, counts)}
 	b.outcome, b.obstacle = obstacle(in.Table.Header, counts)
 	if b.obstacle != "" {
-		if b.outcome == model.NotTested {
-			b.scale = roughScale(in.Table)
+		scale := b.evenScale()
+		if b.outcome == model.NotTested && !b.snapshot {
+			scale = cmp.Or(roughScale(in.Table), scale)
 		}
-		b.Whole = b.untested(in.Table)
+		// Without a test, only the clock can show that the runs differ in length.
+		b.scaling = b.scalingAt(scale, b.length != 0 && near(scale, b.runRatio()*b.length))
+		b.Whole = b.untested(in)
 		return b, nil
 	}
-	f, err := newField(ctx, in, counts)
+	f, err := newField(ctx, in, b.premise, nil)
 	if err != nil {
 		return nil, err
 	}
-	b.tests, b.traits = f.tests(), f.traits()
-	if counts[report.Base].Snapshot {
-		f.anchor()
-	}
+	b.tests, b.roots, b.typical = f.tests(), f.roots, f.kept.Weight()
 	r, err := f.interpret(ctx)
 	if err != nil {
 		return nil, err
 	}
-	b.model, b.scale = r.Model, f.scale(r.Ratio)
+	b.model, b.traits = r.Model, f.traits(r)
+	b.scaling = b.scalingAt(b.scale(r.Ratio), f.differsInLength(r.Model))
 	b.Whole = b.result(f, r)
-	if len(r.causes) == 0 && !f.nearEqual(r.Ratio) {
+	if len(b.Whole.Findings) == 0 && !near(r.Ratio, f.even()) && b.work == 0 {
 		b.Whole.doubtScale(in.Table)
 	}
 	return b, nil
 }
 
+// Scaling says how the sides are shown under any query of the same sample type.
+func (b *Basis) Scaling() model.Scaling { return b.scaling }
+
+// scalingAt decides how the sides are shown, given the scale of unchanged code.
+func (p premise) scalingAt(scale float64, differsInLength bool) model.Scaling {
+	s := model.Scaling{Factor: p.evenScale(), Unchanged: scale, Snapshot: p.snapshot}
+	switch {
+	case p.snapshot:
+		s.Reason = "these are snapshots"
+	case p.work == 1:
+		s.Reason = "the sides did the same work"
+	case p.work != 0:
+		s.Reason = "the sides did different amounts of work"
+	case p.hasEqualLengths():
+		s.Reason = "the runs are equally long"
+	case differsInLength && !near(scale, s.Factor):
+		s.Factor, s.Reason = scale, "the runs differ in length"
+	default:
+		s.Reason = "the runs do not clearly differ in length"
+	}
+	s.Scaled = s.Factor != 1
+	if s.Scaled && s.Factor == p.runRatio() {
+		s.Reason = "the sides have different numbers of runs"
+	}
+	return s
+}
+
 // Examine returns the verdict under any query of the same sample type.
 func (b *Basis) Examine(ctx context.Context, in Input) (Result, error) {
 	if b.obstacle != "" {
-		return b.untested(in.Table), nil
+		return b.untested(in), nil
 	}
 	if h := in.Table.Header; h.Kept == 0 && h.Base.Kept == 0 {
-		return Result{Verdict: model.Verdict{
-			Outcome: model.TooFewSamples, Sentence: "Too few samples: none passes the filters",
-			Context: b.totals(h), Scale: b.scale, Detectable: 1,
-		}}, nil
+		v := b.newVerdict(model.TooFewSamples, total{})
+		v.Sentence, v.Context = "Too few samples: none passes the filters", b.totals(h)
+		return Result{Verdict: v}, nil
 	}
-	f, err := newField(ctx, in, b.counts)
+	f, err := newField(ctx, in, b.premise, b)
 	if err != nil {
 		return Result{}, err
 	}
-	f.culprits = b.culprits()
-	t := newTest(b.model, f.tests(), f.kept)
+	t := f.newTest(b.model, f.tests(), f.kept)
 	causes, err := f.causes(ctx, t)
 	return b.result(f, reading{t, causes}), err
+}
+
+func (b *Basis) newVerdict(outcome model.Outcome, t total) model.Verdict {
+	return model.Verdict{Outcome: outcome, Scale: b.scaling.Unchanged, Scaling: b.scaling, Total: t.TotalChange, Detectable: 1}
 }
 
 func (b *Basis) culprits() map[string]model.Change {
 	found := map[string]model.Change{}
 	for _, f := range slices.Backward(b.Whole.Findings) {
-		found[f.Function] = f.Direction
+		if f.Kind != model.WholeProgram {
+			found[f.Function] = f.Direction
+		}
 	}
 	return found
 }
 
-// scale turns a ratio of samples into one of values.
-func (f *field) scale(ratio float64) float64 {
-	return ratio * f.counts[report.New].Weight / f.counts[report.Base].Weight
-}
-
-// roughScale is the median ratio of values that cannot be turned into counts.
+// roughScale is the median ratio of values that cannot be turned into counts, or 0.
 func roughScale(table *report.Joined) float64 {
 	const enough = 3
 	var cells []noise.Tally
@@ -133,84 +170,53 @@ func roughScale(table *report.Joined) float64 {
 		}
 	}
 	if len(cells) < enough {
-		return 1
+		return 0
 	}
 	return noise.MedianRatio(cells)
 }
 
-// coarsest is the largest share of what is in view that may go unseen under "no change".
-const coarsest = 0.05
-
 func (b *Basis) result(f *field, r reading) Result {
 	h := f.Table.Header
-	r.causes = f.withoutMoves(r.test, r.causes)
-	ofBase := b.counts[report.Base].Weight / float64(h.Base.Total)
-	detectable := r.detectable(f.kept)
-	out := Result{Verdict: model.Verdict{Scale: b.scale, Detectable: detectable * ofBase, Findings: f.findings(r, ofBase)}}
+	t := b.testTotal(f.Input, max(1, samplesIn(f.kept)/2))
+	v := b.newVerdict(model.TooFewSamples, t)
+	v.Detectable, v.Moves = f.ofBase(r.detectable(f.kept)), f.movedCosts(r)
+	v.Findings = inOrder(f.chargeTotal(r, t, f.findings(r)))
 	same := !slices.ContainsFunc(f.Table.Costs, func(c model.Cost) bool { return c.Flat != c.BaseFlat || c.Cum != c.BaseCum })
 	switch {
-	case len(out.Findings) > 0:
-		out.Outcome, out.changes = model.Changed, f.changes(r)
-	case same || detectable <= coarsest*max(f.kept.Base, f.kept.New/r.Ratio):
-		out.Outcome = model.NoChange
+	case len(v.Findings) > 0:
+		v.Outcome = model.Changed
+	case same || r.isFine(f.kept):
+		v.Outcome = model.NoChange
+	case !b.snapshot:
+		v.RecordLonger = r.recordLonger(f.kept)
+	}
+	v.Sentence, v.Context, v.Advice = b.sentence(v, h), b.context(v, h), b.advice(v)
+	marks := f.marks(r, len(v.Findings) > 0)
+	for _, x := range v.Findings {
+		if at, ok := frames.Find(f.Table.Frames, x.Name); ok && marks[int(at)] == (changes{}) && (x.Share > 0) == (float64(x.New) > float64(x.Base)*b.scaling.Factor) {
+			marks[int(at)] = changes{cum: x.Direction}
+		}
+	}
+	return Result{v, marks}
+}
+
+// untested is the result where no function can be tested. Runs can still test the total.
+func (b *Basis) untested(in Input) Result {
+	h, t := in.Table.Header, b.testTotal(in, 0)
+	v := b.newVerdict(b.outcome, t)
+	v.Sentence, v.Context = b.obstacle, b.totals(h)
+	switch {
+	case b.work != 0 && (t.Change == model.Regressed || t.Change == model.Improved):
+		v.Outcome, v.Findings = model.Changed, []model.Finding{everything(h, t, t.Share*units.Share(h.Base.Kept, h.Base.Total))}
+		v.Sentence, v.Context = b.sentence(v, h), v.Context+" "+b.obstacle+"."
+	case b.outcome == model.NotTested:
+		v.Sentence += largestDifference(in.Table)
+		v.Context += " Rows are ranked by size, and any of them may be noise."
 	default:
-		out.Outcome = model.TooFewSamples
-	}
-	out.Sentence, out.Context = b.sentence(out.Verdict, h, f.kept), b.context(out.Verdict, h)
-	return out
-}
-
-// findings joins the causes that have one frame and one direction, largest first.
-func (f *field) findings(r reading, ofBase float64) (all []model.Finding) {
-	var margins []float64
-	for _, c := range r.causes {
-		s := f.suspects[c.suspect]
-		frame, cost, direction := f.Table.Frames[s.frame], f.Table.Costs[s.frame], r.direction(c.Tally)
-		at := slices.IndexFunc(all, func(x model.Finding) bool { return x.Name == frame.Name && x.Direction == direction })
-		if at < 0 {
-			at, margins = len(all), append(margins, 0)
-			all = append(all, model.Finding{Frame: frame, Kind: model.OwnCode, Direction: direction, Base: cost.BaseCum, New: cost.Cum})
+		if t.Moved {
+			v.Sentence += ". The total went " + fromTo(h.Base.Kept, h.Kept, h)
 		}
-		var samples [2]float64
-		for _, m := range c.members {
-			samples[m.side] += m.samples
-		}
-		x := &all[at]
-		x.BaseSamples += int64(math.Round(samples[report.Base]))
-		x.NewSamples += int64(math.Round(samples[report.New]))
-		x.Share += c.Growth(r.Ratio) * ofBase
-		margins[at] = math.Hypot(margins[at], r.Margin(c.Tally, s.spread)*ofBase)
-		x.Low, x.High = x.Share-margins[at], x.Share+margins[at]
+		return Result{v, map[int]changes{}}
 	}
-	slices.SortStableFunc(all, func(a, b model.Finding) int { return cmp.Compare(math.Abs(b.Share), math.Abs(a.Share)) })
-	return all
-}
-
-// changes tests every frame by itself, so a culprit's wrappers and leaves stand out too.
-func (f *field) changes(r reading) map[int]changes {
-	all := map[int]changes{}
-	set := func(s id, change model.Change) {
-		frame := f.suspects[s].frame
-		c, cost := all[frame], f.Table.Costs[frame]
-		if f.suspects[s].self {
-			c.flat = change
-		} else {
-			c.cum = change
-			if cost.Flat == cost.Cum && cost.BaseFlat == cost.BaseCum {
-				c.flat = change
-			}
-		}
-		all[frame] = c
-	}
-	for i, s := range f.suspects {
-		if r.standsOut(s.whole, s.spread) {
-			set(id(i), r.direction(s.whole))
-		}
-	}
-	for _, c := range r.causes {
-		if direction := r.direction(c.Tally); direction == r.direction(f.suspects[c.suspect].whole) {
-			set(c.suspect, direction)
-		}
-	}
-	return all
+	return Result{Verdict: v}
 }

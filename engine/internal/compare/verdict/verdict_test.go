@@ -76,11 +76,11 @@ func TestOutcomesWithoutAFinding(t *testing.T) {
 		scale         float64
 		sentence      string
 	}{
-		{"a slower machine", times(stacks(before), 10), times(stacks(before), 13), model.NoChange, 1.3, "No change beyond noise"},
+		{"a slower machine", times(stacks(before), 10), times(stacks(before), 13), model.NoChange, 1.3, "The total rose by 30%. No function stands out"},
 		{"a profile against itself", stacks("a 3\nb 4"), stacks("a 3\nb 4"), model.NoChange, 1, "No change beyond noise"},
-		{"short runs", times(stacks(before), 0.02), times(stacks(after), 0.02), model.TooFewSamples, 1.06, "Too few samples: changes under about"},
+		{"short runs", times(stacks(before), 0.02), times(stacks(after), 0.02), model.TooFewSamples, 1.06, "The total rose by 6%. Too few samples: changes under about"},
 		{"one function", stacks("main;a 10000\nmain;b 3"), stacks("main;a 30000\nmain;b 5"), model.TooFewSamples, 3,
-			"Too few samples outside a to tell its change, 10,000 → 30,000, from a run of another length"},
+			"The total rose by 200%. Too few samples outside a to tell its change, 10,000 → 30,000, from a run of another length"},
 		{"an empty side", stacks(""), stacks(before), model.TooFewSamples, 1, "Too few samples: the base side is empty"},
 		{"two empty sides", stacks(""), stacks(""), model.TooFewSamples, 1, "Too few samples: both sides are empty"},
 		{"negative values", stacks(before), stacks(after + "\nmain;freed -5"), model.NotTested, 1, "Not tested: samples on the new side has negative values"},
@@ -135,7 +135,7 @@ func TestQueriesKeepTheScale(t *testing.T) {
 		{only(model.Focus, "hash"), "+check"},
 		{only(model.Focus, "absent"), ""},
 		{only(model.Ignore, "check"), ""},
-		{only(model.Hide, "check"), "+hash"},
+		{only(model.Hide, "check"), "+main"},
 		{only(model.TagFocus, "thread=io"), "+check"},
 		{model.Query{TagRoots: []string{"threadpool"}}, "+check"},
 		{model.Query{TagLeaves: []string{"threadpool"}}, "+check"},

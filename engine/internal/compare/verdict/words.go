@@ -5,7 +5,6 @@ import (
 	"math"
 	"strings"
 
-	"proflens/engine/internal/compare/noise"
 	"proflens/engine/internal/compare/sampling"
 	"proflens/engine/internal/report"
 	"proflens/internal/units"
@@ -35,23 +34,18 @@ func obstacle(h model.Header, counts [2]sampling.Counts) (model.Outcome, string)
 	return "", ""
 }
 
-func (b *Basis) untested(table *report.Joined) Result {
-	v := model.Verdict{Outcome: b.outcome, Sentence: b.obstacle, Context: b.totals(table.Header), Scale: b.scale, Detectable: 1}
-	if b.outcome != model.NotTested {
-		return Result{Verdict: v}
-	}
+func largestDifference(table *report.Joined) string {
 	largest, size := 0, 0.0
 	for frame, c := range table.Costs {
 		if change := math.Abs(float64(c.Flat) - float64(c.BaseFlat)); change > size {
 			largest, size = frame, change
 		}
 	}
-	v.Context += " Rows are ranked by size, and any of them may be noise."
-	if size > 0 {
-		c := table.Costs[largest]
-		v.Sentence += fmt.Sprintf(". The largest difference is in %s: %s", table.Frames[largest].Name, fromTo(c.BaseFlat, c.Flat, table.Header))
+	if size == 0 {
+		return ""
 	}
-	return Result{Verdict: v}
+	c := table.Costs[largest]
+	return fmt.Sprintf(". The largest difference is in %s: %s", table.Frames[largest].Name, fromTo(c.BaseFlat, c.Flat, table.Header))
 }
 
 // doubtScale withdraws a quiet verdict whose scale is only that of one function.
@@ -59,9 +53,9 @@ func (r *Result) doubtScale(table *report.Joined) {
 	h := table.Header
 	for frame, c := range table.Costs {
 		if max(units.Share(c.Flat, h.Total), units.Share(c.BaseFlat, h.Base.Total)) >= dominant {
-			r.Outcome = model.TooFewSamples
-			r.Sentence = fmt.Sprintf("Too few samples outside %s to tell its change, %s, from a run of another length",
-				table.Frames[frame].Name, fromTo(c.BaseFlat, c.Flat, h))
+			r.Outcome, r.RecordLonger, r.Advice = model.TooFewSamples, 0, workHint
+			r.Sentence = fmt.Sprintf("%s. Too few samples outside %s to tell its change, %s, from a run of another length",
+				totalMoved(r.Verdict, h), table.Frames[frame].Name, fromTo(c.BaseFlat, c.Flat, h))
 		}
 	}
 }
@@ -78,36 +72,106 @@ func about(share float64) string {
 	return fmt.Sprintf("%.0f%%", 100*share)
 }
 
-func (b *Basis) sentence(v model.Verdict, h model.Header, kept noise.Tally) string {
-	switch v.Outcome {
-	case model.NoChange:
-		return "No change beyond noise"
-	case model.TooFewSamples:
-		// With this many samples on each side, counting is not what hides a change.
-		const plenty = 3000
-		cause := "Too few samples"
-		if min(kept.Base, kept.New)/kept.Weight()/b.model.Clumping() > plenty {
-			cause = "Too few samples for runs that differ this much"
-		}
-		if v.Detectable >= float64(h.Base.Kept)/float64(h.Base.Total) {
-			return cause + ": hardly any change could be seen"
-		}
-		return fmt.Sprintf("%s: changes under about %s of the total cannot be seen", cause, about(v.Detectable))
+// totalMoved says how the total changed.
+func totalMoved(v model.Verdict, h model.Header) string {
+	subject, verb := "The total", "rose"
+	if h.Kept != h.Total || h.Base.Kept != h.Base.Total {
+		subject = "What is in view"
 	}
+	if h.Base.Kept == 0 {
+		return subject + " rose from nothing"
+	}
+	if v.Total.Share < 0 {
+		verb = "fell"
+	}
+	text := fmt.Sprintf("%s %s by %s", subject, verb, about(math.Abs(v.Total.Share)))
+	if v.Total.Change == model.WithinNoise {
+		text += ", which may be noise"
+	}
+	return text
+}
+
+func (b *Basis) sentence(v model.Verdict, h model.Header) string {
+	if v.Outcome == model.Changed {
+		return b.firstFinding(v, h)
+	}
+	text := b.nothingFound(v, h)
+	if v.Total.Moved {
+		text = totalMoved(v, h) + ". " + text
+	}
+	if len(v.Moves) > 0 {
+		text += fmt.Sprintf(". Cost only moved from %s to %s%s", v.Moves[0].From, v.Moves[0].Name, andMore(len(v.Moves)-1, "move"))
+	}
+	return text
+}
+
+func (b *Basis) nothingFound(v model.Verdict, h model.Header) string {
+	switch {
+	case v.Outcome == model.NoChange && v.Total.Moved:
+		return "No function stands out from the rest"
+	case v.Outcome == model.NoChange:
+		return "No change beyond noise"
+	}
+	cause := "Too few samples"
+	if v.RecordLonger == 0 && !b.snapshot {
+		cause = "Too few samples for runs that differ this much"
+	}
+	if v.Detectable >= units.Share(h.Base.Kept, h.Base.Total) {
+		return cause + ": hardly any change in a function could be seen"
+	}
+	return fmt.Sprintf("%s: changes under about %s of the total cannot be seen", cause, about(v.Detectable))
+}
+
+func (b *Basis) firstFinding(v model.Verdict, h model.Header) string {
 	f := v.Findings[0]
-	text := fmt.Sprintf("%s %s: %s, %s of the base total", f.Name, f.Direction, fromTo(f.Base, f.New, h), about(math.Abs(f.Share)))
-	if math.Abs(b.scale-1) > 0.1 {
+	name := f.Name
+	switch f.Kind {
+	case model.WholeProgram:
+		name = "Everything"
+	case model.SideEffect:
+		name += " (" + f.Activity + ")"
+	}
+	text := fmt.Sprintf("%s %s: %s, %s of the base total", name, f.Direction, fromTo(f.Base, f.New, h), about(math.Abs(f.Share)))
+	measured := (float64(f.New) - float64(f.Base)) / float64(h.Base.Total)
+	if f.Kind == model.WholeProgram && b.evenScale() != 1 || f.Kind != model.WholeProgram && math.Abs(v.Scale-1) > 0.1 && math.Abs(measured/f.Share-1) > 0.1 {
 		text += " after scaling"
-		if math.Abs(float64(f.New)-float64(f.Base)) < math.Abs(f.Share)*float64(h.Base.Total)*min(1, b.scale)/4 {
+		if math.Abs(measured) < math.Abs(f.Share)*min(1, v.Scale)/4 && b.work == 0 && b.runRatio() == 1 {
 			text += "; it may be a fixed cost"
 		}
 	}
-	if more := len(v.Findings) - 1; more == 1 {
-		text += " (and 1 more finding)"
-	} else if more > 1 {
-		text += fmt.Sprintf(" (and %d more findings)", more)
+	return text + andMore(len(v.Findings)-1, "finding")
+}
+
+func andMore(n int, noun string) string {
+	switch n {
+	case 0:
+		return ""
+	case 1:
+		return fmt.Sprintf(" (and 1 more %s)", noun)
 	}
-	return text
+	return fmt.Sprintf(" (and %d more %ss)", n, noun)
+}
+
+const workHint = "If both sides did the same work, say so (--work same), and the total is tested too."
+
+// advice says what would give a firmer verdict.
+func (b *Basis) advice(v model.Verdict) string {
+	var all []string
+	single := min(b.runs[report.Base], b.runs[report.New]) < 3
+	if v.Total.Moved && b.work == 0 && !b.snapshot && (v.Outcome != model.Changed || !near(v.Scale, b.evenScale())) {
+		all = append(all, workHint)
+	}
+	switch {
+	case v.RecordLonger > 0:
+		all = append(all, fmt.Sprintf("Record about %.0f times as long to see a change of %s.", v.RecordLonger, about(coarsest)))
+	case v.Outcome == model.TooFewSamples && b.snapshot:
+		all = append(all, "Take the snapshots further apart, or sample the heap more finely.")
+	case v.Outcome == model.TooFewSamples:
+		all = append(all, "Longer recordings would not help: record on a quieter machine, or under a steadier load.")
+	case single && v.Total.Moved && v.Total.Change == model.WithinNoise:
+		all = append(all, "Give three or more runs a side to test the total against their spread.")
+	}
+	return strings.Join(all, " ")
 }
 
 // totals states the scale beside the change of the total, since a slowdown of
@@ -122,13 +186,23 @@ func (b *Basis) totals(h model.Header) string {
 	if change > 0 {
 		sign = "+"
 	}
-	digits := 2 + max(0, int(-math.Log10(b.scale)))
-	text += fmt.Sprintf(" (%s%s). Unchanged code is %.*f× as large", sign, units.Percent(change), digits, b.scale)
-	each := b.scale * float64(b.runs[report.Base]) / float64(b.runs[report.New])
-	if b.runs[report.Base] != b.runs[report.New] {
+	text += fmt.Sprintf(" (%s%s)", sign, units.Percent(change))
+	if b.snapshot {
+		return text + "."
+	}
+	scale := b.scaling.Unchanged
+	text += fmt.Sprintf(". Unchanged code is %.*f× as large", 2+max(0, int(-math.Log10(scale))), scale)
+	each := scale / b.evenScale()
+	if b.work != 0 && b.work != 1 {
+		text += fmt.Sprintf(", or %.2f× per unit of work", each)
+	} else if b.runRatio() != 1 {
 		text += fmt.Sprintf(", or %.2f× per run", each)
 	}
 	switch {
+	case each > 1.05 && b.work != 0:
+		return text + ": a slower machine or a slowdown of everything."
+	case each < 0.95 && b.work != 0:
+		return text + ": a faster machine or a speed-up of everything."
 	case each > 1.05:
 		return text + ": a longer run, a slower machine or a slowdown of everything."
 	case each < 0.95:
@@ -138,12 +212,15 @@ func (b *Basis) totals(h model.Header) string {
 }
 
 func (b *Basis) context(v model.Verdict, h model.Header) string {
+	if b.exact {
+		return b.totals(h) + " The counts are exact."
+	}
 	var text strings.Builder
 	samples := func(side int, value int64) string {
-		return units.Count(int64(math.Round(float64(value) / b.counts[side].Weight)))
+		return units.Count(int64(math.Round(float64(value) / b.weight[side])))
 	}
 	roughly := ""
-	if b.counts[report.Base].ByRecord != nil || b.counts[report.New].ByRecord != nil {
+	if b.uneven {
 		roughly = "about "
 	}
 	fmt.Fprintf(&text, "%s Tested on %s%s and %s samples", b.totals(h), roughly, samples(report.Base, h.Base.Kept), samples(report.New, h.Kept))
@@ -152,6 +229,9 @@ func (b *Basis) context(v model.Verdict, h model.Header) string {
 	}
 	if v.Outcome != model.TooFewSamples && v.Detectable < 1 {
 		fmt.Fprintf(&text, "; changes under about %s of the total may go unseen", about(v.Detectable))
+	}
+	if b.roots.factors != nil {
+		fmt.Fprintf(&text, ". Each of the %d benchmarks has a scale of its own", len(b.roots.factors))
 	}
 	return text.String() + "."
 }

@@ -1,0 +1,37 @@
+package rename
+
+import (
+	"regexp"
+	"strings"
+)
+
+var address = regexp.MustCompile(`0x[0-9a-f]{6,}`)
+
+// Placeless returns a name without the line, column or address that a profiler
+// wrote into it, as in "(anonymous app.js:12)", "price (app.py:10)" or
+// "LambdaForm$DMH/0x00007f3c.invoke". Other names come back as they are.
+func Placeless(name string) string {
+	if strings.Contains(name, "0x") && !strings.HasPrefix(name, "0x") {
+		name = address.ReplaceAllString(name, "0x")
+	}
+	rest, closed := strings.CutSuffix(name, ")")
+	whole := len(rest)
+	for {
+		bare := strings.TrimRight(rest, "0123456789")
+		before, found := strings.CutSuffix(bare, ":")
+		if !found {
+			before, found = strings.CutSuffix(bare, " line ")
+		}
+		if !found || len(bare) == len(rest) {
+			break
+		}
+		rest = before
+	}
+	switch {
+	case len(rest) == whole:
+		return name
+	case closed:
+		return rest + ")"
+	}
+	return rest
+}

@@ -1,0 +1,117 @@
+// Package runtimes holds all that findings know of languages and their runtimes:
+// which frames a person can change, and which only work for those.
+package runtimes
+
+import (
+	"slices"
+	"strings"
+
+	"proflens/engine/internal/query/names"
+	"proflens/model"
+)
+
+// A Role is what a frame does in a program. The lower it is, the better the frame names a change.
+type Role uint8
+
+// The roles.
+const (
+	// Program is the program's own code, and whatever is not known to be anything else.
+	Program Role = iota
+	// Library is a language's standard library, or the system's.
+	Library
+	// Harness calls a benchmark.
+	Harness
+	// Runtime is a helper that the compiler calls for the program, such as a map lookup.
+	Runtime
+	// Collector, Allocator and Scheduler are work that the program causes but does not hold.
+	Collector
+	Allocator
+	Scheduler
+	// Interrupt lands on whatever was running, and its cost belongs there.
+	Interrupt
+)
+
+// table lists functions by role, and the first match counts. A final * stands for any text.
+var table = []struct {
+	role      Role
+	functions []string
+}{
+	{Interrupt, []string{
+		"runtime.asyncPreempt*", "runtime.sigtramp*", "runtime.sighandler", // Go
+		"__restore_rt", "_sigtramp", "__kernel_rt_sigreturn", // signals
+		"asm_sysvec_*", "asm_common_interrupt", "apic_timer_interrupt", "ret_from_intr", "el0t_64_irq", // Linux
+		"SafepointBlob", "SafepointSynchronize::handle_polling_page_exception", // HotSpot
+	}},
+	{Collector, []string{
+		"runtime.gc*", "runtime._GC", "runtime.GC", "runtime.bgsweep", "runtime.bgscavenge", // Go
+		"gcWriteBarrier", "runtime.wb*", "runtime.bulkBarrier*",
+		"(garbage collector)", "v8::internal::Heap::CollectGarbage*", // V8
+		"ConcurrentGCThread::run", "GCTaskThread::run", "GangWorker::loop", "G1ParScanThreadState::*", "VM_GC_*", // HotSpot
+		"gc_collect_main", "(garbage collection)", // CPython, Ruby
+	}},
+	{Allocator, []string{
+		"runtime.mallocgc*", "runtime.newobject", "runtime.newarray", "runtime.makeslice*", "runtime.growslice", "runtime.makemap*", // Go
+		"malloc", "calloc", "realloc", "free", "cfree", "_int_malloc", "_int_free", "operator new*", "operator delete*", // C and C++
+		"__libc_malloc", "__libc_calloc", "__libc_realloc", "__libc_free", "__GI___libc_malloc", "__GI___libc_free",
+		"tcmalloc::*", "tc_malloc", "tc_new", "tc_free", "je_malloc", "je_free", "mi_malloc", "mi_free",
+		"__rust_alloc*", "__rust_realloc", "__rust_dealloc", "_PyObject_Malloc", "MemAllocator::allocate", // Rust, CPython, HotSpot
+	}},
+	{Scheduler, []string{
+		"runtime.mcall", "runtime.schedule", "runtime.findRunnable", "runtime.park_m", "runtime.gopark*", "runtime.goready*", // Go
+		"runtime.newproc*", "runtime.goexit0", "runtime.wakep", "runtime.sysmon", "runtime.morestack", "runtime.newstack", "runtime._System",
+		"(idle)", "(program)", // V8
+		"__schedule", "try_to_wake_up", // Linux
+	}},
+	{Harness, []string{
+		"testing.(*B).runN", "testing.(*B).RunParallel.func1", // Go
+		"benchmark::internal::BenchmarkInstance::Run", // Google Benchmark
+	}},
+	{Runtime, []string{"runtime.*", "internal/runtime/*", "v8::internal::*", "Builtins_*", "_PyEval_*", "itable stub", "vtable stub"}},
+}
+
+// Of returns a frame's role.
+func Of(frame model.Frame) Role {
+	matches := func(pattern string) bool {
+		prefix, open := strings.CutSuffix(pattern, "*")
+		return frame.Function == pattern || open && strings.HasPrefix(frame.Function, prefix)
+	}
+	for _, row := range table {
+		if slices.ContainsFunc(row.functions, matches) {
+			return row.role
+		}
+	}
+	if names.IsRuntime(frame.Function, frame.File) || names.IsRuntimeBinary(frame.Binary) {
+		return Library
+	}
+	return Program
+}
+
+// Changeable reports whether a person would look at such a frame to change a cost.
+func (r Role) Changeable() bool { return r <= Library }
+
+// Activity names the work of a role that is a side effect of the program, and is empty for the others.
+func (r Role) Activity() string {
+	switch r {
+	case Collector:
+		return "garbage collection"
+	case Allocator:
+		return "allocation"
+	case Scheduler, Interrupt:
+		return "scheduling"
+	}
+	return ""
+}
+
+// Blame returns the position of the frame that answers for what a stack holds,
+// given its roles from the root down: the innermost of the program's own, or
+// else the innermost of a library. It is -1 for a stack of the runtime alone.
+func Blame(stack []Role) int {
+	for _, wanted := range []Role{Program, Library} {
+		for at, role := range slices.Backward(stack) {
+			if role == wanted {
+				return at
+			}
+		}
+	}
+	return -1
+}
