@@ -108,8 +108,15 @@ func (l *Lanes) At(ctx context.Context, lane model.LaneID, at, reach time.Durati
 	return withLanes(ctx, l, func(prepared *timeline.Lanes) (model.Moment, error) { return prepared.At(lane, at, reach) })
 }
 
-// Chart returns a flame chart: the stacks of a lane, best one thread, in order of
-// time. Span is 0 to 1. The root is the lane, and a box's ID is its position in this result.
-func (l *Lanes) Chart(ctx context.Context, lane model.LaneID, viewport model.Viewport) (model.Flame, error) {
-	return withLanes(ctx, l, func(prepared *timeline.Lanes) (model.Flame, error) { return prepared.Chart(ctx, lane, viewport) })
+// Chart returns a flame chart: the stacks of a lane, best one thread, in order of time. The root
+// is the lane, and spans the recording. A Layout has one true stack for each pixel, however brief;
+// Children are the heaviest thousand at most; and the places of a Search are in order of time.
+func (l *Lanes) Chart(ctx context.Context, lane model.LaneID) (*Tree, error) {
+	return withLanes(ctx, l, func(prepared *timeline.Lanes) (*Tree, error) {
+		chart, err := prepared.Chart(ctx, lane)
+		if err != nil {
+			return nil, err
+		}
+		return &Tree{chart}, nil
+	})
 }

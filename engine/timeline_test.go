@@ -126,14 +126,15 @@ func TestTheFlameChartAndTheStackAtATime(t *testing.T) {
 		main;b+in 1  time=20:ms
 		main;a    1  time=30:ms
 		main;a    6  time=80:ms time_span=20:ms`)).Lanes(t.Context(), model.Query{}, ""))
-	flame := must(lanes.Chart(t.Context(), 0, model.Viewport{To: 1, Pixels: 100}))
+	chart := must(lanes.Chart(t.Context(), 0))
+	flame := must(chart.Layout(t.Context(), model.Viewport{To: 1, Pixels: 100}))
 	wantSame(t, "the chart", boxText(flame), "main@0-40 main@80-100 a@0-20 b@20-30 a@30-40 a@80-100 x@0-10 +in@20-30")
 	var costs []string
 	for _, b := range flame.Boxes {
-		costs = append(costs, fmt.Sprint(b.Parent, ":", b.Flat, "/", b.Cum))
+		costs = append(costs, fmt.Sprint(chart.Node(b.Parent).Name, ":", b.Flat, "/", b.Cum))
 	}
-	wantSame(t, "its parents and costs", strings.Join(costs, " "), "0:0/10 0:0/4 0:0/6 1:1/2 1:0/1 1:1/1 2:6/6 3:1/1 4:1/1")
-	wantSame(t, "a coarse part", boxText(must(lanes.Chart(t.Context(), 0, model.Viewport{To: 0.5, Pixels: 3}))), "main@0-40 a@0-20")
+	wantSame(t, "its parents and costs", strings.Join(costs, " "), "(all):0/10 (all):0/4 (all):0/6 main:1/2 main:0/1 main:1/1 main:6/6 a:1/1 b:1/1")
+	wantSame(t, "a coarse part", boxText(must(chart.Layout(t.Context(), model.Viewport{To: 0.5, Pixels: 2}))), "main@0-40 a@0-20 b@20-30 x@0-10 +in@20-30")
 
 	for at, want := range map[time.Duration]string{2: "main a x", 19: "main b in", 33: "main a", 50: "", 95: "main a", 120: ""} {
 		var names []string

@@ -11,7 +11,19 @@ import (
 )
 
 // A Tree is a call tree whose nodes are made as they are asked for.
-type Tree struct{ tree *tree.Tree }
+type Tree struct{ tree nodes }
+
+// nodes are those of a call tree or of a flame chart.
+type nodes interface {
+	Header() model.Header
+	Node(model.NodeID) model.Node
+	Path(model.NodeID) []model.Node
+	Children(context.Context, model.NodeID) ([]model.Node, error)
+	HotPath(context.Context, model.NodeID) ([]model.Node, error)
+	Layout(context.Context, model.Viewport) (model.Flame, error)
+	Search(context.Context, model.Search) (model.Matches, error)
+	Reveal(context.Context, model.Place) (model.Node, error)
+}
 
 // Tree returns the call tree under a query.
 func (a *Analysis) Tree(ctx context.Context, q model.Query, options model.TreeOptions) (*Tree, error) {

@@ -57,6 +57,9 @@ func (f *filterBar) show(q model.Query) {
 		b.Kind, b.After = control.Chip, theme.CancelIcon()
 		f.chips.Objects = append(f.chips.Objects, b)
 	}
+	if q.Time != (model.TimeRange{}) {
+		chip("time "+q.Time.Words(), func(q *model.Query) { q.Time = model.TimeRange{} })
+	}
 	for _, filter := range q.Filters {
 		chip(describeFilter(filter, w.host.TagUnit(filter.Key)), func(q *model.Query) { *q = q.Without(filter) })
 	}

@@ -36,7 +36,7 @@ func (w *Workspace) filterMenu() *fyne.Menu {
 		add(fyne.NewMenuItem(k.label+"…", func() { w.askFilter(k) }))
 	}
 	menu.Items[0].Shortcut = shortcut(fyne.KeyF, fyne.KeyModifierShift)
-	add(fyne.NewMenuItemSeparator(),
+	add(w.timeMenu(), fyne.NewMenuItemSeparator(),
 		w.tagItem("Add a root frame for a tag", func(q *model.Query) *[]string { return &q.TagRoots }),
 		w.tagItem("Add a leaf frame for a tag", func(q *model.Query) *[]string { return &q.TagLeaves }),
 		fyne.NewMenuItemSeparator())

@@ -9,13 +9,16 @@ import (
 	"proflens/model"
 )
 
-// fitted drops what the back end cannot have: a sample type that it lacks, and work without a comparison.
+// fitted drops what the back end cannot have: a sample type that it lacks, work without a comparison, and a range of time.
 func fitted(q model.Query, b Backend) model.Query {
 	if typeIndex(q, b) < 0 {
 		q.SampleType = ""
 	}
 	if !isComparison(b) {
 		q.Work = model.Work{}
+	}
+	if !hasTimes(b) || b.Recording.Compared() {
+		q.Time = model.TimeRange{}
 	}
 	return q
 }

@@ -13,6 +13,7 @@ import (
 	"proflens/views/internal/control"
 	"proflens/views/internal/look"
 	"proflens/views/internal/panel"
+	"proflens/views/internal/strip"
 )
 
 // A Workspace is the content of one window.
@@ -29,6 +30,7 @@ type Workspace struct {
 	toolbar            *toolbar
 	comparison         *comparison
 	filters            *filterBar
+	strip              *strip.Strip
 	tabs               *tabs
 	status             *statusBar
 
@@ -54,8 +56,8 @@ func New(options Options) *Workspace {
 	w := &Workspace{options: options, host: panel.NewHost(options.Loop), scaling: describe.Auto}
 	w.summary = w.host.NewSlot()
 	w.toolbar, w.comparison, w.filters = newToolbar(w), newComparison(w), newFilterBar(w)
-	w.tabs, w.status = newTabs(w), newStatusBar(w)
-	w.desk = control.Column(w.tabs.content, w.toolbar.content, w.comparison.content, w.filters.content, w.tabs.content, w.status.content)
+	w.strip, w.tabs, w.status = newStrip(w), newTabs(w), newStatusBar(w)
+	w.desk = control.Column(w.tabs.content, w.toolbar.content, w.comparison.content, w.filters.content, w.strip.Content(), w.tabs.content, w.status.content)
 	w.desk.Hidden = true
 	w.opening, w.working = newProgress(w, true), newProgress(w, false)
 	w.stage = container.NewStack(w.desk, w.opening.content)
@@ -65,7 +67,7 @@ func New(options Options) *Workspace {
 	w.root = container.NewStack(w.frame, w.host.Tip.Layer)
 
 	w.host.OnChange, w.host.OnJump, w.host.OnActionsChanged = w.update, w.tabs.jump, w.RefreshMenus
-	w.host.OnStatus, w.host.OnBusy = w.status.text.SetText, w.status.setBusy
+	w.host.OnStatus, w.host.OnBusy = w.status.text.SetText, w.setBusy
 	w.host.OnPickSourceFolder, w.host.OnCompare, w.host.OnRowsDrawn = options.PickSourceFolder, options.Compare, w.rowsDrawn
 
 	options.Window.SetPadded(false)
@@ -83,6 +85,7 @@ func (w *Workspace) Welcome() {
 	w.sides = describe.Sides{}
 	w.host.Select("")
 	w.host.Open(Backend{}, model.Query{})
+	w.strip.Update(w.host.State())
 	w.Advise(Notice{})
 	w.options.Window.Canvas().Unfocus()
 	if w.welcome == nil {
@@ -115,6 +118,7 @@ func (w *Workspace) Show(b Backend) {
 // Replace changes the back end and keeps the view. A comparison that begins or ends turns to the panel that suits it.
 func (w *Workspace) Replace(b Backend) {
 	old, q := w.host.Backend(), w.Query()
+	q.Time = w.rangeAfter(b)
 	if swapped(old, b) {
 		q.Work = model.Work{Base: q.Work.New, New: q.Work.Base}
 	}
@@ -147,7 +151,13 @@ func (w *Workspace) show(b Backend, q model.Query) {
 func (w *Workspace) Query() model.Query { return w.host.State().Query }
 
 // SetQuery changes the view, as one step of the history.
-func (w *Workspace) SetQuery(q model.Query) { w.host.SetQuery(fitted(q, w.host.Backend())) }
+func (w *Workspace) SetQuery(q model.Query) {
+	fit := fitted(q, w.host.Backend())
+	w.host.SetQuery(fit)
+	if fit.Time != q.Time {
+		w.Status("The view's range of time, " + q.Time.Words() + ", does not apply to what is open")
+	}
+}
 
 // edit returns an action that changes the query as it is when the action runs.
 func (w *Workspace) edit(change func(*model.Query)) func() {
@@ -185,6 +195,8 @@ func (w *Workspace) update() {
 		}
 		w.toolbar.update(s)
 		w.comparison.update(s)
+		control.Reveal(w.desk, w.strip.Content(), hasTimes(w.host.Backend()))
+		w.strip.Update(s)
 		w.tabs.update(s)
 	}
 	w.RefreshMenus()

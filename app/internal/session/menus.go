@@ -112,8 +112,8 @@ func (s *session) compareMenu(scaling []*fyne.MenuItem) *fyne.Menu {
 		item("Capture again and compare", captured, s.captureAgain, key(fyne.KeyL, fyne.KeyModifierShift)),
 		item("Add runs to the base…", compared, s.chooseRuns(func(p *document.Plan) *[]document.Input { return &p.Base })),
 		item("Add runs to the new side…", compared, s.chooseRuns(func(p *document.Plan) *[]document.Input { return &p.New })),
-		item("Swap the sides", compared, s.swap),
-		item("Close the comparison", compared, s.closeComparison, key(fyne.KeyD, fyne.KeyModifierShift)),
+		item("Swap the sides", compared || s.plan().ComparesTimes(), s.swap),
+		item("Close the comparison", compared || s.plan().ComparesTimes(), s.closeComparison, key(fyne.KeyD, fyne.KeyModifierShift)),
 		fyne.NewMenuItemSeparator())
 	menu.Items = append(menu.Items, scaling...)
 	return menu

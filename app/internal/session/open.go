@@ -9,6 +9,7 @@ import (
 	"proflens/app/internal/prefs"
 	"proflens/app/internal/sample"
 	"proflens/engine"
+	"proflens/model"
 	"proflens/views"
 )
 
@@ -78,12 +79,20 @@ func (s *session) chooseRuns(side func(*document.Plan) *[]document.Input) func()
 
 func (s *session) swap() {
 	plan := s.plan()
+	if plan.ComparesTimes() {
+		s.compareTimes(plan.BaseTime, plan.NewTime)
+		return
+	}
 	plan.Base, plan.New = plan.New, plan.Base
 	s.change(plan)
 }
 
 func (s *session) closeComparison() {
 	plan := s.plan()
+	if plan.ComparesTimes() {
+		s.compareTimes(model.TimeRange{}, model.TimeRange{})
+		return
+	}
 	plan.Base, plan.New = nil, plan.Base
 	s.change(plan)
 }

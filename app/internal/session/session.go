@@ -203,6 +203,7 @@ func (s *session) backend() views.Backend {
 	base, next := doc.Infos()
 	b.Base, b.New = withoutTimeTag(base), withoutTimeTag(next)
 	b.SampleTypes, b.DefaultType = a.SampleTypes()
+	b.Recording = s.recording()
 	return b
 }
 

@@ -74,6 +74,8 @@ const (
 	CallTree    ID = "tree"
 	Tags        ID = "tags"
 	Threadpools ID = "threadpools"
+	Timeline    ID = "timeline"
+	Trend       ID = "trend"
 	Diff        ID = "diff"
 	Info        ID = "info"
 	Details     ID = "details"
@@ -88,6 +90,9 @@ type Backend struct {
 	DefaultType int
 	// Binaries say where symbols came from, for the addresses that had none.
 	Binaries []model.Binary
+	// Recording is nil unless every run has times, and Series unless what is open is part of one.
+	Recording *Recording
+	Series    *Series
 
 	Header  func(context.Context, model.Query) (model.Header, error)
 	Top     func(context.Context, model.Query) (model.Top, error)

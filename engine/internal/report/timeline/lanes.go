@@ -26,7 +26,7 @@ type Lanes struct {
 
 	all      *curves
 	searches memo.Cache[model.Search, *curves]
-	charts   memo.Cache[model.LaneID, *chart]
+	charts   memo.Cache[model.LaneID, *Chart]
 }
 
 // curves holds a curve for each lane, made when first drawn.
