@@ -9,6 +9,7 @@ import (
 
 	"proflens/engine/internal/output/publish"
 	"proflens/engine/internal/report"
+	"proflens/engine/internal/report/tree"
 	"proflens/internal/describe"
 	"proflens/model"
 )
@@ -21,48 +22,27 @@ type ExportOptions struct {
 	// Scaling is how a comparison shows its sides: "absolute", "scaled", "shares" or "per-second".
 	// Otherwise, and where the profiles do not allow that, the verdict decides.
 	Scaling string
+	// Report applies to WriteHTML alone.
+	Report ReportOptions
 }
 
 // WriteSVG writes the flame graph of a query as a picture.
 func (a *Analysis) WriteSVG(ctx context.Context, w io.Writer, q model.Query, options ExportOptions) error {
-	graph, err := a.publishedGraph(ctx, q, options)
+	graph, _, err := a.publishedGraph(ctx, q, options)
 	if err != nil {
 		return err
 	}
 	return publish.SVG(ctx, w, graph)
 }
 
-// WriteHTML writes one small page that works offline: the query, the verdict of
-// a comparison, a flame graph that zooms, and the first rows of each table.
-func (a *Analysis) WriteHTML(ctx context.Context, w io.Writer, q model.Query, options ExportOptions) error {
-	graph, err := a.publishedGraph(ctx, q, options)
+func (a *Analysis) publishedGraph(ctx context.Context, q model.Query, options ExportOptions) (publish.Graph, *tree.Tree, error) {
+	t, err := a.callTree(ctx, q, options.Tree)
 	if err != nil {
-		return err
+		return publish.Graph{}, nil, err
 	}
-	page := publish.Report{Graph: graph}
-	if graph.Header.Compared {
-		page.Diff, err = a.Diff(ctx, q)
-	} else {
-		page.Top, err = a.Top(ctx, q)
-	}
+	scale, err := a.publishedScale(ctx, q, t.Header(), describe.Mode(options.Scaling))
 	if err != nil {
-		return err
-	}
-	page.Tags, err = a.TagsWithoutTime(ctx, q)
-	if err != nil {
-		return err
-	}
-	return publish.HTML(ctx, w, page)
-}
-
-func (a *Analysis) publishedGraph(ctx context.Context, q model.Query, options ExportOptions) (publish.Graph, error) {
-	tree, err := a.Tree(ctx, q, options.Tree)
-	if err != nil {
-		return publish.Graph{}, err
-	}
-	scale, err := a.publishedScale(ctx, q, tree.Header(), describe.Mode(options.Scaling))
-	if err != nil {
-		return publish.Graph{}, err
+		return publish.Graph{}, nil, err
 	}
 	var names []string
 	for _, side := range slices.Backward(a.sides) {
@@ -70,8 +50,8 @@ func (a *Analysis) publishedGraph(ctx context.Context, q model.Query, options Ex
 	}
 	return publish.Graph{
 		Title: cmp.Or(options.Title, strings.Join(names, " → ")), Note: options.Note,
-		Query: q, Options: options.Tree, Header: tree.Header(), Scale: scale, Layout: tree.Layout,
-	}, nil
+		Query: q, Options: options.Tree, Header: t.Header(), Scale: scale, Layout: t.Layout,
+	}, t, nil
 }
 
 func (a *Analysis) publishedScale(ctx context.Context, q model.Query, h model.Header, mode describe.Mode) (describe.Scale, error) {

@@ -5,14 +5,9 @@ import (
 	"context"
 	"encoding/xml"
 	"io"
-	"net/url"
-	"os"
-	"os/exec"
-	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
-	"time"
 
 	"github.com/google/pprof/profile"
 
@@ -116,81 +111,5 @@ func TestPicturesOfAStack20000Deep(t *testing.T) {
 	}
 	if page := exported(t, (*engine.Analysis).WriteHTML, model.Query{}, engine.ExportOptions{}, deep); !strings.Contains(page, "<td>leaf") {
 		t.Error("the report lacks the leaf's row")
-	}
-}
-
-func TestTheReportOfALargeProfileIsSmall(t *testing.T) {
-	large := fixtures.Generate(fixtures.Shape{Samples: 20_000, Functions: 3000, Seed: 1, Run: 1})
-	if page := exported(t, (*engine.Analysis).WriteHTML, model.Query{}, engine.ExportOptions{}, large); len(page) > 600<<10 {
-		t.Errorf("the report has %d bytes", len(page))
-	}
-}
-
-// inChromium loads a page with a script of ours at its end, and returns what that script reports.
-func inChromium(t *testing.T, page, script string) string {
-	t.Helper()
-	browser, err := exec.LookPath("chromium")
-	if err != nil {
-		if os.Getenv("PROFLENS_REQUIRE_TESTDATA") == "1" {
-			t.Fatal(err)
-		}
-		t.Skip("this test needs chromium")
-	}
-	dir := t.TempDir()
-	file := filepath.Join(dir, "report.html")
-	page += `<script>onload = () => { document.body.textContent = "@@" + encodeURIComponent((() => {` + script + `})()) + "@@" }</script>`
-	if err := os.WriteFile(file, []byte(page), 0o600); err != nil {
-		t.Fatal(err)
-	}
-	args := strings.Fields("--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking --disable-component-update --disable-sync --dump-dom")
-	if os.Geteuid() == 0 {
-		args = append(args, "--no-sandbox") // it does not start as root otherwise
-	}
-	ctx, cancel := context.WithTimeout(t.Context(), 2*time.Minute)
-	defer cancel()
-	dom, err := exec.CommandContext(ctx, browser, append(args, "--user-data-dir="+filepath.Join(dir, "user"), file)...).Output()
-	parts := strings.Split(string(dom), "@@")
-	if err != nil || len(parts) != 3 {
-		t.Fatalf("chromium gave %v and %.300s", err, dom)
-	}
-	report, err := url.PathUnescape(parts[1])
-	if err != nil {
-		t.Fatal(err)
-	}
-	return report
-}
-
-func TestTheReportWorksInChromiumAndKeepsNamesAsText(t *testing.T) {
-	options := engine.ExportOptions{Title: awkwardNames[1], Note: awkwardNames[0]}
-	q := model.Query{Filters: []model.Filter{{Kind: model.Hide, Match: model.MatchExact, Text: "<img src=y>"}}}
-	page := exported(t, (*engine.Analysis).WriteHTML, q, options, awkwardProfile(), awkwardProfile())
-	report := inChromium(t, page, `
-		const all = selector => [...document.querySelectorAll(selector)];
-		const lines = [
-			"title " + document.title, "note " + all("blockquote")[0].textContent, "flag " + all("code")[0].textContent,
-			"scripts " + all("script").length, "images " + all("img").length, "loads " + performance.getEntriesByType("resource").length,
-			...all("td:last-child").map(cell => "cell " + cell.textContent.trim()),
-			...all("#flame div").map(box => "box " + box.title.split("\n")[0])];
-		const box = document.getElementById("search");
-		box.value = "CMD";
-		box.dispatchEvent(new Event("input"));
-		const [match, ...more] = all("#flame div:not(.dim)");
-		match.click();
-		lines.push("more matches " + more.length, "zoomed " + all("#flame div").map(box => box.textContent + " " + box.style.width));
-		return lines.join("\n");`)
-	want := []string{
-		"title " + options.Title + " — Proflens", "note " + options.Note, "flag --hide_exact=<img src=y>",
-		"scripts 2", "images 0", "loads 0", "more matches 0", "zoomed all 100%,=cmd() 100%",
-	}
-	for _, name := range awkwardNames {
-		want = append(want, "cell "+plain.Text(name), "box "+plain.Text(name))
-	}
-	for _, line := range want {
-		if !slices.Contains(strings.Split(report, "\n"), line) {
-			t.Errorf("the page lacks %q", line)
-		}
-	}
-	if t.Failed() {
-		t.Log(report)
 	}
 }

@@ -27,6 +27,14 @@ type nodes interface {
 
 // Tree returns the call tree under a query.
 func (a *Analysis) Tree(ctx context.Context, q model.Query, options model.TreeOptions) (*Tree, error) {
+	t, err := a.callTree(ctx, q, options)
+	if err != nil {
+		return nil, err
+	}
+	return &Tree{t}, nil
+}
+
+func (a *Analysis) callTree(ctx context.Context, q model.Query, options model.TreeOptions) (*tree.Tree, error) {
 	var stacks *tree.Stacks
 	var basis *verdict.Basis
 	// The first tree of a comparison estimates the noise while it reads the stacks.
@@ -47,7 +55,7 @@ func (a *Analysis) Tree(ctx context.Context, q model.Query, options model.TreeOp
 	if basis != nil {
 		judge = basis.Judge(stacks.Header())
 	}
-	return &Tree{tree.New(stacks, options, judge)}, nil
+	return tree.New(stacks, options, judge), nil
 }
 
 // Header returns the totals.

@@ -15,6 +15,9 @@ func (in *invocation) export(ctx context.Context) error {
 	if in.to == "" || in.output == "" {
 		return usagef("export needs --to pprof, folded, svg or html, and -o FILE")
 	}
+	if err := in.checkReportFlags(); err != nil {
+		return err
+	}
 	plan := in.planOf(in.base, in.operands)
 	plan.KeepColumns = in.query.SampleType != "" // it picks one of them
 	if err := in.load(ctx, plan); err != nil {
@@ -27,6 +30,10 @@ func (in *invocation) export(ctx context.Context) error {
 	}
 	in.warnOfNotes(header)
 	options := engine.ExportOptions{Tree: model.TreeOptions{Inverted: in.inverted}, Title: in.title, Note: in.note, Scaling: in.scaling}
+	options.Report, err = in.reportOptions(ctx)
+	if err != nil {
+		return err
+	}
 	write := func(w io.Writer) error {
 		switch in.to {
 		case "svg":

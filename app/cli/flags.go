@@ -13,6 +13,7 @@ import (
 
 	"proflens/app/internal/cmdline"
 	"proflens/app/internal/document"
+	"proflens/engine"
 	"proflens/model"
 )
 
@@ -40,6 +41,7 @@ type options struct {
 
 	to, output, title, note string
 	inverted                bool
+	report                  engine.ReportOptions
 }
 
 var filterHelp = []struct {
@@ -182,6 +184,7 @@ func exportFlags(flags *flag.FlagSet, o *options) {
 	flags.StringVar(&o.title, "title", "", "the `TITLE` of an svg or html export")
 	flags.StringVar(&o.note, "note", "", "a `NOTE` to put in an html report")
 	flags.BoolVar(&o.inverted, "inverted", false, "draw the flame graph leaves first")
+	reportFlags(flags, o)
 }
 
 func oneOf[T ~string](into *T, choices ...T) func(string) error {

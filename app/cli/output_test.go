@@ -54,3 +54,20 @@ func TestMarkdownOfADiffIsFitToPost(t *testing.T) {
 		t.Errorf("the Markdown is\n%s", got)
 	}
 }
+
+func TestAReportOpensWhereTheFlagsSay(t *testing.T) {
+	p := fixtures.Stacks("main;a 3\nmain;bell 1")
+	p.Function[2].Name = "bell\a"
+	inFolder(t, map[string]*profile.Profile{"p": p})
+	got := words(t, `export --to html -o - --zoom bell\a --select bell\a p`)
+	if !strings.Contains(got, `"zoom":[805306368,1073741824]`) || !strings.Contains(got, "Its callers") {
+		t.Errorf("the report is %s", got)
+	}
+	for line, status := range map[string]int{
+		"--to html --select nothing": exitBadInput, "--to html --with_source": exitBadUsage, "--to svg --zoom a": exitBadUsage,
+	} {
+		if got := cli(t, strings.Fields("export -o - p "+line)...); got.status != status {
+			t.Errorf("%s gives %+v", line, got)
+		}
+	}
+}

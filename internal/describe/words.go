@@ -50,6 +50,18 @@ func Noun(q model.Query) string {
 	return "Function"
 }
 
+// Nouns is the word for so many frames, in running text.
+func Nouns(q model.Query, count int) string {
+	noun := strings.ToLower(Noun(q))
+	switch {
+	case count == 1:
+		return noun
+	case q.Granularity == model.Addresses:
+		return noun + "es"
+	}
+	return noun + "s"
+}
+
 // BaseName returns the last part of a path from any system.
 func BaseName(path string) string { return path[strings.LastIndexAny(path, `/\`)+1:] }
 
@@ -62,17 +74,25 @@ func Kept(t model.Totals, unit string) string {
 	return text
 }
 
-// Summary says what a report's figures are, and how much of the profile the filters keep.
-func Summary(h model.Header) string {
+// Totals says what a report's figures are, and how much of the profile the filters keep.
+func Totals(h model.Header) string {
 	if h.Compared {
 		return h.Type.Name + ": base " + Kept(h.Base, h.Type.Unit) + ", new " + Kept(h.Totals, h.Type.Unit)
+	}
+	return h.Type.Name + ": " + Kept(h.Totals, h.Type.Unit)
+}
+
+// Summary is Totals, and for one profile how many records they rest on.
+func Summary(h model.Header) string {
+	if h.Compared {
+		return Totals(h)
 	}
 	// Not "samples": one record may stand for many.
 	records := " sample records"
 	if h.Samples == 1 {
 		records = " sample record"
 	}
-	return h.Type.Name + ": " + Kept(h.Totals, h.Type.Unit) + " in " + units.Count(int64(h.Samples)) + records
+	return Totals(h) + " in " + units.Count(int64(h.Samples)) + records
 }
 
 // Runs names the runs of one side of a comparison.

@@ -42,7 +42,7 @@ func (g Graph) boxes(ctx context.Context, pixels, most int) ([]model.Node, error
 	return boxes, nil
 }
 
-func (g Graph) summary() string { return plain.Text(describe.Summary(g.Header)) }
+func (g Graph) summary() string { return plain.Text(describe.Totals(g.Header)) }
 
 func (g Graph) tint(n model.Node) palette.Tint {
 	if g.Header.Compared {

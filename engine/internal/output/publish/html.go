@@ -5,128 +5,105 @@ import (
 	"embed"
 	"html/template"
 	"io"
-	"math"
-	"unicode/utf16"
+	"slices"
 
-	"proflens/internal/caption"
+	"proflens/engine/internal/report/tree"
 	"proflens/internal/describe"
-	"proflens/internal/palette"
 	"proflens/internal/plain"
 	"proflens/model"
 )
 
-//go:embed report.html report.css report.js
+//go:embed report.html report.css flame.js chart.js
 var files embed.FS
 
 // A Report is a graph with the tables of the same query.
 type Report struct {
 	Graph
+	// Tree is that of the graph, and Calls the same with its roots first.
+	Tree, Calls *tree.Tree
 	// Top is used for one profile, and Diff for a comparison.
-	Top  model.Top
-	Diff model.Diff
-	Tags model.Tags
+	Top      model.Top
+	Diff     model.Diff
+	Tags     model.Tags
+	Warnings []string
+	Charts   []Chart
+
+	// Zoom, Selected and Listings are where the sender was. A listing shows the source that it has.
+	Zoom     Span
+	Selected model.Details
+	Listings []model.Listing
 }
 
-// htmlMostBoxes keeps a report to some hundred kilobytes, whatever the profile.
-const htmlMostBoxes = 5000
+// A Span is a part of a flame graph whose root runs from 0 to 1.
+type Span struct{ From, To float64 }
 
 type page struct {
-	Title, Summary, Legend string
-	Flags, Notes, Note     []string
-	Verdict, Context       string
-	// Findings go above the flame graph, and Tables below it.
-	Findings, Tables []table
-	Flame            flameData
+	Title, Summary, Scale, Legend string
+	Flags, Warnings, Note         []string
+	Verdict, Context              string
+	Tone                          describe.Tone
+	Charts                        []chart
+	// Findings go above the flame graph, Selected beside it, and the others below it.
+	Findings, Selected, Tables, Tags []table
+	Flame                            flameData
 }
 
 // HTML writes the report as one page that loads nothing else.
 func HTML(ctx context.Context, w io.Writer, r Report) error {
-	boxes, err := r.finestBoxes(ctx)
+	v := r.Diff.Verdict
+	p := page{
+		Title: plain.Text(r.Title), Summary: r.summary(), Scale: r.Scale.Sentence(), Legend: r.legend(), Flags: r.flags(), Note: r.noteLines(),
+		Verdict: plain.Text(v.Sentence), Context: plain.Text(describe.Grounds(v)), Tone: describe.VerdictTone(v),
+	}
+	for _, warning := range slices.Concat(r.Warnings, r.Header.Notes) {
+		p.Warnings = append(p.Warnings, plain.Text(warning))
+	}
+	// names holds the functions that the tables list, and later all that the script knows.
+	names := &pool[string]{}
+	names.add("")
+	findings, ends, err := r.findingTables(ctx, names)
 	if err != nil {
 		return err
 	}
-	p := page{
-		Title: plain.Text(r.Title), Summary: r.summary(), Legend: r.legend(),
-		Flags: r.flags(), Note: r.noteLines(), Flame: r.flameData(boxes),
-		Verdict: plain.Text(r.Diff.Verdict.Sentence), Context: plain.Text(describe.Grounds(r.Diff.Verdict)),
-		Findings: r.findingTables(), Tables: append(r.functionTables(), r.tagTables()...),
+	p.Findings, p.Selected, p.Tables, p.Tags = findings, r.selectedTables(names), r.functionTables(names), r.tagTables()
+	for _, c := range r.Charts {
+		p.Charts = append(p.Charts, c.laidOut(names))
 	}
-	for _, note := range r.Header.Notes {
-		p.Notes = append(p.Notes, plain.Text(note))
+	boxes, err := r.chooseBoxes(ctx, names, ends)
+	if err != nil {
+		return err
 	}
-	t, err := template.ParseFS(files, "report.html", "report.css", "report.js")
+	p.Flame = r.flameData(boxes, names)
+	p.Flame.Zoom = [2]int{inUnits(r.Zoom.From), inUnits(r.Zoom.To)}
+	t, err := template.ParseFS(files, "report.html", "report.css", "flame.js", "chart.js")
 	if err != nil {
 		return err
 	}
 	return t.Execute(w, p)
 }
 
-// finestBoxes lays out ever finer while there is room, since the reader can zoom.
-func (r Report) finestBoxes(ctx context.Context) ([]model.Node, error) {
-	for pixels := 1024; ; pixels *= 4 {
-		boxes, err := r.boxes(ctx, pixels, htmlMostBoxes)
-		if err != nil || len(boxes) == htmlMostBoxes || pixels >= flameUnits {
-			return boxes, err
+// chooseBoxes keeps the widest boxes, the paths of the findings, which have the given ends, and the heaviest of each listed function.
+func (r Report) chooseBoxes(ctx context.Context, listed *pool[string], ends []model.Node) ([]box, error) {
+	c := choice{r.Tree, map[model.NodeID]bool{}}
+	if err := c.addWidest(ctx, r.Zoom); err != nil {
+		return nil, err
+	}
+	for _, n := range ends {
+		if r.Tree == r.Calls && len(c.nodes)+n.Depth <= mostBoxes {
+			c.addPath(n)
 		}
 	}
-}
-
-// flameUnits is the width of the root in flameData.
-const flameUnits = 1 << 20
-
-// flameData is the graph as report.js reads it.
-type flameData struct {
-	// Boxes has six numbers a box: depth, left, width, and positions in Names, Figures and Looks.
-	Boxes   []int       `json:"boxes"`
-	Names   []string    `json:"names"`
-	Figures []string    `json:"figures"`
-	Looks   []flameLook `json:"looks"`
-	// Tails holds where each name's shorter forms start, in UTF-16 units from its end.
-	Tails [][]int `json:"tails"`
-}
-
-type flameLook struct {
-	Light   string `json:"light"`
-	Dark    string `json:"dark"`
-	Arrow   string `json:"arrow,omitempty"`
-	Inlined bool   `json:"inlined,omitempty"`
-}
-
-func (r Report) flameData(boxes []model.Node) flameData {
-	var names, figures pool[string]
-	var looks pool[flameLook]
-	d := flameData{Boxes: []int{}}
-	for _, n := range boxes {
-		tint := r.tint(n)
-		look := flameLook{hex(palette.For(false).Fill(tint)), hex(palette.For(true).Fill(tint)), arrow(tint), n.Inlined}
-		left, right := int(math.Round(n.From*flameUnits)), int(math.Round(n.To*flameUnits))
-		d.Boxes = append(d.Boxes, n.Depth, left, right-left, names.add(caption.Name(n)), figures.add(r.figures(n)), looks.add(look))
+	wanted := func(f model.Frame) bool {
+		_, isListed := listed.positions[f.Name]
+		_, functionIsListed := listed.positions[f.Function]
+		return isListed || functionIsListed && r.Selected.Found && f.Function == r.Selected.Function
 	}
-	d.Names, d.Figures, d.Looks = names.values, figures.values, looks.values
-	for _, name := range d.Names {
-		lengths := []int{}
-		for _, tail := range caption.Tails(name)[1:] {
-			lengths = append(lengths, len(utf16.Encode([]rune(tail))))
-		}
-		d.Tails = append(d.Tails, lengths)
+	places, err := r.Tree.Heaviest(ctx, wanted, r.Tree.ByWidth, pathsEach)
+	if err != nil {
+		return nil, err
 	}
-	return d
-}
-
-// A pool numbers distinct values.
-type pool[T comparable] struct {
-	values    []T
-	positions map[T]int
-}
-
-func (p *pool[T]) add(value T) int {
-	position, known := p.positions[value]
-	if !known {
-		if p.positions == nil {
-			p.positions = map[T]int{}
-		}
-		position = len(p.values)
-		p.values, p.positions[value] = append(p.values, value), position
+	if err := c.addPaths(ctx, places); err != nil {
+		return nil, err
 	}
-	return position
+	return c.boxes(ctx)
 }

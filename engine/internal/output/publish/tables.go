@@ -1,59 +1,97 @@
 package publish
 
 import (
+	"cmp"
 	"fmt"
+	"slices"
+	"strings"
 
 	"proflens/internal/describe"
 	"proflens/internal/plain"
+	"proflens/model"
 )
 
 // How much of each table a report holds. It says how many rows remain.
 const (
 	mostFunctions = 50
+	mostCalls     = 12
+	mostFiles     = 4
+	mostLines     = 200
 	mostTags      = 20
 	mostTagValues = 12
 )
 
-// A table is a described one under a title.
-type table struct {
-	describe.Table
-	Title string
-	// Remark goes under the title.
-	Remark string
-	Narrow bool
-}
-
-func (r Report) findingTables() []table {
-	rows := describe.FindingRows(r.Diff.Verdict)
-	if len(rows) == 0 {
-		return nil
-	}
-	return []table{{Title: "Findings", Table: describe.Tabulate(describe.Findings(rows, r.Header.Type.Unit), rows, mostFunctions)}}
-}
-
-func (r Report) functionTables() []table {
+func (r Report) functionTables(names *pool[string]) []table {
 	if r.Header.Compared {
 		columns := describe.Diff(r.Query, r.Header, r.Scale)
 		rows := describe.Sorted(r.Diff.Rows, describe.Titled(columns, describe.DiffFlat.ChangeTitle()))
-		t := table{Title: "Largest changes of flat", Table: describe.Tabulate(columns, rows, mostFunctions), Remark: r.Scale.Sentence()}
-		if t.Marked() {
-			t.Remark += " Changes in bold are beyond noise."
-		}
+		t := functionTable("Largest changes of flat", columns, rows, mostFunctions, names, func(row model.DiffRow) string { return row.Name })
+		t.Remark = strings.TrimSpace(r.Scale.Sentence() + " Changes in bold are beyond noise.")
 		return []table{t}
 	}
-	columns := describe.Top(r.Query, r.Header)
+	columns, name := describe.Top(r.Query, r.Header), func(row model.TopRow) string { return row.Name }
 	byCum := describe.Sorted(r.Top.Rows, describe.Titled(columns, "Cum"))
+	// Where room is short, each table keeps the figure that it is sorted by.
+	cumKept := slices.Clone(columns)
+	cumKept[0].Spare, cumKept[2].Spare = cumKept[2].Spare, 0
 	return []table{
-		{Title: "Top by flat", Table: describe.Tabulate(columns, r.Top.Rows, mostFunctions)},
-		{Title: "Top by cum", Table: describe.Tabulate(columns, byCum, mostFunctions/2)},
+		functionTable("Top by flat", columns, r.Top.Rows, mostFunctions, names, name),
+		functionTable("Top by cum", cumKept, byCum, mostFunctions/2, names, name),
 	}
+}
+
+// selectedTables are the details of the sender's function.
+func (r Report) selectedTables(names *pool[string]) []table {
+	d := r.Selected
+	if !d.Found {
+		return nil
+	}
+	tables := []table{functionTable("Selected", describe.Function(d.Header, r.Scale), []model.Details{d}, 0, names, func(model.Details) string { return d.Name })}
+	calls := func(title string, calls []model.Call) {
+		t := functionTable(title, describe.Calls(d, r.Scale), describe.CallParts(calls), mostCalls, names, func(p describe.Part) string { return p.Value })
+		if len(calls) > 0 {
+			tables = append(tables, t)
+		}
+	}
+	calls("Its callers", d.Callers)
+	for _, l := range describe.First(r.Listings, mostFiles) {
+		tables = append(tables, r.listingTables(l)...)
+	}
+	if more := len(r.Listings) - mostFiles; more > 0 {
+		tables = append(tables, table{Remark: fmt.Sprintf("and %d more files", more)})
+	}
+	calls("Its callees", d.Callees)
+	return tables
+}
+
+func (r Report) listingTables(l model.Listing) (tables []table) {
+	if !slices.ContainsFunc(slices.Concat(l.Lines, l.BaseLines), func(line model.Line) bool { return line.Line > 0 }) {
+		return nil
+	}
+	for _, part := range describe.Listing(r.Header, r.Scale, l, mostLines) {
+		t := newTable("", "source", part.Table)
+		t.Remark = plain.Text(part.Lead)
+		if len(t.Rows) > 0 {
+			t.Rows[part.Hottest].Hottest = true
+		}
+		tables = append(tables, t)
+	}
+	first := &tables[0]
+	first.Title = "Its lines in " + plain.Text(cmp.Or(describe.BaseName(l.File), "an unknown file"))
+	switch {
+	case l.Source.Lines == nil:
+		first.Remark = strings.TrimSpace("The source is not included. " + first.Remark)
+	case l.Source.ByNameOnly:
+		first.Remark = strings.TrimSpace("This file was found by its name alone, and may be another one. " + first.Remark)
+	}
+	return tables
 }
 
 func (r Report) tagTables() []table {
 	var tables []table
 	for _, tag := range describe.First(r.Tags.Tags, mostTags) {
 		columns := describe.Narrowed(describe.Tag(tag, r.Header, r.Scale), 1)
-		tables = append(tables, table{Title: plain.Text(tag.Key), Table: describe.TabulateParts(columns, describe.TagParts(tag), mostTagValues), Narrow: true})
+		tables = append(tables, newTable(plain.Text(tag.Key), "values", describe.TabulateParts(columns, describe.TagParts(tag), mostTagValues)))
 	}
 	if more := len(r.Tags.Tags) - mostTags; more > 0 {
 		tables = append(tables, table{Remark: fmt.Sprintf("and %d more tags", more)})

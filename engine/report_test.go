@@ -1,0 +1,223 @@
+package engine_test
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/google/pprof/profile"
+
+	"proflens/engine"
+	"proflens/fixtures"
+	"proflens/internal/plain"
+	"proflens/model"
+)
+
+func reportOf(t *testing.T, q model.Query, options engine.ReportOptions, profiles ...*profile.Profile) string {
+	t.Helper()
+	return exported(t, (*engine.Analysis).WriteHTML, q, engine.ExportOptions{Report: options}, profiles...)
+}
+
+const reportedProgram = `
+	main;serve;parse;lex  30
+	main;serve;parse      10
+	main;serve;render     20
+	main;batch;parse      15
+	main;batch;sort       25`
+
+// labels are those of the boxes in sight, with the cursor's in brackets.
+const labels = `all("#flame div").map(e => e.matches(".cursor") ? "[" + e.textContent + "]" : e.textContent).join(" ")`
+
+func TestTheReportInChromium(t *testing.T) {
+	b := startBrowser(t)
+	for _, c := range []struct {
+		name string
+		run  func(*testing.T, *browser)
+	}{
+		{"names stay text", reportKeepsNamesAsText},
+		{"it opens where its sender was", reportOpensWhereItsSenderWas},
+		{"the keyboard does everything", reportTakesKeys},
+		{"a search has its count and share", reportSearches},
+		{"a large profile", reportOfALargeProfile},
+		{"findings have their paths", reportHasPathsOfFindings},
+		{"a timeline and warnings", reportHasATimeline},
+		{"a phone", reportOnAPhone},
+	} {
+		t.Run(c.name, func(t *testing.T) { c.run(t, b) })
+	}
+}
+
+func reportKeepsNamesAsText(t *testing.T, b *browser) {
+	options := engine.ExportOptions{Title: awkwardNames[1], Note: awkwardNames[0]}
+	options.Report = engine.ReportOptions{Selected: awkwardNames[0], Warnings: awkwardNames}
+	q := model.Query{Filters: []model.Filter{{Kind: model.Hide, Match: model.MatchExact, Text: "<img src=y>"}}}
+	b.open(t, exported(t, (*engine.Analysis).WriteHTML, q, options, awkwardProfile(), awkwardProfile()), 1200)
+	b.want("document.title", options.Title+" — Proflens")
+	b.wantText("blockquote, code", "--hide_exact=<img src=y> | "+options.Note)
+	b.want(`[all("script").length, all("img").length, performance.getEntriesByType("resource").length]`, "1,0,0")
+	for _, list := range []string{
+		`all("td:last-child").map(e => e.textContent.trim())`,
+		`all("#flame div").map(e => e.title.split("\n")[0])`,
+		`all("#warnings li").map(e => e.lastChild.textContent.trim())`,
+	} {
+		got := strings.Split(b.value(list+`.join("\n")`), "\n")
+		for _, name := range awkwardNames {
+			if !slices.Contains(got, plain.Text(name)) {
+				t.Errorf("%s lacks %q", list, name)
+			}
+		}
+	}
+}
+
+// withLines puts each function into a file of its own, at line 3.
+func withLines(t *testing.T, stacks string) *profile.Profile {
+	t.Helper()
+	p, dir := fixtures.Stacks(stacks), t.TempDir()
+	for _, l := range p.Location {
+		f := l.Line[0].Function
+		l.Line[0].Line, f.Filename = 3, filepath.Join(dir, f.Name+".c")
+		if err := os.WriteFile(f.Filename, []byte("one\ntwo\nsecret of "+f.Name+"\n"), 0o600); err != nil {
+			t.Fatal(err)
+		}
+	}
+	return p
+}
+
+func reportOpensWhereItsSenderWas(t *testing.T, b *browser) {
+	p := withLines(t, reportedProgram)
+	options := engine.ReportOptions{From: 0.6, To: 1, Selected: "parse"}
+	page := reportOf(t, model.Query{}, options, p)
+	if strings.Contains(page, "secret") {
+		t.Error("source is included unasked")
+	}
+	b.open(t, page, 1400)
+	b.want(labels, "all main batch sort [parse]")
+	b.wantText("#figures", "parse Cum: 15 (15.0%) · Flat: 15 (15.0%) · On all its paths: 55.0%")
+	b.wantText("#selected h2", "Selected | Its callers | Its lines in parse.c | Its callees")
+	b.wantText("#selected tr:has(td)", "25 25.0% 55 55.0% parse | 40 72.7% serve | 15 27.3% batch | 25 55 3 | 30 54.5% lex")
+	b.tap("#all")
+	b.want(labels, "[all] main serve parse lex render batch sort parse")
+	b.want(`one("#all").disabled`, "true")
+
+	options = engine.ReportOptions{ZoomOn: "parse", Selected: "lex", WithSource: true}
+	b.open(t, reportOf(t, model.Query{}, options, p), 1400)
+	b.want(labels, "all main serve parse [lex]")
+	b.wantText(".source tr:has(td)", "1 one | 2 two | 30 30 3 secret of lex")
+}
+
+func reportTakesKeys(t *testing.T, b *browser) {
+	b.open(t, reportOf(t, model.Query{}, engine.ReportOptions{}, fixtures.Stacks(reportedProgram)), 1200)
+	b.press("Tab", "Tab", "ArrowDown", "ArrowDown", "ArrowRight")
+	b.wantText("#figures", "batch Cum: 40 (40.0%) · Flat: 0 (0%)")
+	b.press("ArrowDown", "Enter")
+	b.want(labels, "all main batch [sort]")
+	b.press("Backspace")
+	b.want(labels, "all main [batch] sort parse")
+	b.search("parse")
+	b.press("Enter", "ArrowDown", "n")
+	b.want(labels, "all main serve parse lex render batch sort [parse]")
+	// The first row of the table leads to its box.
+	b.press("Tab", "Enter", "Enter")
+	b.want(labels, "all main serve parse [lex]")
+	b.press("Escape")
+	b.want(labels, "[all] main serve parse lex render batch sort parse")
+}
+
+func reportSearches(t *testing.T, b *browser) {
+	b.open(t, reportOf(t, model.Query{}, engine.ReportOptions{}, fixtures.Stacks(reportedProgram)), 1200)
+	b.search("PARSE")
+	b.wantText("#found", "1 function, 55.0% of the total. Drawn in 2 places.")
+	b.wantText("#flame div:not(.dim)", "parse | parse")
+	b.press("Escape")
+	b.search("^(serve|parse)$")
+	b.wantText("#found", "2 functions, 75.0% of the total. Drawn in 2 places.")
+	b.press("Escape")
+	b.search("nothing(")
+	b.wantText("#found", "No match.")
+	b.want(`all(".dim").length`, "0")
+}
+
+func reportOfALargeProfile(t *testing.T, b *browser) {
+	large := fixtures.Generate(fixtures.Shape{Samples: 20_000, Functions: 3000, Seed: 1, Run: 1})
+	page := reportOf(t, model.Query{}, engine.ReportOptions{}, large)
+	if len(page) > 600<<10 {
+		t.Errorf("the report has %d bytes", len(page))
+	}
+	b.open(t, page, 1200)
+	b.want(`all("tr[data-name]").length`, "75")
+	b.want(`all("tr[data-name]").filter(row => !boxes.some(box => box.name == row.dataset.name)).length`, "0")
+	b.want(`all("#flame .omitted").length > 0`, "true")
+
+	// Drawn or left out, all that a box calls is accounted for.
+	b.want(`Math.abs(boxes.reduce((sum, box) => sum + (box.depth == 1 ? box.cum[0] : 0), 0) - 1) < 0.001`, "true")
+
+	const row = `all("tr[data-name]")[49]`
+	name, share := b.value(row+".cells[4].innerText"), b.value(row+".cells[3].innerText")
+	b.search("^" + strings.NewReplacer("(", `\(`, ")", `\)`, "*", `\*`).Replace(name) + "$")
+	if got := b.value(`texts("#found")`); !strings.HasPrefix(got, "1 function, "+share+" of the total. Drawn in ") {
+		t.Errorf("a search for %s, which has %s, gives %q", name, share, got)
+	}
+	b.press("Enter")
+	b.wantText("#figures b", name)
+	b.want(`one("#flame .cursor").offsetWidth >= 100`, "true")
+}
+
+func reportHasPathsOfFindings(t *testing.T, b *browser) {
+	// copy costs most under big, grows most under c0, and is a small part of each caller.
+	run := func(each, first int) string {
+		stacks := fmt.Sprintf("main;big;copy<int> 4000\nmain;c0;copy<int> %d\n", first)
+		for i := range 20 {
+			stacks += fmt.Sprintf("main;c%[1]d;steady%[1]d 5000\nmain;c%[1]d;copy<int> %d\n", i, each)
+		}
+		return stacks
+	}
+	base, next := fixtures.Stacks(run(10, 0)+"main;old 2800"), fixtures.Stacks(run(250, 50))
+	b.open(t, reportOf(t, model.Query{}, engine.ReportOptions{}, base, next), 1200)
+	if got := b.value(`texts("#verdict")`); !strings.HasPrefix(got, "copy<int> regressed") {
+		t.Errorf("the verdict is %q", got)
+	}
+	b.wantText("summary", "Path: main → c0 → copy<int> (10 → 300) | Path: main → old (2,800 → 0)")
+	b.tap("tr[data-box] a")
+	b.press("Enter")
+	b.want(`all("#flame div").map(e => e.title.split("\n")[0])`, "all,main,c0,copy<int>")
+	b.search("old")
+	b.wantText("#found", "1 function, 2.6% of the base total and 0% of the new. Drawn in 1 place.")
+}
+
+func reportHasATimeline(t *testing.T, b *browser) {
+	p := fixtures.Stacks(`
+		main;a 1 time=0:milliseconds  thread=io
+		main;a 2 time=10:milliseconds thread=Pool1
+		main;b 4 time=10:milliseconds thread=Pool2
+		main;b 1 time=39:milliseconds thread=io`)
+	p.DropFrames = "(?=lookahead)"
+	b.open(t, reportOf(t, model.Query{Time: model.TimeRange{From: 10e6, To: 20e6}}, engine.ReportOptions{}, p), 1200)
+	b.wantText("h2", "Timeline | Flame graph | Top by flat | Top by cum | thread | threadpool")
+	b.wantText(".lanes > span", "All | Pool%d | io")
+	b.want(`[one(".range").getAttribute("x"), one(".range").getAttribute("width")]`, "25%,25%")
+	b.press("Tab", "ArrowDown")
+	b.press(slices.Repeat([]string{"ArrowRight"}, 10)...)
+	b.wantText(".readout", "Pool%d, 10ms to 11ms: 6")
+	b.tap(".lanes svg:last-of-type")
+	b.wantText(".readout", "io, 20ms to 21ms: 0")
+	b.want(`texts("#warnings").includes("drop_frames")`, "true")
+}
+
+func reportOnAPhone(t *testing.T, b *browser) {
+	before, after := fixtures.Sample()
+	b.open(t, reportOf(t, model.Query{}, engine.ReportOptions{Selected: "runtime.mallocgc"}, before, after), 390)
+	b.want(`[innerWidth, document.documentElement.scrollWidth]`, "390,390")
+	b.want(`all(".functions .frame, .values .frame, .functions td").filter(e => e.scrollWidth > e.clientWidth + 1).map(e => e.innerText)`, "")
+	b.want(`all(".functions td:last-child").every(e => e.offsetWidth > 350)`, "true")
+
+	b.open(t, reportOf(t, model.Query{}, engine.ReportOptions{}, fixtures.Stacks(reportedProgram)), 390)
+	b.tap(`#flame div[title^="batch"]`)
+	b.wantText("#figures", "batch Cum: 40 (40.0%) · Flat: 0 (0%)")
+	b.want(labels, "all main [batch] sort parse")
+	b.want(`["#out", "#figures"].every(id => one(id).getBoundingClientRect().top >= 0) && !one("#out").disabled`, "true")
+	b.tap("#out")
+	b.want(labels, "all [main] serve parse lex render batch sort parse")
+}
