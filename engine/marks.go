@@ -33,12 +33,16 @@ func tagSplits(t *model.Tags) (model.Header, splits) {
 
 func poolSplits(p *model.Pools) (model.Header, splits) {
 	pools, threads := split{{rest: true}: {Base: p.BaseUntagged, New: p.Untagged, Change: &p.UntaggedChange}}, split{}
+	groups := split{}
 	for i := range p.Pools {
 		pool := &p.Pools[i]
 		pools[rowName{pool: pool.Name}] = &verdict.Row{Base: pool.Base, New: pool.Total, Change: &pool.Change}
 		threads.add(pool.Name, pool.Threads)
+		for j, group := range pool.Groups {
+			groups[rowName{pool: pool.Name, value: group.Value}] = &verdict.Row{Base: group.Base, New: group.Total, Change: &pool.Groups[j].Change}
+		}
 	}
-	return p.Header, splits{"pools": pools, "threads": threads}
+	return p.Header, splits{"pools": pools, "groups": groups, "threads": threads}
 }
 
 func (s split) add(pool string, rows []model.TagRow) {

@@ -14,7 +14,7 @@ import (
 
 // TagsWithoutTime is Tags without the tag that holds the samples' times, which has a row for each.
 func (a *Analysis) TagsWithoutTime(ctx context.Context, q model.Query) (model.Tags, error) {
-	return withSides(ctx, a, q, report.TagsWithoutTime)
+	return withSplits(ctx, a, q, report.TagsWithoutTime, tagSplits)
 }
 
 // Activity returns the cost over the whole recording in a number of buckets, and

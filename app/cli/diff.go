@@ -115,7 +115,7 @@ func (in *invocation) gate(v model.Verdict) error {
 		return fmt.Errorf("%w: %s, by %s of the base total, and more with its side effects", errRegression, f.Name, units.Percent(f.Share))
 	case failed:
 		return fmt.Errorf("%w: %s, by %s of the base total", errRegression, f.Name, units.Percent(f.Share))
-	case v.Outcome == model.NotTested || v.Outcome == model.TooFewSamples:
+	case describe.Inconclusive(v):
 		in.warnf("--fail-on-regression passes for want of evidence. %s", strings.TrimSpace(v.Sentence+" "+v.Advice))
 	}
 	return nil
@@ -137,12 +137,15 @@ func (in *invocation) printDiff(d model.Diff) {
 	mostFindings := 0
 	if out.Markdown && in.nodeCount < 0 {
 		const allButDetailsOfCum = 2
-		most, mostFindings = postedRows, postedRows
+		most, mostFindings, out.Brief = postedRows, postedRows, true
 		if !in.cum {
 			columns = describe.Narrowed(columns, allButDetailsOfCum)
 		}
 	}
 	out.Verdict(d, mostFindings)
+	if out.Markdown && !math.IsNaN(in.failAt) {
+		out.Paragraph(describe.Gate(d.Verdict, in.failAt))
+	}
 	in.printTotals(d.Header, scale)
 	out.Table(describe.Tabulate(columns, rows, most))
 }

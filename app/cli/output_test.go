@@ -71,3 +71,22 @@ func TestAReportOpensWhereTheFlagsSay(t *testing.T) {
 		}
 	}
 }
+
+func TestMarkdownTellsOfTheGateAndStaysWithinAComment(t *testing.T) {
+	huge, steady := strings.Repeat("long", 20_000), "main;a 9000\nmain;b 9000\nmain;c 9000\nmain;"
+	inFolder(t, map[string]*profile.Profile{"a": fixtures.Stacks(steady + huge + " 100"), "b": fixtures.Stacks(steady + huge + " 3000")})
+	for limit, want := range map[string]string{"5": "This fails the gate", "50": "This passes the gate"} {
+		got := cli(t, "diff", "--format", "markdown", "--fail-on-regression", limit, "a", "b").out
+		if !strings.Contains(got, want) || len(got) > 8000 {
+			t.Errorf("at %s%%, the Markdown has %d bytes:\n%.2000s", limit, len(got), got)
+		}
+	}
+}
+
+func TestTextMarksTagsBeyondNoise(t *testing.T) {
+	const steady = "main;a 9000 thread=a\nmain;b 9000 thread=b\nmain;c 9000 thread=c\nmain;d "
+	inFolder(t, map[string]*profile.Profile{"a": fixtures.Stacks(steady + "100 thread=d"), "b": fixtures.Stacks(steady + "3000 thread=d")})
+	if got := words(t, "tags --base a b"); !strings.Contains(got, "100 3,000 +2,900* +2900% d") || !strings.Contains(got, "9,000 9,000 0 0% a") {
+		t.Errorf("tags prints %s", got)
+	}
+}

@@ -17,12 +17,32 @@ type Printer struct {
 	Markdown bool
 	// AllRows, if set, tells the reader how to see the rows that a table leaves out.
 	AllRows string
+	// Brief shortens huge names in Markdown, since a comment on a pull request has a limit.
+	Brief bool
+}
+
+// Clip leaves out the middle of a text that has more than so many characters.
+func Clip(text string, most int) string {
+	runes := []rune(text)
+	if len(runes) <= most {
+		return text
+	}
+	head := most * 2 / 5
+	return string(runes[:head]) + "…" + string(runes[len(runes)-(most-head):])
+}
+
+func (p Printer) clip(text string) string {
+	const most = 600
+	if p.Brief {
+		return Clip(text, most)
+	}
+	return text
 }
 
 // Heading writes a title, which may come from a profile.
 func (p Printer) Heading(text string) {
 	if p.Markdown {
-		fmt.Fprintf(p.Out, "### %s\n\n", tabular.Prose(text))
+		fmt.Fprintf(p.Out, "### %s\n\n", tabular.Prose(p.clip(text)))
 	} else {
 		fmt.Fprintln(p.Out, plain.Text(text))
 	}
@@ -50,12 +70,12 @@ func (p Printer) Table(t Table) {
 		remarks = append(remarks, strings.TrimSuffix(fmt.Sprintf("… %d more rows; %s", t.More, p.AllRows), "; "))
 	}
 	if p.Markdown {
-		_ = markdownTable(t).WriteMarkdown(p.Out) // Out keeps the error
+		_ = p.markdownTable(t).WriteMarkdown(p.Out) // Out keeps the error
 		fmt.Fprintln(p.Out)
-		if t.Marked() {
-			remarks = append([]string{"Changes in bold are beyond noise."}, remarks...)
-		}
 		p.Paragraph(remarks...)
+		if t.Marked() {
+			p.Paragraph("Changes in bold are beyond noise.")
+		}
 		return
 	}
 	p.textTable(t)
@@ -130,7 +150,7 @@ func textOf(h Heading, c Cell) string {
 }
 
 // markdownTable puts the names first, as a reader of a page expects.
-func markdownTable(t Table) tabular.Table {
+func (p Printer) markdownTable(t Table) tabular.Table {
 	out := tabular.Table{Rows: make([][]tabular.Cell, len(t.Rows))}
 	for _, figures := range []bool{false, true} {
 		for i, h := range t.Headings {
@@ -139,14 +159,14 @@ func markdownTable(t Table) tabular.Table {
 			}
 			out.Columns = append(out.Columns, h.Label())
 			for r, row := range t.Rows {
-				out.Rows[r] = append(out.Rows[r], markdownOf(h, row[i]))
+				out.Rows[r] = append(out.Rows[r], p.markdownOf(h, row[i]))
 			}
 		}
 	}
 	return out
 }
 
-func markdownOf(h Heading, c Cell) tabular.Cell {
+func (p Printer) markdownOf(h Heading, c Cell) tabular.Cell {
 	text := strings.ReplaceAll(c.Text, " ", "\u00a0") // a figure stays on one line
 	switch {
 	case c.Beyond:
@@ -154,5 +174,5 @@ func markdownOf(h Heading, c Cell) tabular.Cell {
 	case h.IsFigure():
 		return tabular.Figure(text)
 	}
-	return tabular.Annotated(c.Text, c.Badge, c.Note)
+	return tabular.Annotated(p.clip(c.Text), c.Badge, p.clip(c.Note))
 }

@@ -98,6 +98,23 @@ func VerdictTone(v model.Verdict) Tone {
 // Grounds is the paragraph under a verdict's headline: what it rests on, and what would make it firmer.
 func Grounds(v model.Verdict) string { return strings.TrimSpace(v.Context + " " + v.Advice) }
 
+// Inconclusive reports whether a verdict lacks the evidence to call a change harmless.
+func Inconclusive(v model.Verdict) bool {
+	return v.Outcome == model.NotTested || v.Outcome == model.TooFewSamples
+}
+
+// Gate says how a verdict fares against a limit on regressions, which is a share of the base total.
+func Gate(v model.Verdict, limit float64) string {
+	gate := "the gate, which is at " + units.Percent(limit) + " of the base total"
+	if _, failed := v.Regression(limit); failed {
+		return "This fails " + gate + "."
+	}
+	if Inconclusive(v) {
+		return "This passes " + gate + ", only for want of evidence."
+	}
+	return "This passes " + gate + "."
+}
+
 // Verdict writes the headline, its grounds and at most so many findings.
 func (p Printer) Verdict(d model.Diff, most int) {
 	p.Heading(d.Verdict.Sentence)

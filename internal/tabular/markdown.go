@@ -77,14 +77,22 @@ func Annotated(text, badge, note string) Cell {
 // harmless matches a word or a figure, with its punctuation, that Markdown leaves alone.
 var harmless = regexp.MustCompile(`^[("“]?(\pL+(['’-]\pL+)*|[+-]?\d[\d,.]*[%×hm]?|\d+[ms]|[→…×÷·])[)"”]?[.,:;]?$`)
 
+// words splits prose at spaces, but keeps one of our flags together with its value.
+var words = regexp.MustCompile(`\(?--[a-z_-]+ (same|\d\S*)\)?[.,:;]?|\S+`)
+
 // Prose returns sentences as Markdown. Whatever is no plain word or figure, such as a function's name, becomes code.
 func Prose(text string) string {
-	words := strings.Fields(plain.Text(text))
-	for i, word := range words {
-		if !harmless.MatchString(word) {
-			code := strings.TrimRight(word, ".,:;")
-			words[i] = codeSpan(code) + word[len(code):]
+	all := words.FindAllString(plain.Text(text), -1)
+	for i, word := range all {
+		if harmless.MatchString(word) {
+			continue
 		}
+		code := strings.TrimRight(word, ".,:;")
+		before, after := "", word[len(code):]
+		if strings.HasPrefix(code, "(--") && strings.HasSuffix(code, ")") {
+			before, code, after = "(", code[1:len(code)-1], ")"+after
+		}
+		all[i] = before + codeSpan(code) + after
 	}
-	return strings.Join(words, " ")
+	return strings.Join(all, " ")
 }

@@ -22,6 +22,7 @@ func TestNamesStayText(t *testing.T) {
 func TestProseKeepsNamesFromBeingMarkup(t *testing.T) {
 	for text, want := range map[string]string{
 		"main.(*Cache).Put grew by +24.6 MB (12.0%).": "`main.(*Cache).Put` grew by +24.6 MB (12.0%).",
+		"Say so (--work same), or --nodecount 0.":     "Say so (`--work same`), or `--nodecount 0`.",
 		"@all, see #12: www.example.com <img>":        "`@all`, see `#12`: `www.example.com` `<img>`",
 		"a\n# b `c` :tada:":                           "`a\\n#` b `` `c` `` `:tada`:",
 	} {

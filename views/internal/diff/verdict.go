@@ -129,10 +129,4 @@ func (v *verdict) copyMenu() *fyne.Menu {
 }
 
 // clip keeps a sentence about a huge template name from pushing the table out of the window.
-func clip(text string) string {
-	runes := []rune(plain.Text(text))
-	if len(runes) > 500 {
-		return string(runes[:200]) + "…" + string(runes[len(runes)-300:])
-	}
-	return string(runes)
-}
+func clip(text string) string { return describe.Clip(plain.Text(text), 500) }

@@ -2,8 +2,6 @@
 package functions
 
 import (
-	"strings"
-
 	"fyne.io/fyne/v2"
 
 	"proflens/internal/describe"
@@ -84,15 +82,7 @@ func (t *Table[T]) nameOf(function string) string {
 
 // Count says how many rows there are, and how many of them match the search.
 func (t *Table[T]) Count(q model.Query) string {
-	noun := strings.ToLower(describe.Noun(q))
-	switch {
-	case len(t.all) == 1:
-	case q.Granularity == model.Addresses:
-		noun += "es"
-	default:
-		noun += "s"
-	}
-	count := units.Count(int64(len(t.all))) + " " + noun
+	count := units.Count(int64(len(t.all))) + " " + describe.Nouns(q, len(t.all))
 	if t.search != "" {
 		return units.Count(int64(len(t.Rows()))) + " of " + count + " match"
 	}
