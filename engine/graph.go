@@ -12,6 +12,7 @@ import (
 	"proflens/engine/internal/report"
 	"proflens/engine/internal/report/graph"
 	"proflens/engine/internal/report/graph/draw"
+	"proflens/internal/describe"
 	"proflens/model"
 )
 
@@ -51,17 +52,25 @@ func (a *Analysis) WriteGraphSVG(ctx context.Context, w io.Writer, q model.Query
 	if err != nil {
 		return err
 	}
-	return publish.CallGraphSVG(w, publish.Graph{Title: a.graphTitle(options), Note: options.Note, Query: q, Header: g.Header}, g)
+	scale, err := a.publishedScale(ctx, q, g.Header, describe.Mode(options.Scaling))
+	if err != nil {
+		return err
+	}
+	return publish.CallGraphSVG(w, publish.Graph{Title: a.graphTitle(options), Note: options.Note, Query: q, Header: g.Header, Scale: scale}, g)
 }
 
-// WriteGraphDOT writes the call graph for Graphviz. Of the export's options, only Title applies.
+// WriteGraphDOT writes the call graph for Graphviz. Of the export's options, Title and Scaling apply.
 func (a *Analysis) WriteGraphDOT(ctx context.Context, w io.Writer, q model.Query, shape model.GraphOptions, options ExportOptions) error {
 	shape.Draw = false
 	g, err := a.Graph(ctx, q, shape)
 	if err != nil {
 		return err
 	}
-	return dot.Write(w, a.graphTitle(options), g)
+	scale, err := a.publishedScale(ctx, q, g.Header, describe.Mode(options.Scaling))
+	if err != nil {
+		return err
+	}
+	return dot.Write(w, a.graphTitle(options), g, scale)
 }
 
 func (a *Analysis) graphTitle(options ExportOptions) string {

@@ -77,6 +77,7 @@ func newProfile(x *index.Index, kind string, info model.Info) *Profile {
 	}
 	info.TagKeys = tags.Names(x)
 	info.Samples, info.Locations, info.Functions = x.Records(), len(x.Locations), len(x.Functions)
+	info.Lineless = !slices.ContainsFunc(x.Lines, func(l index.Line) bool { return l.Line > 0 })
 	info.Times = model.Times{}
 	if t := x.Events; t != nil {
 		info.Times = model.Times{Events: t.Len(), Span: time.Duration(t.End), Key: t.Clock.Key}

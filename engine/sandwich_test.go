@@ -30,10 +30,18 @@ func TestSandwich(t *testing.T) {
 		main;b;f;g      3
 		main;b;f        1
 		main;g          9`))
-	for inverted, want := range map[bool]string{false: "f 9(g 8(f 5(h 5)))", true: "f 9(a 5(main 5), b 4(main 4))"} {
+	for inverted, want := range map[bool]string{false: "g 8(f 5(h 5))", true: "a 5(main 5), b 4(main 4)"} {
 		tree := must(a.Tree(t.Context(), model.Query{}, model.TreeOptions{Around: "f", Inverted: inverted}))
 		if got := outline(t, tree, 0); got != want {
 			t.Errorf("inverted %v: got %s, want %s", inverted, got, want)
+		}
+		if root := tree.Node(0); root.Function != "f" || root.Cum != 9 {
+			t.Errorf("inverted %v: the root is %+v", inverted, root)
+		}
+		name := map[bool]string{false: "h", true: "main"}[inverted]
+		place := must(tree.Search(t.Context(), model.Search{Text: name, Exact: true})).Places[0]
+		if n := must(tree.Reveal(t.Context(), place)); n.Name != name || n.Cum != 5 {
+			t.Errorf("inverted %v: a search for %s leads to %+v", inverted, name, n)
 		}
 	}
 	if absent := must(a.Tree(t.Context(), model.Query{}, model.TreeOptions{Around: "absent"})); absent.Node(0).HasChildren {

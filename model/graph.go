@@ -1,5 +1,7 @@
 package model
 
+import "slices"
+
 // GraphOptions shape a call graph.
 type GraphOptions struct {
 	// Nodes is how many frames to keep, with their weightier calls. 0 keeps every frame and every call.
@@ -29,6 +31,14 @@ type Graph struct {
 	// the light calls between Nodes that are.
 	MoreNodes, MoreEdges int
 	Drawing              Drawing
+}
+
+// Find returns the position of the node with a name, or else of the heaviest node of that function, or -1.
+func (g Graph) Find(name string) int {
+	if i := slices.IndexFunc(g.Nodes, func(n GraphNode) bool { return n.Name == name }); i >= 0 {
+		return i
+	}
+	return slices.IndexFunc(g.Nodes, func(n GraphNode) bool { return n.Function == name })
 }
 
 // A GraphNode is a frame, with the figures of its row in the table.

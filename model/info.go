@@ -26,6 +26,8 @@ type Info struct {
 	Times Times
 
 	Samples, Locations, Functions int
+	// Lineless is set when no frame has a line number.
+	Lineless bool
 	// FramesRead counts the frames of all samples in the input, and
 	// FramesStored those left after equal stacks were shared.
 	FramesRead, FramesStored int64

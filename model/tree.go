@@ -6,7 +6,7 @@ type TreeOptions struct {
 	Inverted bool
 	Widths   Widths
 	// Around keeps the stacks that hold this Frame.Function, cut at its outermost call. The
-	// tree then has the function under its root, and below that all its callees or, if Inverted, all its callers.
+	// tree then has the function as its root, and below that all its callees or, if Inverted, all its callers.
 	Around string
 }
 

@@ -53,7 +53,8 @@ var commands = []command{
 	{"peek", "FUNCTION FILE...", "a function's callers and callees", baseFlag, (*invocation).peek},
 	{"list", "FUNCTION FILE...", "a function's cost per source line", baseFlag, (*invocation).list},
 	{"timeline", "FILE...", "the cost over time, by threadpool or another tag", timelineFlags, (*invocation).timeline},
-	{"export", "--to FORMAT -o OUT FILE...", "the view as pprof, folded, svg or html", exportFlags, (*invocation).export},
+	{"graph", "FILE...", "the heaviest functions and the calls between them", graphFlags, (*invocation).graph},
+	{"export", "--to FORMAT -o OUT FILE...", "the view as pprof, folded, svg or html; the call graph as dot or graph-svg", exportFlags, (*invocation).export},
 	{"info", "FILE...", "what each file holds", infoFlags, (*invocation).info},
 	{"clear-cache", "", "delete the baked indexes and symbol tables", nil, (*invocation).clearCache},
 }

@@ -13,7 +13,7 @@ import (
 
 func (in *invocation) export(ctx context.Context) error {
 	if in.to == "" || in.output == "" {
-		return usagef("export needs --to pprof, folded, svg or html, and -o FILE")
+		return usagef("export needs --to pprof, folded, svg, html, dot or graph-svg, and -o FILE")
 	}
 	if err := in.checkReportFlags(); err != nil {
 		return err
@@ -40,6 +40,10 @@ func (in *invocation) export(ctx context.Context) error {
 			return a.WriteSVG(ctx, w, in.query, options)
 		case "html":
 			return a.WriteHTML(ctx, w, in.query, options)
+		case "dot":
+			return a.WriteGraphDOT(ctx, w, in.query, in.graphShape(), options)
+		case "graph-svg":
+			return a.WriteGraphSVG(ctx, w, in.query, in.graphShape(), options)
 		case "folded":
 			return a.WriteFolded(ctx, w, in.query)
 		}

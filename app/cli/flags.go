@@ -24,6 +24,7 @@ type options struct {
 	scaling   string
 	cum       bool
 	nodeCount int
+	expand    []string
 
 	binaries, sourcePath []string
 	noCache, sourceTag   bool
@@ -67,7 +68,7 @@ func newFlags(c command, o *options) *flag.FlagSet {
 	flags.Func("scaling", "how a comparison shows its sides: `auto`, absolute, scaled, shares or per-second",
 		oneOf(&o.scaling, "auto", "absolute", "scaled", "shares", "per-second"))
 	flags.BoolVar(&o.cum, "cum", false, "sort by cum rather than flat")
-	flags.IntVar(&o.nodeCount, "nodecount", -1, "show `N` rows, or all for 0; otherwise 30 in text and all in JSON and CSV")
+	flags.IntVar(&o.nodeCount, "nodecount", -1, "show `N` rows, or all for 0; otherwise 30 in text and all in JSON and CSV, and 80 nodes of a call graph")
 	flags.Func("binary", "a binary, or a folder of them, at `PATH` for symbols; repeatable", cmdline.AppendTo(&o.binaries))
 	flags.Func("source_path", "`FOLDERS` to look for source in, separated as in PATH", func(list string) error {
 		o.sourcePath = append(o.sourcePath, filepath.SplitList(list)...)
@@ -179,7 +180,8 @@ func diffFlags(flags *flag.FlagSet, o *options) {
 
 func exportFlags(flags *flag.FlagSet, o *options) {
 	baseFlag(flags, o)
-	flags.Func("to", "`pprof`, folded, svg or html", oneOf(&o.to, "pprof", "folded", "svg", "html"))
+	flags.Func("to", "`pprof`, folded, svg, html, dot or graph-svg", oneOf(&o.to, "pprof", "folded", "svg", "html", "dot", "graph-svg"))
+	expandFlag(flags, o)
 	flags.StringVar(&o.output, "o", "", "the `FILE` to write, or - for standard output")
 	flags.StringVar(&o.title, "title", "", "the `TITLE` of an svg or html export")
 	flags.StringVar(&o.note, "note", "", "a `NOTE` to put in an html report")

@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -41,24 +40,10 @@ type callJSON struct {
 	Change model.Change `json:"change,omitempty"`
 }
 
-type listJSON struct {
-	Name string `json:"name"`
-	costJSON
-	Lines []lineJSON `json:"lines"`
-}
-
-type lineJSON struct {
-	File string `json:"file"`
-	Line int    `json:"line"`
-	costJSON
-}
-
 // A subject is the function that peek or list is about.
 type subject struct {
 	model.Details
 	scale describe.Scale
-	// profile knows where to look for source.
-	profile *engine.Profile
 }
 
 // subject loads the files, and finds the function that the first operand names. For people, it prints its cost.
@@ -78,7 +63,7 @@ func (in *invocation) subject(ctx context.Context) (subject, error) {
 	if err == nil && in.forPeople() {
 		in.printer().Table(describe.Tabulate(describe.Function(d.Header, scale), []model.Details{d}, 0))
 	}
-	return subject{d, scale, p}, err
+	return subject{d, scale}, err
 }
 
 // details takes a name as the profile has it, or escaped as our tables print it.
@@ -149,74 +134,4 @@ func (in *invocation) peek(ctx context.Context) error {
 	section("callers", f.Callers)
 	section("callees", f.Callees)
 	return nil
-}
-
-func (in *invocation) list(ctx context.Context) error {
-	f, err := in.subject(ctx)
-	if err != nil {
-		return err
-	}
-	lines := describe.First(f.Lines, in.mostRows())
-	switch in.format {
-	case "json":
-		documents := each(lines, func(l model.Line) lineJSON { return lineJSON{l.File, l.Line, costOf(f.Header, l.Cost)} })
-		return writeJSON(in, listJSON{f.Name, costOf(f.Header, f.Cost), documents})
-	case "csv":
-		return in.writeCSV(describe.Records(describe.Lines(f.Header, f.scale, nil), lines, "file", "line", "flat", "cum", "base_flat", "base_cum"))
-	}
-	more := len(f.Lines) - len(lines)
-	for len(lines) > 0 {
-		end := 1
-		for end < len(lines) && lines[end].File == lines[0].File {
-			end++
-		}
-		table := in.listing(f, lines[:end])
-		lines = lines[end:]
-		if len(lines) == 0 {
-			table.More = more
-		}
-		in.printer().Table(table)
-	}
-	return nil
-}
-
-// listing prints the name of one file, and returns its costly lines with some source around each.
-func (in *invocation) listing(f subject, costly []model.Line) describe.Table {
-	file := costly[0].File
-	source := f.profile.FindSource(file, engine.SourceOptions{Folders: in.sourcePath})
-	in.printer().Heading(cmp.Or(source.Path, file, "The profile names no source file."))
-	if source.Path == "" && file != "" {
-		in.warnf("no source for %s; try --source_path. %s", file, strings.TrimSpace(source.Problem+" Looked at: "+strings.Join(source.Tried, ", ")))
-	}
-	text := func(l model.Line) string {
-		if l.Line < 1 || l.Line > len(source.Lines) {
-			return ""
-		}
-		return strings.ReplaceAll(source.Lines[l.Line-1], "\t", "    ")
-	}
-	return describe.Tabulate(describe.Lines(f.Header, f.scale, text), withNeighbours(costly, len(source.Lines)), 0)
-}
-
-// withNeighbours adds two lines without cost around each costly one, in a file of some length.
-func withNeighbours(costly []model.Line, length int) []model.Line {
-	const around = 2
-	var rows []model.Line
-	add := func(from, to int) {
-		for line := max(from, 1); line <= min(to, length); line++ {
-			rows = append(rows, model.Line{Line: line})
-		}
-	}
-	shown := 0
-	for i, l := range costly {
-		add(max(shown+1, l.Line-around), l.Line-1)
-		rows = append(rows, l)
-		shown = l.Line + around
-		if i+1 < len(costly) {
-			shown = min(shown, costly[i+1].Line-1)
-		}
-		if l.Line > 0 {
-			add(l.Line+1, shown)
-		}
-	}
-	return rows
 }

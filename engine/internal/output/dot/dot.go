@@ -17,13 +17,13 @@ import (
 )
 
 // Write writes a graph, which needs no drawing. A node's tooltip is its whole name.
-func Write(w io.Writer, title string, g model.Graph) error {
+func Write(w io.Writer, title string, g model.Graph, scale describe.Scale) error {
 	out := bufio.NewWriter(w) // keeps the first error for Flush
-	fmt.Fprintf(out, "digraph calls {\n\tlabel=%s; labelloc=t; fontname=monospace;\n", quote(title))
+	fmt.Fprintf(out, "digraph calls {\n\tlabel=%s; labelloc=t; fontname=monospace;\n", quote(title+": "+describe.GraphExtent(g)))
 	fmt.Fprintln(out, "\tnode [shape=box, style=filled, fontname=monospace];\n\tedge [fontname=monospace, fontsize=10];")
 	for i, labels := range draw.Labels(g) {
 		n := g.Nodes[i]
-		fill := palette.For(false).Fill(palette.In(g.Header, caption.AsNode(n), describe.Unscaled))
+		fill := palette.For(false).Fill(palette.In(g.Header, caption.AsNode(n), scale))
 		fmt.Fprintf(out, "\tn%d [label=<%s>, tooltip=%s, fillcolor=\"#%02x%02x%02x\"];\n", i, markup(labels), quote(n.Name), fill.R, fill.G, fill.B)
 	}
 	for _, e := range g.Edges {

@@ -20,10 +20,10 @@ const arrowColor = "#5b626e"
 func CallGraphSVG(w io.Writer, page Graph, g model.Graph) error {
 	legend := caption.GraphLegend
 	if g.Compared {
-		legend += " Figures are base → new; orange ▲ grew, blue ▼ shrank."
+		legend += " Figures are base → new; orange ▲ grew, blue ▼ shrank. " + page.Scale.Sentence()
 	}
 	var heading []string
-	for _, line := range slices.Concat([]string{plain.Text(page.Title), page.summary() + ". " + legend, strings.Join(page.flags(), " ")}, page.noteLines()) {
+	for _, line := range slices.Concat([]string{plain.Text(page.Title), page.summary() + ". " + describe.GraphExtent(g) + ". " + legend, strings.Join(page.flags(), " ")}, page.noteLines()) {
 		heading = append(heading, wrap(line)...)
 	}
 	top := svgMargin + len(heading)*svgRow
@@ -52,7 +52,7 @@ func CallGraphSVG(w io.Writer, page Graph, g model.Graph) error {
 		n := caption.AsNode(g.Nodes[i])
 		fmt.Fprintf(out, `<g><title>%s</title><rect x="%.1f" y="%.1f" width="%.1f" height="%.1f" rx="3" fill="%s" stroke="%s" stroke-width="0.6"/>`,
 			escape(caption.Name(n)+"\n"+page.figures(n)), box.Min.X, box.Min.Y, box.Max.X-box.Min.X, box.Max.Y-box.Min.Y,
-			hex(scheme.Fill(palette.In(g.Header, n, describe.Unscaled))), arrowColor)
+			hex(scheme.Fill(palette.In(g.Header, n, page.Scale))), arrowColor)
 		for _, l := range box.Labels {
 			writeLabel(out, l)
 		}

@@ -33,3 +33,21 @@ func (s *Stacks) around(options model.TreeOptions) *Stacks {
 	}
 	return &cut
 }
+
+// rootAt makes the function that all stacks start with the root. At a granularity
+// where its frames are lines or addresses, those are the root's children.
+func (t *Tree) rootAt(function string) {
+	first, end := t.expand(&t.expanders[0], 0)
+	t.root = model.Frame{Name: function, Function: function}
+	if end-first == 1 && t.frames[t.nodes[first].frame].Name == function {
+		root := t.nodes[first]
+		root.depth, root.inlined, root.from, root.to = 0, false, 0, 1
+		t.nodes, t.root, t.rootFrames = []node{root}, t.frames[root.frame], 1
+		return
+	}
+	for _, child := range t.nodes[first:end] {
+		for side, flat := range child.flat {
+			t.nodes[0].flat[side] += flat
+		}
+	}
+}

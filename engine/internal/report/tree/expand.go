@@ -61,7 +61,7 @@ func (t *Tree) group(e *expander, id model.NodeID, n *node) (own [2]int64) {
 	if e.groupOf == nil {
 		e.groupOf = make([]uint32, len(t.frames))
 	}
-	depth, run := int(n.depth), t.order[n.first:][:n.count]
+	depth, run := int(n.depth)+t.rootFrames, t.order[n.first:][:n.count]
 	e.groups, e.places = e.groups[:0], slices.Grow(e.places[:0], len(run))[:len(run)]
 	// Each frame is a cache miss. In a loop of their own, the misses overlap.
 	for i := range run {

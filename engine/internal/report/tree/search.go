@@ -66,7 +66,7 @@ func (t *Tree) Search(ctx context.Context, s model.Search) (model.Matches, error
 
 // firstMatch returns the depth of a stack's first matching node, or 0, and a hash of its path.
 func (t *Tree) firstMatch(s stack, matched []bool) (depth int, path uint64) {
-	for depth := range s.depth() {
+	for depth := t.rootFrames; depth < s.depth(); depth++ {
 		frame := t.step(&s, depth) &^ view.Inlined
 		hi, lo := bits.Mul64(path^uint64(frame+1), 0x9e3779b97f4a7c15)
 		path = hi ^ lo
@@ -85,7 +85,7 @@ func (t *Tree) Reveal(ctx context.Context, p model.Place) (model.Node, error) {
 	t.work.Lock()
 	defer t.work.Unlock()
 	var id model.NodeID
-	for depth := range int(p.Depth) {
+	for depth := t.rootFrames; depth < int(p.Depth); depth++ {
 		if err := ctx.Err(); err != nil {
 			return model.Node{}, err
 		}

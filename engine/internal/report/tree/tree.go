@@ -19,6 +19,9 @@ type Tree struct {
 	*Stacks
 	options model.TreeOptions
 	judge   Judge
+	// root names node 0. It stands for the first rootFrames frames of every stack: none, or one.
+	root       model.Frame
+	rootFrames int
 
 	// work is held to expand nodes. Changing nodes takes mu as well, and only
 	// briefly, so that reading one node never waits for a layout.
@@ -60,7 +63,10 @@ func New(s *Stacks, options model.TreeOptions, judge Judge) *Tree {
 		root.cum[st.side] += st.value
 		root.size[st.side] += view.Abs(st.value)
 	}
-	t.nodes = []node{root}
+	t.nodes, t.root = []node{root}, model.Frame{Name: "all"}
+	if options.Around != "" {
+		t.rootAt(options.Around)
+	}
 	return t
 }
 
@@ -122,7 +128,7 @@ func (t *Tree) valid(id model.NodeID) model.NodeID {
 func (t *Tree) export(id model.NodeID) model.Node {
 	n := &t.nodes[id]
 	out := model.Node{
-		Frame: model.Frame{Name: "all"}, ID: id, Parent: n.parent, Depth: int(n.depth),
+		Frame: t.root, ID: id, Parent: n.parent, Depth: int(n.depth),
 		Inlined: n.inlined, HasChildren: n.hasChildren, From: n.from, To: n.to,
 		Cost: model.Cost{Flat: n.flat[report.New], Cum: n.cum[report.New], BaseFlat: n.flat[report.Base], BaseCum: n.cum[report.Base]},
 	}

@@ -1,0 +1,145 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+
+	"proflens/engine"
+	"proflens/internal/describe"
+	"proflens/model"
+)
+
+type listJSON struct {
+	Name string `json:"name"`
+	costJSON
+	Lines []lineJSON `json:"lines"`
+	// Changed are the files whose base figures may go by the line numbers of another version.
+	Changed []changedJSON `json:"changed,omitempty"`
+}
+
+type lineJSON struct {
+	File string `json:"file"`
+	Line int    `json:"line"`
+	costJSON
+}
+
+type changedJSON struct {
+	File   string `json:"file"`
+	Reason string `json:"reason"`
+}
+
+func (in *invocation) list(ctx context.Context) error {
+	f, err := in.subject(ctx)
+	if err != nil {
+		return err
+	}
+	listings, err := in.doc.Analysis.Listings(ctx, in.query, f.Details, engine.SourceOptions{Folders: in.sourcePath})
+	if err != nil {
+		return err
+	}
+	if in.forPeople() {
+		for _, l := range listings {
+			in.printListing(f, l)
+		}
+		return nil
+	}
+	var changed []changedJSON
+	for _, l := range listings {
+		if l.Changed != "" {
+			changed = append(changed, changedJSON{l.File, l.Changed})
+			in.warnf("%s: %s", l.File, describe.ChangedFile(l))
+		}
+	}
+	lines := describe.First(allLines(listings), in.mostRows())
+	if in.format == "csv" {
+		return in.writeCSV(describe.Records(describe.Lines(f.Header, f.scale, nil), lines, "file", "line", "flat", "cum", "base_flat", "base_cum"))
+	}
+	documents := each(lines, func(l model.Line) lineJSON { return lineJSON{l.File, l.Line, costOf(f.Header, l.Cost)} })
+	return writeJSON(in, listJSON{f.Name, costOf(f.Header, f.Cost), documents, changed})
+}
+
+// allLines has one entry for each file and number, in their order.
+func allLines(listings []model.Listing) (joined []model.Line) {
+	var all []model.Line
+	for _, l := range listings {
+		for _, line := range slices.Concat(l.Lines, l.BaseLines) {
+			line.File = cmp.Or(line.File, l.File)
+			all = append(all, line)
+		}
+	}
+	order := func(a, b model.Line) int { return cmp.Or(strings.Compare(a.File, b.File), cmp.Compare(a.Line, b.Line)) }
+	slices.SortFunc(all, order)
+	for _, line := range all {
+		if len(joined) == 0 || order(joined[len(joined)-1], line) != 0 {
+			joined = append(joined, model.Line{File: line.File, Line: line.Line})
+		}
+		sum := &joined[len(joined)-1]
+		sum.Flat += line.Flat
+		sum.Cum += line.Cum
+		sum.BaseFlat += line.BaseFlat
+		sum.BaseCum += line.BaseCum
+	}
+	return joined
+}
+
+// printListing prints the name of one file, and its costly lines with some source around each.
+func (in *invocation) printListing(f subject, l model.Listing) {
+	source := l.Source
+	in.printer().Heading(cmp.Or(source.Path, l.File, "The profile names no source file."))
+	switch {
+	case source.Lines == nil && l.File != "":
+		in.warnf("no source for %s; try --source_path. %s", l.File, strings.TrimSpace(source.Problem+" Looked at: "+strings.Join(source.Tried, ", ")))
+	case source.Problem != "":
+		in.warnf("%s", source.Problem)
+	}
+	if l.Changed == "" {
+		in.printLines(f.Header, f.scale, l.Lines, source.Lines)
+		return
+	}
+	in.printer().Paragraph(describe.ChangedFile(l) + ". The new side:")
+	in.printLines(describe.NewSide(f.Header), describe.Unscaled, l.Lines, source.Lines)
+	if len(l.BaseLines) > 0 {
+		in.printer().Paragraph(describe.BaseLinesTitle + ":")
+		h, lines := describe.BaseSide(f.Header, l.BaseLines)
+		in.printLines(h, describe.Unscaled, lines, nil)
+	}
+}
+
+func (in *invocation) printLines(h model.Header, scale describe.Scale, costly []model.Line, source []string) {
+	text := func(l model.Line) string {
+		if l.Line < 1 || l.Line > len(source) {
+			return ""
+		}
+		return strings.ReplaceAll(source[l.Line-1], "\t", "    ")
+	}
+	shown := describe.First(costly, in.mostRows())
+	table := describe.Tabulate(describe.Lines(h, scale, text), withNeighbours(shown, len(source)), 0)
+	table.More = len(costly) - len(shown)
+	in.printer().Table(table)
+}
+
+// withNeighbours adds two lines without cost around each costly one, in a file of some length.
+func withNeighbours(costly []model.Line, length int) []model.Line {
+	const around = 2
+	var rows []model.Line
+	add := func(from, to int) {
+		for line := max(from, 1); line <= min(to, length); line++ {
+			rows = append(rows, model.Line{Line: line})
+		}
+	}
+	shown := 0
+	for i, l := range costly {
+		add(max(shown+1, l.Line-around), l.Line-1)
+		rows = append(rows, l)
+		shown = l.Line + around
+		if i+1 < len(costly) {
+			shown = min(shown, costly[i+1].Line-1)
+		}
+		if l.Line > 0 {
+			add(l.Line+1, shown)
+		}
+	}
+	return rows
+}
