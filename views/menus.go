@@ -3,6 +3,7 @@ package views
 import (
 	"runtime"
 	"slices"
+	"unicode"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/driver/desktop"
@@ -193,13 +194,14 @@ func (w *Workspace) escape() {
 }
 
 func (w *Workspace) typedRune(r rune) {
+	r = unicode.ToLower(r) // the menus write capitals
 	switch {
 	case !w.open || w.covered():
-	case r >= '0' && r <= '9':
-		w.tabs.turnByKey(r)
 	case r == '/':
 		w.startSearch()
 	case r == 'd':
 		w.ShowDetails(!w.tabs.details)
+	case !w.actOnSelected(r):
+		w.tabs.turnByKey(r)
 	}
 }

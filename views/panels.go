@@ -2,14 +2,17 @@ package views
 
 import (
 	"slices"
+	"unicode"
 
 	"proflens/model"
+	"proflens/views/internal/callgraph"
 	"proflens/views/internal/details"
 	"proflens/views/internal/diff"
 	"proflens/views/internal/flame"
 	"proflens/views/internal/info"
 	"proflens/views/internal/panel"
 	"proflens/views/internal/pools"
+	"proflens/views/internal/sandwich"
 	"proflens/views/internal/tags"
 	"proflens/views/internal/top"
 	"proflens/views/internal/tree"
@@ -19,22 +22,35 @@ import (
 type panelKind struct {
 	id    panel.ID
 	title string
-	// key turns to the panel, alone or with Ctrl. It is a digit, or 0 for none.
+	// key turns to the panel. It is a digit, which works with Ctrl too, a letter, or 0 for none.
 	key    rune
 	create func(*panel.Host) panel.Panel
 	// applies says whether the panel has a tab for what is open. Its key works even without one, and the panel then says why it is empty.
 	applies func(Backend) bool
+	// shows, if set, is the entry in a function's menu that leads to the panel.
+	shows string
+}
+
+// letter returns the key unless that is a digit. A letter brings the selected function along.
+func (k panelKind) letter() rune {
+	if unicode.IsLetter(k.key) {
+		return k.key
+	}
+	return 0
 }
 
 // panels lists the tabs in their order.
 var panels = []panelKind{
-	{panel.Top, "Top", '1', creator(top.New), always},
-	{panel.Flame, "Flame graph", '2', creator(flame.New), always},
-	{panel.CallTree, "Tree", '3', creator(tree.New), always},
-	{panel.Tags, "Tags", '4', creator(tags.New), hasTags},
-	{panel.Threadpools, "Threadpools", '5', creator(pools.New), hasTags},
-	{panel.Diff, "Diff", '6', creator(diff.New), isComparison},
-	{panel.Info, "Info", '7', creator(info.New), always},
+	{panel.Top, "Top", '1', creator(top.New), always, "Show in top table"},
+	{panel.Flame, "Flame graph", '2', creator(flame.New), always, "Show in flame graph"},
+	{panel.CallTree, "Tree", '3', creator(tree.New), always, "Show in tree"},
+	{panel.Tags, "Tags", '4', creator(tags.New), hasTags, ""},
+	{panel.Threadpools, "Threadpools", '5', creator(pools.New), hasTags, ""},
+	{panel.Diff, "Diff", '6', creator(diff.New), isComparison, ""},
+	{panel.Info, "Info", '7', creator(info.New), always, ""},
+	{panel.Sandwich, "Sandwich", 's', creator(sandwich.New), always, "Show in sandwich"},
+	{panel.CallGraph, "Call graph", 'g', creator(callgraph.New), hasGraph, "Show in call graph"},
+	{panel.Source, "Source", 'l', creator(details.NewSource), hasLines, "List its source"},
 }
 
 // detailsPanel has no tab: it stands beside the others.
@@ -47,6 +63,12 @@ func creator[P panel.Panel](create func(*panel.Host) P) func(*panel.Host) panel.
 func always(Backend) bool { return true }
 
 func isComparison(b Backend) bool { return len(b.Base) > 0 }
+
+func hasGraph(b Backend) bool { return b.Graph != nil }
+
+func hasLines(b Backend) bool {
+	return slices.ContainsFunc(slices.Concat(b.Base, b.New), func(run model.Info) bool { return !run.Lineless })
+}
 
 func hasTags(b Backend) bool {
 	return slices.ContainsFunc(slices.Concat(b.Base, b.New), func(run model.Info) bool { return len(run.TagKeys) > 0 })

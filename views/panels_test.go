@@ -158,12 +158,12 @@ func TestOnlyTabsThatApplyAreShown(t *testing.T) {
 			t.Errorf("the tabs are %s, want %s", got, titles)
 		}
 	}
-	want("Top, Flame graph, Tree, Info")
+	want("Top, Flame graph, Tree, Info, Sandwich, Call graph")
 	r.press("6")
-	want("Top, Flame graph, Tree, Diff, Info")
+	want("Top, Flame graph, Tree, Diff, Info, Sandwich, Call graph")
 	r.Show(backendOf(t, program, program))
 	r.loop.Wait()
-	want("Top, Flame graph, Tree, Tags, Threadpools, Diff, Info")
+	want("Top, Flame graph, Tree, Tags, Threadpools, Diff, Info, Sandwich, Call graph")
 }
 
 func TestTurnToTakesIDsAndReleasedTitles(t *testing.T) {

@@ -51,6 +51,7 @@ func backendOf(t *testing.T, stacks ...string) Backend {
 	b.Header, b.Top, b.Tags, b.Pools, b.Diff, b.Details = a.Header, a.Top, a.Tags, a.Pools, a.Diff, a.Details
 	b.Scaling = a.Scaling
 	b.Tree = func(ctx context.Context, q model.Query, o model.TreeOptions) (Tree, error) { return a.Tree(ctx, q, o) }
+	b.Graph, b.IsRuntime = a.Graph, engine.IsRuntime
 	b.FindSource = func(string) model.Source { return model.Source{} }
 	return b
 }

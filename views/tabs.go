@@ -3,6 +3,7 @@ package views
 import (
 	"image"
 	"maps"
+	"unicode"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
@@ -130,8 +131,8 @@ func (t *tabs) drop(all bool) {
 func (t *tabs) menuItems() []*fyne.MenuItem {
 	var items []*fyne.MenuItem
 	for _, kind := range panels {
-		item := panel.Choice(kind.title, t.w.open && kind.id == t.current, func() { t.turnTo(kind.id) })
-		if kind.key != 0 {
+		item := panel.Choice(panel.Keyed(kind.title, kind.letter()), t.w.open && kind.id == t.current, func() { t.turnTo(kind.id) })
+		if unicode.IsDigit(kind.key) {
 			item.Shortcut = shortcut(fyne.KeyName(kind.key), 0)
 		}
 		items = append(items, item)
@@ -166,7 +167,12 @@ func (t *tabs) jump(to panel.ID, function string) {
 		return
 	}
 	t.turnTo(to)
-	p := t.page(to)
+	t.reveal(function)
+}
+
+// reveal has the panel in sight show a function, if it can.
+func (t *tabs) reveal(function string) {
+	p := t.page(t.current)
 	if r, ok := p.Panel.(panel.Revealer); ok && function != "" {
 		p.run(func() { r.Reveal(function) })
 	}

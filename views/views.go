@@ -31,6 +31,8 @@ type Options struct {
 	OpenRecent                     func(path string)
 	Compare, Swap, CloseComparison func()
 	PickSourceFolder               func()
+	// Edit, which may be nil, opens a file at a line in the user's editor.
+	Edit func(path string, line int)
 	// Recent lists the files for the welcome screen.
 	Recent func() []string
 	// ExportMenu drops down from the toolbar.

@@ -69,6 +69,10 @@ func New(options Options) *Workspace {
 	w.host.OnChange, w.host.OnJump, w.host.OnActionsChanged = w.update, w.tabs.jump, w.RefreshMenus
 	w.host.OnStatus, w.host.OnBusy = w.status.text.SetText, w.setBusy
 	w.host.OnPickSourceFolder, w.host.OnCompare, w.host.OnRowsDrawn = options.PickSourceFolder, options.Compare, w.rowsDrawn
+	w.host.OnFail, w.host.Destinations = w.Fail, w.destinations
+	if options.Edit != nil {
+		w.host.OnEdit = options.Edit
+	}
 
 	options.Window.SetPadded(false)
 	options.Window.SetContent(w.root)
@@ -186,6 +190,7 @@ func (w *Workspace) update() {
 	defer func() { w.updating = false }()
 	for w.again {
 		w.again = false
+		w.host.SetPanel(w.tabs.current)
 		s := w.host.State()
 		if !s.SameView(w.summed) {
 			w.history.visit(s.Query)

@@ -197,7 +197,7 @@ func TestEveryPanelFitsTheSmallestWindow(t *testing.T) {
 		r.tabs.turnTo(kind.id)
 		r.loop.Wait()
 		r.canvas.Capture()
-		if size := r.root.MinSize(); size.Width > 1024 || size.Height > 610 || r.message() != "" {
+		if size := r.root.MinSize(); size.Width > 1024 || size.Height > 610 || kind.applies(r.host.Backend()) && r.message() != "" {
 			t.Errorf("%s needs %v, and says %q", kind.title, size, r.message())
 		}
 	}
@@ -208,5 +208,27 @@ func TestJumpSelectsAndTurns(t *testing.T) {
 	r.press(fyne.KeyDown, fyne.KeyDown, fyne.KeyReturn)
 	if r.tabs.current != panel.Flame || r.host.State().Selected != "add" || r.Picture() == nil || r.Table() != nil {
 		t.Errorf("%s is in sight, with %q selected", r.Panel(), r.host.State().Selected)
+	}
+}
+
+func TestARowOpensInTheSandwichWhenNoPlaceHoldsMostOfIt(t *testing.T) {
+	r := newRig(t, backendOf(t, "a;copy 4\nb;copy 3\nc;copy 3\na;sum 6\nb;sum 1"))
+	for row, want := range []panel.ID{panel.Sandwich, panel.Flame} {
+		r.press("1")
+		r.tapRow(row, 500)
+		r.press(fyne.KeyReturn)
+		if r.tabs.current != want {
+			t.Errorf("%s opens in %s", r.Selected(), r.Panel())
+		}
+	}
+}
+
+func TestSingleKeysActOnTheSelectedFunction(t *testing.T) {
+	r := newRig(t, backendOf(t, program))
+	r.press("f")
+	r.tapRow(2, 500)
+	r.press("f", "m", "s")
+	if got := strings.Join(r.Query().Args(), " "); got != "--focus_exact=parse --hide_exact=parse" || r.tabs.current != panel.Sandwich {
+		t.Errorf("the query is %q, in %s", got, r.Panel())
 	}
 }

@@ -2,6 +2,7 @@ package caption
 
 import (
 	"fmt"
+	"slices"
 
 	"proflens/internal/describe"
 	"proflens/internal/plain"
@@ -9,9 +10,12 @@ import (
 	"proflens/model"
 )
 
+// IsAll reports whether a node is the root that holds every sample. The root of a sandwich is a function.
+func IsAll(n model.Node) bool { return n.Depth == 0 && n.Function == "" }
+
 // Name returns the whole name of a node, safe to show.
 func Name(n model.Node) string {
-	if n.Depth == 0 {
+	if IsAll(n) {
 		return Root
 	}
 	return plain.Text(n.Name)
@@ -19,23 +23,30 @@ func Name(n model.Node) string {
 
 // Figures returns the lines that go under a node's name when the pointer is on it.
 func Figures(n model.Node, h model.Header, scale describe.Scale) []string {
-	amount := func(value, total int64) string {
-		return fmt.Sprintf("%s (%s)", units.Format(value, h.Type.Unit), units.Percent(units.Share(value, total)))
+	lines := CumFigures(n, h, scale)
+	if !h.Compared {
+		return slices.Insert(lines, 1, "Flat: "+amount(n.Flat, h.Total, h.Type.Unit))
 	}
-	var lines []string
+	lines[0] += ", flat " + units.Format(n.BaseFlat, h.Type.Unit)
+	lines[1] += ", flat " + units.Format(n.Flat, h.Type.Unit)
+	return lines
+}
+
+// CumFigures is Figures without the flat cost.
+func CumFigures(n model.Node, h model.Header, scale describe.Scale) []string {
+	unit := h.Type.Unit
+	lines := []string{"Cum: " + amount(n.Cum, h.Total, unit)}
 	if h.Compared {
-		lines = []string{
-			"Base: " + amount(n.BaseCum, h.Base.Total) + ", flat " + units.Format(n.BaseFlat, h.Type.Unit),
-			"New: " + amount(n.Cum, h.Total) + ", flat " + units.Format(n.Flat, h.Type.Unit),
-			"Change: " + change(n, h.Type.Unit, scale),
-		}
-	} else {
-		lines = []string{"Cum: " + amount(n.Cum, h.Total), "Flat: " + amount(n.Flat, h.Total)}
+		lines = []string{"Base: " + amount(n.BaseCum, h.Base.Total, unit), "New: " + amount(n.Cum, h.Total, unit), "Change: " + change(n, unit, scale)}
 	}
 	if n.Inlined {
 		lines = append(lines, "Inlined")
 	}
 	return lines
+}
+
+func amount(value, total int64, unit string) string {
+	return fmt.Sprintf("%s (%s)", units.Format(value, unit), units.Percent(units.Share(value, total)))
 }
 
 func change(n model.Node, unit string, scale describe.Scale) string {

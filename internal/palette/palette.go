@@ -56,7 +56,7 @@ func In(h model.Header, n model.Node, scale describe.Scale) Tint {
 
 // Of returns a node's tint by where its code lives.
 func Of(n model.Node) Tint {
-	if n.Depth == 0 {
+	if caption.IsAll(n) {
 		return Neutral
 	}
 	return ofFrame(n.Frame)
@@ -78,7 +78,7 @@ func ofFrame(f model.Frame) Tint {
 // OfChange returns a node's tint in a comparison. A change that no test confirms is drawn faintly.
 func OfChange(n model.Node, scale describe.Scale) Tint {
 	change := scale.Change(n.BaseCum, n.Cum)
-	if n.Depth == 0 || change == 0 || n.Change == model.Moved {
+	if caption.IsAll(n) || change == 0 || n.Change == model.Moved {
 		return Neutral
 	}
 	size := math.Abs(change) / max(math.Abs(float64(n.BaseCum)*scale.Base), math.Abs(float64(n.Cum)*scale.New))

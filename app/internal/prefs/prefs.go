@@ -23,6 +23,8 @@ type Settings struct {
 	Height      float64 `json:"height,omitempty"`
 	HideDetails bool    `json:"hide_details,omitempty"`
 	NoCache     bool    `json:"no_cache,omitempty"`
+	// Editor is a command with {file} and {line}, or empty for the first editor that is found.
+	Editor string `json:"editor,omitempty"`
 	// The lists have the latest first.
 	Recent        []string `json:"recent,omitempty"`
 	SourceFolders []string `json:"source_folders,omitempty"`

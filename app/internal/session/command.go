@@ -3,6 +3,7 @@ package session
 import (
 	"cmp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"proflens/app/internal/document"
@@ -71,6 +72,9 @@ var panelCommands = map[string]func(command) []string{
 	"diff":        command.diff,
 	"info":        command.info,
 	"timeline":    command.timeline,
+	"sandwich":    func(c command) []string { return c.about("peek") },
+	"graph":       command.graph,
+	"source":      command.list,
 }
 
 // verb is for a command that takes the query and the sides, and no more.
@@ -97,6 +101,28 @@ func (c command) sides() []string {
 		return []string{"--two_columns", document.WithoutColumn(c.next[0])} // it cannot be read once for each side
 	}
 	return slices.Concat(repeated("--base", c.base), c.next)
+}
+
+// about is for a command that takes the panel's function. Without one, it lists them all.
+func (c command) about(words ...string) []string {
+	function := []string{c.view.Subject()}
+	switch {
+	case function[0] == "":
+		return c.with("top")
+	case strings.HasPrefix(function[0], "-"): // as Objective-C's names do
+		function = slices.Insert(function, 0, "--")
+	}
+	args := c.with(words...)
+	return slices.Insert(args, len(args)-len(c.next), function...)
+}
+
+func (c command) list() []string {
+	return c.about(append([]string{"list"}, repeated("--source_path", *c.sourceFolders.Load())...)...)
+}
+
+func (c command) graph() []string {
+	shape := c.view.GraphOptions()
+	return c.with(append([]string{"graph", "--nodecount", strconv.Itoa(shape.Nodes)}, repeated("--expand", shape.Expand)...)...)
 }
 
 func (c command) picture() []string {

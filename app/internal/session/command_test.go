@@ -1,6 +1,7 @@
 package session
 
 import (
+	"cmp"
 	"encoding/csv"
 	"fmt"
 	"math"
@@ -94,6 +95,7 @@ var printsPanel = map[string]func(r *rig, printed string){
 	"top": (*rig).wantRowsIn, "tags": (*rig).wantTagsIn, "threadpools": (*rig).wantTagsIn,
 	"flame": (*rig).wantTreeIn, "tree": (*rig).wantTreeIn,
 	"diff": (*rig).wantVerdictIn, "info": (*rig).wantFactsIn,
+	"sandwich": (*rig).wantSubjectIn, "graph": (*rig).wantSubjectIn, "source": (*rig).wantSubjectIn,
 }
 
 func TestTheCopiedCommandPrintsTheWindowsFigures(t *testing.T) {
@@ -109,6 +111,7 @@ func TestTheCopiedCommandPrintsTheWindowsFigures(t *testing.T) {
 				t.Fatal(r.banners())
 			}
 			r.view.SetQuery(model.Query{}.With(model.Filter{Kind: model.Ignore, Match: model.MatchExact, Text: "$(skip)"}))
+			r.view.Select("serve")
 			for _, id := range r.panelIDs() {
 				check, known := printsPanel[id]
 				if !known {
@@ -129,8 +132,9 @@ func (r *rig) panelIDs() []string {
 	var ids []string
 	for _, menu := range r.window.MainMenu().Items {
 		for _, item := range menu.Items {
-			r.view.TurnTo(item.Label)
-			if r.view.Panel() == item.Label && !slices.Contains(ids, r.view.PanelID()) {
+			title, _, _ := strings.Cut(item.Label, " (")
+			r.view.TurnTo(title)
+			if r.view.Panel() == title && !slices.Contains(ids, r.view.PanelID()) {
 				ids = append(ids, r.view.PanelID())
 			}
 		}
@@ -306,4 +310,18 @@ func TestAViewThatNamesItsPanelByTitleOpens(t *testing.T) {
 	if got := r.view.Query().Args(); !slices.Equal(got, []string{"--focus=slow"}) {
 		t.Errorf("the query is %q", got)
 	}
+}
+
+// wantSubjectIn checks that the selected function is printed with its cum, on both sides.
+func (r *rig) wantSubjectIn(printed string) {
+	r.t.Helper()
+	d, err := r.doc.Analysis.Details(r.t.Context(), r.view.Query(), r.view.Selected())
+	if err != nil {
+		r.t.Fatal(err)
+	}
+	words := []string{d.Name}
+	if r.view.Scaling() != "per-second" {
+		words = append(words, units.Format(d.Cum, d.Type.Unit), units.Format(cmp.Or(d.BaseCum, d.Cum), d.Type.Unit))
+	}
+	r.wantLine(printed, words...)
 }

@@ -37,6 +37,9 @@ func (s *session) exportMenu() *fyne.Menu {
 		item("Flame graph as SVG…", open, func() { s.exportGraph("flame.svg", "", (*engine.Analysis).WriteSVG) }),
 		item("Flame graph as PNG…", picture != nil, func() { s.exportPicture(picture()) }),
 		fyne.NewMenuItemSeparator(),
+		item("Call graph as SVG…", open, func() { s.exportCalls("calls.svg", (*engine.Analysis).WriteGraphSVG) }),
+		item("Call graph as DOT…", open, func() { s.exportCalls("calls.dot", (*engine.Analysis).WriteGraphDOT) }),
+		fyne.NewMenuItemSeparator(),
 		item("Table as CSV…", table != nil, func() { s.exportTable(table(), "csv", tabular.Table.WriteCSV) }),
 		item("Table as Markdown…", table != nil, func() { s.exportTable(table(), "md", tabular.Table.WriteMarkdown) }),
 		fyne.NewMenuItemSeparator(),
@@ -102,6 +105,13 @@ func (s *session) exportGraph(ending, note string, write func(*engine.Analysis, 
 	options := engine.ExportOptions{Tree: s.view.TreeOptions(), Title: s.doc.Title(), Note: note, Scaling: s.view.Scaling()}
 	s.exportView(ending, func(a *engine.Analysis, ctx context.Context, w io.Writer, q model.Query) error {
 		return write(a, ctx, w, q, options)
+	})
+}
+
+func (s *session) exportCalls(ending string, write func(*engine.Analysis, context.Context, io.Writer, model.Query, model.GraphOptions, engine.ExportOptions) error) {
+	shape := s.view.GraphOptions()
+	s.exportGraph(ending, "", func(a *engine.Analysis, ctx context.Context, w io.Writer, q model.Query, options engine.ExportOptions) error {
+		return write(a, ctx, w, q, shape, options)
 	})
 }
 

@@ -48,9 +48,9 @@ func (p *Program) newSession(load *Load) *session {
 		Window: s.window, Loop: s.loop,
 		Open: s.chooseOpen, OpenURL: s.askURL, OpenSample: s.openSample, OpenRecent: s.openPath,
 		Compare: s.chooseCompare, Swap: s.swap, CloseComparison: s.closeComparison,
-		PickSourceFolder: s.chooseSourceFolder,
-		Recent:           func() []string { return p.Prefs.Get().Recent },
-		ExportMenu:       s.exportMenu, MenuBar: s.menuBar, Idle: p.trimSoon,
+		PickSourceFolder: s.chooseSourceFolder, Edit: s.edit,
+		Recent:     func() []string { return p.Prefs.Get().Recent },
+		ExportMenu: s.exportMenu, MenuBar: s.menuBar, Idle: p.trimSoon,
 		FirstTable: func() { trace.Phase("first-table", trace.SinceStart()) },
 	})
 	p.sessions = append(p.sessions, s)
@@ -195,6 +195,10 @@ func (s *session) backend() views.Backend {
 		Scaling: a.Scaling, Binaries: doc.Binaries(),
 		Tree: func(ctx context.Context, q model.Query, options model.TreeOptions) (views.Tree, error) {
 			return a.Tree(ctx, q, options)
+		},
+		Graph: a.Graph, IsRuntime: engine.IsRuntime,
+		Listings: func(ctx context.Context, q model.Query, d model.Details) ([]model.Listing, error) {
+			return a.Listings(ctx, q, d, engine.SourceOptions{Folders: *s.sourceFolders.Load()})
 		},
 		FindSource: func(file string) model.Source {
 			return doc.FindSource(file, *s.sourceFolders.Load())

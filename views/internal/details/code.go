@@ -5,6 +5,7 @@ import (
 	"image/color"
 	"strconv"
 	"strings"
+	"time"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/canvas"
@@ -22,7 +23,7 @@ import (
 const (
 	codeLine       = 17
 	codeSize       = 11.5
-	figureWidth    = 52
+	figureWidth    = 56
 	scrollbarWidth = 11
 )
 
@@ -31,7 +32,8 @@ var mono = fyne.TextStyle{Monospace: true}
 // code shows a listing in one raster: figures, line numbers and coloured text, on a ground as warm as the line is costly.
 type code struct {
 	widget.BaseWidget
-	host *panel.Host
+	host   *panel.Host
+	onEdit func()
 
 	header model.Header
 	rows   []listing.Row
@@ -41,7 +43,13 @@ type code struct {
 	// widest is the width of the longest text, and 0 for a bare table of lines.
 	widest float32
 
-	// offset is how far the rows are scrolled. It finds the hottest row when seek is set and there is a size.
+	// cursor is the position of the selected row. matches, if set, passes the texts that a search marks.
+	cursor  int
+	matches func(string) bool
+	// Fyne holds a click back while it waits for a second, so double clicks are counted here.
+	tappedWhen time.Time
+
+	// offset is how far the rows are scrolled. It finds the cursor's row when seek is set and there is a size.
 	offset              fyne.Position
 	seek, focused       bool
 	dragging, scrolling bool
@@ -61,12 +69,13 @@ func (c *code) show(h model.Header, rows []listing.Row, notes []string) {
 	c.header, c.rows, c.notes = h, rows, notes
 	c.hottest, c.digits, c.widest, c.offset, c.seek = 0, 3, 0, fyne.Position{}, true
 	for i, row := range rows {
-		if listing.Weight(row.Cost) > listing.Weight(rows[c.hottest].Cost) {
+		if !row.OfBase && listing.Weight(row.Cost) > listing.Weight(rows[c.hottest].Cost) {
 			c.hottest = i
 		}
 		c.digits = max(c.digits, len(strconv.Itoa(row.Line)))
 		c.widest = max(c.widest, ink.Type{Size: codeSize, Style: mono}.Width(textOf(row)))
 	}
+	c.cursor = c.hottest
 	c.Refresh()
 }
 
@@ -81,19 +90,37 @@ func textOf(row listing.Row) string {
 // A figure is a column left of the line numbers.
 type figure struct {
 	title string
-	of    func(model.Cost) int64
+	of    func(listing.Row) string
 }
 
-// figures returns the columns. Where room is short, the text matters more than flat, which hovering shows.
+// The widths from which flat, and then the share or the change, have room beside the text.
+const roomForFlat, roomForAll = 460, 620
+
+// figures returns the columns. Where room is short the text matters more, and hovering shows the rest.
 func (c *code) figures() []figure {
-	flat, cum := figure{"Flat", func(c model.Cost) int64 { return c.Flat }}, figure{"Cum", func(c model.Cost) int64 { return c.Cum }}
-	switch {
-	case c.header.Compared:
-		return []figure{{"Base", func(c model.Cost) int64 { return c.BaseCum }}, {"New", cum.of}}
-	case c.widest > 0 && c.Size().Width < 460:
-		return []figure{cum}
+	h, width := c.header, c.Size().Width
+	amount := func(title string, value func(model.Cost) int64) figure {
+		return figure{title, func(row listing.Row) string { return units.Format(value(row.Cost), h.Type.Unit) }}
 	}
-	return []figure{flat, cum}
+	flat, cum := amount("Flat", func(c model.Cost) int64 { return c.Flat }), amount("Cum", func(c model.Cost) int64 { return c.Cum })
+	sides := []figure{amount("Base", func(c model.Cost) int64 { return c.BaseCum }), {"New", cum.of}}
+	switch {
+	case h.Compared && width >= roomForAll:
+		scale := c.host.State().Scale
+		return append(sides, figure{"Change", func(row listing.Row) string { return scale.FormatRatio(row.BaseCum, row.Cum) }})
+	case h.Compared:
+		return sides
+	case width >= roomForAll:
+		return []figure{flat, cum, {"Cum %", func(row listing.Row) string {
+			if row.OfBase {
+				return ""
+			}
+			return units.Percent(units.Share(row.Cum, h.Total))
+		}}}
+	case width >= roomForFlat || c.widest == 0:
+		return []figure{flat, cum}
+	}
+	return []figure{cum}
 }
 
 // gutter returns the width of the figures and line numbers.
@@ -107,7 +134,7 @@ func (c *code) extent() float32 { return float32(len(c.rows)+len(c.notes))*codeL
 
 func (c *code) settle() {
 	if c.seek && c.page() > 0 {
-		c.seek, c.offset.Y = false, float32(c.hottest-int(c.page()/2/codeLine))*codeLine
+		c.seek, c.offset.Y = false, float32(c.cursor-int(c.page()/2/codeLine))*codeLine
 	}
 	c.offset.X = max(0, min(c.offset.X, c.gutter()+c.widest+scrollbarWidth-c.Size().Width))
 	c.offset.Y = max(0, min(c.offset.Y, c.extent()-c.page()))
@@ -133,7 +160,7 @@ func (c *code) draw(width, height int) image.Image {
 			break
 		}
 		if i < len(c.rows) {
-			c.drawRow(c.rows[i], top, colors)
+			c.drawRow(i, top, colors)
 		} else {
 			c.sheet.Text(plain.Text(c.notes[i-len(c.rows)]), look.Gap, top+codeLine/2+4, size.Width-look.Gap-scrollbarWidth, small)
 		}
@@ -142,9 +169,6 @@ func (c *code) draw(width, height int) image.Image {
 		c.sheet.Box(size.Width-scrollbarWidth+3, top+2, scrollbarWidth-5, length-4, colors.Neutral)
 	}
 	c.sheet.Box(0, 0, size.Width+1, codeLine, colors.Stripe)
-	if c.focused {
-		c.sheet.Box(0, 0, 2, size.Height, colors.Accent)
-	}
 	small.Right = true
 	for i, f := range c.figures() {
 		c.sheet.Text(f.title, float32(i)*figureWidth, codeLine/2, figureWidth, small)
@@ -153,17 +177,27 @@ func (c *code) draw(width, height int) image.Image {
 	return c.sheet.Image
 }
 
-func (c *code) drawRow(row listing.Row, top float32, colors *look.Palette) {
+func (c *code) drawRow(i int, top float32, colors *look.Palette) {
+	row := c.rows[i]
 	width, gutter, middle := c.Size().Width+1, c.gutter(), top+codeLine/2
 	if row.Gap {
 		c.sheet.Box(0, middle, width, 1, colors.Line)
 		return
 	}
+	if row.Heading != "" {
+		c.sheet.Text(row.Heading, look.Gap, middle, width-2*look.Gap, ink.Type{Size: look.SmallTextSize, Color: colors.Warning})
+		return
+	}
 	back := colors.Surface
-	if heat := units.Share(listing.Weight(row.Cost), listing.Weight(c.rows[c.hottest].Cost)); heat > 0 && c.widest > 0 {
+	heat := min(1, units.Share(listing.Weight(row.Cost), listing.Weight(c.rows[c.hottest].Cost)))
+	if heat > 0 && c.widest > 0 && !row.OfBase {
 		back = look.Mix(back, colors.Bar, 0.08+0.3*heat)
-		c.sheet.Box(0, top, width, codeLine, back)
-	} else if heat > 0 {
+	}
+	c.sheet.Box(0, top, width, codeLine, back)
+	switch {
+	case c.matches != nil && c.matches(textOf(row)):
+		c.sheet.Box(gutter-2, top, width, codeLine, colors.Selection)
+	case heat > 0 && c.widest == 0:
 		c.sheet.Box(gutter, middle-4, float32(heat)*(width-gutter-2*look.Gap), 8, colors.Bar)
 	}
 	pen, scale := ink.NewPen(codeSize*c.sheet.Scale, mono), c.sheet.Scale
@@ -173,9 +207,9 @@ func (c *code) drawRow(row listing.Row, top float32, colors *look.Palette) {
 	}
 	c.sheet.Box(0, top, gutter-2, codeLine, back) // over text that is scrolled to the left
 	t := ink.Type{Size: look.SmallTextSize, Color: colors.Text, Right: true, Figure: true}
-	for i, f := range c.figures() {
+	for column, f := range c.figures() {
 		if row.Cost != (model.Cost{}) {
-			c.sheet.Text(units.Format(f.of(row.Cost), c.header.Type.Unit), float32(i)*figureWidth, middle, figureWidth, t)
+			c.sheet.Text(f.of(row), float32(column)*figureWidth, middle, figureWidth, t)
 		}
 	}
 	number := strconv.Itoa(row.Line)
@@ -184,6 +218,14 @@ func (c *code) drawRow(row listing.Row, top float32, colors *look.Palette) {
 	}
 	t.Color = colors.Muted
 	c.sheet.Text(number, 0, middle, gutter-look.Gap, t)
+	if i == c.cursor {
+		edge := colors.Neutral
+		if c.focused {
+			edge = colors.Accent
+		}
+		c.sheet.Box(0, top, width, 1, edge)
+		c.sheet.Box(0, top+codeLine-1, width, 1, edge)
+	}
 }
 
 func syntaxColor(kind listing.Kind, colors *look.Palette) color.NRGBA {

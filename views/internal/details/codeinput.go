@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"strconv"
 	"strings"
+	"time"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/driver/desktop"
@@ -52,7 +53,35 @@ func (c *code) Tapped(e *fyne.PointEvent) {
 	panel.TakeFocus(c)
 	if c.onScrollbar(e.Position) {
 		c.scrollTo(e.Position.Y)
+		return
 	}
+	row := c.rowAt(e.Position)
+	switch {
+	case row < 0 || row >= len(c.rows):
+	case row == c.cursor && time.Since(c.tappedWhen) < fyne.CurrentApp().Driver().DoubleTapDelay():
+		c.tappedWhen = time.Time{}
+		c.onEdit()
+	default:
+		c.tappedWhen = time.Now()
+		c.moveTo(row)
+	}
+}
+
+// TappedSecondary implements fyne.SecondaryTappable.
+func (c *code) TappedSecondary(e *fyne.PointEvent) {
+	if row := c.rowAt(e.Position); row >= 0 && row < len(c.rows) {
+		panel.TakeFocus(c)
+		c.moveTo(row)
+		c.showMenu(e.AbsolutePosition)
+	}
+}
+
+// rowAt counts on through the notes. It is -1 on the titles.
+func (c *code) rowAt(at fyne.Position) int {
+	if at.Y < codeLine {
+		return -1
+	}
+	return int((at.Y - codeLine + c.offset.Y) / codeLine)
 }
 
 // MouseIn implements desktop.Hoverable.
@@ -60,12 +89,14 @@ func (c *code) MouseIn(e *desktop.MouseEvent) { c.MouseMoved(e) }
 
 // MouseMoved implements desktop.Hoverable. It shows what the pane is too narrow for.
 func (c *code) MouseMoved(e *desktop.MouseEvent) {
-	i := int((e.Position.Y - codeLine + c.offset.Y) / codeLine)
+	i := c.rowAt(e.Position)
 	switch {
-	case e.Position.Y < codeLine || i >= len(c.rows)+len(c.notes) || c.onScrollbar(e.Position):
+	case i < 0 || i >= len(c.rows)+len(c.notes) || c.onScrollbar(e.Position):
 		c.MouseOut()
 	case i >= len(c.rows):
 		c.host.Tip.Show(e.AbsolutePosition, c.notes[i-len(c.rows)])
+	case c.rows[i].OfBase:
+		c.host.Tip.Show(e.AbsolutePosition, "Line "+strconv.Itoa(c.rows[i].Line)+" of the base side's version")
 	case c.rows[i].Cost == model.Cost{}:
 		c.MouseOut()
 	default:
@@ -88,22 +119,4 @@ func (c *code) FocusGained() {
 func (c *code) FocusLost() {
 	c.focused = false
 	c.Refresh()
-}
-
-// TypedRune implements fyne.Focusable.
-func (c *code) TypedRune(r rune) { panel.PassRune(c, r) }
-
-// TypedKey implements fyne.Focusable.
-func (c *code) TypedKey(e *fyne.KeyEvent) {
-	by, ok := map[fyne.KeyName]fyne.Delta{
-		fyne.KeyUp: {DY: -codeLine}, fyne.KeyDown: {DY: codeLine},
-		fyne.KeyLeft: {DX: -figureWidth}, fyne.KeyRight: {DX: figureWidth},
-		fyne.KeyPageUp: {DY: -c.page()}, fyne.KeyPageDown: {DY: c.page()},
-		fyne.KeyHome: {DY: -c.extent()}, fyne.KeyEnd: {DY: c.extent()},
-	}[e.Name]
-	if ok {
-		c.scrollBy(by.DX, by.DY)
-	} else {
-		panel.PassKey(c, e)
-	}
 }

@@ -6,36 +6,46 @@ import (
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
+	"fyne.io/fyne/v2/theme"
 
 	"proflens/internal/describe"
 	"proflens/model"
 	"proflens/views/internal/control"
+	"proflens/views/internal/details/listing"
 	"proflens/views/internal/grid"
 	"proflens/views/internal/look"
 	"proflens/views/internal/panel"
 )
 
+// narrowMargin is wide enough for most functions to show whole.
+const narrowMargin = 20
+
 // Panel shows a function's figures, its callers, callees and tags, and its source.
 type Panel struct {
-	host    *panel.Host
-	body    *panel.Body
-	loader  *panel.Loader
-	heading *heading
-	links   *links
-	source  *sourcePane
-	split   *fyne.Container
+	host         *panel.Host
+	body         *panel.Body
+	loader       *panel.Loader
+	heading      *heading
+	links        *links
+	source       *sourcePane
+	split, lower *fyne.Container
 
 	// asked is the function last asked for, and shown the last answer.
 	asked   string
 	shown   model.Details
 	scale   describe.Scale
 	sources int
+	// besideSource is set while the source has a panel of its own.
+	besideSource bool
 }
 
 // New returns the pane.
 func New(host *panel.Host) *Panel {
-	p := &Panel{host: host, heading: newHeading(host), links: newLinks(host), source: newSourcePane(host)}
-	p.split = container.New(sharing{p.links}, p.links.grid, p.source.content)
+	p := &Panel{host: host, heading: newHeading(host), links: newLinks(host)}
+	widen := control.NewIconButton(host, theme.ViewFullScreenIcon(), "Give the source a whole panel (L)", func() { host.Jump(panel.Source, p.asked) })
+	p.source = newSourcePane(host, narrowMargin, widen)
+	p.lower = control.Column(p.source.content, control.Rule(), p.source.content)
+	p.split = container.New(sharing{p.links}, p.links.grid, p.lower)
 	p.links.grid.OnArranged = p.arrange
 	p.body = panel.NewBody(control.Column(p.split, p.heading, control.Rule(), p.split))
 	p.loader = host.NewLoader(p.body)
@@ -49,22 +59,16 @@ func (p *Panel) Content() fyne.CanvasObject { return p.body }
 func (p *Panel) Keyboard() fyne.Focusable { return p.links.grid }
 
 // Pause implements panel.Panel.
-func (p *Panel) Pause() {
-	p.loader.Pause()
-	if p.source.slot.Busy() {
-		p.source.slot.Cancel()
-		p.loader.Forget()
-	}
-}
+func (p *Panel) Pause() { p.source.pause(p.loader) }
 
 // Update implements panel.Panel.
 func (p *Panel) Update(s panel.State) {
-	if s.Selected != p.asked || s.Sources != p.sources {
-		p.asked, p.sources = s.Selected, s.Sources
+	if beside := s.Panel == panel.Source; s.Selected != p.asked || s.Sources != p.sources || beside != p.besideSource {
+		p.asked, p.sources, p.besideSource = s.Selected, s.Sources, beside
 		p.loader.Forget()
 	}
 	if s.Selected == "" {
-		p.body.Say("No function selected", "Click a row or a box to see its callers, callees, threads and source.")
+		p.body.SayUnselected("its callers, callees, threads and source")
 		return
 	}
 	backend := p.host.Backend()
@@ -79,15 +83,30 @@ func (p *Panel) show(d model.Details) {
 		p.links.reset()
 	}
 	p.shown = d
+	if sayEmpty(p.body, d) {
+		return
+	}
+	p.showFigures()
+	listed := listing.HasLines(d.Lines) && !p.besideSource
+	if listed {
+		p.source.show(d, p.host.State().Query)
+	} else {
+		p.source.clear()
+	}
+	control.Reveal(p.split, p.lower, listed)
+}
+
+// sayEmpty explains details that have no figures, and reports whether these are such.
+func sayEmpty(body *panel.Body, d model.Details) bool {
 	switch {
 	case !d.Found:
-		p.body.Say("Not in this view", p.asked+" is not a name in this view of the profile.")
+		body.Say("Not in this view", d.Function+" is not a name in this view of the profile.")
 	case d.Cost == model.Cost{} && len(d.Callers)+len(d.Callees) == 0:
-		p.body.Say("No samples", p.asked+" has no cost under this sample type and these filters.")
+		body.Say("No samples", d.Function+" has no cost under this sample type and these filters.")
 	default:
-		p.showFigures()
-		control.Reveal(p.split, p.source.content, p.source.show(d))
+		return false
 	}
+	return true
 }
 
 func (p *Panel) showFigures() {

@@ -64,7 +64,7 @@ func TestALongSectionShowsItsRestOnRequest(t *testing.T) {
 	wantLinks(t, p, "[Callers] a=6 b=5 c=4 d=3 [2 more…] [Callees]")
 	tapLink(r, p, "2 more…")
 	wantLinks(t, p, "[Callers] a=6 b=5 c=4 d=3 e=2 g=1 [Callees]")
-	if p.source.content.Visible() {
+	if p.lower.Visible() {
 		t.Error("the source takes room although there are no lines")
 	}
 }

@@ -7,8 +7,10 @@ import (
 	"slices"
 
 	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/theme"
 
 	"proflens/internal/background"
+	"proflens/internal/describe"
 	"proflens/model"
 	"proflens/views/internal/control"
 	"proflens/views/internal/details/listing"
@@ -16,111 +18,176 @@ import (
 	"proflens/views/internal/panel"
 )
 
-// A sourcePane finds a function's file and lists it, or lists the bare lines and says where it looked.
+// A sourcePane finds a function's files and lists one, or lists the bare lines and says where it looked.
 type sourcePane struct {
-	host         *panel.Host
-	slot         *background.Slot
-	content, bar *fyne.Container
-	title        *control.Label
-	choose, pick *control.Button
-	code         *code
+	host               *panel.Host
+	slot               *background.Slot
+	content, bar       *fyne.Container
+	title              *control.Label
+	choose, pick, edit *control.Button
+	code               *code
+	// margin is how many lines are shown around one with a cost.
+	margin int
 
-	details model.Details
-	files   []listing.File
-	// file is the recorded name of the one that is listed.
-	file string
+	details  model.Details
+	listings []model.Listing
+	listed   model.Listing
 }
 
-func newSourcePane(host *panel.Host) *sourcePane {
-	s := &sourcePane{host: host, slot: host.NewSlot(), title: control.NewElasticLabel(look.Plain), code: newCode(host)}
+// newSourcePane returns a pane whose bar ends in the given buttons.
+func newSourcePane(host *panel.Host, margin int, buttons ...fyne.CanvasObject) *sourcePane {
+	s := &sourcePane{host: host, slot: host.NewSlot(), title: control.NewElasticLabel(look.Plain), code: newCode(host), margin: margin}
 	s.choose = control.NewMenuButton(host, "Files", "This name has lines in several files", s.fileMenu)
 	s.pick = control.NewButton(host, "Pick folder…", "Choose a folder that holds the source. It is remembered.", host.PickSourceFolder)
-	s.pick.Kind = control.Outlined
-	s.bar = control.Toolbar(s.title, s.title, s.choose, s.pick)
-	s.content = control.Column(s.code, control.Rule(), s.bar, s.code)
+	s.pick.Kind, s.pick.Hidden, s.choose.Hidden = control.Outlined, true, true
+	s.edit = control.NewIconButton(host, theme.DocumentCreateIcon(), "Open this line in the editor (E)", s.editLine)
+	s.code.onEdit = s.editLine
+	s.bar = control.Toolbar(s.title, append([]fyne.CanvasObject{s.title, s.choose, s.pick, s.edit}, buttons...)...)
+	s.content = control.Column(s.code, s.bar, s.code)
 	return s
 }
 
-// show lists a function's lines, and reports whether it has any.
-func (s *sourcePane) show(d model.Details) bool {
-	s.slot.Cancel()
-	if !listing.HasLines(d.Lines) {
-		s.details, s.files, s.file = model.Details{}, nil, ""
-		s.code.show(model.Header{}, nil, nil)
-		return false
+// A page is a listing made ready to show.
+type page struct {
+	all   []model.Listing
+	shown model.Listing
+	rows  []listing.Row
+	doubt string
+}
+
+// show lists a function's lines. It stays with the file that was chosen, if the function is the same.
+func (s *sourcePane) show(d model.Details, q model.Query) {
+	file := ""
+	if d.Function == s.details.Function {
+		file = s.listed.File
 	}
-	files := listing.Files(d.Lines)
-	chosen := slices.IndexFunc(files, func(f listing.File) bool { return f.Name == s.file && d.Function == s.details.Function })
-	s.details, s.files = d, files
-	s.list(files[max(0, chosen)])
-	return true
+	s.details = d
+	backend := s.host.Backend()
+	s.load(file, func(ctx context.Context) ([]model.Listing, error) { return panel.Listings(ctx, backend, q, d) })
+}
+
+// pause has a loader start again if the listing that it led to is cut short.
+func (s *sourcePane) pause(loader *panel.Loader) {
+	loader.Pause()
+	if s.slot.Busy() {
+		s.slot.Cancel()
+		loader.Forget()
+	}
+}
+
+func (s *sourcePane) clear() {
+	s.slot.Cancel()
+	s.details = model.Details{}
+	s.fill(page{})
 }
 
 func (s *sourcePane) fileMenu() *fyne.Menu {
-	menu := fyne.NewMenu("")
-	for _, file := range s.files {
-		menu.Items = append(menu.Items, panel.Choice(cmp.Or(file.Name, "(no file)"), file.Name == s.file, func() { s.list(file) }))
+	menu, all := fyne.NewMenu(""), s.listings
+	for _, l := range all {
+		menu.Items = append(menu.Items, panel.Choice(cmp.Or(l.File, "(no file)"), l.File == s.listed.File, func() {
+			s.load(l.File, func(context.Context) ([]model.Listing, error) { return all, nil })
+		}))
 	}
 	return menu
 }
 
-func (s *sourcePane) list(file listing.File) {
-	type listed struct {
-		source model.Source
-		rows   []listing.Row
-		doubt  string
-	}
-	s.file = file.Name
-	s.code.show(s.details.Header, nil, nil)
-	find, function := s.host.Backend().FindSource, s.details.Function
-	background.Run(s.slot, func(context.Context) (listed, error) {
-		source := find(file.Name)
-		rows := file.Rows(source.Lines)
-		return listed{source, rows, doubtAbout(source, function, file, rows)}, nil
-	}, func(l listed, err error) {
+// load shows one of the listings, or else the first.
+func (s *sourcePane) load(file string, find func(context.Context) ([]model.Listing, error)) {
+	s.fill(page{})
+	function, margin := s.details.Function, s.margin
+	background.Run(s.slot, func(ctx context.Context) (page, error) {
+		all, err := find(ctx)
+		if len(all) == 0 {
+			return page{}, err
+		}
+		l := all[max(0, slices.IndexFunc(all, func(l model.Listing) bool { return l.File == file }))]
+		rows := listing.File{Name: l.File, Lines: l.Lines}.Rows(l.Source.Lines, margin)
+		return page{all, l, append(rows, baseRows(l)...), doubtAbout(l, function, rows)}, nil
+	}, func(p page, err error) {
 		if err != nil {
-			l.source.Problem, l.doubt = err.Error(), doubtAbout(l.source, function, file, nil)
+			p.doubt = err.Error()
 		}
-		doubt := l.doubt
-		s.title.Text, s.title.Tone = l.source.Path, look.Muted
-		if doubt != "" {
-			s.title.Text, s.title.Tone = doubt, look.Warning
-		}
-		s.choose.Hidden, s.pick.Hidden = len(s.files) == 1, doubt == "" || file.Name == ""
-		s.bar.Refresh()
-		s.code.show(s.details.Header, l.rows, notes(l.source, file))
+		s.fill(p)
+		s.host.ActionsChanged()
 	})
 }
 
-// doubtAbout says in a few words why the listing may not be the function's source; empty when it should be.
-func doubtAbout(source model.Source, function string, file listing.File, rows []listing.Row) string {
-	name := path.Base(file.Name)
+func (s *sourcePane) fill(p page) {
+	l := p.shown
+	s.listings, s.listed = p.all, l
+	s.title.Text, s.title.Tone = cmp.Or(l.Source.Path, l.File), look.Muted
 	switch {
-	case file.Name == "":
+	case p.doubt != "":
+		s.title.Text, s.title.Tone = p.doubt, look.Warning
+	case l.Changed != "":
+		s.title.Text, s.title.Tone = "Changed? Base costs are listed below "+path.Base(l.File), look.Warning
+	}
+	s.choose.Hidden, s.pick.Hidden = len(p.all) < 2, p.doubt == "" || l.File == ""
+	s.edit.Hidden = l.Source.Path == ""
+	s.bar.Refresh()
+	header := s.details.Header
+	if l.Changed != "" {
+		header = describe.NewSide(header)
+	}
+	s.code.show(header, p.rows, notes(l))
+}
+
+// baseRows are the base costs of a file that has changed, which have no place on its lines.
+func baseRows(l model.Listing) []listing.Row {
+	if len(l.BaseLines) == 0 {
+		return nil
+	}
+	rows := []listing.Row{{Gap: true}, {Heading: describe.BaseLinesTitle}}
+	_, lines := describe.BaseSide(model.Header{}, l.BaseLines)
+	for _, line := range lines {
+		rows = append(rows, listing.Row{Line: line.Line, Cost: line.Cost, OfBase: true})
+	}
+	return rows
+}
+
+// editLine opens the editor at the line with the cursor.
+func (s *sourcePane) editLine() {
+	if s.listed.Source.Path == "" {
+		s.host.EditFunction(s.details.Function) // which says why there is no file
+		return
+	}
+	s.host.Edit(s.listed.Source.Path, s.code.line())
+}
+
+// doubtAbout says in a few words why the listing may not be the function's source; empty when it should be.
+func doubtAbout(l model.Listing, function string, rows []listing.Row) string {
+	name := path.Base(l.File)
+	switch {
+	case l.File == "":
 		return "No file recorded"
-	case source.Path == "":
+	case l.Source.Lines == nil:
 		return "Source not found: " + name
-	case slices.ContainsFunc(rows, listing.Row.Misplaced) || file.Strays(function, source.Lines):
+	case slices.ContainsFunc(rows, listing.Row.Misplaced) || listing.File{Name: l.File, Lines: l.Lines}.Strays(function, l.Source.Lines):
 		return "Another version? " + name
-	case source.ByNameOnly:
+	case l.Source.ByNameOnly:
 		return "By name only: " + name
+	case l.Source.Problem != "":
+		return "Without its source map: " + name
 	}
 	return ""
 }
 
 // notes are the lines below a listing.
-func notes(source model.Source, file listing.File) []string {
-	lines := []string{"Recorded as " + file.Name}
-	switch {
-	case file.Name == "":
-		return nil
-	case source.Path != "":
-		return append(lines, "Read from "+source.Path)
-	case source.Problem != "":
-		lines = append(lines, source.Problem)
+func notes(l model.Listing) (lines []string) {
+	note := func(lead, text string) {
+		if text != "" {
+			lines = append(lines, lead+text)
+		}
 	}
-	for _, place := range source.Tried {
-		lines = append(lines, "Looked in "+place)
+	if l.Changed != "" {
+		note("", describe.ChangedFile(l))
+	}
+	note("Named ", l.File)
+	note("Read from ", l.Source.Path)
+	note("Through the source map of ", l.Generated)
+	note("", l.Source.Problem)
+	for _, place := range l.Source.Tried {
+		note("Looked in ", place)
 	}
 	return lines
 }

@@ -45,10 +45,12 @@ func newVerdict(host *panel.Host) *verdict {
 	v.sentence.Wrapping, v.context.Wrapping = fyne.TextWrapWord, fyne.TextWrapWord
 
 	show := func(f model.Finding) {
-		if f.Function != "" {
-			host.Jump(panel.Details, f.Function)
+		if f.Function == "" {
+			host.Jump(panel.Flame, "")
+			return
 		}
-		host.Jump(panel.Flame, f.Function)
+		host.Jump(panel.Details, f.Function)
+		host.GoTo(f.Function)
 	}
 	v.findings.Key = func(f model.Finding) string { return cmp.Or(f.Function, f.Name) }
 	v.findings.OnSelect = func(f model.Finding) {

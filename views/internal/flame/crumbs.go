@@ -65,7 +65,8 @@ func (c *crumbs) arrange() []crumb {
 	measured := func(n model.Node, text string) crumb {
 		return crumb{node: n, text: text, width: min(crumbType.Width(text)+1, widestCrumb)}
 	}
-	root := measured(c.path[0], caption.Root)
+	labels := caption.Labels(caption.Name(c.path[0]))
+	root := measured(c.path[0], labels[max(0, len(labels)-2)])
 	room := c.Size().Width - root.width - crumbType.Width("20,000 more") - crumbGap
 	var line []crumb
 	for _, n := range slices.Backward(c.path[1:]) {

@@ -25,6 +25,8 @@ type Options struct {
 	Upward bool
 	// InOrder is for a flame chart, whose boxes lie in order of time. A new tree then keeps the span in sight.
 	InOrder bool
+	// Hint, if set, stands beside the crumbs in place of the usual one.
+	Hint string
 
 	OnFail func(error)
 	// OnChoose, if set, is told of the box that a click or a key has reached. Otherwise its function is selected in all panels.
@@ -62,7 +64,7 @@ type View struct {
 // NewView returns a view without a tree.
 func NewView(host *panel.Host, options Options) *View {
 	v := &View{host: host, options: options, graph: newGraph(options.Upward), layouts: host.NewSlot(), walks: host.NewSlot()}
-	v.crumbs = newCrumbs("Double-click or wheel to zoom · drag to pan · Shift+wheel to scroll · Esc for all")
+	v.crumbs = newCrumbs(cmp.Or(options.Hint, "Double-click or wheel to zoom · drag to pan · Shift+wheel to scroll · Esc for all"))
 	v.graph.onMove, v.graph.onHover, v.graph.onMenu = v.moved, v.hover, v.showMenu
 	v.graph.onKey, v.graph.onRune, v.graph.onCopy = v.typedKey, v.typedRune, v.copyName
 	v.graph.onTap, v.graph.onDoubleTap = v.tapped, v.doubleTapped
@@ -83,6 +85,18 @@ func (v *View) Crumbs() fyne.CanvasObject { return v.crumbs }
 
 // Keyboard returns what takes the keys.
 func (v *View) Keyboard() fyne.Focusable { return v.graph }
+
+// Current returns the box that keys move from.
+func (v *View) Current() model.Node { return v.current }
+
+// Enter takes the keys, and goes from the root to its heaviest child.
+func (v *View) Enter() {
+	panel.TakeFocus(v.graph)
+	if v.tree != nil {
+		v.current = v.tree.Node(0)
+		v.walk(toChild)
+	}
+}
 
 // Pause stops the work until the next Follow.
 func (v *View) Pause() {
@@ -290,8 +304,12 @@ func (v *View) Actions() []*fyne.MenuItem {
 			}
 		})
 	}
+	zoom := "Zoom to the selected box"
+	if v.options.OnOpen == nil {
+		zoom += " (Enter)"
+	}
 	return []*fyne.MenuItem{
-		onTree("Zoom to the selected box (Enter)", v.zoomToCurrent),
+		onTree(zoom, v.zoomToCurrent),
 		onTree("Zoom to its caller (Backspace)", v.zoomOut),
 		onTree("Zoom in (+)", func() { v.zoomBy(2) }),
 		onTree("Zoom out (-)", func() { v.zoomBy(0.5) }),

@@ -30,7 +30,7 @@ func New[T any](host *panel.Host, frame func(T) model.Frame) *Table[T] {
 		t.selected = frame(row).Function
 		host.Select(t.selected)
 	}
-	t.OnActivate = func(row T) { host.Jump(panel.Flame, frame(row).Function) }
+	t.OnActivate = func(row T) { host.GoTo(frame(row).Function) }
 	t.Menu = func(row T) *fyne.Menu { return host.FunctionMenu(frame(row).Function) }
 	return t
 }

@@ -62,6 +62,11 @@ func (b *Body) SayEmpty(h model.Header) {
 	}
 }
 
+// SayUnselected says what a panel shows once there is a function.
+func (b *Body) SayUnselected(shows string) {
+	b.Say("No function selected", "Click a row or a box, or type a colon and a name, to see "+shows+".")
+}
+
 // ShowContent takes the message away.
 func (b *Body) ShowContent() {
 	if b.Covered() {

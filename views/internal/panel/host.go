@@ -24,6 +24,10 @@ type Host struct {
 	OnActionsChanged   func()
 	OnPickSourceFolder func()
 	OnCompare          func()
+	OnEdit             func(path string, line int)
+	OnFail             func(error)
+	// Destinations lists the panels that can show a function.
+	Destinations func() []Destination
 	// OnRowsDrawn is called while a table with rows is being painted.
 	OnRowsDrawn func()
 
@@ -32,16 +36,21 @@ type Host struct {
 	state   State
 	busy    int
 	units   map[string]string
+	// errands are the jobs that belong to no panel.
+	errands *background.Slot
 }
 
 // NewHost returns a host with nothing open.
 func NewHost(loop *background.Loop) *Host {
 	nothing := func() {}
-	return &Host{
+	h := &Host{
 		Tip: newTooltip(), loop: loop, units: map[string]string{}, state: State{Scale: describe.Unscaled},
 		OnChange: nothing, OnActionsChanged: nothing, OnPickSourceFolder: nothing, OnCompare: nothing, OnRowsDrawn: nothing,
 		OnJump: func(ID, string) {}, OnStatus: func(string) {}, OnBusy: func(bool) {},
+		OnEdit: func(string, int) {}, OnFail: func(error) {}, Destinations: func() []Destination { return nil },
 	}
+	h.errands = h.NewSlot()
+	return h
 }
 
 // State returns the shared state.
@@ -55,6 +64,7 @@ func (h *Host) SetBackend(b Backend) { h.Open(b, h.state.Query) }
 
 // Open changes what is open and the query in one step.
 func (h *Host) Open(b Backend, q model.Query) {
+	h.errands.Cancel()
 	h.backend = b
 	h.state.Data++
 	h.state.Query = q
@@ -84,6 +94,9 @@ func (h *Host) TagUnit(key string) string { return h.units[key] }
 
 // Select makes a Frame.Function the selection of all panels.
 func (h *Host) Select(function string) { set(h, &h.state.Selected, function) }
+
+// SetPanel records which tab is in sight. The update that turns to it passes that on.
+func (h *Host) SetPanel(id ID) { h.state.Panel = id }
 
 // SetSearch changes the text of the search box.
 func (h *Host) SetSearch(text string) { set(h, &h.state.Search, text) }
@@ -137,30 +150,6 @@ func (h *Host) NewSlot() *background.Slot {
 		h.OnBusy(h.busy > 0)
 	}
 	return slot
-}
-
-// FunctionMenu returns the actions on a Frame.Function that every panel offers.
-func (h *Host) FunctionMenu(function string) *fyne.Menu {
-	filter := func(label string, kind model.FilterKind) *fyne.MenuItem {
-		return fyne.NewMenuItem(label, func() { h.AddFilter(model.Filter{Kind: kind, Match: model.MatchExact, Text: function}) })
-	}
-	jump := func(label string, to ID) *fyne.MenuItem {
-		return fyne.NewMenuItem(label, func() { h.Jump(to, function) })
-	}
-	return fyne.NewMenu("Function",
-		filter("Focus: keep its samples", model.Focus),
-		filter("Ignore: drop its samples", model.Ignore),
-		filter("Hide: charge its callers", model.Hide),
-		filter("Show from: cut its callers", model.ShowFrom),
-		filter("Prune from: cut its callees", model.PruneFrom),
-		fyne.NewMenuItemSeparator(),
-		jump("Show in flame graph", Flame),
-		jump("Show in tree", CallTree),
-		jump("Show in top table", Top),
-		jump("Show details", Details),
-		fyne.NewMenuItemSeparator(),
-		fyne.NewMenuItem("Copy name", func() { h.Copy(function) }),
-	)
 }
 
 // Choice returns a menu item that is ticked when chosen. Its label may come straight from a profile.

@@ -79,6 +79,9 @@ const (
 	Diff        ID = "diff"
 	Info        ID = "info"
 	Details     ID = "details"
+	Sandwich    ID = "sandwich"
+	CallGraph   ID = "graph"
+	Source      ID = "source"
 )
 
 // A Backend answers queries about what is open. Its functions may be slow: call them in the background.
@@ -105,6 +108,11 @@ type Backend struct {
 	Scaling func(context.Context, model.Query) (model.Scaling, error)
 	// FindSource also looks in the folders that the user has picked.
 	FindSource func(file string) model.Source
+	// Listings puts the lines of a function's Details on their source. Without it, FindSource is asked for each file.
+	Listings func(context.Context, model.Query, model.Details) ([]model.Listing, error)
+	Graph    func(context.Context, model.Query, model.GraphOptions) (model.Graph, error)
+	// IsRuntime, if set, tells the frames that Query.HideRuntime would hide. It is instant.
+	IsRuntime func(model.Frame) bool
 }
 
 // A Tree is a call tree that expands on demand. Header, Node and Path are instant.

@@ -15,6 +15,8 @@ type State struct {
 	// Search is the text in the search box, for search.Text or model.Search.
 	Search   string
 	Compared bool
+	// Panel is the tab in sight.
+	Panel ID
 	// Scale says how to hold the two sides against each other. It follows a new query a moment later.
 	Scale describe.Scale
 	// Sources changes when the user picks another source folder.

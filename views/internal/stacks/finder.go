@@ -60,6 +60,11 @@ func (f *Finder) Content() fyne.CanvasObject { return f.content }
 // Summary returns the text in sight.
 func (f *Finder) Summary() string { return f.label.Text }
 
+// Fruitless reports whether a search has ended without a place.
+func (f *Finder) Fruitless() bool {
+	return f.asked.Text != "" && !f.searches.Busy() && len(f.matches.Places) == 0
+}
+
 // Matches returns a quick test for the frames that the search text matches; nil without a text.
 func (f *Finder) Matches() func(model.Frame) bool { return f.matcher }
 

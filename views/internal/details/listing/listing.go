@@ -2,7 +2,6 @@
 package listing
 
 import (
-	"cmp"
 	"regexp"
 	"slices"
 	"strings"
@@ -16,27 +15,6 @@ type File struct {
 	Lines []model.Line
 }
 
-// Files groups a function's lines by file, costliest file first.
-func Files(lines []model.Line) []File {
-	var files []File
-	for _, line := range lines {
-		if len(files) == 0 || files[len(files)-1].Name != line.File {
-			files = append(files, File{Name: line.File})
-		}
-		last := &files[len(files)-1]
-		last.Lines = append(last.Lines, line)
-	}
-	slices.SortStableFunc(files, func(a, b File) int { return cmp.Compare(b.weight(), a.weight()) })
-	return files
-}
-
-func (f File) weight() (sum float64) {
-	for _, line := range f.Lines {
-		sum += float64(Weight(line.Cost))
-	}
-	return sum
-}
-
 // Weight is the size of a cost, on whichever side it is larger.
 func Weight(c model.Cost) int64 { return max(c.Cum, -c.Cum, c.BaseCum, -c.BaseCum) }
 
@@ -48,6 +26,10 @@ type Row struct {
 	Code []Token
 	// Gap stands for lines that are left out.
 	Gap bool
+	// Heading, if set, is all that the row says.
+	Heading string
+	// OfBase marks the cost of the base side on a line of another version of the file.
+	OfBase bool
 }
 
 // Misplaced reports whether a cost lies on a line without code, the sign of another version of the file.
@@ -93,13 +75,9 @@ func goFuncAt(text []string, line int) string {
 	return ""
 }
 
-// margin is how many lines are shown around one with a cost. It is wide enough
-// for most functions to show whole.
-const margin = 20
-
-// Rows lists the lines with a cost among their neighbours in text. Lines that
+// Rows lists the lines with a cost among so many neighbours in text. Lines that
 // text lacks, as all do when no source was found, are listed bare.
-func (f File) Rows(text []string) []Row {
+func (f File) Rows(text []string, margin int) []Row {
 	var rows []Row
 	lines := f.Lines
 	for len(lines) > 0 {

@@ -16,7 +16,7 @@ func TestEveryCostIsListedOnceAtItsLine(t *testing.T) {
 	for _, text := range [][]string{nil, slices.Repeat([]string{"x++"}, 200)} {
 		var got []model.Line
 		seen := map[int]bool{}
-		for _, row := range file.Rows(text) {
+		for _, row := range file.Rows(text, 20) {
 			if row.Cum != 0 {
 				got = append(got, costly("a.go", row.Line, row.Cum))
 			}
@@ -28,13 +28,6 @@ func TestEveryCostIsListedOnceAtItsLine(t *testing.T) {
 		if !slices.Equal(got, file.Lines) || seen[120] || seen[22] != (text != nil) {
 			t.Errorf("with %d lines of text: costs %v in lines %v", len(text), got, seen)
 		}
-	}
-}
-
-func TestTheCostliestFileComesFirst(t *testing.T) {
-	files := Files([]model.Line{costly("a.h", 1, 5), costly("b.cc", 1, 3), costly("b.cc", 2, 3)})
-	if len(files) != 2 || files[0].Name != "b.cc" || len(files[0].Lines) != 2 {
-		t.Errorf("got %v", files)
 	}
 }
 

@@ -51,7 +51,7 @@ func (p *Painter) fit(n *model.Node, room float32) string {
 func (p *Painter) formsOf(n *model.Node) []label {
 	const mostNames, mostTails = 8192, 5
 	key := n.Name
-	if n.Depth == 0 {
+	if caption.IsAll(*n) {
 		key = caption.Root
 	}
 	forms, known := p.labels[key]

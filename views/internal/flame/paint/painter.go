@@ -6,6 +6,7 @@ import (
 
 	"fyne.io/fyne/v2"
 
+	"proflens/internal/caption"
 	"proflens/internal/palette"
 	"proflens/model"
 	"proflens/views/internal/ink"
@@ -146,7 +147,7 @@ func (f *frame) fills(s *Sheet, depth int) {
 }
 
 func (f *frame) dimmed(n *model.Node) bool {
-	return f.Matches != nil && (n.Depth == 0 || !f.Matches(n.Frame))
+	return f.Matches != nil && (caption.IsAll(*n) || !f.Matches(n.Frame))
 }
 
 // columns leaves a gap at the right of a box that can spare it.
@@ -168,8 +169,7 @@ func (f *frame) decorate(s *Sheet, n *model.Node, tint palette.Tint, band image.
 		f.label(n, tint, box, band)
 	}
 	switch {
-	case n.Depth == 0:
-	case n.ID == f.Node:
+	case n.ID == f.Node && n.Depth > 0:
 		outline(f.dst, box, band, 2*f.gap, f.Ink)
 	case f.Function != "" && n.Function == f.Function:
 		outline(f.dst, box, band, f.gap, f.Ink)

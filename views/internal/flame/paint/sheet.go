@@ -5,6 +5,7 @@ import (
 	"math"
 	"sort"
 
+	"proflens/internal/caption"
 	"proflens/internal/describe"
 	"proflens/internal/palette"
 	"proflens/model"
@@ -52,7 +53,7 @@ func newSheet(flame model.Flame, covers model.Viewport, compared bool) *Sheet {
 		for len(s.rows) <= n.Depth {
 			s.rows = append(s.rows, i)
 		}
-		if compared || n.Depth == 0 {
+		if compared || caption.IsAll(*n) {
 			continue
 		}
 		tint, known := byName[n.Name]

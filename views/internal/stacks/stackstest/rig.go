@@ -68,7 +68,7 @@ func (r *Rig) Show(texts ...string) {
 		}
 		backend.Base = []model.Info{profiles[0].Info()}
 	}
-	backend.Details = a.Details
+	backend.Details, backend.Graph, backend.Top, backend.Diff = a.Details, a.Graph, a.Top, a.Diff
 	backend.Tree = func(ctx context.Context, q model.Query, o model.TreeOptions) (panel.Tree, error) {
 		return a.Tree(ctx, q, o)
 	}

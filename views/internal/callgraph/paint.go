@@ -1,0 +1,179 @@
+package callgraph
+
+import (
+	"image"
+	"image/color"
+	"math"
+	"slices"
+
+	"fyne.io/fyne/v2"
+
+	"proflens/internal/caption"
+	"proflens/internal/palette"
+	"proflens/model"
+	"proflens/views/internal/ink"
+	"proflens/views/internal/look"
+)
+
+const (
+	// smallText is the size of a box's figures in the drawing, and leastText the smallest that can be read on the screen.
+	smallText = 10
+	leastText = 7
+)
+
+var mono = fyne.TextStyle{Monospace: true}
+
+// A painting is one frame of a board.
+type painting struct {
+	*board
+	view   camera
+	colors *look.Palette
+	// detailed is unset where only the names have room to be read.
+	detailed bool
+}
+
+func (b *board) draw(width, height int) image.Image {
+	p := painting{board: b, view: b.camera(), colors: look.Colors()}
+	p.detailed = p.view.zoom*smallText >= leastText
+	b.sheet.Reset(width, height, b.Size(), p.colors.Surface)
+	b.stencil.Begin(&b.sheet)
+	plain := look.Mix(p.colors.Surface, p.colors.Muted, 0.62)
+	if b.marks.searched {
+		plain = p.colors.Neutral
+	}
+	p.arrows(false, plain)
+	p.arrows(true, p.colors.Accent)
+	for edge := range b.graph.Edges {
+		p.arrowLabel(edge)
+	}
+	for node, box := range b.graph.Drawing.Boxes {
+		if p.view.touches(box, b.Size()) {
+			p.box(node, box)
+		}
+	}
+	return b.sheet.Image
+}
+
+func (p painting) atCurrent(edge int) bool {
+	e := p.graph.Edges[edge]
+	return e.From == p.marks.current || e.To == p.marks.current
+}
+
+// arrows paints those of the current node, or all others.
+func (p painting) arrows(ofCurrent bool, c color.NRGBA) {
+	for edge, e := range p.graph.Edges {
+		if p.atCurrent(edge) != ofCurrent {
+			continue
+		}
+		arrow, line := p.graph.Drawing.Arrows[edge], p.lines[edge]
+		pieces := solid(line)
+		if e.Skips {
+			pieces = dashed(line, max(5+arrow.Width, 4/p.view.zoom))
+		}
+		for _, piece := range pieces {
+			p.stencil.Line(p.view.place(piece[0]), p.view.place(piece[1]), float32(arrow.Width*p.view.zoom))
+		}
+		tip, left, right := p.view.place(arrow.Head[0]), p.view.place(arrow.Head[1]), p.view.place(arrow.Head[2])
+		if e.Inlined {
+			p.stencil.Line(tip, left, 1)
+			p.stencil.Line(left, right, 1)
+			p.stencil.Line(right, tip, 1)
+		} else {
+			p.stencil.Polygon(tip, left, right)
+		}
+	}
+	p.stencil.Paint(c)
+}
+
+func solid(line []model.Point) (pieces [][2]model.Point) {
+	for i, to := range line[1:] {
+		pieces = append(pieces, [2]model.Point{line[i], to})
+	}
+	return pieces
+}
+
+// dashed cuts a line into dashes of a length, with shorter gaps between them.
+func dashed(line []model.Point, dash float64) (pieces [][2]model.Point) {
+	period, start := 1.6*dash, 0.0
+	for i, to := range line[1:] {
+		from := line[i]
+		length := math.Hypot(to.X-from.X, to.Y-from.Y)
+		at := func(way float64) model.Point {
+			share := max(0, min(1, (way-start)/length))
+			return model.Point{X: from.X + (to.X-from.X)*share, Y: from.Y + (to.Y-from.Y)*share}
+		}
+		for way := math.Floor(start/period) * period; length > 0 && way < start+length; way += period {
+			pieces = append(pieces, [2]model.Point{at(way), at(way + dash)})
+		}
+		start += length
+	}
+	return pieces
+}
+
+// typeOf sets a label in whole and half sizes only, since each size keeps its own glyphs.
+func (p painting) typeOf(l model.Label, c color.NRGBA) ink.Type {
+	return ink.Type{Size: float32(math.Floor(2*l.Size*p.view.zoom) / 2), Style: mono, Color: c}
+}
+
+func (p painting) centred(text string, at fyne.Position, t ink.Type) {
+	width := t.Width(text)
+	p.sheet.Text(text, at.X-width/2, at.Y, 2*width, t)
+}
+
+func (p painting) arrowLabel(edge int) {
+	l := p.graph.Drawing.Arrows[edge].Label
+	if l.Text == "" || !p.detailed {
+		return
+	}
+	t, at := p.typeOf(l, p.colors.Muted), p.view.place(l.At)
+	if p.atCurrent(edge) {
+		t.Color = p.colors.Accent
+	}
+	width := t.Width(l.Text) + 4
+	p.sheet.Box(at.X-width/2, at.Y-0.6*t.Size, width, 1.2*t.Size, p.colors.Surface)
+	p.centred(l.Text, at, t)
+}
+
+func (p painting) box(node int, box model.Box) {
+	n, scheme := p.graph.Nodes[node], palette.For(p.colors.Dark)
+	fill := color.NRGBA(scheme.Fill(palette.In(p.graph.Header, caption.AsNode(n), p.marks.scale)))
+	text := color.NRGBA(scheme.Text)
+	if p.marks.searched && !slices.Contains(p.marks.matches, node) {
+		fill, text = look.Mix(fill, p.colors.Surface, 0.75), look.Mix(text, p.colors.Surface, 0.42)
+	}
+	edge, thickness := look.Mix(fill, text, 0.3), float32(1)
+	switch {
+	case node == p.marks.current:
+		edge, thickness = p.colors.Text, 2
+	case n.Function == p.marks.function:
+		edge = p.colors.Text
+	}
+	from, to := p.view.place(box.Min), p.view.place(box.Max)
+	size := fyne.NewSize(to.X-from.X, to.Y-from.Y)
+	p.sheet.Box(from.X-thickness, from.Y-thickness, size.Width+2*thickness, size.Height+2*thickness, edge)
+	p.sheet.Box(from.X, from.Y, size.Width, size.Height, fill)
+	if !p.detailed {
+		p.bareName(box, size, text)
+		return
+	}
+	for _, l := range box.Labels {
+		p.centred(l.Text, p.view.place(l.At), p.typeOf(l, text))
+	}
+}
+
+// bareName gives a small box to its name, which is its largest label.
+func (p painting) bareName(box model.Box, room fyne.Size, c color.NRGBA) {
+	name := box.Labels[0]
+	for _, l := range box.Labels {
+		if l.Size > name.Size {
+			name = l
+		}
+	}
+	t := ink.Type{Size: min(12, float32(int(room.Height))), Color: c}
+	for t.Size > leastText+1 && t.Width(name.Text) > room.Width-2 {
+		t.Size--
+	}
+	if t.Size >= leastText {
+		p.centred(ink.NewPen(t.Size, t.Style).Cut(name.Text, room.Width-2), p.view.place(centreOf(box)), t)
+	}
+}

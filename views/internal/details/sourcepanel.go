@@ -1,0 +1,101 @@
+package details
+
+import (
+	"context"
+	"strings"
+
+	"fyne.io/fyne/v2"
+
+	"proflens/internal/caption"
+	"proflens/model"
+	"proflens/views/internal/control"
+	"proflens/views/internal/details/listing"
+	"proflens/views/internal/panel"
+)
+
+// wideMargin shows most files whole, and still colours a huge one at once.
+const wideMargin = 400
+
+// SourcePanel gives the whole room of a panel to the selected function's source.
+type SourcePanel struct {
+	host   *panel.Host
+	body   *panel.Body
+	loader *panel.Loader
+	pane   *sourcePane
+
+	asked   string
+	sources int
+}
+
+// NewSource returns the panel.
+func NewSource(host *panel.Host) *SourcePanel {
+	p := &SourcePanel{host: host}
+	hottest := control.NewButton(host, "Hottest", "Go to the costliest line (H). F3 goes to the next line with a cost", func() { p.pane.code.goToHottest() })
+	hottest.Kind = control.Outlined
+	p.pane = newSourcePane(host, wideMargin, hottest)
+	p.pane.edit.Text, p.pane.edit.Kind = "Open in editor", control.Outlined
+	p.body = panel.NewBody(p.pane.content)
+	p.loader = host.NewLoader(p.body)
+	return p
+}
+
+// Content implements panel.Panel.
+func (p *SourcePanel) Content() fyne.CanvasObject { return p.body }
+
+// Keyboard implements panel.Panel.
+func (p *SourcePanel) Keyboard() fyne.Focusable { return p.pane.code }
+
+// Pause implements panel.Panel.
+func (p *SourcePanel) Pause() { p.pane.pause(p.loader) }
+
+// Update implements panel.Panel.
+func (p *SourcePanel) Update(s panel.State) {
+	if s.Selected != p.asked || s.Sources != p.sources {
+		p.asked, p.sources = s.Selected, s.Sources
+		p.loader.Forget()
+	}
+	if s.Selected == "" {
+		p.pane.clear()
+		p.body.SayUnselected("the cost of its lines")
+		return
+	}
+	backend := p.host.Backend()
+	panel.Load(p.loader, s, func(ctx context.Context) (model.Details, error) { return backend.Details(ctx, s.Query, s.Selected) }, func(d model.Details) {
+		switch {
+		case sayEmpty(p.body, d):
+			p.pane.clear()
+		case !listing.HasLines(d.Lines):
+			p.pane.clear()
+			p.body.Say("No line numbers", "The profile records none for "+d.Function+". For compiled code, drop the binary with its debug information on the window.")
+		default:
+			p.pane.show(d, s.Query)
+			p.showFigures()
+		}
+	})
+	p.pane.code.setSearch(s.Search)
+	p.pane.code.Refresh() // for a new scale
+	p.showFigures()
+}
+
+func (p *SourcePanel) showFigures() {
+	if d := p.pane.details; !p.loader.Busy() && !p.body.Covered() {
+		figures := caption.Figures(model.Node{Cost: d.Cost}, d.Header, p.host.State().Scale)
+		p.host.Status(d.Function + " · " + strings.Join(figures, " · "))
+	}
+}
+
+// StepMatch implements panel.Stepper. Without a search it steps through the lines that have a cost.
+func (p *SourcePanel) StepMatch(by int) { p.pane.code.step(by) }
+
+// Actions implements panel.Actor.
+func (p *SourcePanel) Actions() []*fyne.MenuItem {
+	items := []*fyne.MenuItem{
+		fyne.NewMenuItem("Go to the costliest line (H)", p.pane.code.goToHottest),
+		fyne.NewMenuItem("Open this line in the editor (Enter)", p.pane.editLine),
+		{Label: "File", ChildMenu: p.pane.fileMenu()},
+	}
+	for _, item := range items {
+		item.Disabled = p.body.Covered()
+	}
+	return append(items, fyne.NewMenuItem("Pick a folder of source…", p.host.PickSourceFolder))
+}

@@ -1,0 +1,92 @@
+package panel
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"path"
+	"slices"
+
+	"proflens/internal/background"
+	"proflens/model"
+)
+
+// Listings puts a function's lines on their source, costliest file first.
+func Listings(ctx context.Context, b Backend, q model.Query, d model.Details) ([]model.Listing, error) {
+	if b.Listings != nil {
+		return b.Listings(ctx, q, d)
+	}
+	var all []model.Listing
+	for _, line := range d.Lines {
+		if len(all) == 0 || all[len(all)-1].File != line.File {
+			all = append(all, model.Listing{File: line.File, Source: b.FindSource(line.File)})
+		}
+		all[len(all)-1].Lines = append(all[len(all)-1].Lines, line)
+	}
+	return all, nil
+}
+
+// A spot is a line of a file on this machine.
+type spot struct {
+	path string
+	line int
+}
+
+// Edit opens a file in the user's editor.
+func (h *Host) Edit(path string, line int) { h.OnEdit(path, line) }
+
+// EditFunction opens the editor at a function's costliest line.
+func (h *Host) EditFunction(function string) {
+	backend, q := h.backend, h.state.Query
+	h.editAt(func(ctx context.Context) (spot, error) {
+		d, err := backend.Details(ctx, q, function)
+		if err != nil {
+			return spot{}, err
+		}
+		l, err := editable(ctx, backend, q, d)
+		if err != nil || len(l.Lines) == 0 {
+			return spot{l.Source.Path, 1}, err
+		}
+		hottest := slices.MaxFunc(l.Lines, func(a, b model.Line) int {
+			return cmp.Or(cmp.Compare(min(a.Line, 1), min(b.Line, 1)), cmp.Compare(size(a.Cum), size(b.Cum)))
+		})
+		return spot{l.Source.Path, hottest.Line}, nil
+	})
+}
+
+// EditLine opens the editor at a line of a function, in a file as the profile or a binary names it.
+func (h *Host) EditLine(function, file string, line int) {
+	backend, q := h.backend, h.state.Query
+	d := model.Details{Frame: model.Frame{Name: function, Function: function}, Lines: []model.Line{{File: file, Line: line}}}
+	h.editAt(func(ctx context.Context) (spot, error) {
+		l, err := editable(ctx, backend, q, d)
+		return spot{cmp.Or(l.Generated, l.Source.Path), line}, err // the number is the script's, not the original's
+	})
+}
+
+// editable returns a function's costliest file, or says why an editor cannot open it.
+func editable(ctx context.Context, b Backend, q model.Query, d model.Details) (model.Listing, error) {
+	all, err := Listings(ctx, b, q, d)
+	switch {
+	case err != nil:
+		return model.Listing{}, err
+	case len(all) == 0 || all[0].File == "":
+		return model.Listing{}, errors.New("this view has no source file for " + d.Function)
+	case all[0].Source.Path != "":
+		return all[0], nil
+	case all[0].Source.Lines != nil:
+		return model.Listing{}, fmt.Errorf("%s is only in the source map; add its folder under File → Folders", path.Base(all[0].File))
+	}
+	return model.Listing{}, fmt.Errorf("%s was not found; add its folder under File → Folders", path.Base(all[0].File))
+}
+
+func (h *Host) editAt(find func(context.Context) (spot, error)) {
+	background.Run(h.errands, find, func(s spot, err error) {
+		if err != nil {
+			h.OnFail(fmt.Errorf("cannot open the editor: %w", err))
+			return
+		}
+		h.Edit(s.path, s.line)
+	})
+}
