@@ -26,7 +26,6 @@ var signatures = []struct {
 }{
 	{0, []string{"2ELIFREP", "PERFFILE"}, "this is a perf.data recording from a big-endian machine, or from before Linux 3.4; run `perf script -i perf.data > perf.txt` on the machine that made it, and open the text"},
 	{0, []string{"SIMPLEPERF"}, "this is simpleperf's protobuf report; convert its perf.data with report_sample.py or pprof_proto_generator.py, and open the result"},
-	{0, []string{"go 1."}, "this is a Go execution trace, not a profile; view it with `go tool trace`, or extract a profile with `go tool trace -pprof=sched` (or net, sync, syscall)"},
 	{0, []string{"JAVA PROFILE 1."}, "this is a Java heap dump, not a profile; record allocations with JFR or async-profiler instead"},
 	// Python's marshal: a dictionary whose first key is a tuple of three.
 	{0, []string{"\xfb)\x03", "\xfb\xa9\x03", "{)\x03", "{\xa9\x03", "{(\x03\x00\x00\x00"}, "this is the output of Python's cProfile, which has callers but no whole stacks; record with `py-spy record --format speedscope` instead"},

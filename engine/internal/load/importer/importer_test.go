@@ -67,7 +67,7 @@ func TestLineNumbersDoNotDependOnLineEnds(t *testing.T) {
 func TestWhatIsNoProfileIsNamed(t *testing.T) {
 	for input, want := range map[string]string{
 		"2ELIFREPh\x00\x00\x00\x00\x00\x00\x00":                                   "perf script",
-		"go 1.23 trace\x00\x00\x00\x01\x02":                                       "go tool trace",
+		"go 1.23 trace\x00\x00\x00\x01\x02":                                       "no whole generation",
 		"\x7fELF\x02\x01\x01\x00":                                                 "a program or library",
 		"PK\x03\x04\x14\x00":                                                      "zip archive",
 		"a.pb" + strings.Repeat("\x00", 253) + "ustar\x0000":                      "tar archive",

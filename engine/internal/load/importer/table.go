@@ -8,6 +8,7 @@ import (
 	"proflens/engine/internal/load/importer/folded"
 	"proflens/engine/internal/load/importer/format"
 	"proflens/engine/internal/load/importer/goroutines"
+	"proflens/engine/internal/load/importer/gotrace"
 	"proflens/engine/internal/load/importer/jemalloc"
 	"proflens/engine/internal/load/importer/jfr"
 	"proflens/engine/internal/load/importer/legacy"
@@ -32,6 +33,7 @@ var Formats = []Format{
 	{Name: "legacy CPU profile", Title: "gperftools CPU profile", Syntax: Binary, recognizes: legacy.RecognizesBinary, read: legacy.ReadBinary},
 	{Name: "JFR", Title: "Java Flight Recorder recording", Syntax: Binary, Own: "jfr jfr.gz", recognizes: jfr.Recognizes, read: jfr.Read},
 	{Name: "perf.data", Title: "perf.data recording", Syntax: Binary, Own: "perf.data", unwinds: true, mainFile: perfdata.MainFile, recognizes: perfdata.Recognizes, read: perfdata.Read},
+	{Name: "Go trace", Title: "Go execution trace", Syntax: Binary, recognizes: gotrace.Recognizes, read: gotrace.Read},
 	{Name: "speedscope", Title: "speedscope profile", Syntax: JSON, Own: "speedscope speedscope.json", recognizes: speedscope.Recognizes, read: speedscope.Read},
 	{Name: "V8 heapprofile", Title: "V8 heap profile", Syntax: JSON, Own: "heapprofile heapprofile.gz", recognizes: v8heap.Recognizes, read: v8heap.Read},
 	{Name: "V8 cpuprofile", Title: "V8 CPU profile", Syntax: JSON, Own: "cpuprofile cpuprofile.gz", recognizes: v8.Recognizes, read: v8.Read},

@@ -12,4 +12,6 @@ var (
 	LegacySize    = Limit{256 << 20, "bytes in a legacy profile"}
 	LegacySamples = Limit{2_000_000, "samples in a legacy profile"}
 	JFRChunk      = Limit{512 << 20, "bytes in one JFR chunk"}
+	TraceStretch  = Limit{512 << 20, "bytes in one generation of a Go trace"}
+	OTLPMessage   = Limit{512 << 20, "bytes in one OpenTelemetry message"}
 )

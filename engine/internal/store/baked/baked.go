@@ -62,6 +62,8 @@ type Summary struct {
 	Meta index.Meta
 	// Events is nil in a profile without times.
 	Events *events.Summary
+	// Lasting has that of each sample type's events.Weights.
+	Lasting []bool
 	// Header is that of the default table.
 	Header model.Header
 }
@@ -74,6 +76,9 @@ func Sections(s Summary, x *index.Index, functions names.Table, rows []model.Top
 	table := &events.Table{Weights: make([]events.Weights, len(x.Values))}
 	if x.Events != nil {
 		table, s.Events = x.Events, &x.Events.Summary
+	}
+	for _, w := range table.Weights {
+		s.Lasting = append(s.Lasting, w.Lasting)
 	}
 	var summary bytes.Buffer
 	if err := gob.NewEncoder(&summary).Encode(s); err != nil {
@@ -99,6 +104,9 @@ func Sections(s Summary, x *index.Index, functions names.Table, rows []model.Top
 		durationsSection: cache.Bytes(table.Durations), countsSection: cache.Bytes(table.Counts),
 	}
 	for t, w := range table.Weights {
+		if w.Lasting {
+			w.ByEvent = nil // the durations are stored once
+		}
 		sections = append(sections, cache.Bytes(x.Values[t]), cache.Bytes(w.BySample), cache.Bytes(w.ByEvent))
 	}
 	return sections, nil
@@ -168,6 +176,11 @@ func (p *Profile) Index() (*index.Index, names.Table, error) {
 		reads = append(reads, p.eventColumns(x.Events)...)
 	}
 	err := parallel.Do(len(reads), func(i int) error { return reads[i]() })
+	for t, lasting := range p.Lasting {
+		if lasting {
+			x.Events.Weights[t].Lasting, x.Events.Weights[t].ByEvent = true, x.Events.Durations
+		}
+	}
 	return x, functions, err
 }
 

@@ -30,6 +30,16 @@ const (
 	flagBits    = iota
 )
 
+// itsDuration stands in first for a weight that equals its event's duration.
+const itsDuration = math.MinInt64
+
+func encoded(weight, duration int64) int64 {
+	if weight == duration && duration > 0 {
+		return itsDuration
+	}
+	return weight
+}
+
 // Furthest bounds times and durations at 146 years, so that their sums and differences cannot overflow.
 const Furthest = math.MaxInt64 / 2
 
@@ -56,7 +66,7 @@ func (r *Recorder) Add(sample uint32, time, duration int64, weights []int64) {
 	if duration > 0 {
 		head |= hasDuration
 	}
-	if !r.weighsAsFirst(sample, weights) {
+	if !r.weighsAsFirst(sample, weights, duration) {
 		head |= hasWeights
 	}
 	entry := binary.AppendUvarint(binary.AppendVarint(r.entry[:0], time-r.previous), head)
@@ -76,7 +86,7 @@ func (r *Recorder) Add(sample uint32, time, duration int64, weights []int64) {
 }
 
 // weighsAsFirst counts an event of a sample, and compares it with the sample's first.
-func (r *Recorder) weighsAsFirst(sample uint32, weights []int64) bool {
+func (r *Recorder) weighsAsFirst(sample uint32, weights []int64, duration int64) bool {
 	r.counts = extend(r.counts, int(sample)+1)
 	r.first, r.varies = extend(r.first, len(weights)), extend(r.varies, len(weights))
 	r.counts[sample]++
@@ -84,14 +94,14 @@ func (r *Recorder) weighsAsFirst(sample uint32, weights []int64) bool {
 		for t, w := range weights {
 			if w != 0 {
 				r.first[t] = extend(r.first[t], int(sample)+1)
-				r.first[t][sample] = w
+				r.first[t][sample] = encoded(w, duration)
 			}
 		}
 		return true
 	}
 	same := true
 	for t, first := range r.first {
-		if at(first, int(sample)) != at(weights, t) {
+		if at(first, int(sample)) != encoded(at(weights, t), duration) {
 			r.varies[t], same = true, false
 		}
 	}
@@ -149,7 +159,7 @@ func (r *Recorder) Table(clock Clock, plan Plan) *Table {
 		}
 	}
 	for i, old := range plan.Types {
-		t.Weights[i] = r.column(old, plan.Samples)
+		t.Weights[i] = r.column(old, plan.Samples, t.Durations)
 	}
 	places := r.places(t.Times)
 	r.replay(func(event int, e *entry) {
@@ -162,9 +172,11 @@ func (r *Recorder) Table(clock Clock, plan Plan) *Table {
 		}
 		for i, old := range plan.Types {
 			switch column := t.Weights[i].ByEvent; {
-			case column == nil:
+			case column == nil || t.Weights[i].Lasting:
 			case len(e.weights) > 0:
 				column[event] = at(e.weights, old)
+			case at(r.first[old], int(e.sample)) == itsDuration:
+				column[event] = e.duration
 			default:
 				column[event] = at(r.first[old], int(e.sample))
 			}
@@ -174,7 +186,7 @@ func (r *Recorder) Table(clock Clock, plan Plan) *Table {
 }
 
 // column makes the weights of a sample type, which are still to be filled in where they go by event.
-func (r *Recorder) column(sampleType int, samples []uint32) Weights {
+func (r *Recorder) column(sampleType int, samples []uint32, durations []int64) Weights {
 	if sampleType >= len(r.first) {
 		return Weights{BySample: make([]int64, len(samples))}
 	}
@@ -185,7 +197,17 @@ func (r *Recorder) column(sampleType int, samples []uint32) Weights {
 	for sample, old := range samples {
 		weights[sample] = at(r.first[sampleType], int(old))
 	}
-	return Weights{BySample: weights}
+	if !slices.Contains(weights, itsDuration) {
+		return Weights{BySample: weights}
+	}
+	for sample, w := range weights {
+		if w == itsDuration {
+			weights[sample] = 1
+		} else if w != 0 {
+			return Weights{ByEvent: make([]int64, r.count)}
+		}
+	}
+	return Weights{BySample: weights, ByEvent: durations, Lasting: true}
 }
 
 // places returns where each entry belongs in order of time, or nil if they are in order.

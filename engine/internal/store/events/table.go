@@ -62,10 +62,16 @@ type Table struct {
 // the same, and BySample has that weight. Otherwise ByEvent is set instead.
 type Weights struct {
 	BySample, ByEvent []int64
+	// Lasting is set where events weigh their duration, as waits do. Then ByEvent is the
+	// table's Durations, and BySample is 1 for the samples of this type and 0 for the rest.
+	Lasting bool
 }
 
 // Of returns the weight of an event of a sample.
 func (w *Weights) Of(event int, sample uint32) int64 {
+	if w.Lasting {
+		return w.BySample[sample] * w.ByEvent[event]
+	}
 	if w.ByEvent != nil {
 		return w.ByEvent[event]
 	}
@@ -128,7 +134,13 @@ func (t *Table) Clone() *Table {
 		Durations: slices.Clone(t.Durations), Counts: slices.Clone(t.Counts),
 	}
 	for _, w := range t.Weights {
-		clone.Weights = append(clone.Weights, Weights{slices.Clone(w.BySample), slices.Clone(w.ByEvent)})
+		w.BySample = slices.Clone(w.BySample)
+		if w.Lasting {
+			w.ByEvent = clone.Durations
+		} else {
+			w.ByEvent = slices.Clone(w.ByEvent)
+		}
+		clone.Weights = append(clone.Weights, w)
 	}
 	return clone
 }
@@ -137,7 +149,10 @@ func (t *Table) Clone() *Table {
 func (t *Table) Memory() int64 {
 	size := 8*(len(t.Times)+len(t.Durations)) + 4*(len(t.Samples)+len(t.Counts))
 	for _, w := range t.Weights {
-		size += 8 * (len(w.BySample) + len(w.ByEvent))
+		size += 8 * len(w.BySample)
+		if !w.Lasting {
+			size += 8 * len(w.ByEvent)
+		}
 	}
 	return int64(size)
 }

@@ -1,0 +1,137 @@
+package gotrace
+
+import (
+	"fmt"
+	"slices"
+
+	"golang.org/x/exp/trace"
+
+	"proflens/engine/internal/load/builder"
+)
+
+// ownThreads is how many goroutines get a thread of their own. A server starts
+// millions, and each would repeat every stack; so later ones take turns on lanes.
+const ownThreads = 10_000
+
+// deepestScope bounds the tasks and regions on one sample.
+const deepestScope = 32
+
+// A thread is a goroutine, or a lane that holds one at a time.
+type thread struct {
+	name string
+	pool *pool
+	lane bool
+	// recent spares most stretches the map of all sets.
+	recent []labelled
+}
+
+type labelled struct {
+	set
+	labels builder.Labels
+}
+
+// A pool is the goroutines of one starting function.
+type pool struct {
+	start     *stack
+	freeLanes []*thread
+}
+
+// A scope is a task or region within others. Nil is outside of all.
+type scope struct {
+	outer *scope
+	label builder.Label
+}
+
+type tags struct {
+	b                   *builder.Builder
+	pools               map[*stack]*pool
+	scopes              map[scope]*scope
+	sets                map[set]builder.Labels
+	own, sharers, lanes int64
+}
+
+type set struct {
+	thread *thread
+	scope  *scope
+	state  string
+}
+
+func newTags(b *builder.Builder) *tags {
+	return &tags{b: b, pools: map[*stack]*pool{}, scopes: map[scope]*scope{}, sets: map[set]builder.Labels{}}
+}
+
+func (t *tags) thread(id trace.GoID, start *stack) *thread {
+	p := t.pools[start]
+	if p == nil {
+		p = &pool{start: start}
+		t.pools[start] = p
+	}
+	if t.own < ownThreads {
+		t.own++
+		return &thread{name: fmt.Sprint("goroutine ", id), pool: p}
+	}
+	t.sharers++
+	if last := len(p.freeLanes) - 1; last >= 0 {
+		lane := p.freeLanes[last]
+		p.freeLanes = p.freeLanes[:last]
+		return lane
+	}
+	t.lanes++
+	return &thread{name: fmt.Sprint("lane ", t.lanes), pool: p, lane: true}
+}
+
+func (t *thread) free() {
+	if t.lane {
+		t.pool.freeLanes = append(t.pool.freeLanes, t)
+	}
+}
+
+// within returns a scope with one more label. One that recurs is there once.
+func (t *tags) within(outer *scope, key, name string) *scope {
+	inner := scope{outer, builder.Label{Key: key, Text: name}}
+	if known := t.scopes[inner]; known != nil {
+		return known
+	}
+	if labels := outer.labels(); name == "" || len(labels) >= deepestScope || slices.Contains(labels, inner.label) {
+		return outer
+	}
+	added := new(inner)
+	t.scopes[inner] = added
+	return added
+}
+
+func (s *scope) labels() []builder.Label {
+	if s == nil {
+		return nil
+	}
+	return append(s.outer.labels(), s.label)
+}
+
+func (t *tags) labels(of *thread, in *scope, state string) builder.Labels {
+	const mostRecent = 8
+	for i := range of.recent {
+		if r := &of.recent[i]; r.scope == in && r.state == state {
+			return r.labels
+		}
+	}
+	if len(of.recent) == mostRecent {
+		of.recent = of.recent[:0]
+	}
+	labels := t.intern(of, in, state)
+	of.recent = append(of.recent, labelled{set{of, in, state}, labels})
+	return labels
+}
+
+func (t *tags) intern(of *thread, in *scope, state string) builder.Labels {
+	labels, ok := t.sets[set{of, in, state}]
+	if ok {
+		return labels
+	}
+	list := append(in.labels(), builder.Label{Key: "thread", Text: of.name}, builder.Label{Key: "threadpool", Text: of.pool.start.frames[0].Func})
+	if state != "" {
+		list = append(list, builder.Label{Key: "state", Text: state})
+	}
+	labels = t.b.Labels(list...)
+	t.sets[set{of, in, state}] = labels
+	return labels
+}

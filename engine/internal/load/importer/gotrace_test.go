@@ -1,0 +1,105 @@
+package importer
+
+import (
+	"bytes"
+	"context"
+	"io"
+	"runtime/trace"
+	"slices"
+	"strings"
+	"testing"
+	"testing/iotest"
+
+	"github.com/google/pprof/profile"
+)
+
+func TestRecordedGoTrace(t *testing.T) {
+	s := newStudio(t, "go")
+	s.run("CGO_ENABLED=0 go build -o server traced/main.go")
+	own := s.run("./server work.trace 500 10100")
+	data := readFile(t, s.file("work.trace"))
+	p := load(t, data)
+	p.wantWarnings("events were left out: 1 log messages", "the first 10,000 goroutines are threads of their own")
+
+	t.Run("waits equal go tool trace", func(t *testing.T) {
+		for _, kind := range []string{"sched", "sync", "syscall", "net"} {
+			parsed, err := profile.ParseData([]byte(s.run("CGO_ENABLED=0 go tool trace -pprof=" + kind + " work.trace")))
+			if err != nil {
+				t.Fatal(err)
+			}
+			want := imported{Profile: parsed, t: t}
+			wantNear(t, kind, p.total(kind), want.total("delay"), 0)
+			p.want(kind, leaf, want.sums("delay", leaf))
+		}
+	})
+
+	t.Run("a goroutine does one thing at a time, all its life", func(t *testing.T) {
+		ends, lived := sums{}, sums{}
+		for _, sample := range p.Sample {
+			thread, at, duration := tag("thread")(sample), sample.NumLabel["time"][0], sample.NumLabel["duration"][0]
+			if duration == 0 {
+				continue
+			}
+			if end, seen := ends[thread]; at < end || seen && at > end && strings.HasPrefix(thread, "goroutine") || slices.Max(sample.Value) != duration {
+				t.Fatalf("%s has %v from %d for %d, after a stretch up to %d", thread, sample.Value, at, duration, end)
+			}
+			ends[thread] = at + duration
+			lived[thread] += duration
+		}
+		if length := s.figure(own, "length"); lived["goroutine 1"] < length*99/100 || lived["goroutine 1"] != p.DurationNanos {
+			t.Errorf("main lived %d ns by its own clock, and %d in a trace of %d", length, lived["goroutine 1"], p.DurationNanos)
+		}
+		if len(ends) > 10_100 {
+			t.Errorf("%d threads", len(ends))
+		}
+	})
+
+	t.Run("pools, tasks and regions", func(t *testing.T) {
+		workers := map[string]bool{}
+		for _, sample := range p.Sample {
+			if tag("threadpool")(sample) == "main.worker" {
+				workers[tag("thread")(sample)] = true
+			}
+		}
+		if len(workers) != 4 {
+			t.Errorf("the workers are %v", workers)
+		}
+		where := func(s *profile.Sample) string {
+			return strings.Join([]string{tag("threadpool")(s), tag("task")(s), tag("region")(s), tag("state")(s)}, " ")
+		}
+		waits := p.sums("other_wait", where)
+		if waits["main.checkout checkout price,rest sleep"] < 49e6 || waits["main.checkout   sleep"] == 0 {
+			t.Errorf("waits: %v", waits)
+		}
+		if p.sums("running", where)["main.checkout checkout price running"] == 0 || p.cum("running", "chanrecv1") > p.cum("running", "main.checkout") {
+			t.Errorf("running: %v", p.sums("running", stack))
+		}
+	})
+
+	t.Run("cut", func(t *testing.T) {
+		cut := load(t, data[:len(data)-100])
+		if !strings.HasPrefix(cut.Warnings[len(cut.Warnings)-1], "the trace is cut off") || cut.total("net") == 0 || cut.DurationNanos >= p.DurationNanos {
+			t.Errorf("%d ns of %d, with the warnings %q", cut.DurationNanos, p.DurationNanos, cut.Warnings)
+		}
+		wantError(t, strings.NewReader(data[:1000]), "no whole generation")
+		wantError(t, io.MultiReader(strings.NewReader(data), iotest.ErrReader(io.ErrClosedPipe)), io.ErrClosedPipe.Error())
+	})
+}
+
+func TestGoTraceOfALaterGoIsNamed(t *testing.T) {
+	wantError(t, strings.NewReader("go 1.99 trace\x00\x00\x00"), "go 1.99")
+}
+
+func FuzzGoTrace(f *testing.F) {
+	var seed bytes.Buffer
+	if err := trace.Start(&seed); err != nil {
+		f.Skip(err)
+	}
+	ctx, task := trace.NewTask(context.Background(), "task")
+	done := make(chan struct{})
+	go trace.WithRegion(ctx, "region", func() { close(done) })
+	<-done
+	task.End()
+	trace.Stop()
+	fuzz(f, seed.String(), "go 1.21 trace\x00\x00\x00\x41\x00\x01\x02\x64")
+}
