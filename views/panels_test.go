@@ -11,6 +11,7 @@ import (
 
 	"proflens/internal/describe"
 	"proflens/model"
+	"proflens/views/internal/control"
 	"proflens/views/internal/grid"
 	"proflens/views/internal/panel"
 )
@@ -287,4 +288,17 @@ func TestAPoolWithSeveralNumbersOpensByTheFirst(t *testing.T) {
 func TestRowsWithEqualFlatGoByCum(t *testing.T) {
 	r := newRig(t, backendOf(t, "z;b;leaf 5\nz;a;leaf 1"))
 	r.wantTable([]string{"Function"}, "leaf", "z", "b", "a")
+}
+
+func TestTheAdviceToStateTheWorkComesWithAButton(t *testing.T) {
+	r := newRig(t, backendOf(t, "main;a 9000\nmain;b 9000", "main;a 12000\nmain;b 12000"))
+	r.canvas.FocusPrevious()
+	button, ok := r.canvas.Focused().(*control.Button)
+	if !ok || button.Text != "Same work" {
+		t.Fatalf("above the table is %+v", r.canvas.Focused())
+	}
+	r.press(fyne.KeyReturn)
+	if work := r.Query().Work.String(); work != "same" || button.Visible() {
+		t.Errorf("the work is %q, and the button in sight: %t", work, button.Visible())
+	}
 }

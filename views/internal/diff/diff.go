@@ -33,6 +33,7 @@ type Panel struct {
 func New(host *panel.Host) *Panel {
 	p := &Panel{host: host, verdict: newVerdict(host), table: functions.NewDiff(host)}
 	p.table.OnArranged = p.showCount
+	p.verdict.onWorkStated = func() { panel.TakeFocus(p.table.Grid) } // the button is about to go
 	p.content = control.Column(p.table.Grid, p.verdict.content, p.table.Grid)
 	p.body = panel.NewBody(p.content)
 	p.loader = host.NewLoader(p.body)

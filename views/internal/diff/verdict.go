@@ -12,6 +12,7 @@ import (
 	"fyne.io/fyne/v2/theme"
 	"fyne.io/fyne/v2/widget"
 
+	"proflens/internal/caption"
 	"proflens/internal/describe"
 	"proflens/internal/plain"
 	"proflens/model"
@@ -32,7 +33,10 @@ type verdict struct {
 	content           *fyne.Container
 	sentence, context *widget.Label
 	tone              look.Tone
-	findings          *grid.Grid[model.Finding]
+	// sameWork follows the advice to state the work.
+	sameWork     *control.Button
+	onWorkStated func()
+	findings     *grid.Grid[model.Finding]
 	// note says how the selected finding, or else the first, comes about.
 	note          *control.Label
 	noteRow, list *fyne.Container
@@ -41,7 +45,7 @@ type verdict struct {
 
 func newVerdict(host *panel.Host) *verdict {
 	v := &verdict{host: host, sentence: widget.NewLabel(""), context: widget.NewLabel(""), findings: grid.New[model.Finding](host)}
-	v.sentence.SizeName, v.sentence.TextStyle.Bold = theme.SizeNameSubHeadingText, true
+	v.sentence.TextStyle.Bold = true
 	v.sentence.Wrapping, v.context.Wrapping = fyne.TextWrapWord, fyne.TextWrapWord
 
 	show := func(f model.Finding) {
@@ -78,17 +82,20 @@ func newVerdict(host *panel.Host) *verdict {
 	v.noteRow = control.Pad(0, look.Gap, control.Sized(0, look.RowHeight, v.note))
 	v.list = control.Column(nil, container.NewStack(v.room, v.findings), v.noteRow, control.Rule())
 	copyButton := control.NewMenuButton(host, "Copy", "Copy the verdict and its findings", v.copyMenu)
+	v.sameWork = control.NewButton(host, "Same work", "Both sides did the same work: test the total too", v.stateSameWork)
+	v.sameWork.Kind = control.Outlined
+	buttons := control.Column(nil, control.Sized(0, control.Height, copyButton), control.Pad(4, 0, v.sameWork))
 	mark := control.Sized(4, 0, control.NewFill(func(p *look.Palette) color.NRGBA { return p.Of(v.tone) }))
 	tint := control.NewFill(func(p *look.Palette) color.NRGBA { return look.Mix(p.Surface, p.Of(v.tone), 0.07) })
 	text := control.Pad(4, 0, control.Column(nil, v.sentence, control.Pad(-4, 0, v.context), control.Sized(0, 3, &fyne.Container{})))
-	v.content = control.Column(nil, container.NewStack(tint, control.Row(text, mark, text, control.Pad(6, 4, control.Column(nil, control.Sized(0, control.Height, copyButton))))), control.Rule(), v.list)
+	v.content = control.Column(nil, container.NewStack(tint, control.Row(text, mark, text, control.Pad(6, 4, buttons))), control.Rule(), v.list)
 	return v
 }
 
 func (v *verdict) show(report model.Diff) {
 	v.report = report
 	findings := describe.FindingRows(report.Verdict)
-	v.sentence.Text, v.context.Text = clip(report.Verdict.Sentence), clip(describe.Grounds(report.Verdict))
+	v.showWords(report.Verdict)
 	v.tone = cmp.Or(present.Tone(describe.VerdictTone(report.Verdict)), look.Neutral)
 	v.list.Hidden = len(findings) == 0
 	v.noteRow.Hidden = !slices.ContainsFunc(findings, func(f model.Finding) bool { return describe.FindingNote(f) != "" })
@@ -99,6 +106,25 @@ func (v *verdict) show(report model.Diff) {
 	v.findings.Set(columns, findings)
 	v.showNote()
 	v.content.Refresh()
+}
+
+func (v *verdict) showWords(verdict model.Verdict) {
+	// workFlag is how the advice tells the command line to state the work. A button stands for it here.
+	const workFlag, longHeadline = " (--work same)", 90
+	grounds := describe.Grounds(verdict)
+	v.sameWork.Hidden = !strings.Contains(grounds, workFlag)
+	v.sentence.Text, v.context.Text = clip(verdict.Sentence), clip(strings.Replace(grounds, workFlag, "", 1))
+	v.sentence.SizeName = theme.SizeNameSubHeadingText
+	if len(verdict.Sentence) > longHeadline {
+		v.sentence.SizeName = theme.SizeNameText
+	}
+}
+
+func (v *verdict) stateSameWork() {
+	q := v.host.State().Query
+	q.Work = model.Work{Base: 1, New: 1}
+	v.host.SetQuery(q)
+	v.onWorkStated()
 }
 
 // follow puts the cursor on the finding of a function, if it has one.
@@ -113,17 +139,32 @@ func (v *verdict) showNote() {
 		f = rows[0]
 	}
 	note := describe.FindingNote(f)
-	if note != "" {
+	switch {
+	case f.Kind == model.OwnCode && len(f.Chain) > 1:
+		note = chainOf(f.Chain)
+	case note != "" && len(v.findings.Rows()) > 1:
 		note = f.Name + ": " + note
 	}
 	v.note.SetText(note)
+}
+
+// chainOf leaves out the paths of packages, since a chain has one line.
+func chainOf(names []string) string {
+	short := make([]string, len(names))
+	for i, name := range names {
+		labels := caption.Labels(name)
+		short[i] = labels[max(len(labels)-3, 0)]
+	}
+	return strings.Join(short, " → ")
 }
 
 func (v *verdict) copyMenu() *fyne.Menu {
 	item := func(label string, markdown bool) *fyne.MenuItem {
 		return fyne.NewMenuItem(label, func() {
 			var text strings.Builder
-			describe.Printer{Out: &text, Markdown: markdown}.Verdict(v.report, 0)
+			out, b := describe.Printer{Out: &text, Markdown: markdown}, v.host.Backend()
+			out.Verdict(v.report, 0)
+			out.Paragraph(v.report.Type.Name+": base", describe.Runs(b.Base)+", new", describe.Runs(b.New)+".")
 			v.host.Copy(strings.TrimSpace(text.String()) + "\n")
 		})
 	}
@@ -131,4 +172,4 @@ func (v *verdict) copyMenu() *fyne.Menu {
 }
 
 // clip keeps a sentence about a huge template name from pushing the table out of the window.
-func clip(text string) string { return describe.Clip(plain.Text(text), 500) }
+func clip(text string) string { return describe.Clip(plain.Text(text), 600) }
