@@ -66,6 +66,8 @@ type run struct {
 	whole, raw, profile *engine.Profile
 	// symbols is nil until they have been looked for.
 	symbols *model.Symbols
+	// shared is set where all three are a member of a collection, which takes no more symbols.
+	shared bool
 }
 
 // A column picks one side of folded stacks that have two counts a line. It is written behind the file's name.

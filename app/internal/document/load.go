@@ -48,9 +48,11 @@ type job struct {
 	// inFolder is set where a failure costs only this run, and err is that failure.
 	inFolder bool
 	err      error
+	// turn is set where the run is to share its stacks with the others of its side.
+	turn *turn
 }
 
-// Read is Load without the merging or comparing: it returns the plan with all its inputs loaded.
+// Read returns the plan with all its inputs loaded.
 func (l *Loader) Read(ctx context.Context, plan Plan) (Plan, error) {
 	inputs := plan.All()
 	jobs, err := listJobs(inputs)
@@ -58,10 +60,11 @@ func (l *Loader) Read(ctx context.Context, plan Plan) (Plan, error) {
 		return Plan{}, err
 	}
 	l.progress.expect(jobs)
-	err = parallel(ctx, len(jobs), func(ctx context.Context, i int) error {
+	width := takeTurns(jobs, inputs[:len(plan.Base)])
+	err = parallelBy(ctx, width, len(jobs), func(ctx context.Context, i int) error {
 		defer l.progress.finish(i)
 		j := &jobs[i]
-		j.run.whole, j.err = l.open(ctx, j, engine.Options{CacheDir: l.CacheDir, Binaries: l.Binaries, Progress: l.progress.of(i)})
+		j.err = l.do(ctx, j, engine.Options{CacheDir: l.CacheDir, Binaries: l.Binaries, Progress: l.progress.of(i)})
 		if j.inFolder {
 			return ctx.Err()
 		}
@@ -70,16 +73,25 @@ func (l *Loader) Read(ctx context.Context, plan Plan) (Plan, error) {
 	if err != nil {
 		return Plan{}, err
 	}
-	for i := range inputs {
-		if err := inputs[i].collect(ctx, jobs); err != nil {
+	for len(jobs) > 0 {
+		in, count := jobs[0].input, 1
+		for count < len(jobs) && jobs[count].input == in {
+			count++
+		}
+		if err := in.collect(jobs[:count]); err != nil {
 			return Plan{}, err
 		}
+		jobs = jobs[count:]
 	}
 	plan, err = splitColumns(ctx, plan.with(inputs))
 	if err != nil || !l.Symbolize {
 		return plan, err
 	}
-	return plan.symbolize(ctx, engine.SymbolOptions{Paths: l.Binaries, CacheDir: l.CacheDir}, false)
+	return plan.symbolize(ctx, l.symbolOptions(), false)
+}
+
+func (l *Loader) symbolOptions() engine.SymbolOptions {
+	return engine.SymbolOptions{Paths: l.Binaries, CacheDir: l.CacheDir}
 }
 
 func listJobs(inputs []Input) (jobs []job, err error) {
@@ -111,6 +123,25 @@ func listJobs(inputs []Input) (jobs []job, err error) {
 	return jobs, nil
 }
 
+// do reads the run of a job.
+func (l *Loader) do(ctx context.Context, j *job, options engine.Options) error {
+	if j.turn != nil {
+		defer j.turn.pass(ctx)
+	}
+	whole, err := l.open(ctx, j, options)
+	if err != nil {
+		return err
+	}
+	r, err := run{file: j.run.file, whole: whole}.pick(ctx, j.input.column)
+	if err == nil && j.turn != nil {
+		r, err = l.share(ctx, r, j.turn)
+	}
+	if err == nil {
+		j.run = r
+	}
+	return err
+}
+
 func (l *Loader) open(ctx context.Context, j *job, options engine.Options) (*engine.Profile, error) {
 	switch in := j.input; in.Kind {
 	case Disk:
@@ -128,28 +159,14 @@ func (l *Loader) open(ctx context.Context, j *job, options engine.Options) (*eng
 }
 
 // collect gives an input the runs that its jobs have read.
-func (in *Input) collect(ctx context.Context, all []job) error {
-	var jobs []job
-	for i := range all {
-		if all[i].input == in {
-			jobs = append(jobs, all[i])
-		}
-	}
-	if len(jobs) > 0 && jobs[0].inFolder {
-		var err error
+func (in *Input) collect(jobs []job) (err error) {
+	if jobs[0].inFolder {
 		jobs, err = in.usable(jobs)
-		if err != nil {
-			return err
-		}
 	}
 	for _, j := range jobs {
-		r, err := j.run.pick(ctx, in.column)
-		if err != nil {
-			return err
-		}
-		in.runs = append(in.runs, r)
+		in.runs = append(in.runs, j.run)
 	}
-	return nil
+	return err
 }
 
 // pick sets the profile of a run to one column of what was read, or to all of it.
@@ -177,7 +194,7 @@ func (r run) of(p *engine.Profile) run {
 // splitColumns turns a lone two-column file into the comparison that it holds.
 func splitColumns(ctx context.Context, plan Plan) (Plan, error) {
 	runs := runsOf(plan.All())
-	if len(runs) != 1 || plan.KeepColumns || plan.New[0].column != "" {
+	if len(runs) != 1 || plan.KeepColumns || plan.New[0].column != "" || runs[0].shared {
 		return plan, nil
 	}
 	base, next, err := runs[0].whole.Sides(ctx)
@@ -194,8 +211,15 @@ func splitColumns(ctx context.Context, plan Plan) (Plan, error) {
 }
 
 func parallel(ctx context.Context, count int, work func(ctx context.Context, i int) error) error {
+	return parallelBy(ctx, cores(), count, work)
+}
+
+func cores() int { return max(runtime.GOMAXPROCS(0), 2) }
+
+// parallelBy starts the work in order, so many at a time.
+func parallelBy(ctx context.Context, width, count int, work func(ctx context.Context, i int) error) error {
 	group, ctx := errgroup.WithContext(ctx)
-	group.SetLimit(max(runtime.GOMAXPROCS(0), 2))
+	group.SetLimit(width)
 	for i := range count {
 		group.Go(func() (err error) {
 			if ctx.Err() != nil {

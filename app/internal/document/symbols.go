@@ -19,14 +19,14 @@ func (p Plan) symbolize(ctx context.Context, options engine.SymbolOptions, again
 	var due []*run
 	for _, in := range inputs {
 		for i := range in.runs {
-			if again || in.runs[i].symbols == nil {
+			if !in.runs[i].shared && (again || in.runs[i].symbols == nil) {
 				due = append(due, &in.runs[i])
 			}
 		}
 	}
 	err := parallel(ctx, len(due), func(ctx context.Context, i int) error {
-		profile, symbols, err := due[i].raw.Symbolize(ctx, options)
-		due[i].profile, due[i].symbols = profile, &symbols
+		named, err := due[i].named(ctx, options)
+		*due[i] = named
 		return err
 	})
 	if err != nil {
@@ -48,18 +48,22 @@ func (d *Document) Symbolize(ctx context.Context, options engine.SymbolOptions, 
 	return Analyze(ctx, plan)
 }
 
-// Rewound returns the plan with its recordings of raw stacks to be read again, and whether it has any.
-// Those are unwound while they are read, so a new binary can give them more frames, not only names.
+// Rewound returns the plan with those inputs to be read again that can use a new binary only then, and whether it has any.
+// Raw stacks are unwound while they are read, and runs get their names before they share their stacks.
 func (p Plan) Rewound() (_ Plan, changed bool) {
-	unwinds := func(r run) bool { return strings.HasPrefix(r.whole.Info().Format, "perf.data") }
+	due := func(r run) bool {
+		return strings.HasPrefix(r.whole.Info().Format, "perf.data") || r.shared && r.symbols.Lacking > 0
+	}
 	p = p.each(func(in *Input) {
-		in.runs = slices.Clone(in.runs)
-		for i := range in.runs {
-			in.runs[i].symbols = nil
-		}
-		if in.Kind == Disk && slices.ContainsFunc(in.runs, unwinds) {
+		if in.Kind == Disk && slices.ContainsFunc(in.runs, due) {
 			*in = in.Fresh()
 			changed = true
+		}
+		in.runs = slices.Clone(in.runs)
+		for i := range in.runs {
+			if !in.runs[i].shared {
+				in.runs[i].symbols = nil
+			}
 		}
 	})
 	return p, changed

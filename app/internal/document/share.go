@@ -1,0 +1,92 @@
+package document
+
+import (
+	"context"
+
+	"proflens/engine"
+)
+
+// fewRuns is the most files on a side that are each kept whole. More share their stacks, and keep only their costs.
+const fewRuns = 2
+
+// mostOpen is how many of those are whole at a time, which bounds the memory.
+const mostOpen = 3
+
+// A turn is a run's place in the line for a collection. Files are read side by
+// side, and join in their order, so that the result is the same each time.
+type turn struct {
+	collection *engine.Collection
+	// ready is closed once the run before has joined, and done once this one has.
+	ready, done chan struct{}
+}
+
+// takeTurns lines up the files of each side that has many. It returns how many jobs may run at a time.
+func takeTurns(jobs []job, base []Input) (width int) {
+	inBase := map[*Input]bool{}
+	for i := range base {
+		inBase[&base[i]] = true
+	}
+	sides := map[bool][]*job{}
+	for i := range jobs {
+		if j := &jobs[i]; j.input.Kind == Disk {
+			sides[inBase[j.input]] = append(sides[inBase[j.input]], j)
+		}
+	}
+	width = cores()
+	for _, side := range sides {
+		if len(side) <= fewRuns {
+			continue
+		}
+		width = min(width, mostOpen)
+		collection, ready := new(engine.Collection), make(chan struct{})
+		close(ready)
+		for _, j := range side {
+			j.turn = &turn{collection, ready, make(chan struct{})}
+			ready = j.turn.done
+		}
+	}
+	return width
+}
+
+func (t *turn) wait(ctx context.Context) error {
+	select {
+	case <-t.ready:
+		return nil
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+}
+
+// pass lets the next run join, whether this one did or not.
+func (t *turn) pass(ctx context.Context) {
+	if t.wait(ctx) == nil {
+		close(t.done)
+	}
+}
+
+// share does all that needs a run whole, and then has it join its collection.
+func (l *Loader) share(ctx context.Context, r run, t *turn) (run, error) {
+	r, err := r.named(ctx, l.symbolOptions())
+	if err != nil {
+		return r, err
+	}
+	_ = r.whole.Bake(ctx) // without its cache file, it is only slower the next time
+	if err := t.wait(ctx); err != nil {
+		return r, err
+	}
+	return r.join(ctx, t.collection)
+}
+
+// named returns the run with its symbols.
+func (r run) named(ctx context.Context, options engine.SymbolOptions) (run, error) {
+	profile, symbols, err := r.raw.Symbolize(ctx, options)
+	r.profile, r.symbols = profile, &symbols
+	return r, err
+}
+
+// join returns the run as a member of a collection.
+func (r run) join(ctx context.Context, c *engine.Collection) (run, error) {
+	member, err := c.Add(ctx, r.profile)
+	r.whole, r.raw, r.profile, r.shared = member, member, member, true
+	return r, err
+}
