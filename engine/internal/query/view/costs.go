@@ -16,18 +16,16 @@ type Costs struct {
 // only take frames away, so what one view has learned holds for the next.
 type simples = atomic.Pointer[[]bool]
 
-// A summer adds up one part of the samples.
+// A summer adds up one part of the samples. Its speed is that of the processor's
+// cache, so its tables are kept small.
 type summer struct {
-	flat   []int64
-	frames []frameSum
+	Costs
+	// stamps has, by frame, the stamp of the sample that was counted last.
+	stamps []uint16
+	stamp  uint16
 	// locations takes the stacks that are known to be simple. They need no
 	// check for recursion, and so not even their frames until the end.
 	locations []int64
-}
-
-type frameSum struct {
-	cum  int64
-	last int // the sample that was counted last, plus one
 }
 
 // Costs adds up the view. A frame counts once per sample, however it recurses.
@@ -48,60 +46,68 @@ func (v *View) Costs(ctx context.Context) (Costs, model.Totals, error) {
 	if learned != nil {
 		shared.Store(&learned)
 	}
-	costs := Costs{make([]int64, len(v.Frames)), make([]int64, len(v.Frames))}
-	for _, part := range parts {
-		for frame, flat := range part.flat {
+	costs := parts[0].Costs
+	for _, part := range parts[1:] {
+		for frame, flat := range part.Flat {
 			costs.Flat[frame] += flat
-			costs.Cum[frame] += part.frames[frame].cum
+			costs.Cum[frame] += part.Cum[frame]
 		}
 	}
 	return costs, totals, nil
 }
 
 func sum(c *Cursor, known, learned []bool) summer {
-	s := summer{flat: make([]int64, len(c.v.Frames)), frames: make([]frameSum, len(c.v.Frames))}
+	frames := len(c.v.Frames)
+	s := summer{Costs: Costs{make([]int64, frames), make([]int64, frames)}, stamps: make([]uint16, frames)}
 	if known != nil {
 		s.locations = make([]int64, len(c.v.spans))
 	}
 	l := c.v.layout()
+	var j jumble
 	for c.Next() {
+		s.addFlat(c.stack, c.Value, l)
 		if known != nil && known[c.Sample] {
-			s.addSimple(c.stack, c.Value, l)
-		} else if simple := s.add(c.Frames(), c.Value, c.Sample+1); learned != nil {
+			for _, location := range c.stack {
+				s.locations[location] += c.Value
+			}
+		} else if simple := s.addCum(j.of(c.stack, l), c.Value); learned != nil {
 			learned[c.Sample] = simple
 		}
 	}
 	for location, value := range s.locations {
 		if value != 0 {
 			for _, frame := range l.frames[l.starts[location]:l.starts[location+1]] {
-				s.frames[frame&^Inlined].cum += value
+				s.Cum[frame&^Inlined] += value
 			}
 		}
 	}
 	return s
 }
 
-func (s *summer) add(stack []uint32, value int64, stamp int) (simple bool) {
-	s.flat[stack[0]&^Inlined] += value
-	simple = true
-	for _, frame := range stack {
-		if f := &s.frames[frame&^Inlined]; f.last != stamp {
-			f.cum, f.last = f.cum+value, stamp
-		} else {
-			simple = false
-		}
-	}
-	return simple
-}
-
-func (s *summer) addSimple(stack []uint32, value int64, l layout) {
-	for _, location := range stack {
-		s.locations[location] += value
-	}
+func (s *summer) addFlat(stack []uint32, value int64, l layout) {
 	for _, location := range stack {
 		if from := l.starts[location]; from < l.starts[location+1] {
-			s.flat[l.frames[from]&^Inlined] += value
+			s.Flat[l.frames[from]&^Inlined] += value
 			return
 		}
 	}
+}
+
+func (s *summer) addCum(frames []uint32, value int64) (simple bool) {
+	s.stamp++
+	if s.stamp == 0 {
+		clear(s.stamps)
+		s.stamp++
+	}
+	simple = true
+	stamp, stamps, cum := s.stamp, s.stamps, s.Cum
+	for _, frame := range frames {
+		if stamps[frame] == stamp {
+			simple = false
+			continue
+		}
+		stamps[frame] = stamp
+		cum[frame] += value
+	}
+	return simple
 }

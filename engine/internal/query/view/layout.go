@@ -16,7 +16,12 @@ const (
 type layout struct {
 	// Location l has frames[starts[l]:starts[l+1]]. A burst of padding ends frames.
 	starts, frames []uint32
+	// heads has, by location, its frame if it has just one. Otherwise it has the
+	// listed bit, and the position in lists of a count and that many frames.
+	heads, lists []uint32
 }
+
+const listed = 1 << 31
 
 // burst is how many frames are copied for every location, whether it has them or
 // not. How many it has is a branch that the processor could not predict.
@@ -36,7 +41,7 @@ func (v *View) sharedLayout() layout {
 }
 
 func (v *View) newLayout() layout {
-	l := layout{make([]uint32, 1, len(v.spans)+1), make([]uint32, 0, len(v.frameOf)+burst+1)}
+	l := layout{starts: make([]uint32, 1, len(v.spans)+1), frames: make([]uint32, 0, len(v.frameOf)+burst+1)}
 	for location, s := range v.spans {
 		for at := s.from; at < s.to; at++ {
 			l.frames = append(l.frames, v.frameOf[v.line(at)]|Joined)
@@ -50,7 +55,27 @@ func (v *View) newLayout() layout {
 		l.starts = append(l.starts, uint32(len(l.frames)))
 	}
 	l.frames = append(l.frames, make([]uint32, burst)...)
+	l.addHeads()
 	return l
+}
+
+func (l *layout) addHeads() {
+	l.heads, l.lists = make([]uint32, len(l.starts)-1), []uint32{0}
+	for location := range l.heads {
+		switch frames := l.frames[l.starts[location]:l.starts[location+1]]; len(frames) {
+		case 0:
+			l.heads[location] = listed
+		case 1:
+			l.heads[location] = frames[0] &^ Inlined
+		default:
+			l.heads[location] = listed | uint32(len(l.lists))
+			l.lists = append(l.lists, uint32(len(frames)))
+			for _, frame := range frames {
+				l.lists = append(l.lists, frame&^Inlined)
+			}
+		}
+	}
+	l.lists = append(l.lists, make([]uint32, burst)...)
 }
 
 // lostOutermost reports whether filters took the line that a location's others are inlined into.
@@ -80,6 +105,38 @@ func (e *expansion) of(stack []uint32, l layout) []uint32 {
 		*(*[burst]uint32)(frames[n : n+burst]) = [burst]uint32(l.frames[from : from+burst])
 		if count > burst {
 			copy(frames[n:], l.frames[from:from+count])
+		}
+		n += count
+	}
+	return frames[:total]
+}
+
+// A jumble is an expansion in no order and without the Inlined bits. Most locations cost it one lookup, not two.
+type jumble struct{ frames, lists []uint32 }
+
+func (j *jumble) of(stack []uint32, l layout) []uint32 {
+	j.frames, j.lists = slices.Grow(j.frames[:0], len(stack)), slices.Grow(j.lists[:0], len(stack))
+	frames, lists := j.frames[:len(stack)], j.lists[:len(stack)]
+	for i, location := range stack {
+		frames[i] = l.heads[location]
+	}
+	// Each head is written to both, and stays in the one that it belongs to.
+	var n, many uint32
+	for _, head := range frames {
+		frames[n], lists[many] = head, head&^listed
+		n, many = n+1-head/listed, many+head/listed
+	}
+	total := n
+	for _, at := range lists[:many] {
+		total += l.lists[at]
+	}
+	j.frames = slices.Grow(frames[:n], int(total-n)+burst)
+	frames = j.frames[:total+burst]
+	for _, at := range lists[:many] {
+		count := l.lists[at]
+		*(*[burst]uint32)(frames[n : n+burst]) = [burst]uint32(l.lists[at+1 : at+1+burst])
+		if count > burst {
+			copy(frames[n:], l.lists[at+1:at+1+count])
 		}
 		n += count
 	}

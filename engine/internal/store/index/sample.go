@@ -2,10 +2,13 @@ package index
 
 import (
 	"cmp"
-	"math/bits"
 	"slices"
 
+	"github.com/zeebo/xxh3"
+
 	"proflens/engine/internal/load/limits"
+	"proflens/engine/internal/store/cache"
+	"proflens/engine/internal/support/intern"
 )
 
 func (d *decoder) sample(record *fields) error {
@@ -115,42 +118,20 @@ func (d *decoder) label(sample *fields) Label {
 	return l
 }
 
-// labelSets gives equal lists of labels one number. It is an open-addressed
-// table, since with a timestamp on each sample a map would hold a key for each.
-type labelSets struct {
-	slots []uint32 // set numbers; 0 is free
-}
+// labelSets gives equal lists of labels one number.
+type labelSets struct{ byHash intern.Index }
 
 func (t *labelSets) intern(x *Index, labels []Label) uint32 {
 	if len(labels) == 0 {
 		return 0
 	}
-	if 2*x.Sets() > len(t.slots) {
-		t.slots = make([]uint32, max(64, 4*len(t.slots)))
-		for set := uint32(1); int(set) < x.Sets(); set++ {
-			*t.slot(x, x.LabelsOf(set)) = set
-		}
-	}
-	slot := t.slot(x, labels)
-	if *slot == 0 {
-		*slot = uint32(x.Sets())
+	hash := xxh3.Hash(cache.Bytes(labels))
+	set, ok := t.byHash.Find(hash, func(set uint32) bool { return slices.Equal(x.LabelsOf(set), labels) })
+	if !ok {
+		set = uint32(x.Sets())
+		t.byHash.Add(hash, set)
 		x.Labels = append(room(x.Labels, len(labels)), labels...)
 		x.LabelStarts = append(room(x.LabelStarts, 1), uint32(len(x.Labels)))
 	}
-	return *slot
-}
-
-// slot returns where the set of these labels is, or belongs.
-func (t *labelSets) slot(x *Index, labels []Label) *uint32 {
-	var hash uint64
-	for _, l := range labels {
-		hi, lo := bits.Mul64(hash^uint64(l.Value)^uint64(l.Key)<<40, 0x9e3779b97f4a7c15)
-		hash = hi ^ lo + uint64(l.Unit)
-	}
-	for mask := uint64(len(t.slots) - 1); ; hash++ {
-		slot := &t.slots[hash&mask]
-		if *slot == 0 || slices.Equal(x.LabelsOf(*slot), labels) {
-			return slot
-		}
-	}
+	return set
 }

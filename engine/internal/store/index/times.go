@@ -48,6 +48,17 @@ func (x *Index) findTimes(key string) (found timeLabel, ok bool) {
 	return found, found.at != nil
 }
 
+// numericKeys returns the keys of the labels that are no text.
+func (x *Index) numericKeys() map[string]bool {
+	keys, seen := map[string]bool{}, make([]bool, len(x.Strings))
+	for _, l := range x.Labels {
+		if l.Unit != TextUnit && !seen[l.Key] {
+			keys[x.String(l.Key)], seen[l.Key] = true, true
+		}
+	}
+	return keys
+}
+
 // tickOf returns the length of a time label's unit in nanoseconds, or 0 if it is not one of time.
 func tickOf(key, unit string) int64 {
 	if u := units.Parse(unit); u.Dimension == units.Time {
@@ -84,7 +95,11 @@ func (d *decoder) addEvents() {
 		x.Events = d.events
 		return
 	}
+	numeric := x.numericKeys()
 	for _, key := range timeKeys {
+		if !numeric[key] {
+			continue
+		}
 		times, ok := x.findTimes(key)
 		if !ok {
 			continue
