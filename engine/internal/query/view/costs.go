@@ -65,7 +65,6 @@ func sum(c *Cursor, known, learned []bool) summer {
 	l := c.v.layout()
 	var j jumble
 	for c.Next() {
-		s.addFlat(c.stack, c.Value, l)
 		if known != nil && known[c.Sample] {
 			for _, location := range c.stack {
 				s.locations[location] += c.Value
@@ -73,6 +72,7 @@ func sum(c *Cursor, known, learned []bool) summer {
 		} else if simple := s.addCum(j.of(c.stack, l), c.Value); learned != nil {
 			learned[c.Sample] = simple
 		}
+		s.addFlat(c.stack, c.Value, l) // last, when the leaf is in the cache
 	}
 	for location, value := range s.locations {
 		if value != 0 {
@@ -86,8 +86,12 @@ func sum(c *Cursor, known, learned []bool) summer {
 
 func (s *summer) addFlat(stack []uint32, value int64, l layout) {
 	for _, location := range stack {
-		if from := l.starts[location]; from < l.starts[location+1] {
-			s.Flat[l.frames[from]&^Inlined] += value
+		switch head := l.heads[location]; {
+		case head < listed:
+			s.Flat[head] += value
+			return
+		case head > listed:
+			s.Flat[l.lists[head-listed+1]] += value
 			return
 		}
 	}

@@ -17,7 +17,7 @@ type layout struct {
 	// Location l has frames[starts[l]:starts[l+1]]. A burst of padding ends frames.
 	starts, frames []uint32
 	// heads has, by location, its frame if it has just one. Otherwise it has the
-	// listed bit, and the position in lists of a count and that many frames.
+	// listed bit, and the position in lists of a count and that many frames, which is 0 for none.
 	heads, lists []uint32
 }
 

@@ -2,13 +2,8 @@ package index
 
 import (
 	"cmp"
-	"slices"
-
-	"github.com/zeebo/xxh3"
 
 	"proflens/engine/internal/load/limits"
-	"proflens/engine/internal/store/cache"
-	"proflens/engine/internal/support/intern"
 )
 
 func (d *decoder) sample(record *fields) error {
@@ -44,7 +39,8 @@ func (d *decoder) sample(record *fields) error {
 		d.oddSample, d.oddValues = x.Samples(), len(d.values)
 	}
 	d.addStack()
-	x.LabelSets = append(sampleRoom(d, x.LabelSets, 1), d.sets.intern(x, d.labels))
+	x.LabelSets = append(sampleRoom(d, x.LabelSets, 1), 0)
+	d.sets.put(x, x.Samples()-1, d.labels)
 	return nil
 }
 
@@ -116,22 +112,4 @@ func (d *decoder) label(sample *fields) Label {
 		l.Unit, l.Value = TextUnit, int64(text)
 	}
 	return l
-}
-
-// labelSets gives equal lists of labels one number.
-type labelSets struct{ byHash intern.Index }
-
-func (t *labelSets) intern(x *Index, labels []Label) uint32 {
-	if len(labels) == 0 {
-		return 0
-	}
-	hash := xxh3.Hash(cache.Bytes(labels))
-	set, ok := t.byHash.Find(hash, func(set uint32) bool { return slices.Equal(x.LabelsOf(set), labels) })
-	if !ok {
-		set = uint32(x.Sets())
-		t.byHash.Add(hash, set)
-		x.Labels = append(room(x.Labels, len(labels)), labels...)
-		x.LabelStarts = append(room(x.LabelStarts, 1), uint32(len(x.Labels)))
-	}
-	return set
 }
