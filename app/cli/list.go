@@ -94,52 +94,8 @@ func (in *invocation) printListing(f subject, l model.Listing) {
 	case source.Problem != "":
 		in.warnf("%s", source.Problem)
 	}
-	if l.Changed == "" {
-		in.printLines(f.Header, f.scale, l.Lines, source.Lines)
-		return
+	for _, part := range describe.Listing(f.Header, f.scale, l, in.mostRows()) {
+		in.printer().Paragraph(part.Lead)
+		in.printer().Table(part.Table)
 	}
-	in.printer().Paragraph(describe.ChangedFile(l) + ". The new side:")
-	in.printLines(describe.NewSide(f.Header), describe.Unscaled, l.Lines, source.Lines)
-	if len(l.BaseLines) > 0 {
-		in.printer().Paragraph(describe.BaseLinesTitle + ":")
-		h, lines := describe.BaseSide(f.Header, l.BaseLines)
-		in.printLines(h, describe.Unscaled, lines, nil)
-	}
-}
-
-func (in *invocation) printLines(h model.Header, scale describe.Scale, costly []model.Line, source []string) {
-	text := func(l model.Line) string {
-		if l.Line < 1 || l.Line > len(source) {
-			return ""
-		}
-		return strings.ReplaceAll(source[l.Line-1], "\t", "    ")
-	}
-	shown := describe.First(costly, in.mostRows())
-	table := describe.Tabulate(describe.Lines(h, scale, text), withNeighbours(shown, len(source)), 0)
-	table.More = len(costly) - len(shown)
-	in.printer().Table(table)
-}
-
-// withNeighbours adds two lines without cost around each costly one, in a file of some length.
-func withNeighbours(costly []model.Line, length int) []model.Line {
-	const around = 2
-	var rows []model.Line
-	add := func(from, to int) {
-		for line := max(from, 1); line <= min(to, length); line++ {
-			rows = append(rows, model.Line{Line: line})
-		}
-	}
-	shown := 0
-	for i, l := range costly {
-		add(max(shown+1, l.Line-around), l.Line-1)
-		rows = append(rows, l)
-		shown = l.Line + around
-		if i+1 < len(costly) {
-			shown = min(shown, costly[i+1].Line-1)
-		}
-		if l.Line > 0 {
-			add(l.Line+1, shown)
-		}
-	}
-	return rows
 }

@@ -86,6 +86,9 @@ func (f Figure[T]) marked(row T, text string, change float64) Cell {
 		tested = f.Tested(row)
 	}
 	cell := Cell{Text: text, Tone: Muted, Beyond: beyondNoise(tested)}
+	if cell.Beyond {
+		cell.Tip = "Beyond noise"
+	}
 	switch {
 	case tested == model.WithinNoise:
 		cell.Tone, cell.Tip = Faint, "Within noise"

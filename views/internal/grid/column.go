@@ -57,6 +57,7 @@ func WishFor[T any](rows []T, text func(T) string) float32 {
 type Cell struct {
 	Text string
 	Tone look.Tone
+	Bold bool
 	// Bar runs from 0 to 1, in BarTone or else look.Bar: beside a number where the column is BarWidth wide, else under the text.
 	Bar     float64
 	BarTone look.Tone

@@ -175,7 +175,7 @@ func (g *Grid[T]) drawRow(row int, spans []span, colors *look.Palette) {
 func (g *Grid[T]) drawCell(cell Cell, s span, top float32, style Style, back color.NRGBA, colors *look.Palette) {
 	column, middle := g.columns[s.column], top+look.RowHeight/2
 	x, room := g.textRoom(s, style, cell)
-	t := ink.Type{Size: look.TextSize, Style: fyne.TextStyle{Bold: style.Bold}, Color: colors.Of(cell.Tone), Right: column.Number, Figure: column.Number}
+	t := ink.Type{Size: look.TextSize, Style: fyne.TextStyle{Bold: style.Bold || cell.Bold}, Color: colors.Of(cell.Tone), Right: column.Number, Figure: column.Number}
 	bar := colors.Of(cmp.Or(cell.BarTone, look.Bar))
 	if style.Grey {
 		t.Color, bar = colors.Faint, colors.Neutral

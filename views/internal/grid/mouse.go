@@ -212,7 +212,9 @@ func (g *Grid[T]) tipAt(at fyne.Position, row int) (title, line string) {
 		return "", ""
 	}
 	cell := column.Cell(g.rows[row])
-	if _, room := g.textRoom(s, g.style(row), cell); (ink.Type{Size: look.TextSize}).Width(plain.Text(cell.Text)) > room {
+	style := g.style(row)
+	t := ink.Type{Size: look.TextSize, Style: fyne.TextStyle{Bold: style.Bold || cell.Bold}}
+	if _, room := g.textRoom(s, style, cell); t.Width(plain.Text(cell.Text)) > room {
 		return cell.Text, cell.Tip
 	}
 	return cell.Tip, ""

@@ -9,6 +9,8 @@ import (
 	"image"
 	"image/color"
 	"math"
+	"regexp"
+	"strings"
 	"unicode/utf8"
 
 	"fyne.io/fyne/v2"
@@ -80,6 +82,7 @@ func (p *Pen) Head(s string, width float32) int {
 }
 
 // Cut shortens s in the middle to fit width. It keeps more of the end, which tells names apart.
+// A figure among the words is left whole or left out.
 func (p *Pen) Cut(s string, width float32) string {
 	if !needsShaping(s) {
 		return p.cut(s, width)
@@ -111,7 +114,23 @@ func (p *Pen) cut(s string, width float32) string {
 		}
 		tail -= n
 	}
-	return head + "…" + s[tail:]
+	start, _ := figureAround(s, len(head))
+	_, end := figureAround(s, tail)
+	return s[:start] + "…" + s[end:]
+}
+
+var figureWord = regexp.MustCompile(`^[(+-]*\d[\d,.]*(%|/s)?[),.:]*$`)
+
+// figureAround returns the bounds of the figure that a position would split in running text, or else the position twice.
+func figureAround(s string, at int) (start, end int) {
+	start, end = strings.LastIndexByte(s[:at], ' ')+1, len(s)
+	if space := strings.IndexByte(s[at:], ' '); space >= 0 {
+		end = at + space
+	}
+	if start == at || end == at || end-start == len(s) || !figureWord.MatchString(s[start:end]) {
+		return at, at
+	}
+	return start, end
 }
 
 // FitFigure returns the fullest form of a figure that fits width. It never cuts

@@ -55,3 +55,14 @@ func TestAFigureIsShortenedAndNeverCut(t *testing.T) {
 		t.Errorf("in ever less room the figure reads %q, want %q", got, want)
 	}
 }
+
+func TestCuttingWordsSplitsNoFigure(t *testing.T) {
+	pen, text := NewPen(13, fyne.TextStyle{}), "base 48,000,000,000 (90.1%), new 51,500,000,000"
+	for width := float32(400); width >= 0; width-- {
+		for word := range strings.FieldsSeq(strings.ReplaceAll(pen.Cut(text, width), "…", " ")) {
+			if strings.ContainsAny(word, "0123456789") && !slices.Contains(strings.Fields(text), word) {
+				t.Fatalf("in %v pixels the text is %q", width, pen.Cut(text, width))
+			}
+		}
+	}
+}

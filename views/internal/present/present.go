@@ -121,7 +121,7 @@ func Largest[T any](rows []T, size func(T) float64) float64 {
 
 // Cell returns a described cell as the grid draws it.
 func Cell(c describe.Cell) grid.Cell {
-	return grid.Cell{Text: c.Text, Tone: Tone(c.Tone), Badge: c.Badge, BadgeTone: Tone(c.BadgeTone), Tip: cmp.Or(c.Tip, c.Note)}
+	return grid.Cell{Text: c.Text, Tone: Tone(c.Tone), Bold: c.Beyond, Badge: c.Badge, BadgeTone: Tone(c.BadgeTone), Tip: cmp.Or(c.Tip, c.Note)}
 }
 
 // Tone returns the theme's tone for a described one.

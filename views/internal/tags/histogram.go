@@ -111,6 +111,7 @@ func (h *histogram) draw(width, height int) image.Image {
 	}
 	h.sheet.Text(caption, chartMargin, 13, size.Width-2*chartMargin, small)
 	h.drawBars(floor, colors)
+	small.Figure = true
 	h.sheet.Box(chartMargin, floor, size.Width-2*chartMargin, 1, colors.Faint)
 	for i := 0; i < len(h.bins); i += max(int(math.Ceil(float64(84/step))), 1) {
 		if x := chartMargin + float32(i)*step; x < size.Width-64 {
