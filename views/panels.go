@@ -14,6 +14,7 @@ import (
 	"proflens/views/internal/pools"
 	"proflens/views/internal/sandwich"
 	"proflens/views/internal/tags"
+	"proflens/views/internal/timeline"
 	"proflens/views/internal/top"
 	"proflens/views/internal/tree"
 )
@@ -48,6 +49,7 @@ var panels = []panelKind{
 	{panel.Threadpools, "Threadpools", '5', creator(pools.New), hasTags, ""},
 	{panel.Diff, "Diff", '6', creator(diff.New), isComparison, ""},
 	{panel.Info, "Info", '7', creator(info.New), always, ""},
+	{panel.Timeline, "Timeline", '8', creator(timeline.New), hasTimes, ""},
 	{panel.Sandwich, "Sandwich", 's', creator(sandwich.New), always, "Show in sandwich"},
 	{panel.CallGraph, "Call graph", 'g', creator(callgraph.New), hasGraph, "Show in call graph"},
 	{panel.Source, "Source", 'l', creator(details.NewSource), hasLines, "List its source"},

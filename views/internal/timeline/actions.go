@@ -1,0 +1,63 @@
+package timeline
+
+import (
+	"cmp"
+	"slices"
+
+	"fyne.io/fyne/v2"
+
+	"proflens/model"
+	"proflens/views/internal/panel"
+)
+
+// Actions implements panel.Actor.
+func (p *Panel) Actions() []*fyne.MenuItem {
+	return slices.Concat(
+		[]*fyne.MenuItem{{Label: "Lanes by", ChildMenu: p.keysMenu()}},
+		p.laneItems(),
+		[]*fyne.MenuItem{fyne.NewMenuItemSeparator(), panel.Choice("Flame chart", p.showChart.On, p.toggleChart)},
+		p.chart.Actions())
+}
+
+func (p *Panel) laneItems() []*fyne.MenuItem {
+	b := p.board
+	return []*fyne.MenuItem{
+		fyne.NewMenuItem("Open all lanes", func() { b.openAll(true) }),
+		fyne.NewMenuItem("Close all lanes", func() { b.openAll(false) }),
+		fyne.NewMenuItem("Keep only this lane, in all panels", func() {
+			if len(b.list) > 0 {
+				p.host.AddFilter(b.list[b.chosen].Filters...)
+			}
+		}),
+		{Label: "Zoom to the selected range", Disabled: p.toRange.Off, Action: b.zoomToRange},
+		{Label: "Compare the range with the rest", Disabled: !p.host.CanCompareRange(), Action: func() { p.host.CompareRange(model.TimeRange{}) }},
+	}
+}
+
+// keys returns the tags that lanes can go by, beside the threadpool.
+func (p *Panel) keys() []string {
+	recording := p.host.Backend().Recording
+	if recording == nil {
+		return nil
+	}
+	return slices.DeleteFunc(slices.Clone(recording.Info.TagKeys), func(key string) bool {
+		return key == model.PoolKey || key == recording.Info.Times.Key
+	})
+}
+
+func (p *Panel) keysMenu() *fyne.Menu {
+	const most = 100
+	menu, keys := fyne.NewMenu(""), p.keys()
+	for _, key := range slices.Concat([]string{""}, keys[:min(len(keys), most)]) {
+		menu.Items = append(menu.Items, panel.Choice(cmp.Or(key, model.PoolKey), key == p.by, func() { p.setBy(key) }))
+	}
+	return menu
+}
+
+func (p *Panel) setBy(key string) {
+	p.by, p.board.offset = key, 0
+	p.loader.Forget()
+	p.Update(p.host.State())
+	panel.TakeFocus(p.board)
+	p.host.ActionsChanged()
+}

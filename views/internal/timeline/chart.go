@@ -1,0 +1,117 @@
+package timeline
+
+import (
+	"context"
+	"time"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/container"
+	"fyne.io/fyne/v2/layout"
+
+	"proflens/internal/background"
+	"proflens/internal/describe"
+	"proflens/model"
+	"proflens/views/internal/control"
+	"proflens/views/internal/flame"
+	"proflens/views/internal/look"
+	"proflens/views/internal/panel"
+	"proflens/views/internal/plot"
+	"proflens/views/internal/stacks"
+)
+
+// A chart is the flame chart of one thread. Its boxes lie under the lanes, on the same axis.
+type chart struct {
+	*flame.View
+	host    *panel.Host
+	content fyne.CanvasObject
+	body    *panel.Body
+	finder  *stacks.Finder
+	// name and remark stand under the names of the lanes.
+	name, remark *control.Label
+
+	slot *background.Slot
+	// lanes and lane are what the tree is of, or will be.
+	lanes panel.Lanes
+	lane  model.LaneID
+	tree  panel.Tree
+}
+
+func newChart(host *panel.Host, onMove func()) *chart {
+	c := &chart{host: host, slot: host.NewSlot(), name: control.NewElasticLabel(look.Plain), remark: control.NewElasticLabel(look.Warning)}
+	c.View = flame.NewView(host, flame.Options{
+		InOrder: true, OnMove: onMove, Figures: c.figures, Menu: c.boxMenu, OnFail: func(err error) { c.body.Fail(err) },
+	})
+	c.finder, c.body = stacks.NewFinder(host, c.Crumbs(), c.GoTo), panel.NewBody(c.View.Content())
+	c.name.Bold = true
+	title := control.Column(nil, control.NewLabel("Flame chart of", look.Muted), c.name, c.remark, layout.NewSpacer())
+	boxes := container.New(besideGutter{}, control.OnChrome(control.Pad(0, look.Gap, title)), c.body)
+	c.content = control.Column(boxes, control.OnChrome(control.Pad(0, look.Gap, c.finder.Content())), control.Rule(), boxes)
+	return c
+}
+
+// show follows the state, and loads a lane unless it has.
+func (c *chart) show(lanes panel.Lanes, lane model.LaneID) {
+	if lanes != c.lanes || lane != c.lane {
+		c.lanes, c.lane = lanes, lane
+		c.load()
+	}
+	c.follow()
+}
+
+func (c *chart) load() {
+	lanes, lane, prepare := c.lanes, c.lane, c.Preparer()
+	background.Run(c.slot, func(ctx context.Context) (flame.Prepared, error) {
+		tree, err := lanes.Chart(ctx, lane)
+		if err != nil {
+			return flame.Prepared{}, err
+		}
+		return prepare(ctx, tree)
+	}, func(prepared flame.Prepared, err error) {
+		c.name.SetText(lanes.List()[lane].Name)
+		if err != nil {
+			c.body.Fail(err)
+			return
+		}
+		c.body.ShowContent()
+		c.tree = prepared.Tree
+		c.Show(prepared)
+		c.follow()
+	})
+}
+
+func (c *chart) follow() {
+	c.Follow(c.host.State())
+	if c.tree == nil || c.slot.Busy() {
+		c.finder.Pause()
+		return
+	}
+	c.finder.Follow(c.tree, c.host.State())
+}
+
+func (c *chart) pause() {
+	if c.slot.Busy() {
+		c.slot.Cancel()
+		c.lane = model.NoLane
+	}
+	c.finder.Pause()
+	c.Pause()
+}
+
+func (c *chart) timesOf(n model.Node) (from, to time.Duration) {
+	return at(n.From, c.lanes.Span()), at(n.To, c.lanes.Span())
+}
+
+func (c *chart) figures(n model.Node) []string {
+	lines := stacks.Figures(n, c.tree.Header(), describe.Unscaled)
+	if n.Depth == 0 {
+		return lines
+	}
+	from, to := c.timesOf(n)
+	return append([]string{"From " + plot.Label(from) + " for " + plot.Length(to-from)}, lines...)
+}
+
+func (c *chart) boxMenu(n model.Node) []*fyne.MenuItem {
+	from, to := c.timesOf(n)
+	r := plot.Between(from, to, c.lanes.Span())
+	return []*fyne.MenuItem{fyne.NewMenuItem("Select its range of time", func() { c.host.SelectRange(r) })}
+}

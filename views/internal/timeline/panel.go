@@ -1,0 +1,200 @@
+// Package timeline is the panel that shows when each thread ran: lanes over time, and below them a flame chart.
+package timeline
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"time"
+
+	"fyne.io/fyne/v2"
+
+	"proflens/model"
+	"proflens/views/internal/control"
+	"proflens/views/internal/flame/paint"
+	"proflens/views/internal/look"
+	"proflens/views/internal/panel"
+	"proflens/views/internal/plot"
+)
+
+// shortest is the least time that the axis can be zoomed to.
+const shortest = time.Microsecond
+
+// Panel is the timeline. The chart's camera is that of the lanes too.
+type Panel struct {
+	host    *panel.Host
+	content fyne.CanvasObject
+	body    *panel.Body
+	loader  *panel.Loader
+	board   *board
+	chart   *chart
+	divider *divider
+
+	byMenu, showChart, toRange, reset *control.Button
+	lit                               *control.Label
+
+	// by is the tag of the lanes, and empty for threadpools. chosen is the key of the chosen lane.
+	by, chosen string
+	// times tell whether other lanes are of the same recording, which then keeps its zoom.
+	times model.Times
+	// followed is the range that the zoom has last been told of.
+	followed model.TimeRange
+}
+
+// New returns the panel.
+func New(host *panel.Host) *Panel {
+	p := &Panel{host: host, board: newBoard(host), lit: control.NewElasticLabel(look.Muted)}
+	p.chart = newChart(host, p.followCamera)
+	p.divider = newDivider(p.board, p.chart.content)
+	p.body = panel.NewBody(p.divider.parent)
+	p.loader = host.NewLoader(p.body)
+	b := p.board
+	b.onCamera, b.onChoose, b.onArranged, b.onFail = p.setCamera, p.followChoice, p.divider.arrange, p.body.Fail
+	b.menu = func() *fyne.Menu { return fyne.NewMenu("", p.laneItems()...) }
+
+	p.byMenu = control.NewMenuButton(host, model.PoolKey, "The tag that has a lane for each value", p.keysMenu)
+	p.showChart = control.NewButton(host, "Flame chart", "The stacks of the chosen thread, in order of time", p.toggleChart)
+	p.toRange = control.NewButton(host, "Zoom to range", "Fill the lanes with the selected range (Enter)", b.zoomToRange)
+	p.reset = control.NewButton(host, "Show all", "Undo the zoom (Esc)", func() { p.setCamera(paint.Whole) })
+	p.showChart.Kind, p.toRange.Kind, p.reset.Kind, p.showChart.On = control.Outlined, control.Outlined, control.Outlined, true
+	bar := control.Toolbar(p.lit, control.NewLabel("Lanes by", look.Muted), p.byMenu, p.showChart, p.lit, p.toRange, p.reset)
+	p.content = control.Column(p.body, bar, p.body)
+	return p
+}
+
+// Content implements panel.Panel.
+func (p *Panel) Content() fyne.CanvasObject { return p.content }
+
+// Keyboard implements panel.Panel.
+func (p *Panel) Keyboard() fyne.Focusable { return p.board }
+
+// Pause implements panel.Panel.
+func (p *Panel) Pause() {
+	p.board.paused = true
+	p.board.cancel()
+	p.loader.Pause()
+	p.chart.pause()
+}
+
+// Successor implements panel.Keeper.
+func (p *Panel) Successor() panel.Panel {
+	next := New(p.host)
+	next.by, next.chosen, next.times, next.followed = p.by, p.chosen, p.times, p.followed
+	next.board.open, next.divider.share = p.board.open, p.divider.share
+	next.setCamera(p.board.camera)
+	if !p.showChart.On {
+		next.toggleChart()
+	}
+	return next
+}
+
+// Update implements panel.Panel.
+func (p *Panel) Update(s panel.State) {
+	recording := p.host.Backend().Recording
+	if recording == nil {
+		p.Pause()
+		p.body.Say("This profile does not say when its samples were taken",
+			"A timeline needs times, such as those of perf, Java Flight Recorder, V8 and Go execution traces. In a comparison, every file needs them.")
+		return
+	}
+	if !slices.Contains(p.keys(), p.by) {
+		p.by = ""
+	}
+	p.byMenu.SetText(cmp.Or(p.by, model.PoolKey))
+	s.Query.Time, s.Query.Work = model.TimeRange{}, model.Work{} // the lanes are of the whole recording
+	by := p.by
+	panel.Load(p.loader, s, func(ctx context.Context) (panel.Lanes, error) { return recording.Lanes(ctx, s.Query, by) }, p.show)
+	p.follow()
+}
+
+func (p *Panel) show(lanes panel.Lanes) {
+	times := p.host.Backend().Recording.Info.Times
+	p.board.setLanes(lanes, times.Events, p.chosen)
+	if times != p.times {
+		p.times, p.followed = times, model.TimeRange{}
+		p.setCamera(paint.Whole)
+	}
+	if len(lanes.List()) == 0 {
+		p.body.SayEmpty(lanes.Header())
+	}
+	p.follow()
+	p.host.ActionsChanged()
+}
+
+// follow brings what is lit and marked in step with the state.
+func (p *Panel) follow() {
+	s, b := p.host.State(), p.board
+	b.paused = p.loader.Busy()
+	if b.paused || b.lanes == nil {
+		return
+	}
+	b.search, b.ranges = model.Search{Text: s.Search}, plot.RangesOf(p.host, b.lanes.Span())
+	switch {
+	case s.Search != "":
+		p.lit.SetText("Lit: stacks that match “" + s.Search + "”")
+	case s.Selected != "":
+		b.search = model.Search{Text: s.Selected, Exact: true}
+		p.lit.SetText("Lit: " + s.Selected)
+	default:
+		p.lit.SetText("Wheel to zoom · drag to select · drag the ruler to pan")
+	}
+	p.toRange.SetOff(b.ranges.Selected == model.TimeRange{})
+	// The lanes stay still under a range that was drawn in them, and under a comparison, which may have two.
+	if b.ranges.Selected != p.followed && b.drag.kind == resting && !b.ranges.Compared {
+		b.zoomToRange()
+	}
+	p.followed = b.ranges.Selected
+	b.Refresh()
+	p.followChoice()
+}
+
+func (p *Panel) followChoice() {
+	b := p.board
+	if len(b.list) == 0 {
+		return
+	}
+	p.chosen = b.key(b.chosen)
+	if !p.showChart.On {
+		return
+	}
+	p.chart.remark.SetText("")
+	if p.by != "" {
+		p.chart.remark.SetText("It may mix threads")
+	}
+	p.chart.show(b.lanes, b.busiest(b.chosen))
+}
+
+func (p *Panel) setCamera(c paint.Camera) {
+	if p.times.Span > 0 && c.Span() < float64(shortest)/float64(p.times.Span) && c.Span() < p.board.camera.Span()*0.99 {
+		return
+	}
+	p.chart.ShowSpan(c.From, c.To)
+}
+
+func (p *Panel) followCamera() {
+	from, to := p.chart.Span()
+	camera := paint.Camera{From: from, To: to}
+	p.reset.SetOff(camera == paint.Whole)
+	if camera != p.board.camera {
+		p.board.camera = camera
+		p.board.MouseOut()
+		p.board.Refresh()
+	}
+}
+
+func (p *Panel) toggleChart() {
+	p.showChart.SetOn(!p.showChart.On)
+	control.Reveal(p.divider.parent, p.chart.content, p.showChart.On)
+	if !p.showChart.On {
+		p.chart.pause()
+	}
+	p.followChoice()
+	panel.TakeFocus(p.board)
+	p.host.ActionsChanged()
+}
+
+// Reveal implements panel.Revealer.
+func (p *Panel) Reveal(function string) { p.chart.finder.Reveal(function) }
+
+// StepMatch implements panel.Stepper.
+func (p *Panel) StepMatch(by int) { p.chart.finder.Step(by) }

@@ -1,0 +1,77 @@
+package timeline
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"strings"
+	"testing"
+	"time"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/test"
+
+	"proflens/engine"
+	"proflens/fixtures"
+	"proflens/internal/units"
+	"proflens/model"
+	"proflens/views/internal/panel"
+	"proflens/views/internal/stacks/stackstest"
+)
+
+type engineLanes struct{ *engine.Lanes }
+
+func (l engineLanes) Chart(ctx context.Context, lane model.LaneID) (panel.Tree, error) {
+	return l.Lanes.Chart(ctx, lane)
+}
+
+func backendOf(p *engine.Profile) panel.Backend {
+	return panel.Backend{New: []model.Info{p.Info()}, Recording: &panel.Recording{
+		Info: p.Info(),
+		Lanes: func(ctx context.Context, q model.Query, by string) (panel.Lanes, error) {
+			lanes, err := engine.Analyze(p).Lanes(ctx, q, by)
+			return engineLanes{lanes}, err
+		},
+	}}
+}
+
+type rig struct {
+	*stackstest.Rig
+	*Panel
+	t *testing.T
+}
+
+// open shows a profile written for fixtures.Stacks.
+func open(t *testing.T, stacks string) rig {
+	p, err := engine.Read(t.Context(), "test", bytes.NewReader(fixtures.Bytes(fixtures.Stacks(stacks))), engine.Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	r, timeline := stackstest.New(t, New, "main 1")
+	r.SetBackend(backendOf(p))
+	r.Settle()
+	return rig{r, timeline, t}
+}
+
+// wantLanes takes the names and totals in sight.
+func (r rig) wantLanes(want string) {
+	r.t.Helper()
+	var lanes []string
+	for row, end := r.board.inSight(); row < end; row++ {
+		lane := r.board.list[r.board.rows[row]]
+		lanes = append(lanes, fmt.Sprint(strings.Repeat(">", lane.Depth), lane.Name, " ", units.Count(r.board.picture.rows[lane.ID].total)))
+	}
+	if got := strings.Join(lanes, ", "); got != want {
+		r.t.Fatalf("the lanes are\n%s, want\n%s", got, want)
+	}
+}
+
+// point returns the place in the window of a time in a row, near the foot of its bars.
+func (r rig) point(row int, when time.Duration) fyne.Position {
+	return stackstest.Corner(r.board).AddXY(r.board.axis().X(when)+1, r.board.rowTop(row)+laneHeight-2)
+}
+
+func (r rig) click(at fyne.Position) {
+	test.TapCanvas(r.Window.Canvas(), at)
+	r.Settle()
+}
