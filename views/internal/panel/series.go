@@ -1,5 +1,11 @@
 package panel
 
+import (
+	"context"
+
+	"proflens/model"
+)
+
 // A Span is the points of a series from First up to, and without, End.
 type Span struct{ First, End int }
 
@@ -8,6 +14,10 @@ func (s Span) Len() int { return s.End - s.First }
 
 // A Series is profiles over time, of which the other panels show some. All its functions but Trend run on the UI thread.
 type Series struct {
+	// Trend stacks by a tag or a store's label; by functions, or not at all, where by is empty.
+	Trend func(ctx context.Context, q model.Query, by string) (model.Trend, error)
+	// Version stays the same for as long as the points do. 0 says nothing about that.
+	Version int
 	// Keys are offered to stack by, beside the trend's own TagKeys.
 	Keys []string
 	// Shown is open in the other panels, and Base, unless it is empty, is what they compare it with.
