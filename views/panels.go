@@ -17,6 +17,7 @@ import (
 	"proflens/views/internal/timeline"
 	"proflens/views/internal/top"
 	"proflens/views/internal/tree"
+	"proflens/views/internal/trend"
 )
 
 // A panelKind is one line of the list of panels.
@@ -50,6 +51,7 @@ var panels = []panelKind{
 	{panel.Diff, "Diff", '6', creator(diff.New), isComparison, ""},
 	{panel.Info, "Info", '7', creator(info.New), always, ""},
 	{panel.Timeline, "Timeline", '8', creator(timeline.New), hasTimes, ""},
+	{panel.Trend, "Trend", '9', creator(trend.New), isSeries, ""},
 	{panel.Sandwich, "Sandwich", 's', creator(sandwich.New), always, "Show in sandwich"},
 	{panel.CallGraph, "Call graph", 'g', creator(callgraph.New), hasGraph, "Show in call graph"},
 	{panel.Source, "Source", 'l', creator(details.NewSource), hasLines, "List its source"},

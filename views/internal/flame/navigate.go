@@ -24,6 +24,7 @@ func (v *View) choose(n model.Node) {
 		v.host.Select(n.Function) // the root of all has none
 	}
 	v.mark(v.host.State().Selected)
+	v.moved()
 }
 
 func (v *View) tapped(n *model.Node) {

@@ -31,7 +31,7 @@ type Options struct {
 	OnFail func(error)
 	// OnChoose, if set, is told of the box that a click or a key has reached. Otherwise its function is selected in all panels.
 	OnChoose func(model.Node)
-	// OnMove is called whenever the camera, the size or the layout has changed.
+	// OnMove is called whenever the camera, the size, the layout or the chosen box has changed.
 	OnMove func()
 	// OnOpen, if set, answers a double click or Enter in place of the zoom.
 	OnOpen func(model.Node)

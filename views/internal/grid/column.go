@@ -61,6 +61,8 @@ type Cell struct {
 	// Bar runs from 0 to 1, in BarTone or else look.Bar: beside a number where the column is BarWidth wide, else under the text.
 	Bar     float64
 	BarTone look.Tone
+	// Paint draws a small picture, such as a sparkline, into the room of the text.
+	Paint func(sheet *ink.Sheet, x, top, width float32)
 	// Badge is a short word after the text, such as "new".
 	Badge     string
 	BadgeTone look.Tone

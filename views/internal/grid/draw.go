@@ -199,6 +199,9 @@ func (g *Grid[T]) drawCell(cell Cell, s span, top float32, style Style, back col
 	case column.Outline && style.Branch:
 		g.sheet.Arrow(x-indent+4, middle, 1, 0, colors.Muted)
 	}
+	if cell.Paint != nil {
+		cell.Paint(&g.sheet, x, top, room)
+	}
 	end := g.sheet.Text(plain.Text(cell.Text), x, middle-0.5, room, t)
 	if cell.Badge != "" {
 		tone, width := colors.Of(cmp.Or(cell.BadgeTone, look.Muted)), badgeWidth(cell.Badge)

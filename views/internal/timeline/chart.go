@@ -6,10 +6,10 @@ import (
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
-	"fyne.io/fyne/v2/layout"
 
 	"proflens/internal/background"
 	"proflens/internal/describe"
+	"proflens/internal/units"
 	"proflens/model"
 	"proflens/views/internal/control"
 	"proflens/views/internal/flame"
@@ -26,8 +26,9 @@ type chart struct {
 	content fyne.CanvasObject
 	body    *panel.Body
 	finder  *stacks.Finder
-	// name and remark stand under the names of the lanes.
+	// These stand under the names of the lanes: the thread, and the chosen box with its figures.
 	name, remark *control.Label
+	box          [4]*control.Label
 
 	slot *background.Slot
 	// lanes and lane are what the tree is of, or will be.
@@ -39,12 +40,21 @@ type chart struct {
 func newChart(host *panel.Host, onMove func()) *chart {
 	c := &chart{host: host, slot: host.NewSlot(), name: control.NewElasticLabel(look.Plain), remark: control.NewElasticLabel(look.Warning)}
 	c.View = flame.NewView(host, flame.Options{
-		InOrder: true, OnMove: onMove, Figures: c.figures, Menu: c.boxMenu, OnFail: func(err error) { c.body.Fail(err) },
+		InOrder: true, Figures: c.figures, Menu: c.boxMenu, OnFail: func(err error) { c.body.Fail(err) },
+		OnMove: func() {
+			c.showBox()
+			onMove()
+		},
 	})
 	c.finder, c.body = stacks.NewFinder(host, c.Crumbs(), c.GoTo), panel.NewBody(c.View.Content())
 	c.name.Bold = true
-	title := control.Column(nil, control.NewLabel("Flame chart of", look.Muted), c.name, c.remark, layout.NewSpacer())
-	boxes := container.New(besideGutter{}, control.OnChrome(control.Pad(0, look.Gap, title)), c.body)
+	title := control.Column(nil, control.NewLabel("Flame chart of", look.Muted), c.name, c.remark)
+	for i, tone := range []look.Tone{look.Plain, look.Muted, look.Muted, look.Muted} {
+		c.box[i] = control.NewElasticLabel(tone)
+		title.Add(c.box[i])
+	}
+	beside := container.NewClip(control.OnChrome(control.Pad(0, look.Gap, title)))
+	boxes := container.New(besideGutter{}, beside, c.body)
 	c.content = control.Column(boxes, control.OnChrome(control.Pad(0, look.Gap, c.finder.Content())), control.Rule(), boxes)
 	return c
 }
@@ -108,6 +118,18 @@ func (c *chart) figures(n model.Node) []string {
 	}
 	from, to := c.timesOf(n)
 	return append([]string{"From " + plot.Label(from) + " for " + plot.Length(to-from)}, lines...)
+}
+
+func (c *chart) showBox() {
+	var lines [len(c.box)]string
+	if n := c.Current(); n.Depth > 0 && !c.slot.Busy() {
+		from, to := c.timesOf(n)
+		lines[0], lines[1], lines[2] = n.Name, "From "+plot.Label(from), "For "+plot.Length(to-from)
+		lines[3] = "Cum " + units.Format(n.Cum, c.tree.Header().Type.Unit)
+	}
+	for i, line := range lines {
+		c.box[i].SetText(line)
+	}
 }
 
 func (c *chart) boxMenu(n model.Node) []*fyne.MenuItem {

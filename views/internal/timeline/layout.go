@@ -13,7 +13,7 @@ import (
 type besideGutter struct{}
 
 func (besideGutter) MinSize(objects []fyne.CanvasObject) fyne.Size {
-	return objects[1].MinSize().AddWidthHeight(gutter(0), 0).Max(objects[0].MinSize())
+	return objects[1].MinSize().AddWidthHeight(gutter(0), 0)
 }
 
 func (besideGutter) Layout(objects []fyne.CanvasObject, size fyne.Size) {
