@@ -98,7 +98,13 @@ func Calls(d model.Details, scale Scale) []Column[Part] {
 func Costs[T any](h model.Header, scale Scale, cost func(T) model.Cost) []Column[T] {
 	flat := Figure[T]{Name: "flat", Values: func(row T) (int64, int64) { return cost(row).BaseFlat, cost(row).Flat }}
 	cum := Figure[T]{Name: "cum", Values: func(row T) (int64, int64) { return cost(row).BaseCum, cost(row).Cum }}
-	return slices.Concat(flat.Columns(h, h.Total, scale), cum.Columns(h, h.Total, scale))
+	flats := flat.Columns(h, h.Total, scale)
+	for i, c := range flats {
+		if c.Role == SideRole {
+			flats[i].Spare = 2 // the sides of cum stay longer
+		}
+	}
+	return slices.Concat(flats, cum.Columns(h, h.Total, scale))
 }
 
 // Function returns the columns for the one row that heads a function's details.

@@ -20,8 +20,9 @@ type Chart struct {
 	first, last string
 	rows        []chartRow
 	// marked is the part of the width that the report is about, if it is not about all.
-	marked   Span
-	findings []model.TrendFinding
+	marked     Span
+	rangeWords string
+	findings   []model.TrendFinding
 }
 
 type chartRow struct {
@@ -58,7 +59,7 @@ func TimelineChart(title string, t model.Timeline, marked model.TimeRange, words
 		if marked.To != 0 {
 			c.marked.To = share(marked.To)
 		}
-		c.remark += " The shaded range, " + marked.Words() + ", is " + words + "."
+		c.rangeWords = "The shaded range, " + marked.Words() + ", is " + words + "."
 	}
 	return c
 }
@@ -88,6 +89,7 @@ type chart struct {
 	Lanes                                []lane
 	// Left and Width place the marked range, in percent.
 	Left, Width float64
+	Range       string
 	Findings    []table
 	Data        chartData
 }
@@ -112,7 +114,7 @@ type chartData struct {
 func (c Chart) laidOut(names *pool[string]) chart {
 	out := chart{
 		Title: c.title, Headline: plain.Text(c.headline), Remark: plain.Text(c.remark), First: plain.Text(c.first), Last: plain.Text(c.last),
-		Left: 100 * c.marked.From, Width: 100 * (c.marked.To - c.marked.From),
+		Range: c.rangeWords, Left: 100 * c.marked.From, Width: 100 * (c.marked.To - c.marked.From),
 	}
 	for _, step := range c.steps {
 		out.Data.Steps = append(out.Data.Steps, plain.Text(step))

@@ -73,6 +73,9 @@ func HTML(ctx context.Context, w io.Writer, r Report) error {
 	if err != nil {
 		return err
 	}
+	if slices.ContainsFunc(boxes, func(b box) bool { return b.leftOut > 0 }) {
+		p.Legend += " Hatched boxes stand for small calls that the report leaves out."
+	}
 	p.Flame = r.flameData(boxes, names)
 	p.Flame.Zoom = [2]int{inUnits(r.Zoom.From), inUnits(r.Zoom.To)}
 	t, err := template.ParseFS(files, "report.html", "report.css", "flame.js", "chart.js")
