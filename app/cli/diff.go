@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"math"
+	"slices"
 	"strings"
 
 	"proflens/internal/describe"
@@ -148,4 +149,10 @@ func (in *invocation) printDiff(d model.Diff) {
 	}
 	in.printTotals(d.Header, scale)
 	out.Table(describe.Tabulate(columns, rows, most))
+	if out.Markdown {
+		// Those who read the post do not see standard error.
+		for _, warning := range describe.First(slices.Concat(d.Notes, in.doc.ReportOptions(in.binaries).Warnings), mostFindings) {
+			out.Paragraph("Warning:", warning)
+		}
+	}
 }

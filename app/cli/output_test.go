@@ -76,8 +76,8 @@ func TestMarkdownTellsOfTheGateAndStaysWithinAComment(t *testing.T) {
 	huge, steady := strings.Repeat("long", 20_000), "main;a 9000\nmain;b 9000\nmain;c 9000\nmain;"
 	inFolder(t, map[string]*profile.Profile{"a": fixtures.Stacks(steady + huge + " 100"), "b": fixtures.Stacks(steady + huge + " 3000")})
 	for limit, want := range map[string]string{"5": "This fails the gate", "50": "This passes the gate"} {
-		got := cli(t, "diff", "--format", "markdown", "--fail-on-regression", limit, "a", "b").out
-		if !strings.Contains(got, want) || len(got) > 8000 {
+		got := cli(t, "diff", "--format", "markdown", "--fail-on-regression", limit, "--hide", "typo", "a", "b").out
+		if !strings.Contains(got, want) || !strings.Contains(got, "Warning: ") || len(got) > 8000 {
 			t.Errorf("at %s%%, the Markdown has %d bytes:\n%.2000s", limit, len(got), got)
 		}
 	}

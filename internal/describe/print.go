@@ -32,7 +32,7 @@ func Clip(text string, most int) string {
 }
 
 func (p Printer) clip(text string) string {
-	const most = 600
+	const most = 800
 	if p.Brief {
 		return Clip(text, most)
 	}
@@ -54,7 +54,7 @@ func (p Printer) Paragraph(sentences ...string) {
 	switch {
 	case text == "":
 	case p.Markdown:
-		fmt.Fprintf(p.Out, "%s\n\n", tabular.Prose(text))
+		fmt.Fprintf(p.Out, "%s\n\n", tabular.Prose(p.clip(text)))
 	default:
 		fmt.Fprintf(p.Out, "%s\n\n", plain.Text(text))
 	}
