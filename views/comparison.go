@@ -8,66 +8,76 @@ import (
 	"strings"
 
 	"fyne.io/fyne/v2"
-	"fyne.io/fyne/v2/container"
+	"fyne.io/fyne/v2/theme"
 
 	"proflens/internal/describe"
 	"proflens/internal/units"
 	"proflens/model"
 	"proflens/views/internal/control"
-	"proflens/views/internal/look"
 	"proflens/views/internal/panel"
 )
 
-// comparison is the strip that says which side is which.
+// comparison is the toolbar's button that begins or shapes one, and the status bar's words on which side is which.
 type comparison struct {
-	w             *Workspace
-	content       fyne.CanvasObject
-	base, next    *control.Label
-	work, scaling *control.Button
+	w                        *Workspace
+	button, work, base, next *control.Button
+	sides                    *fyne.Container
 }
 
 func newComparison(w *Workspace) *comparison {
-	c := &comparison{w: w, base: control.NewElasticLabel(look.Plain), next: control.NewElasticLabel(look.Plain)}
-	side := func(name string, text *control.Label) fyne.CanvasObject {
-		title := control.NewLabel(name, look.Plain)
-		title.Bold = true
-		return control.Row(text, title, text)
+	c := &comparison{w: w}
+	c.button = control.NewMenuButton(w.host, "", "", c.menu)
+	dropDown := c.button.OnTapped
+	c.button.OnTapped = func() {
+		if w.host.State().Compared {
+			dropDown()
+		} else {
+			w.options.Compare()
+		}
 	}
-	c.scaling = control.NewMenuButton(w.host, "", "",
-		func() *fyne.Menu { return fyne.NewMenu("", w.modeItems()...) })
-	c.work = control.NewMenuButton(w.host, "", "If you know how much work each side did, the total is tested too", w.workMenu)
-	both := container.NewGridWithColumns(2, side("Base", c.base), side("New", c.next))
-	row := control.Row(both, both, c.work, c.scaling,
-		control.NewButton(w.host, "Swap", "Make the new side the base", w.options.Swap),
-		control.NewButton(w.host, "Close", "End the comparison, and keep the base", w.options.CloseComparison))
-	c.content = control.Column(nil, control.Rule(), control.OnChrome(control.Pad(3, look.Gap, control.Pad(0, 4, row))), control.Rule())
-	c.content.Hide()
+	c.base, c.next = control.NewButton(w.host, "", "", dropDown), control.NewButton(w.host, "", "", dropDown)
+	c.work = control.NewMenuButton(w.host, "Work", "If you know how much work each side did, the total is tested too", w.workMenu)
+	c.base.Widest, c.next.Widest = 230, 230
+	c.sides = control.Row(nil, c.base, c.next)
+	c.sides.Hidden = true
 	return c
 }
 
-func (c *comparison) update(s panel.State) {
-	control.Reveal(c.w.desk, c.content, s.Compared)
-	if !s.Compared {
-		return
-	}
-	b := c.w.host.Backend()
-	c.base.SetText(c.describeSide(b.Base, c.w.sides.Header.Base.Total))
-	c.next.SetText(c.describeSide(b.New, c.w.sides.Header.Total))
-	c.work.SetText("Work: " + cmp.Or(s.Query.Work.String(), "not stated"))
-	c.scaling.SetText(s.Scale.Label())
-	c.scaling.Tip = cmp.Or(s.Scale.Sentence(), "Changes are new minus base")
+func (c *comparison) menu() *fyne.Menu {
+	w := c.w
+	return fyne.NewMenu("", append(w.modeItems(), fyne.NewMenuItemSeparator(),
+		fyne.NewMenuItem("Swap the sides", w.options.Swap),
+		fyne.NewMenuItem("Compare with…", w.options.Compare),
+		fyne.NewMenuItem("Close the comparison", w.options.CloseComparison))...)
 }
 
-func (c *comparison) describeSide(runs []model.Info, total int64) string {
-	text, h := describe.Runs(runs), c.w.sides.Header
-	if !h.Compared {
-		return text
+func (c *comparison) update(s panel.State) {
+	control.Reveal(c.w.status.row, c.sides, s.Compared)
+	control.Reveal(c.w.toolbar.row, c.work, s.Compared)
+	c.work.SetOn(s.Query.Work.Stated())
+	if !s.Compared {
+		c.button.After, c.button.Tip = nil, "Or drop a second profile on the window"
+		c.button.SetText("Compare with…")
+		return
 	}
-	text += " · " + units.Format(total, h.Type.Unit)
+	c.button.After, c.button.Tip = theme.MenuDropDownIcon(), cmp.Or(s.Scale.Sentence(), "Changes are new minus base")
+	c.button.SetText(s.Scale.Label())
+	c.w.toolbar.arrange()
+	b, h := c.w.host.Backend(), c.w.sides.Header
+	c.describeSide(c.base, "Base: ", b.Base, h.Base)
+	c.describeSide(c.next, "New: ", b.New, h.Totals)
+}
+
+func (c *comparison) describeSide(button *control.Button, side string, runs []model.Info, totals model.Totals) {
+	text, h := side+describe.Runs(runs), c.w.sides.Header
+	if h.Compared {
+		text += " · " + describe.Kept(totals, h.Type.Unit)
+	}
+	button.Tip = text
 	if d := describe.Duration(runs); d > 0 && !c.w.sides.Scaling.Snapshot {
-		text += " · recorded for " + units.Format(d.Nanoseconds(), "nanoseconds")
+		button.Tip += " · recorded for " + units.Format(d.Nanoseconds(), "nanoseconds")
 	}
-	return text
+	button.SetText(text)
 }
 
 // swapped reports whether one back end has the other's sides the other way round.
@@ -102,7 +112,7 @@ func (w *Workspace) scalingInEffect() describe.Mode {
 
 func (w *Workspace) setScaling(mode describe.Mode) {
 	w.scaling = mode
-	scale, _ := w.sides.Scale(mode) // the strip names the scale that stands in
+	scale, _ := w.sides.Scale(mode) // the button names the scale that stands in
 	w.host.SetScale(scale)
 	w.comparison.update(w.host.State())
 	w.RefreshMenus()
@@ -125,7 +135,7 @@ func (w *Workspace) modeItems() []*fyne.MenuItem {
 	return items
 }
 
-// scalingItems are the strip's two menus, for the menu bar.
+// scalingItems say how the sides are held against each other.
 func (w *Workspace) scalingItems() []*fyne.MenuItem {
 	work := &fyne.MenuItem{Label: "Work", ChildMenu: w.workMenu(), Disabled: !w.host.State().Compared}
 	return append(w.modeItems(), fyne.NewMenuItemSeparator(), work)

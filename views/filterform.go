@@ -41,21 +41,21 @@ func (w *Workspace) filterMenu() *fyne.Menu {
 		w.tagItem("Add a leaf frame for a tag", func(q *model.Query) *[]string { return &q.TagLeaves }),
 		fyne.NewMenuItemSeparator())
 	for _, t := range toggles {
-		add(panel.Choice(t.label, *t.field(&q), w.edit(func(q *model.Query) { *t.field(q) = !*t.field(q) })))
+		add(panel.Choice(panel.Keyed(t.label, t.key), *t.field(&q), w.edit(func(q *model.Query) { *t.field(q) = !*t.field(q) })))
 	}
 	type demangle = option[model.Demangle]
 	add(&fyne.MenuItem{Label: "C++ and Rust names", ChildMenu: choices(w, func(q *model.Query) *model.Demangle { return &q.Demangle },
 		demangle{model.DemangleDefault, "Without templates or parameters"}, demangle{model.DemangleTemplates, "With templates"},
 		demangle{model.DemangleFull, "With templates and parameters"}, demangle{model.DemangleNone, "Mangled"})})
 	add(fyne.NewMenuItemSeparator(),
-		&fyne.MenuItem{Label: "Remove the last filter", Disabled: len(q.Filters) == 0, Action: w.edit(func(q *model.Query) {
-			q.Filters = q.Filters[:max(len(q.Filters)-1, 0)]
-		})},
+		&fyne.MenuItem{Label: "Remove the last filter (U)", Disabled: len(q.Filters) == 0, Action: w.edit(removeLastFilter)},
 		&fyne.MenuItem{Label: "Remove all", Shortcut: shortcut(fyne.KeyK, 0), Action: w.edit(func(q *model.Query) {
 			*q = model.Query{SampleType: q.SampleType, Granularity: q.Granularity, Work: q.Work}
 		})})
 	return menu
 }
+
+func removeLastFilter(q *model.Query) { q.Filters = q.Filters[:max(len(q.Filters)-1, 0)] }
 
 // mostKeys keeps a menu of tags usable; the Tags panel has them all.
 const mostKeys = 100

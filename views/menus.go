@@ -34,8 +34,10 @@ func (w *Workspace) menus() Menus {
 			item.Disabled = item.Disabled || !w.open
 		}
 	}
-	// Entries in dialogs need these with nothing open, too.
-	m.Edit.Items[0].Disabled, m.Edit.Items[1].Disabled = false, false
+	// Entries in dialogs need Copy and Select all with nothing open too, and the palette has commands.
+	for _, item := range m.Edit.Items[:4] {
+		item.Disabled = false
+	}
 	return m
 }
 
@@ -55,6 +57,7 @@ func (w *Workspace) editMenu() *fyne.Menu {
 		send("Copy", &fyne.ShortcutCopy{Clipboard: fyne.CurrentApp().Clipboard()}),
 		send("Select all", &fyne.ShortcutSelectAll{}),
 		fyne.NewMenuItemSeparator(),
+		&fyne.MenuItem{Label: "Find a command or function…", Shortcut: shortcut(fyne.KeyP, 0), Action: w.showPrompt},
 		&fyne.MenuItem{Label: "Search", Shortcut: shortcut(fyne.KeyF, 0), Action: w.startSearch},
 		&fyne.MenuItem{Label: "Next match", Shortcut: shortcut(fyne.KeyG, 0), Action: func() { w.stepMatch(1) }},
 		&fyne.MenuItem{Label: "Previous match", Shortcut: shortcut(fyne.KeyG, fyne.KeyModifierShift), Action: func() { w.stepMatch(-1) }},
@@ -188,6 +191,8 @@ func (w *Workspace) escape() {
 		w.Fail(nil)
 	case w.host.State().Search != "":
 		w.host.SetSearch("")
+	case w.offer.content.Visible():
+		w.offer.dismiss()
 	default:
 		w.Advise(Notice{})
 	}
@@ -196,7 +201,14 @@ func (w *Workspace) escape() {
 func (w *Workspace) typedRune(r rune) {
 	r = unicode.ToLower(r) // the menus write capitals
 	switch {
-	case !w.open || w.covered():
+	case w.covered():
+	case r == ':':
+		w.showPrompt()
+	case !w.open:
+	case r == 'r':
+		w.toggleRuntime()
+	case r == 'u':
+		w.edit(removeLastFilter)()
 	case r == '/':
 		w.startSearch()
 	case r == 'd':

@@ -226,7 +226,7 @@ func TestStatedWorkFollowsASwapAndEndsWithTheComparison(t *testing.T) {
 	r.press("2")
 	r.canvas.FocusNext()
 	r.press("3", fyne.KeyReturn)
-	if got := r.comparison.work.Text; got != "Work: 2:3" {
+	if got := r.toolbar.chips.buttons[0].Text; got != "work 2:3" {
 		t.Fatalf("the control reads %q", got)
 	}
 	b.Base, b.New = b.New, b.Base

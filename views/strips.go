@@ -12,6 +12,7 @@ import (
 
 	"proflens/internal/plain"
 	"proflens/internal/units"
+	"proflens/model"
 	"proflens/views/internal/control"
 	"proflens/views/internal/look"
 	"proflens/views/internal/panel"
@@ -68,6 +69,7 @@ type statusBar struct {
 	row      *fyne.Container
 	text     *control.Label
 	notes    *control.Label
+	totals   *control.Label
 	busy     *control.Label
 	warnings *control.Button
 	brief    *control.Button
@@ -82,7 +84,8 @@ func newStatusBar(w *Workspace) *statusBar {
 	s.brief = control.NewButton(w.host, "", "", func() { w.advice.show(s.advice) })
 	s.brief.Hidden = true
 	texts := container.NewGridWithRows(1, s.text, s.notes)
-	s.row = control.Row(texts, texts, s.brief, s.warnings, control.Sized(68, control.Height, s.busy))
+	s.totals = control.NewLabel("", look.Muted)
+	s.row = control.Row(texts, texts, control.Sized(62, control.Height, s.busy), s.brief, s.warnings, s.totals, w.comparison.sides)
 	s.content = control.Column(nil, control.Rule(), control.OnChrome(control.Pad(0, look.Gap, s.row)))
 	return s
 }
@@ -94,6 +97,15 @@ func (s *statusBar) setBusy(busy bool) {
 		s.busy.SetText("")
 		s.w.options.Idle()
 	}
+}
+
+// summarize says how much of the profile the filters keep. A comparison says that with its sides.
+func (s *statusBar) summarize(h model.Header) {
+	text := ""
+	if h.Total != 0 && !h.Compared {
+		text = describeTotals(h)
+	}
+	s.totals.SetText(text)
 }
 
 func (s *statusBar) advise(n Notice) {

@@ -7,7 +7,7 @@ import (
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
-	"fyne.io/fyne/v2/layout"
+	"fyne.io/fyne/v2/theme"
 
 	"proflens/internal/background"
 	"proflens/internal/tabular"
@@ -36,9 +36,9 @@ type page struct {
 
 func newTabs(w *Workspace) *tabs {
 	t := &tabs{w: w, buttons: map[panel.ID]*control.Button{}, pages: map[panel.ID]*page{}, current: panel.Top}
-	t.bar = container.New(layout.NewCustomPaddedHBoxLayout(0))
+	t.bar = control.TabRow()
 	for _, kind := range panels {
-		button := control.NewButton(w.host, kind.title, "", func() { t.turnTo(kind.id) })
+		button := control.NewButton(w.host, kind.title, panel.Keyed(kind.title, kind.key), func() { t.turnTo(kind.id) })
 		button.Kind = control.Tab
 		t.buttons[kind.id] = button
 		t.bar.Objects = append(t.bar.Objects, button)
@@ -48,7 +48,8 @@ func newTabs(w *Workspace) *tabs {
 	t.main, t.side = container.NewStack(), container.NewStack()
 	t.side.Hidden = true
 	t.split = control.Split(t.main, t.side, 0.68)
-	row := control.Pad(0, 4, control.Row(t.bar, t.bar, control.Pad(3, 4, t.buttons[panel.Details])))
+	find := control.NewIconButton(w.host, theme.SearchIcon(), "Find a command or a function ( : )", w.showPrompt)
+	row := control.Pad(0, 4, control.Row(t.bar, t.bar, control.Pad(3, 2, control.Row(nil, find, t.buttons[panel.Details]))))
 	t.content = control.Column(t.split, control.OnChrome(row), control.Rule(), t.split)
 	return t
 }
@@ -166,6 +167,7 @@ func (t *tabs) jump(to panel.ID, function string) {
 		t.w.ShowDetails(true)
 		return
 	}
+	t.w.history.jumped(t.current, to)
 	t.turnTo(to)
 	t.reveal(function)
 }

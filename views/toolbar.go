@@ -14,27 +14,32 @@ import (
 
 type toolbar struct {
 	w                       *Workspace
-	content                 fyne.CanvasObject
+	content, row            *fyne.Container
 	back, forward           *control.Button
 	sampleType, granularity *control.Button
+	runtime, export         *control.Button
+	chips                   *chipRow
 	search                  *entry
 }
 
 func newToolbar(w *Workspace) *toolbar {
 	t := &toolbar{
 		w:           w,
-		back:        control.NewIconButton(w.host, theme.NavigateBackIcon(), "Back to the previous view", func() { w.travel(-1) }),
+		back:        control.NewIconButton(w.host, theme.NavigateBackIcon(), "Back to the previous view or selection", func() { w.travel(-1) }),
 		forward:     control.NewIconButton(w.host, theme.NavigateNextIcon(), "Forward", func() { w.travel(1) }),
 		sampleType:  control.NewMenuButton(w.host, "", "Sample type", w.sampleTypeMenu),
 		granularity: control.NewMenuButton(w.host, "", "What counts as one row", w.granularityMenu),
 		search:      newEntry(w.searchKey),
 	}
-	t.search.PlaceHolder, t.search.OnChanged = "Search by text or expression  ( / )", w.host.SetSearch
-	compare := control.NewButton(w.host, "Compare with…", "Or drop a second profile on the window", w.options.Compare)
-	compare.Kind = control.Outlined
-	export := control.NewMenuButton(w.host, "Export", "", w.options.ExportMenu)
-	row := control.Row(t.search, t.back, t.forward, t.sampleType, t.granularity, t.search, compare, export)
-	t.content = control.OnChrome(control.Pad(5, look.Gap, row))
+	t.sampleType.Widest = 100
+	t.search.PlaceHolder, t.search.OnChanged = "Search  ( / )", w.host.SetSearch
+	t.chips = newChipRow(w, t.search)
+	t.runtime = control.NewButton(w.host, "Hide runtime", "Charge the runtime and the standard library to their callers (R)", w.toggleRuntime)
+	t.runtime.Kind = control.Outlined
+	filter := control.NewMenuButton(w.host, "Filter", "", w.filterMenu)
+	t.export = control.NewMenuButton(w.host, "", "Export", w.options.ExportMenu)
+	t.row = control.Row(t.chips.content, t.back, t.forward, t.sampleType, t.granularity, t.runtime, filter, t.chips.content, w.comparison.work, w.comparison.button, t.export)
+	t.content = control.OnChrome(control.Pad(4, look.Gap, t.row))
 	return t
 }
 
@@ -45,11 +50,26 @@ func (t *toolbar) update(s panel.State) {
 	if i := typeIndex(s.Query, b); i >= 0 && i < len(b.SampleTypes) {
 		t.sampleType.SetText(b.SampleTypes[i].Name)
 	}
+	t.runtime.After = nil
+	if s.Query.HideRuntime {
+		t.runtime.After = theme.ConfirmIcon() // colour is not the only signal
+	}
+	t.runtime.SetOn(s.Query.HideRuntime)
 	t.granularity.SetText(string(cmp.Or(s.Query.Granularity, model.Functions)))
 	if t.search.Text != s.Search {
 		t.search.SetText(s.Search)
 	}
+	if s.Compared { // whose buttons need the room
+		t.export.Icon, t.export.After = theme.DocumentSaveIcon(), nil
+		t.export.SetText("")
+	} else {
+		t.export.Icon, t.export.After = nil, theme.MenuDropDownIcon()
+		t.export.SetText("Export")
+	}
+	t.arrange()
 }
+
+func (t *toolbar) arrange() { t.row.Layout.Layout(t.row.Objects, t.row.Size()) }
 
 func (w *Workspace) sampleTypeMenu() *fyne.Menu {
 	menu, b := fyne.NewMenu(""), w.host.Backend()

@@ -3,6 +3,7 @@ package views
 import (
 	"context"
 	"slices"
+	"time"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
@@ -29,13 +30,14 @@ type Workspace struct {
 	desk               *fyne.Container // all that shows while a profile is open
 	toolbar            *toolbar
 	comparison         *comparison
-	filters            *filterBar
+	offer              *runtimeOffer
 	strip              *strip.Strip
 	tabs               *tabs
 	status             *statusBar
 
 	open    bool
 	history history
+	now     func() time.Time
 	scaling describe.Mode
 	// summed is the state that the summary is for, and sides what it found.
 	summed  panel.State
@@ -53,11 +55,12 @@ type Workspace struct {
 
 // New fills a window with a workspace that has nothing open. Follow with Welcome, ShowProgress or Show.
 func New(options Options) *Workspace {
-	w := &Workspace{options: options, host: panel.NewHost(options.Loop), scaling: describe.Auto}
+	w := &Workspace{options: options, host: panel.NewHost(options.Loop), scaling: describe.Auto, now: time.Now}
 	w.summary = w.host.NewSlot()
-	w.toolbar, w.comparison, w.filters = newToolbar(w), newComparison(w), newFilterBar(w)
+	w.comparison = newComparison(w)
+	w.toolbar, w.offer = newToolbar(w), newRuntimeOffer(w)
 	w.strip, w.tabs, w.status = newStrip(w), newTabs(w), newStatusBar(w)
-	w.desk = control.Column(w.tabs.content, w.toolbar.content, w.comparison.content, w.filters.content, w.strip.Content(), w.tabs.content, w.status.content)
+	w.desk = control.Column(w.tabs.content, w.toolbar.content, w.strip.Content(), w.tabs.content, w.offer.content, w.status.content)
 	w.desk.Hidden = true
 	w.opening, w.working = newProgress(w, true), newProgress(w, false)
 	w.stage = container.NewStack(w.desk, w.opening.content)
@@ -85,6 +88,7 @@ func New(options Options) *Workspace {
 func (w *Workspace) Welcome() {
 	w.open = false
 	w.summary.Cancel()
+	w.offer.withdraw()
 	w.tabs.drop(true)
 	w.sides = describe.Sides{}
 	w.host.Select("")
@@ -111,7 +115,7 @@ func (w *Workspace) hideWelcome() {
 // Show opens a back end with a new view: no filters, no history, and the panel that suits it.
 func (w *Workspace) Show(b Backend) {
 	w.open = false // until the state is whole again
-	w.history, w.untouched = history{}, true
+	w.history, w.untouched, w.offer.answered = history{}, true, false
 	w.unsummed, w.standIn, w.scaling = true, "", describe.Auto
 	w.host.Select("")
 	w.host.SetSearch("")
@@ -144,6 +148,7 @@ func (w *Workspace) show(b Backend, q model.Query) {
 	w.hideWelcome()
 	control.Reveal(w.stage, w.desk, true)
 	w.tabs.drop(!w.open)
+	w.offer.withdraw()
 	w.sides, w.open = describe.Sides{}, true
 	w.host.Open(b, fitted(q, b))
 	if w.options.Window.Canvas().Focused() != fyne.Focusable(w.toolbar.search) {
@@ -172,14 +177,6 @@ func (w *Workspace) edit(change func(*model.Query)) func() {
 	}
 }
 
-func (w *Workspace) travel(by int) {
-	if q, ok := w.history.step(by); ok {
-		w.history.replace(fitted(q, w.host.Backend()))
-		w.SetQuery(q)
-		w.update() // the step may have led to an equal view
-	}
-}
-
 // update brings everything in sight in line with the state.
 func (w *Workspace) update() {
 	w.again = true
@@ -192,17 +189,21 @@ func (w *Workspace) update() {
 		w.again = false
 		w.host.SetPanel(w.tabs.current)
 		s := w.host.State()
+		w.history.visit(s.Query, s.Selected, w.now())
 		if !s.SameView(w.summed) {
-			w.history.visit(s.Query)
 			w.host.Status("")
-			w.filters.show(s.Query)
+			w.toolbar.chips.show(w.chipsOf(s.Query))
 			w.summarize(s)
 		}
-		w.toolbar.update(s)
 		w.comparison.update(s)
+		w.toolbar.update(s)
 		control.Reveal(w.desk, w.strip.Content(), hasTimes(w.host.Backend()))
 		w.strip.Update(s)
 		w.tabs.update(s)
+		w.offer.update(s)
+	}
+	if w.options.Window.Canvas().Focused() == nil && !w.covered() {
+		w.tabs.focus() // a click on a button has taken the keys from the panel
 	}
 	w.RefreshMenus()
 }
@@ -214,7 +215,7 @@ func (w *Workspace) summarize(s panel.State) {
 	background.Run(w.summary, func(ctx context.Context) (describe.Sides, error) { return sidesOf(ctx, b, s.Query) }, func(sides describe.Sides, err error) {
 		w.sides = sides
 		h := sides.Header
-		w.filters.summarize(h, err)
+		w.status.summarize(h)
 		notes := h.Notes
 		if w.standIn != "" && s.Query.SampleType == w.standIn {
 			notes = append([]string{"The default sample type, " + b.SampleTypes[b.DefaultType].Name + ", has no values"}, notes...)

@@ -10,7 +10,6 @@ import (
 	"fyne.io/fyne/v2/test"
 
 	"proflens/model"
-	"proflens/views/internal/control"
 	"proflens/views/internal/panel"
 )
 
@@ -25,7 +24,7 @@ var flatAndCum = []string{"Function", "Flat", "Cum"}
 func TestTopListsEveryFunction(t *testing.T) {
 	r := newRig(t, backendOf(t, program))
 	r.wantTable(flatAndCum, "lex 50 50", "add 25 25", "parse 20 60", "main 0 95", "eval 0 35")
-	if got := r.status.text.Text + "; " + r.filters.summary.Text; got != "5 functions; 95 samples · 4 records" {
+	if got := r.status.text.Text + "; " + r.status.totals.Text; got != "5 functions; 95 samples · 4 records" {
 		t.Errorf("the status and summary are %q", got)
 	}
 }
@@ -64,9 +63,9 @@ func TestFiltersAreChipsWithHistory(t *testing.T) {
 	r.pick("Focus: ")
 	focused := []string{"lex 40 40", "parse 20 60", "main 0 60"}
 	r.wantTable(flatAndCum, focused...)
-	chip := r.filters.chips.Objects[0].(*control.Button)
-	if chip.Text != "focus parse" || r.filters.summary.Text != "63.2% of 95 samples · 2 records" {
-		t.Errorf("the chip is %q and the summary %q", chip.Text, r.filters.summary.Text)
+	chip := r.toolbar.chips.buttons[0]
+	if chip.Text != "focus parse" || r.status.totals.Text != "63.2% of 95 samples · 2 records" {
+		t.Errorf("the chip is %q and the summary %q", chip.Text, r.status.totals.Text)
 	}
 	test.Tap(chip)
 	r.loop.Wait()
@@ -159,6 +158,7 @@ func TestOnlyThePanelInSightComputes(t *testing.T) {
 		calls <- true
 		return top(ctx, q)
 	}
+	b.IsRuntime = nil // or the offer to hide it would ask too
 	r := newRig(t, b)
 	r.press("4", "1", "4")
 	r.pick("Short names")

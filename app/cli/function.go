@@ -66,7 +66,7 @@ func (in *invocation) subject(ctx context.Context) (subject, error) {
 	return subject{d, scale}, err
 }
 
-// details takes a name as the profile has it, or escaped as our tables print it.
+// details takes a name as the profile has it, escaped as our tables print it, or with dots for a Java class's slashes.
 func (in *invocation) details(ctx context.Context, a *engine.Analysis, p *engine.Profile, name string) (model.Details, error) {
 	d, err := a.Details(ctx, in.query, name)
 	if err != nil || d.Found {
@@ -76,7 +76,10 @@ func (in *invocation) details(ctx context.Context, a *engine.Analysis, p *engine
 	if err != nil {
 		return d, err
 	}
-	if i := slices.IndexFunc(all, func(function string) bool { return plain.Text(function) == name }); i >= 0 {
+	isNamed := func(function string) bool {
+		return plain.Text(function) == name || strings.ReplaceAll(function, "/", ".") == name
+	}
+	if i := slices.IndexFunc(all, isNamed); i >= 0 {
 		return a.Details(ctx, in.query, all[i])
 	}
 	return d, fmt.Errorf("%s has no function called %q%s", p.Info().Name, name, suggest(all, name))

@@ -41,3 +41,10 @@ func TestListKeepsBaseCostsOffAChangedFile(t *testing.T) {
 		t.Errorf("the listing is\n%s, want it to end in\n%s", got, want)
 	}
 }
+
+func TestAJavaNameMayHaveDots(t *testing.T) {
+	inFolder(t, map[string]*profile.Profile{"a": fixtures.Stacks("com/acme/App.run 7")})
+	if got := cli(t, "peek", "--format=json", "com.acme.App.run", "a"); !strings.HasPrefix(got.out, `{"name":"com/acme/App.run","flat":7`) {
+		t.Errorf("it prints %s%s", got.out, got.err)
+	}
+}

@@ -158,12 +158,18 @@ func (s *session) showAbout() {
 func (s *session) showKeys() {
 	form := widget.NewForm()
 	for _, row := range [][2]string{
-		{"1 to 7", "Turn to a panel"},
+		{"Colon", "Find any command or function by typing"},
+		{"1 to 9", "Turn to a panel"},
+		{"S, G, L, A", "The selected function's sandwich, call graph, source listing, disassembly"},
+		{"F, X, M", "Focus on the selected function, ignore it, hide it"},
+		{"W, P, U", "Show from it, prune from it; remove the last filter"},
+		{"R", "Hide the runtime and the standard library"},
+		{"E", "Open the function or the line in the editor"},
 		{"D", "Show or hide the details"},
 		{"/", "Search; Enter or F3 goes to the next match"},
 		{"Tab, Shift+Tab", "Move between the parts of the window"},
 		{"Arrows, Home, End", "Move in a table or the flame graph; with Shift, select rows"},
-		{"Enter", "Show a function in the flame graph, zoom there, or keep a tag's value"},
+		{"Enter", "Go to a function, zoom or expand there, or keep a tag's value"},
 		{"H, I", "In the flame graph and the tree: the hottest path, and leaves first"},
 		{"Menu key, F10", "The menu of the selected row"},
 		{"Escape", "Cancel a load, dismiss a message, or clear the search"},

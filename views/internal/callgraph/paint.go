@@ -170,10 +170,16 @@ func (p painting) bareName(box model.Box, room fyne.Size, c color.NRGBA) {
 		}
 	}
 	t := ink.Type{Size: min(12, float32(int(room.Height))), Color: c}
-	for t.Size > leastText+1 && t.Width(name.Text) > room.Width-2 {
+	labels := caption.Labels(name.Text)
+	text := labels[len(labels)-1]
+	for t.Size > leastText+1 && t.Width(text) > room.Width-2 {
 		t.Size--
 	}
-	if t.Size >= leastText {
-		p.centred(ink.NewPen(t.Size, t.Style).Cut(name.Text, room.Width-2), p.view.place(centreOf(box)), t)
+	if t.Size < leastText {
+		return
 	}
+	if pen := ink.NewPen(t.Size, t.Style); pen.Width(text) > room.Width-2 {
+		text = text[:pen.Head(text, room.Width-pen.Width("…"))] + "…" // a few letters say more at the start than at both ends
+	}
+	p.centred(text, p.view.place(centreOf(box)), t)
 }

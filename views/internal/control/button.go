@@ -2,6 +2,7 @@
 package control
 
 import (
+	"cmp"
 	"image/color"
 
 	"fyne.io/fyne/v2"
@@ -44,6 +45,8 @@ type Button struct {
 	Kind        Kind
 	On, Off     bool // On marks a switch that is set; Off disables
 	OnTapped    func()
+	// Widest, if set, is where the text is cut.
+	Widest float32
 
 	host             *panel.Host
 	hovered, focused bool
@@ -150,7 +153,7 @@ type buttonRenderer struct {
 func (r *buttonRenderer) Refresh() {
 	b, colors := r.b, look.Colors()
 	r.back.FillColor, r.back.StrokeColor, r.back.StrokeWidth, r.back.CornerRadius = color.Transparent, colors.Line, 0, 4
-	r.text.Text = ink.NewPen(look.TextSize, fyne.TextStyle{}).Cut(plain.Text(b.Text), widest)
+	r.text.Text = ink.NewPen(look.TextSize, fyne.TextStyle{}).Cut(plain.Text(b.Text), cmp.Or(b.Widest, widest))
 	r.text.Color, r.line.FillColor, r.line.Hidden = colors.Text, colors.Accent, b.Kind != Tab || !b.On
 	fill := colors.Chrome
 	switch {
@@ -196,7 +199,7 @@ func (r *buttonRenderer) parts() (before, behind float32) {
 	}
 	before, behind = look.Gap+1, look.Gap+1
 	if r.b.Kind == Tab {
-		before, behind = 12, 12
+		before, behind = 4, 4 // a TabRow adds to that where it can
 	}
 	if r.b.Icon != nil {
 		before = iconSize + look.Gap
@@ -218,6 +221,9 @@ func (r *buttonRenderer) MinSize() fyne.Size {
 
 func (r *buttonRenderer) Layout(size fyne.Size) {
 	before, _ := r.parts()
+	if r.b.Kind == Tab {
+		before = float32(int(size.Width-r.text.MinSize().Width) / 2)
+	}
 	r.back.Resize(size)
 	r.line.Move(fyne.NewPos(4, size.Height-2))
 	r.line.Resize(fyne.NewSize(size.Width-8, 2))

@@ -138,3 +138,22 @@ func holds(o fyne.CanvasObject, focused fyne.Focusable) bool {
 	f, ok := o.(fyne.Focusable)
 	return ok && f == focused
 }
+
+// TabRow returns an empty row for tabs, which move closer together where room is short.
+func TabRow() *fyne.Container { return container.New(tabRow{}) }
+
+type tabRow struct{}
+
+func (tabRow) MinSize(objects []fyne.CanvasObject) fyne.Size { return line{}.MinSize(objects) }
+
+func (t tabRow) Layout(objects []fyne.CanvasObject, size fyne.Size) {
+	const mostPadding = 16
+	visible := slices.DeleteFunc(slices.Clone(objects), func(o fyne.CanvasObject) bool { return !o.Visible() })
+	padding := max(0, min(mostPadding, int(size.Width-t.MinSize(objects).Width)/max(len(visible), 1)))
+	var x float32
+	for _, o := range visible {
+		o.Move(fyne.NewPos(x, 0))
+		o.Resize(fyne.NewSize(o.MinSize().Width+float32(padding), size.Height))
+		x += o.Size().Width
+	}
+}

@@ -38,8 +38,8 @@ type sourcePane struct {
 func newSourcePane(host *panel.Host, margin int, buttons ...fyne.CanvasObject) *sourcePane {
 	s := &sourcePane{host: host, slot: host.NewSlot(), title: control.NewElasticLabel(look.Plain), code: newCode(host), margin: margin}
 	s.choose = control.NewMenuButton(host, "Files", "This name has lines in several files", s.fileMenu)
-	s.pick = control.NewButton(host, "Pick folder…", "Choose a folder that holds the source. It is remembered.", host.PickSourceFolder)
-	s.pick.Kind, s.pick.Hidden, s.choose.Hidden = control.Outlined, true, true
+	s.pick = control.NewIconButton(host, theme.FolderOpenIcon(), "Pick a folder that holds the source. It is remembered.", host.PickSourceFolder)
+	s.pick.Hidden, s.choose.Hidden = true, true
 	s.edit = control.NewIconButton(host, theme.DocumentCreateIcon(), "Open this line in the editor (E)", s.editLine)
 	s.code.onEdit = s.editLine
 	s.bar = control.Toolbar(s.title, append([]fyne.CanvasObject{s.title, s.choose, s.pick, s.edit}, buttons...)...)

@@ -33,6 +33,7 @@ func NewSource(host *panel.Host) *SourcePanel {
 	hottest := control.NewButton(host, "Hottest", "Go to the costliest line (H). F3 goes to the next line with a cost", func() { p.pane.code.goToHottest() })
 	hottest.Kind = control.Outlined
 	p.pane = newSourcePane(host, wideMargin, hottest)
+	p.pane.pick.Text, p.pane.pick.Kind = "Pick folder…", control.Outlined
 	p.pane.edit.Text, p.pane.edit.Kind = "Open in editor", control.Outlined
 	p.body = panel.NewBody(p.pane.content)
 	p.loader = host.NewLoader(p.body)
@@ -83,6 +84,9 @@ func (p *SourcePanel) showFigures() {
 		p.host.Status(d.Function + " · " + strings.Join(figures, " · "))
 	}
 }
+
+// Reveal implements panel.Revealer. The panel follows the selection anyway.
+func (*SourcePanel) Reveal(string) {}
 
 // StepMatch implements panel.Stepper. Without a search it steps through the lines that have a cost.
 func (p *SourcePanel) StepMatch(by int) { p.pane.code.step(by) }
