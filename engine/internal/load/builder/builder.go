@@ -194,6 +194,9 @@ func (b *Builder) Err() error {
 // Frames returns how many frames were given, and how many are stored after sharing.
 func (b *Builder) Frames() (read, stored int64) { return b.framesRead, b.stacks.Len() }
 
+// HasValues reports whether anything was added to any sample.
+func (b *Builder) HasValues() bool { return len(b.values) > 0 }
+
 // DropUnusedTypes removes the sample types that got no value, unless none did.
 // It renumbers the rest, so it comes last.
 func (b *Builder) DropUnusedTypes() {

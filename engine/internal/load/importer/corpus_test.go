@@ -35,7 +35,7 @@ func expected(t *testing.T, path string, normal func(string) string) sums {
 }
 
 func TestEveryFileOfTheCorpusOpens(t *testing.T) {
-	for _, folder := range []string{"cpuprofile", "folded", "jfr", "legacy", "perf-script", "speedscope"} {
+	for _, folder := range []string{"cpuprofile", "folded", "jfr", "legacy", "perf-script", "speedscope", "v8-heap", "firefox"} {
 		for _, path := range testinput.Glob(t, "corpus/"+folder+"/*") {
 			t.Run(filepath.Base(path), func(t *testing.T) {
 				p := load(t, readFile(t, path))

@@ -119,9 +119,9 @@ type lookalike struct {
 var otherJSON = []lookalike{
 	{regexp.MustCompile(`"snapshot"\s*:\s*\{\s*"meta"`), "this is a V8 heap snapshot, which has objects but no stacks; record a .heapprofile (`node --heap-prof`) instead"},
 	{regexp.MustCompile(`(?s)"head"\s*:\s*\{.*"hitCount"\s*:`), "this is a V8 CPU profile in the nested form of before 2016, which is not read; record it again with a newer Chrome or Node"},
-	{regexp.MustCompile(`"(?:preprocessedProfileVersion|stackwalk)"\s*:`), "this is a Firefox Profiler recording, which cannot be opened; view it in the Firefox Profiler"},
-	{regexp.MustCompile(`"resource(?:P|_p)rofiles"\s*:`), "this is an OpenTelemetry (OTLP) profile, which cannot be opened; export it from its store as pprof"},
-	{regexp.MustCompile(`"(?:traceEvents|ph)"\s*:`), "this is a Chrome trace, not a profile; view it in Perfetto, or record a .cpuprofile (`node --cpu-prof`)"},
+	{regexp.MustCompile(`"resource_profiles"\s*:`), "this is an OpenTelemetry profile with keys in snake case, which OTLP does not allow; write it with keys such as resourceProfiles, or as protobuf"},
+	{regexp.MustCompile(`"resource(?:Spans|Metrics|Logs)"\s*:`), "this holds OpenTelemetry traces, metrics or logs, not profiles"},
+	{regexp.MustCompile(`"dhatFileVersion"\s*:`), "this is the output of DHAT, which is not read; load it in the Firefox Profiler, and open what that downloads"},
 }
 
 var otherTexts = []lookalike{

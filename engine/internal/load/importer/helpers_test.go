@@ -68,6 +68,7 @@ func spelledOut(samples []*profile.Sample, table *events.Table) (all []*profile.
 		if len(s.NumUnit) == 0 {
 			s.NumUnit = units
 		} else {
+			s.NumUnit = maps.Clone(s.NumUnit)
 			maps.Copy(s.NumUnit, units)
 		}
 		all = append(all, &s)

@@ -24,6 +24,7 @@ var texts = map[string]string{
 	"perf": perfText, "folded": foldedText, "two columns": twoColumnText, "v8": v8Text,
 	"speedscope": speedscopeText, "debug=1": debug1Text, "debug=2": debug2Text,
 	"v8 heap": v8HeapText, "jemalloc": jemallocText,
+	"trace events": spansText, "DevTools": devToolsText, "Firefox": firefoxText,
 }
 
 func utf16(order unicode.Endianness, text string) string {
@@ -77,8 +78,8 @@ func TestWhatIsNoProfileIsNamed(t *testing.T) {
 		"error code: 1020":                                                        `"error code: 1020"`,
 		"Unauthorized\nRequest 17\nTry again later.\n":                            "no known profile format",
 		`{"error":"denied","code": 403}`:                                          `JSON in no format`,
-		`{"resourceProfiles":[]}`:                                                 "OTLP",
-		`[{"ph":"X","ts":1}]`:                                                     "Chrome trace",
+		`{"resourceSpans":[]}`:                                                    "traces, metrics or logs",
+		`{"meta":{"version":27,"stackwalk":1},"threads":[]}`:                      "Gecko format",
 		`{"snapshot":{"meta":{}},"nodes":[1]}`:                                    "V8 heap snapshot",
 		`{"head":{"hitCount":1},"samples":[1]}`:                                   "nested form",
 		`{"nodes":[],"samples":[1,2]}`:                                            "JSON in no format",

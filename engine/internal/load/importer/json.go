@@ -12,7 +12,7 @@ import (
 	"proflens/engine/internal/load/lines"
 )
 
-var jsonStart = regexp.MustCompile(`^\s*(?:\[\s*)?\{\s*"`)
+var jsonStart = regexp.MustCompile(`^\s*(?:\[\s*(?:\{\}\s*,\s*)?)?\{\s*"`)
 
 // findJSON returns where a JSON document starts, below a title or an HTTP header, or -1.
 func findJSON(head []byte) int {

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"proflens/engine/internal/load/importer/chrome"
+	"proflens/engine/internal/load/importer/firefox"
 	"proflens/engine/internal/load/importer/folded"
 	"proflens/engine/internal/load/importer/format"
 	"proflens/engine/internal/load/importer/goroutines"
@@ -12,6 +14,7 @@ import (
 	"proflens/engine/internal/load/importer/jemalloc"
 	"proflens/engine/internal/load/importer/jfr"
 	"proflens/engine/internal/load/importer/legacy"
+	"proflens/engine/internal/load/importer/otlp"
 	"proflens/engine/internal/load/importer/perfdata"
 	"proflens/engine/internal/load/importer/perfscript"
 	"proflens/engine/internal/load/importer/speedscope"
@@ -34,6 +37,10 @@ var Formats = []Format{
 	{Name: "JFR", Title: "Java Flight Recorder recording", Syntax: Binary, Own: "jfr jfr.gz", recognizes: jfr.Recognizes, read: jfr.Read},
 	{Name: "perf.data", Title: "perf.data recording", Syntax: Binary, Own: "perf.data", unwinds: true, mainFile: perfdata.MainFile, recognizes: perfdata.Recognizes, read: perfdata.Read},
 	{Name: "Go trace", Title: "Go execution trace", Syntax: Binary, recognizes: gotrace.Recognizes, read: gotrace.Read},
+	{Name: "OpenTelemetry", Title: "OpenTelemetry profile", Syntax: Binary, Own: "otlp", recognizes: otlp.RecognizesBinary, read: otlp.ReadBinary},
+	{Name: "OpenTelemetry JSON", Title: "OpenTelemetry profile in JSON", Syntax: JSON, recognizes: otlp.RecognizesJSON, read: otlp.ReadJSON},
+	{Name: "Firefox Profiler", Title: "Firefox Profiler or samply recording", Syntax: JSON, recognizes: firefox.Recognizes, read: firefox.Read},
+	{Name: "Chrome trace", Title: "Chrome recording or Trace Event file", Syntax: JSON, recognizes: chrome.Recognizes, read: chrome.Read},
 	{Name: "speedscope", Title: "speedscope profile", Syntax: JSON, Own: "speedscope speedscope.json", recognizes: speedscope.Recognizes, read: speedscope.Read},
 	{Name: "V8 heapprofile", Title: "V8 heap profile", Syntax: JSON, Own: "heapprofile heapprofile.gz", recognizes: v8heap.Recognizes, read: v8heap.Read},
 	{Name: "V8 cpuprofile", Title: "V8 CPU profile", Syntax: JSON, Own: "cpuprofile cpuprofile.gz", recognizes: v8.Recognizes, read: v8.Read},

@@ -3,6 +3,7 @@ package jsonstream
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -15,6 +16,8 @@ import (
 
 // nesting is what encoding/json allows within one value, applied to the walk too.
 var nesting = limits.Limit{Max: 10_000, What: "levels of nesting in JSON"}
+
+var passed = limits.Limit{Max: 500_000_000, What: "values in a part of the JSON that is not used"}
 
 // A Reader is a place in a document.
 type Reader struct {
@@ -35,20 +38,72 @@ func NewReader(r io.Reader, line int64) *Reader {
 // Document calls member for each key of the outermost object, as Object does,
 // and gives any error its line number.
 func (r *Reader) Document(member func(key string) error) error {
-	err := r.Object(member)
-	if err == nil && r.d.More() {
-		if bytes.HasPrefix(r.unread(), []byte("{")) {
-			err = errors.New("more follows the JSON document; keep one profile in a file")
+	return r.locate(r.end(r.Object(member)))
+}
+
+// Documents calls read before each of the documents that follow one another, as in JSON
+// Lines. One that is cut off after whole ones gives a warning.
+func (r *Reader) Documents(read func() error) error {
+	for whole := 0; r.d.More(); whole++ {
+		if !bytes.HasPrefix(r.next(), []byte("{")) {
+			break
 		}
-		r.warnings = []string{fmt.Sprintf("line %d and the rest come after the profile and were skipped", r.line())}
+		err := read()
+		if isCut(err) && whole > 0 {
+			r.warnings = []string{fmt.Sprintf("the JSON is cut off in line %d, which was skipped", r.line())}
+			return r.locate(nil)
+		}
+		if err != nil {
+			return r.locate(err)
+		}
 	}
+	return r.locate(r.end(nil))
+}
+
+// Log is Document for one that a program adds to while it runs, and may leave open or end with
+// a comma. It is an object, or else an array, for whose values it calls element.
+func (r *Reader) Log(member func(key string) error, element func() error) (err error) {
+	isArray := r.d.More() && bytes.HasPrefix(r.next(), []byte("["))
+	if isArray {
+		err = r.Array(element)
+	} else {
+		err = r.Object(member)
+	}
+	var syntax *json.SyntaxError
+	switch {
+	case isArray && errors.Is(err, io.EOF):
+	case isCut(err):
+		r.warnings = []string{fmt.Sprintf("the JSON is cut off in line %d; what comes before was read", r.line())}
+	case errors.As(err, &syntax) && len(bytes.Trim(r.unread(), "]} \t\r\n")) == 0 && r.source.atEnd():
+	default:
+		return r.locate(r.end(err))
+	}
+	return r.locate(nil)
+}
+
+func isCut(err error) bool { return errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) }
+
+// end looks at what follows a document that was read without an error.
+func (r *Reader) end(err error) error {
+	if err != nil || !r.d.More() {
+		return err
+	}
+	if bytes.HasPrefix(r.next(), []byte("{")) {
+		return errors.New("more follows the JSON document; keep one profile in a file")
+	}
+	r.warnings = []string{fmt.Sprintf("line %d and the rest come after the profile and were skipped", r.line())}
+	return nil
+}
+
+// locate puts an error in the user's words, with its line number.
+func (r *Reader) locate(err error) error {
 	var mismatch *json.UnmarshalTypeError
 	switch {
 	case r.source.err != nil:
 		err = r.source.err
 	case err == nil:
 		return nil
-	case errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF):
+	case isCut(err):
 		err = errors.New("the JSON is cut off")
 	case errors.As(err, &mismatch):
 		err = fmt.Errorf("the JSON has an unexpected %.40s", mismatch.Value)
@@ -81,13 +136,29 @@ func (r *Reader) unread() []byte {
 	return bytes.TrimLeft(text, " \t\r\n")
 }
 
+// next returns the first byte of the token that More has found.
+func (r *Reader) next() []byte {
+	first := make([]byte, 1)
+	n, _ := r.d.Buffered().Read(first) // from memory
+	return first[:n]
+}
+
 func (r *Reader) line() int64 { return r.source.line - newlines(r.unread()) }
 
 func newlines(text []byte) int64 { return int64(bytes.Count(text, []byte("\n"))) }
 
 // Object calls member for each key, which must read or Skip the value. Null is an empty object.
 func (r *Reader) Object(member func(key string) error) error {
-	return r.container('{', limits.JSONKeys, func() error {
+	return r.members(limits.JSONKeys, member)
+}
+
+// Table is Object for one whose keys are data, of which it may have as many as an array.
+func (r *Reader) Table(member func(key string) error) error {
+	return r.members(limits.JSONElements, member)
+}
+
+func (r *Reader) members(limit limits.Limit, member func(key string) error) error {
+	return r.container('{', limit, func() error {
 		token, err := r.d.Token()
 		if err != nil {
 			return err
@@ -135,6 +206,40 @@ func (r *Reader) Value(into any) error {
 
 // Skip steps over the next value.
 func (r *Reader) Skip() error { return r.d.Decode(new(skipped)) }
+
+// Pass is Skip for a value of any size, and slower.
+func (r *Reader) Pass() error {
+	for depth, tokens := 0, int64(1); ; tokens++ {
+		token, err := r.d.Token()
+		r.source.unused = 0
+		switch token {
+		case json.Delim('{'), json.Delim('['):
+			depth++
+		case json.Delim('}'), json.Delim(']'):
+			depth--
+		}
+		err = cmp.Or(err, nesting.Check(int64(depth)), passed.Check(tokens))
+		if err != nil || depth == 0 {
+			return err
+		}
+	}
+}
+
+// A Text is a string, or a number or other value as it is written. Null is empty.
+type Text string
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (t *Text) UnmarshalJSON(data []byte) error {
+	switch {
+	case data[0] == '"' && bytes.IndexByte(data, '\\') < 0:
+		*t = Text(data[1 : len(data)-1])
+	case data[0] == '"':
+		return json.Unmarshal(data, (*string)(t))
+	case string(data) != "null":
+		*t = Text(data)
+	}
+	return nil
+}
 
 type skipped struct{}
 
@@ -186,4 +291,10 @@ func (s *source) Read(p []byte) (n int, err error) {
 		return n, s.err
 	}
 	return n, err
+}
+
+// atEnd reports whether no more than blank space is left.
+func (s *source) atEnd() bool {
+	rest, err := io.ReadAll(s) // which the limit on one value bounds
+	return err == nil && len(bytes.TrimSpace(rest)) == 0
 }

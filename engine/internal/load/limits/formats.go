@@ -2,16 +2,19 @@ package limits
 
 // The limits on formats that are converted to pprof.
 var (
-	Line          = Limit{32 << 20, "bytes in one line"}
-	IdleText      = Limit{64 << 20, "bytes of text without a sample"}
-	BadLines      = Limit{1_000_000, "unreadable lines"}
-	JSONValue     = Limit{64 << 20, "bytes in one JSON value"}
-	JSONElements  = Limit{20_000_000, "elements in one JSON array"}
-	JSONKeys      = Limit{10_000, "keys in one JSON object"}
-	StoredFrames  = Limit{500_000_000, "frames in distinct stacks"}
-	LegacySize    = Limit{256 << 20, "bytes in a legacy profile"}
-	LegacySamples = Limit{2_000_000, "samples in a legacy profile"}
-	JFRChunk      = Limit{512 << 20, "bytes in one JFR chunk"}
-	TraceStretch  = Limit{512 << 20, "bytes in one generation of a Go trace"}
-	OTLPMessage   = Limit{512 << 20, "bytes in one OpenTelemetry message"}
+	Line           = Limit{32 << 20, "bytes in one line"}
+	IdleText       = Limit{64 << 20, "bytes of text without a sample"}
+	BadLines       = Limit{1_000_000, "unreadable lines"}
+	JSONValue      = Limit{64 << 20, "bytes in one JSON value"}
+	JSONElements   = Limit{20_000_000, "elements in one JSON array"}
+	JSONKeys       = Limit{10_000, "keys in one JSON object"}
+	StoredFrames   = Limit{500_000_000, "frames in distinct stacks"}
+	LegacySize     = Limit{256 << 20, "bytes in a legacy profile"}
+	LegacySamples  = Limit{2_000_000, "samples in a legacy profile"}
+	JFRChunk       = Limit{512 << 20, "bytes in one JFR chunk"}
+	OTLPAttributes = Limit{4_000_000, "attributes in one OpenTelemetry message"}
+	TableCells     = Limit{500_000_000, "cells in the tables of a Firefox profile"}
+	OpenSpans      = Limit{10_000, "spans open at once in one thread"}
+	TraceStretch   = Limit{512 << 20, "bytes in one generation of a Go trace"}
+	OTLPMessage    = Limit{512 << 20, "bytes in one OpenTelemetry message"}
 )

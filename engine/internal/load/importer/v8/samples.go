@@ -12,8 +12,8 @@ import (
 const (
 	samplesType = iota
 	cpuType
-	wallSamplesType
-	wallType
+	WallSamplesType
+	WallType
 )
 
 // NewBuilder returns a builder with the sample types that AddSamples fills. More can be appended.
@@ -31,6 +31,8 @@ type Samples struct {
 	// Nodes holds each sample's node, and Deltas the time since the one before, or since Start.
 	Nodes  []int64
 	Deltas []float64
+	// Lines, which only traces have, holds each sample's line. It is 0 where unknown.
+	Lines  []int64
 	Labels builder.Labels
 }
 
@@ -98,8 +100,15 @@ func (t *Tree) AddSamples(s Samples) (frames int64, err error) {
 			}
 			dealers[id] = d
 		}
+		stack := d.next()
+		if i < len(s.Lines) && s.Lines[i] > 0 {
+			stack, err = t.onLine(id, s.Lines[i])
+			if err != nil {
+				return 0, err
+			}
+		}
 		next := max(nanos(clock), at)
-		t.add(t.b.EventOf(d.next(), s.Labels, nanos(s.Start)+at, 0), d.idle, 1, next-at)
+		t.add(t.b.EventOf(stack, s.Labels, nanos(s.Start)+at, 0), d.idle, 1, next-at)
 		at, frames = next, frames+d.depth
 	}
 	return frames, t.b.Err()
@@ -136,8 +145,8 @@ func (t *Tree) add(row builder.Row, idle bool, count, each int64) {
 		t.b.Add(row, samplesType, count)
 		t.b.AddTimes(row, cpuType, each, count)
 	}
-	t.b.Add(row, wallSamplesType, count)
-	t.b.AddTimes(row, wallType, each, count)
+	t.b.Add(row, WallSamplesType, count)
+	t.b.AddTimes(row, WallType, each, count)
 }
 
 func nanos(microseconds float64) int64 {

@@ -58,8 +58,9 @@ func (f CallFrame) function() builder.Function {
 type Tree struct {
 	b         *builder.Builder
 	calls     []call
-	positions map[int64]int32 // by id
-	parents   map[int64]int64 // by id
+	positions map[int64]int32            // by id
+	parents   map[int64]int64            // by id
+	onLines   map[[2]int64]builder.Stack // by id and line
 	stack     []uint32
 }
 
@@ -69,12 +70,14 @@ type call struct {
 	start      builder.Line
 	location   uint32
 	root, idle bool
-	lines      []LineTicks
+	// scripted is false for a built-in function, whose ticks are lines of its caller.
+	scripted bool
+	lines    []LineTicks
 }
 
 // NewTree returns an empty tree.
 func NewTree(b *builder.Builder) *Tree {
-	return &Tree{b: b, positions: map[int64]int32{}, parents: map[int64]int64{}}
+	return &Tree{b: b, positions: map[int64]int32{}, parents: map[int64]int64{}, onLines: map[[2]int64]builder.Stack{}}
 }
 
 // Add adds a node. Nodes may come in any order.
@@ -89,7 +92,8 @@ func (t *Tree) Add(n Node) error {
 		c.start = builder.Line{Function: t.b.Function(f), Line: f.StartLine, Column: max(frame.ColumnNumber+1, 0)}
 		c.location = t.b.Location(builder.Location{Lines: []builder.Line{c.start}})
 	}
-	if frame.URL != "" && !c.root { // the ticks of a built-in function are lines of its caller
+	c.scripted = frame.URL != "" && !c.root
+	if c.scripted {
 		c.lines = n.PositionTicks
 	}
 	t.positions[n.ID], t.calls = int32(len(t.calls)), append(t.calls, c)
@@ -150,16 +154,38 @@ func (t *Tree) split(id, n int64) ([]part, error) {
 	}
 	parts := make([]part, len(c.lines))
 	for i, l := range c.lines {
-		line := c.start
-		if l.Line > line.Line {
-			line.Line, line.Column = l.Line, 0
-		}
-		stack[0] = t.b.Location(builder.Location{Lines: []builder.Line{line}})
+		stack[0] = t.location(c, l.Line)
 		sum += float64(max(l.Ticks, 0))
 		parts[i] = part{t.b.Stack(stack), int64(float64(n)*sum/total + 0.5)}
 	}
 	parts[len(parts)-1].end = n
 	return parts, cmp.Or(t.b.Err(), limits.Frames.Check(framesRead(t.b)))
+}
+
+func (t *Tree) location(c *call, number int64) uint32 {
+	line := c.start
+	if number > line.Line {
+		line.Line, line.Column = number, 0
+	}
+	return t.b.Location(builder.Location{Lines: []builder.Line{line}})
+}
+
+// onLine returns the stack of a node that is on a line.
+func (t *Tree) onLine(id, line int64) (builder.Stack, error) {
+	stored, ok := t.onLines[[2]int64{id, line}]
+	if ok {
+		return stored, nil
+	}
+	stack, err := t.Stack(id)
+	if err != nil {
+		return stored, err
+	}
+	if c := &t.calls[t.positions[id]]; c.scripted {
+		stack[0] = t.location(c, line)
+	}
+	stored = t.b.Stack(stack)
+	t.onLines[[2]int64{id, line}] = stored
+	return stored, limits.Frames.Check(framesRead(t.b))
 }
 
 func framesRead(b *builder.Builder) int64 {

@@ -1,0 +1,120 @@
+// Package chrome imports the Trace Event format: the recordings of Chrome's DevTools with
+// their CPU samples, and the spans that many compilers, build tools and libraries write.
+package chrome
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"regexp"
+	"slices"
+
+	"proflens/engine/internal/load/builder"
+	"proflens/engine/internal/load/importer/format"
+	"proflens/engine/internal/load/importer/v8"
+	"proflens/engine/internal/load/jsonstream"
+	"proflens/engine/internal/load/limits"
+)
+
+// What comes before the events can be longer than the head that is looked at.
+var ownKeys = regexp.MustCompile(`"traceEvents"\s*:|^\s*\[(?s:.*)"ph"\s*:|"source"\s*:\s*"DevTools"|"enhancedTraceVersion"\s*:|` +
+	`^\s*\{\s*"(?:displayTimeUnit|stackFrames|systemTraceEvents|otherData|deviceProperties)"\s*:`)
+
+// Recognizes reports whether JSON starts like a trace.
+func Recognizes(head []byte) bool { return ownKeys.Match(head) }
+
+// Events come in any order, and a thread's name may come last. So they are
+// gathered in a compact form, and become samples at the end.
+type reader struct {
+	in      *jsonstream.Reader
+	b       *builder.Builder
+	threads threads
+	spans   spans
+	cpu     cpuProfiles
+	sampled sampled
+	// unused counts events of kinds that a profile cannot show, and flaws those that make no sense.
+	unused, flaws format.Tally
+}
+
+// Read converts a trace. It has the sample types of a V8 profile, span_time and async_time, as far as they are used.
+func Read(_ context.Context, input format.Input) (format.Output, error) {
+	r := &reader{in: input.JSON, b: v8.NewBuilder(), threads: newThreads(), unused: format.Tally{}, flaws: format.Tally{}}
+	r.spans = newSpans(r.flaws)
+	r.cpu = cpuProfiles{byID: map[profileID]*cpuProfile{}}
+	r.sampled = sampled{frames: map[jsonstream.Text]stackFrame{}, byThread: map[*thread][]sample{}}
+	if err := r.in.Log(r.readMember, r.readEvent); err != nil {
+		return format.Output{}, err
+	}
+	for _, add := range []func() error{r.addCPUProfiles, r.addSampled, r.addSpans} {
+		if err := add(); err != nil {
+			return format.Output{}, err
+		}
+	}
+	if !r.chooseTypes() {
+		const none = "the trace has no CPU samples and no spans that last"
+		return format.Output{}, errors.New(cmp.Or(slices.Concat(r.unused.Note(none+". It has"), r.flaws.Note(none+". It has"), []string{none})...))
+	}
+	warnings := slices.Concat(r.unused.Note("events that a profile cannot show were left out"), r.flaws.Note("the trace has flaws"))
+	return format.Output{Builder: r.b, Warnings: warnings}, nil
+}
+
+// chooseTypes makes the first type of time the default, and reports whether anything has a value.
+func (r *reader) chooseTypes() bool {
+	b := r.b
+	if !b.HasValues() {
+		return false
+	}
+	b.DropUnusedTypes()
+	chosen := b.SampleTypes[max(slices.IndexFunc(b.SampleTypes, func(t builder.ValueType) bool { return t.Unit != "count" }), 0)]
+	b.DefaultType, b.PeriodType = chosen.Type, chosen
+	return true
+}
+
+func (r *reader) readMember(key string) error {
+	switch key {
+	case "traceEvents":
+		return r.in.Array(r.readEvent)
+	case "stackFrames":
+		return r.in.Table(r.readStackFrame)
+	case "samples":
+		return jsonstream.Each(r.in, r.readSample)
+	case "metadata", "otherData", "displayTimeUnit", "controllerTraceDataKey", "beginningOfTime":
+		return r.in.Pass()
+	}
+	return r.in.LeaveOut(key)
+}
+
+// An event has the fields that any kind needs. Producers write ids and names as strings or as numbers.
+type event struct {
+	Name, Cat, Ph, Pid, Tid, ID, Scope jsonstream.Text
+	ID2                                struct{ Local, Global jsonstream.Text }
+	Ts                                 micros
+	Dur, Tdur                          *micros
+	Args                               json.RawMessage
+}
+
+// unusedKinds are by phase, the letter that says what an event is.
+var unusedKinds = map[jsonstream.Text]string{
+	"i": "instants", "I": "instants", "n": "instants", "R": "instants", "T": "instants", "p": "instants", "C": "counter values",
+	"s": "links of flows", "t": "links of flows", "f": "links of flows", "N": "object events", "O": "object events", "D": "object events",
+	"v": "memory dumps", "V": "memory dumps", "P": "samples without a stack",
+}
+
+func (r *reader) readEvent() error {
+	var e event
+	if err := r.in.Value(&e); err != nil {
+		return err
+	}
+	switch {
+	case e.Name == "Profile" && e.Ph == "P", e.Name == "ProfileChunk", e.Name == "CpuProfile" && e.Ph != "X":
+		return r.readProfileEvent(&e)
+	case e.Ph == "M":
+		r.threads.readMetadata(&e)
+	case len(e.Ph) == 1 && slices.Contains([]byte("XBEbeSF"), e.Ph[0]):
+		r.spans.add(&e, r.threads.of(e.Pid, e.Tid))
+	case e.Ph != "" || e.Name != "": // producers close the list with an empty object
+		r.unused.Add(cmp.Or(unusedKinds[e.Ph], "of other kinds"), 1)
+	}
+	return cmp.Or(r.b.Err(), limits.Metadata.Check(int64(len(r.threads.byID)+len(r.threads.processes))), limits.Samples.Check(r.spans.count))
+}

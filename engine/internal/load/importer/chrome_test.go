@@ -1,0 +1,178 @@
+package importer
+
+import (
+	"encoding/json"
+	"fmt"
+	"math/rand/v2"
+	"strings"
+	"testing"
+
+	"github.com/google/pprof/profile"
+
+	"proflens/engine/internal/load/limits"
+	"proflens/internal/testinput"
+)
+
+const spansText = `[
+{"ph":"X","name":"parse","cat":"front","pid":1,"tid":"7","ts":1700000000000002.001,"dur":3},
+{"ph":"B","name":"build","pid":1,"tid":7,"ts":1700000000000000},
+{"ph":"E","pid":1,"tid":7,"ts":1700000000000010},
+{"ph":"b","name":"fetch","cat":"net","id":"0x1","pid":1,"tid":8,"ts":1700000000000001},
+{"ph":"e","name":"fetch","cat":"net","id":"0x1","pid":1,"tid":7,"ts":1700000000000021},
+{"ph":"M","name":"thread_name","pid":1,"tid":7,"args":{"name":"compiler-1"}},
+{"ph":"M","name":"process_name","pid":1,"args":{"name":"cc"}}
+]
+`
+
+func TestTraceEventSpans(t *testing.T) {
+	p := load(t, spansText)
+	p.wantWarnings()
+	p.wantTypes("span_time/nanoseconds async_time/nanoseconds")
+	p.want("", func(s *profile.Sample) string {
+		return fmt.Sprint(tag("process")(s), " ", tag("thread")(s), " ", s.NumLabel["time"][0], " ", stack(s), " ", tag("category")(s))
+	}, sums{"cc compiler-1 0 build ": 2001, "cc compiler-1 2001 build;parse front": 3000, "cc compiler-1 5001 build ": 4999})
+	p.want("async_time", tag("thread"), sums{"thread 8": 20_000})
+}
+
+func TestTraceEventsAsProgramsLeaveThem(t *testing.T) {
+	events := strings.TrimSuffix(spansText, "\n]\n")
+	for text, warning := range map[string]string{
+		events: "", events + ",\n": "", events + ",\n]\n": "", events + ",{}]": "", "[{}," + spansText[1:]: "",
+		`{"displayTimeUnit":"ms","traceEvents":` + events + ",]}":          "",
+		`{"traceEvents":` + events:                                         "the JSON is cut off in line 8",
+		events + `,{"ph":"X","na`:                                          "the JSON is cut off in line 8",
+		events + `,{"ph":"C","name":"heap"},{"ph":"i"}]`:                   "events that a profile cannot show were left out: 1 counter values, 1 instants",
+		events + `,{"ph":"E","pid":1,"tid":9,"ts":1}]`:                     "the trace has flaws: 1 ends of spans that never began",
+		`{"systemTraceEvents":"# tracer","traceEvents":` + spansText + "}": `unknown fields were left out, 1 in all: "systemTraceEvents"`,
+	} {
+		p := load(t, text)
+		p.wantWarningIfAny(warning)
+		p.want("", stack, sums{"build": 7000, "build;parse": 3000})
+	}
+	wantError(t, strings.NewReader(events+",]\n"+spansText), "invalid character")
+	wantError(t, strings.NewReader(`[{"ph":"i","name":"a"}]`), "no CPU samples and no spans that last. It has: 1 instants")
+	wantError(t, strings.NewReader("["+strings.Repeat(`{"ph":"B"},`, 10_001)), limits.Error{Limit: limits.OpenSpans}.Error())
+
+	overlapping := load(t, `[{"ph":"X","name":"a","ts":0,"dur":10},{"ph":"X","name":"b","ts":5,"dur":10},{"ph":"B","name":"c","ts":13}]`)
+	overlapping.want("", stack, sums{"a": 5000, "a;b": 5000, "b": 3000, "b;c": 2000})
+	overlapping.wantWarnings("the trace has flaws: 1 spans outlast the one in which they start, 1 spans that never end")
+}
+
+func TestNestedSpansInAnyOrderGiveTheirStacks(t *testing.T) {
+	for seed := range uint64(30) {
+		random := rand.New(rand.NewPCG(seed, 1))
+		var events []string
+		want, now := sums{}, 0
+		var call func(tid int, callers []string)
+		call = func(tid int, callers []string) {
+			name, start := fmt.Sprint("f", random.IntN(4)), now
+			frames := append(callers[:len(callers):len(callers)], name)
+			for calls := random.IntN(5 - len(callers)); calls >= 0; calls-- {
+				own := 1 + random.IntN(9)
+				now += own
+				want[fmt.Sprint(tid, " ", strings.Join(frames, ";"))] += int64(own) * 1000
+				if calls > 0 {
+					call(tid, frames)
+				}
+			}
+			event := fmt.Sprintf(`{"name":%q,"tid":%d,"ph":"%%s","ts":%%d,"dur":%d}`, name, tid, now-start)
+			if random.IntN(2) == 0 {
+				events = append(events, fmt.Sprintf(event, "X", start))
+			} else {
+				events = append(events, fmt.Sprintf(event, "B", start), fmt.Sprintf(event, "E", now))
+			}
+		}
+		for tid := range 3 {
+			now = random.IntN(20)
+			call(tid, nil)
+		}
+		random.Shuffle(len(events), func(i, j int) { events[i], events[j] = events[j], events[i] })
+		p := load(t, "["+strings.Join(events, ",")+"]")
+		p.wantWarnings()
+		p.want("", func(s *profile.Sample) string { return tag("tid")(s) + " " + stack(s) }, want)
+	}
+}
+
+const devToolsChunk = `{"ph":"P","name":"ProfileChunk","id":"0x1","pid":1,"tid":9,"ts":1500,"args":{"data":{"cpuProfile":{"nodes":[
+ {"id":1,"callFrame":{"functionName":"(root)"}},{"id":2,"parent":1,"callFrame":{"functionName":"(idle)"}},
+ {"id":3,"parent":1,"callFrame":{"functionName":"work","url":"a.js","lineNumber":4}}],"samples":[3,3]},"timeDeltas":[50,100],"lines":[7,8]}}},
+`
+
+const devToolsText = `{"metadata":{"source":"DevTools"},"traceEvents":[
+{"ph":"P","name":"ProfileChunk","id":"0x1","pid":1,"tid":9,"ts":2000,"args":{"data":{"cpuProfile":{"samples":[2,3]},"timeDeltas":[200,300]}}},
+{"ph":"P","name":"Profile","id":"0x1","pid":1,"tid":2,"ts":1001,"args":{"data":{"startTime":1000}}},
+` + devToolsChunk + `{"ph":"X","name":"RunTask","pid":1,"tid":2,"ts":1000,"dur":400},
+{"ph":"M","name":"thread_name","pid":1,"tid":2,"args":{"name":"CrRendererMain"}}]}
+`
+
+func TestDevToolsRecording(t *testing.T) {
+	p := load(t, devToolsText)
+	p.wantWarnings()
+	p.wantTypes("samples/count cpu/nanoseconds wall_samples/count wall/nanoseconds span_time/nanoseconds")
+	p.want("", func(s *profile.Sample) string {
+		return fmt.Sprint(tag("thread")(s), " ", s.NumLabel["time"][0]/1000, " ", leafLine(s))
+	},
+		sums{"CrRendererMain 50 work:7": 100e3, "CrRendererMain 150 work:8": 200e3, "CrRendererMain 650 work:5": 200e3})
+	p.want("wall", leaf, sums{"work": 500e3, "(idle)": 300e3})
+
+	lost := load(t, strings.Replace(devToolsText, devToolsChunk, "", 1))
+	lost.wantWarnings("the trace has flaws: 2 frames that its CPU profiles refer to are missing")
+	lost.want("samples", leaf, sums{"(lost)": 2})
+
+	second := `{"ph":"P","name":"Profile","id":"0x2","pid":1,"tid":2,"ts":1000},` + strings.Replace(devToolsChunk, "0x1", "0x2", 1)
+	twice := load(t, strings.Replace(devToolsText, devToolsChunk, devToolsChunk+second, 1))
+	twice.wantWarnings("the trace has flaws: 2 samples of a second profiler")
+	twice.want("", leaf, sums{"work": 500e3})
+}
+
+const hermesText = `{"traceEvents":[],"samples":[{"ts":"10","tid":"1","weight":"1","sf":2},{"ts":"30","tid":"1","sf":1},{"ts":"35","tid":"1","sf":2}],
+"stackFrames":{"1":{"name":"[root]"},"2":{"name":"f","parent":1}}}`
+
+func TestSamplesBesideTraceEvents(t *testing.T) {
+	p := load(t, hermesText)
+	p.want("", stack, sums{"[root];f": 20_000, "[root]": 5000})
+	p.want("wall_samples", stack, sums{"[root];f": 2, "[root]": 1})
+	wantError(t, strings.NewReader(strings.Replace(hermesText, `"parent":1`, `"parent":2`, 1)), "its own caller")
+}
+
+func TestEveryThreadOfARealRecordingHasItsSamples(t *testing.T) {
+	for _, path := range testinput.Glob(t, "corpus/chrome/devtools-*") {
+		text := readFile(t, path)
+		var events []struct {
+			Name     string
+			ID       json.RawMessage
+			Pid, Tid int
+			Args     struct{ Data json.RawMessage }
+		}
+		if err := json.NewDecoder(strings.NewReader(text[listStart(text):])).Decode(&events); err != nil {
+			t.Fatal(err)
+		}
+		threads, want := map[string]string{}, sums{}
+		for _, e := range events {
+			if e.Name == "Profile" {
+				threads[fmt.Sprint(e.Pid, e.ID)] = fmt.Sprint(e.Tid)
+			}
+		}
+		for _, e := range events {
+			var data struct{ CPUProfile struct{ Samples []int } }
+			if e.Name == "ProfileChunk" && json.Unmarshal(e.Args.Data, &data) == nil {
+				want[threads[fmt.Sprint(e.Pid, e.ID)]] += int64(len(data.CPUProfile.Samples))
+			}
+		}
+		if len(want) == 0 {
+			t.Fatalf("%s has no samples", path)
+		}
+		load(t, text).want("wall_samples", tag("tid"), want)
+	}
+	loadCorpus(t, "corpus/chrome/events-partial.json").
+		want("", stack, sums{"alpha": 2000, "alpha;beta": 3000, "alpha;beta;gamma": 5000, "alpha;beta;epsilon": 4000})
+	loadCorpus(t, "corpus/chrome/events-multiprocess.json").want("", tag("process"), sums{"p0": 2000, "p1": 2000, "": 2000, "p3": 2000})
+}
+
+// listStart finds the events of a trace, bare or in an object.
+func listStart(text string) int {
+	key := max(strings.Index(text, `"traceEvents"`), 0)
+	return key + strings.IndexByte(text[key:], '[')
+}
+
+func FuzzChrome(f *testing.F) { fuzz(f, spansText, devToolsText, hermesText) }
