@@ -50,6 +50,39 @@ type cachedFile struct {
 	path  string
 	store cache.Store
 	key   cache.Key
+	// stamp is that of the file before it was last hashed.
+	stamp cache.Stamp
+}
+
+// stampFrom is the size from which hashing a file would take most of the time of reopening it.
+const stampFrom = 64 << 20
+
+func stampOf(file *os.File, size int64) cache.Stamp {
+	if size < stampFrom {
+		return ""
+	}
+	return cache.StampOf(file, time.Now())
+}
+
+// find sets the key, and returns the baked profile if there is one.
+func (c *cachedFile) find(ctx context.Context, file *os.File, size int64) (*Profile, error) {
+	c.stamp = stampOf(file, size)
+	if key, ok := c.store.Recall(baked.Format, c.stamp); ok {
+		c.key = key
+		if p := c.reopen(); p != nil {
+			return p, nil
+		}
+	}
+	content := xxh3.New()
+	if _, err := io.CopyBuffer(content, &watched{ctx: ctx, r: io.NewSectionReader(file, 0, size)}, make([]byte, 256<<10)); err != nil {
+		return nil, err
+	}
+	c.key = keyOf(content)
+	p := c.reopen()
+	if p != nil {
+		c.store.Remember(baked.Format, c.stamp, c.key)
+	}
+	return p, nil
 }
 
 func keyOf(content *xxh3.Hasher) cache.Key {
@@ -60,16 +93,17 @@ func keyOf(content *xxh3.Hasher) cache.Key {
 func openCached(ctx context.Context, file *os.File, path string, size int64, options Options) (*Profile, error) {
 	var clock phases
 	clock.start()
-	content := xxh3.New()
-	if _, err := io.CopyBuffer(content, &watched{ctx: ctx, r: io.NewSectionReader(file, 0, size)}, make([]byte, 256<<10)); err != nil {
+	c := cachedFile{path: path, store: cache.Store{Dir: options.CacheDir}}
+	p, err := c.find(ctx, file, size)
+	if err != nil {
 		return nil, err
 	}
-	c := cachedFile{path, cache.Store{Dir: options.CacheDir}, keyOf(content)}
-	if p := c.reopen(); p != nil {
+	if p != nil {
 		clock.end("reopen-from-cache")
 		p.info.Phases, p.info.FromCache = clock.done, true
 		return p, nil
 	}
+	c.stamp = stampOf(file, size)
 	p, unchanged, err := c.load(ctx, file, size, options.Progress)
 	if err == nil && unchanged && p.inflated > bakeFrom {
 		var once sync.Once
@@ -109,6 +143,7 @@ func (c cachedFile) write(ctx context.Context, p *Profile) error {
 	if err != nil {
 		return fmt.Errorf("%s was not cached: %w", p.info.Name, err)
 	}
+	c.store.Remember(baked.Format, c.stamp, c.key)
 	trace.Phase("bake", time.Since(start))
 	return nil
 }

@@ -50,6 +50,14 @@ func (in *invocation) info(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	if in.query.Time != (model.TimeRange{}) {
+		for i, p := range profiles {
+			profiles[i], err = p.During(ctx, in.query.Time)
+			if err != nil {
+				return err
+			}
+		}
+	}
 	infos := each(profiles, (*engine.Profile).Info)
 	if in.format == "csv" {
 		records := each(infos, func(i model.Info) tabular.Table {

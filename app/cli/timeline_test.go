@@ -41,6 +41,11 @@ func TestTimeline(t *testing.T) {
 	}
 }
 
+func TestInfoDescribesARange(t *testing.T) {
+	inTimedFolder(t)
+	wantResult(t, cli(t, "info", "timed", "--time", "1s:2s", "--format", "json"), exitDone, `"samples":2,`)
+}
+
 func TestRangesAreCompared(t *testing.T) {
 	inTimedFolder(t)
 	for args, want := range map[string][2]int64{
