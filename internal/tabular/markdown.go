@@ -3,9 +3,9 @@ package tabular
 import (
 	"bufio"
 	"io"
-	"regexp"
 	"strings"
 
+	"proflens/internal/lazy"
 	"proflens/internal/plain"
 )
 
@@ -75,16 +75,16 @@ func Annotated(text, badge, note string) Cell {
 }
 
 // harmless matches a word or a figure, with its punctuation, that Markdown leaves alone.
-var harmless = regexp.MustCompile(`^[("“]?(\pL+(['’-]\pL+)*|[+-]?\d[\d,.]*[%×hm]?|\d+[ms]|[→…×÷·])[)"”]?[.,:;]?$`)
+var harmless = lazy.Regexp(`^[("“]?(\pL+(['’-]\pL+)*|[+-]?\d[\d,.]*[%×hm]?|\d+[ms]|[→…×÷·])[)"”]?[.,:;]?$`)
 
 // words splits prose at spaces, but keeps one of our flags together with its value.
-var words = regexp.MustCompile(`\(?--[a-z_-]+ (same|\d\S*)\)?[.,:;]?|\S+`)
+var words = lazy.Regexp(`\(?--[a-z_-]+ (same|\d\S*)\)?[.,:;]?|\S+`)
 
 // Prose returns sentences as Markdown. Whatever is no plain word or figure, such as a function's name, becomes code.
 func Prose(text string) string {
-	all := words.FindAllString(plain.Text(text), -1)
+	all := words().FindAllString(plain.Text(text), -1)
 	for i, word := range all {
-		if harmless.MatchString(word) {
+		if harmless().MatchString(word) {
 			continue
 		}
 		code := strings.TrimRight(word, ".,:;")

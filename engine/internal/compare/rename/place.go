@@ -1,18 +1,19 @@
 package rename
 
 import (
-	"regexp"
 	"strings"
+
+	"proflens/internal/lazy"
 )
 
-var address = regexp.MustCompile(`0x[0-9a-f]{6,}`)
+var address = lazy.Regexp(`0x[0-9a-f]{6,}`)
 
 // Placeless returns a name without the line, column or address that a profiler
 // wrote into it, as in "(anonymous app.js:12)", "price (app.py:10)" or
 // "LambdaForm$DMH/0x00007f3c.invoke". Other names come back as they are.
 func Placeless(name string) string {
 	if strings.Contains(name, "0x") && !strings.HasPrefix(name, "0x") {
-		name = address.ReplaceAllString(name, "0x")
+		name = address().ReplaceAllString(name, "0x")
 	}
 	rest, closed := strings.CutSuffix(name, ")")
 	whole := len(rest)

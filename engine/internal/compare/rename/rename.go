@@ -6,12 +6,12 @@ package rename
 
 import (
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
 	"proflens/engine/internal/query/names"
 	"proflens/engine/internal/store/index"
+	"proflens/internal/lazy"
 )
 
 // A Side is a profile and what its functions are called.
@@ -129,8 +129,8 @@ func sameBuild(a, b *index.Index) bool {
 }
 
 var (
-	notAProgram = regexp.MustCompile(`(?i)\.(so|dylib|dll|ko|map|oat|odex|jar)\b|^\[`)
-	version     = regexp.MustCompile(`[-_.]?\d+`)
+	notAProgram = lazy.Regexp(`(?i)\.(so|dylib|dll|ko|map|oat|odex|jar)\b|^\[`)
+	version     = lazy.Regexp(`[-_.]?\d+`)
 )
 
 // Binaries maps files of the base side to their successors on the new side: the
@@ -144,8 +144,8 @@ func Binaries(base, changed *index.Index) map[string]string {
 				continue
 			}
 			key := ""
-			if name := path.Base(file); notAProgram.MatchString(name) {
-				key = version.ReplaceAllString(name, "")
+			if name := path.Base(file); notAProgram().MatchString(name) {
+				key = version().ReplaceAllString(name, "")
 			}
 			if kin[key] == nil {
 				kin[key] = &[2][]string{}

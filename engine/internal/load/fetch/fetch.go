@@ -12,11 +12,11 @@ import (
 	"maps"
 	"net/http"
 	"net/url"
-	"regexp"
 	"strings"
 	"time"
 
 	"proflens/internal/address"
+	"proflens/internal/lazy"
 )
 
 const (
@@ -33,7 +33,7 @@ type Client struct {
 	timeout time.Duration
 }
 
-var headerLine = regexp.MustCompile(`^([\w.-]+):[ \t]*([^\x00-\x1f\x7f]+)$`)
+var headerLine = lazy.Regexp(`^([\w.-]+):[ \t]*([^\x00-\x1f\x7f]+)$`)
 
 // NewClient checks headers of the form "Name: value". Of two with one name, the later holds.
 // A timeout of 0 waits for the recording and a minute, and then as long as data keeps coming.
@@ -44,7 +44,7 @@ func NewClient(server address.Address, headers []string, timeout time.Duration) 
 		if line == "" {
 			continue
 		}
-		m := headerLine.FindStringSubmatch(line)
+		m := headerLine().FindStringSubmatch(line)
 		if m == nil {
 			return nil, errors.New(`the header must be one line, such as "Authorization: Bearer TOKEN"`)
 		}
@@ -193,7 +193,7 @@ func (c *Client) redirect(next *http.Request, via []*http.Request) error {
 	return nil
 }
 
-var tags = regexp.MustCompile(`(?is)<(?:script|style).*?</(?:script|style)>|<[^>]*>`)
+var tags = lazy.Regexp(`(?is)<(?:script|style).*?</(?:script|style)>|<[^>]*>`)
 
 // refusal quotes the server's own words.
 func (c *Client) refusal(response *http.Response) error {
@@ -205,7 +205,7 @@ func (c *Client) refusal(response *http.Response) error {
 	}
 	text := c.Conceal(status.Message)
 	if strings.Contains(response.Header.Get("Content-Type"), "html") {
-		text = tags.ReplaceAllString(text, " ")
+		text = tags().ReplaceAllString(text, " ")
 	}
 	return &Refusal{Status: response.StatusCode, Words: strings.Join(strings.Fields(text), " ")}
 }

@@ -3,16 +3,16 @@ package fetch
 import (
 	"context"
 	"errors"
-	"regexp"
 	"slices"
 	"strconv"
 
 	"proflens/internal/address"
+	"proflens/internal/lazy"
 	"proflens/model"
 )
 
 // indexRow is a line of the table on the index page of net/http/pprof.
-var indexRow = regexp.MustCompile(`<td>(\d*)</td>\s*<td><a href=['"]?([\w./-]+)`)
+var indexRow = lazy.Regexp(`<td>(\d*)</td>\s*<td><a href=['"]?([\w./-]+)`)
 
 // Kinds lists what the Go service at an address offers, the CPU first.
 func (c *Client) Kinds(ctx context.Context, service address.Address) ([]model.ServiceKind, error) {
@@ -22,7 +22,7 @@ func (c *Client) Kinds(ctx context.Context, service address.Address) ([]model.Se
 		return nil, err
 	}
 	var kinds []model.ServiceKind
-	for _, row := range indexRow.FindAllStringSubmatch(string(page), -1) {
+	for _, row := range indexRow().FindAllStringSubmatch(string(page), -1) {
 		kind := model.ServiceKind{Name: row[2], Address: service.Service(row[2]).String()}
 		kind.Records, _ = strconv.Atoi(row[1]) // 0 where the page gives none
 		if kind.Name == "profile" || kind.Name == "trace" {

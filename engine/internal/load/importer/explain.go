@@ -5,12 +5,12 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"regexp"
 
 	"golang.org/x/text/transform"
 	"google.golang.org/protobuf/encoding/protowire"
 
 	"proflens/engine/internal/load/lines"
+	"proflens/internal/lazy"
 )
 
 const (
@@ -105,41 +105,41 @@ func startsLikeProtobuf(head []byte) bool {
 }
 
 var (
-	markup    = regexp.MustCompile(`(?i)^\s*<(?:!doctype |\?xml|!--|a href|(?:html|head|body|svg|title|h1)(?: |>[^;]))`)
-	xmlStart  = regexp.MustCompile(`^\s*<\?xml`)
-	pageTitle = regexp.MustCompile(`(?is)<title[^>]*>(.+?)</title>`)
+	markup    = lazy.Regexp(`(?i)^\s*<(?:!doctype |\?xml|!--|a href|(?:html|head|body|svg|title|h1)(?: |>[^;]))`)
+	xmlStart  = lazy.Regexp(`^\s*<\?xml`)
+	pageTitle = lazy.Regexp(`(?is)<title[^>]*>(.+?)</title>`)
 )
 
 // A lookalike is a text that gets taken for a profile that we read.
 type lookalike struct {
-	mark    *regexp.Regexp
+	mark    lazy.Pattern
 	message string
 }
 
 var otherJSON = []lookalike{
-	{regexp.MustCompile(`"snapshot"\s*:\s*\{\s*"meta"`), "this is a V8 heap snapshot, which has objects but no stacks; record a .heapprofile (`node --heap-prof`) instead"},
-	{regexp.MustCompile(`(?s)"head"\s*:\s*\{.*"hitCount"\s*:`), "this is a V8 CPU profile in the nested form of before 2016, which is not read; record it again with a newer Chrome or Node"},
-	{regexp.MustCompile(`"resource_profiles"\s*:`), "this is an OpenTelemetry profile with keys in snake case, which OTLP does not allow; write it with keys such as resourceProfiles, or as protobuf"},
-	{regexp.MustCompile(`"resource(?:Spans|Metrics|Logs)"\s*:`), "this holds OpenTelemetry traces, metrics or logs, not profiles"},
-	{regexp.MustCompile(`"dhatFileVersion"\s*:`), "this is the output of DHAT, which is not read; load it in the Firefox Profiler, and open what that downloads"},
+	{lazy.Regexp(`"snapshot"\s*:\s*\{\s*"meta"`), "this is a V8 heap snapshot, which has objects but no stacks; record a .heapprofile (`node --heap-prof`) instead"},
+	{lazy.Regexp(`(?s)"head"\s*:\s*\{.*"hitCount"\s*:`), "this is a V8 CPU profile in the nested form of before 2016, which is not read; record it again with a newer Chrome or Node"},
+	{lazy.Regexp(`"resource_profiles"\s*:`), "this is an OpenTelemetry profile with keys in snake case, which OTLP does not allow; write it with keys such as resourceProfiles, or as protobuf"},
+	{lazy.Regexp(`"resource(?:Spans|Metrics|Logs)"\s*:`), "this holds OpenTelemetry traces, metrics or logs, not profiles"},
+	{lazy.Regexp(`"dhatFileVersion"\s*:`), "this is the output of DHAT, which is not read; load it in the Firefox Profiler, and open what that downloads"},
 }
 
 var otherTexts = []lookalike{
-	{regexp.MustCompile(`(?m)^# callgrind format|^events: .*\n(?s:.*)^(?:fl|fn|ob)=`), "this is the callgrind format (Valgrind, Xdebug), which has callers but no whole stacks; view it in KCachegrind, or record with a sampling profiler such as `perf record -g`"},
-	{regexp.MustCompile(`(?m)^# +(?:Overhead|Children +Self) +\S`), "this is the table that `perf report` prints, not the recording; open its perf.data, or the output of `perf script`"},
-	{regexp.MustCompile(`(?m)^ *Performance counter stats for `), "this is the output of `perf stat`, which has totals but no stacks; record with `perf record -g` instead"},
-	{regexp.MustCompile(`(?m)^ +flat +flat% +sum% +cum +cum%`), "this is the table that `pprof -top` prints; open the profile that it was made from"},
-	{regexp.MustCompile(`(?m)^ +ncalls +tottime +percall`), "this is the table that Python's cProfile prints; record with `py-spy record --format speedscope` instead"},
-	{regexp.MustCompile(`(?m)^Full thread dump `), "this is a Java thread dump, which is not read; record with JFR (`jcmd PID JFR.start`) instead"},
-	{regexp.MustCompile(`^v8-version,`), "this is the log of `node --prof`, which is not read; record a .cpuprofile (`node --cpu-prof`) instead"},
-	{regexp.MustCompile(`(?m)^desc: .*\ncmd: .*\ntime_unit: `), "this is the output of Valgrind's Massif, which is not read; record with jemalloc's or gperftools' heap profiler instead"},
-	{regexp.MustCompile(`(?i)^\s*(?:<\?xml[^>]*>\s*)?<(?:!doctype )?svg`), "this is an SVG picture, not a profile; open the profile or the folded stacks that it was made from"},
-	{regexp.MustCompile(`^version https://git-lfs`), "this is a Git LFS pointer, not the profile itself; run `git lfs pull`"},
+	{lazy.Regexp(`(?m)^# callgrind format|^events: .*\n(?s:.*)^(?:fl|fn|ob)=`), "this is the callgrind format (Valgrind, Xdebug), which has callers but no whole stacks; view it in KCachegrind, or record with a sampling profiler such as `perf record -g`"},
+	{lazy.Regexp(`(?m)^# +(?:Overhead|Children +Self) +\S`), "this is the table that `perf report` prints, not the recording; open its perf.data, or the output of `perf script`"},
+	{lazy.Regexp(`(?m)^ *Performance counter stats for `), "this is the output of `perf stat`, which has totals but no stacks; record with `perf record -g` instead"},
+	{lazy.Regexp(`(?m)^ +flat +flat% +sum% +cum +cum%`), "this is the table that `pprof -top` prints; open the profile that it was made from"},
+	{lazy.Regexp(`(?m)^ +ncalls +tottime +percall`), "this is the table that Python's cProfile prints; record with `py-spy record --format speedscope` instead"},
+	{lazy.Regexp(`(?m)^Full thread dump `), "this is a Java thread dump, which is not read; record with JFR (`jcmd PID JFR.start`) instead"},
+	{lazy.Regexp(`^v8-version,`), "this is the log of `node --prof`, which is not read; record a .cpuprofile (`node --cpu-prof`) instead"},
+	{lazy.Regexp(`(?m)^desc: .*\ncmd: .*\ntime_unit: `), "this is the output of Valgrind's Massif, which is not read; record with jemalloc's or gperftools' heap profiler instead"},
+	{lazy.Regexp(`(?i)^\s*(?:<\?xml[^>]*>\s*)?<(?:!doctype )?svg`), "this is an SVG picture, not a profile; open the profile or the folded stacks that it was made from"},
+	{lazy.Regexp(`^version https://git-lfs`), "this is a Git LFS pointer, not the profile itself; run `git lfs pull`"},
 }
 
 func firstLookalike(list []lookalike, head []byte) error {
 	for _, l := range list {
-		if l.mark.Match(head) {
+		if l.mark().Match(head) {
 			return errors.New(l.message)
 		}
 	}
@@ -156,14 +156,14 @@ func explainKnownText(head []byte) error {
 	if err := firstLookalike(otherTexts, head[:min(len(head), markWithin)]); err != nil {
 		return err
 	}
-	if !markup.Match(head) {
+	if !markup().Match(head) {
 		return nil
 	}
 	kind := "an HTML page"
-	if xmlStart.Match(head) && !bytes.Contains(head, []byte("<html")) {
+	if xmlStart().Match(head) && !bytes.Contains(head, []byte("<html")) {
 		kind = "XML"
 	}
-	if m := pageTitle.FindSubmatch(head); m != nil {
+	if m := pageTitle().FindSubmatch(head); m != nil {
 		head = m[1]
 	}
 	return fmt.Errorf("this is %s, not a profile: %s; check the address and any login, and fetch the profile again", kind, lines.Quote(head))

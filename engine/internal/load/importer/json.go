@@ -4,15 +4,15 @@ import (
 	"bufio"
 	"bytes"
 	"context"
-	"regexp"
 	"slices"
 
 	"proflens/engine/internal/load/importer/format"
 	"proflens/engine/internal/load/jsonstream"
 	"proflens/engine/internal/load/lines"
+	"proflens/internal/lazy"
 )
 
-var jsonStart = regexp.MustCompile(`^\s*(?:\[\s*(?:\{\}\s*,\s*)?)?\{\s*"`)
+var jsonStart = lazy.Regexp(`^\s*(?:\[\s*(?:\{\}\s*,\s*)?)?\{\s*"`)
 
 // findJSON returns where a JSON document starts, below a title or an HTTP header, or -1.
 func findJSON(head []byte) int {
@@ -20,7 +20,7 @@ func findJSON(head []byte) int {
 	at, number := 0, 0
 	for line := range bytes.Lines(head) {
 		if text := bytes.TrimSpace(line); len(text) > 0 {
-			if (text[0] == '{' || text[0] == '[') && jsonStart.Match(head[at:min(at+1024, len(head))]) {
+			if (text[0] == '{' || text[0] == '[') && jsonStart().Match(head[at:min(at+1024, len(head))]) {
 				return at
 			}
 			number++

@@ -5,10 +5,11 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"regexp"
 	"strings"
 
 	"golang.org/x/mod/module"
+
+	"proflens/internal/lazy"
 )
 
 // GoFolders are where Go keeps the source of libraries. Either may be empty.
@@ -49,14 +50,14 @@ type library struct {
 }
 
 var (
-	modulePath = regexp.MustCompile(`^(?:.*/pkg/mod/|(?:.:)?/(?:[^./]+/)*)?([^/@]+\.[^@]+)@(v[^/]+)/(.+)$`)
-	goRootPath = regexp.MustCompile(`(?i)(?:^|/)(?:\$?goroot|go|golang|go-?1[^/]*|go_sdk|libexec|x64|arm64|toolchain@[^/]+)/src/([^./]+/.+\.(?:go|s))$`)
-	trimmedStd = regexp.MustCompile(`^[^./:]+/.+\.(?:go|s)$`)
+	modulePath = lazy.Regexp(`^(?:.*/pkg/mod/|(?:.:)?/(?:[^./]+/)*)?([^/@]+\.[^@]+)@(v[^/]+)/(.+)$`)
+	goRootPath = lazy.Regexp(`(?i)(?:^|/)(?:\$?goroot|go|golang|go-?1[^/]*|go_sdk|libexec|x64|arm64|toolchain@[^/]+)/src/([^./]+/.+\.(?:go|s))$`)
+	trimmedStd = lazy.Regexp(`^[^./:]+/.+\.(?:go|s)$`)
 )
 
 func parseLibrary(recorded string) library {
 	var l library
-	if m := modulePath.FindStringSubmatch(recorded); m != nil {
+	if m := modulePath().FindStringSubmatch(recorded); m != nil {
 		l.module, l.version, l.file = m[1], m[2], m[3]
 		// A path from a module cache spells capitals as "!x"; one from -trimpath does not.
 		if plain, err := module.UnescapePath(l.module); err == nil {
@@ -66,9 +67,9 @@ func parseLibrary(recorded string) library {
 			l.version = plain
 		}
 	}
-	if m := goRootPath.FindStringSubmatch(recorded); m != nil {
+	if m := goRootPath().FindStringSubmatch(recorded); m != nil {
 		l.standard, l.inGoRoot = m[1], true
-	} else if trimmedStd.MatchString(recorded) {
+	} else if trimmedStd().MatchString(recorded) {
 		l.standard = recorded
 	}
 	return l

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"proflens/internal/lazy"
 	"proflens/model"
 )
 
@@ -20,8 +21,8 @@ type class struct {
 var (
 	jvmExtensions = []string{".java", ".kt", ".scala", ".groovy"}
 	// methodName reads com/acme/App$1.run, void com.acme.App.run(int) and Lcom/acme/App;::run.
-	methodName  = regexp.MustCompile(`^(?:[\w$.\[\]]+ )?((?:[a-z_]\w*[./])*)(\p{Lu}[\pL\pN_]*)(?:\$[^.;]*)?(?:\.|;?::)`)
-	packageLine = regexp.MustCompile("^\\s*package\\s+([\\w.`]+)")
+	methodName  = lazy.Regexp(`^(?:[\w$.\[\]]+ )?((?:[a-z_]\w*[./])*)(\p{Lu}[\pL\pN_]*)(?:\$[^.;]*)?(?:\.|;?::)`)
+	packageLine = lazy.Regexp("^\\s*package\\s+([\\w.`]+)")
 )
 
 // classOf reads a function's name. A nested class or a lambda lies in the file of its outermost class.
@@ -34,7 +35,7 @@ func classOf(function, recorded string) (class, bool) {
 	} else if strings.Contains(function, "::") && !strings.Contains(function, "/") {
 		return class{}, false // C++
 	}
-	m := methodName.FindStringSubmatch(function)
+	m := methodName().FindStringSubmatch(function)
 	if m == nil {
 		return class{}, false
 	}
@@ -60,7 +61,7 @@ func (c class) fileNames() (names []string) {
 func (c class) inPackage(lines []string) bool {
 	var parts []string // Scala can spread the name over several lines
 	for _, line := range lines {
-		if m := packageLine.FindStringSubmatch(line); m != nil && m[1] != "object" {
+		if m := packageLine().FindStringSubmatch(line); m != nil && m[1] != "object" {
 			parts = append(parts, strings.ReplaceAll(m[1], "`", ""))
 		}
 	}

@@ -9,13 +9,13 @@ import (
 	"os"
 	"path"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/go-sourcemap/sourcemap"
 
 	"proflens/engine/internal/support/parallel"
+	"proflens/internal/lazy"
 	"proflens/model"
 )
 
@@ -28,7 +28,7 @@ const (
 
 var (
 	scriptExtensions = []string{".js", ".mjs", ".cjs"}
-	mapComment       = regexp.MustCompile(`(?://|/\*)[#@] ?sourceMappingURL=([^\s"'*]+)\s*(?:\*/)?\s*$`)
+	mapComment       = lazy.Regexp(`(?://|/\*)[#@] ?sourceMappingURL=([^\s"'*]+)\s*(?:\*/)?\s*$`)
 )
 
 // A sourceMap leads from a generated script to its originals.
@@ -92,7 +92,7 @@ func mapText(script model.Source) (text []byte, file string, err error) {
 func mapAddress(lines []string) string {
 	for _, line := range slices.Backward(lines[max(0, len(lines)-5):]) {
 		if at := strings.LastIndex(line, "sourceMappingURL="); at >= 0 {
-			if m := mapComment.FindStringSubmatch(line[max(0, at-len("//# ")):]); m != nil {
+			if m := mapComment().FindStringSubmatch(line[max(0, at-len("//# ")):]); m != nil {
 				return m[1]
 			}
 		}

@@ -7,7 +7,6 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"regexp"
 	"slices"
 
 	"proflens/engine/internal/load/builder"
@@ -15,14 +14,15 @@ import (
 	"proflens/engine/internal/load/importer/v8"
 	"proflens/engine/internal/load/jsonstream"
 	"proflens/engine/internal/load/limits"
+	"proflens/internal/lazy"
 )
 
 // What comes before the events can be longer than the head that is looked at.
-var ownKeys = regexp.MustCompile(`"traceEvents"\s*:|^\s*\[(?s:.*)"ph"\s*:|"source"\s*:\s*"DevTools"|"enhancedTraceVersion"\s*:|` +
+var ownKeys = lazy.Regexp(`"traceEvents"\s*:|^\s*\[(?s:.*)"ph"\s*:|"source"\s*:\s*"DevTools"|"enhancedTraceVersion"\s*:|` +
 	`^\s*\{\s*"(?:displayTimeUnit|stackFrames|systemTraceEvents|otherData|deviceProperties)"\s*:`)
 
 // Recognizes reports whether JSON starts like a trace.
-func Recognizes(head []byte) bool { return ownKeys.Match(head) }
+func Recognizes(head []byte) bool { return ownKeys().Match(head) }
 
 // Events come in any order, and a thread's name may come last. So they are
 // gathered in a compact form, and become samples at the end.

@@ -5,11 +5,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"regexp"
 
 	"proflens/engine/internal/load/importer/format"
 	"proflens/engine/internal/load/jsonstream"
 	"proflens/engine/internal/load/limits"
+	"proflens/internal/lazy"
 )
 
 // The versions of the format that are known.
@@ -17,13 +17,13 @@ const oldest, newest = 41, 70
 
 const resave = "load it in the Firefox Profiler, and open what its Download button saves"
 
-var ownKeys = regexp.MustCompile(`"(?:preprocessedProfileVersion|stackwalk|breakpadId|markerSchema)"\s*:|"(?:frame|func|stack)Table"\s*:\s*\{`)
+var ownKeys = lazy.Regexp(`"(?:preprocessedProfileVersion|stackwalk|breakpadId|markerSchema)"\s*:|"(?:frame|func|stack)Table"\s*:\s*\{`)
 
 // Recognizes reports whether JSON starts like a profile, processed or not.
-func Recognizes(head []byte) bool { return ownKeys.Match(head) && !otherKeys.Match(head) }
+func Recognizes(head []byte) bool { return ownKeys().Match(head) && !otherKeys().Match(head) }
 
 // Chrome's traces name their modules in the same way.
-var otherKeys = regexp.MustCompile(`"(?:traceEvents|ph)"\s*:`)
+var otherKeys = lazy.Regexp(`"(?:traceEvents|ph)"\s*:`)
 
 // A document is the columns that a profile needs. They may come in any order, so all are read first.
 type document struct {

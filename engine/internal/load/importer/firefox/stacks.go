@@ -3,7 +3,6 @@ package firefox
 import (
 	"cmp"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -11,6 +10,7 @@ import (
 	"proflens/engine/internal/load/limits"
 	"proflens/engine/internal/symbols"
 	"proflens/engine/internal/symbols/symtab"
+	"proflens/internal/lazy"
 )
 
 type library struct{ Name, Path, DebugName, BreakpadID, CodeID string }
@@ -89,7 +89,7 @@ func (s *stacks) prefix(row index) (index, error) {
 }
 
 // unnamed is what stands for the name of an address until the profile is symbolicated.
-var unnamed = regexp.MustCompile(`^0x[[:xdigit:]]+$`)
+var unnamed = lazy.Regexp(`^0x[[:xdigit:]]+$`)
 
 func (s *stacks) locate(row index) (err error) {
 	const mostInlined = 1000
@@ -103,7 +103,7 @@ func (s *stacks) locate(row index) (err error) {
 			return fmt.Errorf("frame %d is missing, or its function or that one's name", frame)
 		}
 		inlined = s.frameDepth.at(frame) > 0
-		if !unnamed.MatchString(s.strings[name]) || inlined {
+		if !unnamed().MatchString(s.strings[name]) || inlined {
 			l.Lines = append(l.Lines, s.line(frame, s.strings[name]))
 		}
 		caller, err = s.prefix(caller)

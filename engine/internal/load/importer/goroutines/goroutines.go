@@ -4,7 +4,6 @@ package goroutines
 import (
 	"bytes"
 	"context"
-	"regexp"
 	"strconv"
 	"strings"
 
@@ -12,19 +11,20 @@ import (
 	"proflens/engine/internal/load/importer/format"
 	"proflens/engine/internal/load/limits"
 	"proflens/engine/internal/load/lines"
+	"proflens/internal/lazy"
 )
 
 var (
 	// goroutine 7 [chan receive, 5 minutes, locked to thread]:
-	headerLine = regexp.MustCompile(`^goroutine \d+ (?:gp=\S+ m=\S+ (?:mp=\S+ )?)?\[(.*?)(?: labels:\{(.*)\})?\](?: \{(.*)\})?:$`)
-	sourceLine = regexp.MustCompile(`^\s*(.*):(\d+)(?: \+0x[[:xdigit:]]+)?(?: fp=.*| pc=.*)?$`)
-	labelPair  = regexp.MustCompile(`("(?:[^"\\]|\\.)*"|[^\s,:]+): ("(?:[^"\\]|\\.)*"|[^\s,]+)`)
+	headerLine = lazy.Regexp(`^goroutine \d+ (?:gp=\S+ m=\S+ (?:mp=\S+ )?)?\[(.*?)(?: labels:\{(.*)\})?\](?: \{(.*)\})?:$`)
+	sourceLine = lazy.Regexp(`^\s*(.*):(\d+)(?: \+0x[[:xdigit:]]+)?(?: fp=.*| pc=.*)?$`)
+	labelPair  = lazy.Regexp(`("(?:[^"\\]|\\.)*"|[^\s,:]+): ("(?:[^"\\]|\\.)*"|[^\s,]+)`)
 )
 
 // Recognizes reports whether the start of a text holds the first line of a goroutine.
 func Recognizes(head []byte) bool {
 	for line := range bytes.Lines(head) {
-		if headerLine.Match(bytes.TrimSpace(line)) {
+		if headerLine().Match(bytes.TrimSpace(line)) {
 			return true
 		}
 	}
@@ -60,7 +60,7 @@ type reader struct {
 
 func (r *reader) readLine(line []byte) {
 	line = bytes.TrimLeft(line, " \t")
-	if m := headerLine.FindSubmatch(line); m != nil {
+	if m := headerLine().FindSubmatch(line); m != nil {
 		r.endGoroutine()
 		r.open, r.ended, r.stack = true, false, r.stack[:0]
 		r.labels = append(stateLabels(string(m[1])), ownLabels(string(m[2])+string(m[3]))...)
@@ -94,7 +94,7 @@ func (r *reader) readLine(line []byte) {
 		if !r.ended {
 			r.call = append(r.call, line[:arguments]...)
 		}
-	case !r.ended || !created && !sourceLine.Match(line):
+	case !r.ended || !created && !sourceLine().Match(line):
 		r.in.Skip("is not part of a goroutine")
 	}
 }
@@ -107,7 +107,7 @@ func (r *reader) addFrame(line []byte) bool {
 	if !found {
 		name := string(key[:length])
 		f, number := builder.Function{Name: name, SystemName: name}, int64(0)
-		m := sourceLine.FindSubmatch(line)
+		m := sourceLine().FindSubmatch(line)
 		found = m != nil
 		if found {
 			f.File = string(m[1])
@@ -158,7 +158,7 @@ func ownLabels(list string) []builder.Label {
 		return s
 	}
 	var labels []builder.Label
-	for _, pair := range labelPair.FindAllStringSubmatch(list, -1) {
+	for _, pair := range labelPair().FindAllStringSubmatch(list, -1) {
 		if text := unquote(pair[2]); text != "" {
 			labels = append(labels, builder.Label{Key: unquote(pair[1]), Text: text})
 		}

@@ -8,7 +8,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"regexp"
 	"slices"
 	"time"
 
@@ -18,6 +17,7 @@ import (
 	"proflens/engine/internal/load/importer/format"
 	"proflens/engine/internal/load/limits"
 	"proflens/engine/internal/support/parallel"
+	"proflens/internal/lazy"
 )
 
 // The positions of the sample types.
@@ -40,10 +40,10 @@ var sampleTypes = []builder.ValueType{
 	otherWait:   {Type: "other_wait", Unit: "nanoseconds"},
 }
 
-var header = regexp.MustCompile(`^go 1\.\d{1,3} trace\x00`)
+var header = lazy.Regexp(`^go 1\.\d{1,3} trace\x00`)
 
 // Recognizes reports whether data starts like a trace.
-func Recognizes(head []byte) bool { return header.Match(head) }
+func Recognizes(head []byte) bool { return header().Match(head) }
 
 // Read converts a trace. One core decodes its events while another follows the goroutines.
 func Read(ctx context.Context, input format.Input) (format.Output, error) {

@@ -14,7 +14,6 @@ import (
 	"context"
 	"fmt"
 	"path"
-	"regexp"
 	"strconv"
 	"strings"
 
@@ -24,12 +23,13 @@ import (
 	"proflens/engine/internal/load/importer/legacy"
 	"proflens/engine/internal/load/limits"
 	"proflens/engine/internal/load/lines"
+	"proflens/internal/lazy"
 )
 
 var (
-	headerLine = regexp.MustCompile(`^heap_v2/(\d{1,18})$`)
+	headerLine = lazy.Regexp(`^heap_v2/(\d{1,18})$`)
 	// A thread, or * for all; objects and bytes in use; those ever allocated; and in the header a name.
-	countsLine = regexp.MustCompile(`^t(\*|\d+): +(\d+): +(\d+) +\[ *(\d+): +(\d+) *\](?: +(.*))?$`)
+	countsLine = lazy.Regexp(`^t(\*|\d+): +(\d+): +(\d+) +\[ *(\d+): +(\d+) *\](?: +(.*))?$`)
 )
 
 // allocator matches jemalloc's own frames, for a program that has it linked in.
@@ -39,7 +39,7 @@ const allocator = `_?(_rjem_)?(je_)?(malloc|malloc_default|calloc|realloc|posix_
 // Recognizes reports whether the start of a text holds the first line of a profile.
 func Recognizes(head []byte) bool {
 	for line := range bytes.Lines(head) {
-		if headerLine.Match(bytes.TrimSpace(line)) {
+		if headerLine().Match(bytes.TrimSpace(line)) {
 			return true
 		}
 	}
@@ -103,7 +103,7 @@ func (r *reader) readLine(line []byte) {
 }
 
 func (r *reader) readTitle(line []byte) {
-	m := headerLine.FindSubmatch(line)
+	m := headerLine().FindSubmatch(line)
 	if m != nil {
 		r.started = true
 		r.p.Period, _ = strconv.ParseInt(string(m[1]), 10, 64) // 18 digits at most
@@ -130,7 +130,7 @@ func (r *reader) readStack(addresses []byte) {
 }
 
 func (r *reader) readCounts(line []byte) {
-	m := countsLine.FindStringSubmatch(string(line))
+	m := countsLine().FindStringSubmatch(string(line))
 	if m != nil && !r.inStacks {
 		r.threads[m[1]] = m[6]
 		return

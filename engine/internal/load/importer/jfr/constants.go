@@ -2,13 +2,13 @@ package jfr
 
 import (
 	"cmp"
-	"regexp"
 	"strings"
 
 	"github.com/grafana/jfr-parser/parser"
 	"github.com/grafana/jfr-parser/parser/types"
 
 	"proflens/engine/internal/load/builder"
+	"proflens/internal/lazy"
 )
 
 // constants resolves the references of one chunk.
@@ -84,17 +84,17 @@ func (c *constants) className(ref types.ClassRef) string {
 }
 
 // generated matches the end of a class's name that differs from run to run, after a first group that does not.
-var generated = []*regexp.Regexp{
-	regexp.MustCompile(`(\$\$Lambda|LambdaForm\$[A-Z]+)(?:\$\d+)?(?:[+./](?:0x[[:xdigit:]]+|\d+))+$`),
-	regexp.MustCompile(`(.)[+./]0x[[:xdigit:]]{8,}(?:[./]\d+)?$`), // any other hidden class
-	regexp.MustCompile(`(\$Proxy|/Generated\w+Accessor)\d+$`),
-	regexp.MustCompile(`(CGLIB\$\$)[[:xdigit:]]{6,8}$`),
+var generated = []lazy.Pattern{
+	lazy.Regexp(`(\$\$Lambda|LambdaForm\$[A-Z]+)(?:\$\d+)?(?:[+./](?:0x[[:xdigit:]]+|\d+))+$`),
+	lazy.Regexp(`(.)[+./]0x[[:xdigit:]]{8,}(?:[./]\d+)?$`), // any other hidden class
+	lazy.Regexp(`(\$Proxy|/Generated\w+Accessor)\d+$`),
+	lazy.Regexp(`(CGLIB\$\$)[[:xdigit:]]{6,8}$`),
 }
 
 // StableName puts "_" for the numbers and addresses in the name of a generated class.
 func StableName(class string) string {
 	for _, pattern := range generated {
-		class = pattern.ReplaceAllString(class, "${1}_")
+		class = pattern().ReplaceAllString(class, "${1}_")
 	}
 	return class
 }

@@ -2,10 +2,11 @@ package legacy
 
 import (
 	"bytes"
-	"regexp"
 	"strconv"
 
 	"github.com/google/pprof/profile"
+
+	"proflens/internal/lazy"
 )
 
 // comments gathers what Go's debug=1 prints below each sample, and pprof ignores:
@@ -27,9 +28,9 @@ type commented struct {
 const quoted = `"(?:[^"\\]|\\.)*"`
 
 var (
-	frameStart = regexp.MustCompile(`^#\s+0x`)
-	frameLine  = regexp.MustCompile(`^#\s+0x([[:xdigit:]]{1,16})(?:\s+(.+?)\+0x[[:xdigit:]]+\s+(.*):(\d+))?$`)
-	labelPair  = regexp.MustCompile(`(` + quoted + `): ?(` + quoted + `)`)
+	frameStart = lazy.Regexp(`^#\s+0x`)
+	frameLine  = lazy.Regexp(`^#\s+0x([[:xdigit:]]{1,16})(?:\s+(.+?)\+0x[[:xdigit:]]+\s+(.*):(\d+))?$`)
+	labelPair  = lazy.Regexp(`(` + quoted + `): ?(` + quoted + `)`)
 )
 
 func newComments() *comments {
@@ -42,7 +43,7 @@ func (c *comments) endSample()   { c.open = false }
 // read takes a comment, and reports false for a damaged frame or list of labels.
 func (c *comments) read(line []byte) bool {
 	if !c.open {
-		return !frameStart.Match(line)
+		return !frameStart().Match(line)
 	}
 	s := &c.samples[len(c.samples)-1]
 	if list, ok := bytes.CutPrefix(line, []byte("# labels:")); ok {
@@ -52,7 +53,7 @@ func (c *comments) read(line []byte) bool {
 	if l == nil {
 		l = c.parseFrame(line)
 		if l == nil {
-			return !frameStart.Match(line)
+			return !frameStart().Match(line)
 		}
 		c.locations[string(line)] = l
 	}
@@ -62,7 +63,7 @@ func (c *comments) read(line []byte) bool {
 
 func (s *commented) readLabels(list []byte) bool {
 	s.labels = map[string][]string{}
-	for _, pair := range labelPair.FindAllSubmatch(list, -1) {
+	for _, pair := range labelPair().FindAllSubmatch(list, -1) {
 		key, keyErr := strconv.Unquote(string(pair[1]))
 		value, valueErr := strconv.Unquote(string(pair[2]))
 		if keyErr != nil || valueErr != nil {
@@ -74,7 +75,7 @@ func (s *commented) readLabels(list []byte) bool {
 }
 
 func (c *comments) parseFrame(line []byte) *profile.Location {
-	m := frameLine.FindStringSubmatch(string(line))
+	m := frameLine().FindStringSubmatch(string(line))
 	if m == nil {
 		return nil
 	}

@@ -3,17 +3,17 @@ package legacy
 import (
 	"bytes"
 	"fmt"
-	"regexp"
 	"strconv"
 
 	"github.com/google/pprof/profile"
 
+	"proflens/internal/lazy"
 	"proflens/internal/units"
 )
 
 var (
-	statedTotal = regexp.MustCompile(`^(?:heap profile: *(\d+):|\S+ profile: total (\d+)$)`)
-	firstNumber = regexp.MustCompile(`^-?\d+`)
+	statedTotal = lazy.Regexp(`^(?:heap profile: *(\d+):|\S+ profile: total (\d+)$)`)
+	firstNumber = lazy.Regexp(`^-?\d+`)
 )
 
 // counts holds a text's samples against what its header says of them.
@@ -26,7 +26,7 @@ type counts struct {
 
 func (c *counts) readHeader(line []byte) {
 	c.mutex = bytes.HasPrefix(line, []byte("--- mutex:"))
-	if m := statedTotal.FindSubmatch(line); m != nil {
+	if m := statedTotal().FindSubmatch(line); m != nil {
 		c.stated, _ = strconv.ParseInt(string(m[1])+string(m[2]), 10, 64) // too many digits give the largest number
 	}
 }
@@ -42,7 +42,7 @@ func (c *counts) readFraction(line []byte) bool {
 }
 
 func (c *counts) readSample(line []byte) {
-	n, _ := strconv.ParseInt(string(firstNumber.Find(line)), 10, 64) // pprof refuses a bad one
+	n, _ := strconv.ParseInt(string(firstNumber().Find(line)), 10, 64) // pprof refuses a bad one
 	c.found += n
 }
 

@@ -2,12 +2,13 @@ package legacy
 
 import (
 	"bytes"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/google/pprof/profile"
+
+	"proflens/internal/lazy"
 )
 
 const (
@@ -16,10 +17,10 @@ const (
 )
 
 var (
-	symbolLine  = regexp.MustCompile(`^0x([[:xdigit:]]{1,16})(?:\s+(.*))?$`)
-	sectionLine = regexp.MustCompile(`^---(?: (?:heap|growth|contention|profile))?$`)
+	symbolLine  = lazy.Regexp(`^0x([[:xdigit:]]{1,16})(?:\s+(.*))?$`)
+	sectionLine = lazy.Regexp(`^---(?: (?:heap|growth|contention|profile))?$`)
 	// These tools tell functions of one name apart by their addresses, which change with every build.
-	startAddress = regexp.MustCompile(`<[[:xdigit:]]{8}(?:[[:xdigit:]]{8})?>$`)
+	startAddress = lazy.Regexp(`<[[:xdigit:]]{8}(?:[[:xdigit:]]{8})?>$`)
 )
 
 // Symbols are the names that `pprof --raw` and `jeprof --raw` put above a profile:
@@ -44,16 +45,16 @@ func (s *Symbols) Read(line []byte) bool {
 	if !s.found {
 		return false
 	}
-	if m := symbolLine.FindSubmatch(line); m != nil {
+	if m := symbolLine().FindSubmatch(line); m != nil {
 		address, _ := strconv.ParseUint(string(m[1]), 16, 64) // 16 digits at most
-		s.names[address] = startAddress.ReplaceAllString(string(m[2]), "")
+		s.names[address] = startAddress().ReplaceAllString(string(m[2]), "")
 		return true
 	}
 	if binary, ok := bytes.CutPrefix(line, []byte("binary=")); ok {
 		s.binary = string(binary)
 		return true
 	}
-	return sectionLine.Match(line)
+	return sectionLine().Match(line)
 }
 
 // cut reads the symbols above a binary profile, if it has any, and returns the profile.

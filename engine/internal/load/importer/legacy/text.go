@@ -3,25 +3,25 @@ package legacy
 import (
 	"bytes"
 	"context"
-	"regexp"
 
 	"proflens/engine/internal/load/importer/format"
 	"proflens/engine/internal/load/limits"
 	"proflens/engine/internal/load/lines"
+	"proflens/internal/lazy"
 )
 
 var (
-	headerLine = regexp.MustCompile(`^(?:heap profile: *\d+:|\S+ profile: total \d+$|--- (?:(?:heapz|contentionz|threadz) \d+ ---|mutex:|contention:|Thread [[:xdigit:]]+ \(name: ))`)
+	headerLine = lazy.Regexp(`^(?:heap profile: *\d+:|\S+ profile: total \d+$|--- (?:(?:heapz|contentionz|threadz) \d+ ---|mutex:|contention:|Thread [[:xdigit:]]+ \(name: ))`)
 	// The numbers of a count, contention or heap sample, before its "@".
-	sampleValues = regexp.MustCompile(`^(?:\d+|\d+ +\d+|-?\d+: *-?\d+ *\[ *\d+: *\d+ *\]) +$`)
-	settingLine  = regexp.MustCompile(`^[\w /]+=[\w ]+$`)
+	sampleValues = lazy.Regexp(`^(?:\d+|\d+ +\d+|-?\d+: *-?\d+ *\[ *\d+: *\d+ *\]) +$`)
+	settingLine  = lazy.Regexp(`^[\w /]+=[\w ]+$`)
 )
 
 // RecognizesText reports whether the start of a text holds the first line of a
 // heap, contention, thread or Go debug=1 profile.
 func RecognizesText(head []byte) bool {
 	for line := range bytes.Lines(head) {
-		if headerLine.Match(bytes.TrimSpace(line)) {
+		if headerLine().Match(bytes.TrimSpace(line)) {
 			return true
 		}
 	}
@@ -80,7 +80,7 @@ func (t *text) wants(line []byte) bool {
 		return false
 	case t.section == title && t.symbols.Read(line):
 		return false
-	case t.section == title && headerLine.Match(line):
+	case t.section == title && headerLine().Match(line):
 		t.counts.readHeader(line)
 		t.section = samples
 		if bytes.HasPrefix(bytes.ToLower(line), []byte("--- thread")) {
@@ -95,7 +95,7 @@ func (t *text) wants(line []byte) bool {
 		return true
 	case t.in.Samples() == 0 && t.counts.readFraction(line):
 		return false
-	case t.section == other || t.in.Samples() == 0 && settingLine.Match(line):
+	case t.section == other || t.in.Samples() == 0 && settingLine().Match(line):
 		return true
 	case isSample(line):
 		t.countSample()
@@ -118,5 +118,5 @@ func (t *text) countSample() {
 
 func isSample(line []byte) bool {
 	values, addresses, ok := bytes.Cut(line, []byte("@"))
-	return ok && sampleValues.Match(values) && len(bytes.Trim(addresses, " x0123456789abcdef")) == 0
+	return ok && sampleValues().Match(values) && len(bytes.Trim(addresses, " x0123456789abcdef")) == 0
 }

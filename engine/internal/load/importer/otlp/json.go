@@ -3,16 +3,16 @@ package otlp
 import (
 	"cmp"
 	"context"
-	"regexp"
 
 	"proflens/engine/internal/load/importer/format"
 	"proflens/engine/internal/load/jsonstream"
+	"proflens/internal/lazy"
 )
 
-var ownKeys = regexp.MustCompile(`"resourceProfiles"\s*:|"dictionary"\s*:\s*\{\s*"\w+Table"\s*:`)
+var ownKeys = lazy.Regexp(`"resourceProfiles"\s*:|"dictionary"\s*:\s*\{\s*"\w+Table"\s*:`)
 
 // RecognizesJSON reports whether JSON starts like a message.
-func RecognizesJSON(head []byte) bool { return ownKeys.Match(head) }
+func RecognizesJSON(head []byte) bool { return ownKeys().Match(head) }
 
 // ReadJSON converts one message, or one in each line.
 func ReadJSON(_ context.Context, input format.Input) (format.Output, error) {

@@ -2,16 +2,16 @@ package perfscript
 
 import (
 	"bytes"
-	"regexp"
 
 	"proflens/engine/internal/load/lines"
+	"proflens/internal/lazy"
 )
 
 var (
 	// extraColumns are the flags of `-F +misc` and the date of `-F +tod`, after an id or a processor.
-	extraColumns = regexp.MustCompile(`(?:\s-?\d+|/-?\d+|\[\d+\])((?:\s+[KUHGgMESp]{1,5})?(?:\s+\d{4}-\d\d-\d\d \d\d:\d\d:\d\d\.\d+)?)$`)
+	extraColumns = lazy.Regexp(`(?:\s-?\d+|/-?\d+|\[\d+\])((?:\s+[KUHGgMESp]{1,5})?(?:\s+\d{4}-\d\d-\d\d \d\d:\d\d:\d\d\.\d+)?)$`)
 	// trailingColumn starts an instruction, the registers or a branch stack.
-	trailingColumn = regexp.MustCompile(`\s(?:insn:|ilen:|ABI:\d|IPC:|0x[[:xdigit:]]+/0x)`)
+	trailingColumn = lazy.Regexp(`\s(?:insn:|ilen:|ABI:\d|IPC:|0x[[:xdigit:]]+/0x)`)
 )
 
 // cutExtra takes extraColumns off the text before the time.
@@ -20,7 +20,7 @@ func cutExtra(text []byte) (rest, extra []byte) {
 	if len(last) == 0 || last[0] < 'A' && bytes.IndexByte(last, ':') < 0 || last[0] == '[' {
 		return text, nil // the usual id or processor
 	}
-	m := extraColumns.FindSubmatchIndex(text)
+	m := extraColumns().FindSubmatchIndex(text)
 	if m == nil {
 		return text, nil
 	}
@@ -54,7 +54,7 @@ func cutTrailing(text []byte) (rest, trailing []byte) {
 		return text, nil
 	}
 	end := len(text)
-	if at := trailingColumn.FindIndex(text); at != nil {
+	if at := trailingColumn().FindIndex(text); at != nil {
 		end = at[0]
 	}
 	closed := bytes.LastIndexByte(text[:end], ')') + 1

@@ -4,13 +4,13 @@ import (
 	"bytes"
 	"encoding/binary"
 	"math"
-	"regexp"
 	"slices"
 	"strings"
 
 	"proflens/engine/internal/load/builder"
 	"proflens/engine/internal/load/lines"
 	"proflens/engine/internal/support/intern"
+	"proflens/internal/lazy"
 )
 
 // A frameID is the number of a distinct line.
@@ -132,7 +132,7 @@ func (fs *frames) resolve(group []frameID) uint32 {
 }
 
 // javaMethod matches "Ljava/util/Map;::get" and "java.util.Map.get", with or without a signature.
-var javaMethod = regexp.MustCompile(`^[\pL\d_$/.+-]+;?(?::{1,3}|\.)[\pL\d_$<>-]+(?:\(\S*\)\S*)?$`)
+var javaMethod = lazy.Regexp(`^[\pL\d_$/.+-]+;?(?::{1,3}|\.)[\pL\d_$<>-]+(?:\(\S*\)\S*)?$`)
 
 // functions returns the names in a symbol, outermost first. A JVM's perf map joins inlined
 // methods with arrows, which elsewhere are C++'s operator-> or part of a regular expression.
@@ -145,7 +145,7 @@ func (f frame) functions() []string {
 		return []string{symbol}
 	}
 	chain := strings.Split(symbol, "->")
-	if strings.HasPrefix(symbol, "RegExp") || slices.ContainsFunc(chain, func(name string) bool { return !javaMethod.MatchString(name) }) {
+	if strings.HasPrefix(symbol, "RegExp") || slices.ContainsFunc(chain, func(name string) bool { return !javaMethod().MatchString(name) }) {
 		return []string{symbol}
 	}
 	return chain

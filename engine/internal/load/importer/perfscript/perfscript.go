@@ -4,13 +4,13 @@ package perfscript
 import (
 	"bytes"
 	"context"
-	"regexp"
 	"slices"
 
 	"proflens/engine/internal/load/builder"
 	"proflens/engine/internal/load/importer/format"
 	"proflens/engine/internal/load/limits"
 	"proflens/engine/internal/load/lines"
+	"proflens/internal/lazy"
 )
 
 // Recognizes reports whether the start of a text holds a sample.
@@ -143,7 +143,7 @@ func (r *reader) header(line []byte) (header, bool) {
 func (r *reader) readBelowHeader(line []byte) bool {
 	f, ok := parseFrame(line)
 	switch {
-	case line[0] == ' ' && r.tabbed && (!ok || !f.source && !f.placed), line[0] == ' ' && !ok && trailingColumn.Match(line):
+	case line[0] == ' ' && r.tabbed && (!ok || !f.source && !f.placed), line[0] == ' ' && !ok && trailingColumn().Match(line):
 		r.leaveOut(line)
 		return true
 	case !ok || !lines.IsSpace(line[0]) && !f.placed: // a pasted call chain may have lost its indent
@@ -257,13 +257,13 @@ func (r *reader) event(h header) int {
 }
 
 var (
-	clockEvent = regexp.MustCompile(`^(?:cpu-clock|task-clock|offcpu-time)\b`)
-	modifiers  = regexp.MustCompile(`:[ukhIGHpPSDWebR]+$`)
+	clockEvent = lazy.Regexp(`^(?:cpu-clock|task-clock|offcpu-time)\b`)
+	modifiers  = lazy.Regexp(`:[ukhIGHpPSDWebR]+$`)
 )
 
 // EventType is the sample type that holds an event's periods.
 func EventType(name string) builder.ValueType {
-	if clockEvent.MatchString(name) {
+	if clockEvent().MatchString(name) {
 		return builder.ValueType{Type: name, Unit: "nanoseconds"}
 	}
 	return builder.ValueType{Type: name, Unit: "count"}
@@ -275,10 +275,10 @@ func EventType(name string) builder.ValueType {
 func NameEvents(b *builder.Builder) {
 	uses := map[string]int{}
 	for _, t := range b.SampleTypes {
-		uses[modifiers.ReplaceAllString(t.Type, "")]++
+		uses[modifiers().ReplaceAllString(t.Type, "")]++
 	}
 	for i, t := range b.SampleTypes {
-		if name := modifiers.ReplaceAllString(t.Type, ""); uses[name] == 1 {
+		if name := modifiers().ReplaceAllString(t.Type, ""); uses[name] == 1 {
 			b.SampleTypes[i].Type = name
 		}
 	}

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"regexp"
 	"slices"
 
 	"proflens/engine/internal/load/builder"
@@ -14,6 +13,7 @@ import (
 	"proflens/engine/internal/load/jsonstream"
 	"proflens/engine/internal/load/limits"
 	"proflens/engine/internal/load/stacktable"
+	"proflens/internal/lazy"
 	"proflens/internal/units"
 )
 
@@ -37,10 +37,10 @@ type reader struct {
 	fine bool
 }
 
-var ownKeys = regexp.MustCompile(`speedscope\.app/file-format|"shared"\s*:\s*\{\s*"frames"|"type"\s*:\s*"(?:sampled|evented)"|"(?:start|end)Value"\s*:`)
+var ownKeys = lazy.Regexp(`speedscope\.app/file-format|"shared"\s*:\s*\{\s*"frames"|"type"\s*:\s*"(?:sampled|evented)"|"(?:start|end)Value"\s*:`)
 
 // Recognizes reports whether JSON starts like a speedscope file.
-func Recognizes(head []byte) bool { return ownKeys.Match(head) }
+func Recognizes(head []byte) bool { return ownKeys().Match(head) }
 
 // Read converts all profiles of a file into one, whose tag thread holds their names.
 // Its sample types are samples, and one for each kind of unit.
@@ -81,14 +81,14 @@ func Read(_ context.Context, input format.Input) (format.Output, error) {
 var sampleCount = builder.ValueType{Type: "samples", Unit: "count"}
 
 // dotnet-trace and PerfView end a stack with a frame that says what the thread was doing.
-var stateFrame = regexp.MustCompile(`^(?:(?:CPU|UNMANAGED_CODE|BLOCKED|AWAIT|DISK|NETWORK|READIED)_TIME|HARD_FAULT)(?: \(.*\))?$`)
+var stateFrame = lazy.Regexp(`^(?:(?:CPU|UNMANAGED_CODE|BLOCKED|AWAIT|DISK|NETWORK|READIED)_TIME|HARD_FAULT)(?: \(.*\))?$`)
 
 func (r *reader) readShared(key string) error {
 	if key != "frames" {
 		return r.in.LeaveOut(key)
 	}
 	return jsonstream.Each(r.in, func(f frame) error {
-		if stateFrame.MatchString(f.Name) {
+		if stateFrame().MatchString(f.Name) {
 			r.states[uint32(len(r.locations))] = f.Name
 		}
 		function := r.b.Function(builder.Function{Name: f.Name, SystemName: f.Name, File: f.File})
@@ -197,10 +197,10 @@ func (r *reader) weightType(p *profile) (builder.ValueType, float64) {
 }
 
 // py-spy's names: Process 7 Thread 8 "MainThread".
-var pySpyName = regexp.MustCompile(`^(?:Process \d+ )?Thread (\w+) "(.+)"$`)
+var pySpyName = lazy.Regexp(`^(?:Process \d+ )?Thread (\w+) "(.+)"$`)
 
 func threadLabels(name string) []builder.Label {
-	if m := pySpyName.FindStringSubmatch(name); m != nil {
+	if m := pySpyName().FindStringSubmatch(name); m != nil {
 		return []builder.Label{{Key: "thread", Text: m[2]}, {Key: "tid", Text: m[1]}}
 	}
 	if name == "" {

@@ -5,20 +5,20 @@ package v8
 import (
 	"context"
 	"errors"
-	"regexp"
 
 	"proflens/engine/internal/load/importer/format"
 	"proflens/engine/internal/load/jsonstream"
+	"proflens/internal/lazy"
 )
 
 var (
-	ownKeys = regexp.MustCompile(`"(?:callFrame|timeDeltas)"\s*:|"startTime"\s*:[^{}]*"samples"\s*:\s*\[\s*\d|^\s*\{\s*"samples"\s*:\s*\[[\d\s,]*$`)
+	ownKeys = lazy.Regexp(`"(?:callFrame|timeDeltas)"\s*:|"startTime"\s*:[^{}]*"samples"\s*:\s*\[\s*\d|^\s*\{\s*"samples"\s*:\s*\[[\d\s,]*$`)
 	// A trace holds profiles, and the nested form of before 2016 starts from a head.
-	otherKeys = regexp.MustCompile(`"(?:traceEvents|ph)"\s*:|"head"\s*:\s*\{`)
+	otherKeys = lazy.Regexp(`"(?:traceEvents|ph)"\s*:|"head"\s*:\s*\{`)
 )
 
 // Recognizes reports whether JSON starts like a CPU profile.
-func Recognizes(head []byte) bool { return ownKeys.Match(head) && !otherKeys.Match(head) }
+func Recognizes(head []byte) bool { return ownKeys().Match(head) && !otherKeys().Match(head) }
 
 // Members reads a document's keys, from inside the inspector's reply if it is one:
 // {"profile": …}, or {"id": 1, "result": {"profile": …}}.

@@ -6,22 +6,22 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"regexp"
 
 	"proflens/engine/internal/load/builder"
 	"proflens/engine/internal/load/importer/format"
 	"proflens/engine/internal/load/importer/v8"
 	"proflens/engine/internal/load/jsonstream"
+	"proflens/internal/lazy"
 	"proflens/internal/units"
 )
 
 var (
-	headKey = regexp.MustCompile(`"head"\s*:\s*\{`)
-	sizeKey = regexp.MustCompile(`"selfSize"\s*:`)
+	headKey = lazy.Regexp(`"head"\s*:\s*\{`)
+	sizeKey = lazy.Regexp(`"selfSize"\s*:`)
 )
 
 // Recognizes reports whether JSON starts like a heap profile.
-func Recognizes(head []byte) bool { return headKey.Match(head) && sizeKey.Match(head) }
+func Recognizes(head []byte) bool { return headKey().Match(head) && sizeKey().Match(head) }
 
 // A node's size is V8's estimate of all its bytes, not only the sampled ones.
 type node struct {
