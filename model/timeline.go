@@ -81,6 +81,8 @@ type LaneRow struct {
 	Totals, Matched []int64
 	// Events lists the single samples in order of time, where they are few enough to tell apart. Otherwise it is nil.
 	Events []Event
+	// Previous is the last event that began before the window. Its Value is 0 where there is none.
+	Previous Event
 }
 
 // An Event is a single sample.

@@ -82,7 +82,7 @@ func (b *board) cancel() {
 }
 
 // gutter returns the width of the names in a board of some width.
-func gutter(width float32) float32 { return float32(int(max(170, min(width*0.24, 320)))) }
+func gutter(width float32) float32 { return float32(int(max(230, min(width*0.26, 340)))) }
 
 func (b *board) axis() plot.Axis {
 	span, left := time.Duration(1), gutter(b.Size().Width)

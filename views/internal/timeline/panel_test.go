@@ -10,6 +10,7 @@ import (
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/test"
 
+	"proflens/fixtures"
 	"proflens/model"
 	"proflens/views/internal/flame/paint"
 	"proflens/views/internal/look"
@@ -144,4 +145,17 @@ func TestTheWheelZoomsDownToSingleSamples(t *testing.T) {
 		}
 	}
 	t.Error("no single samples showed")
+}
+
+func TestALongSampleShowsWhereItsStartIsOutOfSight(t *testing.T) {
+	p := fixtures.Stacks("main;collect 500 time=0:ms\n" + strings.Repeat("main;work 1 time=999:ms\n", 100))
+	p.SampleType[0].Unit = "milliseconds"
+	r := openProfile(t, p)
+	r.setCamera(paint.Camera{From: 0.3, To: 0.4})
+	r.Settle()
+	test.MoveMouse(r.Window.Canvas(), r.point(0, 350*ms))
+	r.Settle()
+	if !strings.Contains(r.Tip.Text(), "collect") {
+		t.Errorf("in the middle of the sample, the tooltip is %q", r.Tip.Text())
+	}
 }

@@ -96,7 +96,7 @@ type single struct {
 func take(ctx context.Context, lanes panel.Lanes, g gauge, r request) (*picture, error) {
 	window := r.LaneWindow
 	if reach := 1.5 * g.sample / g.rate; g.timed && reach > 2*float64(window.To-window.From)/float64(window.Pixels) {
-		window.From -= time.Duration(reach) // a sample just before the window is drawn into it
+		window.From -= time.Duration(reach) // samples just before the window are drawn into it
 	}
 	drawn, err := lanes.Draw(ctx, window)
 	if err != nil {
@@ -105,8 +105,13 @@ func take(ctx context.Context, lanes panel.Lanes, g gauge, r request) (*picture,
 	p := &picture{request: r, rows: map[model.LaneID]*row{}}
 	for i, lane := range r.Lanes {
 		row := &row{total: lanes.List()[lane].Total}
-		if g.apart(drawn[i].Events, window) {
-			row.setSingles(drawn[i].Events, g)
+		events := drawn[i].Events
+		if e := drawn[i].Previous; events != nil && e.Duration == 0 && e.Time+g.length(e) > window.From && e.Value != 0 {
+			events = append(events, e) // an instant that stands for a long time
+			slices.SortStableFunc(events, func(a, b model.Event) int { return cmp.Compare(a.Time, b.Time) })
+		}
+		if g.apart(events, window) {
+			row.setSingles(events, g)
 		} else {
 			row.setBars(drawn[i], window, g)
 		}

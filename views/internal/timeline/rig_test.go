@@ -10,6 +10,7 @@ import (
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/test"
+	"github.com/google/pprof/profile"
 
 	"proflens/engine"
 	"proflens/fixtures"
@@ -42,8 +43,10 @@ type rig struct {
 }
 
 // open shows a profile written for fixtures.Stacks.
-func open(t *testing.T, stacks string) rig {
-	p, err := engine.Read(t.Context(), "test", bytes.NewReader(fixtures.Bytes(fixtures.Stacks(stacks))), engine.Options{})
+func open(t *testing.T, stacks string) rig { return openProfile(t, fixtures.Stacks(stacks)) }
+
+func openProfile(t *testing.T, drawn *profile.Profile) rig {
+	p, err := engine.Read(t.Context(), "test", bytes.NewReader(fixtures.Bytes(drawn)), engine.Options{})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -68,7 +71,7 @@ func (r rig) wantLanes(want string) {
 
 // point returns the place in the window of a time in a row, near the foot of its bars.
 func (r rig) point(row int, when time.Duration) fyne.Position {
-	return stackstest.Corner(r.board).AddXY(r.board.axis().X(when)+1, r.board.rowTop(row)+laneHeight-2)
+	return stackstest.Corner(r.board).AddXY(r.board.axis().X(when)+1, r.board.rowTop(row)+laneHeight-5)
 }
 
 func (r rig) click(at fyne.Position) {

@@ -46,7 +46,8 @@ func (l *Lanes) newChart(ctx context.Context, lane model.Lane) (*Chart, error) {
 	c.root = model.Node{Frame: model.Frame{Name: lane.Name}, Cost: model.Cost{Cum: lane.Total}, HasChildren: len(order) > 0, To: 1}
 	nodes := 1
 	stackOf, known := l.view.Stacks(), make([]uint32, len(l.passing)) // by sample, a position in c.stacks plus one
-	length := l.lengths(order)
+	usual := l.usualGap(order)
+	length := l.lengths(usual)
 	for i, event := range order {
 		if i%4096 == 0 && ctx.Err() != nil {
 			return nil, ctx.Err()
@@ -63,7 +64,7 @@ func (l *Lanes) newChart(ctx context.Context, lane model.Lane) (*Chart, error) {
 			previous := &c.steps[i-1]
 			reach := previous.to
 			if l.Duration(int(order[i-1])) == 0 {
-				reach += previous.to - previous.from // samples come a little unevenly
+				reach += min(previous.to-previous.from, usual) // samples come a little unevenly
 			}
 			if s.from <= reach {
 				previous.to, s.shared = s.from, sharedFrames(c.stacks[previous.stack], c.stacks[s.stack])
@@ -79,19 +80,24 @@ func (l *Lanes) newChart(ctx context.Context, lane model.Lane) (*Chart, error) {
 	return c, nil
 }
 
-// lengths returns how long an event stands for. An instant stands for its value
-// where that is a time, and otherwise for the lane's usual gap between samples.
-func (l *Lanes) lengths(order []uint32) func(event uint32) int64 {
+// usualGap returns the median time from one of a lane's events to the next.
+func (l *Lanes) usualGap(order []uint32) int64 {
 	const enough = 1000
 	var gaps []int64
 	for i := 1; i < len(order); i += len(order)/enough + 1 {
 		gaps = append(gaps, l.Times[order[i]]-l.Times[order[i-1]])
 	}
-	slices.Sort(gaps)
-	usual, unit := l.span/enough, units.Parse(l.header.Type.Unit)
-	if len(gaps) > 0 {
-		usual = gaps[(len(gaps)-1)/2]
+	if len(gaps) == 0 {
+		return l.span / enough
 	}
+	slices.Sort(gaps)
+	return gaps[(len(gaps)-1)/2]
+}
+
+// lengths returns how long an event stands for. An instant stands for its value
+// where that is a time, and otherwise for the usual gap.
+func (l *Lanes) lengths(usual int64) func(event uint32) int64 {
+	unit := units.Parse(l.header.Type.Unit)
 	return func(event uint32) int64 {
 		switch duration := l.Duration(int(event)); {
 		case duration > 0:

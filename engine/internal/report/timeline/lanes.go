@@ -167,6 +167,9 @@ func (l *Lanes) Draw(ctx context.Context, w model.LaneWindow) ([]model.LaneRow, 
 			rows[i].Matched = found.of[lane]().between(edges)
 		}
 		rows[i].Events = l.singles(l.tracks[lane], edges[0], edges[w.Pixels], w.Pixels/pixelsPerEvent, found.counted)
+		if started, _ := l.before(l.tracks[lane], edges[0]); started > 0 {
+			rows[i].Previous = l.event(l.tracks[lane].byStart[started-1], found.counted)
+		}
 		return nil
 	})
 }
