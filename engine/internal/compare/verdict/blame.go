@@ -9,51 +9,100 @@ import (
 	"proflens/engine/internal/compare/runtimes"
 )
 
-// blame hands a cause that lies in the runtime to the caller that has most of it.
-// Where there is none it stays, except in a snapshot: each thing that exists has an owner.
+// blame hands a cause to the frame that a person would change, if one has most of it.
 func (f *field) blame(t test, c cause) cause {
 	const most = 0.6
-	if f.suspects[c.suspect].role < runtimes.Runtime {
+	if f.snapshot {
+		return f.blameHolder(t, c)
+	}
+	size := tallyOf(c.members).Size()
+	owned, share := f.largestOwner(t, c, func(m member) id { return f.askerOf(m, c.suspect, size) })
+	if share < most {
 		return c
 	}
+	return owned
+}
+
+// askerOf returns the frame that asked for a suspect's work in one record, or none.
+// The runtime works for its caller. So does a library, unless the change lies deep within
+// it: beneath a frame that is much larger than the cause, whose size is given.
+func (f *field) askerOf(m member, s id, size float64) id {
+	const muchLarger = 1.2
+	role := f.suspects[s].role
+	if role == runtimes.Program || role == runtimes.Harness {
+		return none
+	}
+	for _, above := range slices.Backward(m.suspects[:slices.Index(m.suspects, s)]) {
+		switch caller := f.suspects[above]; {
+		case caller.part != through:
+		case caller.role == runtimes.Program, caller.role == runtimes.Library && role != runtimes.Library:
+			return above
+		case role == runtimes.Library && caller.left.Size() > muchLarger*size:
+			return none
+		}
+	}
+	return none
+}
+
+// blameHolder is blame for a snapshot, in which each thing has an owner: the innermost of
+// the program's frames. A leak is often found together with garbage that is yet to be
+// collected, in a caller of both, so a good part of the change is enough.
+func (f *field) blameHolder(t test, c cause) cause {
+	const goodPart, within = 1.0 / 3, 0.8
+	owned, share := f.largestOwner(t, c, f.ownerOf)
+	if share <= 0 {
+		return c
+	}
+	part, owner := tallyOf(owned.members), f.suspects[owned.suspect]
+	if f.suspects[c.suspect].role != runtimes.Program {
+		if share >= 1-goodPart || t.standsOut(part, owner.spread) {
+			return owned
+		}
+		return c
+	}
+	// An owner that other callers share has not changed itself.
+	if share >= goodPart && t.Score(part) > t.score/2 && part.Size() >= within*owner.left.Size() && !f.oneSided(c.suspect) {
+		return owned
+	}
+	return c
+}
+
+// ownerOf returns the frame that answers for what a record of a snapshot holds, or none.
+func (f *field) ownerOf(m member) id {
+	var frames []id
+	var roles []runtimes.Role
+	for _, s := range m.suspects {
+		if f.suspects[s].part == through {
+			frames, roles = append(frames, s), append(roles, f.suspects[s].role)
+		}
+	}
+	if at := runtimes.Blame(roles); at >= 0 {
+		return frames[at]
+	}
+	return none
+}
+
+// largestOwner splits a cause by owner, and returns the part with the largest share of the change.
+func (f *field) largestOwner(t test, c cause, ownerOf func(member) id) (owned cause, share float64) {
 	whole := tallyOf(c.members).Growth(t.Ratio)
 	shares, owners := make([]float64, len(f.suspects)), make([]id, len(c.members))
 	for i, m := range c.members {
-		owners[i] = f.ownerOf(m.suspects[:slices.Index(m.suspects, c.suspect)])
+		owners[i] = ownerOf(m)
 		if owners[i] != none {
 			shares[owners[i]] += m.Growth(t.Ratio) / whole
 		}
 	}
-	owner := id(slices.Index(shares, slices.Max(shares)))
-	var members []member
+	share = slices.Max(shares)
+	if whole == 0 || share <= 0 {
+		return c, 0
+	}
+	owned.suspect = id(slices.Index(shares, share))
 	for i, m := range c.members {
-		if owners[i] == owner {
-			members = append(members, m)
+		if owners[i] == owned.suspect {
+			owned.members = append(owned.members, m)
 		}
 	}
-	if shares[owner] < most && !(f.snapshot && shares[owner] > 0 && t.standsOut(tallyOf(members), f.suspects[owner].spread)) {
-		return c
-	}
-	return cause{suspect: owner, members: members}
-}
-
-// ownerOf returns the frame that answers for the runtime's work below some
-// suspects: for a cost the one that asked for it, and for a leak the program's own.
-func (f *field) ownerOf(above []id) id {
-	var frames []id
-	var roles []runtimes.Role
-	for _, s := range above {
-		if suspect := f.suspects[s]; suspect.part == through && suspect.role.Changeable() {
-			frames, roles = append(frames, s), append(roles, suspect.role)
-		}
-	}
-	switch {
-	case len(frames) == 0:
-		return none
-	case f.snapshot:
-		return frames[runtimes.Blame(roles)]
-	}
-	return frames[len(frames)-1]
+	return owned, share
 }
 
 // holders returns the other frames that hold most of a cause's change, callers first.

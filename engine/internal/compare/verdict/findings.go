@@ -151,6 +151,9 @@ func (f *field) movedCosts(r reading) (all []model.Finding) {
 		}
 		x := model.Finding{Frame: f.Table.Frames[m.to], From: f.Table.Frames[m.from].Name, Kind: model.MovedCost, Direction: model.Moved, Exact: f.exact}
 		x.Base, x.New = f.values(m.Tally)
+		if from, to := f.Table.Costs[m.from], f.Table.Costs[m.to]; from.Cum == 0 && to.BaseCum == 0 {
+			x.Base, x.New = from.BaseCum, to.Cum
+		}
 		x.Share = f.ofBase(m.size)
 		x.Low, x.High = x.Share, x.Share
 		all = append(all, x)

@@ -28,13 +28,17 @@ type member struct {
 type reader struct {
 	f          *field
 	side, run  int
-	of         []uint32 // by frame of the run's view: the position in the joined table
-	last       []int    // by suspect: the record that it was last seen in, plus one
+	of         []uint32   // by frame of the run's view: the position in the joined table
+	last       []int      // by suspect: the record that it was last seen in, plus one
+	lastCall   []lastCall // by callee
 	ids, block []id
 }
 
+type lastCall struct{ caller, call id }
+
 func (f *field) newReader(side, run int) *reader {
 	r := &reader{f: f, side: side, run: run, of: f.Table.Of[side], last: make([]int, len(f.suspects))}
+	r.lastCall = make([]lastCall, len(f.suspects))
 	if len(f.Runs[side]) > 1 {
 		own := f.Runs[side][run].View.Frames
 		r.of = make([]uint32, len(own))
@@ -122,12 +126,17 @@ func (r *reader) note(s id, c *view.Cursor) {
 
 // callOf returns the suspect of a call, and makes it when it is first seen.
 func (r *reader) callOf(caller, callee id) id {
+	// Most frames have the caller that they had last time.
+	if last := r.lastCall[callee]; last.caller == caller && last.call != 0 {
+		return last.call
+	}
 	s, ok := r.f.calls[[2]id{caller, callee}]
 	if !ok {
 		from := r.f.suspects[caller]
 		s = r.f.add(suspect{frame: from.frame, part: call, role: from.role})
 		r.f.calls[[2]id{caller, callee}], r.last = s, append(r.last, 0)
 	}
+	r.lastCall[callee] = lastCall{caller, s}
 	return s
 }
 

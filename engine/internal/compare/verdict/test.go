@@ -74,12 +74,17 @@ func (t test) standsOut(x noise.Tally, s noise.Spread) bool {
 	}
 	// Small functions have noise that no model covers, such as a busy scheduler's,
 	// so the whole interval must be of a size that matters.
-	return math.Abs(x.Growth(t.Ratio))-t.Margin(x, s) >= t.least && t.Chance(x, s) < t.chanceFor(x)
+	return math.Abs(x.Growth(t.Ratio))-t.Margin(x, s) >= t.least && t.Chance(x, s) < t.chanceFor(x, s)
 }
 
 // chanceFor is what a tally must reach. A profile has room for only a few large
 // parts, however many frames hold them, so a large one need not share with all the small.
-func (t test) chanceFor(x noise.Tally) float64 {
+// But drift rules a large part, and a wide one is too roughly known unless runs bear it out.
+func (t test) chanceFor(x noise.Tally, s noise.Spread) float64 {
+	const wideDrift = 0.08
+	if s.Freedom == 0 && t.Drift() > wideDrift {
+		return t.chance
+	}
 	return max(t.chance, largeAlarms*min(x.Size(), t.size-x.Size())/t.size)
 }
 
