@@ -149,7 +149,7 @@ func countsOf(v *view.View) sampling.Counts {
 // withInput runs work on what a verdict reads.
 func withInput[T any](ctx context.Context, c comparison, work func(verdict.Input) (T, error)) (T, error) {
 	return withRuns(ctx, c.analysis, c.sides, c.matching, func(views [2][]*view.View) (none T, err error) {
-		in := verdict.Input{Table: c.table, Work: c.query.Work}
+		in := verdict.Input{Table: c.table, Work: c.query.Work, OnlyCounting: c.analysis.onlyCounting}
 		kept := [2]int64{report.New: c.table.Header.Kept, report.Base: c.table.Header.Base.Kept}
 		for side, runs := range views {
 			for i, v := range runs {

@@ -54,6 +54,7 @@ var commands = []command{
 	{"list", "FUNCTION FILE...", "a function's cost per source line", baseFlag, (*invocation).list},
 	{"timeline", "FILE...", "the cost over time, by threadpool or another tag", timelineFlags, (*invocation).timeline},
 	{"graph", "FILE...", "the heaviest functions and the calls between them", graphFlags, (*invocation).graph},
+	{"trend", "FILE...", "one point for each file, with what grows, steps or spikes", trendFlags, (*invocation).trend},
 	{"export", "--to FORMAT -o OUT FILE...", "the view as pprof, folded, svg or html; the call graph as dot or graph-svg", exportFlags, (*invocation).export},
 	{"info", "FILE...", "what each file holds", infoFlags, (*invocation).info},
 	{"clear-cache", "", "delete the baked indexes and symbol tables", nil, (*invocation).clearCache},

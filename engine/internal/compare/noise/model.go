@@ -144,3 +144,26 @@ func (s Spread) With(samples, shares []float64, weight float64) Spread {
 	s.Freedom += max(0, runs-1)
 	return s
 }
+
+// Chance is how often noise like that between the runs would reach a score, which takes only
+// counting for noise. Few runs are held to about that of counting, and none to less.
+func (s Spread) Chance(score float64) float64 {
+	freedom := s.Freedom + priorRuns
+	times := (s.ChiSquare + priorRuns) / freedom
+	if times <= 1 {
+		return tail(score)
+	}
+	return tail(studentScore(score/times, freedom/((1-1/times)*(1-1/times))))
+}
+
+// ExactChance is Chance for values that are counted in full. Counting is then only a guess
+// at their noise, which may be far more or far less, so it also goes by the runs alone.
+func (s Spread) ExactChance(score float64) float64 {
+	const steadiest = 0.01
+	freedom := s.Freedom + priorRuns
+	chance := tail(studentScore(score*freedom/(s.ChiSquare+priorRuns), freedom))
+	if s.Freedom >= priorRuns {
+		chance = min(chance, tail(studentScore(score/max(steadiest, s.ChiSquare/s.Freedom), s.Freedom)))
+	}
+	return chance
+}

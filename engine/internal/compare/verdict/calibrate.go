@@ -32,7 +32,7 @@ func (f *field) readFrom(ctx context.Context, tests []noise.Tally, ratio float64
 	if found {
 		aside, ratio = append(aside, c), f.medianRatio(ratio)
 	}
-	m := f.centred(noise.Fit(f.cellsLeft(), ratio))
+	m := f.centred(f.fit(f.cellsLeft(), ratio))
 	more, err := f.causes(ctx, f.newTest(m, tests, f.kept))
 	if err != nil {
 		return reading{}, err
@@ -89,7 +89,7 @@ func (f *field) refit(m noise.Model, causes []cause) noise.Model {
 	}
 	m = f.centred(m)
 	if len(extra) > 0 {
-		m = noise.Fit(slices.Concat(f.cellsLeft(), extra), m.Ratio)
+		m = f.fit(slices.Concat(f.cellsLeft(), extra), m.Ratio)
 	}
 	// Whole subtrees can drift together, as when one kind of request is more
 	// frequent, and shared leaves then hide it.
@@ -97,7 +97,7 @@ func (f *field) refit(m noise.Model, causes []cause) noise.Model {
 		// Small cells still tell the clumping apart from the drift.
 		smallest := subtrees[len(subtrees)-1].Size()
 		small := slices.DeleteFunc(f.cellsLeft(), func(c noise.Cell) bool { return c.Size() >= smallest })
-		if wider := noise.Fit(slices.Concat(subtrees, small, extra), m.Ratio); wider.Drift() > m.Drift() {
+		if wider := f.fit(slices.Concat(subtrees, small, extra), m.Ratio); wider.Drift() > m.Drift() {
 			m = wider
 		}
 	}

@@ -11,8 +11,12 @@ import (
 // interpret finds the ratio and the noise of a whole comparison, and its causes.
 func (f *field) interpret(ctx context.Context) (reading, error) {
 	tests := f.tests()
-	if f.exact {
-		t := f.newTest(noise.Exact(f.even()), tests, f.kept)
+	if f.exact || f.OnlyCounting {
+		m := noise.Exact(f.even())
+		if !f.exact {
+			m = f.centred(noise.Counting(nil, f.firstRatio()))
+		}
+		t := f.newTest(m, tests, f.kept)
 		causes, err := f.causes(ctx, t)
 		return reading{t, causes}, err
 	}
@@ -157,6 +161,19 @@ func (f *field) centred(m noise.Model) noise.Model {
 		return m
 	}
 	return m.Centred(f.cells.left)
+}
+
+// fit estimates the noise of some cells. In a snapshot most of them may have grown, which
+// is no noise, so there it is their scatter about their own ratio if that is less.
+func (f *field) fit(cells []noise.Cell, ratio float64) noise.Model {
+	m := noise.Fit(cells, ratio)
+	if own := f.left(); f.snapshot && own.Base > 0 && own.New > 0 {
+		if scatter := noise.Fit(cells, own.New/own.Base); scatter.Drift() < m.Drift() {
+			scatter.Ratio = ratio
+			return scatter
+		}
+	}
+	return m
 }
 
 // settled keeps the ratio that the premise expects, unless unchanged code shows another.

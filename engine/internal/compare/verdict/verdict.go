@@ -21,6 +21,8 @@ type Input struct {
 	// Runs are the files of each side. A single one is the view that the table was made from.
 	Runs [2][]Run
 	Work model.Work
+	// OnlyCounting allows for no other noise, for a caller that knows of a change and wants its name.
+	OnlyCounting bool
 }
 
 // A Run is one file of a side.
@@ -180,7 +182,10 @@ func (b *Basis) result(f *field, r reading) Result {
 	t := b.testTotal(f.Input, max(1, samplesIn(f.kept)/2))
 	v := b.newVerdict(model.TooFewSamples, t)
 	v.Detectable, v.Moves = f.ofBase(r.detectable(f.kept)), f.movedCosts(r)
-	v.Findings = inOrder(f.chargeTotal(r, t, f.findings(r)))
+	findings := f.findings(r)
+	charged := f.chargeTotal(r, t, findings)
+	blamed := len(charged) > len(findings) && charged[len(findings)].Kind == model.OwnCode
+	v.Findings = inOrder(charged)
 	same := !slices.ContainsFunc(f.Table.Costs, func(c model.Cost) bool { return c.Flat != c.BaseFlat || c.Cum != c.BaseCum })
 	switch {
 	case len(v.Findings) > 0:
@@ -190,7 +195,7 @@ func (b *Basis) result(f *field, r reading) Result {
 	case !b.snapshot:
 		v.RecordLonger = r.recordLonger(f.kept)
 	}
-	v.Sentence, v.Context, v.Advice = b.sentence(v, h), b.context(v, h), b.advice(v)
+	v.Sentence, v.Context, v.Advice = b.sentence(v, h), b.context(v, h, blamed), b.advice(v)
 	marks := f.marks(r, len(v.Findings) > 0)
 	for _, x := range v.Findings {
 		if at, ok := frames.Find(f.Table.Frames, x.Name); ok && marks[int(at)] == (changes{}) && (x.Share > 0) == (float64(x.New) > float64(x.Base)*b.scaling.Factor) {

@@ -174,20 +174,19 @@ func (b *Basis) advice(v model.Verdict) string {
 	return strings.Join(all, " ")
 }
 
+func totalsAlone(h model.Header) string {
+	text := "Total " + fromTo(h.Base.Total, h.Total, h)
+	if h.Base.Total == 0 || h.Total == 0 {
+		return text
+	}
+	return text + " (" + units.SignedPercent(float64(h.Total)/float64(h.Base.Total)-1) + ")"
+}
+
 // totals states the scale beside the change of the total, since a slowdown of
 // everything shows nowhere else.
 func (b *Basis) totals(h model.Header) string {
-	text := "Total " + fromTo(h.Base.Total, h.Total, h)
-	if h.Base.Total == 0 || h.Total == 0 {
-		return text + "."
-	}
-	change := float64(h.Total)/float64(h.Base.Total) - 1
-	sign := ""
-	if change > 0 {
-		sign = "+"
-	}
-	text += fmt.Sprintf(" (%s%s)", sign, units.Percent(change))
-	if b.snapshot {
+	text := totalsAlone(h)
+	if b.snapshot || h.Base.Total == 0 || h.Total == 0 {
 		return text + "."
 	}
 	scale := b.scaling.Unchanged
@@ -211,7 +210,8 @@ func (b *Basis) totals(h model.Header) string {
 	return text + "."
 }
 
-func (b *Basis) context(v model.Verdict, h model.Header) string {
+// context says what a verdict rests on. Blamed is set where a function answers for the change of the total, and so for the scale.
+func (b *Basis) context(v model.Verdict, h model.Header, blamed bool) string {
 	if b.exact {
 		return b.totals(h) + " The counts are exact."
 	}
@@ -223,7 +223,11 @@ func (b *Basis) context(v model.Verdict, h model.Header) string {
 	if b.uneven {
 		roughly = "about "
 	}
-	fmt.Fprintf(&text, "%s Tested on %s%s and %s samples", b.totals(h), roughly, samples(report.Base, h.Base.Kept), samples(report.New, h.Kept))
+	totals := b.totals(h)
+	if blamed {
+		totals = totalsAlone(h) + "."
+	}
+	fmt.Fprintf(&text, "%s Tested on %s%s and %s samples", totals, roughly, samples(report.Base, h.Base.Kept), samples(report.New, h.Kept))
 	if b.runs != [2]int{1, 1} {
 		fmt.Fprintf(&text, " from %d and %d runs", b.runs[report.Base], b.runs[report.New])
 	}

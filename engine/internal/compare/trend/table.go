@@ -1,0 +1,204 @@
+// Package trend follows a series of profiles over time. docs/trend.md has the method.
+//
+// Read adds up each point. Find then fits a shape to each frame's costs (shape.go), and
+// has the points before and after each change compared as a diff, which names it (find.go).
+package trend
+
+import (
+	"cmp"
+	"context"
+	"maps"
+	"slices"
+	"sync"
+
+	"proflens/engine/internal/compare/sampling"
+	"proflens/engine/internal/query/view"
+	"proflens/engine/internal/report"
+	"proflens/model"
+)
+
+// Views calls work with the position and the view of each point that is no gap, in any
+// order and on several cores. All the views number their frames alike.
+type Views func(work func(point int, v *view.View) error) error
+
+// A Table is a trend in the making.
+type Table struct {
+	model.Trend
+	// counts are by point, without their ByRecord.
+	counts []sampling.Counts
+}
+
+// mostFigures bounds the rows times the points. The rows with the largest cum are kept, and at least fewestRows.
+const mostFigures, fewestRows = 4_000_000, 500
+
+// A reader collects what the views of the points say.
+type reader struct {
+	*Table
+	by string
+
+	mu     sync.Mutex
+	frames []model.Frame
+	// peaks hold each frame's largest cum, and rowOf its position in Rows or -1.
+	peaks []int64
+	rowOf []int
+	tags  []model.Tag // by point
+}
+
+// Read returns the table of some points, without findings.
+func Read(ctx context.Context, t model.SampleType, points []model.SeriesPoint, views Views, options model.TrendOptions) (*Table, error) {
+	r := &reader{Table: &Table{counts: make([]sampling.Counts, len(points))}, by: options.By, tags: make([]model.Tag, len(points))}
+	r.Type = t
+	for _, p := range points {
+		r.Points = append(r.Points, model.TrendPoint{SeriesPoint: p})
+	}
+	read := func(point int, v *view.View) error { return r.read(ctx, point, v) }
+	if err := views(read); err != nil {
+		return nil, err
+	}
+	if r.rowOf == nil && r.frames != nil {
+		r.keepLargest(max(fewestRows, mostFigures/len(points)))
+		if err := views(read); err != nil {
+			return nil, err
+		}
+	}
+	r.sortRows()
+	const usualLayers = 8
+	r.stack(cmp.Or(max(0, options.Layers), usualLayers))
+	return r.Table, nil
+}
+
+func (r *reader) read(ctx context.Context, point int, v *view.View) error {
+	var costs view.Costs
+	sides := report.Sides{Type: r.Type, Views: []*view.View{v}}
+	header, err := sides.Each(func(int, *view.View) (totals model.Totals, err error) {
+		costs, totals, err = v.Costs(ctx)
+		return totals, err
+	})
+	if err != nil {
+		return err
+	}
+	counts := sampling.Of(v.Catalog.Index, v.Column.Position)
+	counts.Weight, counts.ByRecord = counts.Weight*float64(v.Column.Factor), nil
+	r.Points[point].Totals, r.counts[point] = header.Totals, counts
+	r.add(point, v.Frames, costs, header.Notes)
+	if r.by == "" {
+		return nil
+	}
+	tags, err := report.Tags(ctx, sides)
+	r.tags[point] = model.Tag{Untagged: header.Kept}
+	if at := slices.IndexFunc(tags.Tags, func(t model.Tag) bool { return t.Key == r.by }); at >= 0 {
+		r.tags[point] = tags.Tags[at]
+	}
+	return err
+}
+
+func (r *reader) add(point int, frames []model.Frame, costs view.Costs, notes []string) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if r.frames == nil {
+		r.frames, r.peaks, r.Notes = frames, make([]int64, len(frames)), notes
+		if len(frames)*len(r.Points) <= mostFigures {
+			r.keepLargest(len(frames))
+		}
+	}
+	for frame, cum := range costs.Cum {
+		r.peaks[frame] = max(r.peaks[frame], view.Abs(cum), view.Abs(costs.Flat[frame]))
+	}
+	for frame, at := range r.rowOf {
+		if at >= 0 {
+			r.Rows[at].Flat[point], r.Rows[at].Cum[point] = costs.Flat[frame], costs.Cum[frame]
+		}
+	}
+}
+
+// keepLargest makes rows for at most so many frames.
+func (r *reader) keepLargest(most int) {
+	order := make([]int, len(r.frames))
+	for frame := range order {
+		order[frame] = frame
+	}
+	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(r.peaks[b], r.peaks[a]) })
+	r.rowOf = slices.Repeat([]int{-1}, len(r.frames))
+	for i, frame := range order {
+		if i < most {
+			r.rowOf[frame] = i
+			r.Rows = append(r.Rows, model.TrendRow{Frame: r.frames[frame], Flat: make([]int64, len(r.Points)), Cum: make([]int64, len(r.Points))})
+		} else if r.peaks[frame] != 0 {
+			r.More++
+		}
+	}
+}
+
+func peak(values []int64) int64 { return max(slices.Max(values), -slices.Min(values)) }
+
+// sortRows also drops the rows without a cost.
+func (r *reader) sortRows() {
+	type sized struct {
+		model.TrendRow
+		flat, cum int64
+	}
+	var all []sized
+	for _, row := range r.Rows {
+		if s := (sized{row, peak(row.Flat), peak(row.Cum)}); s.flat != 0 || s.cum != 0 {
+			all = append(all, s)
+		}
+	}
+	slices.SortFunc(all, func(a, b sized) int {
+		return cmp.Or(cmp.Compare(b.flat, a.flat), cmp.Compare(b.cum, a.cum), cmp.Compare(a.Name, b.Name))
+	})
+	r.Rows = make([]model.TrendRow, len(all))
+	for i, s := range all {
+		r.Rows[i] = s.TrendRow
+	}
+}
+
+// stack makes the layers: at most so many of their own, and the rest.
+func (r *reader) stack(most int) {
+	if r.by != "" {
+		r.Layers = r.tagLayers(most)
+	} else {
+		for _, row := range r.Rows[:min(most, len(r.Rows))] {
+			if peak(row.Flat) != 0 {
+				r.Layers = append(r.Layers, model.Layer{Name: row.Name, Function: row.Function, Values: row.Flat})
+			}
+		}
+	}
+	rest := model.Layer{Name: "(other)", Rest: true, Values: make([]int64, len(r.Points))}
+	for i, p := range r.Points {
+		rest.Values[i] = p.Kept
+		for _, layer := range r.Layers {
+			// A sample with several values of the tag is in several layers.
+			rest.Values[i] = max(0, rest.Values[i]-view.Abs(layer.Values[i]))
+		}
+	}
+	if len(r.Points) > 0 && peak(rest.Values) != 0 {
+		r.Layers = append(r.Layers, rest)
+	}
+}
+
+func (r *reader) tagLayers(most int) (layers []model.Layer) {
+	peaks := map[string]int64{}
+	untagged := model.Layer{Name: "(untagged)", Values: make([]int64, len(r.Points))}
+	for point, tag := range r.tags {
+		untagged.Values[point] = tag.Untagged
+		for _, row := range tag.Rows {
+			peaks[row.Value] = max(peaks[row.Value], view.Abs(row.Total))
+		}
+	}
+	values := slices.SortedFunc(maps.Keys(peaks), func(a, b string) int { return cmp.Or(cmp.Compare(peaks[b], peaks[a]), cmp.Compare(a, b)) })
+	values = values[:min(most, len(values))]
+	for _, value := range values {
+		layers = append(layers, model.Layer{Name: value, Values: make([]int64, len(r.Points))})
+	}
+	for point, tag := range r.tags {
+		for _, row := range tag.Rows {
+			if at := slices.Index(values, row.Value); at >= 0 {
+				layers[at].Values[point] = row.Total
+			}
+		}
+	}
+	if len(r.Points) > 0 && peak(untagged.Values) != 0 {
+		layers = append(layers, untagged)
+	}
+	return layers
+}
