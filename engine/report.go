@@ -125,7 +125,7 @@ func (a *Analysis) addSelected(ctx context.Context, page *publish.Report, option
 }
 
 func (a *Analysis) addCharts(ctx context.Context, page *publish.Report, options ReportOptions) error {
-	if options.Trend != nil {
+	if options.Trend != nil && len(options.Trend.Points) > 0 && len(options.Trend.Layers) > 0 {
 		page.Charts = append(page.Charts, publish.TrendChart(*options.Trend))
 	}
 	q, title, words := page.Query, "Timeline", "what this report is about"

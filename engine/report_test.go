@@ -44,6 +44,7 @@ func TestTheReportInChromium(t *testing.T) {
 		{"a large profile", reportOfALargeProfile},
 		{"findings have their paths", reportHasPathsOfFindings},
 		{"a timeline and warnings", reportHasATimeline},
+		{"a trend", reportHasATrend},
 		{"a phone", reportOnAPhone},
 	} {
 		t.Run(c.name, func(t *testing.T) { c.run(t, b) })
@@ -204,6 +205,23 @@ func reportHasATimeline(t *testing.T, b *browser) {
 	b.tap(".lanes svg:last-of-type")
 	b.wantText(".readout", "io, 20ms to 21ms: 0")
 	b.want(`texts("#warnings").includes("drop_frames")`, "true")
+}
+
+func reportHasATrend(t *testing.T, b *browser) {
+	trend := model.Trend{
+		Type: model.SampleType{Unit: "bytes"}, Sentence: "sort grows",
+		Points:   []model.TrendPoint{{SeriesPoint: model.SeriesPoint{Name: "one"}}, {SeriesPoint: model.SeriesPoint{Name: "two", Gap: "timed out"}}, {SeriesPoint: model.SeriesPoint{Name: "three"}}},
+		Layers:   []model.Layer{{Name: "sort", Values: []int64{10, 0, 30}}, {Name: "lex", Values: []int64{5, 0, 5}}},
+		Findings: []model.TrendFinding{{Frame: model.Frame{Name: "sort"}, Shape: model.Growth, Sentence: "grows by 10 B a point"}},
+	}
+	b.open(t, reportOf(t, model.Query{}, engine.ReportOptions{Trend: &trend}, fixtures.Stacks(reportedProgram)), 1200)
+	b.wantText(".chart .verdict, .chart td", "sort grows | sort growth grows by 10 B a point")
+	b.press("Tab", "Tab", "End")
+	b.wantText(".readout", "All, three: 35 B")
+	b.press("ArrowDown", "ArrowLeft")
+	b.wantText(".readout", "sort, two (missing: timed out): no figure")
+	b.tap(".chart td a")
+	b.wantText("#figures b", "sort")
 }
 
 func reportOnAPhone(t *testing.T, b *browser) {

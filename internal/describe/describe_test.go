@@ -21,7 +21,7 @@ func printed(markdown bool, write func(Printer)) string {
 }
 
 func TestScales(t *testing.T) {
-	runs := func(seconds time.Duration) []model.Info { return []model.Info{{Duration: seconds * time.Second}} }
+	runs := func(seconds int) []model.Info { return []model.Info{{Duration: time.Duration(seconds) * time.Second}} }
 	measured := Sides{Header: cpu, Scaling: model.Scaling{Factor: 1, Unchanged: 2}, Base: runs(1), New: runs(5)}
 	longer, snapshots, timeless := measured, measured, measured
 	longer.Scaling = model.Scaling{Scaled: true, Factor: 3, Unchanged: 3}

@@ -47,6 +47,16 @@ func Narrowed[T any](columns []Column[T], spare int) []Column[T] {
 	return slices.DeleteFunc(slices.Clone(columns), func(c Column[T]) bool { return c.Spare > spare })
 }
 
+// Folded makes one column of a name and a sentence about it, which becomes its note.
+func Folded[T any](pair []Column[T]) []Column[T] {
+	name, sentence := pair[0], pair[1]
+	return []Column[T]{{Heading: name.Heading, Cell: func(row T) Cell {
+		cell := name.Cell(row)
+		cell.Note = sentence.Cell(row).Text
+		return cell
+	}}}
+}
+
 // Marked reports whether any change in the table stands out from noise.
 func (t Table) Marked() bool {
 	return slices.ContainsFunc(t.Rows, func(row []Cell) bool {

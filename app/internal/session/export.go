@@ -16,7 +16,6 @@ import (
 	"proflens/internal/background"
 	"proflens/internal/tabular"
 	"proflens/model"
-	"proflens/views"
 )
 
 type writeFunc func(context.Context, io.Writer) error
@@ -32,7 +31,7 @@ func (s *session) exportMenu() *fyne.Menu {
 		}, shortcut...)
 	}
 	return fyne.NewMenu("Export",
-		item("Report as HTML…", open, s.askNote, key(fyne.KeyE)),
+		item("Report as HTML…", open, s.askReport, key(fyne.KeyE)),
 		fyne.NewMenuItemSeparator(),
 		item("Flame graph as SVG…", open, func() { s.exportGraph("flame.svg", "", (*engine.Analysis).WriteSVG) }),
 		item("Flame graph as PNG…", picture != nil, func() { s.exportPicture(picture()) }),
@@ -113,15 +112,6 @@ func (s *session) exportCalls(ending string, write func(*engine.Analysis, contex
 	s.exportGraph(ending, "", func(a *engine.Analysis, ctx context.Context, w io.Writer, q model.Query, options engine.ExportOptions) error {
 		return write(a, ctx, w, q, shape, options)
 	})
-}
-
-func (s *session) askNote() {
-	var note string
-	s.view.Ask("Report as HTML", "Export…", func() {
-		if s.doc != nil {
-			s.exportGraph("report.html", note, (*engine.Analysis).WriteHTML)
-		}
-	}, views.Field{Label: "Note", Example: "What should the reader look at?", Hint: "Optional. The report is one file that works offline.", Text: &note})
 }
 
 func (s *session) exportPicture(picture image.Image) {

@@ -18,7 +18,9 @@ type Chart struct {
 	// steps name the columns, and first and last the two ends.
 	steps       []string
 	first, last string
-	rows        []chartRow
+	// gaps are the positions of the steps that were not measured.
+	gaps []int
+	rows []chartRow
 	// marked is the part of the width that the report is about, if it is not about all.
 	marked     Span
 	rangeWords string
@@ -71,6 +73,7 @@ func TrendChart(t model.Trend) Chart {
 		name := point.Name
 		if point.Gap != "" {
 			name += " (missing: " + point.Gap + ")"
+			c.gaps = append(c.gaps, len(c.steps))
 		}
 		c.steps = append(c.steps, name)
 	}
@@ -126,6 +129,9 @@ func (c Chart) laidOut(names *pool[string]) chart {
 		for i, value := range r.values {
 			positions[i] = figures.add(units.Format(value, c.unit))
 		}
+		for _, gap := range c.gaps {
+			positions[gap] = figures.add("no figure")
+		}
 		out.Data.Bars = append(out.Data.Bars, positions)
 	}
 	full := highest(c.rows...)
@@ -142,7 +148,7 @@ func (c Chart) laidOut(names *pool[string]) chart {
 	out.Data.Figures = figures.values
 	if len(c.findings) > 0 {
 		name := func(f model.TrendFinding) string { return f.Name }
-		out.Findings = []table{functionTable("", []describe.Column[model.TrendFinding]{describe.Names("Finding", name)}, c.findings, mostFunctions, names, name)}
+		out.Findings = []table{functionTable("", describe.Folded(describe.TrendFindings()), c.findings, mostFunctions, names, name)}
 	}
 	return out
 }

@@ -96,14 +96,8 @@ func (r Report) flameData(boxes []box, names *pool[string]) flameData {
 		d.Widthless = shares{d.Widthless[0] + widthless[0], d.Widthless[1] + widthless[1]}
 		left, right := inUnits(b.From), inUnits(b.To)
 		lefts = append(lefts[:b.Depth], left)
-		name, text, look := -b.leftOut, "", flameLook{}
-		if b.leftOut > 0 {
-			text = r.leftOutFigures(b.Node)
-		} else {
-			tint := r.tint(b.Node)
-			look = flameLook{hex(palette.For(false).Fill(tint)), hex(palette.For(true).Fill(tint)), arrow(tint), b.Inlined}
-			name, text = 0, r.figures(b.Node)
-		}
+		name := -b.leftOut
+		text, look := r.appearance(b)
 		if b.leftOut == 0 && b.Depth > 0 {
 			name = names.add(b.Name)
 		}
@@ -119,6 +113,14 @@ func (r Report) flameData(boxes []box, names *pool[string]) flameData {
 }
 
 func inUnits(position float64) int { return int(math.Round(position * flameUnits)) }
+
+func (r Report) appearance(b box) (figures string, look flameLook) {
+	if b.leftOut > 0 {
+		return r.leftOutFigures(b.Node), flameLook{}
+	}
+	tint := r.tint(b.Node)
+	return r.figures(b.Node), flameLook{hex(palette.For(false).Fill(tint)), hex(palette.For(true).Fill(tint)), arrow(tint), b.Inlined}
+}
 
 func (r Report) leftOutFigures(n model.Node) string {
 	unit := r.Header.Type.Unit

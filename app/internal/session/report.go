@@ -1,0 +1,39 @@
+package session
+
+import (
+	"context"
+	"io"
+
+	"proflens/engine"
+	"proflens/model"
+	"proflens/views"
+)
+
+// askReport asks what an HTML report is to hold beside the view.
+func (s *session) askReport() {
+	var note string
+	var withSource bool
+	fields := []views.Field{{
+		Label: "Note", Example: "What should the reader look at?", Text: &note,
+		Hint: "Optional. The report is one offline file, and opens on your zoom and selection.",
+	}}
+	if s.view.Selected() != "" {
+		fields = append(fields, views.Field{Hint: "Include the source of the selected function", Checked: &withSource})
+	}
+	s.view.Ask("Report as HTML", "Export…", func() {
+		if s.doc != nil {
+			s.exportReport(note, withSource)
+		}
+	}, fields...)
+}
+
+func (s *session) exportReport(note string, withSource bool) {
+	report := s.doc.ReportOptions(s.binaryPaths())
+	report.From, report.To = s.view.Zoom()
+	report.Selected, report.WithSource = s.view.Selected(), withSource
+	report.Source.Folders = *s.sourceFolders.Load()
+	s.exportGraph("report.html", note, func(a *engine.Analysis, ctx context.Context, w io.Writer, q model.Query, options engine.ExportOptions) error {
+		options.Report = report
+		return a.WriteHTML(ctx, w, q, options)
+	})
+}
