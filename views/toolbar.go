@@ -37,7 +37,7 @@ func newToolbar(w *Workspace) *toolbar {
 	t.runtime = control.NewButton(w.host, "Hide runtime", "Charge the runtime and the standard library to their callers (R)", w.toggleRuntime)
 	t.runtime.Kind = control.Outlined
 	filter := control.NewMenuButton(w.host, "Filter", "", w.filterMenu)
-	t.export = control.NewMenuButton(w.host, "", "Export", w.options.ExportMenu)
+	t.export = control.NewMenuButton(w.host, "Export", "Export", w.options.ExportMenu)
 	t.row = control.Row(t.chips.content, t.back, t.forward, t.sampleType, t.granularity, t.runtime, filter, t.chips.content, w.comparison.work, w.comparison.button, t.export)
 	t.content = control.OnChrome(control.Pad(4, look.Gap, t.row))
 	return t

@@ -45,6 +45,14 @@ func CumFigures(n model.Node, h model.Header, scale describe.Scale) []string {
 	return lines
 }
 
+// Brief is a function's figures in a line that is short enough for a status bar.
+func Brief(c model.Cost, h model.Header) string {
+	if h.Compared {
+		return "cum " + bothSides(c.Cum, c.BaseCum, h) + " · flat " + bothSides(c.Flat, c.BaseFlat, h)
+	}
+	return "cum " + amount(c.Cum, h.Total, h.Type.Unit) + " · flat " + amount(c.Flat, h.Total, h.Type.Unit)
+}
+
 func amount(value, total int64, unit string) string {
 	return fmt.Sprintf("%s (%s)", units.Format(value, unit), units.Percent(units.Share(value, total)))
 }

@@ -37,12 +37,12 @@ func (b *board) draw(width, height int) image.Image {
 	p.detailed = p.view.zoom*smallText >= leastText
 	b.sheet.Reset(width, height, b.Size(), p.colors.Surface)
 	b.stencil.Begin(&b.sheet)
-	plain := look.Mix(p.colors.Surface, p.colors.Muted, 0.62)
+	plain := look.Mix(p.colors.Surface, p.colors.Muted, 0.55)
 	if b.marks.searched {
 		plain = p.colors.Neutral
 	}
 	p.arrows(false, plain)
-	p.arrows(true, p.colors.Accent)
+	p.arrows(true, p.colors.Text) // blue would read as an improvement
 	for edge := range b.graph.Edges {
 		p.arrowLabel(edge)
 	}
@@ -127,7 +127,7 @@ func (p painting) arrowLabel(edge int) {
 	}
 	t, at := p.typeOf(l, p.colors.Muted), p.view.place(l.At)
 	if p.atCurrent(edge) {
-		t.Color = p.colors.Accent
+		t.Color = p.colors.Text
 	}
 	width := t.Width(l.Text) + 4
 	p.sheet.Box(at.X-width/2, at.Y-0.6*t.Size, width, 1.2*t.Size, p.colors.Surface)

@@ -120,7 +120,7 @@ func (s *sourcePane) fill(p page) {
 	case p.doubt != "":
 		s.title.Text, s.title.Tone = p.doubt, look.Warning
 	case l.Changed != "":
-		s.title.Text, s.title.Tone = "Changed? Base costs are listed below "+path.Base(l.File), look.Warning
+		s.title.Text, s.title.Tone = "Changed file: the base is at the end", look.Warning
 	}
 	s.choose.Hidden, s.pick.Hidden = len(p.all) < 2, p.doubt == "" || l.File == ""
 	s.edit.Hidden = l.Source.Path == ""
@@ -182,7 +182,7 @@ func notes(l model.Listing) (lines []string) {
 	if l.Changed != "" {
 		note("", describe.ChangedFile(l))
 	}
-	note("Named ", l.File)
+	note("File ", l.File)
 	note("Read from ", l.Source.Path)
 	note("Through the source map of ", l.Generated)
 	note("", l.Source.Problem)

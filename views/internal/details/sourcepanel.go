@@ -2,7 +2,6 @@ package details
 
 import (
 	"context"
-	"strings"
 
 	"fyne.io/fyne/v2"
 
@@ -80,8 +79,8 @@ func (p *SourcePanel) Update(s panel.State) {
 
 func (p *SourcePanel) showFigures() {
 	if d := p.pane.details; !p.loader.Busy() && !p.body.Covered() {
-		figures := caption.Figures(model.Node{Cost: d.Cost}, d.Header, p.host.State().Scale)
-		p.host.Status(d.Function + " · " + strings.Join(figures, " · "))
+		labels := caption.Labels(d.Function)
+		p.host.Status(labels[max(0, len(labels)-2)] + ": " + caption.Brief(d.Cost, d.Header))
 	}
 }
 

@@ -3,7 +3,6 @@ package sandwich
 
 import (
 	"context"
-	"strings"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
@@ -106,7 +105,7 @@ func (p *Panel) follow(s panel.State) {
 		}
 	}
 	if tree := p.callees.tree; tree != nil && !p.loader.Busy() {
-		p.host.Status(strings.Join(caption.Figures(tree.Node(0), tree.Header(), s.Scale), " · "))
+		p.host.Status(caption.Brief(tree.Node(0).Cost, tree.Header()))
 	}
 }
 
