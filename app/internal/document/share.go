@@ -2,6 +2,8 @@ package document
 
 import (
 	"context"
+	"os"
+	"slices"
 
 	"proflens/engine"
 )
@@ -9,8 +11,20 @@ import (
 // fewRuns is the most files on a side that are each kept whole. More share their stacks, and keep only their costs.
 const fewRuns = 2
 
-// mostOpen is how many of those are whole at a time, which bounds the memory.
-const mostOpen = 3
+// These say how many of those are whole at a time. That bounds the memory, and keeps
+// the cores busy while a file waits its turn.
+const (
+	mostOpen      = 3
+	mostSmallOpen = 12
+	smallFile     = 256 << 10
+)
+
+// ballastSize sets the pace of the collector while small files stream by. The heap is then
+// so small that it would run for each of them, which doubled the time. Nothing touches the ballast, so it takes no memory.
+const (
+	ballastSize = 96 << 20
+	ballastFrom = 100 // files
+)
 
 // A turn is a run's place in the line for a collection. Files are read side by
 // side, and join in their order, so that the result is the same each time.
@@ -18,6 +32,7 @@ type turn struct {
 	collection *engine.Collection
 	// ready is closed once the run before has joined, and done once this one has.
 	ready, done chan struct{}
+	ballast     []byte
 }
 
 // takeTurns lines up the files of each side that has many. It returns how many jobs may run at a time.
@@ -33,15 +48,26 @@ func takeTurns(jobs []job, base []Input) (width int) {
 		}
 	}
 	width = cores()
+	var ballast []byte
+	if len(jobs) > ballastFrom {
+		ballast = make([]byte, ballastSize)
+	}
+	small := !slices.ContainsFunc(jobs, func(j job) bool {
+		info, err := os.Stat(j.run.file)
+		return err == nil && info.Size() > smallFile
+	})
 	for _, side := range sides {
 		if len(side) <= fewRuns {
 			continue
 		}
-		width = min(width, mostOpen)
+		width = mostOpen
+		if small {
+			width = mostSmallOpen
+		}
 		collection, ready := new(engine.Collection), make(chan struct{})
 		close(ready)
 		for _, j := range side {
-			j.turn = &turn{collection, ready, make(chan struct{})}
+			j.turn = &turn{collection, ready, make(chan struct{}), ballast}
 			ready = j.turn.done
 		}
 	}

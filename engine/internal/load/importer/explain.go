@@ -75,6 +75,9 @@ func decode(head []byte) []byte {
 // field order. Text may have a few of them in its names.
 func isText(head []byte) bool {
 	text := decode(head)
+	if bytes.IndexByte(text, 0) >= 0 {
+		return false // a pprof message has an empty string, whose length is a zero byte
+	}
 	controls := 0
 	for _, c := range text {
 		if c < ' ' && c != '\t' && c != '\n' && c != '\r' && c != '\x1b' {
@@ -84,8 +87,7 @@ func isText(head []byte) bool {
 	if controls == 0 {
 		return len(head) > 0
 	}
-	// A pprof message has an empty string, whose length is a zero byte.
-	return controls*16 < len(text) && bytes.IndexByte(text, 0) < 0 && !startsLikeProtobuf(head)
+	return controls*16 < len(text) && !startsLikeProtobuf(head)
 }
 
 // startsLikeProtobuf reports whether the first records are numbers or byte strings, as all of pprof's are.

@@ -179,7 +179,7 @@ func (c *Copier) function(function uint32) uint32 {
 	if c.functions[function] == 0 {
 		x, f := c.x, c.x.Functions[function]
 		c.functions[function] = c.b.Function(builder.Function{
-			Name: x.String(f.Name), SystemName: x.String(f.SystemName), File: x.String(f.File), StartLine: int64(f.StartLine),
+			Name: x.Borrow(f.Name), SystemName: x.Borrow(f.SystemName), File: x.Borrow(f.File), StartLine: int64(f.StartLine),
 		})
 	}
 	return c.functions[function]
@@ -192,11 +192,11 @@ func (c *Copier) Labels(set uint32) builder.Labels {
 	}
 	c.labels = c.labels[:0]
 	for _, l := range c.x.LabelsOf(set) {
-		copied := builder.Label{Key: c.x.String(l.Key)}
+		copied := builder.Label{Key: c.x.Borrow(l.Key)}
 		if l.Unit == index.TextUnit {
-			copied.Text = c.x.String(index.StringID(l.Value))
+			copied.Text = c.x.Borrow(index.StringID(l.Value))
 		} else {
-			copied.Number, copied.Unit = l.Value, c.x.String(l.Unit)
+			copied.Number, copied.Unit = l.Value, c.x.Borrow(l.Unit)
 		}
 		c.labels = append(c.labels, copied)
 	}

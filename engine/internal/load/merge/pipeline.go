@@ -15,7 +15,11 @@ type batch struct {
 	stacks      []builder.Stack
 }
 
-const batchSize = 1024
+const (
+	batchSize = 1024
+	// worthSteps is the fewest samples for which handing batches on costs less than it saves.
+	worthSteps = 16 * batchSize
+)
 
 // copyAll copies the samples and events of the files.
 func copyAll(ctx context.Context, copiers []*Copier, columns [][]Column) error {
@@ -33,6 +37,12 @@ func copyAll(ctx context.Context, copiers []*Copier, columns [][]Column) error {
 // copyStacks copies the files' locations, labels and stacks, and hands each batch to add, in order. The
 // steps run side by side. Storing the stacks is the longest, so all else is kept off its goroutine.
 func copyStacks(ctx context.Context, copiers []*Copier, add func(batch)) error {
+	if c := copiers[0]; len(copiers) == 1 && c.x.Samples() < worthSteps {
+		c.copyLocations()
+		c.copyLabels()
+		add(batch{stacks: c.b.Stacks(c.renumber(0, c.x.Samples()))})
+		return cmp.Or(ctx.Err(), c.b.Err())
+	}
 	running, stop := context.WithCancel(ctx)
 	defer stop()
 	located, labelled := make(chan int, len(copiers)), make(chan int, len(copiers))

@@ -120,7 +120,7 @@ func (v *View) readValues() error {
 func savedBaseTotal(x *index.Index, values []int64) (total int64) {
 	const key, value = "pprof::base", "true"
 	marks := func(l index.Label) bool {
-		return l.Unit == index.TextUnit && x.Spells(l.Key, key) && x.Spells(index.StringID(l.Value), value)
+		return l.Unit == index.TextUnit && x.Borrow(l.Key) == key && x.Borrow(index.StringID(l.Value)) == value
 	}
 	if !slices.ContainsFunc(x.Labels, marks) {
 		return 0

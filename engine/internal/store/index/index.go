@@ -7,6 +7,7 @@ package index
 
 import (
 	"math"
+	"strings"
 	"unsafe"
 
 	"proflens/engine/internal/store/cache"
@@ -132,12 +133,15 @@ const (
 
 // String returns a copy of a string of the table, so that a report which holds
 // it neither keeps the profile in memory nor points into a mapped file.
-func (x *Index) String(id StringID) string {
+func (x *Index) String(id StringID) string { return strings.Clone(x.Borrow(id)) }
+
+// Borrow is String without the copy, for a caller that keeps nothing of it.
+func (x *Index) Borrow(id StringID) string {
 	if int(id) >= len(x.Strings) {
 		return x.Extra[int(id)-len(x.Strings)]
 	}
 	span := x.Strings[id]
-	return string(x.Bytes[span.Offset : span.Offset+span.Length])
+	return unsafe.String(unsafe.SliceData(x.Bytes[span.Offset:span.Offset+span.Length]), span.Length)
 }
 
 // Samples returns the number of sample records.

@@ -28,7 +28,7 @@ func (x *Index) findTimes(key string) (found timeLabel, ok bool) {
 	for set := range uint32(x.Sets()) {
 		for i := x.LabelStarts[set]; i < x.LabelStarts[set+1]; i++ {
 			l := x.Labels[i]
-			if !x.Spells(l.Key, key) || l.Unit == 0 && l.Value == 0 {
+			if x.Borrow(l.Key) != key || l.Unit == 0 && l.Value == 0 {
 				continue
 			}
 			if l.Unit == TextUnit {
@@ -68,15 +68,6 @@ func tickOf(key, unit string) int64 {
 		return 1 // the key ends in _ns
 	}
 	return 0
-}
-
-// Spells reports whether a string of the table is this text, without copying it.
-func (x *Index) Spells(id StringID, text string) bool {
-	if int(id) >= len(x.Strings) {
-		return x.Extra[int(id)-len(x.Strings)] == text
-	}
-	span := x.Strings[id]
-	return string(x.Bytes[span.Offset:span.Offset+span.Length]) == text
 }
 
 // nanos returns the time in a label set, or 0.
