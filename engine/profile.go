@@ -26,7 +26,7 @@ type Profile struct {
 	info model.Info
 	// kind is the format without its compression, such as "pprof".
 	kind string
-	// bare counts the locations that have an address and no function.
+	// bare counts the locations to which a binary could add.
 	bare int
 	// inflated is the size of the input under its compression.
 	inflated int64
@@ -86,7 +86,7 @@ func newProfile(x *index.Index, kind string, info model.Info) *Profile {
 		info.FramesRead, info.FramesStored = int64(len(x.Stacks)), int64(len(x.Stacks))
 	}
 	info.Size, info.Memory = int64(len(x.Bytes)), x.Memory()
-	p.bare = len(x.Nameless())
+	p.bare = len(x.Wanting())
 	p.info = info
 	return p
 }

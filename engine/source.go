@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"os"
 	"path/filepath"
@@ -44,10 +45,12 @@ func (a *Analysis) Listings(ctx context.Context, q model.Query, d model.Details,
 	if q.Granularity == model.Lines || q.Granularity == model.Addresses {
 		q.Granularity = model.Functions
 	}
-	return withSides(ctx, a, q, func(ctx context.Context, s report.Sides) ([]model.Listing, error) {
+	listings, err := withSides(ctx, a, q, func(ctx context.Context, s report.Sides) ([]model.Listing, error) {
 		lister.Sides = s
 		return lister.List(ctx, d)
 	})
+	a.serve(ctx, d.Binary, listings)
+	return listings, cmp.Or(err, ctx.Err())
 }
 
 // recordedAt takes the time of the file for a profile that states none.

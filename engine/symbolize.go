@@ -38,7 +38,8 @@ type symbolization struct {
 func IsBinary(path string) bool { return symbols.IsBinary(path) }
 
 // Symbolize returns a profile whose bare addresses have functions, files and
-// lines, or p itself when there is nothing to add. The pristine bytes stay as
+// lines, or p itself when there is nothing to add. The text of perf script gets its lines too.
+// The pristine bytes stay as
 // they were. A binary that is missing, damaged or of another build is no error,
 // but a Problem in the outcome.
 //
@@ -57,7 +58,7 @@ func (p *Profile) Symbolize(ctx context.Context, options SymbolOptions) (*Profil
 
 	var locations []uint32
 	request, err := withCatalogs(ctx, []*Profile{next.base}, func(catalogs []*view.Catalog) (symbols.Request, error) {
-		locations = catalogs[0].Index.Nameless()
+		locations = catalogs[0].Index.Wanting()
 		return symbolRequest(catalogs[0].Index, next.base.info, locations), nil
 	})
 	if err != nil {
@@ -95,7 +96,7 @@ func (p *Profile) Symbolize(ctx context.Context, options SymbolOptions) (*Profil
 }
 
 func symbolRequest(x *index.Index, info model.Info, locations []uint32) symbols.Request {
-	r := symbols.Request{PID: onlyProcess(x)}
+	r := symbols.Request{PID: onlyProcess(x), Recorded: recordedAt(info)}
 	if filepath.IsAbs(info.Path) { // not an address, and not a merge
 		r.Beside = filepath.Dir(info.Path)
 	}
@@ -103,7 +104,12 @@ func symbolRequest(x *index.Index, info model.Info, locations []uint32) symbols.
 		r.Mappings = append(r.Mappings, symbols.Mapping{Mapping: m, Symbolized: x.Mappings[i].Has&index.HasFunctions != 0})
 	}
 	for _, l := range locations {
-		r.Locations = append(r.Locations, symbols.Location{Address: x.Locations[l].Address, Mapping: x.Locations[l].Mapping})
+		location := symbols.Location{Address: x.Locations[l].Address, Mapping: x.Locations[l].Mapping}
+		if anchor, ok := x.AnchorOf(l); ok {
+			lines := x.LinesOf(l)
+			location.Function, location.Anchor = x.String(x.Functions[lines[len(lines)-1].Function].Name), anchor
+		}
+		r.Locations = append(r.Locations, location)
 	}
 	return r
 }

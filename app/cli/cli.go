@@ -52,6 +52,7 @@ var commands = []command{
 	{"diff", "BASE NEW", "what changed, with a verdict", diffFlags, (*invocation).diff},
 	{"peek", "FUNCTION FILE...", "a function's callers and callees", baseFlag, (*invocation).peek},
 	{"list", "FUNCTION FILE...", "a function's cost per source line", baseFlag, (*invocation).list},
+	{"disasm", "FUNCTION FILE...", "a function's cost per machine instruction", disasmFlags, (*invocation).disasm},
 	{"timeline", "FILE...", "the cost over time, by threadpool or another tag", timelineFlags, (*invocation).timeline},
 	{"graph", "FILE...", "the heaviest functions and the calls between them", graphFlags, (*invocation).graph},
 	{"trend", "FILE...", "one point for each file, with what grows, steps or spikes", trendFlags, (*invocation).trend},
@@ -71,6 +72,8 @@ type invocation struct {
 	// loaded has the inputs once they are read, and doc their analysis.
 	loaded document.Plan
 	doc    *document.Document
+	// servers is nil unless the user has named some.
+	servers *engine.Debuginfod
 }
 
 // Main runs the program with the process's arguments, and exits.
@@ -141,7 +144,7 @@ func (in *invocation) dispatch(ctx context.Context, args []string) error {
 	} else if err != nil {
 		return usagef("%v; see proflens-cli help %s", err, c.name)
 	}
-	return c.run(in, ctx)
+	return in.runWithServers(ctx, c)
 }
 
 func printCommands(w io.Writer) {

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"math"
+	"os"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -27,6 +28,7 @@ type options struct {
 	expand    []string
 
 	binaries, sourcePath []string
+	debuginfod, side     string
 	noCache, sourceTag   bool
 	twoColumns, merge    bool
 	network              document.Network
@@ -70,6 +72,11 @@ func newFlags(c command, o *options) *flag.FlagSet {
 	flags.BoolVar(&o.cum, "cum", false, "sort by cum rather than flat")
 	flags.IntVar(&o.nodeCount, "nodecount", -1, "show `N` rows, or all for 0; otherwise 30 in text and all in JSON and CSV, and 80 nodes of a call graph")
 	flags.Func("binary", "a binary, or a folder of them, at `PATH` for symbols; repeatable", cmdline.AppendTo(&o.binaries))
+	o.debuginfod = os.Getenv("DEBUGINFOD_URLS")
+	flags.Func("debuginfod", "the servers at `URLS` have symbols and source by build id; otherwise $DEBUGINFOD_URLS", func(list string) error {
+		o.debuginfod = list
+		return nil
+	})
 	flags.Func("source_path", "`FOLDERS` to look for source in, separated as in PATH", func(list string) error {
 		o.sourcePath = append(o.sourcePath, filepath.SplitList(list)...)
 		return nil

@@ -1,10 +1,10 @@
 package symbols
 
 import (
+	"context"
 	"errors"
-
-	"proflens/engine/internal/symbols/objfile"
-	"proflens/model"
+	"os"
+	"slices"
 )
 
 // A Finder finds the binaries of one profile, for all that needs their files:
@@ -12,12 +12,13 @@ import (
 type Finder struct {
 	*places
 	// meant are the files that the user gave for each binary.
-	meant map[binary][]*candidate
+	meant    map[binary][]*candidate
+	cacheDir string
 }
 
 // NewFinder takes the mappings and places of a request, and ignores its locations.
 func NewFinder(r Request) *Finder {
-	f := &Finder{places: openPlaces(r), meant: map[binary][]*candidate{}}
+	f := &Finder{places: openPlaces(r), meant: map[binary][]*candidate{}, cacheDir: r.CacheDir}
 	if len(f.given) == 0 {
 		return f
 	}
@@ -48,29 +49,22 @@ func (f *Finder) assign(c *candidate, binaries map[binary]bool, main binary) {
 // Close closes the files that the user gave, so it comes after the last use of a Binary.
 func (f *Finder) Close() { f.close() }
 
-// A Binary is the open files of one mapping, checked against its build id.
-type Binary struct {
-	// Code has the instructions, and lies at Path. Debug has the DWARF: it may be Code itself, or nil.
-	Code, Debug *objfile.File
-	Path        string
-	// Verified is false where the profile has no build id to check against.
-	Verified bool
-
-	search *search
-}
-
 // Open returns the binary of a mapping, or an error that says why there is none.
-func (f *Finder) Open(m Mapping) (*Binary, error) {
+// Unless the result is Verified, it may be another build.
+func (f *Finder) Open(ctx context.Context, m Mapping) (*Binary, error) {
 	b := binaryOf(m)
-	if b.unplaced {
-		return nil, errors.New(b.whyNoFile())
-	}
-	s := f.find(b, f.meant[b])
+	meant := f.meant[b]
+	b.tried, b.unplaced = false, false // both speak only against naming addresses
+	s := f.find(ctx, b, meant)
 	if s.code.File != nil {
-		return &Binary{Code: s.code.File, Debug: s.debug.File, Path: s.code.path, Verified: b.id != "", search: s}, nil
+		given := slices.ContainsFunc(meant, func(c *candidate) bool { return c.path == s.code.path })
+		return &Binary{
+			Code: s.code.File, Debug: s.debug.File, Path: s.code.path, Verified: b.id != "" && s.code.UniqueID() != "",
+			search: s, inPlace: !given && sameFile(s.code.path, b), shelf: shelf{f.cacheDir, s.first.UniqueID()},
+		}, nil
 	}
 	s.close()
-	problems := append(s.faults, s.passed...)
+	problems := slices.Concat(s.faults, s.passed)
 	if s.first.File != nil {
 		problems = append(problems, problemf("%s is a debug file, without the code", s.first.path))
 	}
@@ -80,13 +74,15 @@ func (f *Finder) Open(m Mapping) (*Binary, error) {
 	return nil, errors.New(joinProblems(problems))
 }
 
-// Address turns an address in one of the binary's mappings into the binary's own, as objdump prints it.
-func (b *Binary) Address(m model.Mapping, addr uint64) (own uint64, ok bool) {
-	return b.Code.Layout.Address(m, addr)
+// sameFile reports whether a path leads to the file at a binary's recorded path.
+func sameFile(path string, b binary) bool {
+	if !b.isFile() || !isLocal(b.path()) {
+		return false
+	}
+	one, err := os.Stat(path)
+	other, otherErr := os.Stat(b.path())
+	return err == nil && otherErr == nil && os.SameFile(one, other)
 }
-
-// Close closes the binary's files.
-func (b *Binary) Close() { b.search.close() }
 
 // FileID returns the build id of the binary at a path, which is empty if it has none.
 func FileID(path string) (string, error) {

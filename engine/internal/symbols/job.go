@@ -19,6 +19,8 @@ type job struct {
 	*Request
 	*Finder
 	binary binary
+	// anchored is set where the locations have names, and lack lines.
+	anchored bool
 	// locations are the positions in frames that are this job's to fill.
 	locations []int
 	frames    [][]symtab.Frame
@@ -38,7 +40,7 @@ func (j *job) run(ctx context.Context) model.Binary {
 		j.nameModule()
 	}
 	if j.namedFrom == "" && !j.binary.unplaced {
-		s := j.find(j.binary, j.meant[j.binary])
+		s := j.find(j.searchContext(ctx), j.binary, j.meant[j.binary])
 		defer s.close()
 		j.faults, j.notes = s.faults, append(j.notes, s.passed...)
 		j.nameFrom(ctx, s)

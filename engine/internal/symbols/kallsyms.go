@@ -1,9 +1,12 @@
 package symbols
 
 import (
+	"context"
+	"os"
 	"path/filepath"
 	"slices"
 
+	"proflens/engine/internal/symbols/debuginfod"
 	"proflens/engine/internal/symbols/kernel"
 	"proflens/engine/internal/symbols/symtab"
 )
@@ -21,6 +24,22 @@ func (p *places) symbolLists(id string) []string {
 		paths = append(paths, kernel.SymbolList)
 	}
 	return paths
+}
+
+// searchContext keeps debuginfod out of the search for a kernel whose list of symbols is at hand,
+// since its debug file is a download of a gigabyte or so.
+func (j *job) searchContext(ctx context.Context) context.Context {
+	readable := func(path string) bool {
+		if path == kernel.SymbolList {
+			return kernel.Address("_text") != 0
+		}
+		_, err := os.Stat(path)
+		return err == nil
+	}
+	if debuginfod.From(ctx) != nil && j.binary.isKernel() && slices.ContainsFunc(j.symbolLists(j.binary.id), readable) {
+		return debuginfod.Detach(ctx)
+	}
+	return ctx
 }
 
 // nameKernel names the addresses from a list of the kernel's symbols, for want of a vmlinux.

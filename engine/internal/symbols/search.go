@@ -2,9 +2,11 @@ package symbols
 
 import (
 	"cmp"
+	"context"
 	"path/filepath"
 	"slices"
 
+	"proflens/engine/internal/symbols/debuginfod"
 	"proflens/engine/internal/symbols/objfile"
 	"proflens/engine/internal/symbols/symtab"
 )
@@ -33,10 +35,12 @@ type search struct {
 	tried  map[string]bool
 	// passed says why files were passed over. Faults matter even if every address gets a name.
 	passed, faults []problem
+	// served says why debuginfod was of no help.
+	served []problem
 }
 
 // find looks for a binary, starting with the files that the user meant for it.
-func (p *places) find(b binary, meant []*candidate) *search {
+func (p *places) find(ctx context.Context, b binary, meant []*candidate) *search {
 	s := &search{places: p, tried: map[string]bool{}}
 	consider := func(c *candidate) (done bool) {
 		if s.first.File == nil {
@@ -64,9 +68,11 @@ func (p *places) find(b binary, meant []*candidate) *search {
 	if s.first.File != nil && s.debug.File == nil {
 		s.findDebug()
 	}
+	s.askServers(ctx, b)
 	if s.debug.File != nil && s.debug.SharedID != "" {
-		s.findShared()
+		s.findShared(ctx)
 	}
+	s.passed = append(s.passed, s.served...)
 	return s
 }
 
@@ -92,13 +98,17 @@ func (s *search) findDebug() {
 	}
 }
 
-func (s *search) findShared() {
+func (s *search) findShared(ctx context.Context) {
 	consider := func(c *candidate) (done bool) {
 		s.shared = found{c.part(s.debug.SharedID), c.path}
 		return s.shared.File != nil
 	}
 	if !slices.ContainsFunc(s.given, consider) {
 		s.visit(s.forShared(s.debug), consider)
+	}
+	if s.shared.File == nil {
+		wanted := debuginfod.File{Kind: debuginfod.Debug, ID: s.debug.SharedID, Path: s.debug.SharedLink}
+		s.takeServed(ctx, wanted, func(part *objfile.File, path string) { s.shared = found{part, path} })
 	}
 	if s.shared.File == nil {
 		s.faults = append(s.faults, problemf("inlined calls lack names without %s, which was not found", s.debug.SharedLink))

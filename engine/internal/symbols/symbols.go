@@ -3,8 +3,10 @@
 package symbols
 
 import (
+	"cmp"
 	"context"
 	"slices"
+	"time"
 
 	"proflens/engine/internal/support/parallel"
 	"proflens/engine/internal/symbols/region"
@@ -22,6 +24,8 @@ type Request struct {
 	Beside, PID string
 	// CacheDir is where tables are baked; empty for nowhere.
 	CacheDir string
+	// Recorded is when the profile was, at the latest, or zero.
+	Recorded time.Time
 }
 
 // A Mapping is Symbolized when the profiler has named what it could of it.
@@ -34,6 +38,9 @@ type Mapping struct {
 type Location struct {
 	Address uint64
 	Mapping uint32
+	// Function is set, with Anchor, for a location that has its name and lacks only lines; see Anchored.
+	Function string
+	Anchor   symtab.Anchor
 }
 
 // A Result has the frames of each location, innermost first, or nil where none are known.
@@ -49,29 +56,46 @@ func Resolve(ctx context.Context, r Request) (Result, error) {
 	r.placeStrays()
 
 	result := Result{Frames: make([][]symtab.Frame, len(r.Locations))}
-	var jobs []*job
-	byBinary := map[binary]*job{}
-	byMapping := make([]*job, len(r.Mappings))
-	for i, m := range r.Mappings {
-		b := binaryOf(m)
-		if byBinary[b] == nil {
-			byBinary[b] = &job{Request: &r, Finder: finder, binary: b, frames: result.Frames}
-			jobs = append(jobs, byBinary[b])
-		}
-		byMapping[i] = byBinary[b]
-	}
-	for i, l := range r.Locations {
-		byMapping[l.Mapping].locations = append(byMapping[l.Mapping].locations, i)
-	}
-
-	jobs = slices.DeleteFunc(jobs, func(j *job) bool { return len(j.locations) == 0 })
-	result.Binaries = make([]model.Binary, len(jobs))
+	jobs := r.jobs(finder, result.Frames)
+	outcomes, tell := make([]model.Binary, len(jobs)), make([]bool, len(jobs))
 	err := parallel.Queue(ctx, len(jobs), func(i int) error {
-		result.Binaries[i] = jobs[i].run(ctx)
+		if jobs[i].anchored {
+			outcomes[i], tell[i] = jobs[i].runAnchored(ctx)
+		} else {
+			outcomes[i], tell[i] = jobs[i].run(ctx), true
+		}
 		return nil
 	})
+	for i, outcome := range outcomes {
+		if tell[i] {
+			result.Binaries = append(result.Binaries, outcome)
+		}
+	}
 	result.Binaries = append(result.Binaries, finder.refused...)
-	return result, err
+	return result, cmp.Or(err, ctx.Err())
+}
+
+// jobs shares the locations out by binary, in the order of the mappings. The anchored ones come last.
+func (r *Request) jobs(finder *Finder, frames [][]symtab.Frame) []*job {
+	var jobs []*job
+	for _, anchored := range []bool{false, true} {
+		byBinary := map[binary]*job{}
+		byMapping := make([]*job, len(r.Mappings))
+		for i, m := range r.Mappings {
+			b := binaryOf(m)
+			if byBinary[b] == nil {
+				byBinary[b] = &job{Request: r, Finder: finder, binary: b, anchored: anchored, frames: frames}
+				jobs = append(jobs, byBinary[b])
+			}
+			byMapping[i] = byBinary[b]
+		}
+		for i, l := range r.Locations {
+			if anchored == (l.Function != "") {
+				byMapping[l.Mapping].locations = append(byMapping[l.Mapping].locations, i)
+			}
+		}
+	}
+	return slices.DeleteFunc(jobs, func(j *job) bool { return len(j.locations) == 0 })
 }
 
 // placeStrays gives each location without a mapping the one that holds its

@@ -52,7 +52,7 @@ func (g Grain) Frame(p Place) model.Frame {
 	where := p.File
 	if p.Line != 0 {
 		where = fmt.Sprintf("%s:%d", p.File, p.Line)
-		if g.Columns && p.Column != 0 {
+		if g.Columns && p.Column > 0 {
 			where = fmt.Sprintf("%s:%d", where, p.Column)
 		}
 	}

@@ -18,6 +18,25 @@ func (x *Index) Nameless() []uint32 {
 	return nameless
 }
 
+// AnchorOf returns the place of a location within its outermost function, where the profile has that.
+func (x *Index) AnchorOf(location uint32) (symtab.Anchor, bool) {
+	outermost := x.Lines[x.LineStarts[location+1]-1]
+	anchor, ok := symtab.AnchorIn(outermost.Column)
+	return anchor, ok && x.named(outermost)
+}
+
+// Wanting returns the locations to which a binary can add: the Nameless, and those with an anchor and no line.
+func (x *Index) Wanting() []uint32 {
+	wanting := x.Nameless()
+	for l := range uint32(len(x.Locations)) {
+		if _, ok := x.AnchorOf(l); ok && x.Lines[x.LineStarts[l+1]-1].Line == 0 {
+			wanting = append(wanting, l)
+		}
+	}
+	slices.Sort(wanting)
+	return wanting
+}
+
 func (x *Index) named(line Line) bool {
 	if line.Function == None {
 		return false
@@ -45,16 +64,41 @@ func (x *Index) Overlay(locations []uint32, frames [][]symtab.Frame) *Index {
 		if found == nil {
 			o.Lines = append(o.Lines, x.LinesOf(uint32(l))...)
 		}
+		anchor, anchored := x.AnchorOf(uint32(l))
+		if anchored && found != nil {
+			found = x.withOwnNames(uint32(l), found)
+		}
 		for _, frame := range found {
 			o.Lines = append(o.Lines, Line{Function: o.function(frame), Line: frame.Line})
 			if location.Mapping != None {
 				o.Mappings[location.Mapping].Has |= has(frame)
 			}
 		}
+		if anchored {
+			o.Lines[len(o.Lines)-1].Column = anchor.Column()
+		}
 		o.LineStarts = append(o.LineStarts, uint32(len(o.Lines)))
 	}
 	result := o.Index // a copy, so that the tables can be freed
 	return &result
+}
+
+// withOwnNames gives the functions of a location the files and lines of frames, so that no function's cost changes.
+// Where the two disagree on what is inlined, only the outermost is sure.
+func (x *Index) withOwnNames(location uint32, frames []symtab.Frame) []symtab.Frame {
+	lines := x.LinesOf(location)
+	own := make([]symtab.Frame, len(lines))
+	if len(frames) == len(lines) {
+		copy(own, frames)
+	}
+	own[len(own)-1] = frames[len(frames)-1]
+	for i, line := range lines {
+		own[i].Function = ""
+		if line.Function != None {
+			own[i].Function = x.String(x.Functions[line.Function].Name)
+		}
+	}
+	return own
 }
 
 func has(frame symtab.Frame) Has {

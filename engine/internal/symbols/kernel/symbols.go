@@ -39,6 +39,7 @@ func scan(path string, visit func(entry) bool) error {
 	}
 	defer func() { _ = file.Close() }()
 	lines := bufio.NewScanner(io.LimitReader(file, limits.LegacySize.Max))
+	lines.Buffer(make([]byte, 128<<10), 128<<10)
 	for lines.Scan() {
 		digits, rest, _ := bytes.Cut(lines.Bytes(), []byte(" "))
 		addr, err := strconv.ParseUint(string(digits), 16, 64)
@@ -46,7 +47,8 @@ func scan(path string, visit func(entry) bool) error {
 			continue
 		}
 		name, module, _ := bytes.Cut(rest[2:], []byte("\t"))
-		if !visit(entry{addr, rest[0], name, bytes.Trim(module, "[]")}) {
+		module = bytes.TrimSuffix(bytes.TrimPrefix(module, []byte("[")), []byte("]"))
+		if !visit(entry{addr, rest[0], name, module}) {
 			break
 		}
 	}
@@ -67,7 +69,8 @@ func Address(symbol string) (addr uint64) {
 
 // ReadSymbols returns the functions of a module from a list, or with no name, those of the kernel itself.
 func ReadSymbols(path, module string) ([]symtab.Symbol, error) {
-	var symbols []symtab.Symbol
+	const usualCount = 1 << 17
+	symbols := make([]symtab.Symbol, 0, usualCount)
 	var last uint64
 	err := scan(path, func(e entry) bool {
 		binding, code := bindingOf(e.kind)

@@ -45,11 +45,14 @@ func parseELF(r *io.SectionReader) ([]*File, error) {
 	}
 	f.readNotes(r)
 	f.readLinks()
-	f.Layout.Segments = f.segments()
+	f.Layout.Segments, f.Layout.Base = f.segments(), f.imageBase()
 	f.Library = f.isLibrary()
 	f.HasSymbols = ef.SectionByType(elf.SHT_SYMTAB) != nil
 	f.Go = f.Go || f.Section("go.buildinfo") != nil || f.Section("gopclntab") != nil
-	f.Symbols, f.Stubs = f.symbols, f.stubs
+	f.Symbols, f.Stubs, f.Slots = f.symbols, f.stubs, f.slots
+	if ef.Class == elf.ELFCLASS64 {
+		f.Machine = map[elf.Machine]string{elf.EM_X86_64: "amd64", elf.EM_AARCH64: "arm64"}[ef.Machine]
+	}
 	return []*File{f.File}, nil
 }
 
@@ -167,6 +170,15 @@ func (f elfFile) segments() []symtab.Segment {
 	return segments
 }
 
+func (f elfFile) imageBase() uint64 {
+	for _, p := range f.elf.Progs {
+		if p.Type == elf.PT_LOAD {
+			return p.Vaddr
+		}
+	}
+	return 0
+}
+
 func (f elfFile) isLibrary() bool {
 	if f.elf.Type == elf.ET_EXEC {
 		return false
@@ -197,6 +209,10 @@ func (f elfFile) symbols() ([]symtab.Symbol, error) {
 	return symbols, nil
 }
 
+// StartsEarly reports whether a symbol is made to start one byte before its code. A signal
+// handler returns to the very start of these, and a caller's address is the byte before.
+func StartsEarly(name string) bool { return name == "__restore_rt" || name == "__kernel_rt_sigreturn" }
+
 func (f elfFile) symbol(es elf.Symbol) (s symtab.Symbol, ok bool) {
 	if es.Section >= elf.SHN_LORESERVE || int(es.Section) >= len(f.Sections) || !f.Sections[es.Section].Code {
 		return s, false
@@ -215,8 +231,7 @@ func (f elfFile) symbol(es elf.Symbol) (s symtab.Symbol, ok bool) {
 		if f.elf.Machine == elf.EM_ARM {
 			s.Addr &^= 1 // the low bit says Thumb
 		}
-		if name == "__restore_rt" || name == "__kernel_rt_sigreturn" {
-			// A signal handler returns to the very start of these, and a caller's address is the byte before.
+		if StartsEarly(name) {
 			s.Addr--
 			s.Size += min(s.Size, 1)
 		}

@@ -64,6 +64,7 @@ func parseMachO(r *io.SectionReader) ([]*File, error) {
 		return nil, errors.New("not a program or shared library (no __TEXT segment)")
 	}
 	f := &machoFile{macho: mf, File: &File{
+		Machine: map[macho.Cpu]string{macho.CpuAmd64: "amd64", macho.CpuArm64: "arm64"}[mf.Cpu],
 		Order:   mf.ByteOrder,
 		Layout:  symtab.Layout{Base: text.Addr},
 		Library: mf.Segment("__PAGEZERO") == nil,

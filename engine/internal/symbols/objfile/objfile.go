@@ -23,7 +23,9 @@ type File struct {
 	// IDs are the forms in which a profile may give the build id, the usual one first.
 	IDs []string
 	// Arch is set, as Go names it, in the parts of a universal file.
-	Arch     string
+	Arch string
+	// Machine is the processor that the code is for: "amd64", "arm64", or empty for any other.
+	Machine  string
 	Library  bool
 	Layout   symtab.Layout
 	Order    binary.ByteOrder
@@ -43,6 +45,8 @@ type File struct {
 	Symbols func() ([]symtab.Symbol, error)
 	// Stubs names the entries of an ELF file's PLT, such as memcpy@plt. It is nil for other formats.
 	Stubs func() []symtab.Symbol
+	// Slots says what the loader puts into an ELF file's table of pointers, by address. It is nil for other formats.
+	Slots func() map[uint64]Slot
 
 	// blanked is set where a build system has put a constant for Go's build id,
 	// from which the linker derives the other ids.

@@ -28,6 +28,7 @@ func parsePE(r *io.SectionReader) ([]*File, error) {
 		return nil, err
 	}
 	f := &peFile{pe: pf, File: &File{
+		Machine:    map[uint16]string{pe.IMAGE_FILE_MACHINE_AMD64: "amd64", pe.IMAGE_FILE_MACHINE_ARM64: "arm64"}[pf.Machine],
 		Order:      little,
 		Library:    pf.Characteristics&pe.IMAGE_FILE_DLL != 0,
 		HasSymbols: len(pf.Symbols) > 0,

@@ -23,7 +23,7 @@ func (f elfFile) stubs() []symtab.Symbol {
 	default:
 		return nil
 	}
-	names := f.slotNames()
+	slots := f.slots()
 	var stubs []symtab.Symbol
 	for i, es := range f.elf.Sections {
 		if es.Name != ".plt" && es.Name != ".plt.sec" && es.Name != ".plt.got" {
@@ -32,7 +32,7 @@ func (f elfFile) stubs() []symtab.Symbol {
 		code, _ := f.Sections[i].Data() // without it, the stubs only lack names
 		size := cmp.Or(es.Entsize, 16)
 		for at := uint64(0); size >= 8 && size <= uint64(len(code))-at; at += size {
-			if name := names[slotOf(code[at:at+size], es.Addr+at)]; name != "" {
+			if name := slots[slotOf(code[at:at+size], es.Addr+at)].Name; name != "" {
 				stubs = append(stubs, symtab.Symbol{Name: name + "@plt", Addr: es.Addr + at, Size: size, Binding: symtab.Local})
 			}
 		}
@@ -60,8 +60,13 @@ func (f elfFile) slotARM64(entry []byte, addr uint64) uint64 {
 	return addr&^0xfff + uint64(pages<<12) + uint64(ldr>>10&0xfff)*8
 }
 
-// slotNames returns the function that the loader puts into each slot.
-func (f elfFile) slotNames() map[uint64]string {
+// A Slot is a pointer to a function: to one with a Name, or to the one at an Address of this binary.
+type Slot struct {
+	Name    string
+	Address uint64
+}
+
+func (f elfFile) slots() map[uint64]Slot {
 	f.reading.Lock()
 	defer f.reading.Unlock()
 	imported, _ := f.elf.DynamicSymbols() // a static program has none
@@ -72,9 +77,10 @@ func (f elfFile) slotNames() map[uint64]string {
 			pickers[s.Value] = s.Name
 		}
 	}
-	names := map[uint64]string{}
+	table := f.Section("got")
+	slots := map[uint64]Slot{}
 	for i, es := range f.elf.Sections {
-		if es.Type != elf.SHT_RELA || es.Flags&elf.SHF_ALLOC == 0 { //nolint:misspell // ELF's own word
+		if f.Machine == "" || es.Type != elf.SHT_RELA || es.Flags&elf.SHF_ALLOC == 0 { //nolint:misspell // ELF's own word
 			continue
 		}
 		entries, _ := f.Sections[i].Data()
@@ -82,11 +88,13 @@ func (f elfFile) slotNames() map[uint64]string {
 			slot, info, addend := f.Order.Uint64(entries), f.Order.Uint64(entries[8:]), f.Order.Uint64(entries[16:])
 			switch kind, symbol := elf.R_TYPE64(info), int(elf.R_SYM64(info)); {
 			case symbol > 0 && symbol <= len(imported):
-				names[slot] = imported[symbol-1].Name
+				slots[slot] = Slot{Name: imported[symbol-1].Name}
 			case kind == uint32(elf.R_X86_64_IRELATIVE) || kind == uint32(elf.R_AARCH64_IRELATIVE):
-				names[slot] = cmp.Or(pickers[addend], fmt.Sprintf("*ABS*+%#x", addend))
+				slots[slot] = Slot{Name: cmp.Or(pickers[addend], fmt.Sprintf("*ABS*+%#x", addend))}
+			case table != nil && table.Holds(slot) && (kind == uint32(elf.R_X86_64_RELATIVE) || kind == uint32(elf.R_AARCH64_RELATIVE)):
+				slots[slot] = Slot{Address: addend}
 			}
 		}
 	}
-	return names
+	return slots
 }

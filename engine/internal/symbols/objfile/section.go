@@ -165,3 +165,13 @@ func (f *File) HasCode() bool {
 	}
 	return false
 }
+
+// Part reads some of a section that is stored as it is, such as code.
+func (s *Section) Part(offset, size uint64) ([]byte, error) {
+	if stored := uint64(s.raw.Size()); s.inflate != nil || offset > stored || size > stored-offset {
+		return nil, fmt.Errorf("section %s: %w", s.Name, errCutShort)
+	}
+	data := make([]byte, size)
+	_, err := io.ReadFull(io.NewSectionReader(s.raw, int64(offset), int64(size)), data)
+	return data, err
+}

@@ -69,11 +69,10 @@ func Layered(ranges []Range) Table {
 // nearest below it; of those, to the shortest; and of those, to the first given.
 func Innermost(ranges []Range) Table {
 	ranges = slices.Clone(ranges)
-	slices.Reverse(ranges)
 	slices.SortStableFunc(ranges, func(a, b Range) int {
 		return cmp.Or(cmp.Compare(a.Start, b.Start), cmp.Compare(b.End, a.End))
 	})
-	return Layered(ranges)
+	return Layered(slices.CompactFunc(ranges, func(a, b Range) bool { return a.Start == b.Start && a.End == b.End }))
 }
 
 // Find returns the value at an address, or None.

@@ -47,7 +47,7 @@ func symbolUnit(symbols []Symbol) *Unit {
 		return compareAliases(a, b)
 	})
 	b := NewBuilder()
-	var ranges []region.Range
+	ranges := make([]region.Range, 0, len(symbols))
 	var sizedEnd uint64 // how far the symbols with a size reach so far
 	for len(symbols) > 0 {
 		n := 0

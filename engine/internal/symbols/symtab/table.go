@@ -4,6 +4,7 @@
 package symtab
 
 import (
+	"cmp"
 	"slices"
 
 	"proflens/engine/internal/symbols/region"
@@ -81,6 +82,19 @@ func (t *Table) Unread(addrs []uint64) ([]uint64, error) {
 		}
 	}
 	return unread, nil
+}
+
+// Symbol returns the name and the extent of the function at an address, or no name.
+// Without a symbol, it knows only the Go functions that have been read.
+func (t *Table) Symbol(addr uint64) (name string, extent region.Range) {
+	if i := t.unitAt.Find(addr); i != region.None && t.units[i].isNamedFunction() {
+		name, extent = t.units[i].string(t.units[i].scopes[0].name), t.units[i].owns.Around(addr)
+	}
+	// A symbol's size leaves out the padding.
+	if r := t.symbols.scopeAt.Around(addr); r.Value != region.None {
+		name, extent = cmp.Or(name, t.symbols.string(r.Value)), r
+	}
+	return name, extent
 }
 
 // Frames returns the functions at one of the binary's own addresses, the

@@ -42,6 +42,8 @@ func (u *Unit) string(offset uint32) string {
 	return string(text)
 }
 
+func (u *Unit) isNamedFunction() bool { return len(u.scopes) > 0 && u.scopes[0].final != 0 }
+
 // A ScopeID names a function or an inlined call within one Builder.
 type ScopeID uint32
 

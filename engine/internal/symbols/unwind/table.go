@@ -86,6 +86,17 @@ func (t *Table) Rule(addr uint64) *Rule {
 	return rule
 }
 
+// Extent returns where the function at an address starts and ends, which even a stripped binary says here.
+func Extent(code *objfile.File) func(addr uint64) (start, end uint64) {
+	s := &section{Section: code.Section("eh_frame")}
+	return func(addr uint64) (start, end uint64) {
+		if fde := s.find(addr); fde != nil {
+			return fde.Begin(), fde.End()
+		}
+		return 0, 0
+	}
+}
+
 func (t *Table) read(addr uint64) Rule {
 	if fde := t.ehFrame.find(addr); fde != nil {
 		return t.ruleOf(fde, addr)

@@ -2,6 +2,7 @@ package perfdata
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"math"
 	"slices"
@@ -9,6 +10,7 @@ import (
 
 	"proflens/engine/internal/load/builder"
 	"proflens/engine/internal/load/importer/perfscript"
+	"proflens/engine/internal/symbols"
 )
 
 // A converter adds samples to a profile.
@@ -33,7 +35,7 @@ type counter struct {
 	tid int32
 }
 
-func newConverter(r *recording, h *history) *converter {
+func newConverter(ctx context.Context, r *recording, h *history) *converter {
 	b := builder.New(builder.ValueType{Type: "samples", Unit: "count"})
 	for _, e := range r.header.list {
 		t := perfscript.EventType(e.title())
@@ -46,6 +48,7 @@ func newConverter(r *recording, h *history) *converter {
 	c := &converter{recording: r, history: h, timed: r.header.timed(), b: b, readings: map[counter]uint64{}, earliest: math.MaxUint64}
 	c.sites = newSites(b, &r.binaries)
 	c.unwinder = unwinder{recording: r, sites: &c.sites}
+	c.unwinder.find = func(f *symbols.Finder, m symbols.Mapping) (*symbols.Binary, error) { return f.Open(ctx, m) }
 	return c
 }
 

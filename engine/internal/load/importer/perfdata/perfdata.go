@@ -40,7 +40,7 @@ func Read(ctx context.Context, in format.Input) (format.Output, error) {
 	if err != nil {
 		return format.Output{}, err
 	}
-	c := newConverter(r, h)
+	c := newConverter(ctx, r, h)
 	defer c.unwinder.close()
 	if _, err := r.parts.walk(ctx, c.take); err != nil {
 		return format.Output{}, err

@@ -39,6 +39,8 @@ func processorOf(arch string, s *sample) *processor {
 type unwinder struct {
 	*recording
 	sites *sites
+	// find opens a binary under the context of the load.
+	find func(*symbols.Finder, symbols.Mapping) (*symbols.Binary, error)
 	// finder is nil until a binary is needed.
 	finder        *symbols.Finder
 	lacksBinaries bool
@@ -125,7 +127,7 @@ func (u *unwinder) open(cpu *processor, b *binary) {
 	if u.finder == nil {
 		u.finder = symbols.NewFinder(u.request())
 	}
-	b.file, b.lack = u.finder.Open(u.describe(b))
+	b.file, b.lack = u.find(u.finder, u.describe(b))
 	if b.lack != nil {
 		u.lacksBinaries = true
 		return

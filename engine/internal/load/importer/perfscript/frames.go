@@ -10,6 +10,7 @@ import (
 	"proflens/engine/internal/load/builder"
 	"proflens/engine/internal/load/lines"
 	"proflens/engine/internal/support/intern"
+	"proflens/engine/internal/symbols/symtab"
 	"proflens/internal/lazy"
 )
 
@@ -34,10 +35,19 @@ type frames struct {
 // A line is what grouping needs of a frame.
 type line struct {
 	address uint64
-	// location is what the line is by itself, or 0 until that is needed.
-	location        uint32
+	// locations are what the line is by itself in each role, or 0 until that is needed.
+	locations       [roles]uint32
 	source, inlined bool
 }
+
+// A role says what an address of a call chain is.
+type role byte
+
+const (
+	running role = iota
+	returnAddress
+	roles
+)
 
 func (fs *frames) add(text []byte, f frame) frameID {
 	id, added := fs.known.Add(text)
@@ -66,9 +76,15 @@ func (fs *frames) warm(text []byte) {
 // locate returns the locations of a call chain, valid until the next call.
 func (fs *frames) locate(chain []frameID) []uint32 {
 	fs.stack = fs.stack[:0]
+	wasKernel := false
 	for len(chain) > 0 {
+		// Both the kernel's part and the program's start with the instruction that was running.
+		as, isKernel := returnAddress, fs.list[chain[0]].address > math.MaxInt64
+		if len(fs.stack) == 0 || wasKernel && !isKernel {
+			as = running
+		}
 		n := fs.groupLength(chain)
-		fs.stack, chain = append(fs.stack, fs.location(chain[:n])), chain[n:]
+		fs.stack, chain, wasKernel = append(fs.stack, fs.location(chain[:n], as)), chain[n:], isKernel
 	}
 	return fs.stack
 }
@@ -88,25 +104,25 @@ func (fs *frames) groupLength(chain []frameID) int {
 	return len(chain)
 }
 
-func (fs *frames) location(group []frameID) uint32 {
+func (fs *frames) location(group []frameID, as role) uint32 {
 	if alone := &fs.list[group[0]]; len(group) == 1 {
-		if alone.location == 0 {
-			alone.location = fs.resolve(group)
+		if alone.locations[as] == 0 {
+			alone.locations[as] = fs.resolve(group, as)
 		}
-		return alone.location
+		return alone.locations[as]
 	}
-	fs.key = fs.key[:0]
+	fs.key = append(fs.key[:0], byte(as))
 	for _, id := range group {
 		fs.key = binary.LittleEndian.AppendUint32(fs.key, id)
 	}
 	number, added := fs.groups.Add(fs.key)
 	if added {
-		fs.groupLocations = append(fs.groupLocations, fs.resolve(group))
+		fs.groupLocations = append(fs.groupLocations, fs.resolve(group, as))
 	}
 	return fs.groupLocations[number]
 }
 
-func (fs *frames) resolve(group []frameID) uint32 {
+func (fs *frames) resolve(group []frameID, as role) uint32 {
 	l := builder.Location{Lines: fs.lines[:0]}
 	for i, id := range group {
 		f, _ := parseFrame(fs.known.At(id))
@@ -126,9 +142,17 @@ func (fs *frames) resolve(group []frameID) uint32 {
 			function := fs.b.Function(builder.Function{Name: name, SystemName: name, File: string(source.file)})
 			l.Lines = append(l.Lines, builder.Line{Function: function, Line: source.line})
 		}
+		if f.isAnchored() {
+			l.Lines[len(l.Lines)-1].Column = int64(symtab.Anchor{Offset: f.offset, Returns: as == returnAddress}.Column())
+		}
 	}
 	fs.lines = l.Lines
 	return fs.b.Location(l)
+}
+
+// isAnchored reports whether the frame can be found in its binary, by its symbol and offset.
+func (f frame) isAnchored() bool {
+	return f.hasOffset && len(f.symbol) > 0 && len(f.binary) > 0 && !bytes.HasSuffix(f.binary, []byte(".map"))
 }
 
 // javaMethod matches "Ljava/util/Map;::get" and "java.util.Map.get", with or without a signature.

@@ -135,6 +135,9 @@ type frame struct {
 	source, inlined bool
 	// placed is set when the line ends in a binary, even an unknown one.
 	placed bool
+	// offset is the distance from the start of the symbol, if hasOffset.
+	offset    uint64
+	hasOffset bool
 }
 
 const unknown = "[unknown]"
@@ -153,7 +156,8 @@ func parseFrame(text []byte) (frame, bool) {
 		f.placed = true
 	}
 	if plus := bytes.LastIndex(symbol, []byte("+0x")); plus > 0 {
-		if _, ok := parseHex(symbol[plus+3:]); ok {
+		f.offset, f.hasOffset = parseHex(symbol[plus+3:])
+		if f.hasOffset {
 			symbol = symbol[:plus]
 		}
 	}

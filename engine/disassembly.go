@@ -1,0 +1,129 @@
+package engine
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+
+	"proflens/engine/internal/query/names"
+	"proflens/engine/internal/query/view"
+	"proflens/engine/internal/report"
+	"proflens/engine/internal/report/assembly"
+	"proflens/engine/internal/report/source"
+	"proflens/engine/internal/symbols"
+	"proflens/model"
+)
+
+// CodeOptions say where a disassembly finds binaries and source, beyond the usual places.
+type CodeOptions struct {
+	Symbols SymbolOptions
+	Source  SourceOptions
+}
+
+// Disassemble puts the cost of a model.Frame.Function on its machine instructions. It reads the
+// binaries that Symbolize would. One that is missing or of another build is no error, but an Omission.
+func (a *Analysis) Disassemble(ctx context.Context, q model.Query, function string, pick model.DisassemblyOptions, where CodeOptions) (model.Disassembly, error) {
+	side := report.New
+	if pick.Base {
+		side = report.Base
+	}
+	if side >= len(a.sides) {
+		return model.Disassembly{}, fmt.Errorf("%w: only a comparison has a base side", ErrQuery)
+	}
+	if q.Granularity == model.Lines || q.Granularity == model.Addresses {
+		q.Granularity = model.Functions
+	}
+	type gathered struct {
+		assembly.Costs
+		header model.Header
+	}
+	g, err := withSides(ctx, a, q, func(ctx context.Context, s report.Sides) (g gathered, err error) {
+		one := report.Sides{Type: s.Type, Views: s.Views[side : side+1]}
+		g.header, err = one.Each(func(_ int, v *view.View) (_ model.Totals, err error) {
+			g.Costs, err = assembly.Gather(ctx, v, function)
+			return g.Totals, err
+		})
+		return g, err
+	})
+	if err != nil {
+		return model.Disassembly{}, err
+	}
+	request, err := a.codeRequest(ctx, side, where.Symbols)
+	if err != nil {
+		return model.Disassembly{}, err
+	}
+	lines, err := a.sourceLines(ctx, q, function, side, where.Source)
+	if err != nil {
+		return model.Disassembly{}, err
+	}
+	d, err := assembly.Lister{Request: request, Name: namer(q), Source: lines}.List(ctx, g.Costs)
+	d.Header = g.header
+	return d, err
+}
+
+// codeRequest has the mappings of a side as they were recorded: a comparison renames those of its views.
+func (a *Analysis) codeRequest(ctx context.Context, side int, options SymbolOptions) (symbols.Request, error) {
+	info := a.runs[side][0].info
+	info.Mappings = a.sides[side].info.Mappings
+	request, err := withCatalogs(ctx, a.sides[side:side+1], func(catalogs []*view.Catalog) (symbols.Request, error) {
+		return symbolRequest(catalogs[0].Index, info, nil), nil
+	})
+	request.Paths, request.CacheDir = options.Paths, options.CacheDir
+	for _, run := range a.runs[side] {
+		if at := recordedAt(run.info); !at.IsZero() && at.Before(request.Recorded) {
+			request.Recorded = at
+		}
+	}
+	return request, err
+}
+
+// namer returns what names a symbol as a query does. It is for one goroutine.
+func namer(q model.Query) func(symbol string) string {
+	known := map[string]string{}
+	return func(symbol string) string {
+		name, ok := known[symbol]
+		if ok {
+			return name
+		}
+		name = names.Demangled(symbol, cmp.Or(q.Demangle, model.DemangleDefault))
+		if q.ShortNames {
+			name = names.Short(name)
+		}
+		known[symbol] = name
+		return name
+	}
+}
+
+// sourceLines returns what reads the files of a side's builds. The instructions
+// of a base side do not get the text of a file that may have changed since.
+func (a *Analysis) sourceLines(ctx context.Context, q model.Query, function string, side int, options SourceOptions) (func(file, buildID string) []string, error) {
+	var changed []string
+	if side == report.Base {
+		d, err := a.Details(ctx, q, function)
+		if err != nil {
+			return nil, err
+		}
+		listings, err := a.Listings(ctx, q, d, options)
+		if err != nil {
+			return nil, err
+		}
+		for _, l := range listings {
+			if l.Changed != "" {
+				changed = append(changed, l.Source.Path)
+			}
+		}
+	}
+	run := a.runs[side][0]
+	places := sourcePlaces(run, options)
+	return func(file, buildID string) []string {
+		found := source.Find(file, places)
+		if !isDoubtful(found, run.info) && !slices.Contains(changed, found.Path) {
+			return found.Lines
+		}
+		if exact := servedSource(ctx, file, buildID); exact.Path != "" || side == report.Base {
+			return exact.Lines
+		}
+		return found.Lines
+	}, nil
+}
