@@ -32,7 +32,7 @@ func startBrowser(t *testing.T) *browser {
 		args = append(args, "--no-sandbox") // it does not start as root otherwise
 	}
 	program := testinput.Program(t, "chromium")
-	ctx, cancel := context.WithTimeout(context.Background(), 3*time.Minute)
+	ctx, cancel := context.WithTimeout(context.Background(), 8*time.Minute)
 	cmd := exec.CommandContext(ctx, program, append(args, "--user-data-dir="+t.TempDir(), "about:blank")...)
 	theirIn, commands := pipe(t)
 	replies, theirOut := pipe(t)

@@ -22,8 +22,8 @@ type ExportOptions struct {
 	// Scaling is how a comparison shows its sides: "absolute", "scaled", "shares" or "per-second".
 	// Otherwise, and where the profiles do not allow that, the verdict decides.
 	Scaling string
-	// Report applies to WriteHTML alone.
-	Report ReportOptions
+	// Report applies to WriteHTML alone, and may be nil.
+	Report *ReportOptions
 }
 
 // WriteSVG writes the flame graph of a query as a picture.

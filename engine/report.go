@@ -41,23 +41,24 @@ type ReportOptions struct {
 func (a *Analysis) WriteHTML(ctx context.Context, w io.Writer, q model.Query, options ExportOptions) error {
 	// A function that is gone is in the tables, and so needs a box.
 	options.Tree.Widths = cmp.Or(options.Tree.Widths, model.WidthsLarger)
+	extras := *cmp.Or(options.Report, &ReportOptions{})
 	graph, t, err := a.publishedGraph(ctx, q, options)
 	if err != nil {
 		return err
 	}
-	page := publish.Report{Graph: graph, Tree: t, Calls: t, Warnings: a.warnings(options.Report)}
+	page := publish.Report{Graph: graph, Tree: t, Calls: t, Warnings: a.warnings(extras)}
 	if graph.Header.Compared && options.Tree.Inverted {
 		page.Calls, err = a.callTree(ctx, q, model.TreeOptions{})
 		if err != nil {
 			return err
 		}
 	}
-	page.Zoom, err = zoomOf(ctx, t, options.Report)
+	page.Zoom, err = zoomOf(ctx, t, extras)
 	if err != nil {
 		return err
 	}
 	for _, add := range []func(context.Context, *publish.Report, ReportOptions) error{a.addTables, a.addSelected, a.addCharts} {
-		if err := add(ctx, &page, options.Report); err != nil {
+		if err := add(ctx, &page, extras); err != nil {
 			return err
 		}
 	}

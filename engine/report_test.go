@@ -18,7 +18,7 @@ import (
 
 func reportOf(t *testing.T, q model.Query, options engine.ReportOptions, profiles ...*profile.Profile) string {
 	t.Helper()
-	return exported(t, (*engine.Analysis).WriteHTML, q, engine.ExportOptions{Report: options}, profiles...)
+	return exported(t, (*engine.Analysis).WriteHTML, q, engine.ExportOptions{Report: &options}, profiles...)
 }
 
 const reportedProgram = `
@@ -53,7 +53,7 @@ func TestTheReportInChromium(t *testing.T) {
 
 func reportKeepsNamesAsText(t *testing.T, b *browser) {
 	options := engine.ExportOptions{Title: awkwardNames[1], Note: awkwardNames[0]}
-	options.Report = engine.ReportOptions{Selected: awkwardNames[0], Warnings: awkwardNames}
+	options.Report = &engine.ReportOptions{Selected: awkwardNames[0], Warnings: awkwardNames}
 	q := model.Query{Filters: []model.Filter{{Kind: model.Hide, Match: model.MatchExact, Text: "<img src=y>"}}}
 	b.open(t, exported(t, (*engine.Analysis).WriteHTML, q, options, awkwardProfile(), awkwardProfile()), 1200)
 	b.want("document.title", options.Title+" — Proflens")

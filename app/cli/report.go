@@ -25,14 +25,14 @@ func (o *options) checkReportFlags() error {
 }
 
 // reportOptions applies reportFlags to what has been loaded.
-func (in *invocation) reportOptions(ctx context.Context) (options engine.ReportOptions, err error) {
-	options = in.doc.ReportOptions(in.binaries)
+func (in *invocation) reportOptions(ctx context.Context) (_ *engine.ReportOptions, err error) {
+	options := in.doc.ReportOptions(in.binaries)
 	options.WithSource, options.Source = in.report.WithSource, engine.SourceOptions{Folders: in.sourcePath}
 	options.ZoomOn, err = in.functionNamed(ctx, in.report.ZoomOn)
 	if err == nil {
 		options.Selected, err = in.functionNamed(ctx, in.report.Selected)
 	}
-	return options, err
+	return &options, err
 }
 
 // functionNamed returns a name as the profile has it. An empty one stays empty.

@@ -33,7 +33,7 @@ func (s *session) exportReport(note string, withSource bool) {
 	report.Selected, report.WithSource = s.view.Selected(), withSource
 	report.Source.Folders = *s.sourceFolders.Load()
 	s.exportGraph("report.html", note, func(a *engine.Analysis, ctx context.Context, w io.Writer, q model.Query, options engine.ExportOptions) error {
-		options.Report = report
+		options.Report = &report
 		return a.WriteHTML(ctx, w, q, options)
 	})
 }
