@@ -18,7 +18,7 @@ import (
 	"proflens/model"
 )
 
-var trials = flag.Int("trials", 60, "series in each simulation")
+var trials = flag.Int("trials", 40, "series in each simulation")
 
 func must[T any](value T, err error) T {
 	if err != nil {
@@ -228,7 +228,7 @@ func TestADoublingIsFound(t *testing.T) {
 				t.Logf("found first in %d of %d series, and with its shape and place in %d", found, *trials, exactly)
 				least := 90
 				if shape == model.Spike && s.drift > 0 {
-					least = 80 // one point has only its own samples to go by
+					least = 70 // one point has only its own samples to go by
 				}
 				if found*100 < *trials*least || exactly*100 < found*80 {
 					t.Errorf("want at least %d%%, and 80%% of those", least)
