@@ -28,17 +28,9 @@ func (a *Analysis) Diff(ctx context.Context, q model.Query) (model.Diff, error) 
 			row.BaseName = c.matching.baseName(row)
 		})
 		// The cache keeps its own.
-		result.Findings, result.Moves = cloneFindings(result.Findings), cloneFindings(result.Moves)
+		result.Findings, result.Moves = slices.Clone(result.Findings), slices.Clone(result.Moves)
 		return model.Diff{Header: c.table.Header, Rows: rows, Verdict: result.Verdict}, nil
 	})
-}
-
-func cloneFindings(findings []model.Finding) []model.Finding {
-	findings = slices.Clone(findings)
-	for i := range findings {
-		findings[i].Chain = slices.Clone(findings[i].Chain)
-	}
-	return findings
 }
 
 // Scaling says how tables and flame graphs show the sides under a query, unless

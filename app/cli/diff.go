@@ -92,7 +92,7 @@ func diffDocument(d model.Diff, rows []model.DiffRow) diffJSON {
 	finding := func(f model.Finding) findingJSON {
 		return findingJSON{
 			f.Name, f.Direction, f.Base, f.New, f.BaseSamples, f.NewSamples, f.Share, f.Low, f.High,
-			f.Kind, f.Activity, f.Cause, f.From, f.Chain, f.Exact,
+			f.Kind, f.Activity, f.Cause, f.From, f.Chain.Names(), f.Exact,
 		}
 	}
 	return diffJSON{

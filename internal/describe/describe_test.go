@@ -93,7 +93,7 @@ func TestFindingsShowTheirChainSideEffectsAndMoves(t *testing.T) {
 	d := model.Diff{Header: cpu, Verdict: model.Verdict{
 		Sentence: "Slower.", Context: "Equal runs.", Advice: "Record longer.",
 		Findings: []model.Finding{
-			{Frame: model.Frame{Name: "grow"}, Direction: model.Regressed, Base: 1, New: 21, Share: 0.2, Exact: true, Chain: []string{"main", "grow"}},
+			{Frame: model.Frame{Name: "grow"}, Direction: model.Regressed, Base: 1, New: 21, Share: 0.2, Exact: true, Chain: model.Chain{"main", "grow"}},
 			{Frame: model.Frame{Name: "gc"}, Direction: model.Regressed, Base: 2, New: 12, Share: 0.1, Exact: true,
 				Kind: model.SideEffect, Activity: "garbage collection", Cause: "grow"},
 		},

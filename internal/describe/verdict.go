@@ -67,8 +67,8 @@ func FindingNote(f model.Finding) string {
 		return "a change of the total that no function explains"
 	case f.From != "":
 		return "from " + f.From
-	case len(f.Chain) > 1:
-		return "in " + strings.Join(f.Chain, " → ")
+	case len(f.Chain.Names()) > 1:
+		return "in " + strings.Join(f.Chain.Names(), " → ")
 	}
 	return ""
 }

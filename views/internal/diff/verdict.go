@@ -140,8 +140,8 @@ func (v *verdict) showNote() {
 	}
 	note := describe.FindingNote(f)
 	switch {
-	case f.Kind == model.OwnCode && len(f.Chain) > 1:
-		note = chainOf(f.Chain)
+	case f.Kind == model.OwnCode && len(f.Chain.Names()) > 1:
+		note = chainOf(f.Chain.Names())
 	case note != "" && len(v.findings.Rows()) > 1:
 		note = f.Name + ": " + note
 	}

@@ -291,7 +291,8 @@ func (s *search) sidesOf(f fit) (sides Sides) {
 // one of its chain, since a large frame's cum can hide a change in one of its calls.
 func (s *search) accept(f model.Finding, changes []*change) {
 	row := slices.IndexFunc(s.Rows, func(r model.TrendRow) bool { return r.Name == f.Name })
-	callees := f.Chain[slices.Index(f.Chain, f.Name)+1:]
+	chain := f.Chain.Names()
+	callees := chain[slices.Index(chain, f.Name)+1:]
 	for _, name := range slices.Concat([]string{f.Name}, callees) {
 		at := slices.IndexFunc(changes, func(c *change) bool { return c.row.Name == name && (c.slope > 0) == (f.Share > 0) })
 		if at < 0 || row < 0 {
@@ -314,7 +315,7 @@ func (s *search) accept(f model.Finding, changes []*change) {
 // finding measures a change in the cum of the frame that a diff has named.
 func (s *search) finding(named model.Finding, f fit, cum []int64) model.TrendFinding {
 	x := s.measure(f, cum)
-	x.Frame, x.Direction, x.Kind, x.Activity, x.Chain = named.Frame, named.Direction, named.Kind, named.Activity, named.Chain
+	x.Frame, x.Direction, x.Kind, x.Activity, x.Chain = named.Frame, named.Direction, named.Kind, named.Activity, named.Chain.Names()
 	before, _ := f.sides()
 	var total, size float64
 	for _, r := range before {

@@ -7,6 +7,7 @@ import (
 
 	"proflens/engine/internal/compare/noise"
 	"proflens/engine/internal/compare/runtimes"
+	"proflens/model"
 )
 
 // blame hands a cause to the frame that a person would change, if one has most of it.
@@ -125,13 +126,13 @@ func firstCallee(holders []overlap) int {
 }
 
 // chain names a cause between its nearest holders.
-func (f *field) chain(t test, c cause, others []overlap) (names []string) {
-	const each = 2
+func (f *field) chain(t test, c cause, others []overlap) (names model.Chain) {
+	const each = len(names) / 2
 	holders := f.holders(t, c, others)
 	at := firstCallee(holders)
 	holders = slices.Insert(holders, at, overlap{suspect: c.suspect})
-	for _, o := range holders[max(0, at-each):min(len(holders), at+1+each)] {
-		names = append(names, f.frameOf(o.suspect).Name)
+	for i, o := range holders[max(0, at-each):min(len(holders), at+1+each)] {
+		names[i] = f.frameOf(o.suspect).Name
 	}
 	return names
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"proflens/engine/internal/compare/noise"
+	"proflens/model"
 )
 
 // A cause is a set of samples that changed together, and the suspect that names it.
@@ -14,7 +15,7 @@ type cause struct {
 	suspect id
 	members []member
 	// chain names the frames that hold the same change, and slid is set if it only moved.
-	chain []string
+	chain model.Chain
 	slid  *move
 }
 
