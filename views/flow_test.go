@@ -1,6 +1,7 @@
 package views
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 	"time"
@@ -113,5 +114,30 @@ func TestTwoRowsOfBarsHoldAnyNumberOfChips(t *testing.T) {
 	row.menu().Items[4].Action()
 	if len(r.Query().Filters) != 4 {
 		t.Errorf("the menu has left %v", r.Query().Filters)
+	}
+}
+
+func TestTheEditorOpensAtARowsOwnLine(t *testing.T) {
+	b := backendOf(t, "main:3;work:7 9\nmain:3;work:8 5")
+	b.FindSource = func(file string) model.Source { return model.Source{Path: file, Lines: []string{""}} }
+	r := newRig(t, b)
+	var opened []string
+	r.host.OnEdit = func(path string, line int) { opened = append(opened, fmt.Sprint(path, ":", line)) }
+	r.press(fyne.KeyDown, "e")
+	r.SetQuery(model.Query{Granularity: model.Lines})
+	r.loop.Wait()
+	r.press(fyne.KeyHome, fyne.KeyDown, "e")
+	if got := strings.Join(opened, " "); got != "work.go:7 work.go:8" {
+		t.Errorf("it opened %q", got)
+	}
+}
+
+func TestEveryTabAtOnceFitsTheSmallestWindow(t *testing.T) {
+	r := newRig(t, backendOf(t, program))
+	for _, button := range r.tabs.buttons {
+		button.Show()
+	}
+	if width := r.tabs.content.MinSize().Width; width > 1024 {
+		t.Errorf("the tabs need %v", width)
 	}
 }

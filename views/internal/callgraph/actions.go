@@ -47,10 +47,10 @@ func (p *Panel) stepCount(by int) {
 func (p *Panel) showMenu(node int, at fyne.Position) {
 	items := []*fyne.MenuItem{fyne.NewMenuItem("Show all", p.board.showAll)}
 	if node != none {
-		function := p.board.graph.Nodes[node].Function
+		frame := p.board.graph.Nodes[node].Frame
 		p.choose(node)
 		items = slices.Concat([]*fyne.MenuItem{fyne.NewMenuItem("Expand: add callers and callees", p.expandSelected)}, items,
-			[]*fyne.MenuItem{fyne.NewMenuItemSeparator()}, p.host.FunctionMenu(function).Items)
+			[]*fyne.MenuItem{fyne.NewMenuItemSeparator()}, p.host.FrameMenu(frame).Items)
 	}
 	p.host.ShowMenu(p.board, fyne.NewMenu("", items...), at)
 }

@@ -117,7 +117,7 @@ func (b *board) bring(node int) {
 	}
 	c, box := b.camera(), b.graph.Drawing.Boxes[node]
 	if c.zoom*smallText < leastText || !c.shows(box, b.Size()) {
-		b.move(camera{zoom: max(c.zoom, readable)}.pinning(centreOf(box), middleOf(b.Size())))
+		b.move(camera{zoom: max(c.zoom, readable)}.pinning(centreOf(box), middleOf(b.Size())).filling(b.graph.Drawing.Size, b.Size()))
 	}
 }
 

@@ -62,6 +62,19 @@ func (c camera) holding(page model.Point, room fyne.Size) camera {
 	return c.pinning(model.Point{X: max(0, min(middle.X, page.X)), Y: max(0, min(middle.Y, page.Y))}, middleOf(room))
 }
 
+// filling slides the camera so that it shows as much of the page as it can.
+func (c camera) filling(page model.Point, room fyne.Size) camera {
+	slide := func(corner, page float64, room float32) float64 {
+		spare := page - float64(room)/c.zoom
+		if spare < 0 {
+			return spare / 2
+		}
+		return max(0, min(corner, spare))
+	}
+	c.corner = model.Point{X: slide(c.corner.X, page.X, room.Width), Y: slide(c.corner.Y, page.Y, room.Height)}
+	return c
+}
+
 // shows reports whether all of a box is in sight, and touches whether any of it is.
 func (c camera) shows(b model.Box, room fyne.Size) bool {
 	from, to := c.place(b.Min), c.place(b.Max)

@@ -157,12 +157,16 @@ func (s *sourcePane) editLine() {
 // doubtAbout says in a few words why the listing may not be the function's source; empty when it should be.
 func doubtAbout(l model.Listing, function string, rows []listing.Row) string {
 	name := path.Base(l.File)
+	misplaced := func(row listing.Row) bool {
+		// Kotlin numbers the code of inline functions past the end of the file.
+		return row.Misplaced() && (row.Line <= len(l.Source.Lines) || path.Ext(name) != ".kt")
+	}
 	switch {
 	case l.File == "":
 		return "No file recorded"
 	case l.Source.Lines == nil:
 		return "Source not found: " + name
-	case slices.ContainsFunc(rows, listing.Row.Misplaced) || listing.File{Name: l.File, Lines: l.Lines}.Strays(function, l.Source.Lines):
+	case slices.ContainsFunc(rows, misplaced) || listing.File{Name: l.File, Lines: l.Lines}.Strays(function, l.Source.Lines):
 		return "Another version? " + name
 	case l.Source.ByNameOnly:
 		return "By name only: " + name

@@ -329,7 +329,7 @@ func (v *View) showMenu(n *model.Node, at fyne.Position) {
 		items = slices.Concat(
 			[]*fyne.MenuItem{fyne.NewMenuItem("Zoom to this box", v.zoomToCurrent)}, items,
 			[]*fyne.MenuItem{fyne.NewMenuItemSeparator()},
-			v.host.FunctionMenu(node.Function).Items,
+			v.host.FrameMenu(node.Frame).Items,
 			[]*fyne.MenuItem{stacks.CopyPathItem(v.host, tree, node)})
 	}
 	v.host.ShowMenu(v.graph, fyne.NewMenu("", items...), at)

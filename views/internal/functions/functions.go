@@ -31,7 +31,14 @@ func New[T any](host *panel.Host, frame func(T) model.Frame) *Table[T] {
 		host.Select(t.selected)
 	}
 	t.OnActivate = func(row T) { host.GoTo(frame(row).Function) }
-	t.Menu = func(row T) *fyne.Menu { return host.FunctionMenu(frame(row).Function) }
+	t.Menu = func(row T) *fyne.Menu { return host.FrameMenu(frame(row)) }
+	t.OnRune = func(r rune) bool {
+		row, found := t.Current()
+		if found && r == 'e' {
+			host.EditFrame(frame(row))
+		}
+		return found && r == 'e'
+	}
 	return t
 }
 

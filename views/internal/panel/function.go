@@ -14,6 +14,11 @@ import (
 
 // FunctionActions are what every panel offers for a Frame.Function, in groups.
 func (h *Host) FunctionActions(function string) [][]Action {
+	return h.frameActions(model.Frame{Name: function, Function: function})
+}
+
+func (h *Host) frameActions(frame model.Frame) [][]Action {
+	function := frame.Function
 	filter := func(label string, key rune, kind model.FilterKind) Action {
 		return Action{label, key, func() { h.AddFilter(model.Filter{Kind: kind, Match: model.MatchExact, Text: function}) }}
 	}
@@ -31,7 +36,7 @@ func (h *Host) FunctionActions(function string) [][]Action {
 		},
 		jumps,
 		{
-			{"Open in editor", 'e', func() { h.EditFunction(function) }},
+			{"Open in editor", 'e', func() { h.EditFrame(frame) }},
 			{"Copy name", 0, func() { h.Copy(function) }},
 		},
 	}
@@ -39,8 +44,13 @@ func (h *Host) FunctionActions(function string) [][]Action {
 
 // FunctionMenu returns FunctionActions as a menu.
 func (h *Host) FunctionMenu(function string) *fyne.Menu {
+	return h.FrameMenu(model.Frame{Name: function, Function: function})
+}
+
+// FrameMenu is FunctionMenu for a row or a box, which may stand for one line.
+func (h *Host) FrameMenu(frame model.Frame) *fyne.Menu {
 	menu := fyne.NewMenu("Function")
-	for i, group := range h.FunctionActions(function) {
+	for i, group := range h.frameActions(frame) {
 		if i > 0 && len(group) > 0 {
 			menu.Items = append(menu.Items, fyne.NewMenuItemSeparator())
 		}

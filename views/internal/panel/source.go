@@ -7,6 +7,8 @@ import (
 	"fmt"
 	"path"
 	"slices"
+	"strconv"
+	"strings"
 
 	"proflens/internal/background"
 	"proflens/model"
@@ -35,6 +37,16 @@ type spot struct {
 
 // Edit opens a file in the user's editor.
 func (h *Host) Edit(path string, line int) { h.OnEdit(path, line) }
+
+// EditFrame opens the editor at the line that ends a frame's name at a fine granularity, or else as EditFunction does.
+func (h *Host) EditFrame(f model.Frame) {
+	line, err := strconv.Atoi(f.Name[strings.LastIndexByte(f.Name, ':')+1:])
+	if err == nil && f.Name != f.Function && strings.HasSuffix(f.Name, ":"+strconv.Itoa(line)) {
+		h.EditLine(f.Function, f.File, line)
+	} else {
+		h.EditFunction(f.Function)
+	}
+}
 
 // EditFunction opens the editor at a function's costliest line.
 func (h *Host) EditFunction(function string) {

@@ -65,7 +65,7 @@ func New(host *panel.Host) *Panel {
 	g.Menu = func(n *model.Node) *fyne.Menu {
 		return fyne.NewMenu("", slices.Concat(
 			[]*fyne.MenuItem{fyne.NewMenuItem("Open the hottest path", p.openHotPath), fyne.NewMenuItemSeparator()},
-			host.FunctionMenu(n.Function).Items,
+			host.FrameMenu(n.Frame).Items,
 			[]*fyne.MenuItem{stacks.CopyPathItem(host, p.shown.tree, *n)})...)
 	}
 
