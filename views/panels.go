@@ -8,6 +8,7 @@ import (
 	"proflens/views/internal/callgraph"
 	"proflens/views/internal/details"
 	"proflens/views/internal/diff"
+	"proflens/views/internal/disassembly"
 	"proflens/views/internal/flame"
 	"proflens/views/internal/info"
 	"proflens/views/internal/panel"
@@ -55,6 +56,7 @@ var panels = []panelKind{
 	{panel.Sandwich, "Sandwich", 's', creator(sandwich.New), always, "Show in sandwich"},
 	{panel.CallGraph, "Call graph", 'g', creator(callgraph.New), hasGraph, "Show in call graph"},
 	{panel.Source, "Source", 'l', creator(details.NewSource), hasLines, "List its source"},
+	{panel.Disassembly, "Disassembly", 'a', creator(disassembly.New), hasCode, "Show its instructions"},
 }
 
 // detailsPanel has no tab: it stands beside the others.

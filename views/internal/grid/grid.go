@@ -49,6 +49,8 @@ type Grid[T any] struct {
 	OnSort func(compare func(a, b T) int)
 	// OnRune sees typed characters first, and reports whether it used one.
 	OnRune func(rune) bool
+	// OnKey is OnRune for the keys that the grid has no use for.
+	OnKey func(fyne.KeyName) bool
 	// OnArranged is called when the rows in the table have changed.
 	OnArranged func()
 	// Menu returns a row's context menu. The grid adds "Copy rows".

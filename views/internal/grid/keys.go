@@ -62,7 +62,9 @@ func (g *Grid[T]) TypedKey(e *fyne.KeyEvent) {
 			g.showMenu(row, corner.AddXY(g.Size().Width/3, g.rowTop(g.cursor+1)))
 		}
 	default:
-		panel.PassKey(g, e)
+		if g.OnKey == nil || !g.OnKey(e.Name) {
+			panel.PassKey(g, e)
+		}
 	}
 }
 

@@ -82,6 +82,7 @@ const (
 	Sandwich    ID = "sandwich"
 	CallGraph   ID = "graph"
 	Source      ID = "source"
+	Disassembly ID = "disassembly"
 )
 
 // A Backend answers queries about what is open. Its functions may be slow: call them in the background.
@@ -111,6 +112,8 @@ type Backend struct {
 	// Listings puts the lines of a function's Details on their source. Without it, FindSource is asked for each file.
 	Listings func(context.Context, model.Query, model.Details) ([]model.Listing, error)
 	Graph    func(context.Context, model.Query, model.GraphOptions) (model.Graph, error)
+	// Disassemble is nil where no binary can be read.
+	Disassemble func(ctx context.Context, q model.Query, function string, options model.DisassemblyOptions) (model.Disassembly, error)
 	// IsRuntime, if set, tells the frames that Query.HideRuntime would hide. It is instant.
 	IsRuntime func(model.Frame) bool
 }

@@ -1,0 +1,87 @@
+package disassembly
+
+import (
+	"context"
+	"strings"
+	"testing"
+
+	"fyne.io/fyne/v2"
+
+	"proflens/model"
+	"proflens/views/internal/stacks/stackstest"
+)
+
+// code answers for two functions. The base side has no binary.
+func code(_ context.Context, _ model.Query, function string, options model.DisassemblyOptions) (model.Disassembly, error) {
+	d := model.Disassembly{Frame: model.Frame{Function: function}, Found: true, Cum: 9}
+	origin := []model.CodeLine{{Function: function, File: "a.c", Line: 3}}
+	switch {
+	case options.Base:
+		d.Omissions = []model.Omission{{Binary: "/old/app", Reason: "not found", Cum: 9}}
+	case function == "main":
+		d.Routines = []model.Routine{{Name: "main", Instructions: []model.Instruction{
+			{Address: 1, Size: 1, Text: "add", Cum: 1, Origin: origin},
+			{Address: 2, Size: 1, Text: "call", Cum: 5, Callee: "work", Origin: origin},
+			{Address: 3, Size: 1, Text: "jne", Cum: 3, Target: 1, Origin: origin},
+			{Address: 4, Size: 1, Text: "ret", Origin: origin},
+		}}}
+	default:
+		d.Routines = []model.Routine{{Name: "work", Instructions: []model.Instruction{{Address: 9, Size: 1, Text: "div", Cum: 9}}}}
+	}
+	return d, nil
+}
+
+func open(t *testing.T, profiles ...string) (*stackstest.Rig, *Panel) {
+	r, p := stackstest.New(t, New, profiles...)
+	backend := r.Backend()
+	backend.Disassemble = code
+	r.SetBackend(backend)
+	r.Select("main")
+	r.Settle()
+	return r, p
+}
+
+func (p *Panel) cursorText() string {
+	at, _ := p.table.Current()
+	return p.rows[at].Text
+}
+
+func TestKeysGoByHeatAndFollowJumpsAndCalls(t *testing.T) {
+	r, p := open(t, "main;work 9")
+	path := []string{p.cursorText()}
+	for _, key := range []fyne.KeyName{"h", fyne.KeyReturn, fyne.KeyBackspace, fyne.KeyUp, fyne.KeyReturn, fyne.KeyBackspace, fyne.KeyEnd, "h"} {
+		r.Press(key)
+		r.Draw()
+		path = append(path, r.State().Selected+":"+p.cursorText())
+	}
+	const want = "call main:jne main:add main:jne main:call work:div main:call main:ret main:call"
+	if got := strings.Join(path, " "); got != want {
+		t.Errorf("the keys went %q, want %q", got, want)
+	}
+}
+
+func TestStepsGoThroughMatchesOrCosts(t *testing.T) {
+	r, p := open(t, "main;work 9")
+	p.StepMatch(1)
+	p.StepMatch(1)
+	costly := p.cursorText()
+	r.SetSearch("ret")
+	p.toggleSource()
+	kept := p.cursorText()
+	p.StepMatch(-1)
+	if costly != "add" || kept != "add" || p.cursorText() != "ret" || len(p.rows) != 5 {
+		t.Errorf("the cursor was on %q, %q and %q, of %d rows", costly, kept, p.cursorText(), len(p.rows))
+	}
+}
+
+func TestAComparisonShowsOneSideAtATime(t *testing.T) {
+	r, p := open(t, "main;work 9", "main;work 9")
+	r.Press("b")
+	if _, hint := p.body.Message(); !p.Options().Base || !strings.Contains(hint, "app: not found") {
+		t.Errorf("the base side says %q", hint)
+	}
+	r.Tap(p.next, 5, 5)
+	if p.body.Covered() || p.cursorText() != "call" {
+		t.Errorf("the new side is at %q", p.cursorText())
+	}
+}
