@@ -2,10 +2,12 @@
 package app
 
 import (
+	"context"
 	"errors"
 	"flag"
 	"fmt"
 	"os"
+	"time"
 
 	"fyne.io/fyne/v2"
 	fyneapp "fyne.io/fyne/v2/app"
@@ -38,7 +40,7 @@ func Main() {
 		os.Exit(1)
 	}
 	defer native.CatchStartFailure()
-	interrupted := interrupt.Watch()
+	interrupted := interrupt.Watch(2 * time.Second)
 	program := &session.Program{
 		Prefs:    prefs.Open(prefs.DefaultPath()),
 		CacheDir: engine.DefaultCacheDir(),
@@ -57,10 +59,12 @@ func Main() {
 	a := fyneapp.NewWithID(version.AppID)
 	native.OnOpen(func(paths []string) { fyne.Do(func() { program.OpenEach(paths) }) })
 	program.Show(a, loads)
+	context.AfterFunc(interrupted, func() { fyne.Do(a.Quit) })
 	if folderErr == nil {
 		_ = os.Chdir(folder) // on macOS, making the first window moves into the bundle; only where dialogs start depends on it
 	}
 	a.Run()
+	program.RememberWindows()                       // any that a signal or the system has closed
 	if err := program.Prefs.Trouble(); err != nil { // found while the last window closed
 		fmt.Fprintln(os.Stderr, "proflens:", err)
 	}

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"io"
 	"net/http"
@@ -22,6 +23,10 @@ type FetchOptions struct {
 	Timeout time.Duration
 	// Headers are further lines like Header. Of two with one name, the later holds.
 	Headers []string
+	// Copy, if set, is given the bytes of a download as the server sent them, and Name replaces its Info.Name.
+	// Neither applies to a Fleet.
+	Copy io.Writer
+	Name string
 }
 
 func (o FetchOptions) connect(url string) (address.Address, *fetch.Client, error) {
@@ -68,9 +73,9 @@ func Fetch(ctx context.Context, url string, options FetchOptions) (*Profile, err
 		return fetchMerged(ctx, url, options)
 	}
 	p, err := ask(ctx, a.Name(), client, func(ctx context.Context) (*Profile, error) {
-		p, err := download(ctx, client, a, options.Options)
+		p, err := download(ctx, client, a, options)
 		if a.IsRoot() && fetch.Refused(err, http.StatusNotFound) {
-			return download(ctx, client, a.CPU(), options.Options)
+			return download(ctx, client, a.CPU(), options)
 		}
 		return p, err
 	})
@@ -83,14 +88,20 @@ func Fetch(ctx context.Context, url string, options FetchOptions) (*Profile, err
 	return p, nil
 }
 
-func download(ctx context.Context, client *fetch.Client, a address.Address, options Options) (p *Profile, err error) {
+func download(ctx context.Context, client *fetch.Client, a address.Address, options FetchOptions) (p *Profile, err error) {
 	err = client.Do(ctx, fetch.Request{URL: a.URL}, func(body io.Reader, size int64) (err error) {
+		if options.Copy != nil {
+			body = io.TeeReader(body, options.Copy)
+		}
 		p, err = load(&watched{ctx: ctx, r: body, progress: options.Progress, binaries: options.Binaries, size: size}, 0)
+		if err == nil && options.Copy != nil {
+			_, err = io.Copy(io.Discard, body) // a reader may stop before the end
+		}
 		return err
 	})
 	if err != nil {
 		return nil, err
 	}
-	p.info.Name, p.info.Path = a.Name(), a.String()
+	p.info.Name, p.info.Path = cmp.Or(options.Name, a.Name()), a.String()
 	return p, nil
 }

@@ -52,11 +52,14 @@ func (f *Fleet) Values(ctx context.Context, q model.FleetQuery, label string) ([
 	return ask(ctx, f.name, f.client, func(ctx context.Context) ([]string, error) { return f.store.Values(ctx, q, label) })
 }
 
-// Trend returns how the total went, in steps of a round width and about so many points or fewer: one
-// line, or with a label to go by, one for each value. A step without data has no point. Costs are given for whole
-// steps, which may reach beyond the query. For Parca's snapshots, each process's first in a step stands for the rest.
-func (f *Fleet) Trend(ctx context.Context, q model.FleetQuery, by string, points int) ([]model.FleetLine, error) {
-	return ask(ctx, f.name, f.client, func(ctx context.Context) ([]model.FleetLine, error) { return f.store.Trend(ctx, q, by, points) })
+// Steps divides the span of a query into the points of its trend: at most about 100, of a round width.
+// For costs they are all whole, and so may reach beyond the query. It asks the server nothing.
+func (f *Fleet) Steps(q model.FleetQuery) []model.FleetQuery { return f.store.Steps(q) }
+
+// Trend returns the total at each of the Steps, in one layer for each value of a label if one is given.
+// A step without data is a gap. The server knows no functions over time, so there are no rows or findings.
+func (f *Fleet) Trend(ctx context.Context, q model.FleetQuery, options model.TrendOptions) (model.Trend, error) {
+	return ask(ctx, f.name, f.client, func(ctx context.Context) (model.Trend, error) { return f.store.Trend(ctx, q, options) })
 }
 
 func fetchMerged(ctx context.Context, url string, options FetchOptions) (*Profile, error) {

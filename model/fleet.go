@@ -2,6 +2,7 @@ package model
 
 import (
 	"strconv"
+	"strings"
 	"time"
 )
 
@@ -26,24 +27,21 @@ func (q FleetQuery) With(label, value string) FleetQuery {
 // Selector returns the type and the labels as a store's own query language has them.
 func (q FleetQuery) Selector() string { return q.Type + "{" + q.Labels + "}" }
 
+// Title names the query for a person: its sample type, its labels and its start.
+func (q FleetQuery) Title() string {
+	what := append(strings.Split(q.Type, ":"), q.Type)[1]
+	if q.Labels != "" {
+		what += "{" + q.Labels + "}"
+	}
+	return what + " from " + q.From.UTC().Format(time.DateTime) + " UTC"
+}
+
 // A FleetType is a kind of profile that a store holds.
 type FleetType struct {
 	ID     string
 	Sample SampleType
 	// Snapshot is set for profiles of a state, such as the heap. Those are averaged, where costs are added up.
 	Snapshot bool
-}
-
-// A FleetLine is how the total went over time, for one value of a label or for everything.
-type FleetLine struct {
-	Value  string
-	Points []FleetPoint
-}
-
-// A FleetPoint is the total of the profile that a query for its span gives.
-type FleetPoint struct {
-	From, To time.Time
-	Total    int64
 }
 
 // A ServiceKind is a kind of profile that a running Go service offers.

@@ -35,6 +35,8 @@ type Options struct {
 	Edit func(path string, line int)
 	// Recent lists the files for the welcome screen.
 	Recent func() []string
+	// Earlier, if set, takes the place of Recent and OpenRecent. Last is the zero Entry unless there are windows to have back.
+	Earlier func() (last Entry, recent []Entry)
 	// ExportMenu drops down from the toolbar.
 	ExportMenu func() *fyne.Menu
 	// MenuBar returns the whole menu bar, given the workspace's own menus. It is asked again after each change.

@@ -18,6 +18,13 @@ import (
 // recentInSight is how many recent files fit the smallest window.
 const recentInSight = 6
 
+// An Entry is something that the welcome screen offers to open again.
+type Entry struct {
+	// Place, such as the folder, stands beside the Title.
+	Title, Place string
+	Open         func()
+}
+
 // welcome is what a window shows with nothing open.
 type welcome struct {
 	w       *Workspace
@@ -36,7 +43,7 @@ func newWelcome(w *Workspace) *welcome {
 	}
 	target := control.Column(nil,
 		container.NewCenter(icon), control.Pad(4, 0, title),
-		line("Two files are compared. More, or a folder, are merged."),
+		line("Two files are compared. More, or a folder, are a series over time."),
 		line("pprof, perf script, folded stacks, JFR, speedscope and V8, compressed or not"),
 		control.Pad(10, 0, &fyne.Container{}),
 		container.NewCenter(control.Row(nil,
@@ -50,19 +57,39 @@ func newWelcome(w *Workspace) *welcome {
 	return v
 }
 
-func (v *welcome) list(paths []string) {
+func (v *welcome) list() {
+	last, recent := v.entries()
 	v.recent.Objects = nil
-	if len(paths) > 0 {
-		heading := control.NewLabel("Recent", look.Muted)
-		heading.Bold = true
-		v.recent.Add(control.Pad(2, look.Gap+1, heading))
+	room := recentInSight
+	if last.Open != nil {
+		v.section("Last time", last)
+		room -= 2
 	}
-	for _, path := range paths[:min(len(paths), recentInSight)] {
-		folder := control.NewElasticLabel(look.Faint)
-		folder.Text, folder.Right = filepath.Dir(path), true
-		open := control.NewButton(v.w.host, filepath.Base(path), "", func() { v.w.options.OpenRecent(path) })
-		padded := control.Pad(0, look.Gap, folder)
-		v.recent.Add(control.Row(padded, open, padded))
-	}
+	v.section("Recent", recent[:min(len(recent), room)]...)
 	v.content.Refresh()
+}
+
+func (v *welcome) entries() (last Entry, recent []Entry) {
+	if v.w.options.Earlier != nil {
+		return v.w.options.Earlier()
+	}
+	for _, path := range v.w.options.Recent() {
+		recent = append(recent, Entry{filepath.Base(path), filepath.Dir(path), func() { v.w.options.OpenRecent(path) }})
+	}
+	return Entry{}, recent
+}
+
+func (v *welcome) section(title string, entries ...Entry) {
+	if len(entries) == 0 {
+		return
+	}
+	heading := control.NewLabel(title, look.Muted)
+	heading.Bold = true
+	v.recent.Add(control.Pad(2, look.Gap+1, heading))
+	for _, entry := range entries {
+		place := control.NewElasticLabel(look.Faint)
+		place.Text, place.Right = entry.Place, true
+		padded := control.Pad(0, look.Gap, place)
+		v.recent.Add(control.Row(padded, control.NewButton(v.w.host, entry.Title, "", entry.Open), padded))
+	}
 }

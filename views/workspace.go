@@ -27,6 +27,7 @@ type Workspace struct {
 	opening, working   *progress
 	cancel             func() // set while a progress shows
 	welcome            *welcome
+	live               *liveStrip
 	desk               *fyne.Container // all that shows while a profile is open
 	toolbar            *toolbar
 	comparison         *comparison
@@ -100,7 +101,7 @@ func (w *Workspace) Welcome() {
 		w.welcome = newWelcome(w)
 		w.stage.Add(w.welcome.content)
 	}
-	w.welcome.list(w.options.Recent())
+	w.welcome.list()
 	control.Reveal(w.stage, w.desk, false)
 	control.Reveal(w.stage, w.welcome.content, true)
 	w.RefreshMenus()

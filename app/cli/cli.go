@@ -82,7 +82,7 @@ func Main() {
 		// The large arrays hold no pointers, so collecting early costs little time and saves much memory.
 		debug.SetGCPercent(25)
 	}
-	ctx := interrupt.Watch()
+	ctx := interrupt.Watch(300 * time.Millisecond)
 	interrupt.Exit(ctx, run(ctx, os.Args[1:], os.Stdin, os.Stdout, os.Stderr))
 }
 

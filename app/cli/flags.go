@@ -170,6 +170,7 @@ func baseFlag(flags *flag.FlagSet, o *options) {
 
 func infoFlags(flags *flag.FlagSet, o *options) {
 	flags.BoolVar(&o.merge, "merge", false, "describe the merge of the files, rather than each")
+	flags.Func("base_time", "describe the range of --time, and the range `FROM:TO` or the rest", o.setBaseTime)
 }
 
 func diffFlags(flags *flag.FlagSet, o *options) {

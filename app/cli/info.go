@@ -4,7 +4,6 @@ import (
 	"context"
 	"time"
 
-	"proflens/engine"
 	"proflens/internal/describe"
 	"proflens/internal/tabular"
 	"proflens/model"
@@ -46,19 +45,10 @@ type mappingJSON struct {
 
 // info describes each file on its own: in JSON, one object a line.
 func (in *invocation) info(ctx context.Context) error {
-	profiles, err := in.open(ctx, in.operands)
+	infos, err := in.infos(ctx)
 	if err != nil {
 		return err
 	}
-	if in.query.Time != (model.TimeRange{}) {
-		for i, p := range profiles {
-			profiles[i], err = p.During(ctx, in.query.Time)
-			if err != nil {
-				return err
-			}
-		}
-	}
-	infos := each(profiles, (*engine.Profile).Info)
 	if in.format == "csv" {
 		records := each(infos, func(i model.Info) tabular.Table {
 			columns := append(describe.Info(), describe.Constant[describe.Fact]("file", i.Name))

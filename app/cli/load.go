@@ -59,22 +59,38 @@ func (in *invocation) compare(ctx context.Context) (*engine.Analysis, error) {
 	return in.doc.Analysis, nil
 }
 
-// open returns each profile on its own, or with --merge their merge.
-func (in *invocation) open(ctx context.Context, names []string) ([]*engine.Profile, error) {
-	plan := in.planOf(nil, names)
+// infos describes each profile on its own, or else their merge, or the two ranges of --base_time.
+func (in *invocation) infos(ctx context.Context) ([]model.Info, error) {
+	plan := in.planOf(nil, in.operands)
 	plan.KeepColumns = !in.twoColumns
-	if in.merge {
-		plan.KeepColumns = true
-		if err := in.load(ctx, plan); err != nil {
+	if !in.merge && in.baseTime == nil {
+		if err := in.read(ctx, plan); err != nil {
 			return nil, err
 		}
-		return []*engine.Profile{in.doc.Shown}, nil
+		in.warnOfLoad(in.loaded.Warnings())
+		return in.infosDuring(ctx, document.Profiles(in.loaded.All())...)
 	}
-	if err := in.read(ctx, plan); err != nil {
+	if err := in.load(ctx, plan); err != nil {
 		return nil, err
 	}
-	in.warnOfLoad(in.loaded.Warnings())
-	return document.Profiles(in.loaded.All()), nil
+	if in.doc.Compared() {
+		return slices.Concat(in.doc.Infos()), nil
+	}
+	return in.infosDuring(ctx, in.doc.Shown)
+}
+
+// infosDuring applies --time.
+func (in *invocation) infosDuring(ctx context.Context, profiles ...*engine.Profile) (infos []model.Info, err error) {
+	for _, p := range profiles {
+		if in.query.Time != (model.TimeRange{}) {
+			p, err = p.During(ctx, in.query.Time)
+		}
+		if err != nil {
+			return nil, err
+		}
+		infos = append(infos, p.Info())
+	}
+	return infos, nil
 }
 
 func (in *invocation) planOf(base, changed []string) document.Plan {
@@ -97,11 +113,39 @@ func (in *invocation) load(ctx context.Context, plan document.Plan) (err error) 
 		return err
 	}
 	in.warnOfLoad(in.doc.Warnings())
+	in.warnOfOverlap(ctx)
 	return nil
 }
 
+// warnOfOverlap says where the sample type that is asked for adds up snapshots.
+func (in *invocation) warnOfOverlap(ctx context.Context) {
+	types, _ := in.doc.Analysis.SampleTypes()
+	if !slices.ContainsFunc(types, func(t model.SampleType) bool { return in.doc.Overlap(t) != "" }) {
+		return
+	}
+	header, err := in.doc.Analysis.Header(ctx, model.Query{SampleType: in.query.SampleType})
+	if overlap := in.doc.Overlap(header.Type); err == nil && overlap != "" { // the report will give any error
+		in.warnf("%s. Give one file for one moment, or see the command trend", overlap)
+	}
+}
+
+// series reads the operands as points in time.
+func (in *invocation) series(ctx context.Context) (series *document.Series, err error) {
+	plan := in.planOf(nil, in.operands)
+	err = in.readBy(plan, func(loader *document.Loader) (loaded document.Plan, err error) {
+		series, loaded, err = loader.Series(ctx, plan.New)
+		return loaded, err
+	})
+	in.warnOfLoad(in.loaded.Warnings())
+	return series, err
+}
+
 // read sets loaded.
-func (in *invocation) read(ctx context.Context, plan document.Plan) (err error) {
+func (in *invocation) read(ctx context.Context, plan document.Plan) error {
+	return in.readBy(plan, func(loader *document.Loader) (document.Plan, error) { return loader.Read(ctx, plan) })
+}
+
+func (in *invocation) readBy(plan document.Plan, read func(*document.Loader) (document.Plan, error)) (err error) {
 	if len(plan.New) == 0 {
 		return usagef("give a file; see proflens-cli help")
 	}
@@ -110,7 +154,7 @@ func (in *invocation) read(ctx context.Context, plan document.Plan) (err error) 
 		loader.CacheDir = engine.DefaultCacheDir()
 	}
 	stop := in.showProgress(loader, plan)
-	in.loaded, err = loader.Read(ctx, plan)
+	in.loaded, err = read(loader)
 	stop()
 	if errors.Is(err, document.ErrStreamTwice) {
 		return usageError{err}
@@ -147,7 +191,6 @@ func (in *invocation) warnOfLoad(warnings []string) {
 func (in *invocation) showProgress(loader *document.Loader, plan document.Plan) (stop func()) {
 	if slices.ContainsFunc(plan.All(), document.Input.Remote) {
 		fmt.Fprintln(in.stderr, plain.Text(plan.Activity()))
-		return func() {}
 	}
 	if info := statOf(in.stderr); info == nil || info.Mode()&os.ModeCharDevice == 0 {
 		return func() {}
@@ -168,7 +211,7 @@ func (in *invocation) showProgress(loader *document.Loader, plan document.Plan) 
 				if at.Size == 0 {
 					continue // a pipe: its writer may be using the terminal
 				}
-				line = fmt.Sprintf("%.60s %d%%", plain.Text(line), min(100*at.Done/at.Size, 100))
+				line = fmt.Sprintf("%.72s %d%%", plain.Text(line), min(100*at.Done/at.Size, 100))
 				width = max(width, utf8.RuneCountInString(line))
 				fmt.Fprintf(in.stderr, "\r%-*s", width, line)
 			}

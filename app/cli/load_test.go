@@ -168,3 +168,18 @@ func TestAHostAndPortAreEnough(t *testing.T) {
 		wantResult(t, cli(t, "top", "--format=csv", host), exitDone, "file,1,1")
 	}
 }
+
+func TestAddingUpSnapshotsIsWarnedOf(t *testing.T) {
+	heap := fixtures.Stacks("main 7")
+	heap.SampleType = []*profile.ValueType{{Type: "alloc_space", Unit: "bytes"}, {Type: "inuse_space", Unit: "bytes"}}
+	heap.Sample[0].Value = []int64{9, 7}
+	inFolder(t, map[string]*profile.Profile{"a": heap, "b": heap, "c": heap, "cpu": fixtures.Stacks("main 1")})
+	wantResult(t, cli(t, "top", "--format=csv", "a", "b", "c"), exitDone, "main,21,21", "inuse_space adds up 3 snapshots")
+	wantResult(t, cli(t, "top", "--format=csv", "--sample_index=0", "a", "b"), exitDone, "main,18,18", "alloc_space counts from the start")
+	wantResult(t, cli(t, "diff", "--base=a", "--base=b", "c"), exitDone, "", "adds up a side's snapshots")
+	for _, line := range []string{"top a", "diff a b", "info a b c", "top cpu cpu cpu"} {
+		if got := cli(t, strings.Fields(line)...); got.status != exitDone || got.err != "" {
+			t.Errorf("%s gives %+v", line, got)
+		}
+	}
+}

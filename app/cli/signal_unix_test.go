@@ -23,7 +23,7 @@ func TestMain(m *testing.M) {
 	case "cli":
 		Main()
 	case "export":
-		ctx := interrupt.Watch()
+		ctx := interrupt.Watch(0)
 		_ = atomicfile.Write(os.Args[1], nil, func(w io.Writer) error {
 			_, _ = io.Copy(w, os.Stdin)
 			time.Sleep(time.Minute)

@@ -6,7 +6,6 @@ import (
 	"slices"
 	"time"
 
-	"proflens/engine"
 	"proflens/internal/describe"
 	"proflens/model"
 )
@@ -62,11 +61,7 @@ func trendFlags(flags *flag.FlagSet, o *options) {
 }
 
 func (in *invocation) trend(ctx context.Context) error {
-	profiles, err := in.open(ctx, in.operands)
-	if err != nil {
-		return err
-	}
-	series, err := engine.NewSeries(profiles)
+	series, err := in.series(ctx)
 	if err != nil {
 		return err
 	}

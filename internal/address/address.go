@@ -75,6 +75,16 @@ func (a Address) IsRoot() bool { return a.Store == "" && strings.Trim(a.URL.Path
 // ServicePath is where a Go service has its profiles.
 const ServicePath = "/debug/pprof/"
 
+// IsService reports whether the address is under a Go service's ServicePath.
+func (a Address) IsService() bool {
+	return a.Store == "" && strings.Contains(a.URL.Path+"/", ServicePath)
+}
+
+// IsIndex reports whether the address is a server, or a Go service's list of kinds, and so no profile.
+func (a Address) IsIndex() bool {
+	return a.IsRoot() || a.Store == "" && strings.HasSuffix(strings.TrimSuffix(a.URL.Path, "/")+"/", ServicePath)
+}
+
 // UsualRecording is how long a Go service records its CPU unless the user says.
 const UsualRecording = 10 * time.Second
 

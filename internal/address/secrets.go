@@ -43,6 +43,29 @@ func (a Address) WithoutSecrets() (_ Address, left []string) {
 	return a, slices.Compact(left)
 }
 
+// Server returns what may be remembered of an address: its server, and the path
+// that a store or a Go service lies under, unless that looks like a token.
+func (a Address) Server() string {
+	prefix := ""
+	if a.Store != "" || a.IsService() {
+		prefix, _, _ = strings.Cut(a.URL.EscapedPath()+"/", ServicePath)
+	}
+	if slices.ContainsFunc(strings.Split(prefix, "/"), looksRandom) {
+		prefix = ""
+	}
+	prefix = strings.TrimRight(prefix, "/")
+	server := a.URL.Scheme + "://" + a.URL.Host + prefix
+	switch {
+	case a.Store != "":
+		return a.Store + "+" + server
+	case prefix != "":
+		return server + ServicePath
+	case a.URL.Scheme == "http" && a.URL.Port() != "":
+		return a.URL.Host
+	}
+	return server
+}
+
 // Secrets returns the values that WithoutSecrets leaves out.
 func (a Address) Secrets() []string {
 	var secrets []string

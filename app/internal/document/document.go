@@ -48,6 +48,11 @@ func Analyze(ctx context.Context, plan Plan) (*Document, error) {
 	return d, nil
 }
 
+// with returns the document of a plan that has the same profiles.
+func (d *Document) with(plan Plan) *Document {
+	return &Document{Plan: plan, Analysis: d.Analysis, Shown: d.Shown, Recording: d.Recording, ranges: d.ranges}
+}
+
 // Compared reports whether there are two sides.
 func (d *Document) Compared() bool { return len(d.Base) > 0 || d.ComparesTimes() }
 
@@ -73,6 +78,15 @@ func folderWarnings(inputs []Input) []string {
 // Infos describes the runs of both sides. Without a comparison, next is the one profile or merge.
 // The first of a side also has the warnings about the side's folders.
 func (d *Document) Infos() (base, next []model.Info) {
+	base, next = d.sideInfos()
+	if d.Series != nil {
+		unsaid := slices.DeleteFunc(folderWarnings(d.Series.Inputs), func(w string) bool { return slices.Contains(next[0].Warnings, w) })
+		next[0].Warnings = append(unsaid, next[0].Warnings...)
+	}
+	return base, next
+}
+
+func (d *Document) sideInfos() (base, next []model.Info) {
 	if !d.Compared() {
 		return nil, infos(d.New, []*engine.Profile{d.Shown})
 	}

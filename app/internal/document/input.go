@@ -37,6 +37,8 @@ type Input struct {
 
 	column   column
 	generate func() []byte
+	// taken is what a capture gave, if that is kept. Reading the input again then asks no server.
+	taken *Taken
 	loaded
 }
 
@@ -124,7 +126,8 @@ func readAddress(text string) (Kind, string) {
 		return Capture, text // loading it will say what is wrong
 	case a.Store != "":
 		return Store, text
-	case a.IsRoot() && !address.HasScheme(strings.TrimSpace(text)):
+	case a.IsRoot() && address.HasScheme(strings.TrimSpace(text)): // a profile may lie there
+	case a.IsIndex():
 		return Capture, a.CPU().String()
 	}
 	return Capture, a.String()
@@ -152,12 +155,13 @@ func (in Input) Fresh() Input {
 	return in
 }
 
-// Captured returns the profile of a loaded capture as it came, and nil for any other input.
-func (in Input) Captured() *engine.Profile {
-	if in.Kind != Capture || len(in.runs) == 0 {
-		return nil
-	}
-	return in.runs[0].whole
+// Taken returns what a capture gave, and nil for any other input.
+func (in Input) Taken() *Taken { return in.taken }
+
+// Again returns a capture as it was before it was taken, so that the server is asked for another.
+func (in Input) Again() Input {
+	in.taken = nil
+	return in.Fresh()
 }
 
 // Operand returns the name under which Inputs gives this input again, and is empty for a built-in one.

@@ -28,13 +28,28 @@ type Loader struct {
 	Binaries []string
 	// Symbolize has symbols looked for at once. Otherwise that is left to Document.Symbolize.
 	Symbolize bool
+	// KeepCaptures keeps the bytes of each capture: see Input.Taken.
+	KeepCaptures bool
 
 	progress progress
 }
 
-// Load reads what is not loaded yet, and returns the document.
+// Load returns the document that a window shows for a plan. Beyond Read and Analyze, it
+// makes a series of many profiles, and opens snapshots on the latest. It may return an *Unlike.
 func (l *Loader) Load(ctx context.Context, plan Plan) (*Document, error) {
-	plan, err := l.Read(ctx, plan)
+	plan, err := l.readSeries(ctx, plan)
+	if err != nil {
+		return nil, err
+	}
+	plan, err = l.Read(ctx, plan)
+	if err != nil {
+		return nil, err
+	}
+	if unlike := plan.unlike(); unlike != nil {
+		return nil, unlike
+	}
+	plan.drop = noDrop
+	plan, err = l.findSeries(ctx, plan)
 	if err != nil {
 		return nil, err
 	}
@@ -154,7 +169,7 @@ func (l *Loader) open(ctx context.Context, j *job, options engine.Options) (*eng
 		}
 		return engine.Read(ctx, "standard input", l.Stdin, options)
 	default:
-		return engine.Fetch(ctx, in.address(), engine.FetchOptions{Options: options, Headers: in.Headers, Timeout: in.Timeout})
+		return l.fetch(ctx, in, options)
 	}
 }
 

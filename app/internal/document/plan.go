@@ -25,6 +25,12 @@ type Plan struct {
 	KeepColumns bool
 	// NewTime and BaseTime make sides of two ranges of New, where there is no Base. One that is zero is the rest of the recording.
 	NewTime, BaseTime model.TimeRange
+	// Series, if set, has the points that the sides were picked from. Without a New, the loader picks.
+	Series *Series
+	// Sum has snapshots added up, rather than opened on the latest.
+	Sum bool
+
+	drop dropKind
 }
 
 // Dropped returns what files mean on a window that has this plan open.
@@ -32,18 +38,27 @@ type Plan struct {
 func (p Plan) Dropped(paths []string) Plan {
 	inputs := Inputs(paths...)
 	p.NewTime, p.BaseTime = model.TimeRange{}, model.TimeRange{}
+	p.Sum, p.drop = false, droppedOnto
 	switch {
 	case len(p.Base) > 0:
 		p.New = inputs
 	case len(p.New) > 0:
 		p.Base, p.New = p.New, inputs
-	case len(inputs) == 2:
-		if modified(paths[1]).Before(modified(paths[0])) {
+	default:
+		p = p.together(inputs)
+		p.drop = droppedTogether
+	}
+	return p
+}
+
+// together returns the plan that compares two inputs, with the older as the base, and merges any other number.
+func (p Plan) together(inputs []Input) Plan {
+	p.Base, p.New = nil, inputs
+	if len(inputs) == 2 {
+		if modified(inputs[1].Path).Before(modified(inputs[0].Path)) {
 			slices.Reverse(inputs)
 		}
 		p.Base, p.New = inputs[:1:1], inputs[1:]
-	default:
-		p.New = inputs
 	}
 	return p
 }
@@ -56,7 +71,14 @@ func modified(path string) time.Time {
 }
 
 // Reread returns the plan with its files and stores to be read again. What cannot be had twice stays.
+// A series that is on its usual points stays so, whatever files have come since.
 func (p Plan) Reread() Plan {
+	if s := p.Series; s != nil && len(s.Inputs) > 0 {
+		if len(p.Base) == 0 && s.Locate(p.New) == s.usual(p.Sum) {
+			p.New = nil
+		}
+		p.Series = s.fresh()
+	}
 	return p.each(func(in *Input) {
 		if in.Kind != Capture && in.Kind != Stream {
 			*in = in.Fresh()
@@ -66,6 +88,9 @@ func (p Plan) Reread() Plan {
 
 // Absolute returns the plan with paths that hold from any folder.
 func (p Plan) Absolute() Plan {
+	if p.Series != nil && !p.Series.loaded() {
+		p.Series = SeriesOf(Plan{New: p.Series.Inputs}.Absolute().New)
+	}
 	return p.each(func(in *Input) {
 		if path, err := filepath.Abs(in.Path); err == nil && in.Kind == Disk {
 			in.Path = path
@@ -107,14 +132,18 @@ func (p Plan) TwoColumns() bool {
 // Protected returns the files that no output may replace: all that were read, or meant to be.
 func (p Plan) Protected() []fs.FileInfo {
 	var files []fs.FileInfo
-	paths := Files(p.All())
-	for _, in := range p.All() {
+	inputs := p.All()
+	if p.Series != nil {
+		inputs = append(inputs, p.Series.Inputs...)
+	}
+	paths := Files(inputs)
+	for _, in := range inputs {
 		paths = append(paths, in.skipped...)
 		if in.stream != nil {
 			files = append(files, in.stream)
 		}
 	}
-	for _, recording := range slices.DeleteFunc(Files(p.All()), func(path string) bool { return !isFolder(path) }) {
+	for _, recording := range slices.DeleteFunc(Files(inputs), func(path string) bool { return !isFolder(path) }) {
 		parts, _ := os.ReadDir(recording) // one that has gone needs no protection
 		for _, part := range parts {
 			if strings.HasPrefix(part.Name(), "data") { // as perf record --threads names them

@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"slices"
 	"sync"
+	"time"
 
 	"proflens/internal/address"
 	"proflens/internal/units"
@@ -17,9 +18,13 @@ type progress struct {
 	mu       sync.Mutex
 	jobs     []model.Progress
 	finished int
+	started  time.Time
 }
 
 func (p *progress) expect(jobs []job) {
+	if len(jobs) == 0 {
+		return
+	}
 	sizes := make([]model.Progress, len(jobs))
 	for i, j := range jobs {
 		if info, err := os.Stat(j.run.file); err == nil && info.Mode().IsRegular() {
@@ -28,7 +33,7 @@ func (p *progress) expect(jobs []job) {
 	}
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	p.jobs = sizes
+	p.jobs, p.finished, p.started = sizes, 0, time.Now()
 }
 
 // of returns the function that a job reports to.
@@ -59,8 +64,26 @@ func (l *Loader) Progress(plan Plan) (activity string, at model.Progress) {
 	if len(p.jobs) > 2 {
 		return fmt.Sprintf("Read %s of %s files…", units.Count(int64(p.finished)), units.Count(int64(len(p.jobs)))), at
 	}
+	recording := plan.recording()
+	if passed := time.Since(p.started); passed < recording {
+		left := (recording - passed + time.Second - 1) / time.Second
+		return fmt.Sprintf("%s %d s left", plan.Activity(), left), model.Progress{Done: int64(passed), Size: int64(recording)}
+	}
 	return plan.Activity(), at
 }
+
+// recording returns the longest that a server will record for the plan.
+func (p Plan) recording() (longest time.Duration) {
+	for _, in := range p.All() {
+		if a, err := address.Parse(in.address()); err == nil && in.Kind == Capture && in.asks() {
+			longest = max(longest, a.Recording())
+		}
+	}
+	return longest
+}
+
+// asks reports whether loading an input asks a server.
+func (in Input) asks() bool { return in.Remote() && in.taken == nil && len(in.runs) == 0 }
 
 // Activity says what loading the plan will do. It leaves out an address's secrets.
 func (p Plan) Activity() string {
@@ -68,7 +91,7 @@ func (p Plan) Activity() string {
 	if len(waiting) == 0 {
 		return "Working…"
 	}
-	if i := slices.IndexFunc(waiting, Input.Remote); i >= 0 {
+	if i := slices.IndexFunc(waiting, Input.asks); i >= 0 {
 		return waiting[i].asking()
 	}
 	switch first := waiting[0]; {
@@ -76,6 +99,8 @@ func (p Plan) Activity() string {
 		return "Opening the sample…"
 	case len(waiting) > 1:
 		return fmt.Sprintf("Opening %d files…", len(waiting))
+	case first.taken != nil:
+		return "Opening the capture…"
 	case first.Kind == Stream:
 		return "Reading standard input…"
 	default:

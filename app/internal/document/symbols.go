@@ -43,7 +43,7 @@ func (d *Document) Symbolize(ctx context.Context, options engine.SymbolOptions, 
 		return nil, err
 	}
 	if slices.Equal(Profiles(plan.All()), Profiles(d.All())) {
-		return &Document{Plan: plan, Analysis: d.Analysis, Shown: d.Shown, Recording: d.Recording, ranges: d.ranges}, nil
+		return d.with(plan), nil
 	}
 	return Analyze(ctx, plan)
 }
@@ -55,7 +55,7 @@ func (p Plan) Rewound() (_ Plan, changed bool) {
 		return strings.HasPrefix(r.whole.Info().Format, "perf.data") || r.shared && r.symbols.Lacking > 0
 	}
 	p = p.each(func(in *Input) {
-		if in.Kind == Disk && slices.ContainsFunc(in.runs, due) {
+		if (in.Kind == Disk || in.taken != nil) && slices.ContainsFunc(in.runs, due) {
 			*in = in.Fresh()
 			changed = true
 		}
@@ -66,6 +66,9 @@ func (p Plan) Rewound() (_ Plan, changed bool) {
 			}
 		}
 	})
+	if p.Series != nil && slices.ContainsFunc(runsOf(p.Series.Inputs), due) {
+		p.Series, changed = p.Series.fresh(), true
+	}
 	return p, changed
 }
 

@@ -14,20 +14,17 @@ import (
 // Status is the exit status after a signal.
 const Status = 130
 
-// grace is how long cancelled work has to tidy up. A read from a pipe never notices that it is cancelled.
-const grace = 300 * time.Millisecond
-
-// Watch returns a context that a signal cancels. The process then ends by itself, unless Exit comes first.
-func Watch() context.Context {
+// Watch returns a context that a signal cancels. Cancelled work then has some grace to tidy up and call Exit, after
+// which the process ends by itself: a read from a pipe never notices that it is cancelled.
+func Watch(grace time.Duration) context.Context {
 	signals := []os.Signal{os.Interrupt, syscall.SIGTERM}
 	if !signal.Ignored(syscall.SIGHUP) { // as under nohup
 		signals = append(signals, syscall.SIGHUP)
 	}
 	ctx, _ := signal.NotifyContext(context.Background(), signals...) // watched for as long as the process lives
 	context.AfterFunc(ctx, func() {
-		atomicfile.Abandon()
 		time.Sleep(grace)
-		os.Exit(Status)
+		Exit(ctx, Status)
 	})
 	return ctx
 }

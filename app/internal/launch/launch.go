@@ -14,7 +14,7 @@ import (
 )
 
 const usage = `Usage:
-  proflens [flags] [FILE|FOLDER|URL]...   a window for each; a folder is merged
+  proflens [flags] [FILE|FOLDER|URL]...   a window for each; a folder is a series
   proflens --diff_base BASE FILE...       compare; several files on a side are runs of the same code
 
 A URL may also be a Go service's HOST:PORT, or a query to Parca or Pyroscope.
@@ -66,10 +66,10 @@ func Parse(args []string, messages io.Writer) (Request, error) {
 		flags.Usage()
 		return r, err
 	case len(base) > 0 || *merge && len(files) > 0:
-		r.Windows = []document.Plan{{Base: document.Inputs(base...), New: document.Inputs(files...)}}
+		r.Windows = []document.Plan{{Base: document.Inputs(base...), New: document.Inputs(files...), Sum: *merge}}
 	default:
 		for _, file := range files {
-			r.Windows = append(r.Windows, document.Plan{New: document.Inputs(file)})
+			r.Windows = append(r.Windows, document.Plan{}.Dropped([]string{file}))
 		}
 	}
 	for i, plan := range r.Windows {

@@ -30,6 +30,11 @@ type Settings struct {
 	SourceFolders []string `json:"source_folders,omitempty"`
 	BinaryFolders []string `json:"binary_folders,omitempty"`
 	Views         []View   `json:"views,omitempty"`
+	// Opened is Recent with comparisons and series: see Openings. Hosts are servers, without their secrets.
+	Opened []Opening `json:"opened,omitempty"`
+	Hosts  []string  `json:"hosts,omitempty"`
+	// Windows are those that were open last.
+	Windows []Window `json:"last_windows,omitempty"`
 }
 
 // A View is a query under a name, with the panel that it was saved from.
@@ -50,7 +55,11 @@ func (s Settings) WindowSize() (width, height float32) {
 
 // Remember puts an entry at the head of one of the lists. A list that is longer than usual stays so.
 func Remember(list *[]string, entry string) {
-	room := max(mostRemembered, len(*list))
-	rest := slices.DeleteFunc(slices.Clone(*list), func(s string) bool { return s == entry })
-	*list = append([]string{entry}, rest[:min(len(rest), room-1)]...)
+	*list = headed(*list, entry, func(s string) bool { return s == entry })
+}
+
+func headed[T any](list []T, entry T, replaced func(T) bool) []T {
+	room := max(mostRemembered, len(list))
+	rest := slices.DeleteFunc(slices.Clone(list), replaced)
+	return append([]T{entry}, rest[:min(len(rest), room-1)]...)
 }

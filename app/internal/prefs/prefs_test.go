@@ -1,13 +1,17 @@
 package prefs
 
 import (
+	"encoding/json"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
+	"reflect"
 	"slices"
 	"strings"
 	"sync"
 	"testing"
+	"time"
 )
 
 func fileWith(t *testing.T, text string) string {
@@ -129,6 +133,47 @@ func TestTheSizeIsClamped(t *testing.T) {
 		store := Open(fileWith(t, `{"width":`+size+`}`))
 		if got := fmt.Sprint(store.Get().WindowSize()); got != want || store.Trouble() != nil {
 			t.Errorf("%s gives %s, want %s", size, got, want)
+		}
+	}
+}
+
+// Every later release must pass this test with these very texts. The first has each field of release 0.1.0, and the second those of 0.2.0.
+func TestEachReleasesFileSurvivesAChange(t *testing.T) {
+	for _, text := range []string{
+		`{"version":1,"theme":"light","width":1400,"height":900,"hide_details":true,"no_cache":true,"recent":["/a","/b"],` +
+			`"source_folders":["/s"],"binary_folders":["/bin"],"views":[{"name":"v","panel":"Flame graph","query":{"sample_type":"cpu",` +
+			`"granularity":"lines","demangle":"full","filters":[{"kind":"focus","text":"x"}],"tag_roots":["a"],"tag_leaves":["b"],` +
+			`"thread_key":"k","no_inlines":true,"fold_recursion":true,"hide_runtime":true,"short_names":true}}]}`,
+		`{"version":1,"recent":["/a"],"opened":[{"base":["/a"],"new":["/b","/c"]}],"hosts":["localhost:6060"],` +
+			`"last_windows":[{"new":["/d/1"],"series":["/d"],"source_tag":true,"sum":true,"base_time":{"to":5},"new_time":{"from":5},` +
+			`"panel":"flame","query":{"time":{"from":1,"to":2}},"selected":"main","closed":"2026-01-31T14:00:00Z"}]}`,
+	} {
+		path := fileWith(t, text)
+		change(t, Open(path), func(*Settings) {})
+		store := Open(path)
+		var want, got map[string]any
+		encoded, _ := json.Marshal(store.Get())
+		if err := errors.Join(store.Trouble(), json.Unmarshal([]byte(text), &want), json.Unmarshal(encoded, &got)); err != nil || !reflect.DeepEqual(got, want) {
+			t.Errorf("%s\nis read as\n%s (%v)", text, encoded, err)
+		}
+	}
+}
+
+func TestWindowsThatClosedTogetherAreKeptTogether(t *testing.T) {
+	var s Settings
+	at := func(seconds int) time.Time { return time.Unix(int64(seconds), 0) }
+	for _, w := range []struct {
+		name         string
+		made, closed int
+		want         string
+	}{{"a", 0, 100, "a"}, {"b", 50, 110, "ab"}, {"later", 120, 130, "later"}, {"long", 60, 500, "long"}} {
+		s.RememberWindow(Window{Selected: w.name, Closed: at(w.closed)}, at(w.made))
+		var got string
+		for _, kept := range s.Windows {
+			got += kept.Selected
+		}
+		if got != w.want {
+			t.Errorf("after %s, the last windows are %s", w.name, got)
 		}
 	}
 }

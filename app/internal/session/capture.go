@@ -1,67 +1,136 @@
 package session
 
 import (
-	"compress/gzip"
 	"context"
-	"errors"
+	"fmt"
 	"io"
+	"os"
+	"path/filepath"
 	"slices"
-	"strings"
 	"time"
 
 	"fyne.io/fyne/v2"
-	"fyne.io/fyne/v2/dialog"
-	"fyne.io/fyne/v2/widget"
 
 	"proflens/app/internal/document"
-	"proflens/engine"
-	"proflens/internal/plain"
-	"proflens/views"
+	"proflens/app/internal/prefs"
+	"proflens/internal/atomicfile"
 )
 
-func (s *session) askURL() {
-	last, _ := s.capture()
-	// The last header is not offered again: with another address it would go to another server.
-	address, header, timeout := last.Path, "", ""
-	s.view.Ask("Open URL", "Capture", func() {
-		if run, err := addressInput(address, header, timeout); err != nil {
-			s.view.Fail(err)
-		} else {
-			s.open(document.Plan{New: []document.Input{run}})
-		}
-	},
-		views.Field{Label: "Address", Example: "localhost:6060", Hint: "A Go service, the URL of a profile, or a query to Parca or Pyroscope", Text: &address},
-		views.Field{Label: "Header", Example: "Authorization: Bearer …", Hint: "Optional, for a token. It is never stored.", Text: &header, Secret: true},
-		views.Field{Label: "Time-out", Example: "Long enough for ?seconds=", Hint: "Optional, such as 90s or 5m", Text: &timeout})
+// listed is one entry in a window's list of captures: a single one, of which it keeps only the bytes, or else a watch.
+type listed struct {
+	single document.Input
+	watch  *watch
 }
 
-func addressInput(address, header, timeout string) (run document.Input, err error) {
-	run, err = document.Address(strings.TrimSpace(address))
-	if err != nil {
-		return run, err
+func (l listed) captures() []*document.Taken {
+	if l.watch != nil {
+		return l.watch.Captures()
 	}
-	header = strings.TrimSpace(header)
-	if header != "" {
-		run.Headers = []string{header}
-	}
-	timeout = strings.TrimSpace(timeout)
-	if timeout != "" {
-		if strings.Trim(timeout, "0123456789") == "" {
-			timeout += "s"
-		}
-		run.Timeout, err = time.ParseDuration(timeout)
-		if err != nil || run.Timeout <= 0 {
-			return run, errors.New("the time-out must be a time such as 90s or 5m")
-		}
-	}
-	return run, nil
+	return []*document.Taken{l.single.Taken()}
 }
 
-// capture returns the latest input that came over the network.
-func (s *session) capture() (document.Input, bool) {
-	for _, r := range slices.Backward(s.plan().All()) {
-		if r.Remote() {
-			return r, true
+// label stays the same while a watch grows, since a change would close an open menu.
+func (l listed) label() string {
+	if w := l.watch; w != nil {
+		return fmt.Sprintf("%s from %s, watched from %s", w.kind, w.host, w.started.Format(time.TimeOnly))
+	}
+	t := l.single.Taken()
+	return fmt.Sprintf("%s from %s at %s", t.Kind, t.Host, t.Time.Format(time.TimeOnly))
+}
+
+func counted(count int, noun string) string {
+	if count == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", count, noun)
+}
+
+// listCaptures adds the new captures of what is open to the list, where they stay whatever is opened next.
+func (s *session) listCaptures() {
+	for _, in := range s.plan().All() {
+		known := slices.ContainsFunc(s.captures, func(l listed) bool { return l.single.Taken() == in.Taken() })
+		if in.Taken() != nil && !in.Taken().Watched && !known {
+			s.captures = append(s.captures, listed{single: in.Fresh()})
+		}
+		if in.Remote() && s.server.Path == "" {
+			s.server = in.Again()
+		}
+	}
+	s.showLive()
+}
+
+func (s *session) dropCaptures() {
+	s.stopWatching()
+	s.captures = nil
+	clear(s.saved)
+}
+
+// showLive brings the strip about captures up to date.
+func (s *session) showLive() {
+	if len(s.captures) == 0 {
+		s.view.ShowLive("")
+		return
+	}
+	first, text := s.serverItem(), counted(len(s.captures), "capture")
+	if w := s.watching(); w != nil {
+		first, text = item("Stop", true, s.stopWatching), w.describe()
+	} else if unsaved := len(s.unsaved()); unsaved > 0 {
+		text += fmt.Sprintf(", %d not saved", unsaved)
+	}
+	s.view.ShowLive(text, first, item("Save…", len(s.unsaved()) > 0, s.saveCaptures), submenu("Captures", s.captureItems()...))
+}
+
+func (s *session) captureItems() []*fyne.MenuItem {
+	var open, compare []*fyne.MenuItem
+	for _, l := range slices.Backward(s.captures) {
+		label := l.label()
+		if s.isSaved(l) {
+			label += " (saved)"
+		}
+		shown := s.shows(l)
+		open = append(open, ticked(shown, item(label, len(l.captures()) > 0, func() { s.openListed(l) })))
+		if l.watch == nil && !shown {
+			compare = append(compare, item(label, s.doc != nil, func() { s.compareWithCapture(l.single) }))
+		}
+	}
+	if len(compare) > 0 {
+		open = append(open, fyne.NewMenuItemSeparator(), submenu("Compare with", compare...))
+	}
+	return open
+}
+
+func (s *session) shows(l listed) bool {
+	if l.watch != nil {
+		return s.isWatchOpen(l.watch)
+	}
+	return slices.ContainsFunc(s.plan().All(), func(in document.Input) bool { return in.Taken() == l.single.Taken() })
+}
+
+func (s *session) openListed(l listed) {
+	if l.watch != nil {
+		s.openWatch(l.watch)
+	} else {
+		s.open(document.Plan{New: []document.Input{l.single}})
+	}
+}
+
+// compareWithCapture compares the new side with a capture. Of two captures, the older is the base.
+func (s *session) compareWithCapture(capture document.Input) {
+	if s.doc == nil {
+		return
+	}
+	plan := document.Plan{Base: s.doc.New, New: []document.Input{capture}}
+	if shown := plan.Base[0].Taken(); shown != nil && shown.Time.After(capture.Taken().Time) {
+		plan.Base, plan.New = plan.New, plan.Base
+	}
+	s.change(plan)
+}
+
+// lastRemote returns the latest input that came over the network.
+func (s *session) lastRemote() (document.Input, bool) {
+	for _, in := range slices.Backward(s.plan().All()) {
+		if in.Remote() {
+			return in, true
 		}
 	}
 	return document.Input{}, false
@@ -69,82 +138,130 @@ func (s *session) capture() (document.Input, bool) {
 
 // captureAgain compares the new side with a fresh capture.
 func (s *session) captureAgain() {
-	if last, ok := s.capture(); ok {
-		s.change(document.Plan{Base: s.doc.New, New: []document.Input{last.Fresh()}})
+	if last, ok := s.lastRemote(); ok {
+		s.change(document.Plan{Base: s.doc.New, New: []document.Input{last.Again()}})
 	}
 }
 
-// unsaved returns a capture that is in no file, and that a plan would let go of.
-func (s *session) unsaved(next document.Plan, discarded []*engine.Profile) *engine.Profile {
-	for _, r := range s.plan().All() {
-		if p := r.Captured(); p != nil && s.saved[p] == "" && !holds(next, p) && !slices.Contains(discarded, p) {
-			return p
+func (s *session) isSaved(l listed) bool {
+	return !slices.ContainsFunc(l.captures(), func(t *document.Taken) bool { return s.saved[t] == "" })
+}
+
+func (s *session) unsaved() []listed { return slices.DeleteFunc(slices.Clone(s.captures), s.isSaved) }
+
+// beforeLosing offers to save the captures that are in no file, and then goes on unless the user cancels.
+func (s *session) beforeLosing(proceed func()) {
+	unsaved := s.unsaved()
+	if len(unsaved) == 0 {
+		proceed()
+		return
+	}
+	text := "“" + unsaved[0].label() + "” is in no file, and will be lost."
+	if len(unsaved) > 1 {
+		text = counted(len(unsaved), "capture") + " are in no file, and will be lost."
+	}
+	s.question("Save the captures?", text, reply{"Discard", proceed}, reply{"Save…", func() { s.saveUnsaved(proceed) }})
+}
+
+func (s *session) saveCaptures() { s.saveUnsaved(func() {}) }
+
+// saveUnsaved asks for a file if there is one capture, and otherwise for the folder to save them in.
+func (s *session) saveUnsaved(then func()) {
+	switch unsaved := s.unsaved(); {
+	case len(unsaved) == 0:
+		then()
+	case len(unsaved) == 1 && unsaved[0].watch == nil:
+		t := unsaved[0].single.Taken()
+		s.save("Save the capture", stemOf(t)+t.Extension(), func(_ context.Context, w io.Writer) error { return t.Write(w) }, func(path string) {
+			s.noteSaved([]saving{{entry: unsaved[0], path: path, files: map[*document.Taken]string{t: path}}})
+			then()
+		})
+	default:
+		s.chooseFolder("Save the captures in", func(dir string) { s.saveInto(dir, then) })
+	}
+}
+
+// stemOf starts the name of a capture's file. Such names sort by time.
+func stemOf(t *document.Taken) string {
+	return fileName(t.Host + "-" + t.Kind + t.Time.Format("-2006-01-02-150405"))
+}
+
+// A saving is one entry of the list on its way to a file, or for a watch to a folder.
+type saving struct {
+	entry    listed
+	captures []*document.Taken
+	path     string
+	files    map[*document.Taken]string
+}
+
+func (s *session) saveInto(dir string, then func()) {
+	var all []saving
+	for _, l := range s.unsaved() {
+		all = append(all, saving{entry: l, captures: l.captures(), files: map[*document.Taken]string{}})
+	}
+	s.writeTo(dir, func(ctx context.Context) error {
+		for i := range all {
+			if err := all[i].write(ctx, dir); err != nil {
+				return err
+			}
 		}
+		return nil
+	}, func() {
+		s.noteSaved(all)
+		then()
+	})
+}
+
+// write replaces nothing that is in the folder.
+func (v *saving) write(ctx context.Context, dir string) error {
+	if v.entry.watch != nil {
+		dir = freeName(dir, stemOf(v.captures[0]), "")
+		if err := os.Mkdir(dir, 0o777); err != nil {
+			return err
+		}
+	}
+	for _, t := range v.captures {
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+		v.path = freeName(dir, stemOf(t), t.Extension())
+		if err := atomicfile.Write(v.path, nil, t.Write); err != nil {
+			return err
+		}
+		v.files[t] = v.path
+	}
+	if v.entry.watch != nil {
+		v.path = dir
 	}
 	return nil
 }
 
-// beforeLosing offers to save each capture that the next plan lacks, and then goes on unless the user cancels.
-func (s *session) beforeLosing(next document.Plan, proceed func(), discarded ...*engine.Profile) {
-	capture := s.unsaved(next, discarded)
-	if capture == nil {
-		proceed()
-		return
-	}
-	text := widget.NewLabel("“" + plain.Text(capture.Info().Name) + "” has not been saved, and will be lost.")
-	question := dialog.NewCustomWithoutButtons("Save the capture?", text, s.window)
-	button := func(label string, then func()) *answer {
-		a := &answer{cancel: question.Hide}
-		a.Text, a.OnTapped = label, func() {
-			question.Hide()
-			then()
+func freeName(dir, stem, extension string) string {
+	path := filepath.Join(dir, stem+extension)
+	for n := 2; ; n++ {
+		if _, err := os.Lstat(path); err != nil {
+			return path
 		}
-		a.ExtendBaseWidget(a)
-		return a
+		path = filepath.Join(dir, fmt.Sprintf("%s_%d%s", stem, n, extension))
 	}
-	save := button("Save…", func() { s.saveCapture(capture, func() { s.beforeLosing(next, proceed, discarded...) }) })
-	save.Importance = widget.HighImportance
-	question.SetButtons([]fyne.CanvasObject{
-		button("Cancel", func() {}),
-		button("Discard", func() { s.beforeLosing(next, proceed, append(discarded, capture)...) }),
-		save,
+}
+
+// noteSaved records where captures have gone, and lists them under Recent.
+func (s *session) noteSaved(all []saving) {
+	for _, v := range all {
+		for t, file := range v.files {
+			s.saved[t] = file
+		}
+		if v.entry.watch != nil {
+			v.entry.watch.folder = v.path
+		}
+	}
+	// The list is a convenience, and not worth a message where settings cannot be saved.
+	_ = s.program.remember(func(p *prefs.Settings) {
+		for _, v := range all {
+			rememberPath(p, v.path)
+		}
 	})
-	question.Show()
-	s.window.Canvas().Focus(save)
-}
-
-// An answer is a dialog's button that takes Enter and Escape. Fyne's own takes only Space.
-type answer struct {
-	widget.Button
-	cancel func()
-}
-
-func (a *answer) TypedKey(e *fyne.KeyEvent) {
-	switch e.Name {
-	case fyne.KeyEscape:
-		a.cancel()
-	case fyne.KeyReturn, fyne.KeyEnter:
-		a.OnTapped()
-	default:
-		a.Button.TypedKey(e)
-	}
-}
-
-func (s *session) saveCaptures() {
-	if capture := s.unsaved(document.Plan{}, nil); capture != nil {
-		s.saveCapture(capture, s.saveCaptures)
-	}
-}
-
-func (s *session) saveCapture(capture *engine.Profile, then func()) {
-	name := "capture-" + time.Now().Format("2006-01-02-150405") + ".pb.gz"
-	s.save("Save the capture", name, func(_ context.Context, w io.Writer) error {
-		zipped := gzip.NewWriter(w)
-		_, err := capture.WriteTo(zipped)
-		return errors.Join(err, zipped.Close())
-	}, func(path string) {
-		s.saved[capture] = path
-		s.view.RefreshMenus()
-		then()
-	})
+	s.rememberOpened()
+	s.showLive()
 }

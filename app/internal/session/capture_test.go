@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"net/http"
 	"net/http/httptest"
-	"path/filepath"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -38,10 +37,10 @@ func TestCaptureCompareAndSave(t *testing.T) {
 	}
 	r.pick("Open URL…")
 	r.answer(address, "X-Token: secret")
-	name := r.doc.Title()
-	r.want(name, "Top", "10,")
+	r.wantRow("Top", "10,")
 	r.pick("Capture again and compare")
-	r.want(name+" → "+name, "Diff", "10,20,")
+	r.wantRow("Diff", "10,20,")
+	title := r.window.Title()
 
 	r.pick("Close profile")
 	r.tapButton("Cancel")
@@ -50,19 +49,19 @@ func TestCaptureCompareAndSave(t *testing.T) {
 	if r.window.Canvas().Overlays().Top() != nil {
 		t.Error("Escape leaves the question open")
 	}
-	r.want(name+" → "+name, "Diff", "10,20,")
+	r.wantRow("Diff", "10,20,")
 
-	saved := filepath.Join(r.dir, "second.pb.gz")
-	r.pick("Close profile", saved)
-	r.tapButton("Discard")
+	r.pick("Close profile", r.dir)
 	r.tapButton("Save…")
 	if r.doc != nil {
 		t.Fatal("the profile is still open")
 	}
-	r.dropFiles(saved)
-	r.want("second.pb.gz", "Top", "20,")
-	if stored := fmt.Sprint(r.program.Prefs.Get()); strings.Contains(stored+name, "secret") {
-		t.Errorf("the token is in the title %q or the settings %s", name, stored)
+	_, recent := r.earlier()
+	recent[0].Open()
+	r.settle()
+	r.wantRow("Diff", "10,20,")
+	if stored := fmt.Sprint(r.program.Prefs.Get()); strings.Contains(stored+title, "secret") {
+		t.Errorf("the token is in the title %q or the settings %s", title, stored)
 	}
 }
 
@@ -86,11 +85,11 @@ func TestCancelEndsACapture(t *testing.T) {
 }
 
 func TestCaptureFormIsChecked(t *testing.T) {
-	if run, err := addressInput(" localhost:6060/heap ", "", "90"); err != nil || run.Path != "http://localhost:6060/heap" || run.Timeout.Seconds() != 90 {
+	if run, err := addressInput(" localhost:6060/heap ", "90", "", ""); err != nil || run.Path != "localhost:6060/heap" || run.Timeout.Seconds() != 90 {
 		t.Errorf("got %+v, %v", run, err)
 	}
 	for _, bad := range [][2]string{{"", ""}, {"file:///a", ""}, {"localhost", "soon"}, {"localhost", "-1s"}} {
-		if _, err := addressInput(bad[0], "", bad[1]); err == nil {
+		if _, err := addressInput(bad[0], bad[1], "", ""); err == nil {
 			t.Errorf("%q is accepted", bad)
 		}
 	}

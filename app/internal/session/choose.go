@@ -6,14 +6,9 @@ import (
 	"os"
 	"path/filepath"
 
-	"fyne.io/fyne/v2"
-	"fyne.io/fyne/v2/dialog"
-	"fyne.io/fyne/v2/storage"
-
 	"proflens/app/internal/document"
 	"proflens/app/internal/native"
 	"proflens/internal/background"
-	"proflens/views"
 )
 
 // Dialogs are the system's file dialogs, as package native has them.
@@ -42,66 +37,42 @@ func choose[T any](s *session, ask func() (T, error), fallback func(), chosen fu
 
 // folder returns where dialogs start: beside the open profile, or the last one.
 func (s *session) folder() string {
-	if files := append(document.Files(s.plan().All()), s.program.Prefs.Get().Recent...); len(files) > 0 {
+	if files := append(document.Files(s.plan().All()), s.program.Prefs.Get().Recent...); len(files) > 0 && filepath.IsAbs(files[0]) {
 		return filepath.Dir(files[0])
 	}
 	dir, _ := os.Getwd()
 	return dir
 }
 
-func (s *session) showFyneDialog(d *dialog.FileDialog, title string) {
-	if folder, err := storage.ListerForURI(storage.NewFileURI(s.folder())); err == nil {
-		d.SetLocation(folder)
-	}
-	d.SetTitleText(title)
-	d.SetView(dialog.ListView)
-	d.Show()
-	d.Resize(s.window.Canvas().Size().SubtractWidthHeight(200, 100))
-}
-
 func (s *session) chooseFiles(title string, chosen func([]string)) {
 	dir := s.folder()
 	choose(s, func() ([]string, error) { return s.program.Dialogs.Files(title, dir) }, func() {
-		s.showFyneDialog(dialog.NewFileOpen(func(file fyne.URIReadCloser, err error) {
-			s.view.Fail(err)
-			if err == nil && file != nil {
-				_ = file.Close() // nothing was read
-				chosen([]string{file.URI().Path()})
-			}
-		}, s.window), title)
+		s.askPath(title, "Open", dir, "", "Type or click. A pattern such as heap-* picks several files.", func(path string) { chosen(matching(path)) })
 	}, chosen)
 }
 
 func (s *session) chooseFolder(title string, chosen func(string)) {
 	dir := s.folder()
 	choose(s, func() (string, error) { return s.program.Dialogs.Folder(title, dir) }, func() {
-		s.showFyneDialog(dialog.NewFolderOpen(func(folder fyne.ListableURI, err error) {
-			s.view.Fail(err)
-			if err == nil && folder != nil {
-				chosen(folder.Path())
+		s.askPath(title, "Choose", dir, "", "Type or click your way to the folder.", func(path string) {
+			if info, err := os.Stat(path); err != nil || !info.IsDir() {
+				s.view.Fail(errors.New(path + " is no folder"))
+				return
 			}
-		}, s.window), title)
+			chosen(path)
+		})
 	}, chosen)
 }
 
-// chooseSave falls back to a typed path: Fyne's own dialog empties the chosen file at once, even an input.
 func (s *session) chooseSave(title, name string, chosen func(string)) {
 	dir := s.folder()
 	choose(s, func() (string, error) { return s.program.Dialogs.Save(title, dir, name) }, func() {
-		path := filepath.Join(dir, name)
-		s.view.Ask(title, "Save", func() {
-			if !filepath.IsAbs(path) {
-				path = filepath.Join(dir, path)
-			}
-			if _, err := os.Stat(path); err != nil {
+		s.askPath(title, "Save", dir, name, "", func(path string) {
+			if info, err := os.Stat(path); err != nil || info.IsDir() {
 				chosen(path)
 				return
 			}
-			dialog.ShowConfirm("Replace the file?", filepath.Base(path)+" is there already.", func(replace bool) {
-				if replace {
-					chosen(path)
-				}
-			}, s.window)
-		}, views.Field{Label: "File", Text: &path})
+			s.question("Replace the file?", filepath.Base(path)+" is there already.", reply{"Replace", func() { chosen(path) }})
+		})
 	}, chosen)
 }

@@ -8,10 +8,15 @@ import (
 
 	"proflens/app/internal/document"
 	"proflens/internal/shell"
+	"proflens/model"
 	"proflens/views"
 )
 
 func (s *session) copyCommand() {
+	if inputs := s.commandInputs(); len(inputs) == 0 || len(inputs) > 1 && !slices.ContainsFunc(inputs, s.canBeHadAgain) {
+		s.view.Advise(views.Notice{Text: "No command can read these captures until they are in files.", Action: "Save…", Do: s.saveCaptures})
+		return
+	}
 	args, left := s.commandArgs()
 	command := shell.Command("proflens-cli", args)
 	s.program.app.Clipboard().SetContent(command)
@@ -20,7 +25,7 @@ func (s *session) copyCommand() {
 	if len(left) > 0 {
 		remarks = append(remarks, "The copied command leaves out what may be secret: "+strings.Join(left, ", ")+".")
 	}
-	if slices.ContainsFunc(s.doc.All(), s.isUnsaved) {
+	if slices.ContainsFunc(s.commandInputs(), s.isUnsaved) {
 		remarks = append(remarks, "The command takes a new capture. For one that gives these very figures, save the capture first.")
 	}
 	if len(remarks) > 0 {
@@ -28,9 +33,21 @@ func (s *session) copyCommand() {
 	}
 }
 
+// commandInputs returns what the panel in sight is made from.
+func (s *session) commandInputs() []document.Input {
+	if s.showsTrend() {
+		return s.seriesInputs()
+	}
+	return s.doc.All()
+}
+
+func (s *session) showsTrend() bool { return s.view.PanelID() == "trend" && s.doc.Series != nil }
+
+func (s *session) canBeHadAgain(in document.Input) bool { return !s.isUnsaved(in) }
+
 // isUnsaved reports whether an input is a capture that is in no file.
 func (s *session) isUnsaved(in document.Input) bool {
-	return in.Captured() != nil && s.saved[in.Captured()] == ""
+	return in.Taken() != nil && s.saved[in.Taken()] == ""
 }
 
 // canCopyCommand is false for the sample, which is in no file.
@@ -47,6 +64,9 @@ func (s *session) commandArgs() (args, left []string) {
 	base, leftOfBase := s.operands(s.doc.Base)
 	next, leftOfNext := s.operands(s.doc.New)
 	left = slices.Concat(leftOfBase, leftOfNext)
+	if s.showsTrend() {
+		next, left = s.operands(s.seriesInputs())
+	}
 	slices.Sort(left)
 
 	build, known := panelCommands[s.view.PanelID()]
@@ -75,6 +95,7 @@ var panelCommands = map[string]func(command) []string{
 	"sandwich":    func(c command) []string { return c.about("peek") },
 	"graph":       command.graph,
 	"source":      command.list,
+	"trend":       command.trend,
 }
 
 // verb is for a command that takes the query and the sides, and no more.
@@ -150,7 +171,21 @@ func (c command) diff() []string {
 
 // timeline is of the whole recording, also while two of its ranges are compared.
 func (c command) timeline() []string {
+	if c.doc.Shown.Info().Times.Span == 0 {
+		return c.with("top")
+	}
 	return slices.Concat([]string{"timeline"}, c.view.Query().Args(), c.loadFlags(), c.next)
+}
+
+func (c command) trend() []string {
+	if !c.showsTrend() {
+		return c.with("top")
+	}
+	words := slices.Concat([]string{"trend"}, c.view.Query().Args())
+	if by := c.trendBy.Load(); by != nil && *by != "" {
+		words = append(words, "--by="+*by)
+	}
+	return slices.Concat(words, c.binaryFlags(), c.next)
 }
 
 func (c command) info() []string {
@@ -158,6 +193,8 @@ func (c command) info() []string {
 	switch {
 	case c.doc.TwoColumns():
 		return append(words, "--two_columns", document.WithoutColumn(c.next[0]))
+	case c.doc.ComparesTimes():
+		words = append(words, c.doc.RangeArgs(model.Query{})...)
 	case c.doc.Merged():
 		words = append(words, "--merge")
 	}
@@ -170,10 +207,14 @@ func (s *session) loadFlags() []string {
 	if s.doc.SourceTag && len(s.doc.Base) == 0 {
 		flags = append(flags, "--source_tag")
 	}
-	if len(s.doc.Binaries()) > 0 {
-		flags = append(flags, repeated("--binary", s.binaryPaths())...)
+	return append(flags, s.binaryFlags()...)
+}
+
+func (s *session) binaryFlags() []string {
+	if len(s.doc.Binaries()) == 0 {
+		return nil
 	}
-	return flags
+	return repeated("--binary", s.binaryPaths())
 }
 
 func repeated(flag string, values []string) []string {
@@ -184,13 +225,18 @@ func repeated(flag string, values []string) []string {
 	return args
 }
 
-// operands returns inputs as proflens-cli takes them. A capture that has been saved goes by its file, which gives the same figures.
+// asSaved has a capture that has been saved go by its file, which gives the same figures.
+func (s *session) asSaved(in document.Input) document.Input {
+	if file := s.saved[in.Taken()]; file != "" {
+		in.Kind, in.Path = document.Disk, file
+	}
+	return in
+}
+
+// operands returns inputs as proflens-cli takes them.
 func (s *session) operands(inputs []document.Input) (names, left []string) {
 	for _, in := range inputs {
-		if file := s.saved[in.Captured()]; file != "" {
-			in.Kind, in.Path = document.Disk, file
-		}
-		name, secrets := in.Operand()
+		name, secrets := s.asSaved(in).Operand()
 		names = append(names, name)
 		left = append(left, secrets...)
 	}

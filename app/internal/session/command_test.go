@@ -20,6 +20,7 @@ import (
 	"proflens/fixtures"
 	"proflens/internal/units"
 	"proflens/model"
+	"proflens/views"
 )
 
 // recording is a profile of so many seconds in which slow costs more than usual by a factor. Runs differ a little.
@@ -81,6 +82,24 @@ var kindsOfInput = map[string]func(*rig) (stdin string){
 		r.open(document.Plan{New: document.Inputs("-")})
 		return twoColumns
 	},
+	"snapshots, on the latest": func(r *rig) string {
+		r.dropFiles(r.snapshots(4))
+		return ""
+	},
+	"two spans of a series": func(r *rig) string {
+		r.dropFiles(r.snapshots(4))
+		r.series().Compare(views.Span{First: 0, End: 2}, views.Span{First: 2, End: 4})
+		return ""
+	},
+	"a range of time against the rest": func(r *rig) string {
+		r.dropFiles(r.profile("timed.pb", strings.ReplaceAll(spiky(), "main;", "main;serve;")))
+		r.compareTimes(model.TimeRange{From: 400 * time.Millisecond, To: 600 * time.Millisecond}, model.TimeRange{})
+		return ""
+	},
+	"a store": func(r *rig) string {
+		r.dropFiles(strings.Replace(standInStore(r.t), "://", "://me:s3cr3t@", 1) + "/?query=" + storedCPU + "&from=now-2m")
+		return ""
+	},
 	"a file against an address": func(r *rig) string {
 		r.dropFiles(r.file("a.pb", string(recording(0, 1, 1))))
 		r.dropFiles(serveBytes(r.t, recording(1, 2, 2)) + "/cpu?token=s3cr3t")
@@ -94,6 +113,7 @@ const twoColumns = "main;serve;slow 211 641\nmain;serve;parse 258 261\nmain;serv
 var printsPanel = map[string]func(r *rig, printed string){
 	"top": (*rig).wantRowsIn, "tags": (*rig).wantTagsIn, "threadpools": (*rig).wantTagsIn,
 	"flame": (*rig).wantTreeIn, "tree": (*rig).wantTreeIn,
+	"timeline": (*rig).wantLanesIn, "trend": (*rig).wantTrendIn,
 	"diff": (*rig).wantVerdictIn, "info": (*rig).wantFactsIn,
 	"sandwich": (*rig).wantSubjectIn, "graph": (*rig).wantSubjectIn, "source": (*rig).wantSubjectIn,
 }
@@ -102,6 +122,7 @@ func TestTheCopiedCommandPrintsTheWindowsFigures(t *testing.T) {
 	if runtime.GOOS == "windows" {
 		t.Skip("the quoting is PowerShell's there")
 	}
+	var ids []string
 	for kind, open := range kindsOfInput {
 		t.Run(kind, func(t *testing.T) {
 			r := newRig(t)
@@ -112,7 +133,10 @@ func TestTheCopiedCommandPrintsTheWindowsFigures(t *testing.T) {
 			}
 			r.view.SetQuery(model.Query{}.With(model.Filter{Kind: model.Ignore, Match: model.MatchExact, Text: "$(skip)"}))
 			r.view.Select("serve")
-			for _, id := range r.panelIDs() {
+			if ids == nil {
+				ids = r.panelIDs()
+			}
+			for _, id := range ids {
 				check, known := printsPanel[id]
 				if !known {
 					t.Fatalf("the panel %q is new: give it a command in panelCommands (command.go), and a check in printsPanel (command_test.go); "+
@@ -245,7 +269,9 @@ func (r *rig) wantVerdictIn(printed string) {
 	}
 	r.wantRowsIn(printed)
 	r.pick("Copy verdict")
-	if verdict := r.program.app.Clipboard().Content(); !strings.Contains(printed, verdict) {
+	verdict := strings.TrimSpace(r.program.app.Clipboard().Content())
+	verdict = verdict[:strings.LastIndex(verdict, "\n")] // its last line names the sides
+	if !strings.Contains(printed, verdict) {
 		r.t.Errorf("the verdict is\n%s\nwhich is not in\n%s", verdict, printed)
 	}
 }
@@ -264,6 +290,34 @@ func (r *rig) wantTreeIn(printed string) {
 	boxes := strings.ReplaceAll(strings.Join(strings.Fields(printed), " "), "<g>", "\n")
 	for _, node := range path[1:] {
 		r.wantLine(boxes, node.Name, units.Format(node.Cum, tree.Header().Type.Unit))
+	}
+}
+
+func (r *rig) wantLanesIn(printed string) {
+	r.t.Helper()
+	if r.recording() == nil {
+		return // the panel only says that there are no times
+	}
+	timeline, err := r.doc.Recording.Timeline(r.t.Context(), r.view.Query(), model.TimelineOptions{})
+	if err != nil || len(timeline.Lanes) == 0 {
+		r.t.Fatalf("the timeline is %+v (%v)", timeline, err)
+	}
+	for _, lane := range timeline.Lanes {
+		r.wantLine(printed, lane.Name, units.Format(lane.Total, timeline.Type.Unit))
+	}
+}
+
+func (r *rig) wantTrendIn(printed string) {
+	r.t.Helper()
+	if r.series() == nil {
+		return // the panel only says what a series is
+	}
+	trend := r.trend("")
+	r.wantLine(printed, trend.Sentence)
+	for _, point := range trend.Points {
+		if point.Gap == "" {
+			r.wantLine(printed, point.Name, units.Format(point.Kept, trend.Type.Unit))
+		}
 	}
 }
 

@@ -5,6 +5,7 @@ import (
 	"image"
 	"image/png"
 	"io"
+	"io/fs"
 	"path/filepath"
 	"strings"
 
@@ -52,46 +53,61 @@ func (s *session) exportMenu() *fyne.Menu {
 // export offers a name that starts like the profile's.
 func (s *session) export(ending string, write writeFunc) {
 	stem, _, _ := strings.Cut(s.doc.Shown.Info().Name, ".")
-	stem = strings.Map(func(r rune) rune {
+	s.save("Export", fileName(stem)+"-"+ending, write, func(string) {})
+}
+
+// fileName replaces what some system does not take in the name of a file.
+func fileName(text string) string {
+	return strings.Map(func(r rune) rune {
 		if r < ' ' || strings.ContainsRune(`/\:*?"<>|`, r) {
 			return '-'
 		}
 		return r
-	}, stem)
-	s.save("Export", stem+"-"+ending, write, func(string) {})
+	}, text)
 }
 
 // save asks for a file and writes it in the background, whole or not at all.
 func (s *session) save(title, name string, write writeFunc, then func(path string)) {
 	s.chooseSave(title, name, func(path string) {
-		var open document.Plan
+		var open []document.Plan
 		for _, each := range s.program.sessions {
-			open.New = append(open.New, each.plan().All()...)
+			open = append(open, each.plan())
 		}
-		slot := s.loop.NewSlot()
-		slot.OnBusy = func(busy bool) {
-			if s.loading.Busy() {
-				return // the strip is the load's
+		s.writeTo(path, func(ctx context.Context) error {
+			var protected []fs.FileInfo
+			for _, plan := range open {
+				protected = append(protected, plan.Protected()...)
 			}
-			s.view.HideProgress()
-			if busy {
-				s.view.ShowProgress("Writing "+filepath.Base(path)+"…", model.Progress{}, slot.Cancel)
-			}
-		}
-		background.Run(slot, func(ctx context.Context) (struct{}, error) {
-			return struct{}{}, atomicfile.Write(path, open.Protected(), func(w io.Writer) error {
+			return atomicfile.Write(path, protected, func(w io.Writer) error {
 				if err := write(ctx, w); err != nil {
 					return err
 				}
 				return ctx.Err()
 			})
-		}, func(_ struct{}, err error) {
-			s.view.Fail(err)
-			if err == nil {
-				s.view.Status("Saved " + path)
-				then(path)
-			}
-		})
+		}, func() { then(path) })
+	})
+}
+
+// writeTo does the writing of a file or folder in the background, and says how it went.
+func (s *session) writeTo(path string, work func(context.Context) error, then func()) {
+	slot := s.loop.NewSlot()
+	slot.OnBusy = func(busy bool) {
+		if s.loading.Busy() {
+			return // the strip is the load's
+		}
+		s.view.HideProgress()
+		if busy {
+			s.view.ShowProgress("Writing "+filepath.Base(path)+"…", model.Progress{}, slot.Cancel)
+		} else if s.doc == nil {
+			s.view.Welcome()
+		}
+	}
+	background.Run(slot, func(ctx context.Context) (struct{}, error) { return struct{}{}, work(ctx) }, func(_ struct{}, err error) {
+		s.view.Fail(err)
+		if err == nil {
+			s.view.Status("Saved " + path)
+			then()
+		}
 	})
 }
 

@@ -67,7 +67,7 @@ func TestExportNeverReplacesAnInput(t *testing.T) {
 	}
 	r.pick("Table as CSV…") // without a dialog from the system
 	r.answer("a.pb")
-	r.tapButton("Yes")
+	r.tapButton("Replace")
 	if r.read(input) != before {
 		t.Error("the typed path replaced the input")
 	}

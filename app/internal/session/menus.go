@@ -56,18 +56,6 @@ func (s *session) menuBar(own views.Menus) []*fyne.Menu {
 
 func (s *session) fileMenu() *fyne.Menu {
 	open, settings := s.doc != nil, s.program.Prefs.Get()
-	var recent []*fyne.MenuItem
-	for _, path := range settings.Recent {
-		recent = append(recent, item(path, true, func() { s.openPath(path) }))
-	}
-	if len(recent) > 0 {
-		recent = append(recent, fyne.NewMenuItemSeparator(), item("Clear the list", true, func() {
-			s.remember(func(p *prefs.Settings) { p.Recent = nil })
-			if s.idle() {
-				s.view.Welcome()
-			}
-		}))
-	}
 	reload := fyne.Shortcut(&desktop.CustomShortcut{KeyName: fyne.KeyF5})
 	if runtime.GOOS == "darwin" {
 		reload = key(fyne.KeyR)
@@ -77,10 +65,15 @@ func (s *session) fileMenu() *fyne.Menu {
 	return fyne.NewMenu("File",
 		item("New window", true, func() { s.program.newSession(nil) }, key(fyne.KeyN)),
 		item("Open…", true, s.chooseOpen, key(fyne.KeyO)),
+		item("Open a folder…", true, s.chooseSeries),
 		item("Open URL…", true, s.askURL, key(fyne.KeyL)),
-		submenu("Open recent", recent...),
+		submenu("Open recent", s.recentItems()...),
 		item("Reload", open, s.reload, reload),
-		item("Save the capture…", s.unsaved(document.Plan{}, nil) != nil, s.saveCaptures, key(fyne.KeyS)),
+		fyne.NewMenuItemSeparator(),
+		s.serverItem(),
+		item("Stop watching", s.watching() != nil, s.stopWatching),
+		submenu("Captures", s.captureItems()...),
+		item("Save the captures…", len(s.unsaved()) > 0, s.saveCaptures, key(fyne.KeyS)),
 		fyne.NewMenuItemSeparator(),
 		item("Merge files…", true, s.chooseMerge),
 		item("Merge a folder…", true, s.chooseMergeFolder),
@@ -99,7 +92,7 @@ func (s *session) fileMenu() *fyne.Menu {
 			})),
 			item("Clear the cache", s.program.CacheDir != "", s.clearCache)),
 		fyne.NewMenuItemSeparator(),
-		item("Close profile", open, s.closeProfile, key(fyne.KeyW, fyne.KeyModifierShift)),
+		item("Close profile", open || len(s.captures) > 0, s.closeProfile, key(fyne.KeyW, fyne.KeyModifierShift)),
 		item("Close window", true, s.askToClose, key(fyne.KeyW)),
 		quit,
 	)
@@ -107,7 +100,7 @@ func (s *session) fileMenu() *fyne.Menu {
 
 func (s *session) compareMenu(scaling []*fyne.MenuItem) *fyne.Menu {
 	compared := len(s.plan().Base) > 0
-	_, captured := s.capture()
+	_, captured := s.lastRemote()
 	menu := fyne.NewMenu("Compare",
 		item("Compare with…", s.doc != nil, s.chooseCompare, key(fyne.KeyD)),
 		item("Capture again and compare", captured, s.captureAgain, key(fyne.KeyL, fyne.KeyModifierShift)),

@@ -38,7 +38,7 @@ func (s *session) drop(paths []string) {
 	}
 }
 
-func (s *session) openPath(path string) { s.open(document.Plan{New: document.Inputs(path)}) }
+func (s *session) openPath(path string) { s.open(document.Plan{}.Dropped([]string{path})) }
 
 func (s *session) openSample() { s.open(sample.Plan()) }
 
@@ -50,10 +50,18 @@ func (s *session) chooseOpen() {
 }
 
 func (s *session) chooseMerge() {
-	s.chooseFiles("Merge profiles", func(paths []string) { s.open(document.Plan{New: document.Inputs(paths...)}) })
+	s.chooseFiles("Merge profiles", func(paths []string) { s.merge(paths...) })
 }
 
-func (s *session) chooseMergeFolder() { s.chooseFolder("Merge the profiles in a folder", s.openPath) }
+func (s *session) merge(paths ...string) {
+	s.open(document.Plan{New: document.Inputs(paths...), Sum: true})
+}
+
+func (s *session) chooseMergeFolder() {
+	s.chooseFolder("Merge the profiles in a folder", func(dir string) { s.merge(dir) })
+}
+
+func (s *session) chooseSeries() { s.chooseFolder("Open a folder as a series", s.openPath) }
 
 func (s *session) toggleSourceTag() {
 	plan := s.plan()
@@ -62,7 +70,7 @@ func (s *session) toggleSourceTag() {
 }
 
 func (s *session) chooseCompare() {
-	s.chooseFiles("Compare with", func(paths []string) { s.change(s.plan().Dropped(paths)) })
+	s.chooseFiles("Compare with", func(paths []string) { s.change(s.plan().Dropped(paths).Strictly()) })
 }
 
 // chooseRuns adds files to one side of the comparison.
@@ -100,8 +108,8 @@ func (s *session) closeComparison() {
 // reload reads the files again, or takes a new capture if that is all there is.
 func (s *session) reload() {
 	plan := s.plan().Reread()
-	if !slices.ContainsFunc(plan.All(), func(in document.Input) bool { return in.Kind != document.Capture }) {
-		plan.New = []document.Input{plan.New[0].Fresh()}
+	if plan.Series == nil && !slices.ContainsFunc(plan.All(), func(in document.Input) bool { return in.Kind != document.Capture }) {
+		plan.New = []document.Input{plan.New[0].Again()}
 	}
 	s.change(plan)
 }

@@ -40,6 +40,8 @@ type Load struct {
 	done   chan struct{}
 	doc    *document.Document
 	err    error
+	// then, if set, is called once the document shows.
+	then func(*session)
 }
 
 // Start begins to load what each window will show.
@@ -55,7 +57,7 @@ func (p *Program) Start(plans []document.Plan) []*Load {
 func (p *Program) start(plan document.Plan, binaries []string, prepare bool) *Load {
 	plan = plan.Absolute()
 	ctx, cancel := context.WithCancel(context.Background())
-	l := &Load{plan: plan, loader: &document.Loader{CacheDir: p.cacheDir(), Stdin: p.Stdin, Binaries: binaries}, cancel: cancel, done: make(chan struct{})}
+	l := &Load{plan: plan, loader: p.newLoader(binaries), cancel: cancel, done: make(chan struct{})}
 	go func() {
 		defer close(l.done)
 		if fault := background.Guard(func() {
@@ -68,6 +70,10 @@ func (p *Program) start(plan document.Plan, binaries []string, prepare bool) *Lo
 		}
 	}()
 	return l
+}
+
+func (p *Program) newLoader(binaries []string) *document.Loader {
+	return &document.Loader{CacheDir: p.cacheDir(), Stdin: p.Stdin, Binaries: binaries, KeepCaptures: true}
 }
 
 func (p *Program) binaryPaths() []string {
@@ -97,7 +103,7 @@ func (p *Program) Show(app fyne.App, loads []*Load) {
 // OpenEach gives each file a window, using one that is empty first.
 func (p *Program) OpenEach(paths []string) {
 	for _, path := range paths {
-		plan := document.Plan{New: document.Inputs(path)}
+		plan := document.Plan{}.Dropped([]string{path})
 		if i := slices.IndexFunc(p.sessions, (*session).idle); i >= 0 {
 			p.sessions[i].open(plan)
 		} else {
@@ -134,7 +140,7 @@ func (p *Program) reportSettings(s *session) {
 func (p *Program) quit() {
 	if len(p.sessions) > 0 {
 		s := p.sessions[0]
-		s.beforeLosing(document.Plan{}, func() {
+		s.beforeLosing(func() {
 			s.close()
 			p.quit()
 		})

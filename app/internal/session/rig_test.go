@@ -160,6 +160,12 @@ func (r *rig) want(title, panel, row string) {
 	}
 }
 
+// wantRow is want for any title.
+func (r *rig) wantRow(panel, row string) {
+	r.t.Helper()
+	r.want(strings.TrimSuffix(r.window.Title(), " — Proflens"), panel, row)
+}
+
 // fault returns the message of a panel that has failed.
 func (r *rig) fault() string {
 	for _, o := range test.LaidOutObjects(r.window.Content()) {

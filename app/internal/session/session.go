@@ -27,29 +27,39 @@ type session struct {
 	view    *views.Workspace
 
 	doc *document.Document
-	// saved has the file of each capture that is in one.
-	saved map[*engine.Profile]string
+	// captures are all that this window has taken, and saved has the file of each that is in one.
+	captures []listed
+	saved    map[*document.Taken]string
+	// server is the last one that was asked, and asked what its dialogs were told.
+	server document.Input
+	asked  answers
 	// binaries were dropped on this window.
 	binaries []string
 	// sourceFolders is read by jobs in the background.
 	sourceFolders atomic.Pointer[[]string]
+	// trendBy is the tag that the last trend was stacked by.
+	trendBy atomic.Pointer[string]
+	// seriesVersion counts the series that the window has had.
+	seriesVersion int
 
 	loading, finishing, choosing *background.Slot
 	// waiting are the drops that came during a load.
 	waiting [][]string
 	// pinned is a message that outlasts the load under way.
 	pinned error
+	// opened is when the window was made. A tiled one has a size that the user did not choose.
+	opened time.Time
+	tiled  bool
 }
 
 func (p *Program) newSession(load *Load) *session {
-	s := &session{program: p, window: p.app.NewWindow("Proflens"), loop: p.NewLoop(), saved: map[*engine.Profile]string{}}
+	s := &session{program: p, window: p.app.NewWindow("Proflens"), loop: p.NewLoop(), saved: map[*document.Taken]string{}, opened: time.Now()}
 	s.loading, s.finishing, s.choosing = s.loop.NewSlot(), s.loop.NewSlot(), s.loop.NewSlot()
 	s.view = views.New(views.Options{
 		Window: s.window, Loop: s.loop,
-		Open: s.chooseOpen, OpenURL: s.askURL, OpenSample: s.openSample, OpenRecent: s.openPath,
+		Open: s.chooseOpen, OpenURL: s.askURL, OpenSample: s.openSample, Earlier: s.earlier,
 		Compare: s.chooseCompare, Swap: s.swap, CloseComparison: s.closeComparison,
 		PickSourceFolder: s.chooseSourceFolder, Edit: s.edit,
-		Recent:     func() []string { return p.Prefs.Get().Recent },
 		ExportMenu: s.exportMenu, MenuBar: s.menuBar, Idle: p.trimSoon,
 		FirstTable: func() { trace.Phase("first-table", trace.SinceStart()) },
 	})
@@ -89,12 +99,19 @@ func (s *session) plan() document.Plan {
 
 // open replaces what is open, and starts with a new view.
 func (s *session) open(plan document.Plan) {
-	s.beforeLosing(plan, func() { s.await(s.program.start(plan, s.binaryPaths(), true), true) })
+	s.await(s.program.start(plan, s.binaryPaths(), true), true)
+}
+
+// openThen is open with something to do once the document shows.
+func (s *session) openThen(plan document.Plan, then func(*session)) {
+	l := s.program.start(plan, s.binaryPaths(), true)
+	l.then = then
+	s.await(l, true)
 }
 
 // change replaces what is open, and keeps the view.
 func (s *session) change(plan document.Plan) {
-	s.beforeLosing(plan, func() { s.await(s.program.start(plan, s.binaryPaths(), s.doc == nil), s.doc == nil) })
+	s.await(s.program.start(plan, s.binaryPaths(), s.doc == nil), s.doc == nil)
 }
 
 // await shows a load's progress and then its document. Until then, and if it fails, what is open stays.
@@ -122,8 +139,16 @@ func (s *session) await(l *Load, fresh bool) {
 			}
 		}
 	}, func(doc *document.Document, err error) {
+		if unlike, ok := errors.AsType[*document.Unlike](err); ok {
+			s.endLoad()
+			s.openUnlike(unlike)
+			return
+		}
 		if err == nil {
 			s.show(doc, fresh)
+		}
+		if err == nil && l.then != nil {
+			l.then(s)
 		}
 		s.endLoad()
 		s.fail(err)
@@ -161,7 +186,7 @@ func (s *session) endLoad() {
 
 func (s *session) show(doc *document.Document, fresh bool) {
 	s.setDocument(doc)
-	s.view.Advise(views.Notice{})
+	s.view.Advise(s.seriesNotice(fresh))
 	if fresh {
 		s.view.Show(s.backend())
 	} else {
@@ -170,22 +195,17 @@ func (s *session) show(doc *document.Document, fresh bool) {
 }
 
 func (s *session) setDocument(doc *document.Document) {
+	if doc != nil && doc.Series != s.plan().Series {
+		s.seriesVersion++
+	}
 	s.doc = doc
 	s.program.tuneGC()
-	for capture := range s.saved {
-		if !holds(s.plan(), capture) {
-			delete(s.saved, capture)
-		}
-	}
+	s.listCaptures()
 	if doc == nil {
 		s.window.SetTitle("Proflens")
 	} else {
 		s.window.SetTitle(plain.Text(doc.Title()) + " — Proflens")
 	}
-}
-
-func holds(plan document.Plan, p *engine.Profile) bool {
-	return slices.ContainsFunc(plan.All(), func(in document.Input) bool { return in.Captured() == p })
 }
 
 func (s *session) backend() views.Backend {
@@ -206,6 +226,7 @@ func (s *session) backend() views.Backend {
 	}
 	base, next := doc.Infos()
 	b.Base, b.New = withoutTimeTag(base), withoutTimeTag(next)
+	b.Series = s.series()
 	b.SampleTypes, b.DefaultType = a.SampleTypes()
 	b.Recording = s.recording()
 	return b
@@ -221,27 +242,24 @@ func withoutTimeTag(runs []model.Info) []model.Info {
 }
 
 func (s *session) closeProfile() {
-	s.beforeLosing(document.Plan{}, s.release)
+	s.beforeLosing(s.release)
 }
 
 // release lets go of the profile, and gives its memory back.
 func (s *session) release() {
 	s.finishing.Cancel()
+	s.dropCaptures()
 	s.setDocument(nil)
 	s.cancelLoad()
 }
 
-func (s *session) askToClose() { s.beforeLosing(document.Plan{}, s.close) }
+func (s *session) askToClose() { s.beforeLosing(s.close) }
 
 func (s *session) close() {
-	size, details := s.window.Canvas().Size(), s.view.DetailsShown()
+	s.rememberWindow()
 	s.release()
 	s.loop.Close()
 	s.program.sessions = slices.DeleteFunc(s.program.sessions, func(other *session) bool { return other == s })
-	// There is no window left to report a failure in, and only the size is lost.
-	_ = s.program.Prefs.Change(func(p *prefs.Settings) {
-		p.Width, p.Height, p.HideDetails = float64(size.Width), float64(size.Height), !details
-	})
 	s.window.Close()
 }
 

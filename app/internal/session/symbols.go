@@ -25,6 +25,7 @@ func (s *session) symbolize(again bool) {
 				s.view.Advise(views.Notice{Text: "No symbols could be added: " + err.Error()})
 				return
 			}
+			next = next.WithSeries(s.doc.Series) // a watch may have added to it meanwhile
 			s.setDocument(next)
 			if next.Analysis != doc.Analysis || !slices.Equal(next.Binaries(), doc.Binaries()) {
 				s.view.Replace(s.backend())
@@ -34,7 +35,7 @@ func (s *session) symbolize(again bool) {
 				s.view.Advise(views.Notice{Text: lack + ". Drop the binaries on the window to name them.", Action: "Folder of binaries…", Do: s.chooseBinaryFolder})
 			case again && len(next.Binaries()) == 0:
 				s.view.Advise(views.Notice{Text: "This profile has all its symbols already."})
-			default:
+			case again:
 				s.view.Advise(views.Notice{})
 			}
 			s.finish()
@@ -64,14 +65,7 @@ func (s *session) finish() {
 			s.view.Status("The cache was not written: " + err.Error())
 		}
 	})
-	// The list is a convenience, not worth a message on every file where settings cannot be saved.
-	_ = s.program.remember(func(p *prefs.Settings) {
-		for _, in := range doc.All() {
-			if in.Kind == document.Disk { // an address can hold a token
-				prefs.Remember(&p.Recent, in.Path)
-			}
-		}
-	})
+	s.rememberOpened()
 }
 
 func (s *session) chooseBinaryFolder() {

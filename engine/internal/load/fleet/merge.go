@@ -71,12 +71,7 @@ func (s *Store) Merge(ctx context.Context, q model.FleetQuery) (Merged, error) {
 const clipping = "Unless it is set up otherwise, Pyroscope clips a query to the last 7 days"
 
 func name(q model.FleetQuery) string {
-	what := sampleType(q.Type).Name
-	if q.Labels != "" {
-		what += "{" + q.Labels + "}"
-	}
-	span := units.Format(q.To.Sub(q.From).Nanoseconds(), "nanoseconds")
-	return fmt.Sprintf("%s, %s from %s UTC", what, span, q.From.UTC().Format(time.DateTime))
+	return q.Title() + ", for " + units.Format(q.To.Sub(q.From).Nanoseconds(), "nanoseconds")
 }
 
 func (s *Store) parse(data []byte) (*profile.Profile, error) {

@@ -100,18 +100,16 @@ func TestParcasCostsEqualItsOwnTrend(t *testing.T) {
 	}
 	f := must(engine.NewFleet(address, engine.FetchOptions{}))(t)
 	for by, want := range map[string]int{"": 1, "instance": 2} {
-		lines := must(f.Trend(t.Context(), f.Query(), by, 7))(t)
-		if len(lines) != want || sum(lines) != top.Total {
-			t.Errorf("by %q the trend is %v", by, lines)
+		trend := must(f.Trend(t.Context(), f.Query(), model.TrendOptions{By: by}))(t)
+		if len(trend.Layers) != want || sum(trend) != top.Total {
+			t.Errorf("by %q the trend is %v", by, trend)
 		}
 	}
 }
 
-func sum(lines []model.FleetLine) (total int64) {
-	for _, line := range lines {
-		for _, point := range line.Points {
-			total += point.Total
-		}
+func sum(trend model.Trend) (total int64) {
+	for _, point := range trend.Points {
+		total += point.Total
 	}
 	return total
 }
@@ -124,8 +122,8 @@ func TestParcasSnapshotsAreAveraged(t *testing.T) {
 		t.Errorf("got %d, with %q", top.Total, info.Warnings)
 	}
 	f := must(engine.NewFleet(address, engine.FetchOptions{}))(t)
-	points := must(f.Trend(t.Context(), f.Query(), "", 7))(t)[0].Points
-	if last := points[len(points)-1]; len(points) != 7 || points[0].Total != 5777008 || last.Total != 35890818 || !last.To.Equal(f.Query().To) {
+	points := must(f.Trend(t.Context(), f.Query(), model.TrendOptions{}))(t).Points
+	if len(points) != 7 || points[0].Total != 5777008 || points[6].Total != 35890818 {
 		t.Errorf("the trend is %v", points)
 	}
 }
@@ -153,8 +151,8 @@ func TestParcaWithoutAnAnswer(t *testing.T) {
 	wantError(t, server+"/?query=a&from=now&to=now-1m", "must come before")
 	for prefix, wrong := range map[string]bool{"": false, "/elsewhere": true} {
 		f := must(engine.NewFleet(server+prefix+nothing, engine.FetchOptions{}))(t)
-		if lines, err := f.Trend(t.Context(), f.Query(), "", 10); len(lines) > 0 || (err != nil) != wrong {
-			t.Errorf("under %q the trend is %v (%v)", prefix, lines, err)
+		if trend, err := f.Trend(t.Context(), f.Query(), model.TrendOptions{}); len(trend.Layers) > 0 || (err != nil) != wrong {
+			t.Errorf("under %q the trend is %v (%v)", prefix, trend, err)
 		}
 	}
 }

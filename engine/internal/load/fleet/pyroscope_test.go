@@ -166,11 +166,11 @@ func TestPyroscopesCostsEqualItsOwnTrend(t *testing.T) {
 			t.Errorf("got %v from %+v", top, info)
 		}
 		f := must(engine.NewFleet(server+"?query="+pyroCPU+"&from=now-1d", engine.FetchOptions{Headers: access}))(t)
-		lines := must(f.Trend(t.Context(), f.Query(), "version", 24))(t)
-		point, q := lines[1].Points[3], f.Query().With("version", lines[1].Value)
-		q.From, q.To = point.From, point.To
-		if _, top := open(t, f.Address(q), access...); top.Total != point.Total || point.Total != 240*300 || len(lines[1].Points) > 25 {
-			t.Errorf("%+v opens as %d", point, top.Total)
+		q := f.Query()
+		trend := must(f.Trend(t.Context(), q, model.TrendOptions{By: "version"}))(t)
+		layer, step := trend.Layers[0], f.Steps(q)[3]
+		if _, top := open(t, f.Address(step.With("version", layer.Name)), access...); top.Total != layer.Values[3] || top.Total != 60*300 {
+			t.Errorf("%+v opens as %d", layer, top.Total)
 		}
 	}
 }
@@ -182,8 +182,10 @@ func TestPyroscopesSnapshotsAreAveraged(t *testing.T) {
 		t.Errorf("got %d, with %q", top.Total, info.Warnings)
 	}
 	f := must(engine.NewFleet(address, engine.FetchOptions{Headers: access}))(t)
-	for _, point := range must(f.Trend(t.Context(), f.Query(), "", 2))(t)[0].Points {
-		if point.Total != 200 {
+	points := must(f.Trend(t.Context(), f.Query(), model.TrendOptions{}))(t).Points
+	for _, point := range points[1 : len(points)-1] { // the ends may be parts of steps
+		// An upload comes every 15 s, and a step has 10.
+		if second := point.Time.Second() % 30; point.Total != map[int]int64{0: 200, 10: 200}[second] || (point.Gap != "") != (second == 20) {
 			t.Errorf("the trend has %+v", point)
 		}
 	}

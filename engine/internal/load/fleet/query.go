@@ -97,7 +97,7 @@ func parseTime(text string, now, unstated time.Time) (time.Time, error) {
 	}
 	// The + of an offset has become a space, unless it was escaped.
 	t, err := time.Parse(time.RFC3339, strings.ReplaceAll(text, " ", "+"))
-	if err != nil {
+	if err != nil || t.Unix() < 0 {
 		return t, fmt.Errorf("the time %q must be like now, now-15m, now-2d or 2026-01-31T14:00:00Z", text)
 	}
 	return t.UTC(), nil

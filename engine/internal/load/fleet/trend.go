@@ -1,12 +1,15 @@
 package fleet
 
 import (
+	"cmp"
 	"context"
+	"fmt"
 	"maps"
 	"math"
 	"slices"
 	"time"
 
+	"proflens/internal/units"
 	"proflens/model"
 )
 
@@ -17,59 +20,150 @@ var steps = []time.Duration{
 }
 
 func stepFor(q model.FleetQuery, points int) time.Duration {
-	at, _ := slices.BinarySearch(steps, q.To.Sub(q.From)/time.Duration(max(points, 1)))
-	return steps[min(at, len(steps)-1)]
+	least := q.To.Sub(q.From) / time.Duration(points)
+	if at, _ := slices.BinarySearch(steps, least); at < len(steps) {
+		return steps[at]
+	}
+	day := steps[len(steps)-1]
+	return least.Truncate(day) + day
 }
 
-// Trend returns how the total went, in about so many points or fewer: one line, or one for each value of a label.
-func (s *Store) Trend(ctx context.Context, q model.FleetQuery, by string, points int) ([]model.FleetLine, error) {
+// startOf returns the start of the step that holds a time. Steps count from 1970, as Parca's do.
+func startOf(t time.Time, step time.Duration) time.Time {
+	seconds := int64(step / time.Second)
+	return time.Unix(t.Unix()/seconds*seconds, 0).UTC()
+}
+
+// mostPoints is about how many steps a trend has at most.
+const mostPoints = 100
+
+// Steps returns a query for each point of a trend. Costs need whole steps to be comparable; a mean does not.
+func (s *Store) Steps(q model.FleetQuery) []model.FleetQuery {
+	var all []model.FleetQuery
+	step := stepFor(q, mostPoints)
+	for from := startOf(q.From, step); from.Before(q.To); from = from.Add(step) {
+		one := q
+		one.From, one.To = from, from.Add(step)
+		all = append(all, one)
+	}
+	if len(all) > 0 && s.dialect.isSnapshot(q.Type) {
+		all[0].From, all[len(all)-1].To = q.From, q.To
+	}
+	return all
+}
+
+// Trend returns how the total went over the Steps.
+func (s *Store) Trend(ctx context.Context, q model.FleetQuery, options model.TrendOptions) (model.Trend, error) {
 	if err := s.check(ctx, q); err != nil {
-		return nil, err
+		return model.Trend{}, err
 	}
-	step := stepFor(q, points)
-	if s.dialect.isSnapshot(q.Type) {
-		readings, err := s.dialect.snapshots(ctx, q, step)
-		return gather(readings, q, by, step, true), err
+	spans, step := s.Steps(q), stepFor(q, mostPoints)
+	q.From, q.To = spans[0].From, spans[len(spans)-1].To
+	t := model.Trend{Type: sampleType(q.Type), Snapshot: s.dialect.isSnapshot(q.Type)}
+	var readings []reading
+	var err error
+	if t.Snapshot {
+		readings, err = s.dialect.snapshots(ctx, q, step)
+	} else {
+		readings, err = s.dialect.costs(ctx, q, options.By, step)
 	}
-	// Parca's steps start on round times, so whole ones are asked for.
-	q.From, q.To = q.From.Truncate(step), q.To.Add(step-1).Truncate(step)
-	readings, err := s.dialect.costs(ctx, q, by, step)
-	return gather(readings, q, by, step, false), err
+	if err != nil {
+		return model.Trend{}, err
+	}
+	for _, span := range spans {
+		point := model.SeriesPoint{Name: span.From.UTC().Format(time.DateTime) + " UTC", Time: span.From, Duration: span.To.Sub(span.From)}
+		point.Gap = "the server has nothing for this time"
+		t.Points = append(t.Points, model.TrendPoint{SeriesPoint: point})
+	}
+	layers := gather(t.Points, step, readings, options.By, t.Snapshot)
+	for _, layer := range layers {
+		for i, value := range layer.Values {
+			t.Points[i].Total += value
+			t.Points[i].Kept += value
+		}
+	}
+	t.Layers = largest(layers, cmp.Or(options.Layers, 8))
+	t.Sentence, t.Context = s.describe(t, options.By, step)
+	return t, nil
 }
 
-// gather adds up or averages the readings of each step and value.
-func gather(readings []reading, q model.FleetQuery, by string, step time.Duration, mean bool) []model.FleetLine {
+func (s *Store) describe(t model.Trend, by string, step time.Duration) (sentence, context string) {
+	width := units.Format(step.Nanoseconds(), "nanoseconds")
+	sentence = fmt.Sprintf("The totals of %s, as the %s server has them.", t.Type.Name, s.address.Store)
+	switch {
+	case len(t.Layers) == 0:
+		sentence = "The server has nothing for this time."
+	case !t.Snapshot:
+		context = "A point adds up all processes over " + width + ". "
+	case by == "":
+		context = "A point is what the average process held, once every " + width + ". "
+	default:
+		context = "A layer is what the average process with that " + by + " held, once every " + width + ". "
+	}
+	return sentence, context + "Open a span for its functions, or compare two."
+}
+
+// gather makes a layer for each value of a label: the sum or the mean of its readings at each point. A point that has any is no gap.
+func gather(points []model.TrendPoint, step time.Duration, readings []reading, by string, mean bool) []model.Layer {
 	type cell struct{ sum, count float64 }
-	cells := map[string]map[time.Time]cell{}
+	cells := map[string][]cell{}
 	for _, r := range readings {
-		value, start := r.valueOf(by), r.at.UTC().Truncate(step)
-		if !start.Before(q.To) || !start.Add(step).After(q.From) {
-			continue // the ends of a query are included
+		since := r.at.Sub(startOf(points[0].Time, step))
+		at := int(since / step)
+		if since < 0 || at >= len(points) {
+			continue // a server includes the ends of a query
 		}
+		points[at].Gap = ""
+		value := r.valueOf(by)
 		if cells[value] == nil {
-			cells[value] = map[time.Time]cell{}
+			cells[value] = make([]cell, len(points))
 		}
-		c := cells[value][start]
+		c := &cells[value][at]
 		if mean {
-			cells[value][start] = cell{c.sum + r.total*float64(r.count), c.count + float64(r.count)}
+			*c = cell{c.sum + r.total*float64(r.count), c.count + float64(r.count)}
 		} else {
-			cells[value][start] = cell{c.sum + r.total, 1}
+			*c = cell{c.sum + r.total, 1}
 		}
 	}
-	var lines []model.FleetLine
+	var layers []model.Layer
 	for _, value := range slices.Sorted(maps.Keys(cells)) {
-		line := model.FleetLine{Value: value}
-		for _, start := range slices.SortedFunc(maps.Keys(cells[value]), time.Time.Compare) {
-			c := cells[value][start]
-			line.Points = append(line.Points, model.FleetPoint{
-				From:  slices.MaxFunc([]time.Time{start, q.From}, time.Time.Compare),
-				To:    slices.MinFunc([]time.Time{start.Add(step), q.To}, time.Time.Compare),
-				Total: int64(math.Round(c.sum / c.count)),
-			})
+		layer := model.Layer{Name: value}
+		for _, c := range cells[value] {
+			layer.Values = append(layer.Values, int64(math.Round(c.sum/max(c.count, 1))))
 		}
-		lines = append(lines, line)
+		switch {
+		case by == "":
+			layer.Name = "(total)"
+		case value == "":
+			layer.Name, layer.Rest = "(no "+by+")", true
+		}
+		layers = append(layers, layer)
 	}
-	return lines
+	return layers
+}
+
+// largest keeps so many layers, the largest first, and adds the others up in a last one.
+func largest(layers []model.Layer, most int) []model.Layer {
+	size := func(l model.Layer) (sum int64) {
+		if l.Rest {
+			return math.MinInt64
+		}
+		for _, value := range l.Values {
+			sum += value
+		}
+		return sum
+	}
+	slices.SortStableFunc(layers, func(a, b model.Layer) int { return cmp.Compare(size(b), size(a)) })
+	if len(layers) <= most+1 {
+		return layers
+	}
+	rest := model.Layer{Name: fmt.Sprintf("(%d others)", len(layers)-most), Rest: true, Values: make([]int64, len(layers[0].Values))}
+	for _, layer := range layers[most:] {
+		for i, value := range layer.Values {
+			rest.Values[i] += value
+		}
+	}
+	return append(layers[:most], rest)
 }
 
 func (r reading) valueOf(name string) string {

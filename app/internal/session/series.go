@@ -1,0 +1,91 @@
+package session
+
+import (
+	"context"
+	"errors"
+	"slices"
+
+	"proflens/app/internal/document"
+	"proflens/internal/units"
+	"proflens/model"
+	"proflens/views"
+)
+
+// series returns what the Trend panel needs, and nil without a series.
+func (s *session) series() *views.Series {
+	series := s.doc.Series
+	if series == nil {
+		return nil
+	}
+	side := func(span views.Span) []document.Input { return series.Side(document.Span(span)) }
+	v := &views.Series{
+		Trend: func(ctx context.Context, q model.Query, by string) (model.Trend, error) {
+			s.trendBy.Store(&by)
+			return series.Trend(ctx, q, model.TrendOptions{By: by})
+		},
+		Keys: series.Labels(), Version: s.seriesVersion,
+		Shown: views.Span(series.Locate(s.doc.New)), Base: views.Span(series.Locate(s.doc.Base)),
+		Open: func(span views.Span) {
+			if w := s.watching(); w != nil && s.isWatchOpen(w) {
+				w.followed = document.Span(span) == series.Latest()
+			}
+			s.pickFromSeries(side(span))
+		},
+		Compare: func(base, next views.Span) { s.pickFromSeries(side(base), side(next)) },
+	}
+	if series.OfStore() {
+		v.OpenValue = func(key, value string) { s.pickFromSeries(series.WithValue(key, value)) }
+		v.CompareValues = func(key, base, next string) {
+			s.pickFromSeries(series.WithValue(key, base), series.WithValue(key, next))
+		}
+	}
+	return v
+}
+
+// pickFromSeries opens one side, or compares two.
+func (s *session) pickFromSeries(sides ...[]document.Input) {
+	switch {
+	case s.doc == nil:
+	case slices.ContainsFunc(sides, func(side []document.Input) bool { return len(side) == 0 }):
+		s.view.Fail(errors.New("there is no profile for that time: its capture failed"))
+	case len(sides) == 1:
+		s.change(s.doc.Showing(nil, sides[0]))
+	default:
+		s.change(s.doc.Showing(sides[0], sides[1]))
+	}
+}
+
+// setSeries changes the series, and nothing else that is open.
+func (s *session) setSeries(series *document.Series) {
+	s.setDocument(s.doc.WithSeries(series))
+	s.view.SetSeries(s.series())
+}
+
+// seriesInputs returns what gives the series again. For a watch that is the folder it was saved in, if it was.
+func (s *session) seriesInputs() []document.Input {
+	for _, l := range s.captures {
+		if l.watch != nil && s.isWatchOpen(l.watch) && l.watch.folder != "" {
+			return document.Inputs(l.watch.folder)
+		}
+	}
+	return s.doc.Series.Inputs
+}
+
+// seriesNotice says what has become of many snapshots.
+func (s *session) seriesNotice(fresh bool) views.Notice {
+	types, standard := s.doc.Analysis.SampleTypes()
+	series := s.doc.Series
+	switch overlap := s.doc.Overlap(types[standard]); {
+	case overlap != "" && !s.doc.Compared():
+		return views.Notice{Text: overlap + "."}
+	case !fresh || series == nil || len(series.Inputs) == 0 || !series.OfSnapshots() || s.doc.Compared() || series.Locate(s.doc.New) != series.Latest():
+		return views.Notice{}
+	}
+	return views.Notice{
+		Text:   "This is the latest of " + units.Count(int64(series.Len())) + " snapshots, which are not added up.",
+		Action: "Show the trend", Do: func() {
+			s.view.Advise(views.Notice{})
+			s.view.TurnTo("trend")
+		},
+	}
+}

@@ -1,0 +1,95 @@
+package session
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"proflens/app/internal/document"
+	"proflens/engine"
+	"proflens/internal/address"
+	"proflens/model"
+	"proflens/views"
+)
+
+// askService offers the kinds of profile that a Go service has.
+func (s *session) askService() {
+	server := s.server
+	inquire(s, func(ctx context.Context) ([]model.ServiceKind, error) {
+		return engine.ServiceKinds(ctx, server.Path, engine.FetchOptions{Headers: server.Headers, Timeout: server.Timeout})
+	}, func(kinds []model.ServiceKind, err error) {
+		a, _ := address.Parse(server.Path) // it was checked
+		switch {
+		case err == nil:
+			s.askCapture(a.URL.Host, kinds)
+		case a.IsRoot() && address.HasScheme(server.Path):
+			s.open(document.Plan{New: []document.Input{server}}) // no Go service, but a profile may lie there
+		default:
+			s.view.Fail(err)
+		}
+	})
+}
+
+var kindMeanings = map[string]string{
+	"profile": "where the time goes", "heap": "memory in use", "allocs": "all memory ever allocated",
+	"goroutine": "what each is doing", "goroutineleak": "goroutines that can never wake", "threadcreate": "what made threads",
+	"block": "waits on channels and locks", "mutex": "who holds locks that others wait for", "trace": "the scheduler's every step",
+}
+
+func kindLabel(kind model.ServiceKind) string {
+	label := kind.Name
+	if label == "profile" {
+		label = "cpu"
+	}
+	if meaning := kindMeanings[kind.Name]; meaning != "" {
+		label += ": " + meaning
+	}
+	if kind.Records == 0 && (kind.Name == "block" || kind.Name == "mutex") {
+		label += " (empty, or turned off)"
+	}
+	return label
+}
+
+func (s *session) askCapture(host string, kinds []model.ServiceKind) {
+	a := &s.asked
+	var labels []string
+	for _, kind := range kinds {
+		labels = append(labels, kindLabel(kind))
+	}
+	label := labels[max(slices.IndexFunc(kinds, func(k model.ServiceKind) bool { return k.Name == a.kind }), 0)]
+	bound := fmt.Sprintf("It keeps %d MB or %d points at most, and then drops the oldest.", document.WatchMemory>>20, document.WatchPoints)
+	s.view.Ask("Capture from "+host, "Capture", func() {
+		kind := kinds[slices.Index(labels, label)]
+		a.kind = kind.Name
+		s.view.Fail(s.captureKind(kind))
+	},
+		views.Field{Label: "Kind", Text: &label, Offer: &views.Offer{Choices: labels}},
+		views.Field{Label: "Duration", Hint: "For the CPU and a trace. The other kinds answer at once.", Text: orUsual(&a.duration, address.UsualRecording.String())},
+		views.Field{Hint: "Watch: capture again and again, into a series", Checked: &a.watch},
+		views.Field{Label: "Every", Hint: bound, Text: orUsual(&a.every, "10s")})
+}
+
+func (s *session) captureKind(kind model.ServiceKind) (err error) {
+	in := s.server.Again()
+	in.Path, in.Recording = kind.Address, 0
+	if kind.Timed {
+		in.Recording, err = parseDuration("duration", s.asked.duration)
+	}
+	if err != nil {
+		return err
+	}
+	if !s.asked.watch {
+		s.open(document.Plan{New: []document.Input{in}})
+		return nil
+	}
+	every, err := parseDuration("interval", s.asked.every)
+	if err == nil && every < time.Second {
+		err = errors.New("the interval must be a second or more")
+	}
+	if err == nil {
+		s.startWatching(in, max(every, in.Recording))
+	}
+	return err
+}

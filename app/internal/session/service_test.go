@@ -1,0 +1,175 @@
+package session
+
+import (
+	"fmt"
+	"net/http"
+	"net/http/httptest"
+	"net/http/pprof"
+	"os"
+	"path/filepath"
+	"runtime"
+	"strings"
+	"sync/atomic"
+	"testing"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/canvas"
+	"fyne.io/fyne/v2/test"
+
+	"proflens/model"
+)
+
+// A leaky is this process as a Go service that can leak, and fail.
+type leaky struct {
+	host   string
+	failed atomic.Bool
+	held   [][]byte
+}
+
+func newLeaky(t *testing.T) *leaky {
+	s := &leaky{}
+	mux := http.NewServeMux()
+	mux.HandleFunc("/debug/pprof/", pprof.Index)
+	mux.HandleFunc("/debug/pprof/profile", pprof.Profile)
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if s.failed.Load() {
+			http.Error(w, "restarting", http.StatusServiceUnavailable)
+			return
+		}
+		mux.ServeHTTP(w, r)
+	}))
+	t.Cleanup(server.Close)
+	s.host = strings.TrimPrefix(server.URL, "http://")
+	return s
+}
+
+// leak keeps blocks so large that the heap profile has every one.
+//
+//go:noinline
+func (s *leaky) leak() {
+	for range 4 {
+		s.held = append(s.held, make([]byte, 4<<20))
+	}
+	runtime.GC()
+}
+
+// captureForm fills in the form for a capture, which is open.
+func (r *rig) captureForm(kind string, watch bool) {
+	r.t.Helper()
+	keys := r.window.Canvas()
+	list, ok := keys.Focused().(interface{ SelectedIndex() int })
+	if !ok {
+		r.t.Fatalf("no form lists the kinds; the window says %q", r.banners())
+	}
+	r.asked.watch = watch
+	for range 20 {
+		if strings.HasPrefix(texts(list.(fyne.CanvasObject)), kind) {
+			keys.Focused().TypedKey(&fyne.KeyEvent{Name: fyne.KeyReturn})
+			return
+		}
+		keys.Focused().TypedKey(&fyne.KeyEvent{Name: fyne.KeyRight})
+	}
+	r.t.Fatalf("the form does not offer %s", kind)
+}
+
+func (r *rig) connectTo(address ...string) {
+	r.pick("Open URL…")
+	r.answer(address...)
+}
+
+func TestEachCaptureIsListedAndNoneDiscarded(t *testing.T) {
+	r, service := newRig(t), newLeaky(t)
+	r.connectTo("me:s3cr3t@" + service.host + "?token=s3cr3t")
+	r.captureForm("goroutine:", false)
+	r.settle()
+	r.pick("Capture…")
+	r.asked.duration = "1"
+	r.captureForm("cpu", false)
+	r.settle()
+	items := r.captureItems()
+	if len(items) < 2 {
+		t.Fatalf("the window says %q", r.banners())
+	}
+	if !strings.HasPrefix(items[0].Label, "cpu from "+service.host+" at ") || !items[0].Checked || !strings.HasPrefix(items[1].Label, "goroutine from ") {
+		t.Fatalf("the list starts with %q and %q", items[0].Label, items[1].Label)
+	}
+	service.failed.Store(true)
+	r.pick(items[1].Label)
+	if r.doc.Shown.Info().SampleTypes[0].Name != "goroutine" || r.window.Canvas().Overlays().Top() != nil {
+		t.Errorf("the first capture opens as %s; the window says %q", r.window.Title(), r.banners())
+	}
+	if stored := r.program.Prefs.Get(); fmt.Sprint(stored.Hosts) != "["+service.host+"]" || strings.Contains(fmt.Sprint(stored), "s3cr3t") {
+		t.Errorf("the settings are %+v", stored)
+	}
+	r.pick("Capture…")
+	if !strings.Contains(r.banners(), "restarting") {
+		t.Errorf("for a service that is down, the window says %q", r.banners())
+	}
+}
+
+func TestWatchFindsALeak(t *testing.T) {
+	r, service := newRig(t), newLeaky(t)
+	service.leak()
+	r.connectTo(service.host)
+	r.asked.every = "1h"
+	r.captureForm("heap", true)
+	r.settle()
+	w := r.watching()
+	for point := 1; point < 8; point++ {
+		service.leak()
+		service.failed.Store(point == 3)
+		r.capturePoint(w)
+		r.settle()
+	}
+	r.wantSpans(span(0, 0), span(7, 8))
+	trend := r.trend("")
+	if !strings.Contains(trend.Points[3].Gap, "restarting") || !strings.Contains(w.describe(), "7 captures, 1 gap") {
+		t.Errorf("the fourth point is %+v, and the strip says %q", trend.Points[3], w.describe())
+	}
+	wantLeak := func(trend model.Trend) {
+		t.Helper()
+		if f := trend.Findings; len(f) == 0 || !strings.HasSuffix(f[0].Name, "(*leaky).leak") || f[0].Shape != model.Growth {
+			t.Errorf("the findings are %+v", f)
+		}
+	}
+	wantLeak(trend)
+
+	// A window that is on an earlier point stays there.
+	r.series().Open(span(1, 2))
+	r.settle()
+	r.capturePoint(w)
+	r.settle()
+	r.wantSpans(span(0, 0), span(1, 2))
+	r.series().Open(span(3, 4))
+	if r.doc.Series.Len() != 9 || !strings.Contains(r.banners(), "capture failed") {
+		t.Errorf("there are %d points, and a gap opens with %q", r.doc.Series.Len(), r.banners())
+	}
+
+	r.pick("Stop watching")
+	r.pick("Save the captures…", r.dir)
+	if files, _ := os.ReadDir(w.folder); len(files) != 8 || filepath.Dir(w.folder) != r.dir {
+		t.Fatalf("%s holds %v; the window says %q", w.folder, files, r.banners())
+	}
+	r.pick("Close profile")
+	_, recent := r.earlier()
+	recent[0].Open()
+	r.settle()
+	r.wantSpans(span(0, 0), span(7, 8))
+	r.series().Open(span(0, 1))
+	r.settle()
+	if len(recent) != 1 || r.trend("").Points[0].Total != trend.Points[0].Total {
+		t.Errorf("Recent has %+v, with the points %+v", recent, r.trend("").Points)
+	}
+	runtime.KeepAlive(service.held)
+}
+
+// texts returns all the text that an object shows.
+func texts(o fyne.CanvasObject) string {
+	var all []string
+	for _, part := range test.LaidOutObjects(o) {
+		if text, ok := part.(*canvas.Text); ok && text.Visible() {
+			all = append(all, text.Text)
+		}
+	}
+	return strings.Join(all, "\n")
+}
