@@ -71,8 +71,16 @@ func TestRecordedGoTrace(t *testing.T) {
 		if waits["main.checkout checkout price,rest sleep"] < 49e6 || waits["main.checkout   sleep"] == 0 {
 			t.Errorf("waits: %v", waits)
 		}
-		if p.sums("running", where)["main.checkout checkout price running"] == 0 || p.cum("running", "chanrecv1") > p.cum("running", "main.checkout") {
-			t.Errorf("running: %v", p.sums("running", stack))
+		if p.sums("running", where)["main.checkout checkout price running"] == 0 {
+			t.Errorf("running: %v", p.sums("running", where))
+		}
+	})
+
+	t.Run("running is not charged to the call that ended it", func(t *testing.T) {
+		for _, stop := range []string{"runtime.semrelease1", "runtime.gopark", "runtime/trace.WithRegion"} {
+			if charged := p.sums("running", leaf)[stop]; charged > 0 {
+				t.Errorf("%s has %d ns", stop, charged)
+			}
 		}
 	})
 

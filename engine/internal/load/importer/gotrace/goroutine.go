@@ -57,7 +57,7 @@ func (f *follower) transition(e *trace.Event) {
 		return
 	default:
 		f.name(g, own)
-		f.endStretch(g, own, t.Reason == "preempted")
+		f.endStretch(g, own, t.Reason == "preempted" && !own.yields())
 	}
 	if to == trace.GoNotExist {
 		f.retire(g)

@@ -100,11 +100,18 @@ func (s *stacks) between(from, to *stack) *stack {
 			break
 		}
 	}
-	if n > 0 {
+	// Stops that part only inside the runtime are at one place of the program.
+	if n > 0 && !strings.HasPrefix(to.frames[n-1].Func, "runtime.") {
 		known = s.outsideTracing(s.callers(to, n))
 	}
 	s.shared[[2]*stack{from, to}] = known
 	return known
+}
+
+// yields reports whether a goroutine gave way by itself, as it does when it
+// hands over a lock or starts a collection. The trace calls that preemption too.
+func (s *stack) yields() bool {
+	return s != nil && s.frames[len(s.frames)-1].Func == "runtime.semrelease1"
 }
 
 // interrupted returns a stack without the frames that preempted it.
@@ -113,7 +120,7 @@ func (s *stacks) interrupted(at *stack) *stack {
 		return nil
 	}
 	if at.interrupted == nil {
-		at.interrupted = s.without(at, "runtime.asyncPreempt")
+		at.interrupted = s.outsideTracing(s.without(at, "runtime.asyncPreempt"))
 	}
 	return at.interrupted
 }

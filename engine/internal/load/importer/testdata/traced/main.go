@@ -51,6 +51,16 @@ func handle(wg *sync.WaitGroup, turn chan struct{}) {
 	<-turn
 }
 
+// contend starves the others, so that Unlock hands them the mutex and yields.
+func contend(wg *sync.WaitGroup, lock *sync.Mutex) {
+	defer wg.Done()
+	for range 10 {
+		lock.Lock()
+		time.Sleep(2 * time.Millisecond)
+		lock.Unlock()
+	}
+}
+
 func checkout(wg *sync.WaitGroup) {
 	defer wg.Done()
 	ctx, task := trace.NewTask(context.Background(), "checkout")
@@ -77,7 +87,11 @@ func main() {
 	began := time.Now()
 
 	var wg sync.WaitGroup
-	wg.Add(2)
+	var lock sync.Mutex
+	wg.Add(5)
+	for range 3 {
+		go contend(&wg, &lock)
+	}
 	go client(l.Addr().String(), rounds, &wg)
 	go checkout(&wg)
 	jobs, done := make(chan int), make(chan struct{})
