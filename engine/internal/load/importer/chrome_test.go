@@ -150,13 +150,13 @@ func TestEveryThreadOfARealRecordingHasItsSamples(t *testing.T) {
 		threads, want := map[string]string{}, sums{}
 		for _, e := range events {
 			if e.Name == "Profile" {
-				threads[fmt.Sprint(e.Pid, e.ID)] = fmt.Sprint(e.Tid)
+				threads[fmt.Sprint(e.Pid, string(e.ID))] = fmt.Sprint(e.Tid)
 			}
 		}
 		for _, e := range events {
 			var data struct{ CPUProfile struct{ Samples []int } }
 			if e.Name == "ProfileChunk" && json.Unmarshal(e.Args.Data, &data) == nil {
-				want[threads[fmt.Sprint(e.Pid, e.ID)]] += int64(len(data.CPUProfile.Samples))
+				want[threads[fmt.Sprint(e.Pid, string(e.ID))]] += int64(len(data.CPUProfile.Samples))
 			}
 		}
 		if len(want) == 0 {

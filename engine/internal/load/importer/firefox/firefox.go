@@ -17,13 +17,17 @@ const oldest, newest = 41, 70
 
 const resave = "load it in the Firefox Profiler, and open what its Download button saves"
 
-var ownKeys = lazy.Regexp(`"(?:preprocessedProfileVersion|stackwalk|breakpadId|markerSchema)"\s*:|"(?:frame|func|stack)Table"\s*:\s*\{`)
+var (
+	versionKey = lazy.Regexp(`"preprocessedProfileVersion"\s*:`)
+	// The version may come late, and Chrome's traces can have some of the other keys.
+	ownKeys   = lazy.Regexp(`"(?:stackwalk|breakpadId|markerSchema)"\s*:|"(?:frame|func|stack)Table"\s*:\s*\{`)
+	traceKeys = lazy.Regexp(`"(?:traceEvents|ph)"\s*:`)
+)
 
 // Recognizes reports whether JSON starts like a profile, processed or not.
-func Recognizes(head []byte) bool { return ownKeys().Match(head) && !otherKeys().Match(head) }
-
-// Chrome's traces name their modules in the same way.
-var otherKeys = lazy.Regexp(`"(?:traceEvents|ph)"\s*:`)
+func Recognizes(head []byte) bool {
+	return versionKey().Match(head) || ownKeys().Match(head) && !traceKeys().Match(head)
+}
 
 // A document is the columns that a profile needs. They may come in any order, so all are read first.
 type document struct {

@@ -161,7 +161,7 @@ func (s *source) Read(p []byte) (int, error) {
 	}
 	n, err := s.r.Read(p)
 	s.held += int64(n)
-	if err != io.EOF { //nolint:errorlint // only the bare value ends a stream
+	if err != io.EOF {
 		s.err = err
 	}
 	return n, err

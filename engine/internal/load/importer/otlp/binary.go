@@ -107,16 +107,13 @@ func ReadBinary(_ context.Context, input format.Input) (format.Output, error) {
 	var frame bytes.Buffer
 	for count := 1; ; count++ {
 		err := readFrame(input.Stream, &frame)
-		if err == io.ErrUnexpectedEOF && count > 1 { //nolint:errorlint // a wrapped one is the source's
+		switch {
+		case errors.Is(err, io.EOF):
+			return c.finish()
+		case errors.Is(err, errDamaged) && count > 1:
 			c.warnings = append(c.warnings, fmt.Sprintf("OpenTelemetry message %d is cut off, and was skipped", count))
 			return c.finish()
-		}
-		switch err { //nolint:errorlint // likewise
-		case io.EOF:
-			return c.finish()
-		case io.ErrUnexpectedEOF:
-			return format.Output{}, errDamaged
-		case nil:
+		case err == nil:
 			err = c.readMessage(&frame)
 		}
 		if err := cmp.Or(err, limits.Entries.Check(int64(count))); err != nil {
@@ -125,18 +122,19 @@ func ReadBinary(_ context.Context, input format.Input) (format.Output, error) {
 	}
 }
 
+// readFrame returns io.EOF after the last frame, and errDamaged for one that is cut off.
 func readFrame(r io.Reader, into *bytes.Buffer) error {
-	var length uint32
-	if err := binary.Read(r, binary.BigEndian, &length); err != nil {
-		return err
-	}
-	if err := limits.OTLPMessage.Check(int64(length)); err != nil {
-		return err
-	}
 	into.Reset()
-	_, err := io.CopyN(into, r, int64(length))
-	if err == io.EOF { //nolint:errorlint // as CopyN returns it
-		return io.ErrUnexpectedEOF
+	n, err := io.CopyN(into, r, lengthSize)
+	if err == nil {
+		length := int64(binary.BigEndian.Uint32(into.Next(lengthSize)))
+		if err := limits.OTLPMessage.Check(length); err != nil {
+			return err
+		}
+		_, err = io.CopyN(into, r, length)
+	}
+	if errors.Is(err, io.EOF) && n > 0 {
+		return errDamaged
 	}
 	return err
 }
