@@ -15,6 +15,7 @@ import (
 
 const (
 	executable = "this is a program or library, not a profile; open the profile first, then give this file for its symbols"
+	artTrace   = "this is a method trace of Android's runtime, which is not read; load it in the Firefox Profiler, and open what that downloads"
 	archive    = "this is %s, not a profile; unpack it and open the profile inside"
 )
 
@@ -31,6 +32,7 @@ var signatures = []struct {
 	{0, []string{"\xfb)\x03", "\xfb\xa9\x03", "{)\x03", "{\xa9\x03", "{(\x03\x00\x00\x00"}, "this is the output of Python's cProfile, which has callers but no whole stacks; record with `py-spy record --format speedscope` instead"},
 	{0, []string{"gmon\x01\x00\x00\x00", "gmon\x00\x00\x00\x01"}, "this is gprof's gmon.out, which has callers but no whole stacks; record with `perf record -g` instead"},
 	{0, []string{"Nettrace"}, "this is a .NET trace; run `dotnet-trace convert --format speedscope`, and open the result"},
+	{0, []string{"SLOW", "*version\n"}, artTrace},
 	{0, []string{"SQLite format 3\x00"}, "this is an SQLite database, not a profile"},
 	{0, []string{"\x7fELF", "MZ", "\xcf\xfa\xed\xfe", "\xce\xfa\xed\xfe", "\xca\xfe\xba\xbe"}, executable},
 	{0, []string{"PK\x03\x04", "PK\x05\x06"}, fmt.Sprintf(archive, "a zip archive")},
@@ -57,12 +59,39 @@ func explainBinary(head []byte) error {
 			}
 		}
 	}
+	if isPerfetto(head) {
+		return errors.New("this is a Perfetto trace in protobuf, which is not read; convert it with `traceconv json`, and open the result")
+	}
 	// Binary data behind a byte order mark, or gzip's 1f 8b 08 with its second byte re-encoded.
 	text := decode(head)
 	if !bytes.HasPrefix(head, text) || len(head) > 5 && head[0] == 0x1f && head[1] != 0x8b && bytes.IndexByte(head[2:5], 8) >= 0 {
 		return errRedirected
 	}
 	return nil
+}
+
+// isPerfetto looks for packets that name their sequence. They stand where pprof has its sample types, which have two fields.
+func isPerfetto(head []byte) bool {
+	const packetTag, sequenceField, enough = 0x0a, 10, 2
+	found := 0
+	for len(head) > 0 && head[0] == packetTag && found < enough {
+		packet, n := protowire.ConsumeBytes(head[1:])
+		if n < 0 {
+			return false
+		}
+		head = head[1+n:]
+		for len(packet) > 0 {
+			number, _, size := protowire.ConsumeField(packet)
+			if size < 0 {
+				return false
+			}
+			if number == sequenceField {
+				found++
+			}
+			packet = packet[size:]
+		}
+	}
+	return found >= enough
 }
 
 // decode returns as much of head as is whole text.
@@ -133,6 +162,7 @@ var otherTexts = []lookalike{
 	{lazy.Regexp(`(?m)^ +flat +flat% +sum% +cum +cum%`), "this is the table that `pprof -top` prints; open the profile that it was made from"},
 	{lazy.Regexp(`(?m)^ +ncalls +tottime +percall`), "this is the table that Python's cProfile prints; record with `py-spy record --format speedscope` instead"},
 	{lazy.Regexp(`(?m)^Full thread dump `), "this is a Java thread dump, which is not read; record with JFR (`jcmd PID JFR.start`) instead"},
+	{lazy.Regexp(`^\*version\n\d+\n`), artTrace},
 	{lazy.Regexp(`^v8-version,`), "this is the log of `node --prof`, which is not read; record a .cpuprofile (`node --cpu-prof`) instead"},
 	{lazy.Regexp(`(?m)^desc: .*\ncmd: .*\ntime_unit: `), "this is the output of Valgrind's Massif, which is not read; record with jemalloc's or gperftools' heap profiler instead"},
 	{lazy.Regexp(`(?i)^\s*(?:<\?xml[^>]*>\s*)?<(?:!doctype )?svg`), "this is an SVG picture, not a profile; open the profile or the folded stacks that it was made from"},

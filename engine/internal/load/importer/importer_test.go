@@ -70,6 +70,8 @@ func TestWhatIsNoProfileIsNamed(t *testing.T) {
 		"2ELIFREPh\x00\x00\x00\x00\x00\x00\x00":                                   "perf script",
 		"go 1.23 trace\x00\x00\x00\x01\x02":                                       "no whole generation",
 		"\x7fELF\x02\x01\x01\x00":                                                 "a program or library",
+		strings.Repeat("\n\x06\x32\x00\x18\x00\x50\x01", 3):                       "Perfetto",
+		"SLOW\xf3\x00 \x00":                                                       "Android's runtime",
 		"PK\x03\x04\x14\x00":                                                      "zip archive",
 		"a.pb" + strings.Repeat("\x00", 253) + "ustar\x0000":                      "tar archive",
 		"\n<!DOCTYPE html><title>Sign in</title>":                                 `HTML page, not a profile: "Sign in"`,
