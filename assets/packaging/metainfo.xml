@@ -11,7 +11,7 @@
       a flame graph, a call tree, by tag and by threadpool. Drop a second profile on the
       window to see what changed.
     </p>
-    <p>It reads pprof, perf script, folded stacks, V8, speedscope and Java Flight Recorder files.</p>
+    <p>It reads pprof, perf, Go traces, Java Flight Recorder, Chrome, Firefox, OpenTelemetry, speedscope and folded stacks.</p>
   </description>
   <launchable type="desktop-id">{{.ID}}.desktop</launchable>
   <provides>
