@@ -10,6 +10,7 @@ import (
 	"proflens/engine/internal/compare/verdict"
 	"proflens/engine/internal/query/view"
 	"proflens/engine/internal/report"
+	"proflens/engine/internal/support/parallel"
 	"proflens/model"
 )
 
@@ -19,14 +20,24 @@ func (a *Analysis) Diff(ctx context.Context, q model.Query) (model.Diff, error) 
 		return model.Diff{}, errors.New("a diff needs two sides")
 	}
 	return withComparison(ctx, a, q, func(c comparison) (model.Diff, error) {
-		result, err := c.examine(ctx)
+		var result verdict.Result
+		var rows []model.DiffRow
+		var positions []int
+		err := parallel.Do(2, func(step int) (err error) {
+			if step == 0 {
+				result, err = c.examine(ctx)
+			} else {
+				rows, positions = c.table.Rows()
+			}
+			return err
+		})
 		if err != nil {
 			return model.Diff{}, err
 		}
-		rows := c.table.Rows(func(position int, row *model.DiffRow) {
-			result.Mark(position, row)
-			row.BaseName = c.matching.baseName(row)
-		})
+		for i, position := range positions {
+			result.Mark(position, &rows[i])
+			rows[i].BaseName = c.matching.baseName(&rows[i])
+		}
 		// The cache keeps its own.
 		result.Findings, result.Moves = slices.Clone(result.Findings), slices.Clone(result.Moves)
 		return model.Diff{Header: c.table.Header, Rows: rows, Verdict: result.Verdict}, nil

@@ -42,7 +42,10 @@ func BenchmarkVerdict(b *testing.B) {
 		}))
 		a, err := Compare(ctx, sides[0], sides[1])
 		check(err)
-		plainTable := func(c comparison) ([]model.DiffRow, error) { return c.table.Rows(func(int, *model.DiffRow) {}), nil }
+		plainTable := func(c comparison) ([]model.DiffRow, error) {
+			rows, _ := c.table.Rows()
+			return rows, nil
+		}
 		_, err = withComparison(ctx, a, model.Query{}, plainTable)
 		check(err)
 		whole += time.Since(start)

@@ -5,6 +5,7 @@ import (
 
 	"proflens/engine/internal/query/frames"
 	"proflens/engine/internal/query/view"
+	"proflens/engine/internal/support/parallel"
 	"proflens/model"
 )
 
@@ -21,15 +22,21 @@ type Joined struct {
 // Join adds up both sides of a comparison.
 func Join(ctx context.Context, s Sides) (*Joined, error) {
 	var costs [2]view.Costs
-	header, err := s.Each(func(side int, v *view.View) (totals model.Totals, err error) {
-		costs[side], totals, err = v.Costs(ctx)
-		return totals, err
+	j := &Joined{}
+	err := parallel.Do(2, func(step int) (err error) {
+		if step == 0 {
+			j.Frames, j.Of[New], j.Of[Base] = frames.Union(s.Views[New].Frames, s.Views[Base].Frames)
+			return nil
+		}
+		j.Header, err = s.Each(func(side int, v *view.View) (totals model.Totals, err error) {
+			costs[side], totals, err = v.Costs(ctx)
+			return totals, err
+		})
+		return err
 	})
 	if err != nil {
 		return nil, err
 	}
-	j := &Joined{Header: header}
-	j.Frames, j.Of[New], j.Of[Base] = frames.Union(s.Views[New].Frames, s.Views[Base].Frames)
 	j.Costs = make([]model.Cost, len(j.Frames))
 	for frame, at := range j.Of[New] {
 		j.Costs[at].Flat, j.Costs[at].Cum = costs[New].Flat[frame], costs[New].Cum[frame]
@@ -40,17 +47,17 @@ func Join(ctx context.Context, s Sides) (*Joined, error) {
 	return j, nil
 }
 
-// Rows lists the frames that have a cost, largest change of flat first. Mark
-// completes each row, given the frame's position.
-func (j *Joined) Rows(mark func(position int, row *model.DiffRow)) []model.DiffRow {
+// Rows lists the frames that have a cost, largest change of flat first. Positions are
+// those of the rows in Frames.
+func (j *Joined) Rows() (rows []model.DiffRow, positions []int) {
 	order := ranked(len(j.Frames), func(position int) (uint64, bool) {
 		c := j.Costs[position]
 		return uint64(max(c.Flat, c.BaseFlat) - min(c.Flat, c.BaseFlat)), c != model.Cost{}
 	})
-	rows := make([]model.DiffRow, len(order))
+	rows, positions = make([]model.DiffRow, len(order)), make([]int, len(order))
 	for i, r := range order {
 		rows[i].Frame, rows[i].Cost = j.Frames[r.position], j.Costs[r.position]
-		mark(r.position, &rows[i])
+		positions[i] = r.position
 	}
-	return rows
+	return rows, positions
 }

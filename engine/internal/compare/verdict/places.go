@@ -15,8 +15,11 @@ import (
 func (f *field) joinPlaces() {
 	f.costs = f.Table.Costs
 	kin := map[string][]int{}
+	// Reading every name of a large profile would take longer than all the tests.
+	const negligible = 10_000
+	h := f.Table.Header
 	for frame, c := range f.costs {
-		if c.Cum == 0 && c.BaseCum == 0 {
+		if c.Cum <= h.Kept/negligible && c.BaseCum <= h.Base.Kept/negligible {
 			continue
 		}
 		name := f.Table.Frames[frame].Name

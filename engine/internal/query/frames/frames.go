@@ -8,6 +8,7 @@ import (
 
 	"proflens/engine/internal/query/names"
 	"proflens/engine/internal/store/index"
+	"proflens/engine/internal/support/pages"
 	"proflens/model"
 )
 
@@ -114,7 +115,7 @@ func New(x *index.Index, functions, files names.Table, g Grain, extra []string) 
 	coarse := g.Granularity == model.Functions || g.Granularity == model.Files
 	// At a coarse grain nearly every line is settled by its function, without a map.
 	type seen struct{ binary, candidate uint32 }
-	lastSeen := make([]seen, len(x.Functions))
+	lastSeen := pages.Zeros[seen](len(x.Functions))
 	byKey := map[lineKey]uint32{}
 	candidates := make([]model.Frame, 0, len(x.Functions)+len(extra))
 	ofLine := make([]uint32, 0, len(x.Lines)+len(extra))

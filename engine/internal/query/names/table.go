@@ -3,6 +3,7 @@ package names
 
 import (
 	"proflens/engine/internal/store/index"
+	"proflens/engine/internal/support/pages"
 	"proflens/engine/internal/support/parallel"
 	"proflens/model"
 )
@@ -61,7 +62,7 @@ const grain = 500
 
 // collect makes an entry for each distinct pair of a string and a mark.
 func collect(x *index.Index, pick func(index.Function) (index.StringID, bool)) (t Table, marks []bool) {
-	entries := make([]uint32, 2*(len(x.Strings)+len(x.Extra))) // positions plus one
+	entries := pages.Zeros[uint32](2 * (len(x.Strings) + len(x.Extra))) // positions plus one
 	t.Of, t.Texts = make([]uint32, len(x.Functions)), make([]string, 0, len(x.Functions))
 	for i, f := range x.Functions {
 		id, mark := pick(f)

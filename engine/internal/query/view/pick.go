@@ -7,9 +7,11 @@ import "context"
 func (v *View) Marks(ctx context.Context, byFrame []uint32) ([]uint32, error) {
 	byLocation := make([]uint32, len(v.spans))
 	for location, s := range v.spans {
+		var marks uint32
 		for at := s.from; at < s.to; at++ {
-			byLocation[location] |= byFrame[v.frameOf[v.line(at)]]
+			marks |= byFrame[v.frameOf[v.line(at)]]
 		}
+		byLocation[location] = marks
 	}
 	bySample := make([]uint32, len(v.Values))
 	_, err := v.Scan(ctx, func(_ int, c *Cursor) {

@@ -3,6 +3,8 @@
 // With Go's maps, importing and merging took twice as long.
 package intern
 
+import "proflens/engine/internal/support/pages"
+
 // An Index finds numbers by the hash of what they stand for. The zero Index is empty.
 type Index struct {
 	// A cell is the top half of a hash, then its number plus one.
@@ -40,7 +42,7 @@ func (x *Index) Add(hash uint64, number uint32) {
 	x.used++
 	if 2*x.used > len(x.cells) {
 		old := x.cells
-		x.cells = make([]uint64, max(16, 2*len(old)))
+		x.cells = pages.Zeros[uint64](max(16, 2*len(old)))
 		for _, cell := range old {
 			if cell != 0 {
 				x.place(cell)
