@@ -134,7 +134,11 @@ func (c cachedFile) write(ctx context.Context, p *Profile) error {
 			return none, err
 		}
 		summary := baked.Summary{Info: p.info, Kind: p.kind, Bare: p.bare, Meta: catalogs[0].Index.Meta, Header: top.Header}
-		sections, err := baked.Sections(summary, catalogs[0].Index, functions, top.Rows)
+		whole, err := catalogs[0].Index.Whole()
+		if err != nil {
+			return none, err
+		}
+		sections, err := baked.Sections(summary, whole, functions, top.Rows)
 		if err != nil {
 			return none, err
 		}

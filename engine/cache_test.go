@@ -10,6 +10,8 @@ import (
 	"sync"
 	"testing"
 
+	"google.golang.org/protobuf/encoding/protowire"
+
 	"proflens/engine"
 	"proflens/fixtures"
 	"proflens/model"
@@ -183,4 +185,27 @@ func TestSeveralProgramsShareTheCache(t *testing.T) {
 		})
 	}
 	wg.Wait()
+}
+
+func TestATrimmedProfileAnswersSavesAndBakesAsBefore(t *testing.T) {
+	// A field that no reader knows, which only the pristine bytes keep.
+	unknown := protowire.AppendBytes(protowire.AppendTag(nil, 99, protowire.BytesType), make([]byte, 9<<20))
+	b := &bakery{path: saved(t, append(fixtures.Bytes(fixtures.Random(3)), unknown...)), options: engine.Options{CacheDir: t.TempDir()}}
+	t.Cleanup(runtime.GC)
+	p := b.open(t)
+	b.want = b.answers(t, p)
+	heap := func() int64 {
+		var stats runtime.MemStats
+		runtime.GC()
+		runtime.ReadMemStats(&stats)
+		return int64(stats.HeapAlloc)
+	}
+	before := heap()
+	p.Trim()
+	if freed := before - heap(); freed < 8<<20 {
+		t.Errorf("trimming has freed %d bytes", freed)
+	}
+	b.check(t, p, "trimmed")
+	must(0, p.Bake(t.Context()))
+	b.check(t, b.open(t), "baked after trimming")
 }

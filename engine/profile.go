@@ -6,6 +6,7 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"io"
@@ -83,9 +84,9 @@ func newProfile(x *index.Index, kind string, info model.Info) *Profile {
 		info.Times = model.Times{Events: t.Len(), Span: time.Duration(t.End), Key: t.Clock.Key}
 	}
 	if info.FramesRead == 0 {
-		info.FramesRead, info.FramesStored = int64(len(x.Stacks)), int64(len(x.Stacks))
+		info.FramesRead, info.FramesStored = x.FramesRead(), int64(len(x.Stacks))
 	}
-	info.Size, info.Memory = int64(len(x.Bytes)), x.Memory()
+	info.Size, info.Memory = x.Size(), x.Memory()
 	p.bare = len(x.Wanting())
 	p.info = info
 	return p
@@ -98,23 +99,27 @@ func (p *Profile) Info() model.Info { return p.info }
 // the very bytes that it held. In a recording with times, each event is a sample with a time label.
 func (p *Profile) WriteTo(w io.Writer) (written int64, err error) {
 	ctx := context.Background()
-	b, err := withCatalogs(ctx, []*Profile{p}, func(catalogs []*view.Catalog) (*builder.Builder, error) {
-		if catalogs[0].Index.Pristine() {
-			return nil, nil
+	var built *builder.Builder
+	inMemory, err := withCatalogs(ctx, []*Profile{p}, func(catalogs []*view.Catalog) (whole *index.Index, err error) {
+		switch x := catalogs[0].Index; {
+		case !x.Pristine():
+			built, err = merge.Copy(ctx, x)
+		case x.Keeper == nil:
+			whole, err = x.Whole()
 		}
-		return merge.Copy(ctx, catalogs[0].Index)
+		return whole, err
 	})
-	if err != nil {
+	switch {
+	case err != nil:
 		return 0, err
-	}
-	if b != nil {
-		return writeBuilt(ctx, w, b)
+	case built != nil:
+		return writeBuilt(ctx, w, built)
 	}
 	// Going through a buffer keeps a fault on a mapped page out of the writer.
 	buffer := make([]byte, 1<<20)
 	for written < p.info.Size {
 		n, err := withCatalogs(ctx, []*Profile{p}, func(catalogs []*view.Catalog) (int, error) {
-			return copy(buffer, catalogs[0].Index.Bytes[written:]), nil
+			return copy(buffer, cmp.Or(inMemory, catalogs[0].Index).Bytes[written:]), nil
 		})
 		if err == nil {
 			n, err = w.Write(buffer[:n])
@@ -125,4 +130,17 @@ func (p *Profile) WriteTo(w io.Writer) (written int64, err error) {
 		}
 	}
 	return written, nil
+}
+
+// Trim moves the pristine bytes of a large profile to a temporary file, since only saving it reads
+// them. That takes a moment, and frees a third of its memory once earlier analyses of it are dropped.
+func (p *Profile) Trim() {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if p.loaded == nil || p.info.FromCache {
+		return // they are in a file already
+	}
+	if lean := p.loaded.Index.Lean(); lean != p.loaded.Index {
+		p.loaded = p.loaded.WithRows(lean)
+	}
 }

@@ -13,7 +13,7 @@ func (p *Program) tuneGC() {
 	switch {
 	case os.Getenv("GOGC") != "":
 	case slices.ContainsFunc(p.sessions, func(s *session) bool { return s.doc != nil }):
-		debug.SetGCPercent(20)
+		debug.SetGCPercent(10)
 	default:
 		debug.SetGCPercent(100)
 	}

@@ -1,8 +1,6 @@
 package tree
 
 import (
-	"slices"
-
 	"proflens/engine/internal/query/view"
 	"proflens/model"
 )
@@ -18,8 +16,8 @@ func (s *Stacks) around(options model.TreeOptions) *Stacks {
 	cut := *s
 	cut.all = nil
 	for _, st := range s.all {
-		for at, frame := range slices.Backward(s.blocks[st.block][st.from:st.to]) {
-			if !wanted[frame&^view.Inlined] {
+		for at := st.depth() - 1; at >= 0; at-- {
+			if !wanted[s.blocks[st.block].get(int(st.from)+at)&^view.Inlined] {
 				continue
 			}
 			if options.Inverted {

@@ -12,7 +12,7 @@ import (
 // An expander is one core's scratch space. Cores may expand different nodes at
 // once, since the runs of those do not overlap.
 type expander struct {
-	spare   []stack
+	spare   []uint32
 	groupOf []uint32 // by frame: the child being made, plus one
 	places  []uint32 // by stack of the node being expanded: its next frame, and then its child
 	groups  []node
@@ -28,11 +28,11 @@ func (t *Tree) step(s *stack, depth int) uint32 {
 	block := t.blocks[s.block]
 	switch at := int(s.from) + depth; {
 	case !t.options.Inverted:
-		return block[int(s.to)-1-depth]
+		return block.get(int(s.to) - 1 - depth)
 	case depth == 0:
-		return block[at] &^ view.Inlined
+		return block.get(at) &^ view.Inlined
 	default:
-		return block[at]&^view.Inlined | block[at-1]&view.Inlined
+		return block.get(at)&^view.Inlined | block.get(at-1)&view.Inlined
 	}
 }
 
@@ -64,10 +64,11 @@ func (t *Tree) group(e *expander, id model.NodeID, n *node) (own [2]int64) {
 	depth, run := int(n.depth)+t.rootFrames, t.order[n.first:][:n.count]
 	e.groups, e.places = e.groups[:0], slices.Grow(e.places[:0], len(run))[:len(run)]
 	// Each frame is a cache miss. In a loop of their own, the misses overlap.
-	for i := range run {
-		e.places[i] = t.step(&run[i], min(depth, run[i].depth()-1))
+	for i, at := range run {
+		e.places[i] = t.step(&t.all[at], min(depth, t.all[at].depth()-1))
 	}
-	for i, s := range run {
+	for i, at := range run {
+		s := &t.all[at]
 		if s.depth() == depth {
 			own[s.side] += view.Abs(s.value)
 			e.places[i] = ends

@@ -20,14 +20,14 @@ import (
 type Stacks struct {
 	header model.Header
 	frames []model.Frame
-	blocks [][]uint32
+	blocks []block
 	all    []stack
 }
 
 // Header returns the totals.
 func (s *Stacks) Header() model.Header { return s.header }
 
-// A stack is blocks[block][from:to], leaf first, with the view.Inlined bits.
+// A stack is a run of frames in a block, leaf first.
 type stack struct {
 	value           int64
 	block, from, to uint32
@@ -50,7 +50,8 @@ func NewStacks(ctx context.Context, sides report.Sides) (*Stacks, error) {
 	header, err := sides.Each(func(side int, v *view.View) (model.Totals, error) {
 		parts[side] = make([]Stacks, v.Parts())
 		return v.Scan(ctx, func(part int, c *view.Cursor) {
-			parts[side][part] = read(c, uint32(side), moved[side], v.Query.FoldRecursion, len(v.Values)/v.Parts()+1)
+			r := reader{side: uint32(side), frames: len(s.frames), moved: moved[side], fold: v.Query.FoldRecursion}
+			parts[side][part] = r.read(c, len(v.Values)/v.Parts()+1)
 		})
 	})
 	if err != nil {
@@ -67,27 +68,33 @@ func NewStacks(ctx context.Context, sides report.Sides) (*Stacks, error) {
 	return s, nil
 }
 
-func read(c *view.Cursor, side uint32, moved []uint32, fold bool, samples int) Stacks {
+// A reader reads the stacks of one side.
+type reader struct {
+	side   uint32
+	frames int
+	// moved has the tree's position of each of the side's frames, unless they are the same.
+	moved []uint32
+	fold  bool
+}
+
+func (r reader) read(c *view.Cursor, samples int) Stacks {
 	part := Stacks{all: make([]stack, 0, samples)}
-	var block []uint32
+	var folded []uint32
+	var used, room int // of the last block
 	for c.Next() {
 		stackFrames := c.Frames()
-		if len(block)+len(stackFrames) > cap(block) {
-			block = make([]uint32, 0, max(min(2*cap(block)+1024, blockSize), len(stackFrames)))
-			part.blocks = append(part.blocks, block[:cap(block)])
+		if r.fold {
+			folded = appendFolded(folded[:0], stackFrames)
+			stackFrames = folded
 		}
-		from := len(block)
-		if fold {
-			block = block[:from+len(appendFolded(block[from:], stackFrames))]
-		} else {
-			block = append(block, stackFrames...)
+		if used+len(stackFrames) > room {
+			used, room = 0, max(min(2*room+1024, blockSize), len(stackFrames))
+			part.blocks = append(part.blocks, newBlock(room, r.frames))
 		}
-		if moved != nil {
-			for i, frame := range block[from:] {
-				block[from+i] = moved[frame&^view.Inlined] | frame&view.Inlined
-			}
-		}
-		part.all = append(part.all, stack{c.Value, uint32(len(part.blocks) - 1), uint32(from), uint32(len(block)), side})
+		last := len(part.blocks) - 1
+		part.blocks[last].put(used, stackFrames, r.moved)
+		part.all = append(part.all, stack{c.Value, uint32(last), uint32(used), uint32(used + len(stackFrames)), r.side})
+		used += len(stackFrames)
 	}
 	return part
 }

@@ -29,7 +29,7 @@ type Tree struct {
 	mu    sync.RWMutex
 	nodes []node
 
-	order     []stack // each node's stacks lie together
+	order     []uint32 // positions in all; each node's stacks lie together
 	expanders []expander
 }
 
@@ -54,12 +54,13 @@ func New(s *Stacks, options model.TreeOptions, judge Judge) *Tree {
 	if options.Around != "" {
 		s = s.around(options)
 	}
-	t := &Tree{Stacks: s, options: options, judge: judge, order: slices.Clone(s.all), expanders: make([]expander, parallel.Parts(len(s.all), stackGrain))}
+	t := &Tree{Stacks: s, options: options, judge: judge, order: make([]uint32, len(s.all)), expanders: make([]expander, parallel.Parts(len(s.all), stackGrain))}
 	if !s.header.Compared {
 		t.options.Widths = model.WidthsNew
 	}
 	root := node{count: int32(len(s.all)), hasChildren: len(s.all) > 0, to: 1}
-	for _, st := range s.all {
+	for i, st := range s.all {
+		t.order[i] = uint32(i)
 		root.cum[st.side] += st.value
 		root.size[st.side] += view.Abs(st.value)
 	}

@@ -60,6 +60,8 @@ type Index struct {
 	Keeper *cache.File
 	// revalued is set where the samples are not those in Bytes.
 	revalued bool
+	// aside is set by Lean.
+	aside *setAside
 }
 
 // Meta is what a profile says about itself.

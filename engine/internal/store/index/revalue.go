@@ -10,6 +10,18 @@ import (
 // Pristine reports whether Bytes say all that the columns say about the samples.
 func (x *Index) Pristine() bool { return !x.revalued && (x.Events == nil || x.Events.InBytes) }
 
+// FramesRead counts the frames of all records in Bytes.
+func (x *Index) FramesRead() int64 {
+	if x.Events == nil || !x.Events.InBytes {
+		return int64(len(x.Stacks))
+	}
+	var frames int64
+	for sample, count := range x.Events.Counts {
+		frames += int64(max(count, 1)) * int64(len(x.Stack(sample)))
+	}
+	return frames
+}
+
 // Timed reports whether a sample has events.
 func (x *Index) Timed(sample int) bool { return x.Events != nil && x.Events.Counts[sample] > 0 }
 

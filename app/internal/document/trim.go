@@ -1,0 +1,16 @@
+package document
+
+import "context"
+
+// trim makes room for a comparison that stays open, which holds two of everything.
+func (p Plan) trim(ctx context.Context) error {
+	if len(p.Base) == 0 {
+		return nil
+	}
+	runs := runsOf(p.All())
+	return parallel(ctx, len(runs), func(_ context.Context, i int) error {
+		runs[i].raw.Trim()
+		runs[i].profile.Trim()
+		return nil
+	})
+}
