@@ -53,6 +53,9 @@ func (l *Loader) Load(ctx context.Context, plan Plan) (*Document, error) {
 	if err != nil {
 		return nil, err
 	}
+	if err := plan.trim(ctx); err != nil {
+		return nil, err
+	}
 	return Analyze(ctx, plan)
 }
 
