@@ -45,6 +45,7 @@ func TestTheReportInChromium(t *testing.T) {
 		{"findings have their paths", reportHasPathsOfFindings},
 		{"a timeline and warnings", reportHasATimeline},
 		{"a trend", reportHasATrend},
+		{"unusual views", reportOfUnusualViews},
 		{"a phone", reportOnAPhone},
 	} {
 		t.Run(c.name, func(t *testing.T) { c.run(t, b) })
@@ -222,6 +223,29 @@ func reportHasATrend(t *testing.T, b *browser) {
 	b.wantText(".readout", "sort, two (missing: timed out): no figure")
 	b.tap(".chart td a")
 	b.wantText("#figures b", "sort")
+}
+
+func reportOfUnusualViews(t *testing.T, b *browser) {
+	nothing := model.Query{Filters: []model.Filter{{Kind: model.Focus, Text: "nothing"}}}
+	b.open(t, reportOf(t, nothing, engine.ReportOptions{Selected: "parse"}, fixtures.Stacks(reportedProgram)), 1200)
+	b.search("parse")
+	b.press("Enter", "ArrowDown", "ArrowDown", "Enter", "Backspace")
+	b.wantText("#found, #figures b", "No match. | all")
+
+	// Rows are lines here, and a caller is still a function.
+	b.open(t, reportOf(t, model.Query{Granularity: model.Lines}, engine.ReportOptions{Selected: "lex"}, withLines(t, reportedProgram)), 1200)
+	b.want(`texts("#figures b").split(" ")[0]`, "lex")
+	b.tap("#selected section:nth-child(2) a")
+	b.want(`one("#search").value`, "parse")
+
+	base, next := fixtures.Stacks("main;a;x 5\nmain;gone 5"), fixtures.Stacks("main;a;x 5\nmain;b;x 15")
+	inverted := engine.ExportOptions{Tree: model.TreeOptions{Inverted: true, Widths: model.WidthsNew}}
+	b.open(t, exported(t, (*engine.Analysis).WriteHTML, model.Query{}, inverted, base, next), 1200)
+	b.search("gone")
+	b.wantText("#found", "1 function, 50.0% of the base total and 0% of the new. It has no box in this report.")
+	b.press("Escape")
+	b.search("^(main|gone)$")
+	b.wantText("#found", "2 functions, 100% of the base total and 100% of the new. Drawn in 2 places.")
 }
 
 func reportOnAPhone(t *testing.T, b *browser) {

@@ -45,11 +45,11 @@ func findingShare(f model.Finding) Cell {
 	if f.Direction == model.Moved {
 		return Cell{Text: units.Percent(f.Share) + " " + Moved, Tone: Muted}
 	}
-	return Cell{Text: units.SignedPercent(f.Share), Tone: FindingTone(f)}
+	return Cell{Text: units.SignedPercent(f.Share), Tone: findingTone(f)}
 }
 
 func findingName(f model.Finding) Cell {
-	cell := Cell{Text: f.Name, Badge: string(f.Direction), BadgeTone: FindingTone(f), Note: FindingNote(f)}
+	cell := Cell{Text: f.Name, Badge: string(f.Direction), BadgeTone: findingTone(f), Note: FindingNote(f)}
 	if f.Kind == model.SideEffect {
 		cell.Badge, cell.BadgeTone = "side effect", Muted
 	}
@@ -73,8 +73,8 @@ func FindingNote(f model.Finding) string {
 	return ""
 }
 
-// FindingTone is the tone of a finding's direction.
-func FindingTone(f model.Finding) Tone {
+// findingTone is the tone of a finding's direction.
+func findingTone(f model.Finding) Tone {
 	switch f.Direction {
 	case model.Regressed:
 		return Regressed
@@ -88,7 +88,7 @@ func FindingTone(f model.Finding) Tone {
 func VerdictTone(v model.Verdict) Tone {
 	switch {
 	case len(v.Findings) > 0:
-		return FindingTone(v.Findings[0])
+		return findingTone(v.Findings[0])
 	case v.Outcome == model.TooFewSamples || v.Total.Moved:
 		return Warning
 	}

@@ -152,6 +152,8 @@ function shareOfMatches(side) {
   if (costs.length === 1) return percent(costs[0].cum[side]);
   const cum = box => box.cum[side];
   const drawn = sum(stops, cum);
+  // Negative values, as in a saved diff, allow no bounds.
+  if (boxes.some(box => cum(box) < 0)) return percent(drawn) + " (where drawn)";
   const least = costs.reduce((most, cost) => Math.max(most, cost.cum[side]), Math.max(drawn, sum(costs, cost => cost.flat[side])));
   const most = Math.min(sum(costs, cost => cost.cum[side]), drawn + undrawn(side));
   return percent(least) === percent(Math.max(most, least)) ? percent(least) : percent(least) + " to " + percent(most);
@@ -167,7 +169,7 @@ function describeMatches() {
   if (matched.size === 0) return "No match. " + data.unnamed;
   const count = matched.size.toLocaleString("en") + " " + data.nouns[matched.size === 1 ? 0 : 1];
   const share = data.compared ? shareOfMatches(1) + " of the base total and " + shareOfMatches(0) + " of the new" : shareOfMatches(0) + " of the total";
-  let drawn = "Too small to be drawn.";
+  let drawn = (matched.size === 1 ? "It has" : "They have") + " no box in this report.";
   if (stops.length > 0) drawn = "Drawn in " + stops.length.toLocaleString("en") + (stops.length === 1 ? " place." : " places.");
   return count + ", " + share + ". " + drawn + " " + data.unnamed;
 }
