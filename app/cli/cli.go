@@ -69,6 +69,7 @@ type invocation struct {
 	out      *bufio.Writer // keeps the first write error for Flush
 	// stdout is what lies under out.
 	stdout, stderr io.Writer
+	warned         []string
 	// loaded has the inputs once they are read, and doc their analysis.
 	loaded document.Plan
 	doc    *document.Document
@@ -157,8 +158,13 @@ func printCommands(w io.Writer) {
 
 func (in *invocation) printf(format string, args ...any) { fmt.Fprintf(in.out, format, args...) }
 
+// warnf says each thing once.
 func (in *invocation) warnf(format string, args ...any) {
-	fmt.Fprintln(in.stderr, "warning:", plain.Text(fmt.Sprintf(format, args...)))
+	warning := plain.Text(fmt.Sprintf(format, args...))
+	if !slices.Contains(in.warned, warning) {
+		in.warned = append(in.warned, warning)
+		fmt.Fprintln(in.stderr, "warning:", warning)
+	}
 }
 
 // timed traces a report as a phase.

@@ -18,8 +18,10 @@ func (in *invocation) export(ctx context.Context) error {
 	if err := in.checkReportFlags(); err != nil {
 		return err
 	}
-	plan := in.planOf(in.base, in.operands)
-	plan.KeepColumns = in.query.SampleType != "" // it picks one of them
+	plan, err := in.exportPlan(ctx)
+	if err != nil {
+		return err
+	}
 	if err := in.load(ctx, plan); err != nil {
 		return err
 	}

@@ -45,6 +45,7 @@ type options struct {
 	to, output, title, note string
 	inverted                bool
 	report                  engine.ReportOptions
+	withTrend               bool
 }
 
 var filterHelp = []struct {

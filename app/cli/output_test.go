@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"strconv"
 	"strings"
 	"testing"
 
@@ -88,5 +89,21 @@ func TestTextMarksTagsBeyondNoise(t *testing.T) {
 	inFolder(t, map[string]*profile.Profile{"a": fixtures.Stacks(steady + "100 thread=d"), "b": fixtures.Stacks(steady + "3000 thread=d")})
 	if got := words(t, "tags --base a b"); !strings.Contains(got, "100 3,000 +2,900* +2900% d") || !strings.Contains(got, "9,000 9,000 0 0% a") {
 		t.Errorf("tags prints %s", got)
+	}
+}
+
+func TestAReportOfASeriesHasItsTrendAndItsLatestSnapshot(t *testing.T) {
+	heap := func(size int) *profile.Profile {
+		p := fixtures.Stacks("main;leak " + strconv.Itoa(size))
+		p.SampleType[0].Type, p.SampleType[0].Unit, p.TimeNanos = "inuse_space", "bytes", int64(size)*1e9
+		return p
+	}
+	inFolder(t, map[string]*profile.Profile{"a": heap(100), "b": heap(200), "c": heap(400)})
+	got := words(t, "export --to html --trend -o - c a b")
+	if !strings.Contains(got, "inuse_space: 400 B") || !strings.Contains(got, `"steps":["a","b","c"]`) || !strings.Contains(got, `["100 B","200 B","400 B"]`) {
+		t.Errorf("the report is %s", got)
+	}
+	if got := cli(t, strings.Fields("export --to html --trend -o a a b c")...); got.status != exitBadInput {
+		t.Errorf("writing over a point gives %+v", got)
 	}
 }

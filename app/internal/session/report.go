@@ -32,7 +32,12 @@ func (s *session) exportReport(note string, withSource bool) {
 	report.From, report.To = s.view.Zoom()
 	report.Selected, report.WithSource = s.view.Selected(), withSource
 	report.Source.Folders = *s.sourceFolders.Load()
+	doc, by := s.doc, ""
+	if key := s.trendBy.Load(); key != nil {
+		by = *key
+	}
 	s.exportGraph("report.html", note, func(a *engine.Analysis, ctx context.Context, w io.Writer, q model.Query, options engine.ExportOptions) error {
+		doc.AddTrend(ctx, &report, q, by)
 		options.Report = &report
 		return a.WriteHTML(ctx, w, q, options)
 	})

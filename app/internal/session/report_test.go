@@ -42,3 +42,14 @@ func TestAReportOpensWhereTheWindowIs(t *testing.T) {
 		}
 	}
 }
+
+func TestAReportOfASeriesHasItsTrend(t *testing.T) {
+	r := newRig(t)
+	r.dropFiles(r.profile("a.pb", "main 1"), r.profile("b.pb", "main 2"), r.profile("c.pb", "main 3"))
+	out := filepath.Join(r.dir, "out")
+	r.pick("Report as HTML…", out)
+	r.answer("look here")
+	if page := r.read(out); !strings.Contains(page, `"steps":["a.pb","b.pb","c.pb"]`) {
+		t.Errorf("the report is %s", page)
+	}
+}
