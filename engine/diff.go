@@ -145,6 +145,11 @@ func (c comparison) calibrate(ctx context.Context) (*verdict.Basis, error) {
 
 func countsOf(v *view.View) sampling.Counts {
 	counts := sampling.Of(v.Catalog.Index, v.Column.Position)
+	if counts.Problem != "" {
+		if measured, ok := sampling.OfLasting(v.Catalog.Index, v.Events, v.Column.Position); ok {
+			counts = measured
+		}
+	}
 	counts.Weight *= float64(v.Column.Factor)
 	return counts
 }

@@ -1,6 +1,9 @@
 package engine_test
 
 import (
+	"bytes"
+	"fmt"
+	"math/rand/v2"
 	"path/filepath"
 	"runtime"
 	"slices"
@@ -56,5 +59,36 @@ func TestARangeOfSpansIsTheSameFromTheCache(t *testing.T) {
 		q.SampleType = "async_time"
 		wantFigures(t, must(engine.Analyze(p).Top(t.Context(), q)), figure{"c", 4000, 4000})
 		must(0, p.Bake(t.Context()))
+	}
+}
+
+func TestWaitsAndSpansGetAVerdict(t *testing.T) {
+	// Twenty functions take turns, and f0 takes so many times as long. One span of "stall" is too few to judge.
+	trace := func(seed uint64, slowdown, stall float64) []*engine.Profile {
+		random := rand.New(rand.NewPCG(seed, 0))
+		text, now := fmt.Appendf(nil, `[{"ph":"X","name":"stall","tid":2,"ts":0,"dur":%f}`, stall), 0.0
+		for i := range 20_000 {
+			duration := 1 + 10*random.Float64()
+			if i%20 == 0 {
+				duration *= slowdown
+			}
+			text, now = fmt.Appendf(text, `,{"ph":"X","name":"f%d","ts":%f,"dur":%f}`, i%20, now, duration), now+duration+1
+		}
+		return []*engine.Profile{must(engine.Read(t.Context(), "trace", bytes.NewReader(text), engine.Options{}))}
+	}
+	base := trace(1, 1, 1000)
+	for _, q := range []model.Query{{}, {Time: model.TimeRange{To: 100e6}}} {
+		findings := func(changed []*engine.Profile) (names []string) {
+			v := must(must(engine.Compare(t.Context(), base, changed)).Diff(t.Context(), q)).Verdict
+			if v.Outcome == model.NotTested {
+				t.Error(v.Sentence)
+			}
+			for _, f := range v.Findings {
+				names = append(names, f.Name)
+			}
+			return names
+		}
+		wantSame(t, "one long span", findings(trace(2, 1, 4000)), []string(nil))
+		wantSame(t, "a slower function", findings(trace(3, 2, 1000)), []string{"f0"})
 	}
 }

@@ -1,0 +1,28 @@
+package sampling
+
+import (
+	"proflens/engine/internal/store/events"
+	"proflens/engine/internal/store/index"
+)
+
+// OfLasting returns the counts behind waits and spans, each of which was measured by itself. Events
+// of unequal length count as the number of equal ones that would be as noisy: one long wait is one sample.
+func OfLasting(x *index.Index, s *events.Selection, position int) (Counts, bool) {
+	values := x.Values[position]
+	if s == nil || !s.Weights[position].Lasting || len(s.Counts) != len(values) {
+		return Counts{}, false
+	}
+	sums, squares := make([]int64, len(values)), make([]float64, len(values))
+	first, end := s.Near(s.From, s.To)
+	for event := first; event < end; event++ {
+		w, record := s.Weight(event, position), s.Samples[event]
+		sums[record] += w
+		squares[record] += float64(w) * float64(w)
+	}
+	for record, v := range values {
+		if sums[record] != v {
+			return Counts{}, false
+		}
+	}
+	return uneven(values, func(i int) float64 { return float64(values[i]) * float64(values[i]) / squares[i] }), true
+}
