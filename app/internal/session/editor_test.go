@@ -53,7 +53,7 @@ func TestTheCallGraphIsExportedAsItIsShaped(t *testing.T) {
 	for item, file := range map[string]string{"Call graph as SVG…": "calls.svg", "Call graph as DOT…": "calls.dot"} {
 		path := filepath.Join(r.dir, file)
 		r.pick(item, path)
-		if got := string(r.read(path)); !strings.Contains(got, "10 of 13 nodes") {
+		if got := r.read(path); !strings.Contains(got, "10 of 13 nodes") {
 			t.Errorf("%s holds\n%s", file, got)
 		}
 	}

@@ -92,6 +92,10 @@ func (r *rig) useFocused(random *rand.Rand) {
 		test.TapAt(tappable, fyne.NewPos(size.Width*random.Float32(), min(size.Height, 200)*random.Float32()))
 		return
 	}
+	if random.IntN(3) == 0 {
+		focused.TypedRune(oneOf(random, []rune("sglfxmwpurh+-[]:")))
+		return
+	}
 	focused.TypedKey(&fyne.KeyEvent{Name: oneOf(random, []fyne.KeyName{
 		fyne.KeyDown, fyne.KeyDown, fyne.KeyUp, fyne.KeyLeft, fyne.KeyRight, fyne.KeyEnd, fyne.KeyReturn, fyne.KeyEscape,
 	})})
