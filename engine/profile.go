@@ -81,7 +81,7 @@ func newProfile(x *index.Index, kind string, info model.Info) *Profile {
 	info.Lineless = !slices.ContainsFunc(x.Lines, func(l index.Line) bool { return l.Line > 0 })
 	info.Times = model.Times{}
 	if t := x.Events; t != nil {
-		info.Times = model.Times{Events: t.Len(), Span: time.Duration(t.End), Key: t.Clock.Key}
+		info.Times = model.Times{Events: t.Counted(), Span: time.Duration(t.End), Key: t.Clock.Key}
 	}
 	if info.FramesRead == 0 {
 		info.FramesRead, info.FramesStored = x.FramesRead(), int64(len(x.Stacks))

@@ -122,6 +122,28 @@ func TestARangeEqualsImportingOnlyItsLines(t *testing.T) {
 	}
 }
 
+func TestTheRestEqualsImportingOnlyItsLines(t *testing.T) {
+	ctx := t.Context()
+	for seed := range uint64(30) {
+		ticks := randomTicks(seed, false)
+		r := randomRange(rand.New(rand.NewPCG(seed, 3)), ticks)
+		r.From, r.To = r.From+1, r.To+1 // the first sample stays
+		outside := slices.DeleteFunc(slices.Clone(ticks), func(k tick) bool { return k.at >= r.From && k.at < r.To })
+		rest, only := must(asPerfScript(t, ticks).Outside(ctx, r)), asPerfScript(t, outside)
+		reports := func(p *engine.Profile) (all []any) {
+			a := engine.Analyze(p)
+			for _, q := range []model.Query{{}, {Time: model.TimeRange{From: r.From / 2, To: r.To + r.To/2}}, filtered(model.TagFocus, "time=20ms:")} {
+				top := must(a.Top(ctx, q))
+				all = append(all, top.Totals, top.Rows, must(a.Tags(ctx, q)).Tags, must(a.Pools(ctx, q)).Pools)
+			}
+			lanes := must(a.Timeline(ctx, model.Query{Time: model.TimeRange{To: time.Second}}, model.TimelineOptions{Buckets: 50})).Lanes
+			return append(all, lanes, p.Info().Samples, p.Info().Times.Events)
+		}
+		wantSame(t, fmt.Sprint("seed ", seed), reports(rest), reports(only))
+		wantSame(t, fmt.Sprint("seed ", seed, " saved"), reports(reopened(t, engine.Analyze(rest), model.Query{})), reports(only))
+	}
+}
+
 func TestAdjoiningRangesAddUp(t *testing.T) {
 	cums := func(sums map[string]int64, p *engine.Profile, r model.TimeRange) map[string]int64 {
 		for _, row := range must(engine.Analyze(p).Top(t.Context(), model.Query{Time: r})).Rows {

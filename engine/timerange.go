@@ -15,18 +15,16 @@ import (
 func (p *Profile) During(ctx context.Context, r model.TimeRange) (*Profile, error) {
 	return p.part(ctx, r, r.Words(), func(x *index.Index, s events.Selection) *index.Index {
 		during, _ := x.During(s, 0)
-		during.Events = s.Cut(s)
+		during.Events = s.Cut()
 		return during
 	})
 }
 
-// Outside is During for all that a range leaves of a recording.
+// Outside is During for all that a range leaves of a recording. Its times may still count from p's first sample.
 func (p *Profile) Outside(ctx context.Context, r model.TimeRange) (*Profile, error) {
 	return p.part(ctx, r, "without "+r.Words(), func(x *index.Index, s events.Selection) *index.Index {
 		rest := x.Outside(s)
-		before, after := s.All(), s.All()
-		before.To, after.From = s.From, s.To
-		rest.Events = s.Cut(before, after)
+		rest.Events = s.Without(s.From, s.To)
 		return rest
 	})
 }

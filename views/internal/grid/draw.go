@@ -117,7 +117,7 @@ func (g *Grid[T]) draw(width, height int) image.Image {
 	if len(g.rows) > 0 {
 		g.host.OnRowsDrawn()
 	}
-	return g.sheet.Image
+	return g.sheet.Release()
 }
 
 func (g *Grid[T]) drawHeader(spans []span, colors *look.Palette) {

@@ -4,6 +4,7 @@ import (
 	"image"
 	"image/color"
 	"math"
+	"weak"
 
 	"fyne.io/fyne/v2"
 	"golang.org/x/image/vector"
@@ -13,16 +14,29 @@ import (
 type Sheet struct {
 	Image *image.RGBA
 	Scale float32
+
+	released weak.Pointer[image.RGBA]
 }
 
 // Reset sizes the sheet to the pixels that a raster of the given size asks for, and fills it.
 func (s *Sheet) Reset(width, height int, size fyne.Size, c color.NRGBA) {
+	if s.Image == nil {
+		s.Image = s.released.Value()
+	}
 	if bounds := image.Rect(0, 0, width, height); s.Image == nil || s.Image.Rect != bounds {
 		s.Image = image.NewRGBA(bounds)
 	}
 	// Pixel counts are rounded, which must not make the type size wobble.
 	s.Scale = max(float32(math.Round(float64(float32(width)/max(size.Width, 1))*20)/20), 0.05)
 	fill(s.Image, s.Image.Rect, c)
+}
+
+// Release returns the finished image. The next Reset uses it again unless it was collected
+// meanwhile, so that a sheet which is out of sight holds no pixels.
+func (s *Sheet) Release() *image.RGBA {
+	finished := s.Image
+	s.Image, s.released = nil, weak.Make(finished)
+	return finished
 }
 
 func (s *Sheet) pixel(v float32) int { return int(math.Round(float64(v * s.Scale))) }

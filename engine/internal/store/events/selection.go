@@ -1,6 +1,9 @@
 package events
 
-import "math"
+import (
+	"math"
+	"slices"
+)
 
 // Forever is the end of a range that has none.
 const Forever = math.MaxInt64
@@ -16,9 +19,10 @@ type Selection struct {
 // All selects every event.
 func (t *Table) All() Selection { return Selection{Table: t, To: Forever} }
 
-// Keeps reports whether Keep lets an event pass.
+// Keeps reports whether an event is outside the gap, and Keep lets it pass.
 func (s *Selection) Keeps(event int) bool {
-	return s.Keep == nil || s.Keep(s.Samples[event], s.Times[event])
+	time := s.Times[event]
+	return (time >= s.GapTo || time < s.GapFrom) && (s.Keep == nil || s.Keep(s.Samples[event], time))
 }
 
 // Weight returns how much of an event's value of a sample type is selected.
@@ -44,6 +48,10 @@ func (s *Selection) Sums(counted int) (values [][]int64, counts []uint32) {
 		occurrences = make([]uint32, len(s.Counts))
 		for _, sample := range s.Samples[first:end] {
 			occurrences[sample]++
+		}
+		from, to := max(first, s.Before(s.GapFrom)), min(end, s.Before(s.GapTo))
+		for event := from; event < to; event++ {
+			occurrences[s.Samples[event]]--
 		}
 	}
 	for t, w := range s.Weights {
@@ -95,14 +103,33 @@ func (s *Selection) Each(read func(*Piece)) {
 	}
 }
 
-// Cut returns a table of the given ranges of t, or nil if they are empty. Its
+// Cut returns a table of the selected events, or nil if there are none. Its
 // times count from its own first event, and its tags are as they were.
-func (t *Table) Cut(ranges ...Selection) *Table {
+func (s *Selection) Cut() *Table { return s.cut(*s) }
+
+func (t *Table) cut(ranges ...Selection) *Table {
 	var r Recorder
 	for _, s := range ranges {
 		s.Each(func(p *Piece) { r.Add(p.Sample, t.Clock.Origin+p.Time, p.Duration, p.Weights) })
 	}
 	return r.Table(t.Clock, Unchanged(len(t.Counts), len(t.Weights)))
+}
+
+// Without returns a table of all that a range leaves, or nil if that is nothing. That is
+// mostly the greater part, so it shares the columns unless events have to be cut in two.
+func (t *Table) Without(from, to int64) *Table {
+	if t.Durations != nil || t.GapTo > 0 {
+		return t.cut(Selection{Table: t, To: from}, Selection{Table: t, From: to, To: Forever})
+	}
+	rest := *t
+	rest.GapFrom, rest.GapTo, rest.InBytes, rest.Counts = from, to, false, slices.Clone(t.Counts)
+	for _, sample := range t.Samples[t.Before(from):t.Before(to)] {
+		rest.Counts[sample]--
+	}
+	if rest.Counted() == 0 {
+		return nil
+	}
+	return &rest
 }
 
 // Unchanged returns the plan that keeps all samples and sample types.

@@ -42,6 +42,8 @@ type Summary struct {
 	End, Longest int64
 	// InBytes is set where the pristine bytes hold the times too, as labels.
 	InBytes bool
+	// The events from GapFrom up to GapTo do not count. Read a table with a gap through a Selection.
+	GapFrom, GapTo int64
 }
 
 // A Table lists events in order of time, in nanoseconds since the first.
@@ -80,6 +82,9 @@ func (w *Weights) Of(event int, sample uint32) int64 {
 
 // Len returns the number of events.
 func (t *Table) Len() int { return len(t.Times) }
+
+// Counted returns the number of events outside the gap.
+func (t *Table) Counted() int { return t.Len() - (t.Before(t.GapTo) - t.Before(t.GapFrom)) }
 
 // Duration returns how long an event lasts, which is 0 for an instant.
 func (t *Table) Duration(event int) int64 {
