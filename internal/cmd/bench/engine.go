@@ -3,6 +3,7 @@ package main
 import (
 	"bytes"
 	"context"
+	"fmt"
 	"regexp"
 	"runtime"
 	"strconv"
@@ -54,11 +55,18 @@ func (b *bench) engine() {
 		})
 	}
 	b.trees(ctx, p, report)
-	report("A function's details", func(run int) measured {
-		return clock(func() { must(engine.Analyze(p).Details(ctx, model.Query{}, name(run))) })
-	})
+	b.onAllCores("A function's details", func(run int) { must(engine.Analyze(p).Details(ctx, model.Query{}, name(run))) })
+	b.onAllCores("The tags", func(int) { must(engine.Analyze(p).TagsWithoutTime(ctx, model.Query{})) })
 	graphs(ctx, p, name(0), report)
 	b.merge(ctx, p)
+}
+
+// onAllCores times work, and compares that with its time on one core.
+func (b *bench) onAllCores(what string, work func(run int)) {
+	measure := func() measured { return median(runs, func(run int) measured { return clock(func() { work(run) }) }) }
+	all := measure()
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
+	row(what, all, fmt.Sprintf("%s; %.1f × as fast as on one core", b.ofGzip(all.took), measure().took.Seconds()/all.took.Seconds()))
 }
 
 func (b *bench) trees(ctx context.Context, p *engine.Profile, report func(string, func(int) measured)) {

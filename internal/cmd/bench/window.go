@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"fmt"
 	"log"
+	"os"
 	"os/exec"
 	"runtime"
 	"strings"
@@ -28,20 +29,34 @@ func (b *bench) window() {
 	row("An empty Fyne window, to its first paint", empty, b.ofGzip(empty.took))
 	first := median(runs, func(int) measured { return b.launch(display, "first-table", nil, "bin/proflens", "--no-cache", b.file) })
 	row("The window, to its first table", first, b.ofGzip(first.took-empty.took)+" more than an empty one")
-	tour := b.launch(display, "first-table", func() {
-		for _, key := range "23451" {
+	b.tour(display, "The window", b.file)
+	b.tour(display, "The window, comparing two", "--diff_base", b.file, b.after)
+}
+
+// tour selects a function, visits each panel, and reports the most memory that stays after one, and the peak.
+func (b *bench) tour(display, what string, files ...string) {
+	var most int64
+	m := b.launch(display, "first-table", func(pid int) {
+		for _, key := range strings.Fields("1 Down 2 3 4 5 6 7 s g l 1") {
 			// Without a window manager, keys go to the window under the pointer.
-			cmd := exec.Command("xdotool", "mousemove", "400", "400", "key", string(key))
+			cmd := exec.Command("xdotool", "mousemove", "400", "400", "key", key)
 			cmd.Env = append(cmd.Environ(), display)
 			check(cmd.Run())
-			time.Sleep(time.Second + 4*b.gzip)
+			time.Sleep(1500*time.Millisecond + 6*b.gzip)
+			most = max(most, residentMemory(pid))
 		}
-	}, "bin/proflens", "--no-cache", b.file)
-	fmt.Printf("| The window, after a visit to each panel | | | %d MB |\n", tour.peak>>20)
+	}, "bin/proflens", append([]string{"--no-cache"}, files...)...)
+	fmt.Printf("| %s, after each panel | | at most %d MB at rest | %d MB |\n", what, most>>20, m.peak>>20)
+}
+
+func residentMemory(pid int) int64 {
+	var size, pages int64
+	must(fmt.Sscan(string(must(os.ReadFile(fmt.Sprintf("/proc/%d/statm", pid)))), &size, &pages))
+	return pages * int64(os.Getpagesize())
 }
 
 // launch times a program from its start to a traced phase, runs then, and ends the program.
-func (b *bench) launch(display, phase string, then func(), program string, args ...string) measured {
+func (b *bench) launch(display, phase string, then func(pid int), program string, args ...string) measured {
 	cmd := b.command(program, args...)
 	cmd.Env = append(cmd.Env, display, "PROFLENS_TRACE=1")
 	lines := bufio.NewScanner(must(cmd.StderrPipe()))
@@ -56,7 +71,7 @@ func (b *bench) launch(display, phase string, then func(), program string, args 
 		log.Panicf("%s never traced %s", program, phase)
 	}
 	if then != nil {
-		then()
+		then(cmd.Process.Pid)
 	}
 	_, _ = cmd.Process.Kill(), cmd.Wait()
 	return measured{took, peakMemory(cmd.ProcessState)}
