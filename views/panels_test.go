@@ -3,7 +3,9 @@ package views
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strings"
+	"sync"
 	"testing"
 
 	"fyne.io/fyne/v2"
@@ -193,19 +195,37 @@ func TestClosingDropsThePanels(t *testing.T) {
 	}
 }
 
-func TestAComparisonRunsItsDiffOnlyForTheDiffPanel(t *testing.T) {
+// noted has a report note its name whenever it is asked for.
+func noted[T any](asked *sync.Map, name string, report func(context.Context, model.Query) (T, error)) func(context.Context, model.Query) (T, error) {
+	return func(ctx context.Context, q model.Query) (T, error) {
+		asked.Store(name, true)
+		return report(ctx, q)
+	}
+}
+
+func TestAComparisonComputesOnlyThePanelInSight(t *testing.T) {
+	var asked sync.Map
 	b := backendOf(t, program, program)
-	diff, calls := b.Diff, make(chan bool, 10)
-	b.Diff = func(ctx context.Context, q model.Query) (model.Diff, error) {
-		calls <- true
-		return diff(ctx, q)
+	b.Top, b.Tags, b.Diff, b.Pools = noted(&asked, "top", b.Top), noted(&asked, "tags", b.Tags), noted(&asked, "diff", b.Diff), noted(&asked, "pools", b.Pools)
+	tree := b.Tree
+	b.Tree = func(ctx context.Context, q model.Query, o model.TreeOptions) (Tree, error) {
+		asked.Store("tree", true)
+		return tree(ctx, q, o)
 	}
 	r := newRig(t, b)
-	r.press("1")
-	r.pick("Short names")
-	r.pick("Fold recursion")
-	if len(calls) != 1 {
-		t.Errorf("the diff was computed %d times, want once", len(calls))
+	r.press("1", "2", "3", "4", "5", "6", "7")
+	// Threadpools has the functions of a pool beside its list.
+	for key, want := range map[fyne.KeyName]string{"1": "top", "2": "tree", "3": "tree", "4": "tags", "5": "diff pools", "6": "diff", "7": ""} {
+		r.press(key)
+		asked.Clear()
+		r.pick("Short names")
+		got := slices.DeleteFunc([]string{"diff", "pools", "tags", "top", "tree"}, func(name string) bool {
+			_, found := asked.Load(name)
+			return !found
+		})
+		if strings.Join(got, " ") != want {
+			t.Errorf("a new query in %s asks for %q, want %q", r.Panel(), got, want)
+		}
 	}
 }
 
