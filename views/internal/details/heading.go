@@ -97,6 +97,9 @@ func (h *heading) draw(width, height int) image.Image {
 		base, value int64
 	}{{"Flat", d.BaseFlat, d.Flat}, {"Cum", d.BaseCum, d.Cum}} {
 		text, more := h.figures(row.base, row.value)
+		if (ink.Type{Size: look.TextSize}).Width(text+more) > right-44-look.Gap {
+			text = units.Shortened(text)[0] // so that the change has room too
+		}
 		write(row.label, look.Gap, 2+i, muted)
 		end := write(text, 44, 2+i, ink.Type{Size: look.TextSize, Color: colors.Text, Figure: true})
 		write(more, max(end+look.Gap, 116), 2+i, ink.Type{Size: look.TextSize, Color: colors.Muted, Figure: true})

@@ -100,7 +100,7 @@ func (l *legend) draw(width, height int) image.Image {
 	}{
 		{[]palette.Tint{palette.MostMore}, "more"},
 		{[]palette.Tint{palette.MostLess}, "less"},
-		{[]palette.Tint{palette.FaintMore, palette.Neutral, palette.FaintLess}, "within noise"},
+		{[]palette.Tint{palette.FaintMore, palette.FaintLess}, "noise"},
 	} {
 		if !l.shown || x+float32(len(entry.tints))*swatch+4+t.Width(entry.text) > size.Width {
 			break

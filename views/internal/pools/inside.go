@@ -67,9 +67,9 @@ func (in *inside) update(s panel.State, name string) {
 }
 
 // namesFirst has all spare columns give way to whole names, since this table has half a panel.
-func namesFirst(columns []grid.Column[model.TopRow]) []grid.Column[model.TopRow] {
+func namesFirst[T any](columns []grid.Column[T]) []grid.Column[T] {
 	for i, c := range columns {
-		if c.Spare > 0 {
+		if c.Spare > 0 || c.Title == describe.DiffCum.ChangeTitle() {
 			columns[i].Spare += grid.Aside
 		}
 	}
@@ -79,5 +79,5 @@ func namesFirst(columns []grid.Column[model.TopRow]) []grid.Column[model.TopRow]
 func (in *inside) showDiff() {
 	s := in.host.State()
 	in.scale = s.Scale
-	in.diff.Show(functions.DiffColumns(s, in.report), in.report.Rows)
+	in.diff.Show(namesFirst(functions.DiffColumns(s, in.report)), in.report.Rows)
 }
