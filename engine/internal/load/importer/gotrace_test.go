@@ -77,7 +77,7 @@ func TestRecordedGoTrace(t *testing.T) {
 	})
 
 	t.Run("running is not charged to the call that ended it", func(t *testing.T) {
-		for _, stop := range []string{"runtime.semrelease1", "runtime.gopark", "runtime/trace.WithRegion"} {
+		for _, stop := range []string{"runtime.semrelease1", "runtime.goyield", "runtime.gopark", "runtime/trace.WithRegion"} {
 			if charged := p.sums("running", leaf)[stop]; charged > 0 {
 				t.Errorf("%s has %d ns", stop, charged)
 			}
@@ -89,7 +89,6 @@ func TestRecordedGoTrace(t *testing.T) {
 		if !strings.HasPrefix(cut.Warnings[len(cut.Warnings)-1], "the trace is cut off") || cut.total("net") == 0 || cut.DurationNanos >= p.DurationNanos {
 			t.Errorf("%d ns of %d, with the warnings %q", cut.DurationNanos, p.DurationNanos, cut.Warnings)
 		}
-		wantError(t, strings.NewReader(data[:1000]), "no whole generation")
 		wantError(t, io.MultiReader(strings.NewReader(data), iotest.ErrReader(io.ErrClosedPipe)), io.ErrClosedPipe.Error())
 	})
 }
@@ -98,10 +97,34 @@ func TestGoTraceOfALaterGoIsNamed(t *testing.T) {
 	wantError(t, strings.NewReader("go 1.99 trace\x00\x00\x00"), "go 1.99")
 }
 
-func FuzzGoTrace(f *testing.F) {
+func TestGoTraceCutWithinItsFirstGeneration(t *testing.T) {
+	data := briefTrace(t)
+	whole, opened := load(t, data), 0
+	for _, missing := range []int{1, 50, len(data) / 10, len(data) / 4, len(data) / 2} {
+		result, err := convert(t.Context(), strings.NewReader(data[:len(data)-missing]))
+		if err != nil {
+			continue // all that is left may depend on a thread that is lost
+		}
+		opened++
+		cut := load(t, data[:len(data)-missing])
+		if !strings.Contains(strings.Join(result.Warnings, "\n"), "the trace is cut off") || cut.DurationNanos > whole.DurationNanos {
+			t.Errorf("without %d bytes: %d ns of %d, with the warnings %q", missing, cut.DurationNanos, whole.DurationNanos, result.Warnings)
+		}
+		if missing <= 50 {
+			cut.want("running", tag("thread"), whole.sums("running", tag("thread")))
+			wantNear(t, "sync", cut.total("sync")+1, whole.total("sync")+1, 0)
+		}
+	}
+	if opened < 3 {
+		t.Errorf("%d of the cuts open", opened)
+	}
+}
+
+// briefTrace records this process for a moment.
+func briefTrace(t testing.TB) string {
 	var seed bytes.Buffer
 	if err := trace.Start(&seed); err != nil {
-		f.Skip(err)
+		t.Skip(err)
 	}
 	ctx, task := trace.NewTask(context.Background(), "task")
 	done := make(chan struct{})
@@ -109,5 +132,9 @@ func FuzzGoTrace(f *testing.F) {
 	<-done
 	task.End()
 	trace.Stop()
-	fuzz(f, seed.String(), "go 1.21 trace\x00\x00\x00\x41\x00\x01\x02\x64")
+	return seed.String()
+}
+
+func FuzzGoTrace(f *testing.F) {
+	fuzz(f, briefTrace(f), "go 1.21 trace\x00\x00\x00\x41\x00\x01\x02\x64")
 }

@@ -68,7 +68,7 @@ func TestLineNumbersDoNotDependOnLineEnds(t *testing.T) {
 func TestWhatIsNoProfileIsNamed(t *testing.T) {
 	for input, want := range map[string]string{
 		"2ELIFREPh\x00\x00\x00\x00\x00\x00\x00":                                   "perf script",
-		"go 1.23 trace\x00\x00\x00\x01\x02":                                       "no whole generation",
+		"go 1.23 trace\x00\x00\x00\x01\x02":                                       "before its first goroutine",
 		"\x7fELF\x02\x01\x01\x00":                                                 "a program or library",
 		strings.Repeat("\n\x06\x32\x00\x18\x00\x50\x01", 3):                       "Perfetto",
 		"SLOW\xf3\x00 \x00":                                                       "Android's runtime",

@@ -3,13 +3,13 @@
 package gotrace
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io"
 	"slices"
-	"time"
 
 	"golang.org/x/exp/trace"
 
@@ -18,6 +18,7 @@ import (
 	"proflens/engine/internal/load/limits"
 	"proflens/engine/internal/support/parallel"
 	"proflens/internal/lazy"
+	"proflens/internal/units"
 )
 
 // The positions of the sample types.
@@ -45,29 +46,41 @@ var header = lazy.Regexp(`^go 1\.\d{1,3} trace\x00`)
 // Recognizes reports whether data starts like a trace.
 func Recognizes(head []byte) bool { return header().Match(head) }
 
-// Read converts a trace. One core decodes its events while another follows the goroutines.
+// Read converts a trace.
 func Read(ctx context.Context, input format.Input) (format.Output, error) {
-	b := builder.New(slices.Clone(sampleTypes)...)
-	b.DefaultType, b.PeriodType = sampleTypes[running].Type, sampleTypes[running]
-	f, in := newFollower(b), &source{r: input.Stream}
-	damage, err := pipe(ctx, in, f.follow)
-	if err := cmp.Or(in.err, err); err != nil {
-		return format.Output{}, err
+	in := &source{r: input.Stream, first: []byte{}}
+	f, damage, err := follow(ctx, in)
+	mended := err == nil && damage != nil && len(f.goroutines) == 0
+	if mended {
+		f, _, err = follow(ctx, &source{r: bytes.NewReader(mend(in.first))})
 	}
-	if len(f.goroutines) == 0 {
-		const none = "the Go trace has no whole generation, the stretch of about a second after which its stacks are written; call trace.Stop before the program ends"
-		if damage != nil {
-			return format.Output{}, fmt.Errorf("%s. It is cut off or unreadable: %.100q", none, damage.Error())
-		}
-		return format.Output{}, errors.New(none)
+	switch {
+	case err != nil:
+		return format.Output{}, err
+	case len(f.goroutines) == 0 && damage != nil:
+		return format.Output{}, fmt.Errorf("the Go trace is cut off or unreadable before its first goroutine: %.100q", damage.Error())
+	case len(f.goroutines) == 0:
+		return format.Output{}, errors.New("the Go trace has no goroutines; call trace.Stop before the program ends")
 	}
 	f.finish()
-	out := format.Output{Builder: b, Warnings: f.warnings()}
-	if damage != nil {
-		length := time.Duration(b.DurationNanos).Round(time.Millisecond)
-		out.Warnings = append(out.Warnings, fmt.Sprintf("the trace is cut off or damaged, and only its first %v were read: %.100q", length, damage.Error()))
+	out := format.Output{Builder: f.b, Warnings: f.warnings()}
+	length := units.Format(f.b.DurationNanos, "nanoseconds")
+	if mended {
+		out.Warnings = append(out.Warnings, fmt.Sprintf("the trace is cut off within its first generation, whose stacks and names come last. Its first %s were read; "+
+			"names that are missing show as %s, and waits whose reason is missing count as other_wait", length, lost))
+	} else if damage != nil {
+		out.Warnings = append(out.Warnings, fmt.Sprintf("the trace is cut off or damaged, and only its first %s were read: %.100q", length, damage.Error()))
 	}
 	return out, nil
+}
+
+// follow decodes events on one core, and follows the goroutines on another.
+func follow(ctx context.Context, in *source) (f *follower, damage, err error) {
+	b := builder.New(slices.Clone(sampleTypes)...)
+	b.DefaultType, b.PeriodType = sampleTypes[running].Type, sampleTypes[running]
+	f = newFollower(b)
+	damage, err = pipe(ctx, in, f.follow)
+	return f, damage, cmp.Or(in.err, err)
 }
 
 // A batch is a run of events. Their tasks come apart, since the decoder goes on changing what those are read from.
@@ -139,8 +152,11 @@ func (d *decoder) fill(into *batch) {
 			return
 		}
 		d.in.held = 0
-		if kind := e.Kind(); kind == trace.EventTaskBegin || kind == trace.EventTaskEnd {
+		switch e.Kind() {
+		case trace.EventTaskBegin, trace.EventTaskEnd:
 			into.tasks = append(into.tasks, e.Task())
+		case trace.EventStateTransition:
+			d.in.first = nil
 		}
 		into.events = append(into.events, e)
 	}
@@ -151,7 +167,9 @@ func (d *decoder) fill(into *batch) {
 type source struct {
 	r    io.Reader
 	held int64
-	err  error
+	// first, unless it is nil, gathers what is read, in case the first generation must be mended.
+	first []byte
+	err   error
 }
 
 func (s *source) Read(p []byte) (int, error) {
@@ -161,6 +179,9 @@ func (s *source) Read(p []byte) (int, error) {
 	}
 	n, err := s.r.Read(p)
 	s.held += int64(n)
+	if s.first != nil {
+		s.first = append(s.first, p[:n]...)
+	}
 	if err != io.EOF {
 		s.err = err
 	}

@@ -111,7 +111,7 @@ func (s *stacks) between(from, to *stack) *stack {
 // yields reports whether a goroutine gave way by itself, as it does when it
 // hands over a lock or starts a collection. The trace calls that preemption too.
 func (s *stack) yields() bool {
-	return s != nil && s.frames[len(s.frames)-1].Func == "runtime.semrelease1"
+	return s != nil && slices.Contains([]string{"runtime.semrelease1", "runtime.goyield"}, s.frames[len(s.frames)-1].Func)
 }
 
 // interrupted returns a stack without the frames that preempted it.
