@@ -4,7 +4,7 @@
 // Calibrate works once for a sample type, on the unfiltered sides:
 //
 //  1. It reduces them to a field (field.go, survey.go), in which cost that only
-//     moved is the same cost (moves.go) and each benchmark has its own scale (roots.go).
+//     moved is the same cost (places.go, renames.go, moves.go) and each benchmark has its own scale (roots.go).
 //  2. It finds the ratio and the noise (scale.go, calibrate.go).
 //  3. It takes causes out of the field until nothing stands out (test.go,
 //     culprit.go), and settles who answers for each (blame.go).

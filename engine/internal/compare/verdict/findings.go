@@ -20,7 +20,7 @@ func (f *field) ofBase(samples float64) float64 {
 func (f *field) findingAt(frame int, direction model.Change) model.Finding {
 	cost := f.costs[frame]
 	x := model.Finding{Frame: f.Table.Frames[frame], Kind: model.OwnCode, Direction: direction, Base: cost.BaseCum, New: cost.Cum, Exact: f.exact}
-	if cum := f.suspects[f.slots[frame].cum]; f.countedAs != nil && cost != f.Table.Costs[frame] {
+	if cum := f.suspects[f.slots[frame].cum]; f.factors == nil && cost != f.Table.Costs[frame] {
 		x.Base, x.New = f.values(cum.whole) // joined frames may call each other
 	}
 	return x
@@ -209,7 +209,8 @@ func (f *field) marks(r reading, found bool) map[int]changes {
 	}
 	for frame, c := range f.Table.Costs {
 		if f.hasMoved(frame) && (c.Cum == 0 || c.BaseCum == 0 || f.countedAs[frame] != int32(frame)) {
-			all[frame] = changes{model.Moved, model.Moved}
+			// A frame that has changed as well keeps that mark.
+			all[frame] = changes{cmp.Or(all[frame].flat, model.Moved), cmp.Or(all[frame].cum, model.Moved)}
 		}
 	}
 	return all

@@ -71,7 +71,7 @@ func (b *Basis) Judge(h model.Header) func(function string, base, changed int64)
 		// each path needs only the evidence of a single test.
 		const singleTest = 3.84
 		switch {
-		case own.moved, own.besideMove && (base == 0 || changed == 0) && !isCulprit:
+		case !isCulprit && (own.moved || own.besideMove && (base == 0 || changed == 0)):
 			return model.Moved
 		case quiet || own.interrupt:
 			return model.WithinNoise

@@ -110,8 +110,7 @@ func cancels(m noise.Model, own, counterpart noise.Tally) bool {
 // has that cost in the same place: under another name, inlined, or without a
 // wrapper. It reports whether there were any.
 func (f *field) hideMoved(m noise.Model) (found bool) {
-	worth := func(s suspect) bool { return s.isOneSided() && (f.exact || samplesIn(s.whole) >= enoughSamples) }
-	if !slices.ContainsFunc(f.suspects, worth) {
+	if !slices.ContainsFunc(f.suspects, f.couldHaveMoved) {
 		return false
 	}
 	crossings, gapsOf := f.crossings(), make([][]gap, len(f.suspects))
@@ -121,7 +120,7 @@ func (f *field) hideMoved(m noise.Model) (found bool) {
 		}
 	}
 	for i, s := range f.suspects {
-		if !worth(s) {
+		if !f.couldHaveMoved(s) {
 			continue
 		}
 		var all, lone noise.Tally

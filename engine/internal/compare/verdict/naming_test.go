@@ -30,9 +30,11 @@ func TestCostThatOnlyMovedIsNoRegression(t *testing.T) {
 }
 
 func TestARenameHidesNoRegression(t *testing.T) {
-	v := diffOf(t, drawn(t, steady+"main;load;skip 500"), drawn(t, steady+"main;load;pass 1200"), model.Query{}).Verdict
-	if f, failed := v.Regression(0.02); !failed || f.Name != "pass" && f.Name != "load" {
-		t.Errorf("%+v", v)
+	for _, cost := range []int{900, 3000} {
+		d := diffOf(t, drawn(t, steady+"main;load 700\nmain;load;skip 500"), drawn(t, fmt.Sprint(steady, "main;load 700\nmain;load;pass ", cost)), model.Query{})
+		if f, failed := d.Verdict.Regression(0.02); !failed || f.Name != "pass" || rowOf(t, d, "pass").CumChange != model.Regressed {
+			t.Errorf("at %d: %+v", cost, d.Verdict)
+		}
 	}
 }
 
@@ -67,6 +69,10 @@ func TestEachBenchmarkHasAScaleOfItsOwn(t *testing.T) {
 		if v := diffOf(t, drawn(t, benchmarks(3, 1, 150)), drawn(t, benchmarks(1, 2, check)), model.Query{}).Verdict; named(v.Findings) != want {
 			t.Errorf("want %q: %s", want, v.Sentence)
 		}
+	}
+	renamed := strings.ReplaceAll(benchmarks(1, 2, 900), "check", "verify")
+	if v := diffOf(t, drawn(t, benchmarks(3, 1, 900)), drawn(t, renamed), model.Query{}).Verdict; len(v.Findings) > 0 || len(v.Moves) != 1 {
+		t.Errorf("most of one benchmark was renamed: %s", v.Sentence)
 	}
 }
 

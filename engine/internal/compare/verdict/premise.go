@@ -15,11 +15,15 @@ type premise struct {
 	weight [2]float64
 	uneven bool
 	runs   [2]int
+	// durations are those of a run, or 0.
+	durations [2]time.Duration
 	// snapshot and exact are as in sampling.Counts.
 	snapshot, exact bool
 	// work and length are how many times as much work a new run did, and how
 	// many times as long it took. Each is 0 where it is not known.
 	work, length float64
+	// perSecond is set where the sides were cut from a recording, so that their lengths are no result of their speed.
+	perSecond bool
 }
 
 // sameLength is how far the durations of runs may differ and still count as equal.
@@ -28,16 +32,16 @@ const sameLength = 0.05
 func newPremise(in Input, counts [2]sampling.Counts) premise {
 	base, changed := counts[report.Base], counts[report.New]
 	p := premise{snapshot: base.Snapshot, exact: base.Exact && changed.Exact, uneven: base.ByRecord != nil || changed.ByRecord != nil}
-	var durations [2]time.Duration
 	for side, runs := range in.Runs {
-		p.weight[side], p.runs[side], durations[side] = counts[side].Weight, len(runs), meanDuration(runs)
+		p.weight[side], p.runs[side], p.durations[side] = counts[side].Weight, len(runs), meanDuration(runs)
 	}
 	if in.Work.Stated() {
 		p.work = in.Work.New / in.Work.Base
 	}
-	if durations[report.Base] > 0 && !p.snapshot {
-		p.length = durations[report.New].Seconds() / durations[report.Base].Seconds()
+	if p.durations[report.Base] > 0 && !p.snapshot {
+		p.length = p.durations[report.New].Seconds() / p.durations[report.Base].Seconds()
 	}
+	p.perSecond = p.length != 0 && p.work == 0 && in.Runs[report.New][0].View.Catalog.IsPart()
 	return p
 }
 
@@ -55,7 +59,7 @@ func meanDuration(runs []Run) (mean time.Duration) {
 func (p premise) hasEqualLengths() bool { return math.Abs(p.length-1) <= sameLength }
 
 // expectsRatio reports whether there is reason to expect the even ratio.
-func (p premise) expectsRatio() bool { return p.work != 0 || p.hasEqualLengths() }
+func (p premise) expectsRatio() bool { return p.work != 0 || p.perSecond || p.hasEqualLengths() }
 
 // runRatio is how many new runs there are for each base run.
 func (p premise) runRatio() float64 {
@@ -63,10 +67,13 @@ func (p premise) runRatio() float64 {
 }
 
 // evenScale is the scale at which a run costs the same on both sides, or a unit
-// of work does. A snapshot does not grow with the work.
+// of work or a second does. A snapshot does not grow with the work.
 func (p premise) evenScale() float64 {
-	if p.work != 0 && !p.snapshot {
+	switch {
+	case p.work != 0 && !p.snapshot:
 		return p.runRatio() * p.work
+	case p.perSecond:
+		return p.runRatio() * p.length
 	}
 	return p.runRatio()
 }

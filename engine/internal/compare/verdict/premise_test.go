@@ -122,8 +122,9 @@ func TestARangeIsComparedWithTheRestPerSecond(t *testing.T) {
 				text += extra
 			}
 			one := fixtures.Stacks(text)
-			for _, s := range one.Sample {
-				s.NumLabel, s.NumUnit = map[string][]int64{"time": {int64(second) * 1e9}}, map[string][]string{"time": {"nanoseconds"}}
+			for i, s := range one.Sample {
+				at := int64(second)*1e9 + int64(i)*999e6/int64(len(one.Sample)-1)
+				s.NumLabel, s.NumUnit = map[string][]int64{"time": {at}}, map[string][]string{"time": {"nanoseconds"}}
 			}
 			if p != nil {
 				one, _ = profile.Merge([]*profile.Profile{p, one})

@@ -36,6 +36,11 @@ func (f *field) survey(ctx context.Context, known *Basis) error {
 	if err := f.readAll(ctx); err != nil {
 		return err
 	}
+	if f.joinRenamed() {
+		if err := f.readAll(ctx); err != nil {
+			return err
+		}
+	}
 	if known == nil && !f.snapshot && f.work == 0 && f.findRoots() {
 		f.recount()
 	}

@@ -81,7 +81,7 @@ func (t test) standsOut(x noise.Tally, s noise.Spread) bool {
 // parts, however many frames hold them, so a large one need not share with all the small.
 // But drift rules a large part, and a wide one is too roughly known unless runs bear it out.
 func (t test) chanceFor(x noise.Tally, s noise.Spread) float64 {
-	const wideDrift = 0.08
+	const wideDrift = 0.07
 	if s.Freedom == 0 && t.Drift() > wideDrift {
 		return t.chance
 	}

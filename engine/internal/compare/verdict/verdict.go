@@ -95,7 +95,7 @@ func Calibrate(ctx context.Context, in Input, counts [2]sampling.Counts) (*Basis
 	b.scaling = b.scalingAt(b.scale(r.Ratio), f.differsInLength(r.Model))
 	b.Whole = b.result(f, r)
 	if len(b.Whole.Findings) == 0 && !near(r.Ratio, f.even()) && b.work == 0 {
-		b.Whole.doubtScale(in.Table)
+		b.doubtScale(in.Table)
 	}
 	return b, nil
 }
@@ -113,6 +113,8 @@ func (p premise) scalingAt(scale float64, differsInLength bool) model.Scaling {
 		s.Reason = "the sides did the same work"
 	case p.work != 0:
 		s.Reason = "the sides did different amounts of work"
+	case p.perSecond && p.length != 1:
+		s.Reason = "the ranges differ in length"
 	case p.hasEqualLengths():
 		s.Reason = "the runs are equally long"
 	case differsInLength && !near(scale, s.Factor):

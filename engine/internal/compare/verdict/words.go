@@ -49,13 +49,17 @@ func largestDifference(table *report.Joined) string {
 }
 
 // doubtScale withdraws a quiet verdict whose scale is only that of one function.
-func (r *Result) doubtScale(table *report.Joined) {
-	h := table.Header
+func (b *Basis) doubtScale(table *report.Joined) {
+	r, h := &b.Whole, table.Header
 	for frame, c := range table.Costs {
 		if max(units.Share(c.Flat, h.Total), units.Share(c.BaseFlat, h.Base.Total)) >= dominant {
+			if b.perSecond {
+				r.Sentence = fmt.Sprintf("%s, nearly all of it in %s", b.totalMoved(r.Verdict, h), table.Frames[frame].Name)
+				return
+			}
 			r.Outcome, r.RecordLonger, r.Advice = model.TooFewSamples, 0, workHint
 			r.Sentence = fmt.Sprintf("%s. Too few samples outside %s to tell its change, %s, from a run of another length",
-				totalMoved(r.Verdict, h), table.Frames[frame].Name, fromTo(c.BaseFlat, c.Flat, h))
+				b.totalMoved(r.Verdict, h), table.Frames[frame].Name, fromTo(c.BaseFlat, c.Flat, h))
 		}
 	}
 }
@@ -73,7 +77,7 @@ func about(share float64) string {
 }
 
 // totalMoved says how the total changed.
-func totalMoved(v model.Verdict, h model.Header) string {
+func (b *Basis) totalMoved(v model.Verdict, h model.Header) string {
 	subject, verb := "The total", "rose"
 	if h.Kept != h.Total || h.Base.Kept != h.Base.Total {
 		subject = "What is in view"
@@ -85,10 +89,25 @@ func totalMoved(v model.Verdict, h model.Header) string {
 		verb = "fell"
 	}
 	text := fmt.Sprintf("%s %s by %s", subject, verb, about(math.Abs(v.Total.Share)))
+	switch {
+	case b.perSecond:
+		text += " per second"
+	case b.work != 0 && b.work != 1 && !b.snapshot:
+		text += " per unit of work"
+	case b.runRatio() != 1:
+		text += " per run"
+	}
+	if b.work == 0 && !b.perSecond && b.length != 0 && !near(b.length, 1) {
+		text += fmt.Sprintf(", and the time recorded went from %s to %s", b.duration(report.Base), b.duration(report.New))
+	}
 	if v.Total.Change == model.WithinNoise {
 		text += ", which may be noise"
 	}
 	return text
+}
+
+func (p premise) duration(side int) string {
+	return units.Format(int64(p.durations[side]), "nanoseconds")
 }
 
 func (b *Basis) sentence(v model.Verdict, h model.Header) string {
@@ -97,7 +116,7 @@ func (b *Basis) sentence(v model.Verdict, h model.Header) string {
 	}
 	text := b.nothingFound(v, h)
 	if v.Total.Moved {
-		text = totalMoved(v, h) + ". " + text
+		text = b.totalMoved(v, h) + ". " + text
 	}
 	if len(v.Moves) > 0 {
 		text += fmt.Sprintf(". Cost only moved from %s to %s%s", v.Moves[0].From, v.Moves[0].Name, andMore(len(v.Moves)-1, "move"))
@@ -135,7 +154,7 @@ func (b *Basis) firstFinding(v model.Verdict, h model.Header) string {
 	measured := (float64(f.New) - float64(f.Base)) / float64(h.Base.Total)
 	if f.Kind == model.WholeProgram && b.evenScale() != 1 || f.Kind != model.WholeProgram && math.Abs(v.Scale-1) > 0.1 && math.Abs(measured/f.Share-1) > 0.1 {
 		text += " after scaling"
-		if math.Abs(measured) < math.Abs(f.Share)*min(1, v.Scale)/4 && b.work == 0 && b.runRatio() == 1 {
+		if math.Abs(measured) < math.Abs(f.Share)*min(1, v.Scale)/4 && b.work == 0 && b.evenScale() == 1 {
 			text += "; it may be a fixed cost"
 		}
 	}
@@ -158,10 +177,12 @@ const workHint = "If both sides did the same work, say so (--work same), and the
 func (b *Basis) advice(v model.Verdict) string {
 	var all []string
 	single := min(b.runs[report.Base], b.runs[report.New]) < 3
-	if v.Total.Moved && b.work == 0 && !b.snapshot && (v.Outcome != model.Changed || !near(v.Scale, b.evenScale())) {
+	if v.Total.Moved && b.work == 0 && !b.snapshot && !b.perSecond && (v.Outcome != model.Changed || !near(v.Scale, b.evenScale())) {
 		all = append(all, workHint)
 	}
 	switch {
+	case v.Outcome == model.TooFewSamples && b.perSecond:
+		all = append(all, "A longer range, or a higher rate of sampling, would show smaller changes.")
 	case v.RecordLonger > 0:
 		all = append(all, fmt.Sprintf("Record about %.0f times as long to see a change of %s.", v.RecordLonger, about(coarsest)))
 	case v.Outcome == model.TooFewSamples && b.snapshot:
@@ -186,10 +207,17 @@ func totalsAlone(h model.Header) string {
 // everything shows nowhere else.
 func (b *Basis) totals(h model.Header) string {
 	text := totalsAlone(h)
+	if b.perSecond {
+		unit := h.Type.Unit
+		text = fmt.Sprintf("Total %s in %s → %s in %s", units.Format(h.Base.Total, unit), b.duration(report.Base), units.Format(h.Total, unit), b.duration(report.New))
+	}
 	if b.snapshot || h.Base.Total == 0 || h.Total == 0 {
 		return text + "."
 	}
 	scale := b.scaling.Unchanged
+	if b.perSecond {
+		return text + fmt.Sprintf(". Per second, unchanged code is %.2f× as busy.", scale/b.evenScale())
+	}
 	text += fmt.Sprintf(". Unchanged code is %.*f× as large", 2+max(0, int(-math.Log10(scale))), scale)
 	each := scale / b.evenScale()
 	if b.work != 0 && b.work != 1 {
