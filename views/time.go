@@ -48,7 +48,7 @@ func (w *Workspace) setBusy(busy bool) {
 
 // rangeAfter returns the range of time for a back end that replaces another: a comparison of ranges ends on its own range.
 func (w *Workspace) rangeAfter(b Backend) model.TimeRange {
-	if isComparison(b) {
+	if b.Recording.Compared() {
 		return w.Query().Time
 	}
 	selected, _ := w.host.Ranges()

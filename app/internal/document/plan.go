@@ -31,6 +31,8 @@ type Plan struct {
 	Sum bool
 
 	drop dropKind
+	// aside is the Base that a comparison of ranges has interrupted.
+	aside []Input
 }
 
 // Dropped returns what files mean on a window that has this plan open.

@@ -13,8 +13,15 @@ const RestOfRecording = "rest"
 
 // CompareTimes returns the plan that compares two ranges of the new side. A zero
 // range is all that the other one leaves, and two of them end the comparison.
+// A base is set aside until then.
 func (p Plan) CompareTimes(changed, base model.TimeRange) Plan {
+	if !p.ComparesTimes() {
+		p.aside = p.Base
+	}
 	p.Base, p.NewTime, p.BaseTime = nil, changed, base
+	if !p.ComparesTimes() {
+		p.Base, p.aside = p.aside, nil
+	}
 	return p
 }
 

@@ -174,7 +174,7 @@ func (c command) timeline() []string {
 	if c.doc.Shown.Info().Times.Span == 0 {
 		return c.with("top")
 	}
-	return slices.Concat([]string{"timeline"}, c.view.Query().Args(), c.loadFlags(), c.next)
+	return slices.Concat([]string{"timeline"}, c.laneFlags(), c.view.Query().Args(), c.loadFlags(), c.next)
 }
 
 func (c command) trend() []string {

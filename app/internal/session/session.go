@@ -45,6 +45,8 @@ type session struct {
 	loading, finishing, choosing *background.Slot
 	// waiting are the drops that came during a load.
 	waiting [][]string
+	// lanesBy is the tag that the Timeline panel last asked for.
+	lanesBy atomic.Pointer[string]
 	// pinned is a message that outlasts the load under way.
 	pinned error
 	// opened is when the window was made. A tiled one has a size that the user did not choose.

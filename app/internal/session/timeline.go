@@ -20,17 +20,15 @@ func (s *session) recording() *views.Recording {
 	if slices.ContainsFunc(runs, func(p *engine.Profile) bool { return p.Info().Times.Span == 0 }) {
 		return nil
 	}
-	r := &views.Recording{
+	return &views.Recording{
 		Info: doc.Shown.Info(), Activity: doc.Recording.Activity,
+		New: doc.NewTime, Base: doc.BaseTime, Compare: s.compareTimes,
 		Lanes: func(ctx context.Context, q model.Query, by string) (views.Lanes, error) {
+			s.lanesBy.Store(&by)
 			prepared, err := doc.Recording.Lanes(ctx, q, by)
 			return lanes{prepared}, err
 		},
 	}
-	if len(doc.Base) == 0 {
-		r.New, r.Base, r.Compare = doc.NewTime, doc.BaseTime, s.compareTimes
-	}
-	return r
 }
 
 type lanes struct{ *engine.Lanes }
@@ -41,4 +39,12 @@ func (l lanes) Chart(ctx context.Context, lane model.LaneID) (views.Tree, error)
 
 func (s *session) compareTimes(next, base model.TimeRange) {
 	s.change(s.plan().CompareTimes(next, base))
+}
+
+// laneFlags returns what gives the timeline command the panel's lanes.
+func (s *session) laneFlags() []string {
+	if by := s.lanesBy.Load(); by != nil && *by != "" {
+		return []string{"--by=" + *by}
+	}
+	return nil
 }

@@ -137,3 +137,36 @@ func TestARangeIsComparedInOneClick(t *testing.T) {
 	r.want("spiky.pb", "Top", "50,")
 	r.wantRange("100ms:300ms")
 }
+
+func TestTheSpikeOfTheSampleIsComparedAndTheSampleComesBack(t *testing.T) {
+	r := newRig(t)
+	r.openSample()
+	r.settle()
+	title := r.window.Title()
+	r.pick("Select a range…")
+	r.answer("36s", "39s")
+	r.pick("Compare this range with the rest")
+	if diff, err := r.doc.Diff(t.Context(), r.view.Query()); err != nil || !r.doc.ComparesTimes() || len(diff.Verdict.Findings) == 0 {
+		t.Fatalf("%q has the verdict %+v, %v", r.window.Title(), diff.Verdict, err)
+	}
+	r.pick("Close the comparison")
+	r.wantRange("36s:39s")
+	if r.window.Title() != title {
+		t.Errorf("the window is %q, want %q", r.window.Title(), title)
+	}
+}
+
+func TestTheCommandOfTheTimelineHasItsLanes(t *testing.T) {
+	r := openSpiky(t)
+	r.view.TurnTo("timeline")
+	r.settle()
+	for _, menu := range r.window.MainMenu().Items {
+		if menu.Items[0].Label == "Lanes by" {
+			menu.Items[0].ChildMenu.Items[1].Action()
+		}
+	}
+	r.settle()
+	if args, _ := r.commandArgs(); strings.Join(args[:2], " ") != "timeline --by=thread" {
+		t.Errorf("the command is %q", args)
+	}
+}

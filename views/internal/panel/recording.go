@@ -17,7 +17,7 @@ type Recording struct {
 
 	// New and Base are the ranges that are compared. One that is zero means the rest, unless both are.
 	New, Base model.TimeRange
-	// Compare opens a comparison of two ranges, on the UI thread. It is nil while files are compared.
+	// Compare opens a comparison of two ranges, on the UI thread. Where files are compared, they are of the new side.
 	Compare func(next, base model.TimeRange)
 }
 
@@ -66,7 +66,7 @@ func (h *Host) SelectRange(selected model.TimeRange) {
 // CanCompareRange reports whether there is a range for CompareRange.
 func (h *Host) CanCompareRange() bool {
 	selected, _ := h.Ranges()
-	return h.backend.Recording != nil && h.backend.Recording.Compare != nil && selected != model.TimeRange{}
+	return h.backend.Recording != nil && selected != model.TimeRange{}
 }
 
 // CompareRange compares the selected range with a second one, or for a zero one with the rest.

@@ -87,7 +87,7 @@ func columns(buckets []int64, count int) []float64 {
 	return sizes
 }
 
-// drawLegend names the function whose share is drawn.
+// drawLegend names the function whose share is drawn, in place of the last labels of the ruler.
 func (c *chart) drawLegend(axis plot.Axis) {
 	if c.function == "" {
 		return
@@ -96,8 +96,15 @@ func (c *chart) drawLegend(axis plot.Axis) {
 	colors, name := look.Colors(), plain.Text(c.function)
 	t := ink.Type{Size: look.SmallTextSize - 0.5, Color: colors.Muted}
 	room := min(t.Width(name)+1, axis.Width/4)
-	left, top := axis.Left+axis.Width-room-swatch-10, float32(plot.RulerHeight)
-	c.sheet.Box(left, top, room+swatch+10, height, colors.Surface)
+	right, top := c.Size().Width-1, float32(2)
+	left := right - room - swatch - 14
+	covered := left
+	for _, tick := range axis.Ticks() { // a label goes whole or not at all
+		if x := axis.X(tick) + 1; x < covered && x+t.Width(plot.Label(tick))+look.Gap > left {
+			covered = x
+		}
+	}
+	c.sheet.Box(covered, 0, right-covered, plot.RulerHeight, colors.Surface)
 	c.sheet.Box(left+3, top+(height-swatch)/2, swatch, swatch, colors.Bar)
 	c.sheet.Text(name, left+swatch+7, top+height/2, room, t)
 }

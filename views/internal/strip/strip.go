@@ -52,9 +52,6 @@ func New(host *panel.Host) *Strip {
 // Content returns the strip.
 func (s *Strip) Content() fyne.CanvasObject { return s.content }
 
-// Chart returns the part that takes the mouse.
-func (s *Strip) Chart() fyne.CanvasObject { return s.chart }
-
 // Update follows the state.
 func (s *Strip) Update(state panel.State) {
 	recording := s.host.Backend().Recording

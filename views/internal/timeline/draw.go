@@ -67,6 +67,9 @@ func (b *board) drawAll() {
 	if b.ranges.Selected != (model.TimeRange{}) {
 		title = "In the range"
 	}
+	if b.host.State().Compared && !b.ranges.Compared {
+		title += ", on the new side"
+	}
 	b.sheet.Text(title, 0, rulerHeight/2, axis.Left-look.Gap, ink.Type{Size: look.TextSize - 1, Color: colors.Muted, Right: true})
 	b.sheet.Box(0, rulerHeight-1, size.Width+1, 1, colors.Line)
 	b.sheet.Box(axis.Left-1, 0, 1, size.Height, colors.Line)
