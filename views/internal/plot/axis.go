@@ -31,9 +31,6 @@ func (a Axis) X(t time.Duration) float32 {
 	return a.Left + float32(max(-outside, min(float64(t-a.From)/a.Unit(), float64(a.Width+outside))))
 }
 
-// Within returns X, kept within the axis.
-func (a Axis) Within(t time.Duration) float32 { return max(a.Left, min(a.X(t), a.Left+a.Width)) }
-
 // Time returns the time at a position, kept within the axis.
 func (a Axis) Time(x float32) time.Duration {
 	if x >= a.Left+a.Width {
@@ -95,7 +92,7 @@ func (a Axis) Ticks() []time.Duration {
 	const leastRoom = 60
 	step := RoundStep(time.Duration(leastRoom * a.Unit()))
 	for step < a.To-a.From {
-		last := a.To / step * step
+		last := a.To.Truncate(step)
 		widest := max(rulerType.Width(Label(last)), rulerType.Width(Label(last-step)))
 		if float64(step)/a.Unit() >= float64(widest)+2*look.Gap {
 			break
@@ -103,7 +100,7 @@ func (a Axis) Ticks() []time.Duration {
 		step = RoundStep(step + step/10 + 1)
 	}
 	var ticks []time.Duration
-	for t := (a.From + step - 1) / step * step; t < a.To; t += step {
+	for t := (a.From + step - 1).Truncate(step); t < a.To; t += step {
 		ticks = append(ticks, t)
 	}
 	return ticks

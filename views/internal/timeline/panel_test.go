@@ -91,7 +91,7 @@ func TestHoverAndClickFindTheSample(t *testing.T) {
 
 func TestTheChartHasTheKeysOfTheFlameGraph(t *testing.T) {
 	r := open(t, server)
-	r.Tap(r.chart.View.Content(), 5, 2.5*paint.RowHeight)
+	r.Tap(r.chart.Content(), 5, 2.5*paint.RowHeight)
 	var visited []string
 	for _, key := range []fyne.KeyName{fyne.KeyDown, fyne.KeyUp, fyne.KeyRight, fyne.KeyRight, fyne.KeyRight, fyne.KeyLeft} {
 		r.Press(key)
