@@ -48,11 +48,11 @@ func (g gauge) length(e model.Event) time.Duration {
 	return e.Duration
 }
 
-// apart reports whether events are wide enough to be drawn singly. A burst of thinner ones would cover each other.
-func (g gauge) apart(events []model.Event, w model.LaneWindow) bool {
-	pixel := float64(w.To-w.From) / float64(w.Pixels)
-	isWide := func(e model.Event) bool { return float64(g.length(e)) >= stick*pixel }
-	return slices.ContainsFunc(events, isWide) || events != nil && !g.timed && g.sample/g.rate >= stick*pixel
+// apart reports whether events are wide enough to be drawn singly, at so many nanoseconds a unit.
+// A burst of thinner ones would cover each other.
+func (g gauge) apart(events []model.Event, unit float64) bool {
+	isWide := func(e model.Event) bool { return float64(g.length(e)) >= stick*unit }
+	return slices.ContainsFunc(events, isWide) || events != nil && !g.timed && g.sample/g.rate >= stick*unit
 }
 
 // A request is what the lanes in sight need.
@@ -94,9 +94,12 @@ type single struct {
 
 // take makes a picture, in the background.
 func take(ctx context.Context, lanes panel.Lanes, g gauge, r request) (*picture, error) {
-	window := r.LaneWindow
-	if reach := 1.5 * g.sample / g.rate; g.timed && reach > 2*float64(window.To-window.From)/float64(window.Pixels) {
-		window.From -= time.Duration(reach) // samples just before the window are drawn into it
+	window, unit := r.LaneWindow, float64(r.To-r.From)/float64(r.Pixels)
+	if length := g.sample / g.rate; length >= stick*unit {
+		window.Pixels *= 2 // which also has twice as many events listed singly
+		if g.timed {
+			window.From -= time.Duration(1.5 * length) // samples just before the window are drawn into it
+		}
 	}
 	drawn, err := lanes.Draw(ctx, window)
 	if err != nil {
@@ -110,10 +113,10 @@ func take(ctx context.Context, lanes panel.Lanes, g gauge, r request) (*picture,
 			events = append(events, e) // an instant that stands for a long time
 			slices.SortStableFunc(events, func(a, b model.Event) int { return cmp.Compare(a.Time, b.Time) })
 		}
-		if g.apart(events, window) {
+		if g.apart(events, unit) {
 			row.setSingles(events, g)
 		} else {
-			row.setBars(drawn[i], window, g)
+			row.setBars(drawn[i], window, g, unit)
 		}
 		p.rows[lane] = row
 	}
@@ -132,10 +135,10 @@ func take(ctx context.Context, lanes panel.Lanes, g gauge, r request) (*picture,
 }
 
 // setBars joins pixels until a bar has several samples of a busy thread. Thinner bars would show only how the clock ticks.
-func (r *row) setBars(drawn model.LaneRow, w model.LaneWindow, g gauge) {
-	const samples, widest = 6, 8
+func (r *row) setBars(drawn model.LaneRow, w model.LaneWindow, g gauge, unit float64) {
+	const samples, widest = 6, 12
 	pixel := float64(w.To-w.From) / float64(w.Pixels)
-	joined := int(max(1, min(math.Ceil(samples*g.sample/(g.rate*pixel)), widest)))
+	joined := int(max(1, min(math.Ceil(samples*g.sample/(g.rate*pixel)), widest*unit/pixel)))
 	r.from, r.step = float64(w.From), pixel*float64(joined)
 	r.all, r.lit = means(drawn.Totals, joined), means(drawn.Matched, joined)
 	full := max(slices.Max(r.all), float32(g.rate*pixel))
