@@ -40,6 +40,7 @@ type chart struct {
 	// heights are those of the bars, and peak the greatest of them.
 	heights []float64
 	peak    float64
+	pauses  []int
 	// function is the selected one, and cum its cost, which is drawn as a line. cum is nil where it has no row.
 	function string
 	cum      []int64
@@ -63,7 +64,7 @@ func size(value int64) float64 { return math.Abs(float64(value)) }
 
 func (c *chart) show(t model.Trend) {
 	c.trend, c.colors, c.function, c.cum = t, c.colors.next(t.Layers), "", nil
-	c.heights, c.peak = make([]float64, len(t.Points)), 0
+	c.heights, c.peak, c.pauses = make([]float64, len(t.Points)), 0, pauses(t.Points)
 	for _, layer := range t.Layers {
 		for i, value := range layer.Values {
 			c.heights[i] += size(value)
@@ -115,6 +116,7 @@ func (c *chart) draw(width, height int) image.Image {
 		for _, b := range bars {
 			c.drawBar(b)
 		}
+		c.drawPauses()
 		c.drawLine(bars)
 		c.drawMarks(marks)
 	})
@@ -167,6 +169,19 @@ func (c *chart) drawBar(b bar) {
 			c.sheet.Box(b.left, top, b.width, bottom-top, c.colors.of(layer))
 		}
 		below = above
+	}
+}
+
+// drawPauses puts a dashed line before each, unless they are so many that they would hide the bars.
+func (c *chart) drawPauses() {
+	r := c.ruler()
+	if float32(len(c.pauses)) > r.width/16 {
+		return
+	}
+	for _, point := range c.pauses {
+		for y := float32(topRoom); y < c.foot(); y += 6 {
+			c.sheet.Box(r.x(point)-2, y, 1.5, 3, look.Colors().Warning)
+		}
 	}
 }
 

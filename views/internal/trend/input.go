@@ -1,6 +1,7 @@
 package trend
 
 import (
+	"slices"
 	"sort"
 	"time"
 
@@ -91,6 +92,9 @@ func (c *chart) figures(at int, y float32) []string {
 	point, unit := c.trend.Points[at], c.trend.Type.Unit
 	if !point.Time.IsZero() {
 		lines = append(lines, point.Time.Local().Format(time.DateTime))
+	}
+	if slices.Contains(c.pauses, at) {
+		lines = append(lines, plot.Length(point.Time.Sub(c.trend.Points[at-1].Time))+" after the point before")
 	}
 	if point.Gap != "" {
 		return append(lines, "No profile: "+point.Gap)

@@ -187,9 +187,10 @@ func (p *Panel) showCount() {
 	if p.paused || p.slot.Busy() || len(t.Points) == 0 {
 		return
 	}
-	words := []string{count(len(t.Points), "point")}
-	if gaps := len(slices.DeleteFunc(slices.Clone(t.Points), func(p model.TrendPoint) bool { return p.Gap == "" })); gaps > 0 {
-		words[0] += ", with " + count(gaps, "gap")
+	gaps := len(slices.DeleteFunc(slices.Clone(t.Points), func(p model.TrendPoint) bool { return p.Gap == "" }))
+	words := []string{count(len(t.Points)-gaps, "point")}
+	if gaps > 0 {
+		words[0] += " and " + count(gaps, "gap")
 	}
 	switch {
 	case len(t.Rows) == 0:
@@ -211,6 +212,9 @@ func count(n int, noun string) string {
 
 // Reveal implements panel.Revealer.
 func (p *Panel) Reveal(function string) { p.table.RevealFunction(function) }
+
+// SelectFirst implements panel.Starter.
+func (p *Panel) SelectFirst() { p.table.Step(1) }
 
 // StepMatch implements panel.Stepper.
 func (p *Panel) StepMatch(by int) { p.table.Step(by) }

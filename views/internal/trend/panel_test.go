@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/test"
@@ -174,5 +175,15 @@ func TestCostsOnTheAxisAreRound(t *testing.T) {
 		if got := roundCost(c.least, c.unit); got != c.want {
 			t.Errorf("%v %s is rounded to %v, want %v", c.least, c.unit, got, c.want)
 		}
+	}
+}
+
+func TestMissingFilesShowAsAPause(t *testing.T) {
+	trend := leaking(1, 2, 3, 4, 5)
+	for i, second := range []int64{0, 10, 21, 40, 50} {
+		trend.Points[i].Time = time.Unix(1e9+second, 0)
+	}
+	if got := pauses(trend.Points); !slices.Equal(got, []int{3}) {
+		t.Errorf("there are pauses before %v, want only 3", got)
 	}
 }

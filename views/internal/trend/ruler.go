@@ -52,6 +52,26 @@ func (r ruler) bars(size func(point int) float64, points []model.TrendPoint) []b
 	return bars
 }
 
+// pauses returns the points that come after a far longer time than is usual in their series. Equal bars would hide that.
+func pauses(points []model.TrendPoint) []int {
+	const far = 1.8 // one missing point doubles the time
+	var intervals []time.Duration
+	for i := 1; i < len(points); i++ {
+		if points[i].Time.IsZero() || points[i-1].Time.IsZero() {
+			return nil
+		}
+		intervals = append(intervals, points[i].Time.Sub(points[i-1].Time))
+	}
+	var after []int
+	sorted := slices.Sorted(slices.Values(intervals))
+	for i, interval := range intervals {
+		if usual := sorted[(len(sorted)-1)/2]; usual > 0 && float64(interval) > far*float64(usual) {
+			after = append(after, i+1)
+		}
+	}
+	return after
+}
+
 // A label names a point below the chart.
 type label struct {
 	point int
