@@ -109,4 +109,14 @@ func (l *legend) MouseOut() { l.host.Tip.Hide() }
 func (l *legend) CreateRenderer() fyne.WidgetRenderer { return widget.NewSimpleRenderer(l.raster) }
 
 // MinSize implements fyne.Widget.
-func (*legend) MinSize() fyne.Size { return fyne.NewSize(210, 0) }
+func (l *legend) MinSize() fyne.Size {
+	const widest = 210
+	if len(l.chart.trend.Rows) > 0 { // the chart must not move when another function is selected
+		return fyne.NewSize(widest, 0)
+	}
+	var width float32
+	for _, layer := range l.chart.trend.Layers {
+		width = max(width, legendType.Width(plain.Text(layer.Name)))
+	}
+	return fyne.NewSize(min(float32(int(width))+swatch+3*look.Gap, widest), 0)
+}
