@@ -136,9 +136,9 @@ func TestTheFlameChartAndTheStackAtATime(t *testing.T) {
 	wantSame(t, "its parents and costs", strings.Join(costs, " "), "(all):0/10 (all):0/4 (all):0/6 main:1/2 main:0/1 main:1/1 main:6/6 a:1/1 b:1/1")
 	wantSame(t, "a coarse part", boxText(must(chart.Layout(t.Context(), model.Viewport{To: 0.5, Pixels: 2}))), "main@0-40 a@0-20 b@20-30 x@0-10 +in@20-30")
 
-	for at, want := range map[time.Duration]string{2: "main a x", 19: "main b in", 33: "main a", 50: "", 95: "main a", 120: ""} {
+	for at, want := range map[int]string{2: "main a x", 19: "main b in", 33: "main a", 50: "", 95: "main a", 120: ""} {
 		var names []string
-		for _, frame := range must(lanes.At(t.Context(), 0, at*time.Millisecond, 3*time.Millisecond)).Stack {
+		for _, frame := range must(lanes.At(t.Context(), 0, time.Duration(at)*time.Millisecond, 3*time.Millisecond)).Stack {
 			names = append(names, frame.Name)
 		}
 		wantSame(t, fmt.Sprint("the stack at ", int(at), " ms"), strings.Join(names, " "), want)

@@ -1,6 +1,8 @@
 package frames
 
 import (
+	"cmp"
+	"encoding/binary"
 	"slices"
 	"strings"
 
@@ -10,31 +12,60 @@ import (
 
 // Sort returns the distinct frames in order of name, and where each of the given ones went.
 func Sort(frames []model.Frame) (sorted []model.Frame, moved []uint32, err error) {
-	type entry struct {
-		name     string
-		position uint32
-	}
 	entries := make([]entry, len(frames))
-	for i := range frames {
-		entries[i] = entry{frames[i].Name, uint32(i)}
+	for i := range entries {
+		entries[i].position = uint32(i)
 	}
-	halves := [2][]entry{entries[:len(entries)/2], entries[len(entries)/2:]}
-	err = parallel.Do(len(halves), func(i int) error {
-		slices.SortFunc(halves[i], func(a, b entry) int { return strings.Compare(a.name, b.name) })
-		return nil
+	runs := sortByPiece(nil, frames, entries, 0)
+	err = parallel.Range(len(runs), 1, func(from, to int) {
+		for pending := slices.Clone(runs[from:to]); len(pending) > 0; {
+			last := pending[len(pending)-1]
+			pending = sortByPiece(pending[:len(pending)-1], frames, last.entries, last.offset)
+		}
 	})
 	sorted, moved = make([]model.Frame, 0, len(frames)), make([]uint32, len(frames))
-	for range entries {
-		next := &halves[0]
-		if len(halves[0]) == 0 || len(halves[1]) > 0 && halves[1][0].name < halves[0][0].name {
-			next = &halves[1]
-		}
-		position := (*next)[0].position
-		*next = (*next)[1:]
-		sorted = push(sorted, frames[position])
-		moved[position] = uint32(len(sorted) - 1)
+	for _, e := range entries {
+		sorted = push(sorted, frames[e.position])
+		moved[e.position] = uint32(len(sorted) - 1)
 	}
 	return sorted, moved, err
+}
+
+// An entry is a frame being sorted. Names begin alike and lie all over memory,
+// so they are compared a piece at a time, as numbers.
+type entry struct {
+	// piece is pieceSize bytes of the name, and then how many of those it really has.
+	piece    uint64
+	position uint32
+}
+
+const pieceSize = 7
+
+// A run is entries whose names are equal up to an offset.
+type run struct {
+	entries []entry
+	offset  int
+}
+
+// sortByPiece sorts entries by their names' piece at an offset, and appends the runs that this leaves undecided.
+func sortByPiece(runs []run, frames []model.Frame, entries []entry, offset int) []run {
+	for i, e := range entries {
+		var piece [pieceSize + 1]byte
+		piece[pieceSize] = byte(copy(piece[:pieceSize], frames[e.position].Name[offset:]))
+		entries[i].piece = binary.BigEndian.Uint64(piece[:])
+	}
+	slices.SortFunc(entries, func(a, b entry) int { return cmp.Compare(a.piece, b.piece) })
+	for len(entries) > 0 {
+		equal := 1
+		for equal < len(entries) && entries[equal].piece == entries[0].piece {
+			equal++
+		}
+		if equal > 1 && byte(entries[0].piece) == pieceSize {
+			runs = append(runs, run{entries[:equal], offset + pieceSize})
+		}
+		entries = entries[equal:]
+	}
+	return runs
 }
 
 // Union merges two sorted lists of frames, and says where the frames of each went.

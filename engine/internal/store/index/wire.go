@@ -39,6 +39,12 @@ func (f *fields) next() bool {
 	}
 	// Most of the rest are ids and addresses.
 	if b[0] < 0x80 && b[0] >= 8 && b[0]&7 == byte(protowire.VarintType) {
+		if len(b) >= 4 && b[2]&b[3] < 0x80 {
+			third := b[2] >> 7 // whether the number has a third byte, without a branch
+			f.number, f.kind, f.rest = protowire.Number(b[0]>>3), protowire.VarintType, b[3+third:]
+			f.value = uint64(b[1]&0x7f) | uint64(b[2]&0x7f)<<7 | uint64(b[3]&-third)<<14
+			return true
+		}
 		if value, n := protowire.ConsumeVarint(b[1:]); n > 0 {
 			f.number, f.kind, f.value, f.rest = protowire.Number(b[0]>>3), protowire.VarintType, value, b[1+n:]
 			return true
