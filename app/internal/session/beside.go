@@ -1,9 +1,13 @@
 package session
 
 import (
+	"image"
+
 	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/driver"
 
 	"proflens/app/internal/document"
+	"proflens/app/internal/native"
 )
 
 // openUnlike gives each kind of profile in a drop a window, such as the CPU and the heap, and sets them side by side.
@@ -17,23 +21,31 @@ func (s *session) openUnlike(u *document.Unlike) {
 		other.binaries = s.binaries
 		row = append(row, other)
 	}
-	size := s.window.Canvas().Size()
-	size.Width = max(size.Width/2, tiledWidth)
 	for i, each := range row {
-		each.tile(size, i)
+		each.tile(i % 2)
 	}
 }
 
-// tiledWidth is the least at which a table is still of use.
-const tiledWidth = 680
-
-// tile makes a window one of a row. Where the system lets no program place its windows, it decides.
-func (s *session) tile(size fyne.Size, position int) {
+// tile has a window fill the left half of the screen (0) or the right (1). Where a program cannot place its windows, the system does.
+func (s *session) tile(half int) {
+	window, ok := s.window.(driver.NativeWindow)
+	if !ok {
+		return
+	}
+	var size image.Point
+	window.RunNative(func(context any) {
+		switch c := context.(type) {
+		case driver.X11WindowContext:
+			size = native.Tile(c.WindowHandle, half)
+		case driver.WindowsWindowContext:
+			size = native.Tile(c.HWND, half)
+		}
+	})
+	if size == (image.Point{}) {
+		return
+	}
 	s.tiled = true
 	s.view.ShowDetails(false)
-	s.window.Resize(size)
-	if placed, ok := s.window.(interface{ RequestPosition(x, y int) }); ok {
-		const underTheMenuBar = 60
-		placed.RequestPosition(position%2*int(size.Width*s.window.Canvas().Scale()), underTheMenuBar*(1+position/2))
-	}
+	scale := s.window.Canvas().Scale()
+	s.window.Resize(fyne.NewSize(float32(size.X)/scale, float32(size.Y)/scale)) // or Fyne would go back to the size that it was last told
 }
