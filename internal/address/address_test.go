@@ -65,3 +65,17 @@ func TestSecretsAreLeftOutAndNamed(t *testing.T) {
 		}
 	}
 }
+
+func TestOnlyTheServerIsRemembered(t *testing.T) {
+	for text, want := range map[string]string{
+		"me:pw@shop.test:6060/debug/pprof/heap?token=x":           "shop.test:6060",
+		"https://shop.test/admin/debug/pprof/profile":             "https://shop.test/admin/debug/pprof/",
+		"https://shop.test/a1b2c3d4e5f6g7h8i9j0k1/debug/pprof/":   "https://shop.test",
+		"https://files.test/private/cpu.pb.gz":                    "https://files.test",
+		"pyroscope+https://me:pw@shop.test/under/?query=cpu&to=x": "pyroscope+https://shop.test/under",
+	} {
+		if a, err := Parse(text); err != nil || a.Server() != want {
+			t.Errorf("%s is remembered as %s (%v), want %s", text, a.Server(), err, want)
+		}
+	}
+}

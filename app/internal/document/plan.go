@@ -76,7 +76,7 @@ func modified(path string) time.Time {
 // A series that is on its usual points stays so, whatever files have come since.
 func (p Plan) Reread() Plan {
 	if s := p.Series; s != nil && len(s.Inputs) > 0 {
-		if len(p.Base) == 0 && s.Locate(p.New) == s.usual(p.Sum) {
+		if len(p.Base) == 0 && s.isUsual(p.New, p.Sum) {
 			p.New = nil
 		}
 		p.Series = s.fresh()

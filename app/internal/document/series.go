@@ -170,6 +170,13 @@ func (s *Series) usual(sum bool) Span {
 	return Span{0, s.Len()}
 }
 
+func (s *Series) isUsual(side []Input, sum bool) bool {
+	if s.fleet != nil {
+		return isStoreQuery(side) && side[0].Path == s.Inputs[0].Path // one value of a label may span all the steps too
+	}
+	return s.Locate(side) == s.usual(sum)
+}
+
 // Latest returns the last point that is no gap, if there is one.
 func (s *Series) Latest() Span {
 	for i, point := range slices.Backward(s.points) {

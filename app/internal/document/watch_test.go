@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"net/http"
 	"net/http/httptest"
+	"net/http/pprof"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -70,5 +71,19 @@ func TestOneLabelTakesThePlaceOfAnother(t *testing.T) {
 	const labels = `job=~"a,b=\"", version!="2" ,zone="x"`
 	if got := Relabelled(labels, `{version="1"}`); got != `job=~"a,b=\"",zone="x",version="1"` {
 		t.Errorf("got %s", got)
+	}
+}
+
+func TestATraceIsKeptAsItCame(t *testing.T) {
+	server := httptest.NewServer(http.HandlerFunc(pprof.Trace))
+	defer server.Close()
+	plan, err := (&Loader{KeepCaptures: true}).Read(t.Context(), Plan{New: Inputs(server.URL + "/debug/pprof/trace?seconds=0.05")})
+	if err != nil {
+		t.Fatal(err)
+	}
+	var saved strings.Builder
+	taken := plan.New[0].Taken()
+	if err := taken.Write(&saved); err != nil || !strings.HasPrefix(saved.String(), "go 1.") || taken.Kind+taken.Extension() != "trace.trace" {
+		t.Errorf("%s%s starts with %.20q (%v)", taken.Kind, taken.Extension(), saved.String(), err)
 	}
 }

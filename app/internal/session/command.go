@@ -35,10 +35,13 @@ func (s *session) copyCommand() {
 
 // commandInputs returns what the panel in sight is made from.
 func (s *session) commandInputs() []document.Input {
-	if s.showsTrend() {
-		return s.seriesInputs()
+	switch {
+	case !s.showsTrend():
+		return s.doc.All()
+	case slices.ContainsFunc(s.unsaved(), func(l listed) bool { return l.watch != nil && s.isWatchOpen(l.watch) }):
+		return nil // any folder lacks its latest points
 	}
-	return s.doc.All()
+	return s.seriesInputs()
 }
 
 func (s *session) showsTrend() bool { return s.view.PanelID() == "trend" && s.doc.Series != nil }

@@ -146,9 +146,17 @@ func TestWatchFindsALeak(t *testing.T) {
 	}
 
 	r.pick("Stop watching")
+	r.view.TurnTo("trend")
+	r.pick("Copy as command")
+	if !strings.Contains(r.banners(), "until they are in files") {
+		t.Errorf("for captures in no file, the window says %q", r.banners())
+	}
 	r.pick("Save the captures…", r.dir)
 	if files, _ := os.ReadDir(w.folder); len(files) != 8 || filepath.Dir(w.folder) != r.dir {
 		t.Fatalf("%s holds %v; the window says %q", w.folder, files, r.banners())
+	}
+	if args, _ := r.commandArgs(); args[0] != "trend" || args[len(args)-1] != w.folder {
+		t.Errorf("the command is %q", args)
 	}
 	r.pick("Close profile")
 	_, recent := r.earlier()

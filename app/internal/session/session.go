@@ -141,9 +141,13 @@ func (s *session) await(l *Load, fresh bool) {
 			}
 		}
 	}, func(doc *document.Document, err error) {
-		if unlike, ok := errors.AsType[*document.Unlike](err); ok {
+		unlike, isUnlike := errors.AsType[*document.Unlike](err)
+		if isUnlike {
 			s.endLoad()
 			s.openUnlike(unlike)
+			if !s.loading.Busy() {
+				s.takeWaiting()
+			}
 			return
 		}
 		if err == nil {
@@ -154,14 +158,20 @@ func (s *session) await(l *Load, fresh bool) {
 		}
 		s.endLoad()
 		s.fail(err)
-		if len(s.waiting) > 0 && err == nil {
-			next := s.waiting[0]
-			s.waiting = s.waiting[1:]
-			s.drop(next)
-		} else {
+		if err != nil {
 			s.waiting = nil
 		}
+		s.takeWaiting()
 	})
+}
+
+// takeWaiting goes on with the next drop that came during a load.
+func (s *session) takeWaiting() {
+	if len(s.waiting) > 0 {
+		next := s.waiting[0]
+		s.waiting = s.waiting[1:]
+		s.drop(next)
+	}
 }
 
 // fail shows the outcome of a load, which is nil if it went well.

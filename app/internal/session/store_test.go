@@ -122,6 +122,13 @@ func TestAStoresSpansAndValuesOpenAndCompare(t *testing.T) {
 	r.series().OpenValue("version", "2")
 	r.settle()
 	r.wantRow("Top", "1500,")
+	r.series().OpenValue("unlisted", "x")
+	r.settle()
+	r.pick("Reload")
+	if !strings.Contains(r.window.Title(), "unlisted") {
+		t.Errorf("a value that spans the whole trend reloads as %s", r.window.Title())
+	}
+	r.trend("version")
 	r.series().CompareValues("version", "1", "2")
 	r.settle()
 	if base, next := r.doc.Infos(); next[0].Duration != 50*time.Second || base[0].Duration > 2*time.Minute {
