@@ -31,8 +31,8 @@ type Analysis struct {
 	// types are the sample types that all sides have, in the finest unit.
 	types    []model.SampleType
 	standard int
-	// onlyCounting is as in verdict.Input.
-	onlyCounting bool
+	// onlyCounting and asMeasured are as in verdict.Input.
+	onlyCounting, asMeasured bool
 
 	stacks    memo.Cache[string, *tree.Stacks]
 	bases     memo.Cache[basisKey, *verdict.Basis]

@@ -5,9 +5,12 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"strings"
+	"sync"
 
 	"proflens/engine/internal/compare/sampling"
 	"proflens/engine/internal/compare/verdict"
+	"proflens/engine/internal/query/frames"
 	"proflens/engine/internal/query/view"
 	"proflens/engine/internal/report"
 	"proflens/engine/internal/support/parallel"
@@ -157,7 +160,8 @@ func countsOf(v *view.View) sampling.Counts {
 // withInput runs work on what a verdict reads.
 func withInput[T any](ctx context.Context, c comparison, work func(verdict.Input) (T, error)) (T, error) {
 	return withRuns(ctx, c.analysis, c.sides, c.matching, func(views [2][]*view.View) (none T, err error) {
-		in := verdict.Input{Table: c.table, Work: c.query.Work, OnlyCounting: c.analysis.onlyCounting}
+		in := verdict.Input{Table: c.table, Work: c.query.Work, OnlyCounting: c.analysis.onlyCounting, AsMeasured: c.analysis.asMeasured}
+		in.Allocated = c.allocated(ctx)
 		kept := [2]int64{report.New: c.table.Header.Kept, report.Base: c.table.Header.Base.Kept}
 		for side, runs := range views {
 			for i, v := range runs {
@@ -174,6 +178,28 @@ func withInput[T any](ctx context.Context, c comparison, work func(verdict.Input
 		}
 		return work(in)
 	})
+}
+
+// allocated returns verdict.Input.Allocated. It adds up the other sample type when it is first asked.
+func (c comparison) allocated(ctx context.Context) func(name string) (int64, error) {
+	q := c.query
+	what, inUse := strings.CutPrefix(c.table.Header.Type.Name, "inuse_")
+	q.SampleType = "alloc_" + what
+	if _, err := c.analysis.pickType(q.SampleType); !inUse || err != nil {
+		return nil
+	}
+	join := sync.OnceValues(func() (*report.Joined, error) { return withSides(ctx, c.analysis, q, report.Join) })
+	return func(name string) (int64, error) {
+		table, err := join()
+		if err != nil {
+			return 0, err
+		}
+		at, found := frames.Find(table.Frames, name)
+		if !found {
+			return 0, nil
+		}
+		return table.Costs[at].Cum - table.Costs[at].BaseCum, nil
+	}
 }
 
 // withRuns runs work on a view of each run, under the rules of withCatalogs. The

@@ -216,7 +216,7 @@ func (s *Series) findings(ctx context.Context, q model.Query, of trend.Sides) ([
 	if err != nil {
 		return nil, err
 	}
-	a.onlyCounting, q.Work = of.Known, of.Work
+	a.onlyCounting, a.asMeasured, q.Work = of.Known, of.AsMeasured, of.Work
 	d, err := a.Diff(ctx, q)
 	return d.Verdict.Findings, err
 }

@@ -122,7 +122,7 @@ type FindingKind string
 const (
 	// OwnCode is a frame of the program, or of a library that it calls.
 	OwnCode FindingKind = "own"
-	// SideEffect is work of the language's runtime, such as garbage collection.
+	// SideEffect is work of the language's runtime, such as garbage collection, or memory that it has yet to collect.
 	SideEffect FindingKind = "side-effect"
 	// MovedCost is the kind of Verdict.Moves.
 	MovedCost FindingKind = "moved"
@@ -156,6 +156,8 @@ type Finding struct {
 	From string
 	// Chain names a few frames that hold the same change, callers first, with this one among them.
 	Chain Chain
+	// Part is set when the samples and the share are those of a part of the frame, such as one of its calls.
+	Part bool
 	// Exact is set when the values are counted, not sampled. Low and High then equal Share.
 	Exact bool
 }

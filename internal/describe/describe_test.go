@@ -75,7 +75,7 @@ func TestOneDescriptionGivesTextMarkdownAndCSV(t *testing.T) {
 	}
 	columns := Diff(model.Query{}, cpu, Unscaled)
 	table := func(p Printer) { p.Table(Tabulate(Narrowed(columns, 0), rows, 1)) }
-	want := "   Δ flat      Δ cum   function\n -100 ms*   -100 ms   a|b (gone)\n … 1 more rows\n * beyond noise\n\n"
+	want := "   Δ flat      Δ cum   function\n -100 ms*   -100 ms   a|b (gone)\n … 1 more row\n * beyond noise\n\n"
 	if got := printed(false, table); !slices.Equal(strings.Fields(got), strings.Fields(want)) {
 		t.Errorf("the text is\n%s", got)
 	}

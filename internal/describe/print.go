@@ -67,7 +67,11 @@ func (p Printer) Table(t Table) {
 	}
 	var remarks []string
 	if t.More > 0 {
-		remarks = append(remarks, strings.TrimSuffix(fmt.Sprintf("… %d more rows; %s", t.More, p.AllRows), "; "))
+		noun := "rows"
+		if t.More == 1 {
+			noun = "row"
+		}
+		remarks = append(remarks, strings.TrimSuffix(fmt.Sprintf("… %d more %s; %s", t.More, noun, p.AllRows), "; "))
 	}
 	if p.Markdown {
 		_ = p.markdownTable(t).WriteMarkdown(p.Out) // Out keeps the error

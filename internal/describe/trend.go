@@ -21,7 +21,7 @@ type TrendView struct {
 func (p Printer) Trend(t model.Trend, v TrendView) {
 	p.Heading(t.Sentence)
 	p.Paragraph(t.Context)
-	p.Table(Tabulate(TrendFindings(), t.Findings, 0))
+	p.Table(Tabulate(Folded(TrendFindings()), t.Findings, 0))
 	if first, _ := Ends(t.Points); first < 0 {
 		return
 	}

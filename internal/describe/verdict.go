@@ -33,13 +33,20 @@ func Findings(rows []model.Finding, unit string) []Column[model.Finding] {
 		columns = append(columns,
 			remark("95% interval", "Where the true change lies", 1,
 				func(f model.Finding) string { return units.SignedPercent(f.Low) + " to " + units.SignedPercent(f.High) }),
-			remark("Samples", "The counts that the test saw, in the base and in the new profile", 2,
-				func(f model.Finding) string { return units.Count(f.BaseSamples) + " → " + units.Count(f.NewSamples) }))
+			remark("Samples", "The counts that the test saw, in the base and in the new profile. Those of a part are of the one call, or the own code, that changed", 2, findingSamples))
 	}
 	return append(columns, column{Heading: Heading{Title: "Finding", Tip: "Where a change enters the call tree", Field: "name"}, Cell: findingName})
 }
 
 func sampled(f model.Finding) bool { return !f.Exact && f.Direction != model.Moved }
+
+func findingSamples(f model.Finding) string {
+	text := units.Count(f.BaseSamples) + " → " + units.Count(f.NewSamples)
+	if f.Part {
+		return "part: " + text
+	}
+	return text
+}
 
 func findingShare(f model.Finding) Cell {
 	if f.Direction == model.Moved {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"math"
 	"slices"
+	"strings"
 
 	"proflens/engine/internal/compare/noise"
 	"proflens/engine/internal/query/view"
@@ -29,6 +30,8 @@ type Sides struct {
 	Work          model.Work
 	// Known is set where the series leaves no doubt of a change, so that the diff has only to name it.
 	Known bool
+	// AsMeasured is set where no scale applies.
+	AsMeasured bool
 }
 
 // A Diff returns the findings between two sides.
@@ -52,6 +55,8 @@ type search struct {
 	// weight is the value of a sample, and timed is set where readings count in seconds.
 	weight       float64
 	timed, exact bool
+	// asMeasured is set for snapshots, and for counters that run on from the start of a process.
+	asMeasured bool
 }
 
 // Find adds the findings, and puts the outcome into words.
@@ -119,10 +124,19 @@ func (t *Table) newSearch() (s search, obstacle string) {
 	}
 	s.weight = total / samples
 	s.setTimes()
-	if !t.Snapshot {
+	s.asMeasured = t.Snapshot || s.isRunningCount()
+	if !s.asMeasured {
 		s.setSizes()
 	}
 	return s, ""
+}
+
+// isRunningCount reports whether each point holds all that was allocated before it too, as those of one Go process do.
+func (s *search) isRunningCount() bool {
+	falls := func(row model.TrendRow) bool {
+		return !slices.IsSortedFunc(s.blank, func(a, b reading) int { return cmp.Compare(row.Flat[a.point], row.Flat[b.point]) })
+	}
+	return strings.HasPrefix(s.Type.Name, "alloc_") && !slices.ContainsFunc(s.Rows, falls)
 }
 
 // setTimes counts in seconds if each point is later than the last.
@@ -240,7 +254,7 @@ func (s *search) changesIn(readings []reading, limit float64) (all []*change) {
 		if len(queue[0]) < 2 {
 			continue
 		}
-		f := bestFit(queue[0], s.Snapshot && found == 0)
+		f := bestFit(queue[0], s.asMeasured && found == 0)
 		chance := f.chance(s.exact)
 		// Two exact counts have no noise to test against, and the diff judges them alone.
 		if f.slope == 0 || chance >= limit && !(s.exact && len(readings) == 2) {
@@ -268,7 +282,7 @@ func (f fit) coincides(g fit) bool {
 func (s *search) sidesOf(f fit) (sides Sides) {
 	first, second := f.sides()
 	most := min(mostPoints, max(1, mostRecords/max(1, s.Points[second[0].point].Samples)))
-	if s.Snapshot {
+	if s.asMeasured {
 		most = min(most, len(first), len(second))
 	}
 	pick := func(readings []reading) (points []int, size float64) {
@@ -281,8 +295,8 @@ func (s *search) sidesOf(f fit) (sides Sides) {
 	}
 	sides.Before, sides.Work.Base = pick(first)
 	sides.After, sides.Work.New = pick(second)
-	if s.Snapshot {
-		sides.Work = model.Work{}
+	if s.asMeasured {
+		sides.Work, sides.AsMeasured = model.Work{}, true
 	}
 	return sides
 }
@@ -302,7 +316,7 @@ func (s *search) accept(f model.Finding, changes []*change) {
 		known := slices.ContainsFunc(s.Findings, func(x model.TrendFinding) bool {
 			return x.Name == f.Name && x.Direction == f.Direction && x.At <= c.readings[c.end-1].point && c.readings[c.first].point <= x.Last && x.Shape == c.shape && c.shape != model.Step
 		})
-		if !c.named && !known {
+		if !c.named && !known && !s.isFixed(c.fit, s.Rows[row].Cum) {
 			s.Findings = append(s.Findings, s.finding(f, c.fit, s.Rows[row].Cum))
 		}
 		for _, other := range changes {
@@ -311,6 +325,23 @@ func (s *search) accept(f model.Finding, changes []*change) {
 		return
 	}
 }
+
+// isFixed reports whether a frame's cost stays as it is, and only seems to change because the rest does.
+func (s *search) isFixed(f fit, cum []int64) bool {
+	var mean, variance float64
+	for _, r := range f.readings {
+		mean += float64(cum[r.point]) / float64(len(f.readings))
+	}
+	for _, r := range f.readings {
+		off := float64(cum[r.point]) - mean
+		variance += off * off / float64(len(f.readings))
+	}
+	x, little := s.measure(f, cum), math.Abs(s.scaledChange(f))/4
+	return math.Sqrt(variance) < little && math.Abs(float64(x.After-x.Before)) < little
+}
+
+// scaledChange is the whole of a change, in a point of the usual size.
+func (s *search) scaledChange(f fit) float64 { return f.slope * f.at(f.end-1) * s.weight }
 
 // finding measures a change in the cum of the frame that a diff has named.
 func (s *search) finding(named model.Finding, f fit, cum []int64) model.TrendFinding {
@@ -321,11 +352,14 @@ func (s *search) finding(named model.Finding, f fit, cum []int64) model.TrendFin
 	for _, r := range before {
 		total, size = total+float64(s.Points[r.point].Total), size+r.size
 	}
-	scaled := f.slope * f.at(f.end-1) * s.weight
+	scaled := s.scaledChange(f)
 	x.Share = scaled / max(s.weight, total/size)
 	// A change of load, or of the recordings' length, can hide the change or add to it.
 	measured := float64(x.After - x.Before)
-	x.Sentence = s.words(x, !s.Snapshot && math.Abs(measured-scaled) > math.Abs(scaled)/2)
+	x.Sentence = s.words(x, !s.asMeasured && math.Abs(measured-scaled) > math.Abs(scaled)/2)
+	if x.Activity != "" {
+		x.Sentence += " (" + x.Activity + ")"
+	}
 	return x
 }
 
@@ -357,7 +391,7 @@ func (s *search) ofTotal() (model.TrendFinding, bool) {
 		kept[r.point] = s.Points[r.point].Kept
 		readings[i].size, readings[i].rate = 1, float64(kept[r.point])/s.weight
 	}
-	f := bestFit(readings, s.Snapshot)
+	f := bestFit(readings, s.asMeasured)
 	x := s.measure(f, kept)
 	return x, f.chance(s.exact) < exactAlarms && float64(view.Abs(x.After-x.Before)) >= noticeable*float64(x.Before)
 }

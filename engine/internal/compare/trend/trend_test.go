@@ -122,6 +122,27 @@ func TestMoreLoadIsStatedAndIsNoFinding(t *testing.T) {
 	}
 }
 
+func TestACostThatStaysAsItIsIsNoFinding(t *testing.T) {
+	var texts []string
+	for _, n := range []int{100, 300, 500, 700, 900, 1100} {
+		texts = append(texts, fmt.Sprintf("main;load 400\nmain;put %d\nmain;copy %[1]d\nmain;send %[1]d\nmain;log %[1]d\nmain;lock %[1]d", n))
+	}
+	if got := trendOf(t, seriesOf(t, texts, nil)); len(got.Findings) > 0 {
+		t.Errorf("costs: %s", got.Sentence)
+	}
+	allocations := func(p *profile.Profile) {
+		heap(p)
+		p.SampleType[0].Type = "alloc_space"
+	}
+	for i := range texts {
+		texts[i] = fmt.Sprint("main;load 400\nmain;put ", 100+200*i)
+	}
+	const want = "put grows by 100 MB a minute: 50.0 MB → 550 MB"
+	if got := listed(trendOf(t, seriesOf(t, texts, allocations)).Findings); got != want {
+		t.Errorf("allocations since the start: %q, want %q", got, want)
+	}
+}
+
 func TestTheLeaksOfARealService(t *testing.T) {
 	for files, want := range map[string]string{"heap-*": "main.(*Cache).Put grows by ", "goroutines-*": "main.notify grows by "} {
 		var profiles []*engine.Profile
@@ -131,6 +152,11 @@ func TestTheLeaksOfARealService(t *testing.T) {
 		got := trendOf(t, must(engine.NewSeries(profiles)))
 		if !strings.HasPrefix(got.Sentence, want) || got.Findings[0].PerSecond <= 0 || !got.Snapshot {
 			t.Errorf("%s: %s", files, got.Sentence)
+		}
+		for _, f := range got.Findings[1:] {
+			if f.Kind != model.SideEffect || !strings.Contains(f.Sentence, "garbage") {
+				t.Errorf("%s is taken for a leak: %s", f.Name, f.Sentence)
+			}
 		}
 	}
 }

@@ -79,12 +79,7 @@ func (s *search) sentence() string {
 		}
 		return subject + s.words(x, false) + ". No function stands out from the rest"
 	}
-	first := s.Findings[0]
-	text := first.Name
-	if first.Activity != "" {
-		text += " (" + first.Activity + ")"
-	}
-	text += " " + first.Sentence
+	text := s.Findings[0].Name + " " + s.Findings[0].Sentence
 	if more := len(s.Findings) - 1; more > 0 {
 		text += " (and " + counted(more, "more finding") + ")"
 	}
@@ -126,6 +121,8 @@ func (s *search) context() string {
 		return s.extent() + " The counts are exact."
 	case s.Snapshot:
 		return s.extent() + " Tested as measured, on about " + samples + " samples a point."
+	case s.asMeasured:
+		return s.extent() + " Each point counts from the start of the process, so a growth is the rate of allocation, and no leak."
 	}
 	return s.extent() + " Each function is tested against the rest, on about " + samples + " samples a point."
 }

@@ -33,10 +33,12 @@ func (f *field) values(t noise.Tally) (base, changed int64) {
 // findings joins the causes that have one frame and one direction.
 func (f *field) findings(r reading) (all []model.Finding) {
 	allocated := map[string]float64{} // by finding: the change of its allocation
+	sizes := map[int]float64{}        // by finding: that of its causes
 	for _, c := range r.causes {
 		if c.slid != nil || f.isOnlyByScale(r.test, c) {
 			continue
 		}
+		c = f.widened(r.test, c)
 		s, direction := f.suspects[c.suspect], r.direction(c.Tally)
 		name := f.frameOf(c.suspect).Name
 		at := slices.IndexFunc(all, func(x model.Finding) bool { return x.Name == name && x.Direction == direction })
@@ -57,6 +59,8 @@ func (f *field) findings(r reading) (all []model.Finding) {
 		}
 		x.BaseSamples += int64(math.Round(samples[report.Base]))
 		x.NewSamples += int64(math.Round(samples[report.New]))
+		sizes[at] += c.Size()
+		x.Part = f.suspects[f.slots[s.frame].cum].whole.Size()-sizes[at] > 0.5
 		margin := 0.0
 		if !f.exact {
 			margin = math.Hypot(x.High-x.Share, f.ofBase(r.Margin(c.Tally, s.spread)))
@@ -70,6 +74,38 @@ func (f *field) findings(r reading) (all []model.Finding) {
 		}
 	}
 	return all
+}
+
+// widened returns a cause as all of its frame where little else is in that, so that a finding's figures are of one thing.
+func (f *field) widened(t test, c cause) cause {
+	const little = 0.1
+	cum := f.slots[f.suspects[c.suspect].frame].cum
+	whole := f.suspects[cum]
+	if f.records == nil || whole.whole.Minus(c.Tally).Size() > little*c.Size() || !t.standsOut(whole.whole, whole.spread) {
+		return c
+	}
+	c.Tally, c.suspect = whole.whole, cum
+	c.members, _ = split(f.records, cum)
+	return c
+}
+
+// doubtGarbage sets apart the growth of memory in use that is a sliver of what its frame allocated
+// meanwhile. Nearly all of that was freed, so the rest may only be waiting for the next collection.
+func (f *field) doubtGarbage(findings []model.Finding) error {
+	const sliver = 20
+	for i, x := range findings {
+		if f.Allocated == nil || x.Kind != model.OwnCode || x.New <= x.Base {
+			continue
+		}
+		allocated, err := f.Allocated(x.Name)
+		if err != nil {
+			return err
+		}
+		if allocated/sliver > x.New-x.Base {
+			findings[i].Kind, findings[i].Activity = model.SideEffect, "may be garbage that is not yet collected"
+		}
+	}
+	return nil
 }
 
 // isOnlyByScale reports whether a cause costs about the same per unit of stated

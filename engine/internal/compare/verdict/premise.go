@@ -31,7 +31,7 @@ const sameLength = 0.05
 
 func newPremise(in Input, counts [2]sampling.Counts) premise {
 	base, changed := counts[report.Base], counts[report.New]
-	p := premise{snapshot: base.Snapshot, exact: base.Exact && changed.Exact, uneven: base.ByRecord != nil || changed.ByRecord != nil}
+	p := premise{snapshot: base.Snapshot || in.AsMeasured, exact: base.Exact && changed.Exact, uneven: base.ByRecord != nil || changed.ByRecord != nil}
 	for side, runs := range in.Runs {
 		p.weight[side], p.runs[side], p.durations[side] = counts[side].Weight, len(runs), meanDuration(runs)
 	}

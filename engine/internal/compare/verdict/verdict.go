@@ -23,6 +23,10 @@ type Input struct {
 	Work model.Work
 	// OnlyCounting allows for no other noise, for a caller that knows of a change and wants its name.
 	OnlyCounting bool
+	// AsMeasured takes the sides for snapshots, whatever their sample type.
+	AsMeasured bool
+	// Allocated returns how much more a frame has allocated on the new side. It is nil unless the values are memory in use.
+	Allocated func(name string) (int64, error)
 }
 
 // A Run is one file of a side.
@@ -93,7 +97,10 @@ func Calibrate(ctx context.Context, in Input, counts [2]sampling.Counts) (*Basis
 	}
 	b.model, b.traits = r.Model, f.traits(r)
 	b.scaling = b.scalingAt(b.scale(r.Ratio), f.differsInLength(r.Model))
-	b.Whole = b.result(f, r)
+	b.Whole, err = b.result(f, r)
+	if err != nil {
+		return nil, err
+	}
 	if len(b.Whole.Findings) == 0 && !near(r.Ratio, f.even()) && b.work == 0 {
 		b.doubtScale(in.Table)
 	}
@@ -145,7 +152,10 @@ func (b *Basis) Examine(ctx context.Context, in Input) (Result, error) {
 	}
 	t := f.newTest(b.model, f.tests(), f.kept)
 	causes, err := f.causes(ctx, t)
-	return b.result(f, reading{t, causes}), err
+	if err != nil {
+		return Result{}, err
+	}
+	return b.result(f, reading{t, causes})
 }
 
 func (b *Basis) newVerdict(outcome model.Outcome, t total) model.Verdict {
@@ -179,12 +189,15 @@ func roughScale(table *report.Joined) float64 {
 	return noise.MedianRatio(cells)
 }
 
-func (b *Basis) result(f *field, r reading) Result {
+func (b *Basis) result(f *field, r reading) (Result, error) {
 	h := f.Table.Header
 	t := b.testTotal(f.Input, max(1, samplesIn(f.kept)/2))
 	v := b.newVerdict(model.TooFewSamples, t)
 	v.Detectable, v.Moves = f.ofBase(r.detectable(f.kept)), f.movedCosts(r)
 	findings := f.findings(r)
+	if err := f.doubtGarbage(findings); err != nil {
+		return Result{}, err
+	}
 	charged := f.chargeTotal(r, t, findings)
 	blamed := len(charged) > len(findings) && charged[len(findings)].Kind == model.OwnCode
 	v.Findings = inOrder(charged)
@@ -204,7 +217,7 @@ func (b *Basis) result(f *field, r reading) Result {
 			marks[int(at)] = changes{cum: x.Direction}
 		}
 	}
-	return Result{v, marks}
+	return Result{v, marks}, nil
 }
 
 // untested is the result where no function can be tested. Runs can still test the total.

@@ -97,7 +97,7 @@ func (b *Basis) totalMoved(v model.Verdict, h model.Header) string {
 	case b.runRatio() != 1:
 		text += " per run"
 	}
-	if b.work == 0 && !b.perSecond && b.length != 0 && !near(b.length, 1) {
+	if b.work == 0 && !b.perSecond && b.length != 0 && !near(b.length, 1) && near(1+v.Total.Share, b.length) {
 		text += fmt.Sprintf(", and the time recorded went from %s to %s", b.duration(report.Base), b.duration(report.New))
 	}
 	if v.Total.Change == model.WithinNoise {
