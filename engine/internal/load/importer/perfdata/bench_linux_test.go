@@ -29,7 +29,7 @@ func BenchmarkTop(b *testing.B) {
 	}
 	goroot := strings.TrimSpace(string(run(b, "", "go", "env", "GOROOT")))
 	for _, c := range []struct{ name, options, work string }{
-		{"frame pointers", "-g -F 20000", goroot + "/bin/gofmt -l " + goroot + "/src"},
+		{"frame pointers", "-g -F 20000", goroot + "/bin/gofmt -l " + goroot + "/src/net " + goroot + "/src/go"},
 		{"DWARF", "--call-graph dwarf -F 2000", "gcc -O2 -S -o /dev/null " + must(filepath.Abs("testdata/work.c"))},
 	} {
 		b.Run(c.name, func(b *testing.B) {

@@ -189,7 +189,8 @@ func (h *header) setFeature(feature uint64, data []byte) error {
 		h.command = strings.Join(words, " ")
 	case featureClock:
 		f.u64()
-		h.wallOffset = int64(f.u64() - f.u64())
+		wall, own := f.u64(), f.u64()
+		h.wallOffset = int64(wall - own)
 	case featureEventNames:
 		h.nameEvents(&f)
 	case featureBuildIDs:

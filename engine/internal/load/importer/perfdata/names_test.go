@@ -2,6 +2,8 @@ package perfdata_test
 
 import (
 	"bytes"
+	"net/http"
+	"net/http/httptest"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -11,6 +13,7 @@ import (
 
 	"proflens/engine"
 	"proflens/engine/internal/load/importer/perfdata"
+	"proflens/engine/internal/symbols"
 	"proflens/model"
 )
 
@@ -53,6 +56,23 @@ func TestNamesComeFromTheBuildThatRan(t *testing.T) {
 			t.Errorf("got %v", counts)
 		}
 		wantWarning(t, p, "the build id does not match")
+	})
+	t.Run("from debuginfod", func(t *testing.T) {
+		t.Setenv("DEBUGINFOD_CACHE_PATH", t.TempDir())
+		server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+			if r.URL.Path == "/buildid/"+must(symbols.FileID(kept))+"/executable" {
+				http.ServeFile(w, r, kept)
+			} else {
+				http.NotFound(w, r)
+			}
+		}))
+		defer server.Close()
+		ctx := must(engine.NewDebuginfod(server.URL, nil)).Attach(t.Context())
+		p, _, err := must(engine.Open(ctx, file, engine.Options{})).Symbolize(ctx, engine.SymbolOptions{})
+		if err != nil {
+			t.Fatal(err)
+		}
+		wantNames(t, p, "main", "spin", "mix")
 	})
 	t.Run("from a file that the user gives", func(t *testing.T) {
 		p := must(engine.Open(t.Context(), file, engine.Options{Binaries: []string{kept}, CacheDir: t.TempDir()}))

@@ -54,7 +54,7 @@ func (ps *parts) addFolder(mainFile string) error {
 		}
 		file, err := os.Open(path)
 		if err != nil {
-			return fmt.Errorf("%s cannot be read: %v", filepath.Base(path), errors.Unwrap(err))
+			return fmt.Errorf("%s cannot be read: %w", filepath.Base(path), errors.Unwrap(err))
 		}
 		ps.opened = append(ps.opened, file)
 		ps.list = append(ps.list, part{name: filepath.Base(path), SectionReader: io.NewSectionReader(file, 0, info.Size())})

@@ -27,7 +27,7 @@ func spool(stream io.Reader) (file *io.SectionReader, release func(), err error)
 
 	temporary, err := os.CreateTemp("", "proflens-perf-")
 	if err != nil {
-		return nil, nil, fmt.Errorf("a piped or gzipped perf.data needs a temporary file: %v", err)
+		return nil, nil, fmt.Errorf("a piped or gzipped perf.data needs a temporary file in %s: %w", os.TempDir(), errors.Unwrap(err))
 	}
 	// Where an open file can be removed, none is left if the program is killed.
 	removed := os.Remove(temporary.Name()) == nil
