@@ -12,10 +12,10 @@ func hasCode(b Backend) bool {
 	return b.Disassemble != nil && slices.ContainsFunc(slices.Concat(b.Base, b.New), func(run model.Info) bool { return len(run.Mappings) > 0 })
 }
 
-// DisassemblyOptions returns what the disassembly shows beyond the query, while it is in sight.
-func (w *Workspace) DisassemblyOptions() model.DisassemblyOptions {
+// Disassembled reports whether instructions are in sight, and what they were asked for with beyond the query.
+func (w *Workspace) Disassembled() (options model.DisassemblyOptions, inSight bool) {
 	if p, ok := shown[*disassembly.Panel](w); ok {
-		return p.Options()
+		return p.Options(), p.HasInstructions()
 	}
-	return model.DisassemblyOptions{}
+	return options, false
 }

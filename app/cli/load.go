@@ -207,6 +207,9 @@ func (in *invocation) showProgress(loader *document.Loader, plan document.Plan) 
 				}
 				return
 			case <-time.After(wait):
+				if download, _ := in.servers.Progress(); download != "" {
+					continue // which has the line
+				}
 				line, at := loader.Progress(plan)
 				if at.Size == 0 {
 					continue // a pipe: its writer may be using the terminal

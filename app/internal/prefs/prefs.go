@@ -25,6 +25,8 @@ type Settings struct {
 	NoCache     bool    `json:"no_cache,omitempty"`
 	// Editor is a command with {file} and {line}, or empty for the first editor that is found.
 	Editor string `json:"editor,omitempty"`
+	// Debuginfod lists servers as $DEBUGINFOD_URLS does, and replaces that unless it is empty.
+	Debuginfod string `json:"debuginfod,omitempty"`
 	// The lists have the latest first.
 	Recent        []string `json:"recent,omitempty"`
 	SourceFolders []string `json:"source_folders,omitempty"`

@@ -98,6 +98,7 @@ var panelCommands = map[string]func(command) []string{
 	"sandwich":    func(c command) []string { return c.about("peek") },
 	"graph":       command.graph,
 	"source":      command.list,
+	"disassembly": command.disasm,
 	"trend":       command.trend,
 }
 
@@ -217,7 +218,7 @@ func (s *session) binaryFlags() []string {
 	if len(s.doc.Binaries()) == 0 {
 		return nil
 	}
-	return repeated("--binary", s.binaryPaths())
+	return append(repeated("--binary", s.binaryPaths()), s.serverFlags()...)
 }
 
 func repeated(flag string, values []string) []string {

@@ -116,6 +116,7 @@ var printsPanel = map[string]func(r *rig, printed string){
 	"timeline": (*rig).wantLanesIn, "trend": (*rig).wantTrendIn,
 	"diff": (*rig).wantVerdictIn, "info": (*rig).wantFactsIn,
 	"sandwich": (*rig).wantSubjectIn, "graph": (*rig).wantSubjectIn, "source": (*rig).wantSubjectIn,
+	"disassembly": (*rig).wantSubjectIn, // these profiles have no binaries; see code_test.go
 }
 
 func TestTheCopiedCommandPrintsTheWindowsFigures(t *testing.T) {

@@ -85,6 +85,7 @@ func (s *session) fileMenu() *fyne.Menu {
 			item("Forget the folders", len(settings.BinaryFolders)+len(settings.SourceFolders) > 0, func() {
 				s.changeFolders(func(p *prefs.Settings) { p.BinaryFolders, p.SourceFolders = nil, nil })
 			})),
+		item("Symbol servers…", true, s.askServers),
 		item("Editor…", true, func() { s.askEditor(func() {}) }),
 		submenu("Cache",
 			ticked(s.program.cacheDir() != "", item("Reopen large profiles from the cache", !s.program.NoCache, func() {

@@ -34,12 +34,13 @@ type Program struct {
 
 // A Load is a plan on its way to being a document.
 type Load struct {
-	plan   document.Plan
-	loader *document.Loader
-	cancel context.CancelFunc
-	done   chan struct{}
-	doc    *document.Document
-	err    error
+	plan      document.Plan
+	loader    *document.Loader
+	downloads *downloads
+	cancel    context.CancelFunc
+	done      chan struct{}
+	doc       *document.Document
+	err       error
 	// then, if set, is called once the document shows.
 	then func(*session)
 }
@@ -57,11 +58,11 @@ func (p *Program) Start(plans []document.Plan) []*Load {
 func (p *Program) start(plan document.Plan, binaries []string, prepare bool) *Load {
 	plan = plan.Absolute()
 	ctx, cancel := context.WithCancel(context.Background())
-	l := &Load{plan: plan, loader: p.newLoader(binaries), cancel: cancel, done: make(chan struct{})}
+	l := &Load{plan: plan, loader: p.newLoader(binaries), downloads: p.newDownloads(), cancel: cancel, done: make(chan struct{})}
 	go func() {
 		defer close(l.done)
 		if fault := background.Guard(func() {
-			l.doc, l.err = l.loader.Load(ctx, plan)
+			l.doc, l.err = l.loader.Load(l.downloads.Attach(ctx), plan)
 			if l.err == nil && prepare {
 				l.doc.Prepare(ctx)
 			}

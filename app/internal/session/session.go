@@ -37,6 +37,9 @@ type session struct {
 	binaries []string
 	// sourceFolders is read by jobs in the background.
 	sourceFolders atomic.Pointer[[]string]
+	// So are symbolOptions, and the downloads of the last load, which are nil before the first.
+	symbolOptions atomic.Pointer[engine.SymbolOptions]
+	downloads     atomic.Pointer[downloads]
 	// trendBy is the tag that the last trend was stacked by.
 	trendBy atomic.Pointer[string]
 	// seriesVersion counts the series that the window has had.
@@ -134,7 +137,7 @@ func (s *session) await(l *Load, fresh bool) {
 			case <-ticker.C:
 				s.loop.Post(func() {
 					if ctx.Err() == nil {
-						activity, at := l.loader.Progress(l.plan)
+						activity, at := l.progress()
 						s.view.ShowProgress(activity, at, s.cancelLoad)
 					}
 				})
@@ -151,6 +154,7 @@ func (s *session) await(l *Load, fresh bool) {
 			return
 		}
 		if err == nil {
+			s.useDownloads(l.downloads)
 			s.show(doc, fresh)
 		}
 		if err == nil && l.then != nil {
@@ -229,13 +233,11 @@ func (s *session) backend() views.Backend {
 			return a.Tree(ctx, q, options)
 		},
 		Graph: a.Graph, IsRuntime: engine.IsRuntime,
-		Listings: func(ctx context.Context, q model.Query, d model.Details) ([]model.Listing, error) {
-			return a.Listings(ctx, q, d, engine.SourceOptions{Folders: *s.sourceFolders.Load()})
-		},
 		FindSource: func(file string) model.Source {
 			return doc.FindSource(file, *s.sourceFolders.Load())
 		},
 	}
+	s.addCode(&b, a)
 	base, next := doc.Infos()
 	b.Base, b.New = withoutTimeTag(base), withoutTimeTag(next)
 	b.Series = s.series()

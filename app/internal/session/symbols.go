@@ -19,7 +19,9 @@ func (s *session) symbolize(again bool) {
 		s.view.Advise(views.Notice{Text: "Looking for symbols…"})
 	}
 	background.Run(s.finishing,
-		func(ctx context.Context) (*document.Document, error) { return doc.Symbolize(ctx, options, again) },
+		func(ctx context.Context) (*document.Document, error) {
+			return doc.Symbolize(s.withServers(ctx), options, again)
+		},
 		func(next *document.Document, err error) {
 			if err != nil {
 				s.view.Advise(views.Notice{Text: "No symbols could be added: " + err.Error()})
@@ -34,7 +36,7 @@ func (s *session) symbolize(again bool) {
 			case lack != "":
 				s.view.Advise(views.Notice{Text: lack + ". Drop the binaries on the window to name them.", Action: "Folder of binaries…", Do: s.chooseBinaryFolder})
 			case again && len(next.Binaries()) == 0:
-				s.view.Advise(views.Notice{Text: "This profile has all its symbols already."})
+				s.view.Advise(views.Notice{Text: "This profile has all its symbols already. A binary serves only for its disassembly."})
 			case again:
 				s.view.Advise(views.Notice{})
 			}
@@ -43,6 +45,8 @@ func (s *session) symbolize(again bool) {
 }
 
 func (s *session) useNewBinaries() {
+	s.noteBinaries()
+	s.view.SourcesChanged()
 	if plan, changed := s.doc.Rewound(); changed {
 		s.change(plan)
 	} else {

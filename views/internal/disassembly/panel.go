@@ -100,6 +100,9 @@ func (p *Panel) Update(s panel.State) {
 // Options returns what the panel asks for beyond the query.
 func (p *Panel) Options() model.DisassemblyOptions { return p.options }
 
+// HasInstructions is false while the panel says why it has none.
+func (p *Panel) HasInstructions() bool { return !p.body.Covered() }
+
 func (p *Panel) show(d model.Disassembly) {
 	before := p.here()
 	p.setRows(d)
