@@ -38,8 +38,8 @@ func (f *Fleet) Query() model.FleetQuery { return f.store.Query }
 func (f *Fleet) Address(q model.FleetQuery) string { return f.store.Address(q) }
 
 // Types lists the kinds of profile in the span of a query.
-func (f *Fleet) Types(ctx context.Context, q model.FleetQuery) ([]model.FleetType, error) {
-	return ask(ctx, f.name, f.client, func(ctx context.Context) ([]model.FleetType, error) { return f.store.Types(ctx, q) })
+func (f *Fleet) Types(ctx context.Context, q model.FleetQuery) ([]string, error) {
+	return ask(ctx, f.name, f.client, func(ctx context.Context) ([]string, error) { return f.store.Types(ctx, q) })
 }
 
 // Labels lists the labels of the profiles that a query picks.

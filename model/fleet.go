@@ -8,7 +8,7 @@ import (
 
 // A FleetQuery picks profiles in a store, which is a server that keeps those of many processes.
 type FleetQuery struct {
-	// Type is the ID of a FleetType.
+	// Type is a kind of profile by the store's own id, such as process_cpu:cpu:nanoseconds:cpu:nanoseconds.
 	Type string
 	// Labels is what stands between the braces of a selector, such as job="shop",version=~"1.*".
 	Labels   string
@@ -34,14 +34,6 @@ func (q FleetQuery) Title() string {
 		what += "{" + q.Labels + "}"
 	}
 	return what + " from " + q.From.UTC().Format(time.DateTime) + " UTC"
-}
-
-// A FleetType is a kind of profile that a store holds.
-type FleetType struct {
-	ID     string
-	Sample SampleType
-	// Snapshot is set for profiles of a state, such as the heap. Those are averaged, where costs are added up.
-	Snapshot bool
 }
 
 // A ServiceKind is a kind of profile that a running Go service offers.

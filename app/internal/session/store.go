@@ -42,12 +42,7 @@ func (s *session) askStore() {
 }
 
 func typeIDs(ctx context.Context, fleet *engine.Fleet, q model.FleetQuery) ([]string, error) {
-	types, err := fleet.Types(ctx, q)
-	var ids []string
-	for _, t := range types {
-		ids = append(ids, t.ID)
-	}
-	return ids, err
+	return fleet.Types(ctx, q)
 }
 
 // usualStarts end within the day that Pyroscope allows a query, but for the last.

@@ -87,13 +87,8 @@ func (s *Store) Address(q model.FleetQuery) string {
 }
 
 // Types lists the kinds of profile in a query's span.
-func (s *Store) Types(ctx context.Context, q model.FleetQuery) ([]model.FleetType, error) {
-	ids, err := sorted(s.dialect.types(ctx, q))
-	var types []model.FleetType
-	for _, id := range ids {
-		types = append(types, model.FleetType{ID: id, Sample: sampleType(id), Snapshot: s.dialect.isSnapshot(id)})
-	}
-	return types, err
+func (s *Store) Types(ctx context.Context, q model.FleetQuery) ([]string, error) {
+	return sorted(s.dialect.types(ctx, q))
 }
 
 // Labels lists the labels of the profiles that a query picks, without the store's own.

@@ -131,9 +131,7 @@ func TestParcasSnapshotsAreAveraged(t *testing.T) {
 func TestParcaLists(t *testing.T) {
 	f := must(engine.NewFleet(recordedParca(t), engine.FetchOptions{}))(t)
 	types := must(f.Types(t.Context(), f.Query()))(t)
-	cpu := model.FleetType{ID: parcaCPU, Sample: model.SampleType{Name: "cpu", Unit: "nanoseconds"}}
-	heap := model.FleetType{ID: parcaHeap, Sample: model.SampleType{Name: "inuse_space", Unit: "bytes"}, Snapshot: true}
-	if len(types) != 11 || !slices.Contains(types, cpu) || !slices.Contains(types, heap) {
+	if len(types) != 11 || !slices.Contains(types, parcaCPU) || !slices.Contains(types, parcaHeap) {
 		t.Errorf("the types are %v", types)
 	}
 	got := fmt.Sprint(must(f.Labels(t.Context(), f.Query()))(t), must(f.Values(t.Context(), f.Query(), "instance"))(t))

@@ -195,7 +195,7 @@ func TestPyroscopeLists(t *testing.T) {
 	f := must(engine.NewFleet(pyroscope{}.start(t), engine.FetchOptions{Headers: access}))(t)
 	q := model.FleetQuery{Type: "t", From: f.Query().From, To: f.Query().To}.With("a", `"`)
 	got := fmt.Sprint(must(f.Types(t.Context(), q))(t), must(f.Labels(t.Context(), q))(t), must(f.Values(t.Context(), q, "version"))(t))
-	want := "[{" + pyroHeap + " {inuse_space bytes} true} {" + pyroCPU + ` {cpu nanoseconds} false}] [version] [version[{a="\"",__profile_type__="t"}] 900000]`
+	want := "[" + pyroHeap + " " + pyroCPU + `] [version] [version[{a="\"",__profile_type__="t"}] 900000]`
 	if got != want {
 		t.Errorf("got  %s\nwant %s", got, want)
 	}
