@@ -16,7 +16,7 @@ func (b *bench) merges() {
 		copies     int
 	}{{"a small profile", b.given("SMALL", "small"), 5000}, {"the profile", b.file, 30}} {
 		folder := b.copies(set.file, set.copies)
-		m := b.repeat(3, cliProgram, "top", "--no-cache", folder)
+		m := b.run(cliProgram, "top", "--no-cache", folder)
 		work := fmt.Sprintf("`top` on %s copies of %s", units.Count(int64(set.copies)), set.what)
 		if set.file == b.file {
 			row(work, m, b.ofGzip(m.took/time.Duration(set.copies))+" for each")
