@@ -9,7 +9,6 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"runtime/debug"
 	"slices"
 	"strings"
 	"time"
@@ -17,6 +16,7 @@ import (
 	"proflens/app/internal/cmdline"
 	"proflens/app/internal/document"
 	"proflens/app/internal/interrupt"
+	"proflens/app/internal/pace"
 	"proflens/engine"
 	"proflens/internal/plain"
 	"proflens/internal/trace"
@@ -79,10 +79,7 @@ type invocation struct {
 
 // Main runs the program with the process's arguments, and exits.
 func Main() {
-	if os.Getenv("GOGC") == "" {
-		// The large arrays hold no pointers, so collecting early costs little time and saves much memory.
-		debug.SetGCPercent(25)
-	}
+	pace.Set(25)
 	ctx := interrupt.Watch(300 * time.Millisecond)
 	interrupt.Exit(ctx, run(ctx, os.Args[1:], os.Stdin, os.Stdout, os.Stderr))
 }

@@ -19,20 +19,12 @@ const (
 	smallFile     = 256 << 10
 )
 
-// ballastSize sets the pace of the collector while small files stream by. The heap is then
-// so small that it would run for each of them, which doubled the time. Nothing touches the ballast, so it takes no memory.
-const (
-	ballastSize = 96 << 20
-	ballastFrom = 100 // files
-)
-
 // A turn is a run's place in the line for a collection. Files are read side by
 // side, and join in their order, so that the result is the same each time.
 type turn struct {
 	collection *engine.Collection
 	// ready is closed once the run before has joined, and done once this one has.
 	ready, done chan struct{}
-	ballast     []byte
 }
 
 // takeTurns lines up the files of each side that has many. It returns how many jobs may run at a time.
@@ -48,10 +40,6 @@ func takeTurns(jobs []job, base []Input) (width int) {
 		}
 	}
 	width = cores()
-	var ballast []byte
-	if len(jobs) > ballastFrom {
-		ballast = make([]byte, ballastSize)
-	}
 	small := !slices.ContainsFunc(jobs, func(j job) bool {
 		info, err := os.Stat(j.run.file)
 		return err == nil && info.Size() > smallFile
@@ -67,7 +55,7 @@ func takeTurns(jobs []job, base []Input) (width int) {
 		collection, ready := new(engine.Collection), make(chan struct{})
 		close(ready)
 		for _, j := range side {
-			j.turn = &turn{collection, ready, make(chan struct{}), ballast}
+			j.turn = &turn{collection, ready, make(chan struct{})}
 			ready = j.turn.done
 		}
 	}

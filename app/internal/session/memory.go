@@ -1,21 +1,20 @@
 package session
 
 import (
-	"os"
 	"runtime/debug"
 	"slices"
 	"time"
+
+	"proflens/app/internal/pace"
 )
 
 // tuneGC collects early while a profile is open. The heap is then mostly its columns, which hold
 // no pointers: collecting is cheap, and doubling them would not be. The first load runs at the usual pace.
 func (p *Program) tuneGC() {
-	switch {
-	case os.Getenv("GOGC") != "":
-	case slices.ContainsFunc(p.sessions, func(s *session) bool { return s.doc != nil }):
-		debug.SetGCPercent(10)
-	default:
-		debug.SetGCPercent(100)
+	if slices.ContainsFunc(p.sessions, func(s *session) bool { return s.doc != nil }) {
+		pace.Set(10)
+	} else {
+		pace.Set(100)
 	}
 }
 
