@@ -257,7 +257,8 @@ func (s *search) changesIn(readings []reading, limit float64) (all []*change) {
 		f := bestFit(queue[0], s.asMeasured && found == 0)
 		chance := f.chance(s.exact)
 		// Two exact counts have no noise to test against, and the diff judges them alone.
-		if f.slope == 0 || chance >= limit && !(s.exact && len(readings) == 2) {
+		untested := s.exact && len(readings) == 2
+		if f.slope == 0 || chance >= limit && !untested {
 			continue
 		}
 		found, queue = found+1, append(queue, f.remainders()...)

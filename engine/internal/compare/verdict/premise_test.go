@@ -69,9 +69,9 @@ func TestStatedWorkTestsTheTotal(t *testing.T) {
 }
 
 func TestSidesAreScaledOnlyWhereTheyClearlyDifferInLength(t *testing.T) {
-	lasting := func(stacks string, factor float64, seconds time.Duration) []*engine.Profile {
+	lasting := func(stacks string, factor float64, seconds int64) []*engine.Profile {
 		p := times(fixtures.Stacks(stacks), factor)
-		p.DurationNanos = int64(seconds * time.Second)
+		p.DurationNanos = seconds * 1e9
 		return load(t, p)
 	}
 	for _, c := range []struct {
