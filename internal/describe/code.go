@@ -145,7 +145,7 @@ func Code(d model.Disassembly) []Column[CodeRow] {
 	}
 	instructions := Column[CodeRow]{Heading: Heading{Title: InstructionTitle, Field: "text"}, Cell: codeCell}
 	return []Column[CodeRow]{
-		onlyCosts(flats).Ranked(2), onlyCosts(cums), onlyCosts(shares).Ranked(1),
+		onlyCosts(flats).Ranked(1), onlyCosts(cums), onlyCosts(shares).Ranked(2),
 		text(AddressTitle, "address", Muted, addressOf),
 		text(JumpsTitle, "", Muted, func(r CodeRow) string { return r.Arrows }),
 		instructions,

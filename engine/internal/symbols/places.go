@@ -27,10 +27,11 @@ type places struct {
 	folders, givenFolders []string
 	// perfCache is where perf keeps a copy of each binary that it has recorded.
 	perfCache string
+	codeOnly  bool
 }
 
 func openPlaces(r Request) *places {
-	p := &places{}
+	p := &places{codeOnly: r.CodeOnly}
 	for _, named := range r.Paths {
 		for _, path := range unbundle(named) {
 			p.add(path)

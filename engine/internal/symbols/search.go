@@ -72,7 +72,9 @@ func (p *places) find(ctx context.Context, b binary, meant []*candidate) *search
 	if s.debug.File != nil && s.debug.SharedID != "" {
 		s.findShared(ctx)
 	}
-	s.passed = append(s.passed, s.served...)
+	if s.code.File == nil { // otherwise what was found says more
+		s.passed = append(s.passed, s.served...)
+	}
 	return s
 }
 

@@ -20,7 +20,7 @@ func (s *search) askServers(ctx context.Context, b binary) {
 		s.takeServed(ctx, debuginfod.File{Kind: debuginfod.Executable, ID: id, Path: b.path()}, s.take)
 	}
 	// Go's own table has all that DWARF would tell.
-	if s.debug.File == nil && (s.code.File == nil || !s.code.Go) {
+	if s.debug.File == nil && !s.codeOnly && (s.code.File == nil || !s.code.Go) {
 		s.takeServed(ctx, debuginfod.File{Kind: debuginfod.Debug, ID: id, Path: b.path()}, s.take)
 	}
 }

@@ -24,6 +24,8 @@ type Request struct {
 	Beside, PID string
 	// CacheDir is where tables are baked; empty for nowhere.
 	CacheDir string
+	// CodeOnly keeps debug files from being downloaded.
+	CodeOnly bool
 	// Recorded is when the profile was, at the latest, or zero.
 	Recorded time.Time
 }
@@ -66,13 +68,26 @@ func Resolve(ctx context.Context, r Request) (Result, error) {
 		}
 		return nil
 	})
-	for i, outcome := range outcomes {
+	for _, i := range barestFirst(jobs) {
 		if tell[i] {
-			result.Binaries = append(result.Binaries, outcome)
+			result.Binaries = append(result.Binaries, outcomes[i])
 		}
 	}
 	result.Binaries = append(result.Binaries, finder.refused...)
 	return result, cmp.Or(err, ctx.Err())
+}
+
+// barestFirst returns the positions of the jobs, by how many addresses they left without a name. A warning names only the first few.
+func barestFirst(jobs []*job) []int {
+	order, bare := make([]int, len(jobs)), make([]int, len(jobs))
+	for i, j := range jobs {
+		order[i] = i
+		if !j.anchored {
+			bare[i] = j.bare()
+		}
+	}
+	slices.SortStableFunc(order, func(a, b int) int { return bare[b] - bare[a] })
+	return order
 }
 
 // jobs shares the locations out by binary, in the order of the mappings. The anchored ones come last.

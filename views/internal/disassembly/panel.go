@@ -81,16 +81,17 @@ func (p *Panel) Update(s panel.State) {
 		p.asked, p.sources, p.options.Base = s.Selected, s.Sources, p.options.Base && s.Compared
 		p.loader.Forget()
 	}
-	backend, options := p.host.Backend(), p.options
+	backend, options, withSource := p.host.Backend(), p.options, !p.hideSource
 	switch {
 	case s.Selected == "":
-		p.setRows(model.Disassembly{})
+		p.setRows(laidOut{})
 		p.body.SayUnselected("the cost of its instructions")
 	case backend.Disassemble == nil:
 		p.body.Say("No instructions", "This profile cannot be disassembled.")
 	default:
-		panel.Load(p.loader, s, func(ctx context.Context) (model.Disassembly, error) {
-			return backend.Disassemble(ctx, s.Query, s.Selected, options)
+		panel.Load(p.loader, s, func(ctx context.Context) (laidOut, error) {
+			d, err := backend.Disassemble(ctx, s.Query, s.Selected, options)
+			return laidOut{d, describe.CodeRows(d, withSource)}, err
 		}, p.show)
 	}
 	p.table.setSearch(s.Search)
@@ -103,9 +104,15 @@ func (p *Panel) Options() model.DisassemblyOptions { return p.options }
 // HasInstructions is false while the panel says why it has none.
 func (p *Panel) HasInstructions() bool { return !p.body.Covered() }
 
-func (p *Panel) show(d model.Disassembly) {
-	before := p.here()
-	p.setRows(d)
+// laidOut is a report with its rows, of which there may be too many to make on the UI thread.
+type laidOut struct {
+	report model.Disassembly
+	rows   []describe.CodeRow
+}
+
+func (p *Panel) show(l laidOut) {
+	before, d := p.here(), l.report
+	p.setRows(l)
 	switch {
 	case len(d.Routines) > 0:
 		if !p.goTo(p.wanted) && !p.goTo(before) {
@@ -134,8 +141,8 @@ func advice(d model.Disassembly) string {
 	return "If you have the binary that ran, drop it on the window."
 }
 
-func (p *Panel) setRows(d model.Disassembly) {
-	p.report, p.rows = d, describe.CodeRows(d, !p.hideSource)
+func (p *Panel) setRows(l laidOut) {
+	p.report, p.rows = l.report, l.rows
 	p.table.show()
 }
 
@@ -170,7 +177,8 @@ func (p *Panel) showBase(base bool) {
 
 func (p *Panel) toggleSource() {
 	p.hideSource = !p.hideSource
-	p.show(p.report)
+	p.loader.Forget()
+	p.Update(p.host.State())
 }
 
 // Actions implements panel.Actor.

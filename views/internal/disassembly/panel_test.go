@@ -67,6 +67,7 @@ func TestStepsGoThroughMatchesOrCosts(t *testing.T) {
 	costly := p.cursorText()
 	r.SetSearch("ret")
 	p.toggleSource()
+	r.Settle()
 	kept := p.cursorText()
 	p.StepMatch(-1)
 	if costly != "add" || kept != "add" || p.cursorText() != "ret" || len(p.rows) != 5 {

@@ -77,7 +77,7 @@ func (t *table) show() {
 		case describe.JumpsTitle:
 			c = grid.Column[describe.CodeRow]{Width: float32(lanes)*laneWidth + look.Gap}
 		case describe.InstructionTitle:
-			c.Width = 300
+			c.Width = 370
 			c = t.inCodeType(c)
 		}
 		columns = append(columns, t.byPosition(c))
@@ -118,7 +118,9 @@ func (t *table) inCodeType(c grid.Column[describe.CodeRow]) grid.Column[describe
 			style.Color = look.Colors().Accent
 		}
 		tip := cell.Tip
-		if style.Width(text) > t.WidthOf(c.Title)-2*look.Gap {
+		if room := t.WidthOf(c.Title) - 2*look.Gap; style.Width(text) > room {
+			// Cut in the middle, code would read as other code.
+			text = text[:ink.NewPen(style.Size, style.Style).Head(text, room-2*style.Size)] + "…"
 			tip = strings.TrimSpace(cell.Text)
 		}
 		return grid.Cell{Tip: tip, Paint: func(sheet *ink.Sheet, x, top, width float32) {

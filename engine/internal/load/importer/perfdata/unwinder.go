@@ -136,7 +136,7 @@ func (u *unwinder) open(cpu *processor, b *binary) {
 }
 
 func (u *unwinder) request() symbols.Request {
-	r := symbols.Request{Paths: u.place.Binaries, Beside: u.folder()}
+	r := symbols.Request{Paths: u.place.Binaries, Beside: u.folder(), CodeOnly: true}
 	if len(r.Paths) == 0 {
 		return r // the mappings only serve to share out the user's files
 	}
