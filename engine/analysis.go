@@ -13,8 +13,8 @@ import (
 	"proflens/engine/internal/query/view"
 	"proflens/engine/internal/report"
 	"proflens/engine/internal/report/tree"
-	"proflens/engine/internal/support/memo"
 	"proflens/engine/internal/support/parallel"
+	"proflens/internal/memo"
 	"proflens/internal/units"
 	"proflens/model"
 )

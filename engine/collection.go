@@ -8,8 +8,8 @@ import (
 	"proflens/engine/internal/load/merge"
 	"proflens/engine/internal/query/view"
 	"proflens/engine/internal/store/index"
-	"proflens/engine/internal/support/memo"
 	"proflens/engine/internal/support/parallel"
+	"proflens/internal/memo"
 )
 
 // A Collection holds the stacks, names and labels of many profiles once, so that the files

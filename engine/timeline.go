@@ -8,7 +8,7 @@ import (
 	"proflens/engine/internal/query/view"
 	"proflens/engine/internal/report"
 	"proflens/engine/internal/report/timeline"
-	"proflens/engine/internal/support/memo"
+	"proflens/internal/memo"
 	"proflens/model"
 )
 

@@ -83,7 +83,7 @@ func (in *invocation) trend(ctx context.Context) error {
 	case "csv":
 		return in.writeCSV(describe.TrendRecords(t, rows, in.by != ""))
 	}
-	in.printer().Trend(t, describe.TrendView{By: in.by, Cum: in.cum, Rows: in.mostRows()})
+	in.printer().Trend(t, describe.TrendOptions{By: in.by, Cum: in.cum, Rows: in.mostRows()})
 	return nil
 }
 

@@ -8,8 +8,8 @@ import (
 	"proflens/model"
 )
 
-// A TrendView says what to print of a trend.
-type TrendView struct {
+// TrendOptions say what to print of a trend.
+type TrendOptions struct {
 	// By is the tag of the layers. Without one they repeat the rows, and are left out.
 	By string
 	// Cum draws each row's cum, and not its flat. Rows is the most rows of a table, or 0 for all.
@@ -18,7 +18,7 @@ type TrendView struct {
 }
 
 // Trend writes the headline, the findings, the points, and the layers and rows with a line of bars each.
-func (p Printer) Trend(t model.Trend, v TrendView) {
+func (p Printer) Trend(t model.Trend, v TrendOptions) {
 	p.Heading(t.Sentence)
 	p.Paragraph(t.Context)
 	p.Table(Tabulate(Folded(TrendFindings()), t.Findings, 0))

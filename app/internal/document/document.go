@@ -4,9 +4,9 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"sync"
 
 	"proflens/engine"
+	"proflens/internal/memo"
 	"proflens/model"
 )
 
@@ -22,8 +22,8 @@ type Document struct {
 	// ranges are the base and the new side while they are.
 	ranges [2]*engine.Profile
 
-	top  memo[model.Top]
-	diff memo[model.Diff]
+	top  memo.Cache[string, model.Top]
+	diff memo.Cache[string, model.Diff]
 }
 
 // Analyze merges or compares the inputs of a plan that has been read.
@@ -127,12 +127,12 @@ func (d *Document) Title() string {
 
 // Top is Analysis.Top, at once for the query that was asked last.
 func (d *Document) Top(ctx context.Context, q model.Query) (model.Top, error) {
-	return d.top.get(ctx, q, d.Analysis.Top)
+	return d.top.Get(ctx, keyOf(q), func() (model.Top, error) { return d.Analysis.Top(ctx, q) })
 }
 
 // Diff is Analysis.Diff, at once for the query that was asked last: the panel and the scale both need it.
 func (d *Document) Diff(ctx context.Context, q model.Query) (model.Diff, error) {
-	return d.diff.get(ctx, q, d.Analysis.Diff)
+	return d.diff.Get(ctx, keyOf(q), func() (model.Diff, error) { return d.Analysis.Diff(ctx, q) })
 }
 
 // Prepare computes the table that a new window shows first. An error will come again when that is asked for.
@@ -144,21 +144,4 @@ func (d *Document) Prepare(ctx context.Context) {
 	}
 }
 
-type memo[T any] struct {
-	mu     sync.Mutex
-	query  model.Query
-	report *T
-}
-
-func (m *memo[T]) get(ctx context.Context, q model.Query, compute func(context.Context, model.Query) (T, error)) (T, error) {
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	if m.report != nil && m.query.Equal(q) {
-		return *m.report, nil
-	}
-	report, err := compute(ctx, q)
-	if err == nil {
-		m.query, m.report = q, &report
-	}
-	return report, err
-}
+func keyOf(q model.Query) string { return fmt.Sprintf("%q", q.Args()) }

@@ -31,9 +31,9 @@ type Watch struct {
 }
 
 // NewWatch returns a watch that has captured nothing yet.
-func NewWatch(source Input) Watch {
-	source = source.Again()
-	return Watch{Series: &Series{watched: &source}, mostMemory: WatchMemory, mostPoints: WatchPoints}.emptied()
+func NewWatch(input Input) Watch {
+	input = input.Again()
+	return Watch{Series: &Series{watched: &input}, mostMemory: WatchMemory, mostPoints: WatchPoints}.emptied()
 }
 
 func (w Watch) emptied() Watch {

@@ -8,9 +8,9 @@ import (
 func TestTheWindowHasNoTagForTimes(t *testing.T) {
 	r := newRig(t)
 	r.dropFiles(r.profile("timed.pb", "main;a 1 time=5:milliseconds user=ann\nmain;b 1 time=9:milliseconds user=bob"))
-	r.view.TurnTo("tags")
+	r.workspace.TurnTo("tags")
 	r.settle()
-	if columns := r.view.Table()().Columns; columns[0] != "user" {
+	if columns := r.workspace.Table()().Columns; columns[0] != "user" {
 		t.Errorf("the first tag is %q", columns[0])
 	}
 	if _, next := r.doc.Infos(); strings.Join(next[0].TagKeys, " ") != "time user" || strings.Join(withoutTimeTag(next)[0].TagKeys, " ") != "user" {

@@ -45,7 +45,7 @@ func (s *session) tile(half int) {
 		return
 	}
 	s.tiled = true
-	s.view.ShowDetails(false)
+	s.workspace.ShowDetails(false)
 	scale := s.window.Canvas().Scale()
 	s.window.Resize(fyne.NewSize(float32(size.X)/scale, float32(size.Y)/scale)) // or Fyne would go back to the size that it was last told
 }

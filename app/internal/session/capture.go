@@ -68,7 +68,7 @@ func (s *session) dropCaptures() {
 // showLive brings the strip about captures up to date.
 func (s *session) showLive() {
 	if len(s.captures) == 0 {
-		s.view.ShowLive("")
+		s.workspace.ShowLive("")
 		return
 	}
 	first, text := s.serverItem(), counted(len(s.captures), "capture")
@@ -77,7 +77,7 @@ func (s *session) showLive() {
 	} else if unsaved := len(s.unsaved()); unsaved > 0 {
 		text += fmt.Sprintf(", %d not saved", unsaved)
 	}
-	s.view.ShowLive(text, first, item("Save…", len(s.unsaved()) > 0, s.saveCaptures), submenu("Captures", s.captureItems()...))
+	s.workspace.ShowLive(text, first, item("Save…", len(s.unsaved()) > 0, s.saveCaptures), submenu("Captures", s.captureItems()...))
 }
 
 func (s *session) captureItems() []*fyne.MenuItem {

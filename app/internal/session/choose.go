@@ -30,7 +30,7 @@ func choose[T any](s *session, ask func() (T, error), fallback func(), chosen fu
 		case errors.Is(err, native.ErrUnavailable):
 			fallback()
 		case !errors.Is(err, native.ErrCancelled):
-			s.view.Fail(err)
+			s.workspace.Fail(err)
 		}
 	})
 }
@@ -56,7 +56,7 @@ func (s *session) chooseFolder(title string, chosen func(string)) {
 	choose(s, func() (string, error) { return s.program.Dialogs.Folder(title, dir) }, func() {
 		s.askPath(title, "Choose", dir, "", "Type or click your way to the folder.", func(path string) {
 			if info, err := os.Stat(path); err != nil || !info.IsDir() {
-				s.view.Fail(errors.New(path + " is no folder"))
+				s.workspace.Fail(errors.New(path + " is no folder"))
 				return
 			}
 			chosen(path)

@@ -27,7 +27,7 @@ func (s *session) noteBinaries() {
 }
 
 func (c command) disasm() []string {
-	options, shown := c.view.Disassembled()
+	options, shown := c.workspace.Disassembled()
 	if !shown {
 		return c.about("peek")
 	}

@@ -35,10 +35,10 @@ func withName(r *rig, buildID string) (binary, recording string) {
 }
 
 func (r *rig) disassemble(function string) (instructions int) {
-	r.view.Select(function)
-	r.view.TurnTo("disassembly")
+	r.workspace.Select(function)
+	r.workspace.TurnTo("disassembly")
 	r.settle()
-	return len(r.view.Table()().Rows)
+	return len(r.workspace.Table()().Rows)
 }
 
 func TestADroppedBinaryIsDisassembledAndTheCommandPrintsTheSame(t *testing.T) {
@@ -50,7 +50,7 @@ func TestADroppedBinaryIsDisassembledAndTheCommandPrintsTheSame(t *testing.T) {
 	}
 	r.dropFiles(binary)
 	var shown strings.Builder
-	if err := r.view.Table()().WriteCSV(&shown); err != nil || !strings.Contains(shown.String(), ",7,7,") {
+	if err := r.workspace.Table()().WriteCSV(&shown); err != nil || !strings.Contains(shown.String(), ",7,7,") {
 		t.Fatalf("the panel has\n%s", &shown)
 	}
 	r.pick("Copy as command")

@@ -14,13 +14,13 @@ import (
 
 func (s *session) copyCommand() {
 	if inputs := s.commandInputs(); len(inputs) == 0 || len(inputs) > 1 && !slices.ContainsFunc(inputs, s.canBeHadAgain) {
-		s.view.Advise(views.Notice{Text: "No command can read these captures until they are in files.", Action: "Save…", Do: s.saveCaptures})
+		s.workspace.Advise(views.Notice{Text: "No command can read these captures until they are in files.", Action: "Save…", Do: s.saveCaptures})
 		return
 	}
 	args, left := s.commandArgs()
 	command := shell.Command("proflens-cli", args)
 	s.program.app.Clipboard().SetContent(command)
-	s.view.Status("Copied: " + command)
+	s.workspace.Status("Copied: " + command)
 	var remarks []string
 	if len(left) > 0 {
 		remarks = append(remarks, "The copied command leaves out what may be secret: "+strings.Join(left, ", ")+".")
@@ -29,7 +29,7 @@ func (s *session) copyCommand() {
 		remarks = append(remarks, "The command takes a new capture. For one that gives these very figures, save the capture first.")
 	}
 	if len(remarks) > 0 {
-		s.view.Advise(views.Notice{Text: strings.Join(remarks, " ")})
+		s.workspace.Advise(views.Notice{Text: strings.Join(remarks, " ")})
 	}
 }
 
@@ -44,7 +44,7 @@ func (s *session) commandInputs() []document.Input {
 	return s.seriesInputs()
 }
 
-func (s *session) showsTrend() bool { return s.view.PanelID() == "trend" && s.doc.Series != nil }
+func (s *session) showsTrend() bool { return s.workspace.PanelID() == "trend" && s.doc.Series != nil }
 
 func (s *session) canBeHadAgain(in document.Input) bool { return !s.isUnsaved(in) }
 
@@ -72,7 +72,7 @@ func (s *session) commandArgs() (args, left []string) {
 	}
 	slices.Sort(left)
 
-	build, known := panelCommands[s.view.PanelID()]
+	build, known := panelCommands[s.workspace.PanelID()]
 	if !known {
 		build = verb("top")
 	}
@@ -111,11 +111,11 @@ func verb(name string) func(command) []string {
 func (c command) with(words ...string) []string { return slices.Concat(words, c.flags(), c.sides()) }
 
 func (c command) flags() []string {
-	flags := c.view.Query().Args()
+	flags := c.workspace.Query().Args()
 	if c.doc.ComparesTimes() {
-		flags = c.doc.RangeArgs(c.view.Query())
+		flags = c.doc.RangeArgs(c.workspace.Query())
 	}
-	if scaling := cmp.Or(c.view.Scaling(), "auto"); scaling != "auto" && c.doc.Compared() {
+	if scaling := cmp.Or(c.workspace.Scaling(), "auto"); scaling != "auto" && c.doc.Compared() {
 		flags = append(flags, "--scaling="+scaling)
 	}
 	return append(flags, c.loadFlags()...)
@@ -130,7 +130,7 @@ func (c command) sides() []string {
 
 // about is for a command that takes the panel's function. Without one, it lists them all.
 func (c command) about(words ...string) []string {
-	function := []string{c.view.Subject()}
+	function := []string{c.workspace.Subject()}
 	switch {
 	case function[0] == "":
 		return c.with("top")
@@ -146,13 +146,13 @@ func (c command) list() []string {
 }
 
 func (c command) graph() []string {
-	shape := c.view.GraphOptions()
+	shape := c.workspace.GraphOptions()
 	return c.with(append([]string{"graph", "--nodecount", strconv.Itoa(shape.Nodes)}, repeated("--expand", shape.Expand)...)...)
 }
 
 func (c command) picture() []string {
 	words := []string{"export", "--to", "svg", "-o", "flame.svg"}
-	if c.view.TreeOptions().Inverted {
+	if c.workspace.TreeOptions().Inverted {
 		words = append(words, "--inverted")
 	}
 	return c.with(words...)
@@ -178,14 +178,14 @@ func (c command) timeline() []string {
 	if c.doc.Shown.Info().Times.Span == 0 {
 		return c.with("top")
 	}
-	return slices.Concat([]string{"timeline"}, c.laneFlags(), c.view.Query().Args(), c.loadFlags(), c.next)
+	return slices.Concat([]string{"timeline"}, c.laneFlags(), c.workspace.Query().Args(), c.loadFlags(), c.next)
 }
 
 func (c command) trend() []string {
 	if !c.showsTrend() {
 		return c.with("top")
 	}
-	words := slices.Concat([]string{"trend"}, c.view.Query().Args())
+	words := slices.Concat([]string{"trend"}, c.workspace.Query().Args())
 	if by := c.trendBy.Load(); by != nil && *by != "" {
 		words = append(words, "--by="+*by)
 	}

@@ -132,8 +132,8 @@ func TestTheCopiedCommandPrintsTheWindowsFigures(t *testing.T) {
 			if r.doc == nil {
 				t.Fatal(r.banners())
 			}
-			r.view.SetQuery(model.Query{}.With(model.Filter{Kind: model.Ignore, Match: model.MatchExact, Text: "$(skip)"}))
-			r.view.Select("serve")
+			r.workspace.SetQuery(model.Query{}.With(model.Filter{Kind: model.Ignore, Match: model.MatchExact, Text: "$(skip)"}))
+			r.workspace.Select("serve")
 			if ids == nil {
 				ids = r.panelIDs()
 			}
@@ -143,7 +143,7 @@ func TestTheCopiedCommandPrintsTheWindowsFigures(t *testing.T) {
 					t.Fatalf("the panel %q is new: give it a command in panelCommands (command.go), and a check in printsPanel (command_test.go); "+
 						"wantRowsIn fits a panel that has a table", id)
 				}
-				r.view.TurnTo(id)
+				r.workspace.TurnTo(id)
 				r.settle()
 				r.pick("Copy as command")
 				check(r, r.runCopied(stdin))
@@ -158,9 +158,9 @@ func (r *rig) panelIDs() []string {
 	for _, menu := range r.window.MainMenu().Items {
 		for _, item := range menu.Items {
 			title, _, _ := strings.Cut(item.Label, " (")
-			r.view.TurnTo(title)
-			if r.view.Panel() == title && !slices.Contains(ids, r.view.PanelID()) {
-				ids = append(ids, r.view.PanelID())
+			r.workspace.TurnTo(title)
+			if r.workspace.Panel() == title && !slices.Contains(ids, r.workspace.PanelID()) {
+				ids = append(ids, r.workspace.PanelID())
 			}
 		}
 	}
@@ -199,7 +199,7 @@ func (r *rig) runCopied(stdin string) string {
 func (r *rig) table() [][]string {
 	r.t.Helper()
 	var text strings.Builder
-	if err := r.view.Table()().WriteCSV(&text); err != nil {
+	if err := r.workspace.Table()().WriteCSV(&text); err != nil {
 		r.t.Fatal(err)
 	}
 	rows, err := csv.NewReader(strings.NewReader(text.String())).ReadAll()
@@ -220,7 +220,7 @@ func (r *rig) wantLine(printed string, words ...string) {
 			return
 		}
 	}
-	r.t.Errorf("%s shows %q, and no line has that in\n%s", r.view.Panel(), words, printed)
+	r.t.Errorf("%s shows %q, and no line has that in\n%s", r.workspace.Panel(), words, printed)
 }
 
 // costColumn matches a title such as "Base cum (bytes)" or "Change (count, scaled)".
@@ -231,7 +231,7 @@ func (r *rig) wantRowsIn(printed string) {
 	r.t.Helper()
 	rows := r.table()
 	if len(rows) < 2 {
-		r.t.Fatalf("%s has no rows", r.view.Panel())
+		r.t.Fatalf("%s has no rows", r.workspace.Panel())
 	}
 	for _, row := range rows[1:] {
 		var name string
@@ -248,7 +248,7 @@ func (r *rig) wantRowsIn(printed string) {
 			}
 		}
 		if len(costs) == 0 {
-			r.t.Fatalf("%s has no costs in %q", r.view.Panel(), rows[0])
+			r.t.Fatalf("%s has no costs in %q", r.workspace.Panel(), rows[0])
 		}
 		r.wantLine(printed, append(costs, name)...)
 	}
@@ -280,7 +280,7 @@ func (r *rig) wantVerdictIn(printed string) {
 // wantTreeIn checks the boxes on the heaviest path of the tree that both panels draw.
 func (r *rig) wantTreeIn(printed string) {
 	r.t.Helper()
-	tree, err := r.backend().Tree(r.t.Context(), r.view.Query(), r.view.TreeOptions())
+	tree, err := r.backend().Tree(r.t.Context(), r.workspace.Query(), r.workspace.TreeOptions())
 	if err != nil {
 		r.t.Fatal(err)
 	}
@@ -299,7 +299,7 @@ func (r *rig) wantLanesIn(printed string) {
 	if r.recording() == nil {
 		return // the panel only says that there are no times
 	}
-	timeline, err := r.doc.Recording.Timeline(r.t.Context(), r.view.Query(), model.TimelineOptions{})
+	timeline, err := r.doc.Recording.Timeline(r.t.Context(), r.workspace.Query(), model.TimelineOptions{})
 	if err != nil || len(timeline.Lanes) == 0 {
 		r.t.Fatalf("the timeline is %+v (%v)", timeline, err)
 	}
@@ -358,11 +358,11 @@ func TestAViewThatNamesItsPanelByTitleOpens(t *testing.T) {
 	r.dropFiles(r.file("a.pb", string(recording(0, 1, 1))))
 	for i, id := range []string{"top", "flame", "tree", "tags", "threadpools", "diff", "info"} {
 		r.pick(strconv.Itoa(i + 1))
-		if r.view.PanelID() != id {
-			t.Errorf("the view of %s opens %s", id, r.view.PanelID())
+		if r.workspace.PanelID() != id {
+			t.Errorf("the view of %s opens %s", id, r.workspace.PanelID())
 		}
 	}
-	if got := r.view.Query().Args(); !slices.Equal(got, []string{"--focus=slow"}) {
+	if got := r.workspace.Query().Args(); !slices.Equal(got, []string{"--focus=slow"}) {
 		t.Errorf("the query is %q", got)
 	}
 }
@@ -370,12 +370,12 @@ func TestAViewThatNamesItsPanelByTitleOpens(t *testing.T) {
 // wantSubjectIn checks that the selected function is printed with its cum, on both sides.
 func (r *rig) wantSubjectIn(printed string) {
 	r.t.Helper()
-	d, err := r.doc.Analysis.Details(r.t.Context(), r.view.Query(), r.view.Selected())
+	d, err := r.doc.Analysis.Details(r.t.Context(), r.workspace.Query(), r.workspace.Selected())
 	if err != nil {
 		r.t.Fatal(err)
 	}
 	words := []string{d.Name}
-	if r.view.Scaling() != "per-second" {
+	if r.workspace.Scaling() != "per-second" {
 		words = append(words, units.Format(d.Cum, d.Type.Unit), units.Format(cmp.Or(d.BaseCum, d.Cum), d.Type.Unit))
 	}
 	r.wantLine(printed, words...)

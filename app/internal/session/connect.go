@@ -32,10 +32,10 @@ func (s *session) askURL() {
 	// The last header is not offered again: with another address it would go to another server.
 	var header, tenant string
 	a := &s.asked
-	s.view.Ask("Open URL", "Connect", func() {
+	s.workspace.Ask("Open URL", "Connect", func() {
 		in, err := addressInput(a.address, a.timeout, header, tenant)
 		if err != nil {
-			s.view.Fail(err)
+			s.workspace.Fail(err)
 			return
 		}
 		s.connect(in)
@@ -149,8 +149,8 @@ func (s *session) rememberHost(in document.Input) {
 // inquire asks the server what it has, as a load that can be cancelled.
 func inquire[T any](s *session, ask func(context.Context) (T, error), done func(T, error)) {
 	a, _ := address.Parse(s.server.Path) // it was checked
-	s.view.Fail(nil)
-	s.view.ShowProgress("Asking "+a.URL.Host+"…", model.Progress{}, s.cancelLoad)
+	s.workspace.Fail(nil)
+	s.workspace.ShowProgress("Asking "+a.URL.Host+"…", model.Progress{}, s.cancelLoad)
 	background.Run(s.loading, ask, func(answer T, err error) {
 		s.waiting = nil
 		s.endLoad()

@@ -23,9 +23,9 @@ func (s *session) edit(path string, line int) {
 		case errors.Is(err, editor.ErrNone):
 			s.askEditor(func() { s.edit(path, line) })
 		case err != nil:
-			s.view.Fail(fmt.Errorf("cannot open %s: %w. File → Editor… sets another editor", filepath.Base(path), err))
+			s.workspace.Fail(fmt.Errorf("cannot open %s: %w. File → Editor… sets another editor", filepath.Base(path), err))
 		default:
-			s.view.Status(fmt.Sprintf("Opened %s:%d in the editor", path, line))
+			s.workspace.Status(fmt.Sprintf("Opened %s:%d in the editor", path, line))
 		}
 	})
 }
@@ -34,10 +34,10 @@ func (s *session) edit(path string, line int) {
 func (s *session) askEditor(then func()) {
 	background.Run(s.loop.NewSlot(), func(context.Context) ([]editor.Editor, error) { return editor.Installed(), nil }, func(found []editor.Editor, _ error) {
 		typed := s.program.Prefs.Get().Editor
-		s.view.Ask("Editor", "Use", func() {
+		s.workspace.Ask("Editor", "Use", func() {
 			command := editorCommand(typed, found)
 			err := editor.Check(command)
-			s.view.Fail(err)
+			s.workspace.Fail(err)
 			if err != nil {
 				return
 			}

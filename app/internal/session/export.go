@@ -22,7 +22,7 @@ import (
 type writeFunc func(context.Context, io.Writer) error
 
 func (s *session) exportMenu() *fyne.Menu {
-	open, table, picture := s.doc != nil, s.view.Table(), s.view.Picture()
+	open, table, picture := s.doc != nil, s.workspace.Table(), s.workspace.Picture()
 	// A menu that has dropped down can outlast the profile.
 	item := func(label string, enabled bool, action func(), shortcut ...fyne.Shortcut) *fyne.MenuItem {
 		return item(label, enabled, func() {
@@ -95,36 +95,36 @@ func (s *session) writeTo(path string, work func(context.Context) error, then fu
 		if s.loading.Busy() {
 			return // the strip is the load's
 		}
-		s.view.HideProgress()
+		s.workspace.HideProgress()
 		if busy {
-			s.view.ShowProgress("Writing "+filepath.Base(path)+"…", model.Progress{}, slot.Cancel)
+			s.workspace.ShowProgress("Writing "+filepath.Base(path)+"…", model.Progress{}, slot.Cancel)
 		} else if s.doc == nil {
-			s.view.Welcome()
+			s.workspace.Welcome()
 		}
 	}
 	background.Run(slot, func(ctx context.Context) (struct{}, error) { return struct{}{}, work(ctx) }, func(_ struct{}, err error) {
-		s.view.Fail(err)
+		s.workspace.Fail(err)
 		if err == nil {
-			s.view.Status("Saved " + path)
+			s.workspace.Status("Saved " + path)
 			then()
 		}
 	})
 }
 
 func (s *session) exportView(ending string, write func(*engine.Analysis, context.Context, io.Writer, model.Query) error) {
-	a, q := s.doc.Analysis, s.view.Query()
+	a, q := s.doc.Analysis, s.workspace.Query()
 	s.export(ending, func(ctx context.Context, w io.Writer) error { return write(a, ctx, w, q) })
 }
 
 func (s *session) exportGraph(ending, note string, write func(*engine.Analysis, context.Context, io.Writer, model.Query, engine.ExportOptions) error) {
-	options := engine.ExportOptions{Tree: s.view.TreeOptions(), Title: s.doc.Title(), Note: note, Scaling: s.view.Scaling()}
+	options := engine.ExportOptions{Tree: s.workspace.TreeOptions(), Title: s.doc.Title(), Note: note, Scaling: s.workspace.Scaling()}
 	s.exportView(ending, func(a *engine.Analysis, ctx context.Context, w io.Writer, q model.Query) error {
 		return write(a, ctx, w, q, options)
 	})
 }
 
 func (s *session) exportCalls(ending string, write func(*engine.Analysis, context.Context, io.Writer, model.Query, model.GraphOptions, engine.ExportOptions) error) {
-	shape := s.view.GraphOptions()
+	shape := s.workspace.GraphOptions()
 	s.exportGraph(ending, "", func(a *engine.Analysis, ctx context.Context, w io.Writer, q model.Query, options engine.ExportOptions) error {
 		return write(a, ctx, w, q, shape, options)
 	})
@@ -137,5 +137,5 @@ func (s *session) exportPicture(picture image.Image) {
 }
 
 func (s *session) exportTable(table tabular.Table, extension string, write func(tabular.Table, io.Writer) error) {
-	s.export(strings.ToLower(s.view.Panel())+"."+extension, func(_ context.Context, w io.Writer) error { return write(table, w) })
+	s.export(strings.ToLower(s.workspace.Panel())+"."+extension, func(_ context.Context, w io.Writer) error { return write(table, w) })
 }

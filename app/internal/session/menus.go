@@ -118,8 +118,8 @@ func (s *session) savedViews() *fyne.MenuItem {
 	var apply, remove []*fyne.MenuItem
 	for _, v := range s.program.Prefs.Get().Views {
 		apply = append(apply, item(v.Name, s.doc != nil, func() {
-			s.view.SetQuery(v.Query)
-			s.view.TurnTo(v.Panel)
+			s.workspace.SetQuery(v.Query)
+			s.workspace.TurnTo(v.Panel)
 		}))
 		remove = append(remove, item(v.Name, true, func() {
 			s.remember(func(p *prefs.Settings) { p.Views = withoutView(p.Views, v.Name) })

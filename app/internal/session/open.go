@@ -32,7 +32,7 @@ func (s *session) drop(paths []string) {
 		s.change(s.plan().Dropped(profiles))
 	case len(paths) == 0:
 	case s.doc == nil:
-		s.view.Fail(errors.New(filepath.Base(paths[0]) + " is a program or a library, not a profile. It will give its symbols to the profile that you open next."))
+		s.workspace.Fail(errors.New(filepath.Base(paths[0]) + " is a program or a library, not a profile. It will give its symbols to the profile that you open next."))
 	default:
 		s.useNewBinaries()
 	}
@@ -115,8 +115,8 @@ func (s *session) reload() {
 }
 
 func (s *session) askViewName() {
-	view := prefs.View{Panel: s.view.PanelID(), Query: s.view.Query()}
-	s.view.Ask("Save this view", "Save", func() {
+	view := prefs.View{Panel: s.workspace.PanelID(), Query: s.workspace.Query()}
+	s.workspace.Ask("Save this view", "Save", func() {
 		if view.Name != "" {
 			s.remember(func(p *prefs.Settings) { p.Views = append(withoutView(p.Views, view.Name), view) })
 		}

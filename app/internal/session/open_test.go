@@ -30,8 +30,8 @@ func TestDropOpensAndThenCompares(t *testing.T) {
 	r.pick("Swap the sides")
 	r.want("b.pb and 1 more → a.pb and 1 more", "Diff", "80,60,")
 	r.pick("Close the comparison")
-	if r.view.Panel() != "Top" || !slices.Contains(r.program.Prefs.Get().Recent, a) {
-		t.Errorf("%s is in sight, and the recent files are %q", r.view.Panel(), r.program.Prefs.Get().Recent)
+	if r.workspace.Panel() != "Top" || !slices.Contains(r.program.Prefs.Get().Recent, a) {
+		t.Errorf("%s is in sight, and the recent files are %q", r.workspace.Panel(), r.program.Prefs.Get().Recent)
 	}
 }
 
@@ -91,7 +91,7 @@ func TestReloadKeepsTheViewAndOpenDoesNot(t *testing.T) {
 	r := newRig(t)
 	a := r.profile("a.pb", "main;x 10\nmain;y 5")
 	r.dropFiles(a)
-	r.view.SetQuery(model.Query{}.With(model.Filter{Kind: model.Focus, Text: "y"}))
+	r.workspace.SetQuery(model.Query{}.With(model.Filter{Kind: model.Focus, Text: "y"}))
 	r.profile("a.pb", "main;x 10\nmain;y 6")
 	r.pick("Reload")
 	r.want("a.pb", "Top", "6,")
@@ -139,7 +139,7 @@ func TestTwoColumnsOpenAsAComparison(t *testing.T) {
 func TestSavedViewAppliesToAnotherProfile(t *testing.T) {
 	r := newRig(t)
 	r.dropFiles(r.profile("a.pb", "main;x 10 thread=a\nmain;y 5 thread=b"))
-	r.view.SetQuery(model.Query{}.With(model.Filter{Kind: model.Focus, Text: "y"}))
+	r.workspace.SetQuery(model.Query{}.With(model.Filter{Kind: model.Focus, Text: "y"}))
 	r.pick("Tags")
 	r.pick("Save this view…")
 	r.answer("only y")

@@ -12,7 +12,7 @@ import (
 func (s *session) askPath(title, confirm, dir, name, hint string, chosen func(string)) {
 	path := withSeparator(dir) + name
 	complete := func(typed string) ([]string, int) { return completions(resolved(dir, typed)) }
-	s.view.Ask(title, confirm, func() {
+	s.workspace.Ask(title, confirm, func() {
 		if strings.TrimSpace(path) != "" {
 			chosen(filepath.Clean(resolved(dir, path)))
 		}

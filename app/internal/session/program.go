@@ -117,7 +117,7 @@ func (p *Program) OpenEach(paths []string) {
 func (p *Program) remember(change func(*prefs.Settings)) error {
 	err := p.Prefs.Change(change)
 	for _, s := range p.sessions {
-		s.view.RefreshMenus()
+		s.workspace.RefreshMenus()
 	}
 	if len(p.sessions) > 0 {
 		p.reportSettings(p.sessions[len(p.sessions)-1])
@@ -131,7 +131,7 @@ func (p *Program) reportSettings(s *session) {
 	if trouble == nil {
 		return
 	}
-	s.view.Fail(trouble)
+	s.workspace.Fail(trouble)
 	if s.loading.Busy() {
 		s.pinned = trouble
 	}

@@ -49,10 +49,10 @@ func TestRandomUse(t *testing.T) {
 		r.pick("Top")
 		r.window.Canvas().Focused().TypedKey(&fyne.KeyEvent{Name: fyne.KeyEscape})
 		r.settle()
-		want, err := r.doc.Analysis.Top(t.Context(), r.view.Query())
+		want, err := r.doc.Analysis.Top(t.Context(), r.workspace.Query())
 		var got strings.Builder
-		if err != nil || r.view.Table()().WriteCSV(&got) != nil || strings.Count(got.String(), "\n") != len(want.Rows)+1 {
-			t.Fatalf("seed %d: %q shows\n%s\nwant %d rows (%v)", seed, r.view.Query().Args(), got.String(), len(want.Rows), err)
+		if err != nil || r.workspace.Table()().WriteCSV(&got) != nil || strings.Count(got.String(), "\n") != len(want.Rows)+1 {
+			t.Fatalf("seed %d: %q shows\n%s\nwant %d rows (%v)", seed, r.workspace.Query().Args(), got.String(), len(want.Rows), err)
 		}
 		for _, row := range want.Rows {
 			if flat := strconv.FormatInt(row.Flat, 10); !slices.ContainsFunc(strings.Split(got.String(), "\n"),

@@ -92,9 +92,9 @@ func (p *Program) RememberWindows() {
 }
 
 func (s *session) rememberWindow() {
-	size, details := s.window.Canvas().Size(), s.view.DetailsShown()
+	size, details := s.window.Canvas().Size(), s.workspace.DetailsShown()
 	o, isOpen := s.opening()
-	window := prefs.Window{Opening: o, Panel: s.view.PanelID(), Query: s.view.Query(), Selected: s.view.Selected(), Closed: time.Now()}
+	window := prefs.Window{Opening: o, Panel: s.workspace.PanelID(), Query: s.workspace.Query(), Selected: s.workspace.Selected(), Closed: time.Now()}
 	// There is no window left to report a failure in.
 	_ = s.program.Prefs.Change(func(p *prefs.Settings) {
 		if !s.tiled {
@@ -114,9 +114,9 @@ func (s *session) restore() {
 		}
 		l := s.program.start(planOf(w.Opening), s.program.binaryPaths(), false)
 		l.then = func(s *session) {
-			s.view.SetQuery(w.Query)
-			s.view.TurnTo(w.Panel)
-			s.view.Select(w.Selected)
+			s.workspace.SetQuery(w.Query)
+			s.workspace.TurnTo(w.Panel)
+			s.workspace.Select(w.Selected)
 		}
 		if s.idle() {
 			s.await(l, true)
@@ -165,7 +165,7 @@ func (s *session) recentItems() []*fyne.MenuItem {
 	return append(items, fyne.NewMenuItemSeparator(), item("Clear the list", true, func() {
 		s.remember(func(p *prefs.Settings) { p.Recent, p.Opened, p.Windows = nil, nil, nil })
 		if s.idle() {
-			s.view.Welcome()
+			s.workspace.Welcome()
 		}
 	}))
 }

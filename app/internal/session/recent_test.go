@@ -28,9 +28,9 @@ func TestTheLastWindowsComeBackAsTheyWere(t *testing.T) {
 	r.dropFiles(r.profile("a.pb", "main;x 10 thread=t\nmain;y 5 thread=u"))
 	r.dropFiles(r.profile("b.pb", "main;x 20 thread=t\nmain;y 7 thread=u"))
 	q := model.Query{}.With(model.Filter{Kind: model.Focus, Text: "y"})
-	r.view.SetQuery(q)
+	r.workspace.SetQuery(q)
 	r.pick("Tags")
-	r.view.Select("y")
+	r.workspace.Select("y")
 	r.pick("New window")
 	r.session = r.program.sessions[1]
 	r.dropFiles(r.snapshots(4))
@@ -41,14 +41,14 @@ func TestTheLastWindowsComeBackAsTheyWere(t *testing.T) {
 
 	again := newRig(t)
 	again.program.Prefs = r.program.Prefs
-	again.view.Welcome()
+	again.workspace.Welcome()
 	if !strings.Contains(texts(again.window.Content()), "Reopen the last 2 windows") {
 		t.Errorf("the welcome screen has\n%s", texts(again.window.Content()))
 	}
 	again.pick("Reopen the last 2 windows")
 	again.want("a.pb → b.pb", "Tags", "u,5,7,")
-	if !again.view.Query().Equal(q) || again.view.Selected() != "y" {
-		t.Errorf("the query is %q, and %q is selected", again.view.Query().Args(), again.view.Selected())
+	if !again.workspace.Query().Equal(q) || again.workspace.Selected() != "y" {
+		t.Errorf("the query is %q, and %q is selected", again.workspace.Query().Args(), again.workspace.Selected())
 	}
 	again.session = again.program.sessions[1]
 	again.wantRow("Top", "500,")

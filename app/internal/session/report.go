@@ -17,10 +17,10 @@ func (s *session) askReport() {
 		Label: "Note", Example: "What should the reader look at?", Text: &note,
 		Hint: "Optional. The report is one offline file, and opens on your zoom and selection.",
 	}}
-	if s.view.Selected() != "" {
+	if s.workspace.Selected() != "" {
 		fields = append(fields, views.Field{Hint: "Include the source of the selected function", Checked: &withSource})
 	}
-	s.view.Ask("Report as HTML", "Export…", func() {
+	s.workspace.Ask("Report as HTML", "Export…", func() {
 		if s.doc != nil {
 			s.exportReport(note, withSource)
 		}
@@ -29,8 +29,8 @@ func (s *session) askReport() {
 
 func (s *session) exportReport(note string, withSource bool) {
 	report := s.doc.ReportOptions(s.binaryPaths())
-	report.From, report.To = s.view.Zoom()
-	report.Selected, report.WithSource = s.view.Selected(), withSource
+	report.From, report.To = s.workspace.Zoom()
+	report.Selected, report.WithSource = s.workspace.Selected(), withSource
 	report.Source.Folders = *s.sourceFolders.Load()
 	doc, by := s.doc, ""
 	if key := s.trendBy.Load(); key != nil {

@@ -17,7 +17,7 @@ func TestAReportOpensWhereTheWindowIs(t *testing.T) {
 		l.Line[0].Line, l.Line[0].Function.Filename = 1, r.file("main.c", "the secret line\n")
 	}
 	r.dropFiles(r.file("p.pb", string(fixtures.Bytes(p))))
-	r.view.Select("main")
+	r.workspace.Select("main")
 	r.pick("Flame graph")
 	for _, key := range []fyne.KeyName{fyne.KeyDown, fyne.KeyDown, fyne.KeyRight, fyne.KeyReturn} {
 		r.window.Canvas().Focused().TypedKey(&fyne.KeyEvent{Name: key})

@@ -147,16 +147,16 @@ func (r *rig) banners() string {
 // want checks the title, the panel, and how the first row of its table starts.
 func (r *rig) want(title, panel, row string) {
 	r.t.Helper()
-	if r.view.Table() == nil {
+	if r.workspace.Table() == nil {
 		r.t.Fatalf("there is no table, and the window says %q", r.banners())
 	}
 	var table strings.Builder
-	if err := r.view.Table()().WriteCSV(&table); err != nil {
+	if err := r.workspace.Table()().WriteCSV(&table); err != nil {
 		r.t.Fatal(err)
 	}
 	_, rows, _ := strings.Cut(table.String(), "\n")
-	if r.window.Title() != title+" — Proflens" || r.view.Panel() != panel || !strings.HasPrefix(rows, row) {
-		r.t.Fatalf("%q shows %s with\n%s%s\nwant %q, %s and %s", r.window.Title(), r.view.Panel(), table.String(), r.banners(), title, panel, row)
+	if r.window.Title() != title+" — Proflens" || r.workspace.Panel() != panel || !strings.HasPrefix(rows, row) {
+		r.t.Fatalf("%q shows %s with\n%s%s\nwant %q, %s and %s", r.window.Title(), r.workspace.Panel(), table.String(), r.banners(), title, panel, row)
 	}
 }
 
@@ -179,7 +179,7 @@ func (r *rig) fault() string {
 // useSettings gives the program a settings file with a text.
 func (r *rig) useSettings(text string) {
 	r.program.Prefs = prefs.Open(r.file(".settings.json", text))
-	r.view.RefreshMenus()
+	r.workspace.RefreshMenus()
 }
 
 // serveBytes returns the address of a server that has one answer.

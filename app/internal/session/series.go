@@ -47,7 +47,7 @@ func (s *session) pickFromSeries(sides ...[]document.Input) {
 	switch {
 	case s.doc == nil:
 	case slices.ContainsFunc(sides, func(side []document.Input) bool { return len(side) == 0 }):
-		s.view.Fail(errors.New("there is no profile for that time: its capture failed"))
+		s.workspace.Fail(errors.New("there is no profile for that time: its capture failed"))
 	case len(sides) == 1:
 		s.change(s.doc.Showing(nil, sides[0]))
 	default:
@@ -58,7 +58,7 @@ func (s *session) pickFromSeries(sides ...[]document.Input) {
 // setSeries changes the series, and nothing else that is open.
 func (s *session) setSeries(series *document.Series) {
 	s.setDocument(s.doc.WithSeries(series))
-	s.view.SetSeries(s.series())
+	s.workspace.SetSeries(s.series())
 }
 
 // seriesInputs returns what gives the series again. For a watch that is the folder it was saved in, if it was.
@@ -84,8 +84,8 @@ func (s *session) seriesNotice(fresh bool) views.Notice {
 	return views.Notice{
 		Text:   "This is the latest of " + units.Count(int64(series.Len())) + " snapshots, which are not added up.",
 		Action: "Show the trend", Do: func() {
-			s.view.Advise(views.Notice{})
-			s.view.TurnTo("trend")
+			s.workspace.Advise(views.Notice{})
+			s.workspace.TurnTo("trend")
 		},
 	}
 }

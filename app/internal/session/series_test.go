@@ -37,7 +37,7 @@ func (r *rig) snapshots(count int) string {
 
 func (r *rig) trend(by string) model.Trend {
 	r.t.Helper()
-	trend, err := r.series().Trend(r.t.Context(), r.view.Query(), by)
+	trend, err := r.series().Trend(r.t.Context(), r.workspace.Query(), by)
 	if err != nil {
 		r.t.Fatal(err)
 	}

@@ -66,17 +66,17 @@ func (s *session) showDownloads() {
 		return
 	}
 	if activity, at := d.Progress(); activity != "" {
-		s.view.ShowProgress(activity, at, d.Stop)
+		s.workspace.ShowProgress(activity, at, d.Stop)
 		return
 	}
-	s.view.HideProgress()
+	s.workspace.HideProgress()
 	failure := d.err
 	d.err = nil
 	for _, text := range d.Failures() {
 		failure = errors.Join(failure, errors.New(text))
 	}
 	if failure != nil {
-		s.view.Fail(failure)
+		s.workspace.Fail(failure)
 	}
 }
 
@@ -86,9 +86,9 @@ func (s *session) askServers() {
 	if os.Getenv("DEBUGINFOD_URLS") != "" {
 		hint += " Empty uses $DEBUGINFOD_URLS."
 	}
-	s.view.Ask("Symbol servers", "Use", func() {
+	s.workspace.Ask("Symbol servers", "Use", func() {
 		_, err := engine.NewDebuginfod(typed, nil)
-		s.view.Fail(err)
+		s.workspace.Fail(err)
 		if err != nil {
 			return
 		}

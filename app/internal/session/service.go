@@ -27,7 +27,7 @@ func (s *session) askService() {
 		case a.IsRoot() && address.HasScheme(server.Path):
 			s.open(document.Plan{New: []document.Input{server}}) // no Go service, but a profile may lie there
 		default:
-			s.view.Fail(err)
+			s.workspace.Fail(err)
 		}
 	})
 }
@@ -60,10 +60,10 @@ func (s *session) askCapture(host string, kinds []model.ServiceKind) {
 	}
 	label := labels[max(slices.IndexFunc(kinds, func(k model.ServiceKind) bool { return k.Name == a.kind }), 0)]
 	bound := fmt.Sprintf("It keeps %d MB or %d points at most, and then drops the oldest.", document.WatchMemory>>20, document.WatchPoints)
-	s.view.Ask("Capture from "+host, "Capture", func() {
+	s.workspace.Ask("Capture from "+host, "Capture", func() {
 		kind := kinds[slices.Index(labels, label)]
 		a.kind = kind.Name
-		s.view.Fail(s.captureKind(kind))
+		s.workspace.Fail(s.captureKind(kind))
 	},
 		views.Field{Label: "Kind", Text: &label, Offer: &views.Offer{Choices: labels}},
 		views.Field{Label: "Duration", Hint: "For the CPU and a trace. The other kinds answer at once.", Text: orUsual(&a.duration, address.UsualRecording.String())},

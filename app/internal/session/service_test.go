@@ -146,7 +146,7 @@ func TestWatchFindsALeak(t *testing.T) {
 	}
 
 	r.pick("Stop watching")
-	r.view.TurnTo("trend")
+	r.workspace.TurnTo("trend")
 	r.pick("Copy as command")
 	if !strings.Contains(r.banners(), "until they are in files") {
 		t.Errorf("for captures in no file, the window says %q", r.banners())

@@ -21,10 +21,10 @@ import (
 
 // A session is one window.
 type session struct {
-	program *Program
-	window  fyne.Window
-	loop    *background.Loop
-	view    *views.Workspace
+	program   *Program
+	window    fyne.Window
+	loop      *background.Loop
+	workspace *views.Workspace
 
 	doc *document.Document
 	// captures are all that this window has taken, and saved has the file of each that is in one.
@@ -60,7 +60,7 @@ type session struct {
 func (p *Program) newSession(load *Load) *session {
 	s := &session{program: p, window: p.app.NewWindow("Proflens"), loop: p.NewLoop(), saved: map[*document.Taken]string{}, opened: time.Now()}
 	s.loading, s.finishing, s.choosing = s.loop.NewSlot(), s.loop.NewSlot(), s.loop.NewSlot()
-	s.view = views.New(views.Options{
+	s.workspace = views.New(views.Options{
 		Window: s.window, Loop: s.loop,
 		Open: s.chooseOpen, OpenURL: s.askURL, OpenSample: s.openSample, Earlier: s.earlier,
 		Compare: s.chooseCompare, Swap: s.swap, CloseComparison: s.closeComparison,
@@ -71,12 +71,12 @@ func (p *Program) newSession(load *Load) *session {
 	p.sessions = append(p.sessions, s)
 	settings := p.Prefs.Get()
 	s.sourceFolders.Store(&settings.SourceFolders)
-	s.view.ShowDetails(!settings.HideDetails)
+	s.workspace.ShowDetails(!settings.HideDetails)
 	if load == nil {
-		s.view.Welcome()
+		s.workspace.Welcome()
 	} else {
 		s.await(load, true)
-		s.view.RefreshMenus()
+		s.workspace.RefreshMenus()
 	}
 	s.window.SetOnDropped(func(_ fyne.Position, items []fyne.URI) {
 		var paths []string
@@ -121,9 +121,9 @@ func (s *session) change(plan document.Plan) {
 
 // await shows a load's progress and then its document. Until then, and if it fails, what is open stays.
 func (s *session) await(l *Load, fresh bool) {
-	s.view.Fail(s.pinned)
+	s.workspace.Fail(s.pinned)
 	s.finishing.Cancel()
-	s.view.ShowProgress(l.plan.Activity(), model.Progress{}, s.cancelLoad)
+	s.workspace.ShowProgress(l.plan.Activity(), model.Progress{}, s.cancelLoad)
 	background.Run(s.loading, func(ctx context.Context) (*document.Document, error) {
 		defer l.cancel()
 		ticker := time.NewTicker(400 * time.Millisecond) // each frame takes time from the load
@@ -138,7 +138,7 @@ func (s *session) await(l *Load, fresh bool) {
 				s.loop.Post(func() {
 					if ctx.Err() == nil {
 						activity, at := l.progress()
-						s.view.ShowProgress(activity, at, s.cancelLoad)
+						s.workspace.ShowProgress(activity, at, s.cancelLoad)
 					}
 				})
 			}
@@ -180,7 +180,7 @@ func (s *session) takeWaiting() {
 
 // fail shows the outcome of a load, which is nil if it went well.
 func (s *session) fail(err error) {
-	s.view.Fail(errors.Join(s.pinned, err))
+	s.workspace.Fail(errors.Join(s.pinned, err))
 	s.pinned = nil
 }
 
@@ -191,9 +191,9 @@ func (s *session) cancelLoad() {
 }
 
 func (s *session) endLoad() {
-	s.view.HideProgress()
+	s.workspace.HideProgress()
 	if s.doc == nil {
-		s.view.Welcome()
+		s.workspace.Welcome()
 		s.program.trimSoon()
 	} else {
 		s.symbolize(false)
@@ -202,11 +202,11 @@ func (s *session) endLoad() {
 
 func (s *session) show(doc *document.Document, fresh bool) {
 	s.setDocument(doc)
-	s.view.Advise(s.seriesNotice(fresh))
+	s.workspace.Advise(s.seriesNotice(fresh))
 	if fresh {
-		s.view.Show(s.backend())
+		s.workspace.Show(s.backend())
 	} else {
-		s.view.Replace(s.backend())
+		s.workspace.Replace(s.backend())
 	}
 }
 
@@ -280,6 +280,6 @@ func (s *session) close() {
 // remember changes the settings, and reports a failure.
 func (s *session) remember(change func(*prefs.Settings)) {
 	if err := s.program.remember(change); err != nil {
-		s.view.Fail(err)
+		s.workspace.Fail(err)
 	}
 }

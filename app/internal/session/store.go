@@ -22,12 +22,12 @@ import (
 func (s *session) askStore() {
 	fleet, err := s.server.Fleet()
 	if err != nil {
-		s.view.Fail(err)
+		s.workspace.Fail(err)
 		return
 	}
 	inquire(s, func(ctx context.Context) ([]string, error) { return typeIDs(ctx, fleet, fleet.Query()) }, func(types []string, err error) {
 		if err != nil {
-			s.view.Fail(err)
+			s.workspace.Fail(err)
 			return
 		}
 		a := &s.asked
@@ -57,7 +57,7 @@ func (s *session) askQuery() {
 	types := &views.Offer{Suggest: func(show func(*fyne.Menu)) {
 		s.listFromStore(lists, "", show, typeIDs, func(id string) { a.profileType = id })
 	}}
-	s.view.Ask("Query "+server.URL.Host, "Open", s.openQuery,
+	s.workspace.Ask("Query "+server.URL.Host, "Open", s.openQuery,
 		views.Field{Label: "From", Hint: "Such as now-1h or 2026-01-31T14:00:00Z", Text: orUsual(&a.from, "now-15m"), Offer: starts},
 		views.Field{Label: "To", Text: orUsual(&a.to, "now")},
 		views.Field{Label: "Type", Text: &a.profileType, Offer: types},
@@ -119,7 +119,7 @@ func (s *session) openQuery() {
 	a := s.asked
 	plan := document.Plan{New: []document.Input{s.storeInput(a.labels)}}
 	if strings.TrimSpace(a.baseLabels) == "" {
-		s.openThen(plan, func(s *session) { s.view.TurnTo("trend") })
+		s.openThen(plan, func(s *session) { s.workspace.TurnTo("trend") })
 		return
 	}
 	plan.Base = []document.Input{s.storeInput(document.Relabelled(a.labels, a.baseLabels))}

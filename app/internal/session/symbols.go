@@ -16,7 +16,7 @@ func (s *session) symbolize(again bool) {
 	doc := s.doc
 	options := engine.SymbolOptions{Paths: s.binaryPaths(), CacheDir: s.program.cacheDir()}
 	if again {
-		s.view.Advise(views.Notice{Text: "Looking for symbols…"})
+		s.workspace.Advise(views.Notice{Text: "Looking for symbols…"})
 	}
 	background.Run(s.finishing,
 		func(ctx context.Context) (*document.Document, error) {
@@ -24,21 +24,21 @@ func (s *session) symbolize(again bool) {
 		},
 		func(next *document.Document, err error) {
 			if err != nil {
-				s.view.Advise(views.Notice{Text: "No symbols could be added: " + err.Error()})
+				s.workspace.Advise(views.Notice{Text: "No symbols could be added: " + err.Error()})
 				return
 			}
 			next = next.WithSeries(s.doc.Series) // a watch may have added to it meanwhile
 			s.setDocument(next)
 			if next.Analysis != doc.Analysis || !slices.Equal(next.Binaries(), doc.Binaries()) {
-				s.view.Replace(s.backend())
+				s.workspace.Replace(s.backend())
 			}
 			switch lack := next.MissingSymbols(options.Paths); {
 			case lack != "":
-				s.view.Advise(views.Notice{Text: lack + ". Drop the binaries on the window to name them.", Action: "Folder of binaries…", Do: s.chooseBinaryFolder})
+				s.workspace.Advise(views.Notice{Text: lack + ". Drop the binaries on the window to name them.", Action: "Folder of binaries…", Do: s.chooseBinaryFolder})
 			case again && len(next.Binaries()) == 0:
-				s.view.Advise(views.Notice{Text: "This profile has all its symbols already. A binary serves only for its disassembly."})
+				s.workspace.Advise(views.Notice{Text: "This profile has all its symbols already. A binary serves only for its disassembly."})
 			case again:
-				s.view.Advise(views.Notice{})
+				s.workspace.Advise(views.Notice{})
 			}
 			s.finish()
 		})
@@ -46,7 +46,7 @@ func (s *session) symbolize(again bool) {
 
 func (s *session) useNewBinaries() {
 	s.noteBinaries()
-	s.view.SourcesChanged()
+	s.workspace.SourcesChanged()
 	if plan, changed := s.doc.Rewound(); changed {
 		s.change(plan)
 	} else {
@@ -66,7 +66,7 @@ func (s *session) finish() {
 	}, func(_ struct{}, err error) {
 		s.program.trimSoon()
 		if err != nil {
-			s.view.Status("The cache was not written: " + err.Error())
+			s.workspace.Status("The cache was not written: " + err.Error())
 		}
 	})
 	s.rememberOpened()
@@ -92,16 +92,16 @@ func (s *session) changeFolders(change func(*prefs.Settings)) {
 	folders := s.program.Prefs.Get().SourceFolders
 	for _, each := range s.program.sessions {
 		each.sourceFolders.Store(&folders)
-		each.view.SourcesChanged()
+		each.workspace.SourcesChanged()
 	}
 }
 
 func (s *session) clearCache() {
 	dir := s.program.CacheDir
 	background.Run(s.loop.NewSlot(), func(context.Context) (struct{}, error) { return struct{}{}, engine.ClearCache(dir) }, func(_ struct{}, err error) {
-		s.view.Fail(err)
+		s.workspace.Fail(err)
 		if err == nil {
-			s.view.Advise(views.Notice{Text: "The cache in " + dir + " is empty now."})
+			s.workspace.Advise(views.Notice{Text: "The cache in " + dir + " is empty now."})
 		}
 	})
 }

@@ -2,7 +2,6 @@ package session
 
 import (
 	"debug/elf"
-	"os"
 	"os/exec"
 	"path/filepath"
 	"runtime"
@@ -13,20 +12,18 @@ import (
 	"github.com/google/pprof/profile"
 
 	"proflens/fixtures"
+	"proflens/internal/testinput"
 )
 
 // addressesOnly compiles a program, and returns it with a profile of one address in its function "hot".
 func addressesOnly(r *rig) (binary, recording string) {
 	t := r.t
-	if _, err := exec.LookPath("gcc"); err != nil || runtime.GOOS != "linux" {
-		if os.Getenv("PROFLENS_REQUIRE_TESTDATA") == "1" && runtime.GOOS == "linux" {
-			t.Fatal(err)
-		}
-		t.Skip("this needs gcc on Linux")
+	if runtime.GOOS != "linux" {
+		t.Skip("this needs Linux")
 	}
 	binary = filepath.Join(t.TempDir(), "server")
 	source := r.file("server.c", "int hot(int n) { return n * n; }\nint main(int n, char **v) { return hot(n); }\n")
-	if out, err := exec.Command("gcc", "-no-pie", "-o", binary, source).CombinedOutput(); err != nil {
+	if out, err := exec.Command(testinput.Program(t, "gcc"), "-no-pie", "-o", binary, source).CombinedOutput(); err != nil {
 		t.Fatalf("%v: %s", err, out)
 	}
 	file, err := elf.Open(binary)

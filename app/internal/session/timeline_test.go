@@ -53,7 +53,7 @@ func (r *rig) dragStrip(from int, through ...int) (drop func()) {
 
 func (r *rig) wantRange(want string) {
 	r.t.Helper()
-	if got := r.view.Query().Time.String(); got != want {
+	if got := r.workspace.Query().Time.String(); got != want {
 		r.t.Fatalf("the range is %q, want %q", got, want)
 	}
 }
@@ -113,14 +113,14 @@ func TestARangeIsComparedInOneClick(t *testing.T) {
 	}
 	wantSides := func(base, next string) {
 		t.Helper()
-		if want := fmt.Sprintf("spiky.pb (%s) → spiky.pb (%s) — Proflens", base, next); r.window.Title() != want || r.view.Panel() != "Diff" {
-			t.Fatalf("%q shows %s and says %q, want %q", r.window.Title(), r.view.Panel(), r.banners(), want)
+		if want := fmt.Sprintf("spiky.pb (%s) → spiky.pb (%s) — Proflens", base, next); r.window.Title() != want || r.workspace.Panel() != "Diff" {
+			t.Fatalf("%q shows %s and says %q, want %q", r.window.Title(), r.workspace.Panel(), r.banners(), want)
 		}
 	}
 	r.dragStrip(400, 600)()
 	click("the rest")
 	wantSides("without 400ms to 600ms", "400ms to 600ms")
-	if diff, err := r.doc.Diff(t.Context(), r.view.Query()); err != nil || diff.Verdict.Findings[0].Name != "flush" {
+	if diff, err := r.doc.Diff(t.Context(), r.workspace.Query()); err != nil || diff.Verdict.Findings[0].Name != "flush" {
 		t.Fatalf("the verdict is %+v, %v", diff.Verdict, err)
 	}
 	click("a second range")
@@ -146,7 +146,7 @@ func TestTheSpikeOfTheSampleIsComparedAndTheSampleComesBack(t *testing.T) {
 	r.pick("Select a range…")
 	r.answer("36s", "39s")
 	r.pick("Compare this range with the rest")
-	if diff, err := r.doc.Diff(t.Context(), r.view.Query()); err != nil || !r.doc.ComparesTimes() || len(diff.Verdict.Findings) == 0 {
+	if diff, err := r.doc.Diff(t.Context(), r.workspace.Query()); err != nil || !r.doc.ComparesTimes() || len(diff.Verdict.Findings) == 0 {
 		t.Fatalf("%q has the verdict %+v, %v", r.window.Title(), diff.Verdict, err)
 	}
 	r.pick("Close the comparison")
@@ -158,7 +158,7 @@ func TestTheSpikeOfTheSampleIsComparedAndTheSampleComesBack(t *testing.T) {
 
 func TestTheCommandOfTheTimelineHasItsLanes(t *testing.T) {
 	r := openSpiky(t)
-	r.view.TurnTo("timeline")
+	r.workspace.TurnTo("timeline")
 	r.settle()
 	for _, menu := range r.window.MainMenu().Items {
 		if menu.Items[0].Label == "Lanes by" {

@@ -52,13 +52,13 @@ func (s *session) watching() *watch {
 	return nil
 }
 
-func (s *session) startWatching(source document.Input, every time.Duration) {
+func (s *session) startWatching(service document.Input, every time.Duration) {
 	s.stopWatching()
-	w := &watch{Watch: document.NewWatch(source), every: every, started: time.Now(), running: true, slot: s.loop.NewSlot()}
-	w.kind, w.host = document.KindOf(source)
+	w := &watch{Watch: document.NewWatch(service), every: every, started: time.Now(), running: true, slot: s.loop.NewSlot()}
+	w.kind, w.host = document.KindOf(service)
 	s.captures = append(s.captures, listed{watch: w})
 	s.showLive()
-	s.view.RefreshMenus()
+	s.workspace.RefreshMenus()
 	s.capturePoint(w)
 }
 
@@ -73,7 +73,7 @@ func (s *session) stopWatching() {
 		w.timer.Stop()
 	}
 	s.showLive()
-	s.view.RefreshMenus()
+	s.workspace.RefreshMenus()
 }
 
 // capturePoint takes the next capture, and sets the time for the one after it.
@@ -88,7 +88,7 @@ func (s *session) capturePoint(w *watch) {
 	background.Run(w.slot, func(ctx context.Context) (document.Watch, error) { return loader.Next(ctx, before) }, func(next document.Watch, err error) {
 		if err != nil {
 			s.stopWatching()
-			s.view.Fail(fmt.Errorf("the watch has stopped: %w", err))
+			s.workspace.Fail(fmt.Errorf("the watch has stopped: %w", err))
 			return
 		}
 		w.Watch = next
@@ -122,7 +122,7 @@ func (s *session) follow(w *watch, before *document.Series) {
 	case before.Latest() == document.Span{} && w.Failure == nil:
 		s.openWatch(w)
 	case !s.isWatchOpen(w):
-	case w.Failure == nil && w.followed && s.view.PanelID() == "trend" && !s.loading.Busy() && !s.doc.Compared():
+	case w.Failure == nil && w.followed && s.workspace.PanelID() == "trend" && !s.loading.Busy() && !s.doc.Compared():
 		s.moveOn(w)
 	default:
 		s.setSeries(w.Series)
@@ -140,7 +140,7 @@ func (s *session) latestOf(w *watch) document.Plan {
 
 func (s *session) openWatch(w *watch) {
 	w.followed = true
-	s.openThen(s.latestOf(w), func(s *session) { s.view.TurnTo("trend") })
+	s.openThen(s.latestOf(w), func(s *session) { s.workspace.TurnTo("trend") })
 }
 
 // moveOn opens the latest point without a progress strip, which would make the window jump at each capture.
@@ -152,7 +152,7 @@ func (s *session) moveOn(w *watch) {
 		case err == nil && s.doc == shown && !s.loading.Busy():
 			s.finishing.Cancel()
 			s.setDocument(doc)
-			s.view.Replace(s.backend())
+			s.workspace.Replace(s.backend())
 		case s.isWatchOpen(w):
 			s.setSeries(w.Series)
 		}

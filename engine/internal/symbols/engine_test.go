@@ -13,6 +13,7 @@ import (
 
 	"proflens/engine"
 	"proflens/fixtures"
+	"proflens/internal/testinput"
 	"proflens/model"
 )
 
@@ -56,7 +57,7 @@ func TestARecordingByGperftools(t *testing.T) {
 	dir := buildCPP(t, "")
 	profiler := strings.TrimSpace(string(run(t, dir, nil, "g++", "-print-file-name=libprofiler.so")))
 	if !filepath.IsAbs(profiler) {
-		lack(t, "libgoogle-perftools-dev")
+		testinput.Lacks(t, "libgoogle-perftools-dev")
 	}
 	path := filepath.Join(dir, "cpu.prof")
 	run(t, dir, []string{"LD_PRELOAD=" + profiler, "CPUPROFILE=" + path, "CPUPROFILE_FREQUENCY=1000"}, dir+"/server", "work")

@@ -9,6 +9,8 @@ import (
 	"runtime"
 	"strings"
 	"testing"
+
+	"proflens/internal/testinput"
 )
 
 // dwarf4 is for builds that pprof is to read too: addr2line finds no lines in Go's DWARF 5.
@@ -34,19 +36,7 @@ func need(t testing.TB, program string) string {
 	if runtime.GOOS != "linux" {
 		t.Skip("needs Linux")
 	}
-	path, err := exec.LookPath(program)
-	if err != nil {
-		lack(t, program)
-	}
-	return path
-}
-
-func lack(t testing.TB, what string) {
-	t.Helper()
-	if os.Getenv("PROFLENS_REQUIRE_TESTDATA") == "1" {
-		t.Fatalf("%s is required", what)
-	}
-	t.Skipf("%s is not installed", what)
+	return testinput.Program(t, program)
 }
 
 // run returns what a program prints.

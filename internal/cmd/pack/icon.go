@@ -32,12 +32,12 @@ func readPNG(path string) (image.Image, error) {
 
 // png draws the icon at a size, in the middle of a square canvas.
 func (i icon) png(size, canvas int) []byte {
-	source := i.large
+	drawing := i.large
 	if size == i.small.Bounds().Dx() {
-		source = i.small
+		drawing = i.small
 	}
 	scaled := image.NewRGBA(image.Rect(0, 0, canvas, canvas))
-	draw.CatmullRom.Scale(scaled, scaled.Rect.Inset((canvas-size)/2), source, source.Bounds(), draw.Src, nil)
+	draw.CatmullRom.Scale(scaled, scaled.Rect.Inset((canvas-size)/2), drawing, drawing.Bounds(), draw.Src, nil)
 	var b bytes.Buffer
 	_ = png.Encode(&b, scaled) // a bytes.Buffer takes every write
 	return b.Bytes()

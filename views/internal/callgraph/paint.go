@@ -26,15 +26,15 @@ var mono = fyne.TextStyle{Monospace: true}
 // A painting is one frame of a board.
 type painting struct {
 	*board
-	view   camera
+	eye    camera
 	colors *look.Palette
 	// detailed is unset where only the names have room to be read.
 	detailed bool
 }
 
 func (b *board) draw(width, height int) image.Image {
-	p := painting{board: b, view: b.camera(), colors: look.Colors()}
-	p.detailed = p.view.zoom*smallText >= leastText
+	p := painting{board: b, eye: b.camera(), colors: look.Colors()}
+	p.detailed = p.eye.zoom*smallText >= leastText
 	b.sheet.Reset(width, height, b.Size(), p.colors.Surface)
 	b.stencil.Begin(&b.sheet)
 	plain := look.Mix(p.colors.Surface, p.colors.Muted, 0.55)
@@ -47,7 +47,7 @@ func (b *board) draw(width, height int) image.Image {
 		p.arrowLabel(edge)
 	}
 	for node, box := range b.graph.Drawing.Boxes {
-		if p.view.touches(box, b.Size()) {
+		if p.eye.touches(box, b.Size()) {
 			p.box(node, box)
 		}
 	}
@@ -68,12 +68,12 @@ func (p painting) arrows(ofCurrent bool, c color.NRGBA) {
 		arrow, line := p.graph.Drawing.Arrows[edge], p.lines[edge]
 		pieces := solid(line)
 		if e.Skips {
-			pieces = dashed(line, max(5+arrow.Width, 4/p.view.zoom))
+			pieces = dashed(line, max(5+arrow.Width, 4/p.eye.zoom))
 		}
 		for _, piece := range pieces {
-			p.stencil.Line(p.view.place(piece[0]), p.view.place(piece[1]), float32(arrow.Width*p.view.zoom))
+			p.stencil.Line(p.eye.place(piece[0]), p.eye.place(piece[1]), float32(arrow.Width*p.eye.zoom))
 		}
-		tip, left, right := p.view.place(arrow.Head[0]), p.view.place(arrow.Head[1]), p.view.place(arrow.Head[2])
+		tip, left, right := p.eye.place(arrow.Head[0]), p.eye.place(arrow.Head[1]), p.eye.place(arrow.Head[2])
 		if e.Inlined {
 			p.stencil.Line(tip, left, 1)
 			p.stencil.Line(left, right, 1)
@@ -112,7 +112,7 @@ func dashed(line []model.Point, dash float64) (pieces [][2]model.Point) {
 
 // typeOf sets a label in whole and half sizes only, since each size keeps its own glyphs.
 func (p painting) typeOf(l model.Label, c color.NRGBA) ink.Type {
-	return ink.Type{Size: float32(math.Floor(2*l.Size*p.view.zoom) / 2), Style: mono, Color: c}
+	return ink.Type{Size: float32(math.Floor(2*l.Size*p.eye.zoom) / 2), Style: mono, Color: c}
 }
 
 func (p painting) centred(text string, at fyne.Position, t ink.Type) {
@@ -125,7 +125,7 @@ func (p painting) arrowLabel(edge int) {
 	if l.Text == "" || !p.detailed {
 		return
 	}
-	t, at := p.typeOf(l, p.colors.Muted), p.view.place(l.At)
+	t, at := p.typeOf(l, p.colors.Muted), p.eye.place(l.At)
 	if p.atCurrent(edge) {
 		t.Color = p.colors.Text
 	}
@@ -148,7 +148,7 @@ func (p painting) box(node int, box model.Box) {
 	case n.Function == p.marks.function:
 		edge = p.colors.Text
 	}
-	from, to := p.view.place(box.Min), p.view.place(box.Max)
+	from, to := p.eye.place(box.Min), p.eye.place(box.Max)
 	size := fyne.NewSize(to.X-from.X, to.Y-from.Y)
 	p.sheet.Box(from.X-thickness, from.Y-thickness, size.Width+2*thickness, size.Height+2*thickness, edge)
 	p.sheet.Box(from.X, from.Y, size.Width, size.Height, fill)
@@ -157,7 +157,7 @@ func (p painting) box(node int, box model.Box) {
 		return
 	}
 	for _, l := range box.Labels {
-		p.centred(l.Text, p.view.place(l.At), p.typeOf(l, text))
+		p.centred(l.Text, p.eye.place(l.At), p.typeOf(l, text))
 	}
 }
 
@@ -181,5 +181,5 @@ func (p painting) bareName(box model.Box, room fyne.Size, c color.NRGBA) {
 	if pen := ink.NewPen(t.Size, t.Style); pen.Width(text) > room.Width-2 {
 		text = text[:pen.Head(text, room.Width-pen.Width("…"))] + "…" // a few letters say more at the start than at both ends
 	}
-	p.centred(text, p.view.place(centreOf(box)), t)
+	p.centred(text, p.eye.place(centreOf(box)), t)
 }

@@ -93,16 +93,16 @@ func (p *Panel) Update(s panel.State) {
 // show keeps the current node where it was on the screen, since a new layout moves everything.
 func (p *Panel) show(g model.Graph) {
 	b := p.board
-	anchor, at, view := none, fyne.Position{}, b.camera()
-	if old := b.marks.current; old != none && b.moved != nil && view.touches(b.graph.Drawing.Boxes[old], b.Size()) {
-		anchor, at = g.Find(b.graph.Nodes[old].Name), view.place(centreOf(b.graph.Drawing.Boxes[old]))
+	anchor, at, eye := none, fyne.Position{}, b.camera()
+	if old := b.marks.current; old != none && b.moved != nil && eye.touches(b.graph.Drawing.Boxes[old], b.Size()) {
+		anchor, at = g.Find(b.graph.Nodes[old].Name), eye.place(centreOf(b.graph.Drawing.Boxes[old]))
 	}
 	b.setGraph(g)
 	b.marks.current = anchor
 	if anchor == none {
 		b.showAll()
 	} else {
-		b.move(view.pinning(centreOf(g.Drawing.Boxes[anchor]), at))
+		b.move(eye.pinning(centreOf(g.Drawing.Boxes[anchor]), at))
 	}
 	if len(g.Nodes) == 0 {
 		p.body.SayEmpty(g.Header)

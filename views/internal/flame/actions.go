@@ -19,7 +19,7 @@ func (p *Panel) Actions() []*fyne.MenuItem {
 	if p.host.State().Compared {
 		items = append(items, &fyne.MenuItem{Label: "Widths", ChildMenu: p.widthsMenu()})
 	}
-	return slices.Concat(items, []*fyne.MenuItem{fyne.NewMenuItemSeparator()}, p.View.Actions())
+	return slices.Concat(items, []*fyne.MenuItem{fyne.NewMenuItemSeparator()}, p.Surface.Actions())
 }
 
 func (p *Panel) invert() {

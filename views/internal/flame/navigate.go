@@ -15,109 +15,109 @@ import (
 )
 
 // choose makes a node the current one, and its function the selection of all panels.
-func (v *View) choose(n model.Node) {
-	v.current = n
-	v.crumbs.setPath(v.tree.Path(n.ID))
-	if v.options.OnChoose != nil {
-		v.options.OnChoose(n)
+func (f *Surface) choose(n model.Node) {
+	f.current = n
+	f.crumbs.setPath(f.tree.Path(n.ID))
+	if f.options.OnChoose != nil {
+		f.options.OnChoose(n)
 	} else {
-		v.host.Select(n.Function) // the root of all has none
+		f.host.Select(n.Function) // the root of all has none
 	}
-	v.mark(v.host.State().Selected)
-	v.moved()
+	f.mark(f.host.State().Selected)
+	f.moved()
 }
 
-func (v *View) tapped(n *model.Node) {
+func (f *Surface) tapped(n *model.Node) {
 	if n != nil {
-		v.choose(*n)
+		f.choose(*n)
 	}
 }
 
-func (v *View) doubleTapped(n *model.Node) {
+func (f *Surface) doubleTapped(n *model.Node) {
 	if n == nil {
-		v.showAll()
+		f.showAll()
 	} else {
-		v.open(*n)
+		f.open(*n)
 	}
 }
 
-func (v *View) open(n model.Node) {
-	if v.options.OnOpen != nil {
-		v.options.OnOpen(n)
+func (f *Surface) open(n model.Node) {
+	if f.options.OnOpen != nil {
+		f.options.OnOpen(n)
 	} else {
-		v.zoomTo(n)
+		f.zoomTo(n)
 	}
 }
 
 // cameraOn returns the camera that a node fills, with a few of its callers above it.
-func (v *View) cameraOn(n model.Node) paint.Camera {
+func (f *Surface) cameraOn(n model.Node) paint.Camera {
 	if n.Depth == 0 {
 		return paint.Whole
 	}
 	camera := paint.Whole.Showing(n.From, n.To)
-	camera.Scroll = max(0, float64(n.Depth)-math.Ceil(v.graph.page()/5))
+	camera.Scroll = max(0, float64(n.Depth)-math.Ceil(f.graph.page()/5))
 	return camera
 }
 
-func (v *View) zoomTo(n model.Node) {
-	v.zoomed = n
-	v.graph.glideTo(v.cameraOn(n))
+func (f *Surface) zoomTo(n model.Node) {
+	f.zoomed = n
+	f.graph.glideTo(f.cameraOn(n))
 }
 
-func (v *View) zoomToCurrent() { v.zoomTo(v.current) }
+func (f *Surface) zoomToCurrent() { f.zoomTo(f.current) }
 
 // zoomOut goes to the nearest caller that is wider than the camera.
-func (v *View) zoomOut() {
-	goal := v.graph.goal
-	for _, n := range slices.Backward(v.tree.Path(v.zoomed.ID)) {
+func (f *Surface) zoomOut() {
+	goal := f.graph.goal
+	for _, n := range slices.Backward(f.tree.Path(f.zoomed.ID)) {
 		if n.Depth == 0 || n.From <= goal.From && n.To >= goal.To && n.To-n.From > 1.01*goal.Span() {
-			v.zoomTo(n)
+			f.zoomTo(n)
 			return
 		}
 	}
 }
 
-func (v *View) showAll() {
-	v.zoomed = model.Node{}
-	v.graph.glideTo(paint.Whole)
+func (f *Surface) showAll() {
+	f.zoomed = model.Node{}
+	f.graph.glideTo(paint.Whole)
 }
 
 // zoomBy magnifies around the current node, if that is in sight.
-func (v *View) zoomBy(factor float64) {
-	goal, share := v.graph.goal, 0.5
-	if from, to := max(v.current.From, goal.From), min(v.current.To, goal.To); from < to {
+func (f *Surface) zoomBy(factor float64) {
+	goal, share := f.graph.goal, 0.5
+	if from, to := max(f.current.From, goal.From), min(f.current.To, goal.To); from < to {
 		share = ((from+to)/2 - goal.From) / goal.Span()
 	}
-	v.graph.glideTo(goal.Zoomed(factor, share))
+	f.graph.glideTo(goal.Zoomed(factor, share))
 }
 
 // bring moves a camera no more than it takes to have a node in sight, at least so many units wide.
-func (v *View) bring(n model.Node, camera paint.Camera, least float64) {
+func (f *Surface) bring(n model.Node, camera paint.Camera, least float64) {
 	width, middle := n.To-n.From, (n.From+n.To)/2
-	room := max(float64(v.graph.width()), 4*least)
+	room := max(float64(f.graph.width()), 4*least)
 	switch {
 	case width/camera.Span()*room < least:
 		camera = camera.Showing(middle-2*width, middle+2*width)
 	case width < camera.Span() && (n.From < camera.From || n.To > camera.To), n.To <= camera.From, n.From >= camera.To:
 		camera = camera.Showing(middle-camera.Span()/2, middle+camera.Span()/2)
 	}
-	page, depth := math.Floor(v.graph.page()), float64(n.Depth)
+	page, depth := math.Floor(f.graph.page()), float64(n.Depth)
 	if depth < camera.Scroll-1 || depth > camera.Scroll+page+1 {
 		camera.Scroll = depth - math.Ceil(page/2) // after a jump, show its callees too
 	}
 	camera.Scroll = max(0, min(max(camera.Scroll, depth+1-page), depth-1))
-	v.graph.glideTo(camera)
+	f.graph.glideTo(camera)
 }
 
 // GoTo chooses a node that a search has reached, and shows it wide enough to read.
-func (v *View) GoTo(n model.Node) {
-	v.zoomed = v.tree.Node(n.Parent)
-	v.choose(n)
-	camera := v.graph.goal
-	if !v.options.InOrder {
+func (f *Surface) GoTo(n model.Node) {
+	f.zoomed = f.tree.Node(n.Parent)
+	f.choose(n)
+	camera := f.graph.goal
+	if !f.options.InOrder {
 		camera.From, camera.To = 0, 1
 	}
-	v.bring(n, camera, 60)
+	f.bring(n, camera, 60)
 }
 
 // A step finds the node that a key leads to. It runs in the background.
@@ -146,8 +146,8 @@ func toHottestLeaf(ctx context.Context, tree panel.Tree, _ *paint.Sheet, from mo
 	return path[len(path)-1], err
 }
 
-func (v *View) sideways(by int) step {
-	if v.options.InOrder {
+func (f *Surface) sideways(by int) step {
+	if f.options.InOrder {
 		return inTime(by)
 	}
 	return toSibling(by)
@@ -195,42 +195,42 @@ func toSibling(by int) step {
 }
 
 // walk takes a step after those before it, so that no key is lost while the tree expands.
-func (v *View) walk(s step) {
-	v.steps = append(v.steps, s)
-	if len(v.steps) == 1 {
-		v.takeStep()
+func (f *Surface) walk(s step) {
+	f.steps = append(f.steps, s)
+	if len(f.steps) == 1 {
+		f.takeStep()
 	}
 }
 
-func (v *View) takeStep() {
-	next, tree, sheet, from := v.steps[0], v.tree, v.graph.detail, v.current
+func (f *Surface) takeStep() {
+	next, tree, sheet, from := f.steps[0], f.tree, f.graph.detail, f.current
 	if from.Depth == 0 {
-		from = tree.Node(v.zoomed.ID)
+		from = tree.Node(f.zoomed.ID)
 	}
-	background.Run(v.walks, func(ctx context.Context) (model.Node, error) { return next(ctx, tree, sheet, from) },
+	background.Run(f.walks, func(ctx context.Context) (model.Node, error) { return next(ctx, tree, sheet, from) },
 		func(n model.Node, err error) {
 			if err != nil {
-				v.steps = nil
-				v.options.OnFail(err)
+				f.steps = nil
+				f.options.OnFail(err)
 				return
 			}
 			if n.From < n.To {
-				if n.Depth < v.zoomed.Depth {
-					v.zoomed = n
+				if n.Depth < f.zoomed.Depth {
+					f.zoomed = n
 				}
-				v.choose(n)
-				v.bring(n, v.graph.goal, 6)
+				f.choose(n)
+				f.bring(n, f.graph.goal, 6)
 			}
-			v.steps = v.steps[min(1, len(v.steps)):]
-			if len(v.steps) > 0 {
-				v.takeStep()
+			f.steps = f.steps[min(1, len(f.steps)):]
+			if len(f.steps) > 0 {
+				f.takeStep()
 			}
 		})
 }
 
-func (v *View) typedKey(e *fyne.KeyEvent) {
-	g := v.graph
-	if v.tree == nil || e.Name == fyne.KeyEscape && g.goal == paint.Whole {
+func (f *Surface) typedKey(e *fyne.KeyEvent) {
+	g := f.graph
+	if f.tree == nil || e.Name == fyne.KeyEscape && g.goal == paint.Whole {
 		panel.PassKey(g, e)
 		return
 	}
@@ -238,50 +238,50 @@ func (v *View) typedKey(e *fyne.KeyEvent) {
 	case fyne.KeyUp, fyne.KeyDown:
 		switch {
 		case (e.Name == fyne.KeyUp) == g.upward:
-			v.walk(toChild)
-		case v.options.OnLeave != nil && v.current.Depth == 0 && v.zoomed.Depth == 0 && len(v.steps) == 0:
-			v.options.OnLeave()
+			f.walk(toChild)
+		case f.options.OnLeave != nil && f.current.Depth == 0 && f.zoomed.Depth == 0 && len(f.steps) == 0:
+			f.options.OnLeave()
 		default:
-			v.walk(toParent)
+			f.walk(toParent)
 		}
 	case fyne.KeyLeft:
-		v.walk(v.sideways(-1))
+		f.walk(f.sideways(-1))
 	case fyne.KeyRight:
-		v.walk(v.sideways(1))
+		f.walk(f.sideways(1))
 	case fyne.KeyEnd:
-		v.walk(toHottestLeaf)
+		f.walk(toHottestLeaf)
 	case fyne.KeyHome:
-		v.choose(v.tree.Node(0))
-		v.showAll()
+		f.choose(f.tree.Node(0))
+		f.showAll()
 	case fyne.KeyReturn, fyne.KeyEnter:
-		v.open(v.current)
+		f.open(f.current)
 	case fyne.KeyBackspace:
-		v.zoomOut()
+		f.zoomOut()
 	case fyne.KeyEscape:
-		v.showAll()
+		f.showAll()
 	case fyne.KeyPageDown:
 		g.glideTo(g.scrolled(g.goal, g.goal.Scroll+g.down()*math.Floor(g.page())))
 	case fyne.KeyPageUp:
 		g.glideTo(g.scrolled(g.goal, g.goal.Scroll-g.down()*math.Floor(g.page())))
 	case desktop.KeyMenu, fyne.KeyF10:
-		corner, size := g.boxOf(v.current)
-		v.showMenu(&v.current, fyne.CurrentApp().Driver().AbsolutePositionForObject(g).Add(corner).AddXY(0, size.Height))
+		corner, size := g.boxOf(f.current)
+		f.showMenu(&f.current, fyne.CurrentApp().Driver().AbsolutePositionForObject(g).Add(corner).AddXY(0, size.Height))
 	default:
 		panel.PassKey(g, e)
 	}
 }
 
-func (v *View) typedRune(r rune) {
+func (f *Surface) typedRune(r rune) {
 	switch {
-	case v.tree == nil:
-		panel.PassRune(v.graph, r)
+	case f.tree == nil:
+		panel.PassRune(f.graph, r)
 	case r == '+' || r == '=':
-		v.zoomBy(2)
+		f.zoomBy(2)
 	case r == '-':
-		v.zoomBy(0.5)
+		f.zoomBy(0.5)
 	case r == 'h':
-		v.walk(toHottestLeaf)
+		f.walk(toHottestLeaf)
 	default:
-		panel.PassRune(v.graph, r)
+		panel.PassRune(f.graph, r)
 	}
 }

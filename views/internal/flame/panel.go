@@ -1,4 +1,4 @@
-// Package flame is the flame graph: a View that any panel can hold, and the panel of that name.
+// Package flame is the flame graph: a Surface that any panel can hold, and the panel of that name.
 package flame
 
 import (
@@ -17,7 +17,7 @@ import (
 
 // Panel shows the call tree as a flame graph, with its root at the top.
 type Panel struct {
-	*View
+	*Surface
 	content fyne.CanvasObject
 	body    *panel.Body
 	bar     *toolbar
@@ -30,7 +30,7 @@ type Panel struct {
 // New returns the panel.
 func New(host *panel.Host) *Panel {
 	p := &Panel{shape: model.TreeOptions{Widths: model.WidthsLarger}}
-	p.View = NewView(host, Options{OnFail: func(err error) { p.body.Fail(err) }, OnMove: p.followGraph})
+	p.Surface = NewSurface(host, Options{OnFail: func(err error) { p.body.Fail(err) }, OnMove: p.followGraph})
 	p.minimap = newMinimap(p.graph)
 	p.finder = stacks.NewFinder(host, p.crumbs, p.GoTo)
 	p.finder.OnOtherSide = p.widenFor
@@ -51,14 +51,14 @@ func (p *Panel) Content() fyne.CanvasObject { return p.content }
 func (p *Panel) Pause() {
 	p.loader.Pause()
 	p.finder.Pause()
-	p.View.Pause()
+	p.Surface.Pause()
 }
 
 // Successor implements panel.Keeper.
 func (p *Panel) Successor() panel.Panel {
 	next := New(p.host)
 	next.shape = p.shape
-	next.Succeed(p.View)
+	next.Succeed(p.Surface)
 	return next
 }
 
@@ -107,7 +107,7 @@ func (p *Panel) typedRune(r rune) {
 	if r == 'i' {
 		p.invert()
 	} else {
-		p.View.typedRune(r)
+		p.Surface.typedRune(r)
 	}
 }
 
@@ -147,5 +147,5 @@ func (p *Panel) Picture() image.Image {
 	if p.body.Covered() {
 		return nil
 	}
-	return p.View.Picture()
+	return p.Surface.Picture()
 }

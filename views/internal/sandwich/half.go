@@ -19,7 +19,7 @@ import (
 
 // A half is the flame graph of the callers or of the callees, with a bar that names it.
 type half struct {
-	*flame.View
+	*flame.Surface
 	host    *panel.Host
 	callers bool
 	bar     fyne.CanvasObject
@@ -35,7 +35,7 @@ func newHalf(p *Panel, callers bool) *half {
 		title.Text, hint = "Callers", "Double-click a box to put it in the middle"
 	}
 	title.Bold = true
-	h.View = flame.NewView(p.host, flame.Options{
+	h.Surface = flame.NewSurface(p.host, flame.Options{
 		Upward: callers, Hint: hint, Figures: h.figures,
 		OnFail:  func(err error) { p.body.Fail(err) },
 		OnOpen:  func(n model.Node) { p.Reveal(n.Function) },

@@ -21,7 +21,7 @@ import (
 
 // A chart is the flame chart of one thread. Its boxes lie under the lanes, on the same axis.
 type chart struct {
-	*flame.View
+	*flame.Surface
 	host    *panel.Host
 	content fyne.CanvasObject
 	body    *panel.Body
@@ -39,7 +39,7 @@ type chart struct {
 
 func newChart(host *panel.Host, onMove func()) *chart {
 	c := &chart{host: host, slot: host.NewSlot(), name: control.NewElasticLabel(look.Plain), remark: control.NewElasticLabel(look.Warning)}
-	c.View = flame.NewView(host, flame.Options{
+	c.Surface = flame.NewSurface(host, flame.Options{
 		InOrder: true, Figures: c.figures, Menu: c.boxMenu, OnFail: func(err error) { c.body.Fail(err) },
 		OnMove: func() {
 			c.showBox()

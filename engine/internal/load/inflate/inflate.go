@@ -28,18 +28,18 @@ type Contents struct {
 	*bufio.Reader
 	// Layers names the formats from the outside in.
 	Layers []string
-	source *sticky
+	input  *sticky
 }
 
 // Inflated returns how many bytes have come out so far.
-func (c Contents) Inflated() int64 { return c.source.count }
+func (c Contents) Inflated() int64 { return c.input.count }
 
 // Open returns the contents of r, buffered to the given size.
 func Open(r io.Reader, buffer int) (Contents, error) {
 	var layers []string
 	for {
-		source := &sticky{r: r}
-		contents := bufio.NewReaderSize(source, buffer)
+		input := &sticky{r: r}
+		contents := bufio.NewReaderSize(input, buffer)
 		magic, err := contents.Peek(len(zstdMagic))
 		if err != nil && !errors.Is(err, io.EOF) {
 			return Contents{}, err
@@ -47,7 +47,7 @@ func Open(r io.Reader, buffer int) (Contents, error) {
 		var next layer
 		switch {
 		case bytes.HasPrefix(magic, []byte(gzipMagic)):
-			next = layer{"gzip", &members{source: contents}}
+			next = layer{"gzip", &members{input: contents}}
 		case string(magic) == lz4Magic:
 			next = layer{"lz4", lz4.NewReader(contents)}
 		case string(magic) == zstdMagic:
@@ -58,7 +58,7 @@ func Open(r io.Reader, buffer int) (Contents, error) {
 			}
 			next = layer{"zstd", z}
 		default:
-			return Contents{contents, layers, source}, nil
+			return Contents{contents, layers, input}, nil
 		}
 		r, layers = next, append(layers, next.name)
 		if err := limits.Wrappers.Check(int64(len(layers))); err != nil {
@@ -102,17 +102,17 @@ func (s *sticky) Read(p []byte) (n int, err error) {
 
 // members reads gzip members one after another, and allows padding after the last.
 type members struct {
-	source *bufio.Reader
+	input  *bufio.Reader
 	member gzip.Reader
 	inside bool
 }
 
 func (m *members) Read(p []byte) (int, error) {
 	if !m.inside {
-		if magic, _ := m.source.Peek(len(gzipMagic)); string(magic) != gzipMagic {
+		if magic, _ := m.input.Peek(len(gzipMagic)); string(magic) != gzipMagic {
 			return 0, m.padding()
 		}
-		if err := m.member.Reset(m.source); err != nil {
+		if err := m.member.Reset(m.input); err != nil {
 			return 0, err
 		}
 		m.member.Multistream(false)
@@ -128,7 +128,7 @@ func (m *members) Read(p []byte) (int, error) {
 // padding reads the zeros and white space that a tape, an editor or a server adds.
 func (m *members) padding() error {
 	for n := int64(0); ; n++ {
-		b, err := m.source.ReadByte()
+		b, err := m.input.ReadByte()
 		if err != nil {
 			return err
 		}

@@ -22,7 +22,7 @@ var passed = limits.Limit{Max: 500_000_000, What: "values in a part of the JSON 
 // A Reader is a place in a document.
 type Reader struct {
 	d        *json.Decoder
-	source   *source
+	feed     *feed
 	warnings []string
 	leftKeys []string // the first few keys given to LeaveOut
 	leftOut  int
@@ -31,8 +31,8 @@ type Reader struct {
 
 // NewReader reads a document that starts on the given line of its file.
 func NewReader(r io.Reader, line int64) *Reader {
-	s := &source{r: r, line: line}
-	return &Reader{d: json.NewDecoder(s), source: s}
+	s := &feed{r: r, line: line}
+	return &Reader{d: json.NewDecoder(s), feed: s}
 }
 
 // Document calls member for each key of the outermost object, as Object does,
@@ -74,7 +74,7 @@ func (r *Reader) Log(member func(key string) error, element func() error) (err e
 	case isArray && errors.Is(err, io.EOF):
 	case isCut(err):
 		r.warnings = []string{fmt.Sprintf("the JSON is cut off in line %d; what comes before was read", r.line())}
-	case errors.As(err, &syntax) && len(bytes.Trim(r.unread(), "]} \t\r\n")) == 0 && r.source.atEnd():
+	case errors.As(err, &syntax) && len(bytes.Trim(r.unread(), "]} \t\r\n")) == 0 && r.feed.atEnd():
 	default:
 		return r.locate(r.end(err))
 	}
@@ -99,8 +99,8 @@ func (r *Reader) end(err error) error {
 func (r *Reader) locate(err error) error {
 	var mismatch *json.UnmarshalTypeError
 	switch {
-	case r.source.err != nil:
-		err = r.source.err
+	case r.feed.err != nil:
+		err = r.feed.err
 	case err == nil:
 		return nil
 	case isCut(err):
@@ -143,7 +143,7 @@ func (r *Reader) next() []byte {
 	return first[:n]
 }
 
-func (r *Reader) line() int64 { return r.source.line - newlines(r.unread()) }
+func (r *Reader) line() int64 { return r.feed.line - newlines(r.unread()) }
 
 func newlines(text []byte) int64 { return int64(bytes.Count(text, []byte("\n"))) }
 
@@ -200,7 +200,7 @@ func (r *Reader) container(open json.Delim, limit limits.Limit, each func() erro
 
 // Value decodes the next value.
 func (r *Reader) Value(into any) error {
-	defer func() { r.source.unused = 0 }()
+	defer func() { r.feed.unused = 0 }()
 	return r.d.Decode(into)
 }
 
@@ -211,7 +211,7 @@ func (r *Reader) Skip() error { return r.d.Decode(new(skipped)) }
 func (r *Reader) Pass() error {
 	for depth, tokens := 0, int64(1); ; tokens++ {
 		token, err := r.d.Token()
-		r.source.unused = 0
+		r.feed.unused = 0
 		switch token {
 		case json.Delim('{'), json.Delim('['):
 			depth++
@@ -264,8 +264,8 @@ func Append[T any](r *Reader, list *[]T) error {
 	})
 }
 
-// A source counts lines, and limits what the decoder may gather between two values.
-type source struct {
+// A feed counts lines, and limits what the decoder may gather between two values.
+type feed struct {
 	r      io.Reader
 	line   int64
 	unused int64
@@ -273,7 +273,7 @@ type source struct {
 }
 
 // Read fills p, because the decoder scans blank space anew after every read.
-func (s *source) Read(p []byte) (n int, err error) {
+func (s *feed) Read(p []byte) (n int, err error) {
 	if s.err == nil {
 		s.err = limits.JSONValue.Check(s.unused)
 	}
@@ -294,7 +294,7 @@ func (s *source) Read(p []byte) (n int, err error) {
 }
 
 // atEnd reports whether no more than blank space is left.
-func (s *source) atEnd() bool {
+func (s *feed) atEnd() bool {
 	rest, err := io.ReadAll(s) // which the limit on one value bounds
 	return err == nil && len(bytes.TrimSpace(rest)) == 0
 }

@@ -7,7 +7,7 @@ import (
 	"proflens/engine/internal/query/names"
 	"proflens/engine/internal/query/tags"
 	"proflens/engine/internal/store/index"
-	"proflens/engine/internal/support/memo"
+	"proflens/internal/memo"
 	"proflens/model"
 )
 

@@ -12,8 +12,8 @@ import (
 	"proflens/engine/internal/query/view"
 	"proflens/engine/internal/report"
 	"proflens/engine/internal/store/events"
-	"proflens/engine/internal/support/memo"
 	"proflens/engine/internal/support/parallel"
+	"proflens/internal/memo"
 	"proflens/model"
 )
 

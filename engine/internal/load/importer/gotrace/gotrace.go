@@ -48,11 +48,11 @@ func Recognizes(head []byte) bool { return header().Match(head) }
 
 // Read converts a trace.
 func Read(ctx context.Context, input format.Input) (format.Output, error) {
-	in := &source{r: input.Stream, first: []byte{}}
+	in := &feed{r: input.Stream, first: []byte{}}
 	f, damage, err := follow(ctx, in)
 	mended := err == nil && damage != nil && len(f.goroutines) == 0
 	if mended {
-		f, _, err = follow(ctx, &source{r: bytes.NewReader(mend(in.first))})
+		f, _, err = follow(ctx, &feed{r: bytes.NewReader(mend(in.first))})
 	}
 	switch {
 	case err != nil:
@@ -75,7 +75,7 @@ func Read(ctx context.Context, input format.Input) (format.Output, error) {
 }
 
 // follow decodes events on one core, and follows the goroutines on another.
-func follow(ctx context.Context, in *source) (f *follower, damage, err error) {
+func follow(ctx context.Context, in *feed) (f *follower, damage, err error) {
 	b := builder.New(slices.Clone(sampleTypes)...)
 	b.DefaultType, b.PeriodType = sampleTypes[running].Type, sampleTypes[running]
 	f = newFollower(b)
@@ -90,7 +90,7 @@ type batch struct {
 }
 
 // pipe hands a trace to use. It returns what ended the trace early, and the error of use.
-func pipe(ctx context.Context, in *source, use func(*batch) error) (damage, err error) {
+func pipe(ctx context.Context, in *feed, use func(*batch) error) (damage, err error) {
 	const batches = 8
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
@@ -129,7 +129,7 @@ func pipe(ctx context.Context, in *source, use func(*batch) error) (damage, err 
 }
 
 type decoder struct {
-	in  *source
+	in  *feed
 	r   *trace.Reader
 	err error
 }
@@ -162,9 +162,9 @@ func (d *decoder) fill(into *batch) {
 	}
 }
 
-// A source limits what the decoder gathers before it gives an event: a generation, or
+// A feed limits what the decoder gathers before it gives an event: a generation, or
 // before Go 1.22 the whole trace. It keeps its own errors, which the decoder takes for damage.
-type source struct {
+type feed struct {
 	r    io.Reader
 	held int64
 	// first, unless it is nil, gathers what is read, in case the first generation must be mended.
@@ -172,7 +172,7 @@ type source struct {
 	err   error
 }
 
-func (s *source) Read(p []byte) (int, error) {
+func (s *feed) Read(p []byte) (int, error) {
 	s.err = cmp.Or(s.err, limits.TraceStretch.Check(s.held))
 	if s.err != nil {
 		return 0, s.err

@@ -12,9 +12,9 @@ import (
 	"proflens/views/internal/stacks/stackstest"
 )
 
-// bare is the least panel around a View.
+// bare is the least panel around a Surface.
 type bare struct {
-	*View
+	*Surface
 	loader *panel.Loader
 }
 
@@ -34,7 +34,7 @@ func TestAnUpwardViewHasItsRootAtTheBottom(t *testing.T) {
 	var chosen string
 	r, view := stackstest.New(t, func(host *panel.Host) bare {
 		options := Options{Upward: true, OnFail: func(err error) { t.Error(err) }, OnChoose: func(n model.Node) { chosen = n.Name }}
-		return bare{NewView(host, options), host.NewLoader(panel.NewBody(nil))}
+		return bare{NewSurface(host, options), host.NewLoader(panel.NewBody(nil))}
 	}, program)
 	bottom := view.graph.Size().Height
 	r.Tap(view.graph, 100, bottom-2.5*paint.RowHeight)
