@@ -68,6 +68,26 @@ func TestStatedWorkTestsTheTotal(t *testing.T) {
 	}
 }
 
+func TestAQuietVerdictSaysWhatSlowdownTheRunsWouldHide(t *testing.T) {
+	erratic := scaled(t, steady, 0.8, 1, 1.2)
+	v := diffOf(t, erratic, scaled(t, steady, 1.2, 0.8, 1), sameWork).Verdict
+	_, limit, _ := strings.Cut(v.Sentence, "slowdown of everything under about ")
+	var percent float64
+	if _, err := fmt.Sscanf(limit, "%f%%", &percent); err != nil || !strings.Contains(v.Advice, "More runs") {
+		t.Fatalf("erratic runs give %q, with the advice %q", v.Sentence, v.Advice)
+	}
+	for rise, want := range map[float64]string{0.9 * percent: "", 1.1 * percent: "+(everything)"} {
+		by := 1 + rise/100
+		if got := named(diffOf(t, erratic, scaled(t, steady, 1.2*by, 0.8*by, by), sameWork).Verdict.Findings); got != want {
+			t.Errorf("with a stated limit of %.0f%%, a rise of %.0f%% gives %q, want %q", percent, rise, got, want)
+		}
+	}
+	calm := scaled(t, steady, 1, 1.02, 0.98)
+	if v := diffOf(t, calm, scaled(t, steady, 0.99, 1, 1.01), sameWork).Verdict; v.Sentence != "No change beyond noise" {
+		t.Errorf("steady runs give %q", v.Sentence)
+	}
+}
+
 func TestSidesAreScaledOnlyWhereTheyClearlyDifferInLength(t *testing.T) {
 	lasting := func(stacks string, factor float64, seconds int64) []*engine.Profile {
 		p := times(fixtures.Stacks(stacks), factor)

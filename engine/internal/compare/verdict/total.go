@@ -18,6 +18,14 @@ type total struct {
 	model.TotalChange
 	// margin is half the width of a 95% interval for Share, where that was tested.
 	margin float64
+	// detectable is the least rise that would have stood out, where the work is stated and none did.
+	detectable float64
+}
+
+// isErratic reports whether the runs' own spread would hide a slowdown that people care about.
+func (p premise) isErratic(t total) bool {
+	const considerable = 0.15
+	return t.detectable > considerable && p.runs != [2]int{1, 1}
 }
 
 // testTotal measures the change of what is in view, and tests it where the premise
@@ -52,8 +60,20 @@ func (p premise) testTotal(in Input, samples float64) (t total) {
 		if t.Share < 0 {
 			t.Change = model.Improved
 		}
+	} else if p.work != 0 && !p.snapshot && !p.exact {
+		t.detectable = p.leastRise(shift, single)
 	}
 	return t
+}
+
+// leastRise returns the smallest rise of a total that stands out from the error of a shift.
+func (p premise) leastRise(s noise.Shift, single bool) float64 {
+	const step, most = 0.01, 10
+	s.Log = step
+	for s.Log < most && !p.standsOut(s, single) {
+		s.Log += step
+	}
+	return math.Expm1(s.Log)
 }
 
 // drift is how much a total is taken to vary between runs when each side has only

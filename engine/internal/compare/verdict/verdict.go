@@ -210,7 +210,7 @@ func (b *Basis) result(f *field, r reading) (Result, error) {
 	case !b.snapshot:
 		v.RecordLonger = r.recordLonger(f.kept)
 	}
-	v.Sentence, v.Context, v.Advice = b.sentence(v, h), b.context(v, h, blamed), b.advice(v)
+	v.Sentence, v.Context, v.Advice = b.sentence(v, h, t), b.context(v, h, t, blamed), b.advice(v, t)
 	marks := f.marks(r, len(v.Findings) > 0)
 	for _, x := range v.Findings {
 		if at, ok := frames.Find(f.Table.Frames, x.Name); ok && marks[int(at)] == (changes{}) && (x.Share > 0) == (float64(x.New) > float64(x.Base)*b.scaling.Factor) {
@@ -228,7 +228,7 @@ func (b *Basis) untested(in Input) Result {
 	switch {
 	case b.work != 0 && (t.Change == model.Regressed || t.Change == model.Improved):
 		v.Outcome, v.Findings = model.Changed, []model.Finding{everything(h, t, t.Share*units.Share(h.Base.Kept, h.Base.Total))}
-		v.Sentence, v.Context = b.sentence(v, h), v.Context+" "+b.obstacle+"."
+		v.Sentence, v.Context = b.sentence(v, h, t), v.Context+" "+b.obstacle+"."
 	case b.outcome == model.NotTested:
 		v.Sentence += largestDifference(in.Table)
 		v.Context += " Rows are ranked by size, and any of them may be noise."

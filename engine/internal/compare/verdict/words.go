@@ -110,11 +110,11 @@ func (p premise) duration(side int) string {
 	return units.Format(int64(p.durations[side]), "nanoseconds")
 }
 
-func (b *Basis) sentence(v model.Verdict, h model.Header) string {
+func (b *Basis) sentence(v model.Verdict, h model.Header, t total) string {
 	if v.Outcome == model.Changed {
 		return b.firstFinding(v, h)
 	}
-	text := b.nothingFound(v, h)
+	text := b.nothingFound(v, h, t)
 	if v.Total.Moved {
 		text = b.totalMoved(v, h) + ". " + text
 	}
@@ -124,8 +124,10 @@ func (b *Basis) sentence(v model.Verdict, h model.Header) string {
 	return text
 }
 
-func (b *Basis) nothingFound(v model.Verdict, h model.Header) string {
+func (b *Basis) nothingFound(v model.Verdict, h model.Header, t total) string {
 	switch {
+	case v.Outcome == model.NoChange && b.isErratic(t):
+		return "No function stands out from the rest, but the runs differ too much to show a slowdown of everything under about " + about(t.detectable)
 	case v.Outcome == model.NoChange && v.Total.Moved:
 		return "No function stands out from the rest"
 	case v.Outcome == model.NoChange:
@@ -174,7 +176,7 @@ func andMore(n int, noun string) string {
 const workHint = "If both sides did the same work, say so (--work same), and the total is tested too."
 
 // advice says what would give a firmer verdict.
-func (b *Basis) advice(v model.Verdict) string {
+func (b *Basis) advice(v model.Verdict, t total) string {
 	var all []string
 	single := min(b.runs[report.Base], b.runs[report.New]) < 3
 	if v.Total.Moved && b.work == 0 && !b.snapshot && !b.perSecond && (v.Outcome != model.Changed || !near(v.Scale, b.evenScale())) {
@@ -191,6 +193,8 @@ func (b *Basis) advice(v model.Verdict) string {
 		all = append(all, "Longer recordings would not help: record on a quieter machine, or under a steadier load.")
 	case single && v.Total.Moved && v.Total.Change == model.WithinNoise:
 		all = append(all, "Give three or more runs a side to test the total against their spread.")
+	case b.isErratic(t):
+		all = append(all, "More runs a side, or a quieter machine, would show a smaller change of the total.")
 	}
 	return strings.Join(all, " ")
 }
@@ -239,7 +243,7 @@ func (b *Basis) totals(h model.Header) string {
 }
 
 // context says what a verdict rests on. Blamed is set where a function answers for the change of the total, and so for the scale.
-func (b *Basis) context(v model.Verdict, h model.Header, blamed bool) string {
+func (b *Basis) context(v model.Verdict, h model.Header, t total, blamed bool) string {
 	if b.exact {
 		return b.totals(h) + " The counts are exact."
 	}
@@ -261,6 +265,9 @@ func (b *Basis) context(v model.Verdict, h model.Header, blamed bool) string {
 	}
 	if v.Outcome != model.TooFewSamples && v.Detectable < 1 {
 		fmt.Fprintf(&text, "; changes under about %s of the total may go unseen", about(v.Detectable))
+	}
+	if t.detectable > v.Detectable && (v.Outcome != model.NoChange || !b.isErratic(t)) {
+		fmt.Fprintf(&text, ". A slowdown of everything would show from about %s", about(t.detectable))
 	}
 	if b.roots.factors != nil {
 		fmt.Fprintf(&text, ". Each of the %d benchmarks has a scale of its own", len(b.roots.factors))
