@@ -9,6 +9,9 @@ ACTIONLINT := .tools/actionlint-v1.7.12/actionlint
 EXE := $(if $(filter Windows_NT,$(OS)),.exe)
 NEED := scripts/need.sh
 
+# These take minutes under the race detector, on code that other tests run there too.
+SLOW_TESTS := Pprof|Corpus|Endless|StaysSmall|RatesOnReal|TestRecorded|FreshRecordings|Objdump|Chromium|CopiedCommandPrints
+
 # Recipes read these from the environment, so that any file name survives the shell.
 export FILE PREFIX DESTDIR
 GIVEN_FILE := $${FILE:+"$$FILE"}
@@ -39,7 +42,7 @@ test: ## all tests; needs no display
 race: ## the engine's and the window's tests under the race detector, less the slowest
 	@$(NEED) build 'test?'
 	@# The ci tag leaves out Fyne's C code, which -race would compile again.
-	go test -race -tags ci -timeout 20m -skip 'Pprof|Corpus|Endless|StaysSmall' ./engine/... ./views/... ./app/internal/... ./internal/background
+	go test -race -tags ci -timeout 20m -skip '$(SLOW_TESTS)' ./engine/... ./views/... ./app/internal/... ./internal/background ./internal/memo
 
 lint: $(GOLANGCI_LINT) $(ACTIONLINT) ## linters, and vet for all three systems
 	@$(NEED) build lint
