@@ -141,7 +141,7 @@ func TestTheFlameChartAndTheStackAtATime(t *testing.T) {
 		for _, frame := range must(lanes.At(t.Context(), 0, time.Duration(at)*time.Millisecond, 3*time.Millisecond)).Stack {
 			names = append(names, frame.Name)
 		}
-		wantSame(t, fmt.Sprint("the stack at ", int(at), " ms"), strings.Join(names, " "), want)
+		wantSame(t, fmt.Sprint("the stack at ", at, " ms"), strings.Join(names, " "), want)
 	}
 }
 

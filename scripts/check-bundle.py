@@ -39,7 +39,10 @@ for document in info["CFBundleDocumentTypes"]:
         ranks[extension] = document["LSHandlerRank"]
 for extension in extensions + ["gz", "pb", "txt", "json"]:
     last = extension.rpartition(".")[2]  # all that macOS looks at
-    want = "Alternate" if last in ("gz", "zst", "lz4", "pb", "txt", "json") else "Default"
+    if last in ("gz", "zst", "lz4", "pb", "txt", "json", "data"):
+        want = "Alternate"
+    else:
+        want = "Default"
     assert ranks.get(last) == want, f".{extension} has the rank {ranks.get(last)}, not {want}"
 
 print("The bundle's layout and Info.plist pass.")

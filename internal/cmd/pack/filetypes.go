@@ -35,7 +35,7 @@ func typesOf(formats []engine.Format) []fileType {
 }
 
 // sharedExtensions may hold a profile or anything else: "Open with" only.
-var sharedExtensions = []string{"gz", "zst", "lz4", "pb", "txt", "json", "trace"}
+var sharedExtensions = []string{"gz", "zst", "lz4", "pb", "txt", "json", "trace", "data"}
 
 // Names returns the extensions that their profiler also uses as a file's whole name. Only Linux can claim those.
 func (t fileType) Names() []string {
