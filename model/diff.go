@@ -113,6 +113,8 @@ type TotalChange struct {
 	// Change is the outcome of testing the total. It is tested only where the
 	// query states the work, and for snapshots.
 	Change Change
+	// Erratic is set where the test found nothing, but the runs differ so much that they would hide a considerable slowdown.
+	Erratic bool
 }
 
 // FindingKind says what a finding stands for.

@@ -117,7 +117,7 @@ func (in *invocation) gate(v model.Verdict) error {
 	case failed:
 		return fmt.Errorf("%w: %s, by %s of the base total", errRegression, f.Name, units.Percent(f.Share))
 	case describe.Inconclusive(v):
-		in.warnf("--fail-on-regression passes for want of evidence. %s", strings.TrimSpace(v.Sentence+" "+v.Advice))
+		in.warnf("--fail-on-regression passes for want of evidence. %s", strings.TrimSpace(v.Sentence+". "+v.Advice))
 	}
 	return nil
 }

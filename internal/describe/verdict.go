@@ -96,7 +96,7 @@ func VerdictTone(v model.Verdict) Tone {
 	switch {
 	case len(v.Findings) > 0:
 		return findingTone(v.Findings[0])
-	case v.Outcome == model.TooFewSamples || v.Total.Moved:
+	case v.Outcome == model.TooFewSamples || v.Total.Moved || v.Total.Erratic:
 		return Warning
 	}
 	return Plain
@@ -107,7 +107,7 @@ func Grounds(v model.Verdict) string { return strings.TrimSpace(v.Context + " " 
 
 // Inconclusive reports whether a verdict lacks the evidence to call a change harmless.
 func Inconclusive(v model.Verdict) bool {
-	return v.Outcome == model.NotTested || v.Outcome == model.TooFewSamples
+	return v.Outcome == model.NotTested || v.Outcome == model.TooFewSamples || v.Total.Erratic
 }
 
 // Gate says how a verdict fares against a limit on regressions, which is a share of the base total.

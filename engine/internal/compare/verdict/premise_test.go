@@ -73,7 +73,7 @@ func TestAQuietVerdictSaysWhatSlowdownTheRunsWouldHide(t *testing.T) {
 	v := diffOf(t, erratic, scaled(t, steady, 1.2, 0.8, 1), sameWork).Verdict
 	_, limit, _ := strings.Cut(v.Sentence, "slowdown of everything under about ")
 	var percent float64
-	if _, err := fmt.Sscanf(limit, "%f%%", &percent); err != nil || !strings.Contains(v.Advice, "More runs") {
+	if _, err := fmt.Sscanf(limit, "%f%%", &percent); err != nil || !v.Total.Erratic || !strings.Contains(v.Advice, "More runs") {
 		t.Fatalf("erratic runs give %q, with the advice %q", v.Sentence, v.Advice)
 	}
 	for rise, want := range map[float64]string{0.9 * percent: "", 1.1 * percent: "+(everything)"} {

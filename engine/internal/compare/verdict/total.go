@@ -13,6 +13,9 @@ import (
 // noticeable is the change of a total from which the verdict states it.
 const noticeable = 0.05
 
+// considerable is the slowdown that several runs a side should be able to show.
+const considerable = 0.15
+
 // A total is the change of all that is in view.
 type total struct {
 	model.TotalChange
@@ -20,12 +23,6 @@ type total struct {
 	margin float64
 	// detectable is the least rise that would have stood out, where the work is stated and none did.
 	detectable float64
-}
-
-// isErratic reports whether the runs' own spread would hide a slowdown that people care about.
-func (p premise) isErratic(t total) bool {
-	const considerable = 0.15
-	return t.detectable > considerable && p.runs != [2]int{1, 1}
 }
 
 // testTotal measures the change of what is in view, and tests it where the premise
@@ -62,6 +59,7 @@ func (p premise) testTotal(in Input, samples float64) (t total) {
 		}
 	} else if p.work != 0 && !p.snapshot && !p.exact {
 		t.detectable = p.leastRise(shift, single)
+		t.Erratic = !single && t.detectable > considerable
 	}
 	return t
 }

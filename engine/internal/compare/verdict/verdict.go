@@ -210,7 +210,7 @@ func (b *Basis) result(f *field, r reading) (Result, error) {
 	case !b.snapshot:
 		v.RecordLonger = r.recordLonger(f.kept)
 	}
-	v.Sentence, v.Context, v.Advice = b.sentence(v, h, t), b.context(v, h, t, blamed), b.advice(v, t)
+	v.Sentence, v.Context, v.Advice = b.sentence(v, h, t), b.context(v, h, t, blamed), b.advice(v)
 	marks := f.marks(r, len(v.Findings) > 0)
 	for _, x := range v.Findings {
 		if at, ok := frames.Find(f.Table.Frames, x.Name); ok && marks[int(at)] == (changes{}) && (x.Share > 0) == (float64(x.New) > float64(x.Base)*b.scaling.Factor) {

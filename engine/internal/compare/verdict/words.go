@@ -126,7 +126,7 @@ func (b *Basis) sentence(v model.Verdict, h model.Header, t total) string {
 
 func (b *Basis) nothingFound(v model.Verdict, h model.Header, t total) string {
 	switch {
-	case v.Outcome == model.NoChange && b.isErratic(t):
+	case v.Outcome == model.NoChange && v.Total.Erratic:
 		return "No function stands out from the rest, but the runs differ too much to show a slowdown of everything under about " + about(t.detectable)
 	case v.Outcome == model.NoChange && v.Total.Moved:
 		return "No function stands out from the rest"
@@ -176,7 +176,7 @@ func andMore(n int, noun string) string {
 const workHint = "If both sides did the same work, say so (--work same), and the total is tested too."
 
 // advice says what would give a firmer verdict.
-func (b *Basis) advice(v model.Verdict, t total) string {
+func (b *Basis) advice(v model.Verdict) string {
 	var all []string
 	single := min(b.runs[report.Base], b.runs[report.New]) < 3
 	if v.Total.Moved && b.work == 0 && !b.snapshot && !b.perSecond && (v.Outcome != model.Changed || !near(v.Scale, b.evenScale())) {
@@ -193,7 +193,7 @@ func (b *Basis) advice(v model.Verdict, t total) string {
 		all = append(all, "Longer recordings would not help: record on a quieter machine, or under a steadier load.")
 	case single && v.Total.Moved && v.Total.Change == model.WithinNoise:
 		all = append(all, "Give three or more runs a side to test the total against their spread.")
-	case b.isErratic(t):
+	case v.Total.Erratic:
 		all = append(all, "More runs a side, or a quieter machine, would show a smaller change of the total.")
 	}
 	return strings.Join(all, " ")
@@ -266,7 +266,7 @@ func (b *Basis) context(v model.Verdict, h model.Header, t total, blamed bool) s
 	if v.Outcome != model.TooFewSamples && v.Detectable < 1 {
 		fmt.Fprintf(&text, "; changes under about %s of the total may go unseen", about(v.Detectable))
 	}
-	if t.detectable > v.Detectable && (v.Outcome != model.NoChange || !b.isErratic(t)) {
+	if t.detectable > v.Detectable && (v.Outcome != model.NoChange || !v.Total.Erratic) {
 		fmt.Fprintf(&text, ". A slowdown of everything would show from about %s", about(t.detectable))
 	}
 	if b.roots.factors != nil {
