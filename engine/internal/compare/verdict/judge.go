@@ -135,5 +135,22 @@ func (b *Basis) JudgeRows(h model.Header, rows []Row) {
 			spread = spread.With(samples, shares[side], b.typical)
 		}
 		*row.Change = t.change(tallies[i], spread)
+		// A finding must lie in some row, so one that fits it needs only the evidence of a single test.
+		const singleTest = 0.05
+		if b.fitsFinding(h, t, tallies[i]) && t.Chance(tallies[i], spread) < singleTest {
+			*row.Change = t.direction(tallies[i])
+		}
 	}
+}
+
+// fitsFinding reports whether a row of the unfiltered profiles has changed by about as much as some finding.
+func (b *Basis) fitsFinding(h model.Header, t test, x noise.Tally) bool {
+	if h.Kept != h.Total || h.Base.Kept != h.Base.Total {
+		return false
+	}
+	share := x.Growth(t.Ratio) / b.counted(h.Base.Total, h.Total).Base
+	return slices.ContainsFunc(b.Whole.Findings, func(f model.Finding) bool {
+		const least, most = 0.75, 1.5
+		return f.Kind != model.WholeProgram && share/f.Share >= least && share/f.Share <= most
+	})
 }

@@ -105,3 +105,20 @@ func TestTagsPoolsAndCallsAreTestedForNoise(t *testing.T) {
 		}
 	}
 }
+
+func TestThePoolThatHoldsAFindingIsMarked(t *testing.T) {
+	before, after := fixtures.Sample()
+	pools, err := compare(t, load(t, before), load(t, after)).Pools(t.Context(), model.Query{})
+	if err != nil || len(pools.Pools) != 4 {
+		t.Fatal(pools.Pools, err)
+	}
+	for _, pool := range pools.Pools {
+		want := model.WithinNoise
+		if pool.Name == "thumbnailer-%d" {
+			want = model.Regressed
+		}
+		if pool.Change != want {
+			t.Errorf("%s is %q, want %q", pool.Name, pool.Change, want)
+		}
+	}
+}
