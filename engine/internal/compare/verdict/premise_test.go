@@ -132,7 +132,7 @@ func TestARangeIsComparedWithTheRestPerSecond(t *testing.T) {
 	for extra, want := range map[string]string{
 		"":                  "No change beyond noise",
 		steady:              "The total rose by 100% per second. No function stands out",
-		"main;compact 3000": "compact regressed: 0 → 6,000",
+		"main;compact 3000": "compact regressed: 0 in 18.0 s → 6,000 in 2.00 s, which per second is",
 		"main;log 30000":    "log regressed",
 	} {
 		var p *profile.Profile

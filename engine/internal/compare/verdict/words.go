@@ -68,6 +68,12 @@ func fromTo(base, changed int64, h model.Header) string {
 	return units.Format(base, h.Type.Unit) + " → " + units.Format(changed, h.Type.Unit)
 }
 
+// fromToInTime is fromTo for ranges, whose figures mean little without their lengths.
+func (p premise) fromToInTime(base, changed int64, h model.Header) string {
+	unit := h.Type.Unit
+	return fmt.Sprintf("%s in %s → %s in %s", units.Format(base, unit), p.duration(report.Base), units.Format(changed, unit), p.duration(report.New))
+}
+
 // about writes an estimate without the digits that it does not have.
 func about(share float64) string {
 	if share < 0.0195 {
@@ -152,6 +158,10 @@ func (b *Basis) firstFinding(v model.Verdict, h model.Header) string {
 	case model.SideEffect:
 		name += " (" + f.Activity + ")"
 	}
+	more := andMore(len(v.Findings)-1, "finding")
+	if b.perSecond && b.scaling.Scaled {
+		return fmt.Sprintf("%s %s: %s, which per second is %s of the base total%s", name, f.Direction, b.fromToInTime(f.Base, f.New, h), about(math.Abs(f.Share)), more)
+	}
 	text := fmt.Sprintf("%s %s: %s, %s of the base total", name, f.Direction, fromTo(f.Base, f.New, h), about(math.Abs(f.Share)))
 	measured := (float64(f.New) - float64(f.Base)) / float64(h.Base.Total)
 	if f.Kind == model.WholeProgram && b.evenScale() != 1 || f.Kind != model.WholeProgram && math.Abs(v.Scale-1) > 0.1 && math.Abs(measured/f.Share-1) > 0.1 {
@@ -160,7 +170,7 @@ func (b *Basis) firstFinding(v model.Verdict, h model.Header) string {
 			text += "; it may be a fixed cost"
 		}
 	}
-	return text + andMore(len(v.Findings)-1, "finding")
+	return text + more
 }
 
 func andMore(n int, noun string) string {
@@ -212,8 +222,7 @@ func totalsAlone(h model.Header) string {
 func (b *Basis) totals(h model.Header) string {
 	text := totalsAlone(h)
 	if b.perSecond {
-		unit := h.Type.Unit
-		text = fmt.Sprintf("Total %s in %s → %s in %s", units.Format(h.Base.Total, unit), b.duration(report.Base), units.Format(h.Total, unit), b.duration(report.New))
+		text = "Total " + b.fromToInTime(h.Base.Total, h.Total, h)
 	}
 	if b.snapshot || h.Base.Total == 0 || h.Total == 0 {
 		return text + "."
