@@ -88,8 +88,17 @@ func (l line) MinSize(objects []fyne.CanvasObject) fyne.Size {
 }
 
 func (l line) Layout(objects []fyne.CanvasObject, size fyne.Size) {
+	least := l.MinSize(objects)
+	l.place(objects, size, least)
+	// Wrapped text knows its height only once it has a width.
+	if l.upright && l.MinSize(objects) != least {
+		l.place(objects, size, l.MinSize(objects))
+	}
+}
+
+func (l line) place(objects []fyne.CanvasObject, size, least fyne.Size) {
 	size = l.turn(size)
-	spare := size.Width - l.turn(l.MinSize(objects)).Width
+	spare := size.Width - l.turn(least).Width
 	var at float32
 	for _, o := range objects {
 		if !o.Visible() {
