@@ -137,6 +137,18 @@ func (m Model) Widened(cells []Cell) Model {
 	cells = cells[:min(len(cells), most)]
 	slices.SortFunc(cells, func(a, b Cell) int { return cmp.Compare(m.Score(b.Tally), m.Score(a.Tally)) })
 	wider, typical := Fit(cells[1:], m.Ratio), cells[len(cells)/2].Tally
+	// Cells that all changed alike are not noisy: only their scatter about their own ratio is.
+	var all Tally
+	for _, c := range cells[1:] {
+		all = all.Plus(c.Tally)
+	}
+	if all.Base > 0 && all.New > 0 {
+		scatter := Fit(cells[1:], all.New/all.Base)
+		scatter.Ratio = m.Ratio
+		if scatter.dispersion(typical) < wider.dispersion(typical) {
+			wider = scatter
+		}
+	}
 	wider.doubt = m.doubt
 	if wider.dispersion(typical) > m.dispersion(typical) {
 		return wider

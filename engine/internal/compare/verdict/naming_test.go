@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"proflens/engine"
 	"proflens/fixtures"
 	"proflens/model"
 )
@@ -119,6 +120,26 @@ func TestThePoolThatHoldsAFindingIsMarked(t *testing.T) {
 		}
 		if pool.Change != want {
 			t.Errorf("%s is %q, want %q", pool.Name, pool.Change, want)
+		}
+	}
+}
+
+func TestThreadsThatAllChangedAlikeAreNotTakenForNoise(t *testing.T) {
+	profileWith := func(hash int) []*engine.Profile {
+		var text strings.Builder
+		for _, thread := range strings.Fields("a b c d e f g h") {
+			fmt.Fprintf(&text, "main;draw 1200 thread=%s\nmain;scan 900 thread=%[1]s\nmain;lex 700 thread=%[1]s\nmain;hash %d thread=%[1]s\n", thread, hash)
+		}
+		return load(t, fixtures.Stacks(text.String()))
+	}
+	focused := model.Query{}.With(model.Filter{Kind: model.Focus, Text: "hash"})
+	pools, err := compare(t, profileWith(200), profileWith(600)).Pools(t.Context(), focused)
+	if err != nil || len(pools.Pools) != 8 {
+		t.Fatal(pools.Pools, err)
+	}
+	for _, pool := range pools.Pools {
+		if pool.Change != model.Regressed {
+			t.Errorf("%s tripled, and is %q", pool.Name, pool.Change)
 		}
 	}
 }
