@@ -37,7 +37,7 @@ func newComparison(w *Workspace) *comparison {
 	}
 	c.base, c.next = control.NewButton(w.host, "", "", dropDown), control.NewButton(w.host, "", "", dropDown)
 	c.work = control.NewMenuButton(w.host, "Work", "If you know how much work each side did, the total is tested too", w.workMenu)
-	c.base.Widest, c.next.Widest = 230, 230
+	c.base.Widest, c.next.Widest = 270, 270
 	c.sides = control.Row(nil, c.base, c.next)
 	c.sides.Hidden = true
 	return c
@@ -64,12 +64,13 @@ func (c *comparison) update(s panel.State) {
 	c.button.SetText(s.Scale.Label())
 	c.w.toolbar.arrange()
 	b, h := c.w.host.Backend(), c.w.sides.Header
-	c.describeSide(c.base, "Base: ", b.Base, h.Base)
-	c.describeSide(c.next, "New: ", b.New, h.Totals)
+	baseName, newName := describe.SideNames(b.Base, b.New)
+	c.describeSide(c.base, "Base: "+baseName, b.Base, h.Base)
+	c.describeSide(c.next, "New: "+newName, b.New, h.Totals)
 }
 
-func (c *comparison) describeSide(button *control.Button, side string, runs []model.Info, totals model.Totals) {
-	text, h := side+describe.Runs(runs), c.w.sides.Header
+func (c *comparison) describeSide(button *control.Button, text string, runs []model.Info, totals model.Totals) {
+	h := c.w.sides.Header
 	if h.Compared {
 		text += " · " + describe.Kept(totals, h.Type.Unit)
 	}

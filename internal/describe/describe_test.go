@@ -119,3 +119,26 @@ func TestOnlyTheRowsShownAreDescribed(t *testing.T) {
 		t.Errorf("%d cells were worked out, and %d rows remain", asked, table.More)
 	}
 }
+
+func TestALargeRiseIsAFactorThatFitsItsColumn(t *testing.T) {
+	for next, want := range map[int64]string{90: "+800%", 109: "+990%", 110: "×11.0", 4340: "×434", 480_000: "×48,000"} {
+		if got := Unscaled.FormatRatio(10, next); got != want {
+			t.Errorf("10 → %d is %q, want %q", next, got, want)
+		}
+	}
+}
+
+func TestOnlyRangesGoWithoutTheirFilesName(t *testing.T) {
+	for _, c := range []struct {
+		base, next model.Info
+		want       string
+	}{
+		{model.Info{Name: "a (1).data (without 1s to 2s)"}, model.Info{Name: "a (1).data (1s to 2s)"}, "without 1s to 2s; 1s to 2s"},
+		{model.Info{Name: "cpu (1)", Path: "/cpu (1)"}, model.Info{Name: "cpu (2)", Path: "/cpu (2)"}, "cpu (1); cpu (2)"},
+		{model.Info{Name: "a (1s to 2s)"}, model.Info{Name: "b (1s to 2s)"}, "a (1s to 2s); b (1s to 2s)"},
+	} {
+		if base, next := SideNames([]model.Info{c.base}, []model.Info{c.next}); base+"; "+next != c.want {
+			t.Errorf("got %q and %q, want %q", base, next, c.want)
+		}
+	}
+}

@@ -102,3 +102,13 @@ func Runs(runs []model.Info) string {
 	}
 	return runs[0].Name
 }
+
+// SideNames is Runs for both sides where room is short: two ranges of one recording go without its name.
+func SideNames(base, next []model.Info) (baseName, newName string) {
+	baseName, newName = Runs(base), Runs(next)
+	at := strings.LastIndex(baseName, " (")
+	if at < 0 || base[0].Path != "" || !strings.HasPrefix(newName, baseName[:at+2]) || !strings.HasSuffix(baseName, ")") {
+		return baseName, newName
+	}
+	return strings.TrimSuffix(baseName[at+2:], ")"), strings.TrimSuffix(newName[at+2:], ")")
+}

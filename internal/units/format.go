@@ -113,6 +113,17 @@ func SignedPercent(share float64) string {
 	return Percent(share)
 }
 
+// Growth is SignedPercent up to a tenfold rise, and from there how many times as large: "×434".
+func Growth(share float64) string {
+	switch times := 1 + share; {
+	case times >= 999.5:
+		return "×" + group(strconv.FormatFloat(times, 'f', 0, 64))
+	case share >= 9.995:
+		return "×" + threeDigits(times)
+	}
+	return SignedPercent(share)
+}
+
 // TagFrame writes a numeric tag as pprof names the frame of a tag root: "4kB", "1.50ms".
 func TagFrame(value int64, unit string) string {
 	u := Parse(unit)

@@ -1,6 +1,7 @@
 package stacks
 
 import (
+	"cmp"
 	"context"
 
 	"fyne.io/fyne/v2"
@@ -21,6 +22,8 @@ import (
 type Finder struct {
 	// OnOtherSide, if set, is told of a function that has no place because the tree's widths are of one side.
 	OnOtherSide func(function string)
+	// Scope names what is searched, where that is less than all that the query keeps.
+	Scope string
 
 	host            *panel.Host
 	found           func(model.Node)
@@ -163,7 +166,7 @@ func (f *Finder) advance(by int) {
 		if f.asked.Exact && f.onOtherSide() && f.OnOtherSide != nil {
 			f.OnOtherSide(f.asked.Text)
 		} else if f.asked.Exact {
-			f.host.Status(plain.Text(f.asked.Text) + " is in no stack of this view")
+			f.host.Status(plain.Text(f.asked.Text) + " is in no stack of " + cmp.Or(f.Scope, "this view"))
 		}
 		return
 	}

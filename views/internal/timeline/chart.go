@@ -47,6 +47,7 @@ func newChart(host *panel.Host, onMove func()) *chart {
 		},
 	})
 	c.finder, c.body = stacks.NewFinder(host, c.Crumbs(), c.GoTo), panel.NewBody(c.Content())
+	c.finder.Scope = "the charted thread"
 	c.name.Bold = true
 	title := control.Column(nil, control.NewLabel("Flame chart of", look.Muted), c.name, c.remark)
 	for i, tone := range []look.Tone{look.Plain, look.Muted, look.Muted, look.Muted} {
