@@ -52,10 +52,7 @@ func (d dense) Color(name fyne.ThemeColorName, variant fyne.ThemeVariant) color.
 	case theme.ColorNameHover:
 		return p.Hover
 	case theme.ColorNameInputBorder:
-		if p.Dark {
-			return p.Neutral // Line is lost on a dialog, and with it an empty check box
-		}
-		return p.Line
+		return Mix(p.Neutral, p.Faint, 0.4) // a fainter line is lost on a dialog, and with it an empty check box
 	case theme.ColorNameSeparator:
 		return p.Line
 	case theme.ColorNameError:
