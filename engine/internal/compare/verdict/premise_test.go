@@ -68,6 +68,14 @@ func TestStatedWorkTestsTheTotal(t *testing.T) {
 	}
 }
 
+func TestARiseOfFewSamplesIsChargedToTheNewCall(t *testing.T) {
+	const before = "main;encode;mix 3\n"
+	v := diffOf(t, scaled(t, before, 1, 1, 1, 1, 1), scaled(t, before+"main;encode;audit;mix 25", 1, 1, 1, 1, 1), sameWork).Verdict
+	if got := named(v.Findings); got != "+audit" {
+		t.Errorf("found %q", got)
+	}
+}
+
 func TestAQuietVerdictSaysWhatSlowdownTheRunsWouldHide(t *testing.T) {
 	erratic := scaled(t, steady, 0.8, 1, 1.2)
 	v := diffOf(t, erratic, scaled(t, steady, 1.2, 0.8, 1), sameWork).Verdict

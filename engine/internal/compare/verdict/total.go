@@ -1,6 +1,7 @@
 package verdict
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
@@ -134,14 +135,24 @@ func (f *field) holderOfTotal(t test) (holder suspect, ok bool) {
 	const most, much, margin = 0.8, 0.5, 4
 	even := f.even()
 	share := func(x noise.Tally) float64 { return x.Growth(even) / f.kept.Growth(even) }
+	var holdersOwn float64
 	for _, s := range f.suspects {
-		if s.part != through || !s.role.Changeable() || share(s.whole) < most || ok && s.whole.Size() >= holder.whole.Size() {
+		if s.part != through || !s.role.Changeable() || share(s.whole) < most {
 			continue
 		}
 		c, rest := f.costs[s.frame], f.kept.Minus(s.whole)
-		steady := s.whole.Base > 0 && s.whole.New > 0 && rest.Deviance(s.whole.New/s.whole.Base)-rest.Deviance(even) > margin*t.Clumping()
-		if steady || share(f.counted(c.BaseFlat, c.Flat)) >= much {
-			holder, ok = s, true
+		own := share(f.counted(c.BaseFlat, c.Flat))
+		if ok && cmp.Or(cmp.Compare(s.whole.Size(), holder.whole.Size()), cmp.Compare(holdersOwn, own)) >= 0 {
+			continue
+		}
+		// A frame that only one side has has no ratio, so the rest is held against that of the total.
+		changed := s.whole
+		if changed.Base == 0 || changed.New == 0 {
+			changed = f.kept
+		}
+		steady := changed.Base > 0 && changed.New > 0 && rest.Deviance(changed.New/changed.Base)-rest.Deviance(even) > margin*t.Clumping()
+		if steady || own >= much {
+			holder, holdersOwn, ok = s, own, true
 		}
 	}
 	return holder, ok
