@@ -114,13 +114,14 @@ func (s *stack) yields() bool {
 	return s != nil && slices.Contains([]string{"runtime.semrelease1", "runtime.goyield"}, s.frames[len(s.frames)-1].Func)
 }
 
-// interrupted returns a stack without the frames that preempted it.
+// interrupted returns a stack without the frames that preempted it. Work that cannot be
+// preempted, such as the collector's, is often stopped only as it enters gopark.
 func (s *stacks) interrupted(at *stack) *stack {
 	if at == nil {
 		return nil
 	}
 	if at.interrupted == nil {
-		at.interrupted = s.outsideTracing(s.without(at, "runtime.asyncPreempt"))
+		at.interrupted = s.outsideTracing(s.without(s.without(at, "runtime.asyncPreempt"), "runtime.gopark"))
 	}
 	return at.interrupted
 }
