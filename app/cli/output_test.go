@@ -87,7 +87,7 @@ func TestMarkdownTellsOfTheGateAndStaysWithinAComment(t *testing.T) {
 func TestTextMarksTagsBeyondNoise(t *testing.T) {
 	const steady = "main;a 9000 thread=a\nmain;b 9000 thread=b\nmain;c 9000 thread=c\nmain;d "
 	inFolder(t, map[string]*profile.Profile{"a": fixtures.Stacks(steady + "100 thread=d"), "b": fixtures.Stacks(steady + "3000 thread=d")})
-	if got := words(t, "tags --base a b"); !strings.Contains(got, "100 3,000 +2,900* +2900% d") || !strings.Contains(got, "9,000 9,000 0 0% a") {
+	if got := words(t, "tags --base a b"); !strings.Contains(got, "100 3,000 +2,900* ×30.0 d") || !strings.Contains(got, "9,000 9,000 0 0% a") {
 		t.Errorf("tags prints %s", got)
 	}
 }

@@ -26,17 +26,17 @@ func mix(rounds int) {
 }
 
 //go:noinline
-func audit() { mix(300_000) }
+func audit() { mix(600_000) }
 
 func BenchmarkEncode(b *testing.B) {
 	for range b.N {
-		mix(40_000)
+		mix(150_000)
 		// audit()
 	}
 }
 `
 
-// The script is the manual's own, run on a branch whose benchmark does eight times the work.
+// The script is the manual's own, run on a branch whose benchmark does five times the work.
 func TestTheManualsRecipeTakesABenchmarkToAGate(t *testing.T) {
 	for _, program := range []string{"go", "git", "tar"} {
 		testinput.Program(t, program)

@@ -16,7 +16,7 @@ func TestAddressesThatCountFromTheImage(t *testing.T) {
 	for _, flags := range []string{"-pie -fPIE", "-no-pie", "-no-pie -Wl,--section-start=.text=0x900000"} {
 		dir := t.TempDir()
 		write(t, filepath.Join(dir, "app.c"), []byte("int work(void) { return 1; }\nint main(void) { return work(); }\n"))
-		run(t, dir, nil, "gcc", append(strings.Fields(flags), "-Wl,--build-id=0xabcd0123abcd0123", "-o", "app", "app.c")...)
+		run(t, dir, nil, need(t, "gcc"), append(strings.Fields(flags), "-Wl,--build-id=0xabcd0123abcd0123", "-o", "app", "app.c")...)
 		path := filepath.Join(dir, "app")
 		file := must(elf.Open(path))
 		symbols := must(file.Symbols())
