@@ -12,7 +12,9 @@ import (
 	"io"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
+	"weak"
 
 	"proflens/engine/internal/load/builder"
 	"proflens/engine/internal/load/merge"
@@ -35,6 +37,7 @@ type Profile struct {
 	symbolized *symbolization
 	// member is set in the result of Collection.Add, which has no catalog of its own.
 	member *member
+	lanes  atomic.Pointer[weak.Pointer[Lanes]]
 
 	mu sync.Mutex
 	// loaded is nil until a profile from the cache needs more than its first table.

@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 	"time"
+	"weak"
 
 	"proflens/engine/internal/query/view"
 	"proflens/engine/internal/report"
@@ -67,10 +68,26 @@ type Lanes struct {
 func (a *Analysis) Lanes(ctx context.Context, q model.Query, by string) (*Lanes, error) {
 	q.Time = model.TimeRange{}
 	l := &Lanes{a: a, query: a.withoutTimeFrames(q), by: by}
+	p, alone := a.sides[0], len(a.sides) == 1
+	if held := p.heldLanes(); alone && held != nil && held.by == by && held.query.Equal(l.query) {
+		return held, nil
+	}
 	return withLanes(ctx, l, func(prepared *timeline.Lanes) (*Lanes, error) {
 		l.header, l.span, l.list = prepared.Header(), prepared.Span(), prepared.List()
+		if alone {
+			p.lanes.Store(new(weak.Make(l)))
+		}
 		return l, nil
 	})
+}
+
+// heldLanes returns the last lanes of the profile alone, if somebody still holds them. Each
+// comparison of two ranges is a new analysis of one recording, whose lanes are as large as it is.
+func (p *Profile) heldLanes() *Lanes {
+	if last := p.lanes.Load(); last != nil {
+		return last.Value()
+	}
+	return nil
 }
 
 func withLanes[T any](ctx context.Context, l *Lanes, work func(*timeline.Lanes) (T, error)) (T, error) {

@@ -162,3 +162,16 @@ func TestAFrameStaysInlinedWhenItsCallerIsTakenAway(t *testing.T) {
 		}
 	}
 }
+
+func TestAnalysesOfOneRecordingShareItsLanes(t *testing.T) {
+	p := loaded(t, asPprof(randomTicks(1, true), "time"))
+	lanesOf := func(q model.Query, by string) *engine.Lanes { return must(engine.Analyze(p).Lanes(t.Context(), q, by)) }
+	first := lanesOf(model.Query{}, "")
+	if lanesOf(model.Query{Time: model.TimeRange{From: time.Millisecond}}, "") != first {
+		t.Error("another range prepares the lanes again")
+	}
+	narrowed := lanesOf(filtered(model.Ignore, "f3"), "")
+	if narrowed.Header().Kept >= first.Header().Kept || lanesOf(filtered(model.Ignore, "f3"), "thread") == narrowed {
+		t.Error("lanes are shared with another filter or tag")
+	}
+}
