@@ -170,10 +170,11 @@ func (s Scale) Ratio(base, next int64) float64 {
 
 // FormatRatio writes Ratio, or New or Gone when one side has nothing.
 func (s Scale) FormatRatio(base, next int64) string {
+	format := units.Growth
 	if base < 0 {
-		return cmp.Or(presence(true, next != 0), units.SignedPercent(s.Ratio(base, next)))
+		format = units.SignedPercent // a factor of a negative value would mislead
 	}
-	return cmp.Or(presence(base != 0, next != 0), units.Growth(s.Ratio(base, next)))
+	return cmp.Or(presence(base != 0, next != 0), format(s.Ratio(base, next)))
 }
 
 // Phrase writes a change for running text, where no column's title can say that it is scaled: "+30 ms (+12.0%)".

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"proflens/engine"
+	"proflens/internal/describe"
 	"proflens/internal/memo"
 	"proflens/model"
 )
@@ -112,17 +113,11 @@ func (d *Document) FindSource(file string, folders []string) model.Source {
 
 // Title has the name of the file, or those of both sides.
 func (d *Document) Title() string {
-	name := func(runs []model.Info) string {
-		if len(runs) > 1 {
-			return fmt.Sprintf("%s and %d more", runs[0].Name, len(runs)-1)
-		}
-		return runs[0].Name
-	}
 	base, next := d.Infos()
 	if d.Compared() {
-		return name(base) + " → " + name(next)
+		return describe.Runs(base) + " → " + describe.Runs(next)
 	}
-	return name(next)
+	return describe.Runs(next)
 }
 
 // Top is Analysis.Top, at once for the query that was asked last.

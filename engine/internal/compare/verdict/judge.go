@@ -45,6 +45,9 @@ func (f *field) traits(r reading) map[string]trait {
 	return all
 }
 
+// isFiltered reports whether some cost of either side is out of view.
+func isFiltered(h model.Header) bool { return h.Kept != h.Total || h.Base.Kept != h.Base.Total }
+
 // Judge returns the test for the nodes of a call tree, or the calls of a function,
 // with the given header. It is nil when nothing can be tested. It reads no samples.
 func (b *Basis) Judge(h model.Header) func(function string, base, changed int64) model.Change {
@@ -55,7 +58,7 @@ func (b *Basis) Judge(h model.Header) func(function string, base, changed int64)
 		return func(string, int64, int64) model.Change { return model.WithinNoise }
 	}
 	// With all samples in view, the graph must not contradict a quiet verdict.
-	quiet := len(b.Whole.Findings) == 0 && h.Kept == h.Total && h.Base.Kept == h.Base.Total
+	quiet := len(b.Whole.Findings) == 0 && !isFiltered(h)
 	t := b.newTest(b.model, b.tests, b.counted(h.Base.Kept, h.Kept))
 	found := b.culprits()
 	return func(function string, base, changed int64) model.Change {
@@ -145,7 +148,7 @@ func (b *Basis) JudgeRows(h model.Header, rows []Row) {
 
 // fitsFinding reports whether a row of the unfiltered profiles has changed by about as much as some finding.
 func (b *Basis) fitsFinding(h model.Header, t test, x noise.Tally) bool {
-	if h.Kept != h.Total || h.Base.Kept != h.Base.Total {
+	if isFiltered(h) {
 		return false
 	}
 	share := x.Growth(t.Ratio) / b.counted(h.Base.Total, h.Total).Base

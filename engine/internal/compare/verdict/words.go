@@ -85,7 +85,7 @@ func about(share float64) string {
 // totalMoved says how the total changed.
 func (b *Basis) totalMoved(v model.Verdict, h model.Header) string {
 	subject, verb := "The total", "rose"
-	if h.Kept != h.Total || h.Base.Kept != h.Base.Total {
+	if isFiltered(h) {
 		subject = "What is in view"
 	}
 	if h.Base.Kept == 0 {
