@@ -62,7 +62,12 @@ type Request struct {
 	URL         *url.URL
 	ContentType string
 	Body        []byte
+	// RefusePages makes an answer in HTML or JSON an ErrPage.
+	RefusePages bool
 }
+
+// ErrPage is what a proxy that wants a login answers with, under the status 200.
+var ErrPage = errors.New("it sent a web page in place of the file; it may want a login")
 
 // A Refusal is an answer other than 200 OK.
 type Refusal struct {
@@ -121,7 +126,7 @@ func (c *Client) Do(ctx context.Context, request Request, read func(body io.Read
 		return ctx.Err()
 	case watched.Err() != nil:
 		return timedOut(wait)
-	case refused:
+	case refused, errors.Is(err, ErrPage):
 		return err
 	}
 	return errors.New(c.Conceal(err.Error()))
@@ -169,6 +174,9 @@ func (c *Client) send(ctx context.Context, r Request, read func(io.Reader, int64
 	defer response.Body.Close()
 	if response.StatusCode != http.StatusOK {
 		return c.refusal(response)
+	}
+	if kind := strings.ToLower(response.Header.Get("Content-Type")); r.RefusePages && (strings.Contains(kind, "html") || strings.Contains(kind, "json")) {
+		return ErrPage
 	}
 	return read(response.Body, max(response.ContentLength, 0))
 }

@@ -5,6 +5,7 @@ package debuginfod
 import (
 	"cmp"
 	"context"
+	"crypto/rand"
 	"errors"
 	"fmt"
 	"io"
@@ -36,7 +37,8 @@ var (
 // alone a server that it could not reach. It is safe for concurrent use.
 type Client struct {
 	servers []*server
-	cache   string
+	// shared is the cache that other clients trust, and private that of servers whose files must be signed.
+	shared, private string
 	// stopped is done after Stop.
 	stopped context.Context //nolint:containedctx // it outlives every request
 	stop    context.CancelFunc
@@ -52,6 +54,9 @@ type Client struct {
 type server struct {
 	url *url.URL
 	*fetch.Client
+	// signed is set after "ima:enforcing". We check no signatures, and other clients
+	// check none of a file in their cache, so this server's files must stay out of that.
+	signed bool
 	// unreachable is guarded by Client.mu.
 	unreachable error
 }
@@ -66,21 +71,29 @@ type outcome struct {
 // Changed is called now and then while Progress changes, from any goroutine; it may be nil.
 func New(list string, changed func()) (*Client, error) {
 	c := &Client{files: map[string]*outcome{}, meter: meter{changed: changed}}
+	signed := false
 	for _, word := range strings.Fields(list) {
-		if strings.HasPrefix(word, "ima:") { // how to check signatures, which we do not
+		if policy, ok := strings.CutPrefix(word, "ima:"); ok {
+			signed = policy != "ignore"
+			continue
+		}
+		// Other clients also take a folder that is laid out as a server.
+		if strings.HasPrefix(strings.ToLower(word), "file:") {
 			continue
 		}
 		s, err := newServer(word)
 		if err != nil {
 			return nil, fmt.Errorf("debuginfod server %d: %w", len(c.servers)+1, err)
 		}
+		s.signed = signed
 		c.servers = append(c.servers, s)
 	}
 	if len(c.servers) == 0 {
 		return nil, nil //nolint:nilnil // as stated
 	}
 	var err error
-	c.cache, err = cacheFolder()
+	c.shared, err = cacheFolder()
+	c.private = c.shared + "-proflens"
 	c.stopped, c.stop = context.WithCancel(context.Background())
 	return c, err
 }
@@ -121,38 +134,41 @@ func (c *Client) Fetch(ctx context.Context, f File) (string, error) {
 	if !f.valid() {
 		return "", ErrAbsent
 	}
-	path := filepath.Join(c.cache, f.ID, f.cacheName())
-	o := c.outcomeOf(path)
+	name := filepath.Join(f.ID, f.cacheName())
+	o := c.outcomeOf(name)
 	select {
 	case o.turn <- struct{}{}:
 		defer func() { <-o.turn }()
 	case <-ctx.Done():
 		return "", ctx.Err()
 	}
-	// An empty file is how other clients note that a server lacked it.
-	if info, err := os.Stat(path); err == nil && info.Size() > 0 && f.check(path) == nil {
-		return path, nil
+	for _, cache := range []string{c.shared, c.private} {
+		path := filepath.Join(cache, name)
+		// An empty file is how other clients note that a server lacked it.
+		if info, err := os.Stat(path); err == nil && info.Size() > 0 && f.check(path) == nil {
+			return path, nil
+		}
 	}
 	if o.err != nil {
 		return "", o.err
 	}
-	err := c.ask(ctx, f, path)
+	path, err := c.ask(ctx, f, name)
 	if ctx.Err() == nil {
 		o.err = err
 	}
 	return path, err
 }
 
-func (c *Client) outcomeOf(path string) *outcome {
+func (c *Client) outcomeOf(name string) *outcome {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if c.files[path] == nil {
-		c.files[path] = &outcome{turn: make(chan struct{}, 1)}
+	if c.files[name] == nil {
+		c.files[name] = &outcome{turn: make(chan struct{}, 1)}
 	}
-	return c.files[path]
+	return c.files[name]
 }
 
-func (c *Client) ask(ctx context.Context, f File, path string) error {
+func (c *Client) ask(ctx context.Context, f File, name string) (path string, err error) {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	defer context.AfterFunc(c.stopped, cancel)()
@@ -161,9 +177,13 @@ func (c *Client) ask(ctx context.Context, f File, path string) error {
 		if c.stopped.Err() != nil {
 			break
 		}
+		path = filepath.Join(c.shared, name)
+		if s.signed {
+			path = filepath.Join(c.private, name)
+		}
 		err := c.download(ctx, s, f, path)
 		if err == nil {
-			return nil
+			return path, nil
 		}
 		if !fetch.Refused(err, http.StatusNotFound) {
 			failure = fmt.Errorf("debuginfod at %s: %w", s.url.Host, err)
@@ -171,9 +191,9 @@ func (c *Client) ask(ctx context.Context, f File, path string) error {
 		}
 	}
 	if c.stopped.Err() != nil {
-		return ErrStopped
+		return "", ErrStopped
 	}
-	return failure
+	return "", failure
 }
 
 func (c *Client) noteFailure(ctx context.Context, failure error) {
@@ -203,34 +223,31 @@ func (c *Client) download(ctx context.Context, s *server, f File, path string) e
 	transfer := c.begin(f.title(), s.url.Host)
 	defer c.end(transfer)
 	answered := false
-	err = s.Do(ctx, fetch.Request{URL: f.at(s.url)}, func(body io.Reader, size int64) error {
+	err = s.Do(ctx, fetch.Request{URL: f.at(s.url), RefusePages: true}, func(body io.Reader, size int64) error {
 		answered = true
 		if err := fileSize.Check(size); err != nil {
 			return err
 		}
-		return save(path, c.count(transfer, body, size))
+		return save(path, c.count(transfer, body, size), f.check)
 	})
 	_, refused := errors.AsType[*fetch.Refusal](err)
-	if err != nil && !answered && !refused && ctx.Err() == nil {
+	if err != nil && !answered && !refused && !errors.Is(err, fetch.ErrPage) && ctx.Err() == nil {
 		c.mu.Lock()
 		s.unreachable = err
 		c.mu.Unlock()
 	}
-	if err != nil {
-		return err
-	}
-	if err := f.check(path); err != nil {
-		return errors.Join(err, os.Remove(path))
-	}
-	return nil
+	return err
 }
 
-func save(path string, body io.Reader) error {
+// save gives a download its name only once it has passed the check, so that no other client can take it before.
+func save(path string, body io.Reader, check func(path string) error) error {
 	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
 		return err
 	}
+	unchecked := path + "." + rand.Text()
+	defer func() { _ = os.Remove(unchecked) }() // it is gone if all went well
 	var cause error
-	err := atomicfile.Write(path, nil, func(w io.Writer) error {
+	err := atomicfile.Write(unchecked, nil, func(w io.Writer) error {
 		var size int64
 		size, cause = io.Copy(w, io.LimitReader(body, fileSize.Max+1))
 		if cause == nil {
@@ -238,5 +255,11 @@ func save(path string, body io.Reader) error {
 		}
 		return cause
 	})
-	return cmp.Or(cause, err)
+	if err != nil {
+		return cmp.Or(cause, err)
+	}
+	if err := check(unchecked); err != nil {
+		return err
+	}
+	return os.Rename(unchecked, path)
 }

@@ -199,3 +199,71 @@ func TestWithoutAnAddressThereIsNoClient(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 }
+
+func TestAFolderAmongTheServersIsSkipped(t *testing.T) {
+	if servers, err := engine.NewDebuginfod("file:///srv/symbols", nil); servers != nil || err != nil {
+		t.Errorf("alone, it gives %v, %v", servers, err)
+	}
+	newCache(t)
+	server := serve(t, func(w http.ResponseWriter, _ *http.Request) { _, _ = w.Write([]byte("content")) })
+	_, err := must(debuginfod.New("file:///srv/symbols "+server, nil)).Fetch(t.Context(), debuginfod.File{Kind: debuginfod.Debug, ID: "abcd"})
+	check(t, err)
+}
+
+func TestFilesThatMustBeSignedStayOutOfTheSharedCache(t *testing.T) {
+	var asked atomic.Int32
+	server := serve(t, func(w http.ResponseWriter, _ *http.Request) {
+		asked.Add(1)
+		_, _ = w.Write([]byte("content"))
+	})
+	for list, wantShared := range map[string]bool{"ima:enforcing URL": false, "URL ima:enforcing": true, "ima:enforcing ima:ignore URL": true} {
+		cache := newCache(t)
+		asked.Store(0)
+		for range 2 {
+			client := must(debuginfod.New(strings.Replace(list, "URL", server, 1), nil))
+			path := must(client.Fetch(t.Context(), debuginfod.File{Kind: debuginfod.Debug, ID: "abcd"}))
+			if string(must(os.ReadFile(path))) != "content" || asked.Load() != 1 {
+				t.Errorf("%s: %s is wrong, after %d requests", list, path, asked.Load())
+			}
+		}
+		if shared := must(os.ReadDir(cache)); (len(shared) > 0) != wantShared {
+			t.Errorf("%s: the shared cache has %v", list, shared)
+		}
+	}
+}
+
+func TestADownloadIsCheckedBeforeItHasItsName(t *testing.T) {
+	cache := newCache(t)
+	client := must(debuginfod.New(serve(t, func(w http.ResponseWriter, _ *http.Request) { _, _ = w.Write([]byte("content")) }), nil))
+	_, err := client.Fetch(t.Context(), debuginfod.File{Kind: debuginfod.Debug, ID: "abcd", Check: func(string) error {
+		if _, err := os.Stat(filepath.Join(cache, "abcd", "debuginfo")); err == nil {
+			return errors.New("other clients can see it already")
+		}
+		return nil
+	}})
+	check(t, err)
+}
+
+func TestALoginPageIsNoSource(t *testing.T) {
+	wanted := debuginfod.File{Kind: debuginfod.Source, ID: "abcd", Path: "/src/a.c"}
+	for kind, page := range map[string]string{
+		"text/html; charset=utf-8": "Please log in", "application/json": `{"login":"needed"}`, "application/octet-stream": "\n<!DOCTYPE html><form>",
+	} {
+		cache := newCache(t)
+		client := must(debuginfod.New(serve(t, func(w http.ResponseWriter, _ *http.Request) {
+			w.Header().Set("Content-Type", kind)
+			_, _ = w.Write([]byte(page))
+		}), nil))
+		if _, err := client.Fetch(t.Context(), wanted); err == nil || !strings.Contains(err.Error(), "web page") {
+			t.Errorf("%s gives %v", kind, err)
+		}
+		wantNoFiles(t, cache)
+	}
+
+	address := serve(t, func(w http.ResponseWriter, _ *http.Request) { _, _ = w.Write([]byte("int a;")) })
+	path := must(must(debuginfod.New(address, nil)).Fetch(t.Context(), wanted))
+	check(t, os.WriteFile(path, []byte("<html>Log in"), 0o600))
+	if got := must(os.ReadFile(must(must(debuginfod.New(address, nil)).Fetch(t.Context(), wanted)))); string(got) != "int a;" {
+		t.Errorf("a page in the cache is not replaced: %q", got)
+	}
+}

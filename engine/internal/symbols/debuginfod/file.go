@@ -1,14 +1,19 @@
 package debuginfod
 
 import (
+	"bytes"
 	"crypto/sha256"
 	"encoding/hex"
 	"fmt"
+	"io"
+	"net/http"
 	"net/url"
 	"os"
 	"path"
 	"path/filepath"
 	"strings"
+
+	"proflens/engine/internal/load/fetch"
 )
 
 // A Kind is one of the things that a server has for a build, by its name in the protocol.
@@ -40,10 +45,28 @@ func (f File) valid() bool {
 }
 
 func (f File) check(path string) error {
-	if f.Check == nil {
-		return nil
+	switch {
+	case f.Check != nil:
+		return f.Check(path)
+	case f.Kind == Source:
+		return checkSource(path)
 	}
-	return f.Check(path)
+	return nil
+}
+
+// checkSource fails for a web page that came under another content type. Source has no id to tell it by.
+func checkSource(path string) error {
+	file, err := os.Open(path)
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	head, err := io.ReadAll(io.LimitReader(file, 512))
+	kind := http.DetectContentType(bytes.TrimPrefix(head, []byte("\ufeff")))
+	if strings.HasPrefix(kind, "text/html") || strings.HasPrefix(kind, "text/xml") {
+		return fetch.ErrPage
+	}
+	return err
 }
 
 func (f File) at(server *url.URL) *url.URL {
