@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"os"
+	"path/filepath"
 	"slices"
 
 	"proflens/engine/internal/report"
@@ -68,7 +69,7 @@ func isDoubtful(found model.Source, of model.Info) bool {
 // servedSource returns the very file that a build was made from. It has no Path if no server has it.
 func servedSource(ctx context.Context, file, buildID string) model.Source {
 	servers := debuginfod.From(ctx)
-	if servers == nil {
+	if servers == nil || !source.CanBeSource(file) {
 		return model.Source{}
 	}
 	id, _ := objfile.NormalID(buildID)
@@ -76,7 +77,7 @@ func servedSource(ctx context.Context, file, buildID string) model.Source {
 	if err != nil {
 		return model.Source{Problem: err.Error()}
 	}
-	return source.Find(path, source.Places{})
+	return source.Find(path, source.Places{Folders: []string{filepath.Dir(path)}})
 }
 
 // serve replaces the doubtful sources of a function's listings with those of its build.

@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"path/filepath"
 	"slices"
 
 	"proflens/engine/internal/output/publish"
@@ -22,9 +23,12 @@ type ReportOptions struct {
 	ZoomOn string
 	// Selected is a model.Frame.Function. The report has its callers, callees and cost by line.
 	Selected string
-	// WithSource adds the text of those lines, which is looked for as Source says.
+	// WithSource adds the text of those lines, which is looked for as Source says. A file
+	// that matches by its name alone is left out, since it may be any file of the sender's.
 	WithSource bool
 	Source     SourceOptions
+	// OnSource, if set, is given a sentence on each file whose source the report includes or leaves out.
+	OnSource func(sentence string)
 
 	// Warnings are shown in place of those of the profiles, unless nil.
 	Warnings []string
@@ -117,12 +121,26 @@ func (a *Analysis) addSelected(ctx context.Context, page *publish.Report, option
 		return err
 	}
 	page.Listings, err = a.Listings(ctx, page.Query, page.Selected, options.Source)
-	if !options.WithSource {
-		for i := range page.Listings {
-			page.Listings[i].Source = model.Source{}
+	for i := range page.Listings {
+		page.Listings[i].Source = exported(page.Listings[i].Source, options.WithSource)
+	}
+	if options.WithSource && options.OnSource != nil {
+		for _, sentence := range page.SourceSentences() {
+			options.OnSource(sentence)
 		}
 	}
 	return err
+}
+
+// exported returns what of a source file may leave this machine, under the path of the file itself rather than of a link.
+func exported(s model.Source, asked bool) model.Source {
+	if !asked || s.ByNameOnly {
+		return model.Source{ByNameOnly: asked}
+	}
+	if target, err := filepath.EvalSymlinks(s.Path); s.Path != "" && err == nil {
+		s.Path = target
+	}
+	return model.Source{Path: s.Path, Lines: s.Lines}
 }
 
 func (a *Analysis) addCharts(ctx context.Context, page *publish.Report, options ReportOptions) error {

@@ -91,6 +91,8 @@ func (in *invocation) printListing(f subject, l model.Listing) {
 	switch {
 	case source.Lines == nil && l.File != "":
 		in.warnf("no source for %s; try --source_path. %s", l.File, strings.TrimSpace(source.Problem+" Looked at: "+strings.Join(source.Tried, ", ")))
+	case source.ByNameOnly:
+		in.warnf("%s matches %s by its name alone, and may be another file", cmp.Or(source.Path, l.Generated), l.File)
 	case source.Problem != "":
 		in.warnf("%s", source.Problem)
 	}

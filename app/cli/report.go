@@ -46,6 +46,7 @@ func (in *invocation) exportPlan(ctx context.Context) (document.Plan, error) {
 func (in *invocation) reportOptions(ctx context.Context) (_ *engine.ReportOptions, err error) {
 	options := in.doc.ReportOptions(in.binaries)
 	options.WithSource, options.Source = in.report.WithSource, engine.SourceOptions{Folders: in.sourcePath}
+	options.OnSource = func(sentence string) { in.warnf("%s", sentence) }
 	if in.withTrend {
 		in.doc.AddTrend(ctx, &options, in.query, "")
 	}

@@ -87,6 +87,8 @@ func editable(ctx context.Context, b Backend, q model.Query, d model.Details) (m
 		return model.Listing{}, errors.New("this view has no source file for " + d.Function)
 	case all[0].Source.Path != "":
 		return all[0], nil
+	case all[0].Source.Lines == nil && all[0].Source.Problem != "":
+		return model.Listing{}, errors.New(all[0].Source.Problem)
 	case all[0].Source.Lines != nil:
 		return model.Listing{}, fmt.Errorf("%s is only in the source map; add its folder under File → Folders", path.Base(all[0].File))
 	}

@@ -65,7 +65,7 @@ func (r Report) selectedTables(names *pool[string]) []table {
 }
 
 func (r Report) listingTables(l model.Listing) (tables []table) {
-	if !slices.ContainsFunc(slices.Concat(l.Lines, l.BaseLines), func(line model.Line) bool { return line.Line > 0 }) {
+	if !hasLineNumbers(l) {
 		return nil
 	}
 	for _, part := range describe.Listing(r.Header, r.Scale, l, mostLines) {
@@ -78,13 +78,35 @@ func (r Report) listingTables(l model.Listing) (tables []table) {
 	}
 	first := &tables[0]
 	first.Title = "Its lines in " + plain.Text(cmp.Or(describe.BaseName(l.File), "an unknown file"))
-	switch {
-	case l.Source.Lines == nil:
-		first.Remark = strings.TrimSpace("The source is not included. " + first.Remark)
-	case l.Source.ByNameOnly:
-		first.Remark = strings.TrimSpace("This file was found by its name alone, and may be another one. " + first.Remark)
-	}
+	first.Remark = strings.TrimSpace(plain.Text(sourceSentence(l)) + " " + first.Remark)
 	return tables
+}
+
+func hasLineNumbers(l model.Listing) bool {
+	return slices.ContainsFunc(slices.Concat(l.Lines, l.BaseLines), func(line model.Line) bool { return line.Line > 0 })
+}
+
+// SourceSentences says of each listing in the report which file's text it includes, as the report itself does.
+func (r Report) SourceSentences() (sentences []string) {
+	for _, l := range describe.First(r.Listings, mostFiles) {
+		if hasLineNumbers(l) {
+			sentences = append(sentences, sourceSentence(l))
+		}
+	}
+	return sentences
+}
+
+func sourceSentence(l model.Listing) string {
+	name := cmp.Or(describe.BaseName(l.File), "this file")
+	switch {
+	case l.Source.ByNameOnly:
+		return "The source of " + name + " is not included: only a file of the same name was found."
+	case l.Source.Lines == nil:
+		return "The source of " + name + " is not included."
+	case l.Generated != "":
+		return "The report includes lines of " + cmp.Or(l.Source.Path, l.File) + ", by the source map of " + l.Generated + "."
+	}
+	return "The report includes lines of " + l.Source.Path + "."
 }
 
 func (r Report) tagTables() []table {

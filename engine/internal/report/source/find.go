@@ -22,9 +22,13 @@ type Places struct {
 	Go   GoFolders
 }
 
-// Find reads the file that was recorded under the given path.
+// Find reads the file that was recorded under the given path, if it is a program's source.
 func Find(recorded string, places Places) model.Source {
-	f := finder{recorded: normalize(recorded)}
+	return find(recorded, places, places.reader())
+}
+
+func find(recorded string, places Places, r reader) model.Source {
+	f := finder{reader: r, recorded: normalize(recorded)}
 	f.parts = strings.FieldsFunc(f.recorded, func(r rune) bool { return r == '/' })
 	f.parts = slices.DeleteFunc(f.parts, func(part string) bool { return part == ".." || part == "." })
 	if len(f.parts) == 0 {
@@ -44,6 +48,9 @@ func Find(recorded string, places Places) model.Source {
 	}
 	return f.Source
 }
+
+// CanBeSource reports whether a recorded path could be that of a program's source, wherever it lay.
+func CanBeSource(recorded string) bool { return checkName(path.Base(normalize(recorded))) == nil }
 
 // normalize gives a clean path with forward slashes, whichever system recorded it.
 func normalize(recorded string) string {
@@ -78,6 +85,7 @@ func projectFolders(dir string) []string {
 
 type finder struct {
 	model.Source
+	reader   reader
 	recorded string
 	parts    []string
 }
@@ -103,7 +111,7 @@ func (f *finder) read(file string) bool {
 	if err != nil {
 		return false
 	}
-	lines, err := readLines(file, info)
+	lines, err := f.reader.source(file, info)
 	if err != nil {
 		f.Problem = err.Error()
 		return false
@@ -119,7 +127,7 @@ func (f *finder) under(folders []string, shortest int) bool {
 		for _, folder := range folders {
 			f.note(folder)
 			if f.read(filepath.Join(folder, ending)) {
-				f.ByNameOnly = n == 1 && len(f.parts) > 1
+				f.ByNameOnly = n == 1 && len(f.parts) > 1 && moduleOf(folder) != path.Dir(f.recorded)
 				return true
 			}
 		}

@@ -95,7 +95,7 @@ func TestReadsTextAsPeopleSaveIt(t *testing.T) {
 }
 
 func TestRefusesWhatIsNotSource(t *testing.T) {
-	dir := t.TempDir()
+	dir := filepath.Join(t.TempDir(), "chart.js")
 	huge := write(t, filepath.Join(dir, "huge.c"), "x")
 	if err := os.Truncate(huge, maxSize+1); err != nil {
 		t.Fatal(err)
@@ -103,7 +103,7 @@ func TestRefusesWhatIsNotSource(t *testing.T) {
 	for file, want := range map[string]string{
 		dir:  "not a regular file",
 		huge: "over the limit",
-		write(t, filepath.Join(dir, "a.out"), "\x7fELF\x00"): "not text",
+		write(t, filepath.Join(dir, "a.c"), "\x7fELF\x00"): "not text",
 	} {
 		if s := Find(file, Places{}); s.Path != "" || !strings.Contains(s.Problem, want) {
 			t.Errorf("%s: read %q with problem %q, want %q", file, s.Path, s.Problem, want)

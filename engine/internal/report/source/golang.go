@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"golang.org/x/mod/modfile"
 	"golang.org/x/mod/module"
 
 	"proflens/internal/lazy"
@@ -37,6 +38,17 @@ func InstalledGo() GoFolders {
 		g.ModCache = filepath.Join(gopath[0], "pkg", "mod")
 	}
 	return g
+}
+
+// moduleOf returns the path of the Go module whose top is a folder, or nothing.
+func moduleOf(folder string) string {
+	file := filepath.Join(folder, "go.mod")
+	info, err := os.Stat(file)
+	if err != nil {
+		return ""
+	}
+	text, _ := readText(file, info, maxSize) // one that cannot be read names no module
+	return modfile.ModulePath(text)
 }
 
 // A library is what a recorded path says of a file outside the program's own module.

@@ -76,7 +76,7 @@ func (c class) find(recorded string, places Places) (string, model.Source) {
 		names = []string{recorded}
 	}
 	shown := func(name string) string { return path.Join(strings.ReplaceAll(c.pkg, ".", "/"), name) }
-	var f finder
+	f := finder{reader: places.reader()}
 	folders := slices.Concat(places.Folders, projectFolders(places.Near))
 	for _, folder := range folders {
 		f.note(folder)

@@ -105,7 +105,7 @@ func splitSides(lines []model.Line) (changed, base []model.Line) {
 // followMap replaces the listing of a generated script with those of its
 // originals. What the map does not cover stays on the script.
 func (l Lister) followMap(ctx context.Context, function string, script model.Listing) ([]model.Listing, error) {
-	m, err := mapOf(script.Source)
+	m, err := mapOf(script.Source, l.Places.reader())
 	if err != nil {
 		script.Source.Problem = err.Error()
 	}

@@ -2,10 +2,14 @@ package source
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"io"
 	"io/fs"
 	"os"
+	"path"
+	"path/filepath"
+	"slices"
 	"strings"
 
 	"golang.org/x/text/encoding/unicode"
@@ -15,10 +19,89 @@ import (
 // maxSize is above the largest real sources, such as SQLite's 9 MB amalgamation.
 const maxSize = 32 << 20
 
-func readLines(file string, info fs.FileInfo) ([]string, error) {
-	text, err := readText(file, info, maxSize)
-	return splitLines(string(text)), err
+// A reader opens every file that a profile or a source map names. It holds the folders that
+// the user has chosen: those may lie anywhere, and only the path below them is judged.
+type reader struct{ chosen []string }
+
+func (p Places) reader() (r reader) {
+	for _, folder := range slices.Concat(p.Folders, projectFolders(p.Near), []string{p.Go.Root, p.Go.ModCache}) {
+		if absolute, err := filepath.Abs(folder); folder != "" && err == nil {
+			target, _ := filepath.EvalSymlinks(absolute) // empty for a folder that is gone
+			r.chosen = append(r.chosen, absolute, target)
+		}
+	}
+	return r
 }
+
+// judged returns the part of an absolute path that the rules apply to, with forward slashes.
+func (r reader) judged(file string) string {
+	shortest := file
+	for _, folder := range r.chosen {
+		isRoot := folder == filepath.Dir(folder)
+		if below, err := filepath.Rel(folder, file); err == nil && !isRoot && filepath.IsLocal(below) && len(below) < len(shortest) {
+			shortest = below
+		}
+	}
+	return filepath.ToSlash(shortest)
+}
+
+// resolve follows all links to a file. Both its path and the one that they lead to must pass a check.
+func (r reader) resolve(file string, check func(name string) error) (target string, err error) {
+	file, err = filepath.Abs(file)
+	if err != nil {
+		return "", err
+	}
+	if err := check(r.judged(file)); err != nil {
+		return "", err
+	}
+	target, err = filepath.EvalSymlinks(file)
+	if err != nil {
+		return "", err
+	}
+	if err := check(r.judged(target)); err != nil {
+		return "", fmt.Errorf("it leads to %s, and %w", target, err)
+	}
+	return target, nil
+}
+
+// source returns the lines of a file that is a program's source.
+func (r reader) source(file string, info fs.FileInfo) ([]string, error) {
+	target, err := r.resolve(file, checkName)
+	if err != nil {
+		return nil, notRead(file, err)
+	}
+	name := filepath.ToSlash(target)
+	if path.Ext(name) == "" && !mayLackExtension(name, info.Mode()&0o111 != 0) {
+		return nil, notRead(file, errNotSource)
+	}
+	text, err := readText(target, info, maxSize)
+	if err == nil {
+		err = checkText(name, text)
+	}
+	if err != nil {
+		return nil, notRead(file, err)
+	}
+	return splitLines(string(text)), nil
+}
+
+// sourceMap returns the text of a file that is named as a source map.
+func (r reader) sourceMap(file string, info fs.FileInfo) (text []byte, err error) {
+	target, err := r.resolve(file, func(name string) error {
+		if !strings.HasSuffix(strings.TrimSuffix(name, ".json"), ".map") {
+			return errors.New("it is not a source map")
+		}
+		return checkPlace(name)
+	})
+	if err == nil {
+		text, err = readText(target, info, maxMapSize)
+	}
+	if err != nil {
+		return nil, notRead(file, err)
+	}
+	return text, nil
+}
+
+func notRead(file string, why error) error { return fmt.Errorf("%s is not read: %w", file, why) }
 
 func splitLines(text string) (lines []string) {
 	for line := range strings.Lines(text) {
@@ -27,16 +110,15 @@ func splitLines(text string) (lines []string) {
 	return lines
 }
 
-// readText refuses what is not a source file: a profile can name any path,
-// and a pipe or a device would never end.
+// readText refuses a pipe or a device, which would never end.
 func readText(file string, info fs.FileInfo, limit int64) ([]byte, error) {
 	switch {
 	case !info.Mode().IsRegular():
-		return nil, fmt.Errorf("%s is not a regular file", file)
+		return nil, errors.New("it is not a regular file")
 	case info.Size() == 0: // so are the files of /proc, some of which block
-		return nil, fmt.Errorf("%s is empty", file)
+		return nil, errors.New("it is empty")
 	case info.Size() > limit:
-		return nil, fmt.Errorf("%s is over the limit of %d MB for a source file", file, limit>>20)
+		return nil, fmt.Errorf("it is over the limit of %d MB", limit>>20)
 	}
 	f, err := os.Open(file)
 	if err != nil {
@@ -48,7 +130,7 @@ func readText(file string, info fs.FileInfo, limit int64) ([]byte, error) {
 		return nil, err
 	}
 	if bytes.IndexByte(text, 0) >= 0 {
-		return nil, fmt.Errorf("%s is not text", file)
+		return nil, errors.New("it is not text")
 	}
 	return text, nil
 }

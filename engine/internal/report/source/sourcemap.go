@@ -1,6 +1,7 @@
 package source
 
 import (
+	"cmp"
 	"encoding/base64"
 	"errors"
 	"fmt"
@@ -40,11 +41,11 @@ type sourceMap struct {
 }
 
 // mapOf returns the map that a script names or holds, or that lies beside it; nil when it has none.
-func mapOf(script model.Source) (*sourceMap, error) {
+func mapOf(script model.Source, r reader) (*sourceMap, error) {
 	if !slices.Contains(scriptExtensions, filepath.Ext(script.Path)) {
 		return nil, nil
 	}
-	text, file, err := mapText(script)
+	text, file, err := mapText(script, r)
 	if text == nil || err != nil {
 		return nil, err
 	}
@@ -61,7 +62,7 @@ func mapOf(script model.Source) (*sourceMap, error) {
 }
 
 // mapText returns a script's map and the file that holds it. An address is never fetched.
-func mapText(script model.Source) (text []byte, file string, err error) {
+func mapText(script model.Source, r reader) (text []byte, file string, err error) {
 	address := mapAddress(script.Lines)
 	if strings.HasPrefix(address, "data:") {
 		_, encoded, _ := strings.Cut(address, ";base64,")
@@ -78,7 +79,7 @@ func mapText(script model.Source) (text []byte, file string, err error) {
 	}
 	for _, file := range files {
 		if info, err := os.Stat(file); err == nil {
-			text, err = readText(file, info, maxMapSize)
+			text, err = r.sourceMap(file, info)
 			return text, file, err
 		}
 	}
@@ -133,21 +134,42 @@ func (m *sourceMap) lookUp(line, column int) (p position) {
 
 // read returns an original. What the map holds is what was built, so that wins over a file.
 func (m *sourceMap) read(name string, places Places) model.Source {
-	recorded := normalize(name)
-	beside := finder{}
+	// Bundlers add a query to the names of a component's parts: App.vue?7d3e.
+	recorded, _, _ := strings.Cut(normalize(name), "?")
+	// The map's folder is searched, but the user has not chosen it.
+	beside := finder{reader: places.reader()}
 	if beside.at(filepath.Join(m.folder, recorded)) {
 		beside.Tried = nil
 	} else {
+		refusal := beside.Problem
 		places.Near = m.folder
-		beside.Source = Find(name, places)
+		beside.Source = find(name, places, beside.reader)
+		if beside.Path == "" {
+			beside.Problem = cmp.Or(beside.Problem, refusal)
+		}
 	}
 	found := beside.Source
-	content := splitLines(strings.TrimPrefix(m.SourceContent(name), "\ufeff"))
-	if content == nil {
-		return found
+	if content := strings.TrimPrefix(m.SourceContent(name), "\ufeff"); content != "" {
+		found = held(recorded, content, found)
 	}
-	if found.ByNameOnly && !slices.Equal(content, found.Lines) {
-		found.Path = ""
+	// If the script is a namesake, so is all that its map leads to.
+	found.ByNameOnly = found.Lines != nil && (found.ByNameOnly || m.script.ByNameOnly)
+	return found
+}
+
+// held returns an original that a map holds, with the path of the file that was found for it. Bundlers
+// put settings and data into a map too, and give their own code names without an extension.
+func held(name, content string, file model.Source) model.Source {
+	err := checkName(name)
+	if err == nil && path.Ext(name) != "" {
+		err = checkText(name, []byte(content))
 	}
-	return model.Source{Path: found.Path, Lines: content}
+	if err != nil {
+		return model.Source{Problem: notRead(name, err).Error()}
+	}
+	lines := splitLines(content)
+	if file.ByNameOnly && !slices.Equal(lines, file.Lines) {
+		file.Path = ""
+	}
+	return model.Source{Path: file.Path, Lines: lines}
 }
