@@ -211,14 +211,15 @@ func reportHasATimeline(t *testing.T, b *browser) {
 func reportHasATrend(t *testing.T, b *browser) {
 	trend := model.Trend{
 		Type: model.SampleType{Unit: "bytes"}, Sentence: "sort grows",
-		Points:   []model.TrendPoint{{SeriesPoint: model.SeriesPoint{Name: "one"}}, {SeriesPoint: model.SeriesPoint{Name: "two", Gap: "timed out"}}, {SeriesPoint: model.SeriesPoint{Name: "three"}}},
+		Points:   []model.TrendPoint{{SeriesPoint: model.SeriesPoint{Name: "one"}}, {SeriesPoint: model.SeriesPoint{Name: "two", Gap: "timed out"}}, {SeriesPoint: model.SeriesPoint{Name: "three"}, Restart: model.NewBuild}},
 		Layers:   []model.Layer{{Name: "sort", Values: []int64{10, 0, 30}}, {Name: "lex", Values: []int64{5, 0, 5}}},
 		Findings: []model.TrendFinding{{Frame: model.Frame{Name: "sort"}, Shape: model.Growth, Sentence: "grows by 10 B a point"}},
 	}
 	b.open(t, reportOf(t, model.Query{}, engine.ReportOptions{Trend: &trend}, fixtures.Stacks(reportedProgram)), 1200)
 	b.wantText(".chart .verdict, .chart td", "sort grows | sort growth grows by 10 B a point")
 	b.press("Tab", "Tab", "End")
-	b.wantText(".readout", "All, three: 35 B")
+	b.wantText(".readout", "All, three (restarted with another build): 35 B")
+	b.want(`all(".restart").map(e => e.getBBox().x)`, "2,2,2")
 	b.press("ArrowDown", "ArrowLeft")
 	b.wantText(".readout", "sort, two (missing: timed out): no figure")
 	b.tap(".chart td a")

@@ -10,7 +10,6 @@ import (
 
 	"proflens/engine/internal/compare/trend"
 	"proflens/engine/internal/query/view"
-	"proflens/internal/snapshot"
 	"proflens/internal/units"
 	"proflens/model"
 )
@@ -146,7 +145,7 @@ func (s *Series) SampleTypes() (types []model.SampleType, standard int) {
 func (s *Series) Trend(ctx context.Context, q model.Query, options model.TrendOptions) (model.Trend, error) {
 	profiles, keys := s.Profiles(0, len(s.points)), s.tagKeys(q)
 	var sampleType model.SampleType
-	views := func(func(int, *view.View) error) error { return nil }
+	views := func([]int, func(int, *view.View) error) error { return nil }
 	if len(profiles) > 0 {
 		position, err := s.common.pickType(q.SampleType)
 		if err != nil {
@@ -158,12 +157,19 @@ func (s *Series) Trend(ctx context.Context, q model.Query, options model.TrendOp
 		sampleType, views = s.common.types[position], s.views(ctx, q, position)
 		q.SampleType = sampleType.Name // a merge of some points may have more types than all of them
 	}
-	table, err := trend.Read(ctx, sampleType, s.Points(), views, options)
+	points := make([]trend.Point, len(s.points))
+	for i, p := range s.points {
+		points[i].SeriesPoint = p.SeriesPoint
+		if p.profile != nil {
+			points[i].Process = trend.ProcessOf(p.profile.info.Mappings)
+		}
+	}
+	table, err := trend.Read(ctx, sampleType, points, views, options)
 	if err != nil {
 		return model.Trend{}, err
 	}
-	table.Snapshot, table.TagKeys = snapshot.Is(sampleType.Name), keys
-	err = table.Find(func(sides trend.Sides) ([]model.Finding, error) { return s.findings(ctx, q, sides) })
+	table.TagKeys = keys
+	err = table.Find(ctx, func(sides trend.Sides) ([]model.Finding, error) { return s.findings(ctx, q, sides) })
 	return table.Trend, err
 }
 
@@ -179,14 +185,8 @@ func (s *Series) tagKeys(q model.Query) (keys []string) {
 }
 
 func (s *Series) views(ctx context.Context, q model.Query, position int) trend.Views {
-	var points []int
-	for i, p := range s.points {
-		if p.profile != nil {
-			points = append(points, i)
-		}
-	}
-	profiles := s.Profiles(0, len(s.points))
-	return func(work func(int, *view.View) error) error {
+	return func(points []int, work func(int, *view.View) error) error {
+		profiles := s.profilesAt(points)
 		return eachShared(ctx, profiles, func(i int, c *view.Catalog) error {
 			v, err := view.New(ctx, c, q, s.common.column(profiles[i], position))
 			if err != nil {
@@ -197,16 +197,20 @@ func (s *Series) views(ctx context.Context, q model.Query, position int) trend.V
 	}
 }
 
+func (s *Series) profilesAt(points []int) []*Profile {
+	profiles := make([]*Profile, len(points))
+	for i, point := range points {
+		profiles[i] = s.points[point].profile
+	}
+	return profiles
+}
+
 // findings compares the sums of two sets of points. They are not given as runs: the
 // trend has tested their spread already, and would mistake a growth for it.
 func (s *Series) findings(ctx context.Context, q model.Query, of trend.Sides) ([]model.Finding, error) {
 	var sides [2][]*Profile
 	for side, points := range [][]int{of.Before, of.After} {
-		var profiles []*Profile
-		for _, point := range points {
-			profiles = append(profiles, s.points[point].profile)
-		}
-		sum, err := Merge(ctx, profiles, MergeOptions{})
+		sum, err := Merge(ctx, s.profilesAt(points), MergeOptions{})
 		if err != nil {
 			return nil, err
 		}

@@ -46,7 +46,24 @@ type Trend struct {
 type TrendPoint struct {
 	SeriesPoint
 	Totals
+	// Restart is set on the first point of a new process. Only snapshots and counters are checked for it.
+	Restart Restart
 }
+
+// A Restart is the evidence that a process was replaced between two points.
+type Restart string
+
+// The kinds of evidence. All but Collapse are certain.
+const (
+	// NewBuild is another build id of the program.
+	NewBuild Restart = "build"
+	// NewAddresses is the program or the kernel's code loaded at another address.
+	NewAddresses Restart = "addresses"
+	// CountersReset is a fall in what a heap profile has allocated since its process started.
+	CountersReset Restart = "counters"
+	// Collapse is a total that loses at once most of what it had steadily gained, in profiles that do not identify their process.
+	Collapse Restart = "collapse"
+)
 
 // A Layer is one band of a stacked chart: a function's flat cost, or a value of a tag.
 type Layer struct {
@@ -84,12 +101,13 @@ type TrendFinding struct {
 	Direction Change
 	// At is the position of the first changed point, and Last that of the last one.
 	At, Last int
-	// Before and After are the frame's cum: at the two ends of a Growth, and
-	// otherwise the mean of the unchanged points and of the changed ones.
-	Before, After int64
+	// Before and After are the cost of the samples that the finding stands for. For a Growth they are those at the
+	// points BeforeAt and AfterAt, which lie in one run. Otherwise they are the means of the unchanged and the changed points.
+	Before, After     int64
+	BeforeAt, AfterAt int
 	// Share is the change, as a signed share of a point's total before it.
 	Share float64
-	// PerPoint and PerSecond are the rate of a Growth. PerSecond is 0 unless the points have times.
+	// PerPoint and PerSecond are the rate of a Growth, within the runs between restarts. PerSecond is 0 unless the points have times.
 	PerPoint, PerSecond float64
 	// Kind, Activity and Chain are as in a Finding.
 	Kind     FindingKind

@@ -22,11 +22,12 @@ type trendJSON struct {
 }
 
 type pointJSON struct {
-	Name  string    `json:"name"`
-	Total int64     `json:"total"`
-	Kept  int64     `json:"kept"`
-	Time  time.Time `json:"time,omitzero"`
-	Gap   string    `json:"gap,omitempty"`
+	Name    string        `json:"name"`
+	Total   int64         `json:"total"`
+	Kept    int64         `json:"kept"`
+	Time    time.Time     `json:"time,omitzero"`
+	Gap     string        `json:"gap,omitempty"`
+	Restart model.Restart `json:"restart,omitempty"`
 }
 
 type trendRowJSON struct {
@@ -90,7 +91,9 @@ func (in *invocation) trend(ctx context.Context) error {
 func trendDocument(t model.Trend, rows []model.TrendRow) trendJSON {
 	return trendJSON{
 		SampleType: t.Type.Name, Unit: t.Type.Unit, Summary: t.Sentence, Context: t.Context,
-		Points: each(t.Points, func(p model.TrendPoint) pointJSON { return pointJSON{p.Name, p.Total, p.Kept, p.Time, p.Gap} }),
+		Points: each(t.Points, func(p model.TrendPoint) pointJSON {
+			return pointJSON{p.Name, p.Total, p.Kept, p.Time, p.Gap, p.Restart}
+		}),
 		Rows:   each(rows, func(r model.TrendRow) trendRowJSON { return trendRowJSON{r.Name, r.Flat, r.Cum} }),
 		Layers: each(t.Layers, func(l model.Layer) layerJSON { return layerJSON{l.Name, l.Values} }),
 		Findings: each(t.Findings, func(f model.TrendFinding) trendFindingJSON {

@@ -40,3 +40,24 @@ func TestTrend(t *testing.T) {
 	}
 	wantResult(t, cli(t, "trend", "--by", "colour", "."), exitBadUsage, "", `no point has the tag "colour"`)
 }
+
+func TestEveryFormatOfATrendMarksARestart(t *testing.T) {
+	files := map[string]*profile.Profile{}
+	for i, count := range []int{100, 200, 300, 400, 500, 50, 150, 250} {
+		p := fixtures.Stacks(fmt.Sprint("main;wait ", count))
+		p.SampleType[0].Type = "goroutine"
+		files[fmt.Sprint("p", i)] = p
+	}
+	inFolder(t, files)
+	for args, want := range map[string]string{
+		"trend .":                         " p5\n              probably restarted",
+		"trend --nodecount 1 .":           "with a probable restart before p5",
+		"trend --format markdown .":       "`p5`<br>probably restarted",
+		"trend --format json .":           `"name":"p5","total":50,"kept":50,"restart":"collapse"`,
+		"export --to html --trend -o - .": `<path class="restart" d="M5 0v100"/>`,
+	} {
+		if r := cli(t, strings.Fields(args)...); r.status != exitDone || !strings.Contains(r.out, want) {
+			t.Errorf("%s: %+v", args, r)
+		}
+	}
+}

@@ -35,6 +35,21 @@ func OverTime(t model.Trend, name string, values func(model.TrendRow) []int64) (
 	return latest, change
 }
 
+// Restart states a restart before a point, and what shows it. It is empty where there is none.
+func Restart(r model.Restart) string {
+	switch r {
+	case model.NewBuild:
+		return "restarted with another build"
+	case model.NewAddresses:
+		return "restarted: the process has other addresses"
+	case model.CountersReset:
+		return "restarted: its allocation counters fell"
+	case model.Collapse:
+		return "probably restarted: the total fell back"
+	}
+	return ""
+}
+
 // TrendTone returns the tone of a finding.
 func TrendTone(f model.TrendFinding) Tone {
 	if f.Direction == model.Improved {

@@ -1,6 +1,7 @@
 package describe
 
 import (
+	"cmp"
 	"slices"
 	"time"
 
@@ -49,7 +50,7 @@ func trendPoints(t model.Trend) []Column[model.TrendPoint] {
 	}
 	return append(columns, column{
 		Heading: Heading{Title: "Point"},
-		Cell:    func(p model.TrendPoint) Cell { return Cell{Text: p.Name, Note: p.Gap} },
+		Cell:    func(p model.TrendPoint) Cell { return Cell{Text: p.Name, Note: cmp.Or(p.Gap, Restart(p.Restart))} },
 	})
 }
 

@@ -95,8 +95,11 @@ func (p *Panel) compareAround(f model.TrendFinding) {
 	}
 }
 
-// sidesOf returns the two ends of a growth, and otherwise a few points on either side of the change. Of snapshots it takes one each.
+// sidesOf returns the two ends of a growth within one run, and otherwise a few points on either side of the change. Of snapshots it takes one each.
 func sidesOf(f model.TrendFinding, t model.Trend) (base, next panel.Span, ok bool) {
+	if f.Shape == model.Growth {
+		return panel.Span{First: f.BeforeAt, End: f.BeforeAt + 1}, panel.Span{First: f.AfterAt, End: f.AfterAt + 1}, true
+	}
 	const most = 10
 	var before, changed []int
 	for i, point := range t.Points[:min(f.Last+1, len(t.Points))] {
@@ -111,9 +114,6 @@ func sidesOf(f model.TrendFinding, t model.Trend) (base, next panel.Span, ok boo
 	runs := most
 	if t.Snapshot {
 		runs = 1
-	}
-	if all := slices.Concat(before[max(len(before)-1, 0):], changed); f.Shape == model.Growth && len(all) > 1 {
-		return panel.Span{First: all[0], End: all[0] + 1}, panel.Span{First: f.Last, End: f.Last + 1}, true
 	}
 	if len(before) == 0 || len(changed) == 0 {
 		return base, next, false

@@ -117,6 +117,7 @@ func (c *chart) draw(width, height int) image.Image {
 			c.drawBar(b)
 		}
 		c.drawPauses()
+		c.drawRestarts()
 		c.drawLine(bars)
 		c.drawMarks(marks)
 	})
@@ -181,6 +182,28 @@ func (c *chart) drawPauses() {
 	for _, point := range c.pauses {
 		for y := float32(topRoom); y < c.foot(); y += 6 {
 			c.sheet.Box(r.x(point)-2, y, 1.5, 3, look.Colors().Warning)
+		}
+	}
+}
+
+// drawRestarts puts a line before the first point of each new process, and names it where there is room.
+func (c *chart) drawRestarts() {
+	r, colors := c.ruler(), look.Colors()
+	t := ink.Type{Size: look.SmallTextSize - 1, Color: colors.Text}
+	named := c.Size().Width // the left edge of the label that was drawn last
+	for point, p := range slices.Backward(c.trend.Points) {
+		if p.Restart == "" {
+			continue
+		}
+		word, x := "Restart", r.x(point)
+		if p.Restart == model.Collapse {
+			word = "Restart?"
+		}
+		c.sheet.Box(x-2, topRoom-10, 1.5, c.foot()-topRoom+10, colors.Text)
+		// Left of the line are the highest bars of a sawtooth, so the label stands above the bars.
+		if width := t.Width(word) + 1; x-4-width >= r.left && x <= named {
+			named = x - 4 - width
+			c.sheet.Text(word, named, topRoom-6, width, t)
 		}
 	}
 }

@@ -96,6 +96,9 @@ func (c *chart) figures(at int, y float32) []string {
 	if slices.Contains(c.pauses, at) {
 		lines = append(lines, plot.Length(point.Time.Sub(c.trend.Points[at-1].Time))+" after the point before")
 	}
+	if point.Restart != "" {
+		lines = append(lines, "The program "+describe.Restart(point.Restart))
+	}
 	if point.Gap != "" {
 		return append(lines, "No profile: "+point.Gap)
 	}

@@ -33,7 +33,7 @@ func leaking(grows ...int64) model.Trend {
 	for _, layer := range t.Layers {
 		t.Rows = append(t.Rows, row{Frame: model.Frame{Name: layer.Name, Function: layer.Name}, Flat: layer.Values, Cum: layer.Values})
 	}
-	t.Findings = []model.TrendFinding{{Frame: t.Rows[0].Frame, Shape: model.Growth, At: 1, Last: len(grows) - 1, Sentence: "grows"}}
+	t.Findings = []model.TrendFinding{{Frame: t.Rows[0].Frame, Shape: model.Growth, At: 1, Last: len(grows) - 1, AfterAt: len(grows) - 1, Sentence: "grows"}}
 	return t
 }
 
@@ -186,4 +186,23 @@ func TestMissingFilesShowAsAPause(t *testing.T) {
 	if got := pauses(trend.Points); !slices.Equal(got, []int{3}) {
 		t.Errorf("there are pauses before %v, want only 3", got)
 	}
+}
+
+func TestARestartIsMarkedAndNoComparisonSpansIt(t *testing.T) {
+	trend := leaking(100, 200, 300, 400, 50, 150)
+	trend.Points[4].Restart, trend.Findings[0].AfterAt = model.CountersReset, 3
+	r := open(t, trend)
+	size := r.chart.Size()
+	picture := r.chart.draw(int(size.Width), int(size.Height))
+	for point := 1; point < len(trend.Points); point++ {
+		marked := color.NRGBAModel.Convert(picture.At(int(r.chart.ruler().x(point)-1.25), topRoom+1)) == look.Colors().Text
+		if marked != (point == 4) {
+			t.Errorf("a line before point %d: %v", point, marked)
+		}
+	}
+	if tip := strings.Join(r.chart.figures(4, 0), "; "); !strings.Contains(tip, "restarted") {
+		t.Errorf("the tooltip is %q", tip)
+	}
+	r.findings.grid.OnActivate(r.report.Findings[0])
+	r.wantOpened("{0 1} {3 4}")
 }

@@ -4,7 +4,6 @@ import (
 	"math"
 	"slices"
 
-	"proflens/engine/internal/compare/noise"
 	"proflens/model"
 )
 
@@ -28,6 +27,9 @@ type fit struct {
 	slope float64
 }
 
+func (f fit) firstPoint() int { return f.readings[f.first].point }
+func (f fit) lastPoint() int  { return f.readings[f.end-1].point }
+
 // at is the height of the shape at a reading.
 func (f fit) at(i int) float64 {
 	switch {
@@ -39,26 +41,6 @@ func (f fit) at(i int) float64 {
 	return 1
 }
 
-// moments are the weighted sums from which a line of y over x is fitted.
-type moments struct{ w, x, y, xx, xy float64 }
-
-func (m moments) plus(x, y, w float64) moments {
-	return moments{m.w + w, m.x + w*x, m.y + w*y, m.xx + w*x*x, m.xy + w*x*y}
-}
-
-func (m moments) slope() float64 {
-	spread := m.xx - m.x*m.x/m.w
-	if spread <= 0 {
-		return 0
-	}
-	return (m.xy - m.x*m.y/m.w) / spread
-}
-
-func (m moments) intercept() float64 { return (m.y - m.slope()*m.x) / m.w }
-
-// explained is how much the line takes off the sum of squares.
-func (m moments) explained() float64 { return m.slope() * (m.xy - m.x*m.y/m.w) }
-
 // line fits the shape to a figure of each reading.
 func (f fit) line(figure func(reading) float64) (m moments) {
 	for i, r := range f.readings {
@@ -67,15 +49,9 @@ func (f fit) line(figure func(reading) float64) (m moments) {
 	return m
 }
 
-// bestFit returns the shape that explains most of two or more readings, less what
-// its choices could by chance. With preferGrowth, two readings are a line and not a step.
-func bestFit(readings []reading, preferGrowth bool) (best fit) {
-	n := len(readings)
-	// sums[i] are of the readings before i, over time.
-	sums := make([]moments, n+1)
-	for i, r := range readings {
-		sums[i+1] = sums[i].plus(r.time-readings[0].time, r.rate, r.size)
-	}
+// bestFit returns the shape that explains most of two or more readings, less what its choices could by chance.
+func bestFit(readings []reading) (best fit) {
+	n, sums := len(readings), prefixSums(readings)
 	all := sums[n]
 	most, variance := math.Inf(-1), max(all.y/all.w, 1e-9)
 	try := func(shape model.Shape, first, end int, choices float64) {
@@ -83,22 +59,19 @@ func bestFit(readings []reading, preferGrowth bool) (best fit) {
 		w, y := to.w-from.w, to.y-from.y
 		m := moments{w: all.w, y: all.y, x: w, xx: w, xy: y}
 		if shape == model.Growth {
-			start, x := readings[first-1].time-readings[0].time, to.x-from.x
-			m.x, m.xx, m.xy = x-start*w, to.xx-from.xx-2*start*x+start*start*w, to.xy-from.xy-start*y
+			m = rampMoments(readings, sums, first-1, n-1)
 		}
 		if worth := m.explained()/variance - 2*math.Log(choices); worth > most {
 			most, best = worth, fit{readings, shape, first, end, choices, m.slope()}
 		}
 	}
-	if n > 2 || preferGrowth && readings[1].rate > readings[0].rate {
+	if n > 2 {
 		try(model.Growth, 1, n, 1)
 	}
-	// A growth that starts late needs a few points to be steady, or it is a step.
-	const steady = 4
-	for first := 2; first <= n-steady; first++ {
+	for first := 2; first <= n-minGrowthIntervals; first++ {
 		try(model.Growth, first, n, float64(2*n))
 	}
-	for first := 1; first < n && (n > 2 || best.shape == ""); first++ {
+	for first := 1; first < n; first++ {
 		try(model.Step, first, n, float64(n-1))
 	}
 	spikes := float64(2 * n)
@@ -119,61 +92,15 @@ func bestFit(readings []reading, preferGrowth bool) (best fit) {
 	return best
 }
 
-// root is a figure that counting gives a variance of 1 in a point of the usual size, whatever the rate.
-func root(r reading) float64 { return 2 * math.Sqrt(r.rate+0.375/r.size) }
-
-// chance is how often noise would fit a shape of this kind as well, in any of its choices.
-// The noise is what the shape leaves unexplained, and unless the values are exact at least that of counting.
-func (f fit) chance(exact bool) float64 {
-	m, raw := f.line(root), f.line(func(r reading) float64 { return r.rate })
-	residuals := make([]float64, len(f.readings))
+// pValue is how often noise would fit a shape of this kind as well, in any of its choices.
+func (f fit) pValue(d dispersion) float64 {
+	raw, residuals := f.line(rateOf), make([]float64, len(f.readings))
 	for i, r := range f.readings {
 		expected := r
 		expected.rate = max(0, raw.intercept()+raw.slope()*f.at(i))
-		residuals[i] = (root(r) - root(expected)) * math.Sqrt(r.size)
+		residuals[i] = (stabilized(r) - stabilized(expected)) * math.Sqrt(r.size)
 	}
-	tame(residuals)
-	spread := noise.Spread{Freedom: float64(len(residuals) - 2)}
-	for _, x := range residuals {
-		spread.ChiSquare += x * x
-	}
-	score := m.explained() / persistence(residuals)
-	if exact {
-		return f.choices * spread.ExactChance(score)
-	}
-	return f.choices * spread.Chance(score)
-}
-
-// tame cuts the few residuals that are far larger than the others, since those may be further changes.
-func tame(residuals []float64) {
-	const enough, far = 8, 6
-	if len(residuals) < enough {
-		return
-	}
-	sizes := make([]float64, len(residuals))
-	for i, x := range residuals {
-		sizes[i] = math.Abs(x)
-	}
-	slices.Sort(sizes)
-	limit := far * max(1, sizes[len(sizes)*2/3])
-	for i, x := range residuals {
-		residuals[i] = max(-limit, min(limit, x))
-	}
-}
-
-// persistence is how many neighbouring points count as one, where the noise wanders slowly.
-func persistence(residuals []float64) float64 {
-	const mostAlike = 0.9
-	var together, squares float64
-	for i, x := range residuals {
-		squares += x * x
-		if i > 0 {
-			together += x * residuals[i-1]
-		}
-	}
-	// What is far under the noise of counting is not worth doubting.
-	alike := max(0, min(mostAlike, together/max(squares, float64(len(residuals)))))
-	return (1 + alike) / (1 - alike)
+	return f.choices * pValue(f.line(stabilized).explained(), residuals, float64(len(residuals)-2), d)
 }
 
 // sides returns the readings to compare for naming the change: for a growth, its first and last third.

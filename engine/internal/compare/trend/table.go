@@ -1,35 +1,48 @@
 // Package trend follows a series of profiles over time. docs/trend.md has the method.
 //
-// Read adds up each point. Find then fits a shape to each frame's costs (shape.go), and
-// has the points before and after each change compared as a diff, which names it (find.go).
+// Read adds up each point. Find then splits snapshots into the runs between restarts (restarts.go), and
+// tests what grows within them (leaks.go). It fits a shape to what is left of each frame (shape.go), and
+// has the points before and after each change compared as a diff, which names it (changes.go).
 package trend
 
 import (
 	"cmp"
 	"context"
 	"maps"
+	"math"
 	"slices"
 	"sync"
 
 	"proflens/engine/internal/compare/sampling"
 	"proflens/engine/internal/query/view"
 	"proflens/engine/internal/report"
+	"proflens/internal/snapshot"
 	"proflens/model"
 )
 
-// Views calls work with the position and the view of each point that is no gap, in any
-// order and on several cores. All the views number their frames alike.
-type Views func(work func(point int, v *view.View) error) error
+// Views calls work with the position and the view of some points that are no gaps, in any
+// order and on several cores. The views of one call number their frames alike.
+type Views func(points []int, work func(point int, v *view.View) error) error
 
 // A Table is a trend in the making.
 type Table struct {
 	model.Trend
-	// counts are by point, without their ByRecord.
-	counts []sampling.Counts
+	views Views
+	// These are by point. The counts have no ByRecord.
+	counts    []sampling.Counts
+	processes []Process
+	counters  []*counters
+	// lightest is the least value of a sample. In a heap, a small object stands for many more than a large one.
+	lightest []float64
+	// allocated is the total that was allocated of what the sample type has in use, and 0 for other types.
+	allocated []int64
 }
 
-// mostFigures bounds the rows times the points. The rows with the largest cum are kept, and at least fewestRows.
-const mostFigures, fewestRows = 4_000_000, 500
+// A Point is one of a series, and the process that it is of.
+type Point struct {
+	model.SeriesPoint
+	Process Process
+}
 
 // A reader collects what the views of the points say.
 type reader struct {
@@ -45,19 +58,26 @@ type reader struct {
 }
 
 // Read returns the table of some points, without findings.
-func Read(ctx context.Context, t model.SampleType, points []model.SeriesPoint, views Views, options model.TrendOptions) (*Table, error) {
-	r := &reader{Table: &Table{counts: make([]sampling.Counts, len(points))}, by: options.By, tags: make([]model.Tag, len(points))}
-	r.Type = t
-	for _, p := range points {
-		r.Points = append(r.Points, model.TrendPoint{SeriesPoint: p})
+func Read(ctx context.Context, t model.SampleType, points []Point, views Views, options model.TrendOptions) (*Table, error) {
+	n := len(points)
+	table := &Table{views: views, counts: make([]sampling.Counts, n), counters: make([]*counters, n), allocated: make([]int64, n)}
+	table.lightest = slices.Repeat([]float64{math.Inf(1)}, n)
+	r := &reader{Table: table, by: options.By, tags: make([]model.Tag, n)}
+	r.Type, r.Snapshot = t, snapshot.Is(t.Name)
+	var present []int
+	for i, p := range points {
+		r.Points, r.processes = append(r.Points, model.TrendPoint{SeriesPoint: p.SeriesPoint}), append(r.processes, p.Process)
+		if p.Gap == "" {
+			present = append(present, i)
+		}
 	}
 	read := func(point int, v *view.View) error { return r.read(ctx, point, v) }
-	if err := views(read); err != nil {
+	if err := views(present, read); err != nil {
 		return nil, err
 	}
 	if r.rowOf == nil && r.frames != nil {
-		r.keepLargest(max(fewestRows, mostFigures/len(points)))
-		if err := views(read); err != nil {
+		r.keepLargest(max(minRows, maxCells/len(points)))
+		if err := views(present, read); err != nil {
 			return nil, err
 		}
 	}
@@ -78,8 +98,13 @@ func (r *reader) read(ctx context.Context, point int, v *view.View) error {
 		return err
 	}
 	counts := sampling.Of(v.Catalog.Index, v.Column.Position)
-	counts.Weight, counts.ByRecord = counts.Weight*float64(v.Column.Factor), nil
+	counts.Weight *= float64(v.Column.Factor)
+	r.lightest[point], counts.ByRecord = lightestSample(v.Values, counts), nil
 	r.Points[point].Totals, r.counts[point] = header.Totals, counts
+	r.counters[point] = countersOf(v.Catalog.Index)
+	if at := allocatedColumn(v.Catalog.Index, v.Column.Position); at >= 0 {
+		r.allocated[point] = v.Catalog.Index.Totals[at] * v.Column.Factor
+	}
 	r.add(point, v.Frames, costs, header.Notes)
 	if r.by == "" {
 		return nil
@@ -92,12 +117,23 @@ func (r *reader) read(ctx context.Context, point int, v *view.View) error {
 	return err
 }
 
+// lightestSample is infinite where there is none.
+func lightestSample(values []int64, counts sampling.Counts) float64 {
+	lightest := cmp.Or(counts.Weight, math.Inf(1))
+	for record, samples := range counts.ByRecord {
+		if samples > 0 {
+			lightest = min(lightest, float64(values[record])/float64(samples))
+		}
+	}
+	return lightest
+}
+
 func (r *reader) add(point int, frames []model.Frame, costs view.Costs, notes []string) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	if r.frames == nil {
 		r.frames, r.peaks, r.Notes = frames, make([]int64, len(frames)), notes
-		if len(frames)*len(r.Points) <= mostFigures {
+		if len(frames)*len(r.Points) <= maxCells {
 			r.keepLargest(len(frames))
 		}
 	}

@@ -212,8 +212,9 @@ func TestSeriesOfNoiseRarelyGetAFinding(t *testing.T) {
 			alarms := 0
 			for trial := range *trials {
 				texts := s.record(rand.New(rand.NewPCG(1, uint64(trial))), lengths[trial%len(lengths)], func(int) float64 { return 1 })
-				if len(trendOf(t, seriesOf(t, texts, s.kind)).Findings) > 0 {
+				if found := trendOf(t, seriesOf(t, texts, s.kind)).Findings; len(found) > 0 {
 					alarms++
+					t.Log(listed(found))
 				}
 			}
 			t.Logf("%d of %d series got a finding", alarms, *trials)

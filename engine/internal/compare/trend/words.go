@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strings"
 	"time"
 
 	"proflens/internal/units"
@@ -45,14 +46,36 @@ func (s *search) words(x model.TrendFinding, scaled bool) string {
 	return text
 }
 
-// rate counts in the longest unit of time that the series lasts.
+// growthWords states a growth within runs, without its subject.
+func (s *search) growthWords(x model.TrendFinding, g growth) string {
+	text, last := s.rate(x), len(g.ramps)-1
+	if len(s.runs) > 1 {
+		text += " between restarts"
+	}
+	// A run of one point shows neither that it grows nor that it does not.
+	levelBefore := len(g.level) > 0 && g.level[0].top() < x.At
+	levelAfter := len(g.level) > 0 && g.level[len(g.level)-1].top() > x.Last
+	if levelBefore || x.At > g.runs[0][1].point {
+		text += " from " + s.Points[x.At].Name
+	}
+	if levelAfter || x.Last < wholeRamp(g.runs[last]).top() {
+		text += " until " + s.Points[x.Last].Name
+	}
+	text += ": " + units.Format(x.Before, s.Type.Unit) + " → " + units.Format(x.After, s.Type.Unit)
+	if len(g.ramps) > 1 {
+		text += " in its longest run"
+	}
+	return text
+}
+
+// rate counts in the longest unit of time that some run lasts.
 func (s *search) rate(x model.TrendFinding) string {
 	amount, per := x.PerPoint, "a point"
 	for _, u := range []struct {
 		name   string
 		length time.Duration
 	}{{"a second", time.Second}, {"a minute", time.Minute}, {"an hour", time.Hour}, {"a day", 24 * time.Hour}} {
-		if s.timed && (u.length == time.Second || s.span() >= u.length) {
+		if s.timed && (u.length == time.Second || s.longestRun() >= u.length) {
 			amount, per = x.PerSecond*u.length.Seconds(), u.name
 		}
 	}
@@ -63,27 +86,65 @@ func (s *search) rate(x model.TrendFinding) string {
 	return fmt.Sprintf("%s by %s %s", verb, units.FormatFloat(math.Abs(amount), s.Type.Unit), per)
 }
 
-func (s *search) span() time.Duration {
-	return time.Duration(s.blank[len(s.blank)-1].time * float64(time.Second))
+func (s *search) longestRun() time.Duration {
+	var seconds float64
+	for _, r := range s.runs {
+		seconds = max(seconds, s.blank[r.end-1].time-s.blank[r.first].time)
+	}
+	return time.Duration(seconds * float64(time.Second))
 }
 
+// sentence is the headline: the first finding, or else what the total does. Garbage is never its subject.
 func (s *search) sentence() string {
-	if len(s.Findings) == 0 {
-		x, moved := s.ofTotal()
-		if !moved {
-			return "No growth, step or spike beyond noise"
+	if len(s.Findings) > 0 && (!s.Snapshot || s.Findings[0].Activity == "") {
+		text := s.Findings[0].Name + " " + s.Findings[0].Sentence
+		if more := len(s.Findings) - 1; more > 0 {
+			text += " (and " + counted(more, "more finding") + ")"
 		}
-		subject := "The total "
-		if slices.ContainsFunc(s.Points, func(p model.TrendPoint) bool { return p.Kept != p.Total }) {
-			subject = "What is in view "
+		return text
+	}
+	change, rest := s.ofTotal(), "No function stands out from the rest"
+	if len(s.Findings) > 0 {
+		rest = "No function clearly leaks: those that grow free nearly all that they allocate"
+	}
+	switch {
+	case change == "" && len(s.Findings) > 0:
+		return rest
+	case change == "":
+		return "No growth, step or spike beyond noise"
+	case slices.ContainsFunc(s.Points, func(p model.TrendPoint) bool { return p.Kept != p.Total }):
+		return "What is in view " + change + ". " + rest
+	}
+	return "The total " + change + ". " + rest
+}
+
+// ofTotal states the change of all that is in view, and is empty if it has none.
+func (s *search) ofTotal() string {
+	kept := make([]int64, len(s.Points))
+	for i, p := range s.Points {
+		kept[i] = p.Kept
+	}
+	matters := func(x model.TrendFinding) bool {
+		return math.Abs(float64(x.After-x.Before)) >= minTotalChange*float64(x.Before)
+	}
+	if s.asMeasured {
+		l := leak{growth: s.growthOf(kept, s.weight, s.sampling()), weight: s.weight}
+		if s.persists(l, kept) && l.pValue() < finalAlpha {
+			if x := s.measureGrowth(l.growth, kept, s.weight); matters(x) {
+				return s.growthWords(x, l.growth)
+			}
 		}
-		return subject + s.words(x, false) + ". No function stands out from the rest"
 	}
-	text := s.Findings[0].Name + " " + s.Findings[0].Sentence
-	if more := len(s.Findings) - 1; more > 0 {
-		text += " (and " + counted(more, "more finding") + ")"
+	readings := s.settled(kept, s.weight)
+	for i, r := range readings {
+		readings[i].size, readings[i].rate = 1, float64(kept[r.point])/s.weight
 	}
-	return text
+	f := bestFit(readings)
+	x := s.measure(f, kept)
+	if s.pValue(f) >= finalAlpha || !matters(x) || s.asMeasured && len(s.runs) > 1 && !s.isReported(f) {
+		return ""
+	}
+	return s.words(x, false)
 }
 
 func counted(n int, noun string) string {
@@ -107,7 +168,32 @@ func (t *Table) extent() string {
 	if span := last.Time.Sub(first.Time); !first.Time.IsZero() && span > 0 {
 		text += " over " + units.Format(int64(span), "nanoseconds")
 	}
+	text += restartWords(points)
 	return fmt.Sprintf("%s. Total %s → %s.", text, units.Format(first.Total, t.Type.Unit), units.Format(last.Total, t.Type.Unit))
+}
+
+func restartWords(points []model.TrendPoint) string {
+	var names []string
+	noun := "restart"
+	for _, p := range points {
+		if p.Restart != "" {
+			names = append(names, p.Name)
+		}
+		if p.Restart == model.Collapse {
+			noun = "probable restart"
+		}
+	}
+	const mostNamed = 3
+	switch last := len(names) - 1; {
+	case last < 0:
+		return ""
+	case last == 0:
+		return ", with a " + noun + " before " + names[0]
+	case last < mostNamed:
+		return ", with " + noun + "s before " + strings.Join(names[:last], ", ") + " and " + names[last]
+	default:
+		return ", with " + counted(len(names), noun) + ", the last before " + names[last]
+	}
 }
 
 func (s *search) context() string {
@@ -117,12 +203,14 @@ func (s *search) context() string {
 	}
 	samples := units.Count(int64(math.Round(kept / s.weight / float64(len(s.blank)))))
 	switch {
+	case s.manyProcesses && s.Snapshot:
+		return s.extent() + " The points do not follow one process, so a growth need not be a leak."
 	case s.exact:
 		return s.extent() + " The counts are exact."
 	case s.Snapshot:
 		return s.extent() + " Tested as measured, on about " + samples + " samples a point."
 	case s.asMeasured:
-		return s.extent() + " Each point counts from the start of the process, so a growth is the rate of allocation, and no leak."
+		return s.extent() + " Each point counts from the start of the process, so a growth is a rate, and no leak."
 	}
 	return s.extent() + " Each function is tested against the rest, on about " + samples + " samples a point."
 }

@@ -20,7 +20,9 @@ type Chart struct {
 	first, last string
 	// gaps are the positions of the steps that were not measured.
 	gaps []int
-	rows []chartRow
+	// restarts are the positions of the steps that a new process begins with.
+	restarts []int
+	rows     []chartRow
 	// marked is the part of the width that the report is about, if it is not about all.
 	marked     Span
 	rangeWords string
@@ -75,7 +77,14 @@ func TrendChart(t model.Trend) Chart {
 			name += " (missing: " + point.Gap + ")"
 			c.gaps = append(c.gaps, len(c.steps))
 		}
+		if point.Restart != "" {
+			name += " (" + describe.Restart(point.Restart) + ")"
+			c.restarts = append(c.restarts, len(c.steps))
+		}
 		c.steps = append(c.steps, name)
+	}
+	if len(c.restarts) > 0 {
+		c.remark += " A vertical line marks a restart."
 	}
 	if len(t.Points) > 0 {
 		c.first, c.last = t.Points[0].Name, t.Points[len(t.Points)-1].Name
@@ -93,6 +102,7 @@ type chart struct {
 	// Left and Width place the marked range, in percent.
 	Left, Width float64
 	Range       string
+	Restarts    []int
 	Findings    []table
 	Data        chartData
 }
@@ -117,7 +127,7 @@ type chartData struct {
 func (c Chart) laidOut(names *pool[string]) chart {
 	out := chart{
 		Title: c.title, Headline: plain.Text(c.headline), Remark: plain.Text(c.remark), First: plain.Text(c.first), Last: plain.Text(c.last),
-		Range: c.rangeWords, Left: 100 * c.marked.From, Width: 100 * (c.marked.To - c.marked.From),
+		Restarts: c.restarts, Range: c.rangeWords, Left: 100 * c.marked.From, Width: 100 * (c.marked.To - c.marked.From),
 	}
 	for _, step := range c.steps {
 		out.Data.Steps = append(out.Data.Steps, plain.Text(step))

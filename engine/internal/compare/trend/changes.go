@@ -1,0 +1,283 @@
+package trend
+
+import (
+	"cmp"
+	"context"
+	"math"
+	"slices"
+
+	"proflens/model"
+)
+
+// Sides are two sets of points to add up and compare, and how much work each did.
+type Sides struct {
+	Before, After []int
+	Work          model.Work
+	// Known is set where the series leaves no doubt of a change, so that the diff has only to name it.
+	Known bool
+	// AsMeasured is set where no scale applies.
+	AsMeasured bool
+}
+
+// A Diff returns the findings between two sides.
+type Diff func(Sides) ([]model.Finding, error)
+
+// A change is a shape that stands out in the flat or the cum of a row.
+type change struct {
+	fit
+	row *row
+	// margin is its p-value as a multiple of the threshold.
+	margin float64
+	// tried is set once a diff has been made of its points, and named once a finding stands for it.
+	tried, named bool
+}
+
+// findChanges adds the changes that a diff confirms and names.
+func (s *search) findChanges(ctx context.Context, diff Diff) error {
+	changes, err := s.withoutGarbage(ctx, s.changes())
+	if err != nil {
+		return err
+	}
+	diffs := 0
+	for _, c := range changes {
+		if c.tried || diffs == maxEvents {
+			continue
+		}
+		diffs++
+		alike := slices.DeleteFunc(slices.Clone(changes), func(other *change) bool { return !other.coincides(c.fit) })
+		for _, other := range alike {
+			other.tried = other.tried || other.firstPoint() == c.firstPoint() && other.lastPoint() == c.lastPoint()
+		}
+		if err := s.name(diff, s.sidesOf(c.fit), alike); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// name makes findings of changes that coincide. A diff has to guess at the noise, which a
+// series knows better: where it finds none of them, it is asked again for those beyond doubt.
+func (s *search) name(diff Diff, sides Sides, changes []*change) error {
+	findings, err := diff(sides)
+	for _, f := range findings {
+		s.accept(f, changes)
+	}
+	clear := slices.DeleteFunc(slices.Clone(changes), func(c *change) bool { return c.margin > clearMargin })
+	if err != nil || sides.Known || s.exact || len(clear) == 0 || len(s.blank) < minPointsForNoise || slices.ContainsFunc(changes, func(c *change) bool { return c.named }) {
+		return err
+	}
+	sides.Known = true
+	return s.name(diff, sides, clear)
+}
+
+// changes returns the shapes that stand out, the clearest first.
+func (s *search) changes() (all []*change) {
+	type line struct {
+		row    *row
+		values []int64
+	}
+	var lines []line
+	distinct := map[[2]int64]bool{} // a chain of wrappers is one test
+	for i := range s.rows {
+		row := &s.rows[i]
+		for part, values := range [][]int64{row.Cum, row.Flat} {
+			if s.isTested(values, row.weight) && (part == 0 || !slices.Equal(row.Cum, row.Flat)) {
+				lines, distinct[fingerprint(values)] = append(lines, line{row, values}), true
+			}
+		}
+	}
+	const shapes = 3
+	alpha := screeningAlpha
+	if s.asMeasured {
+		alpha = finalAlpha
+	}
+	limit := alpha / shapes / float64(max(minTests, len(distinct)))
+	for _, l := range lines {
+		all = append(all, s.changesIn(l.row, s.settled(l.values, l.row.weight), limit)...)
+	}
+	slices.SortStableFunc(all, func(a, b *change) int { return cmp.Compare(a.margin, b.margin) })
+	return all
+}
+
+func fingerprint(values []int64) (print [2]int64) {
+	for i, value := range values {
+		print[0], print[1] = print[0]+value, print[1]+int64(i)*value
+	}
+	return print
+}
+
+// changesIn looks for a change, and then for more in what that leaves.
+func (s *search) changesIn(row *row, readings []reading, limit float64) (all []*change) {
+	queue := [][]reading{readings}
+	for found := 0; len(queue) > 0 && found < maxChanges; queue = queue[1:] {
+		if len(queue[0]) < 2 {
+			continue
+		}
+		f := bestFit(queue[0])
+		p := s.pValue(f)
+		// Two exact counts have no noise to test against, and the diff judges them alone.
+		untested := s.exact && len(s.blank) == 2
+		if f.slope == 0 || p >= limit && !untested {
+			continue
+		}
+		found, queue = found+1, append(queue, f.remainders()...)
+		if s.isReported(f) {
+			all = append(all, &change{fit: f, row: row, margin: p / limit})
+		}
+	}
+	return all
+}
+
+// pValue is that of a fit. A heap's points are not independent, since a sampled object shows in each while it lives:
+// one sample more is no change however long it stays, and a process counts as one draw against another.
+func (s *search) pValue(f fit) float64 {
+	p := f.pValue(s.sampling())
+	if !s.Snapshot || s.exact || f.shape == model.Growth {
+		return p
+	}
+	if math.Abs(f.slope) < minSamples {
+		return 1
+	}
+	if len(s.runs) > 1 && (f.shape == model.Step || s.restartAt(f) != "") {
+		before := f.line(rateOf).intercept()
+		p = max(p, math.Erfc(math.Abs(f.slope)/math.Sqrt(2*(2*before+f.slope))))
+	}
+	return p
+}
+
+// restartAt returns the restart with which a change begins, if it does.
+func (s *search) restartAt(f fit) (restart model.Restart) {
+	for _, p := range s.Points[f.readings[f.first-1].point+1 : f.firstPoint()+1] {
+		restart = cmp.Or(restart, p.Restart)
+	}
+	return restart
+}
+
+// isReported reports whether a shape is one that findChanges names.
+func (s *search) isReported(f fit) bool {
+	switch {
+	case f.shape == model.Growth:
+		return f.slope > 0 && !s.asMeasured // findLeaks has judged those
+	case f.shape == model.Step && f.slope < 0:
+		// A new process holds less than an old one. That is news only if the code has changed.
+		restart := s.restartAt(f)
+		return restart == "" || restart == model.NewBuild
+	}
+	return f.slope > 0
+}
+
+// coincides reports whether two fits are much the same change in time.
+func (f fit) coincides(g fit) bool {
+	slack := 1 + len(f.readings)/coincidence
+	if f.shape == model.Growth {
+		slack = len(f.readings) / 2
+	}
+	off := func(a, b reading) bool { return max(a.point-b.point, b.point-a.point) > slack }
+	return f.shape == g.shape && !off(f.readings[f.first], g.readings[g.first]) && !off(f.readings[f.end-1], g.readings[g.end-1])
+}
+
+// sidesOf picks the points that a diff adds up. Snapshots are never scaled, so they need as many on each side.
+func (s *search) sidesOf(f fit) (sides Sides) {
+	first, second := f.sides()
+	most := min(maxSidePoints, max(1, maxSideRecords/max(1, s.Points[second[0].point].Samples)))
+	if s.asMeasured {
+		most = min(most, len(first), len(second))
+	}
+	pick := func(readings []reading) (points []int, size float64) {
+		n := min(most, len(readings))
+		for i := range n {
+			r := readings[(2*i+1)*len(readings)/(2*n)]
+			points, size = append(points, r.point), size+r.size
+		}
+		return points, size
+	}
+	sides.Before, sides.Work.Base = pick(first)
+	sides.After, sides.Work.New = pick(second)
+	if s.asMeasured {
+		sides.Work, sides.AsMeasured = model.Work{}, true
+	}
+	return sides
+}
+
+// accept keeps a diff's finding if it has one of some changes: its own frame, or else
+// one of its chain, since a large frame's cum can hide a change in one of its calls.
+func (s *search) accept(f model.Finding, changes []*change) {
+	named := slices.IndexFunc(s.rows, func(r row) bool { return r.Name == f.Name })
+	chain := f.Chain.Names()
+	callees := chain[slices.Index(chain, f.Name)+1:]
+	for _, name := range slices.Concat([]string{f.Name}, callees) {
+		at := slices.IndexFunc(changes, func(c *change) bool { return c.row.Name == name && (c.slope > 0) == (f.Share > 0) })
+		if at < 0 || named < 0 {
+			continue
+		}
+		c := changes[at]
+		known := slices.ContainsFunc(s.Findings, func(x model.TrendFinding) bool {
+			return x.Name == f.Name && x.Direction == f.Direction && x.At <= c.lastPoint() && c.firstPoint() <= x.Last && x.Shape == c.shape && c.shape != model.Step
+		})
+		if !c.named && !known && !s.isConstant(c, s.rows[named].Cum) {
+			s.Findings = append(s.Findings, s.finding(f, c, s.rows[named].Cum))
+		}
+		for _, other := range changes {
+			other.named = other.named || other.row == c.row
+		}
+		return
+	}
+}
+
+// isConstant reports whether a frame's cost stays as it is, and only seems to change because the rest does.
+func (s *search) isConstant(c *change, cum []int64) bool {
+	f := c.fit
+	var mean, variance float64
+	for _, r := range f.readings {
+		mean += float64(cum[r.point]) / float64(len(f.readings))
+	}
+	for _, r := range f.readings {
+		off := float64(cum[r.point]) - mean
+		variance += off * off / float64(len(f.readings))
+	}
+	x, little := s.measure(f, cum), constantShare*math.Abs(c.size())
+	return math.Sqrt(variance) < little && math.Abs(float64(x.After-x.Before)) < little
+}
+
+// size is the whole of a change, in a point of the usual size.
+func (c *change) size() float64 { return c.slope * c.at(c.end-1) * c.row.weight }
+
+// finding measures a change in the cum of the frame that a diff has named.
+func (s *search) finding(named model.Finding, c *change, cum []int64) model.TrendFinding {
+	x := s.measure(c.fit, cum)
+	x.Frame, x.Direction, x.Kind, x.Activity, x.Chain = named.Frame, named.Direction, named.Kind, named.Activity, named.Chain.Names()
+	before, _ := c.sides()
+	var total, size float64
+	for _, r := range before {
+		total, size = total+float64(s.Points[r.point].Total), size+r.size
+	}
+	scaled := c.size()
+	x.Share = scaled / max(s.weight, total/size)
+	// A change of load, or of the recordings' length, can hide the change or add to it.
+	measured := float64(x.After - x.Before)
+	x.Sentence = s.words(x, !s.asMeasured && math.Abs(measured-scaled) > math.Abs(scaled)/2)
+	if x.Activity != "" {
+		x.Sentence += " (" + x.Activity + ")"
+	}
+	return x
+}
+
+// measure returns a finding with the figures, as measured, of some values that have a shape.
+func (s *search) measure(f fit, values []int64) model.TrendFinding {
+	x := model.TrendFinding{Shape: f.shape, At: f.firstPoint(), Last: f.lastPoint()}
+	var m moments
+	for i, r := range f.readings {
+		m = m.plus(f.at(i), float64(values[r.point]), 1)
+	}
+	if f.shape != model.Growth {
+		x.Before, x.After = int64(math.Round(m.intercept())), int64(math.Round(m.intercept()+m.slope()))
+		return x
+	}
+	x.BeforeAt, x.AfterAt = f.readings[f.first-1].point, x.Last
+	x.Before, x.After = values[x.BeforeAt], values[x.AfterAt]
+	x.PerPoint = m.slope() * f.at(f.end-1) / float64(x.AfterAt-x.BeforeAt)
+	if s.timed {
+		x.PerSecond = m.slope()
+	}
+	return x
+}

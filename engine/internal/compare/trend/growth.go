@@ -1,0 +1,173 @@
+package trend
+
+import (
+	"math"
+	"slices"
+)
+
+// A growth is one slope fitted to several runs, each of which starts at a level of its own.
+type growth struct {
+	// ramps are those of the runs that may have the slope, and level those of the runs that clearly do not.
+	ramps, level []ramp
+	// runs has the readings of each ramp's whole run.
+	runs  [][]reading
+	slope float64
+	dispersion
+}
+
+// fitGrowth takes the readings of each run. The slope is 0 if no run has two.
+func fitGrowth(runs [][]reading, d dispersion) growth {
+	all := growth{dispersion: d}
+	var clearest moments
+	for _, readings := range runs {
+		if len(readings) < 2 {
+			continue
+		}
+		r := steadyRamp(readings, d)
+		all.ramps, all.runs = append(all.ramps, r), append(all.runs, readings)
+		if m := r.line(rateOf); m.slope() > 0 && (clearest.w == 0 || m.explained() > clearest.explained()) {
+			clearest = m
+		}
+	}
+	// A deployment may bring a leak or fix it, and the runs without it would dilute its rate.
+	g := growth{dispersion: d}
+	for i, r := range all.ramps {
+		m, slope := r.line(rateOf), clearest.slope()
+		variance := max(d.minVariance(m.y/m.w), sumOfSquares(r.residuals(m.slope(), rateOf))/max(1, m.w-2))
+		if slope*r.duration() >= minSamples && isSlower(m, clearest, variance) {
+			g.level = append(g.level, r)
+		} else {
+			g.ramps, g.runs = append(g.ramps, r), append(g.runs, all.runs[i])
+		}
+	}
+	g.slope = pooled(g.ramps, rateOf).slope()
+	return g
+}
+
+// pooled adds up ramps, each about its own mean, so that the line through them has their common slope.
+func pooled(ramps []ramp, figure func(reading) float64) (sum moments) {
+	for _, r := range ramps {
+		m := r.line(figure)
+		sum.w, sum.xx, sum.xy = sum.w+m.w, sum.xx+m.spread(), sum.xy+m.xy-m.x*m.y/m.w
+	}
+	return sum
+}
+
+// isSlower reports whether one line is level against another, beyond what readings of some variance would give by chance.
+func isSlower(a, b moments, variance float64) bool {
+	return a.slope() < levelSlope*b.slope() && b.slope()-a.slope() > oneSidedZ*math.Sqrt(variance/a.spread()+variance/b.spread())
+}
+
+func (g growth) residuals(figure func(reading) float64) (all []float64) {
+	for _, r := range g.ramps {
+		all = append(all, r.residuals(g.slope, figure)...)
+	}
+	return all
+}
+
+// freedom is the degrees of freedom that the slope and each run's level leave.
+func (g growth) freedom() float64 { return pooled(g.ramps, rateOf).w - float64(len(g.ramps)) - 1 }
+
+// scatter is the standard deviation of the readings about the line.
+func (g growth) scatter() float64 {
+	return math.Sqrt(sumOfSquares(g.residuals(rateOf)) / max(1, g.freedom()))
+}
+
+// pValue is how often noise would give so clear a slope, in any of the parts that could have been picked.
+func (g growth) pValue() float64 {
+	choices := 1.0
+	for i, r := range g.ramps {
+		if n := len(g.runs[i]); r.to-r.from < n-1 {
+			choices = max(choices, float64(2*n))
+		}
+	}
+	if len(g.level) > 0 {
+		choices *= float64(len(g.ramps) + len(g.level))
+	}
+	// Two points have no scatter to go by, which leaves that of counting.
+	d := g.dispersion
+	if g.freedom() == 0 {
+		d = sampled
+	}
+	return choices * pValue(pooled(g.ramps, stabilized).explained(), g.residuals(stabilized), g.freedom(), d)
+}
+
+// levelsOff reports whether the second halves of the ramps are level against the first, as when a cache fills.
+func (g growth) levelsOff() bool {
+	var early, late []ramp
+	var sum, count float64
+	for _, r := range g.ramps {
+		rising := r.rising()
+		if middle := len(rising) / 2; len(rising) > 2 {
+			early, late = append(early, wholeRamp(rising[:middle+1])), append(late, wholeRamp(rising[middle:]))
+		}
+		sum, count = sum+r.line(rateOf).y, count+float64(len(r.readings))
+	}
+	a, b := pooled(late, rateOf), pooled(early, rateOf)
+	if len(early) == 0 || b.slope()*longest(early).duration()*float64(len(early)) < minSamples {
+		return false
+	}
+	var squares float64
+	for i := range early {
+		squares += sumOfSquares(early[i].residuals(b.slope(), rateOf)) + sumOfSquares(late[i].residuals(a.slope(), rateOf))
+	}
+	return isSlower(a, b, max(g.minVariance(sum/count), squares/count))
+}
+
+func longest(ramps []ramp) (best ramp) {
+	for i, r := range ramps {
+		if i == 0 || r.duration() >= best.duration() {
+			best = r
+		}
+	}
+	return best
+}
+
+// gain is how much the line rises in its longest ramp.
+func (g growth) gain() float64 { return g.slope * longest(g.ramps).duration() }
+
+// isRetained reports whether the runs still have most of their gain when they end.
+func (g growth) isRetained() bool {
+	var gained, retained float64
+	for i, r := range g.ramps {
+		m, last := r.line(rateOf), g.runs[i][len(g.runs[i])-1]
+		foot := (m.y - g.slope*m.x) / m.w
+		gained, retained = gained+g.slope*r.duration(), retained+last.rate-foot
+	}
+	return retained >= minRetained*gained
+}
+
+// onlyRises reports whether the runs have gained enough samples, in enough intervals, and lost next to none.
+func (g growth) onlyRises() bool {
+	var gained, lost float64
+	rises := 0
+	for _, readings := range g.runs {
+		for i, r := range readings[1:] {
+			change := r.rate - readings[i].rate
+			gained, lost = gained+max(0, change), lost+max(0, -change)
+			if change > 0 {
+				rises++
+			}
+		}
+	}
+	var steady float64 // without steps and warm-up
+	for _, r := range g.ramps {
+		steady += r.readings[r.to].rate - r.readings[r.from].rate
+	}
+	return rises >= minRises && math.Round(steady) >= minSamples && lost <= levelSlope*gained
+}
+
+// passesLevelRuns reports whether some figures, by point, grow beyond where they stay in the runs
+// that are level. Up to there, a new process may only be filling its caches again.
+func (g growth) passesLevelRuns(samples func(point int) float64) bool {
+	highest := 0.0
+	for _, r := range g.ramps {
+		highest = max(highest, samples(r.top()))
+	}
+	return !slices.ContainsFunc(g.level, func(r ramp) bool {
+		level := r.line(func(x reading) float64 { return samples(x.point) })
+		mean := level.y / level.w
+		// Each process samples other objects, so even steady counts differ between runs.
+		return highest < mean+oneSidedZ*math.Sqrt(2*mean)
+	})
+}

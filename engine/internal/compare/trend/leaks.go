@@ -1,0 +1,173 @@
+package trend
+
+import (
+	"cmp"
+	"context"
+	"math"
+	"slices"
+
+	"proflens/model"
+)
+
+// garbage is the Activity of a growth that may only be waiting for the next collection.
+const garbage = "may be garbage that is not yet collected"
+
+// A leak is a growth of some of a holder's samples.
+type leak struct {
+	growth
+	holder *holder
+	claim  claim
+	// values are by point, and weight is that of one sample.
+	values []int64
+	weight float64
+	// neverFrees is set where the growth is in stacks that free next to nothing.
+	neverFrees, garbage bool
+}
+
+// findLeaks adds a finding for what grows within the runs, and leaves in s.rows the rest of the samples.
+//
+// It tests each site first. A leak that is spread too thinly over its sites then shows in the cum
+// of a caller. Each finding takes its samples away, so that the callers do not repeat it.
+func (s *search) findLeaks(ctx context.Context) error {
+	var points []int
+	for _, r := range s.blank {
+		points = append(points, r.point)
+	}
+	claims := map[string]claim{}
+	for pass := 0; ; pass++ {
+		holders, err := s.takeCensus(ctx, points, claims, false)
+		if err != nil {
+			return err
+		}
+		var leaks []leak
+		if pass < maxLeakPasses {
+			leaks, err = s.leaksIn(ctx, holders)
+		}
+		if len(leaks) == 0 || err != nil {
+			s.rows = nil
+			for _, h := range holders {
+				s.rows = append(s.rows, row{model.TrendRow{Frame: h.Frame, Flat: h.flat, Cum: h.cum.values}, h.cum.weight()})
+			}
+			sortFindings(s.Findings)
+			s.Findings = s.Findings[:min(len(s.Findings), maxEvents)]
+			return err
+		}
+		for _, l := range leaks {
+			claims[l.holder.Name] = l.claim
+			s.Findings = append(s.Findings, s.leakFinding(l))
+		}
+	}
+}
+
+// leaksIn returns the sites that grow, or else the innermost frame of the program whose cum does.
+func (s *search) leaksIn(ctx context.Context, holders []*holder) ([]leak, error) {
+	var candidates []leak
+	distinct := map[[2]int64]bool{} // a chain of wrappers is one test
+	for _, h := range holders {
+		if s.isTested(h.site.values, h.site.weight()) {
+			candidates, distinct[fingerprint(h.site.values)] = append(candidates, leak{holder: h, claim: siteClaimed}), true
+		}
+		if h.isOwn() && s.isTested(h.cum.values, h.cum.weight()) && !slices.Equal(h.cum.values, h.site.values) {
+			candidates, distinct[fingerprint(h.cum.values)] = append(candidates, leak{holder: h, claim: cumClaimed}), true
+		}
+	}
+	var sites, callers []leak
+	for _, l := range candidates {
+		l, grows, err := s.test(ctx, l, finalAlpha/float64(max(minTests, len(distinct))))
+		switch {
+		case err != nil:
+			return nil, err
+		case grows && l.claim == siteClaimed:
+			sites = append(sites, l)
+		case grows && !l.garbage:
+			callers = append(callers, l)
+		}
+	}
+	if len(sites) > 0 || len(callers) == 0 {
+		return sites, nil
+	}
+	depth := func(l leak) int { return slices.Index(l.holder.stack, l.holder) }
+	return []leak{slices.MaxFunc(callers, func(a, b leak) int { return cmp.Compare(depth(a), depth(b)) })}, nil
+}
+
+// test fits a growth to a candidate, and reports whether it holds.
+//
+// Sampled objects that are never freed are still there at the next point. A few of them therefore
+// prove a growth, where a regression on values that come and go would need dozens.
+func (s *search) test(ctx context.Context, l leak, alpha float64) (_ leak, grows bool, err error) {
+	h := l.holder.part(l.claim)
+	l.weight = h.weight()
+	whole := l
+	whole.values, whole.growth = h.values, s.growthOf(h.values, l.weight, s.sampling())
+	grows = s.persists(whole, h.values) && whole.pValue() < alpha
+	if grows {
+		whole.garbage, err = s.isGarbage(ctx, l.holder.Name, l.claim, whole.gain()*l.weight, longest(whole.ramps).top())
+	}
+	if s.manyProcesses || err != nil {
+		return whole, grows, err
+	}
+	l.values, l.growth, l.neverFrees = h.unfreed, s.growthOf(h.unfreed, l.weight, exact), true
+	if !s.persists(l, h.values) || !l.onlyRises() {
+		return whole, grows, nil
+	}
+	if !grows || whole.garbage {
+		return l, true, nil
+	}
+	whole.neverFrees = l.slope >= (1-maxFreed)*whole.slope
+	return whole, true, nil
+}
+
+func (s *search) growthOf(values []int64, weight float64, d dispersion) growth {
+	readings, runs := s.readings(values, weight), make([][]reading, len(s.runs))
+	for i, r := range s.runs {
+		runs[i] = readings[r.first:r.end]
+	}
+	return fitGrowth(runs, d)
+}
+
+// persists reports whether a rise is large enough to matter, and is neither load nor warm-up. All has the frame's values, freed or not.
+func (s *search) persists(l leak, all []int64) bool {
+	return l.slope > 0 && l.gain()*l.weight >= minShare*float64(s.Points[longest(l.ramps).top()].Kept) &&
+		l.isRetained() && !l.levelsOff() && l.passesLevelRuns(func(point int) float64 { return float64(all[point]) / l.weight })
+}
+
+// leakFinding measures a leak in its longest ramp, since the two ends of a sawtooth say nothing.
+func (s *search) leakFinding(l leak) model.TrendFinding {
+	x := s.measureGrowth(l.growth, l.values, l.weight)
+	x.Frame, x.Direction, x.Kind, x.Chain = l.holder.Frame, model.Regressed, model.OwnCode, l.chain(x)
+	x.Share = l.gain() * l.weight / max(s.weight, float64(s.Points[x.BeforeAt].Total))
+	x.Sentence = s.growthWords(x, l.growth)
+	switch {
+	case l.garbage:
+		x.Kind, x.Activity = model.SideEffect, garbage
+		x.Sentence += " (" + garbage + ")"
+	case l.neverFrees:
+		x.Sentence += ", and next to none of it is freed"
+	}
+	return x
+}
+
+func (s *search) measureGrowth(g growth, values []int64, weight float64) model.TrendFinding {
+	first, r := g.ramps[0], longest(g.ramps)
+	x := model.TrendFinding{Shape: model.Growth, At: first.readings[first.from+1].point, Last: g.ramps[len(g.ramps)-1].top()}
+	x.BeforeAt, x.AfterAt = r.readings[r.from].point, r.top()
+	x.Before, x.After = values[x.BeforeAt], values[x.AfterAt]
+	x.PerPoint = g.gain() * weight / float64(x.AfterAt-x.BeforeAt)
+	if s.timed {
+		x.PerSecond = g.slope * weight
+	}
+	return x
+}
+
+// chain names the nearest callers and callees that hold the same growth.
+func (l leak) chain(x model.TrendFinding) (names []string) {
+	const eachWay = 2
+	stack, gain := l.holder.stack, float64(x.After-x.Before)
+	at := slices.Index(stack, l.holder)
+	for _, h := range stack[max(0, at-eachWay):min(len(stack), at+eachWay+1)] {
+		if h == l.holder || math.Abs(float64(h.cum.values[x.AfterAt]-h.cum.values[x.BeforeAt])-gain) <= levelSlope*gain {
+			names = append(names, h.Name)
+		}
+	}
+	return names
+}

@@ -1,0 +1,197 @@
+package trend
+
+import (
+	"context"
+	"slices"
+	"strings"
+	"sync"
+
+	"proflens/engine/internal/compare/runtimes"
+	"proflens/engine/internal/compare/sampling"
+	"proflens/engine/internal/query/view"
+	"proflens/internal/snapshot"
+	"proflens/model"
+)
+
+// A holding is some of the samples of a frame, with their value at each point.
+type holding struct {
+	values []int64
+	// unfreed is the part of that in stacks which have freed next to nothing. It is all zero unless the profiles have allocations.
+	unfreed []int64
+	// sum and samples are over all points. Their ratio is the value of a sample, which in a heap depends on the objects' size.
+	sum, samples float64
+}
+
+func (h *holding) add(point int, value int64, samples float64, unfreed bool) {
+	h.values[point] += value
+	if unfreed {
+		h.unfreed[point] += value
+	}
+	h.sum, h.samples = h.sum+float64(value), h.samples+samples
+}
+
+func (h *holding) weight() float64 { return max(1, h.sum) / max(1, h.samples) }
+
+// A holder is a frame that is large enough to be tested.
+type holder struct {
+	model.Frame
+	role runtimes.Role
+	// site has the samples whose innermost frame of the program this is. No two holders' sites share a sample.
+	site, cum holding
+	flat      []int64
+	// stack is the holders on its heaviest stack, from the root down, and heaviest that stack's value.
+	stack    []*holder
+	heaviest int64
+}
+
+func (h *holder) isOwn() bool { return h.role == runtimes.Program }
+
+func (h *holder) part(c claim) *holding {
+	if c == siteClaimed {
+		return &h.site
+	}
+	return &h.cum
+}
+
+// A claim is what a finding has taken of a frame's samples, so that no other finding has them too.
+type claim uint8
+
+const (
+	unclaimed claim = iota
+	siteClaimed
+	cumClaimed
+)
+
+// A census adds up snapshots by holder.
+type census struct {
+	holders []*holder
+	// byStart is set for goroutines and threads. One with no frame of the program is known by the function that it started in.
+	byStart bool
+
+	mu sync.Mutex
+	// These are by frame of the views. holderOf is nil for a frame that is too small.
+	holderOf []*holder
+	roles    []runtimes.Role
+	claims   []claim
+}
+
+// takeCensus reads some points, without the samples that are claimed. With allocations, it reads those in place of what is in use.
+func (s *search) takeCensus(ctx context.Context, points []int, claims map[string]claim, allocations bool) ([]*holder, error) {
+	c := &census{byStart: snapshot.IsCensus(s.Type.Name)}
+	column := func() []int64 { return make([]int64, len(s.Points)) }
+	lightest := slices.Min(s.lightest)
+	for _, row := range s.Rows {
+		if s.isTested(row.Cum, lightest) {
+			c.holders = append(c.holders, &holder{
+				Frame: row.Frame, flat: column(), site: holding{values: column(), unfreed: column()}, cum: holding{values: column(), unfreed: column()},
+			})
+		}
+	}
+	var once sync.Once
+	err := s.views(points, func(point int, v *view.View) (err error) {
+		once.Do(func() { c.number(v, claims) })
+		allocated := allocatedColumn(v.Catalog.Index, v.Column.Position)
+		if allocations && allocated >= 0 {
+			if v, err = view.New(ctx, v.Catalog, v.Query, view.Column{Position: allocated, Factor: v.Column.Factor}); err != nil {
+				return err
+			}
+		}
+		return c.read(ctx, point, v, allocated)
+	})
+	return c.holders, err
+}
+
+func (c *census) number(v *view.View, claims map[string]claim) {
+	byName := map[string]*holder{}
+	for _, h := range c.holders {
+		byName[h.Name] = h
+	}
+	tags := slices.Concat(v.Query.TagRoots, v.Query.TagLeaves)
+	for _, frame := range v.Frames {
+		role, h := runtimes.Of(frame), byName[frame.Name]
+		if slices.Contains(tags, frame.File) { // a frame that stands for a tag's value is nobody's code
+			role = runtimes.Runtime
+		}
+		if h != nil {
+			h.role = role
+		}
+		c.holderOf, c.roles, c.claims = append(c.holderOf, h), append(c.roles, role), append(c.claims, claims[frame.Name])
+	}
+}
+
+// read adds one point. Allocated is the position of its allocations, or -1.
+func (c *census) read(ctx context.Context, point int, v *view.View, allocated int) error {
+	x := v.Catalog.Index
+	counts := sampling.Of(x, v.Column.Position)
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	var frames []uint32
+	var stack []*holder
+	_, err := v.ScanInOrder(ctx, func(cursor *view.Cursor) {
+		for cursor.Next() {
+			frames = frames[:0]
+			for _, frame := range cursor.Frames() {
+				frames = append(frames, frame&^view.Inlined)
+			}
+			if len(frames) == 0 {
+				continue
+			}
+			site := c.siteOf(frames)
+			if c.claims[site] == siteClaimed || slices.ContainsFunc(frames, func(f uint32) bool { return c.claims[f] == cumClaimed }) {
+				continue
+			}
+			value := float64(x.Values[v.Column.Position][cursor.Sample])
+			samples := value / counts.Weight
+			if counts.ByRecord != nil {
+				samples = float64(counts.ByRecord[cursor.Sample])
+			}
+			unfreed := allocated >= 0 && value >= (1-maxFreed)*float64(x.Values[allocated][cursor.Sample])
+			stack = stack[:0]
+			for _, frame := range slices.Backward(frames) {
+				if h := c.holderOf[frame]; h != nil && !slices.Contains(stack, h) {
+					stack = append(stack, h)
+				}
+			}
+			for _, h := range stack {
+				h.cum.add(point, cursor.Value, samples, unfreed)
+				h.offer(stack, cursor.Value)
+			}
+			if h := c.holderOf[site]; h != nil {
+				h.site.add(point, cursor.Value, samples, unfreed)
+			}
+			if h := c.holderOf[frames[0]]; h != nil {
+				h.flat[point] += cursor.Value
+			}
+		}
+	})
+	return err
+}
+
+// offer keeps the heaviest stack. Names break a tie, since the points come in any order.
+func (h *holder) offer(stack []*holder, value int64) {
+	byName := func(a, b *holder) int { return strings.Compare(a.Name, b.Name) }
+	if value > h.heaviest || value == h.heaviest && slices.CompareFunc(stack, h.stack, byName) < 0 {
+		h.stack, h.heaviest = append(h.stack[:0], stack...), value
+	}
+}
+
+// siteOf returns the frame that answers for a stack, which is leaf first: the innermost of the program, or else of a library.
+func (c *census) siteOf(frames []uint32) uint32 {
+	innermost := func(wanted func(runtimes.Role) bool) int {
+		return slices.IndexFunc(frames, func(f uint32) bool { return wanted(c.roles[f]) })
+	}
+	if at := innermost(func(r runtimes.Role) bool { return r == runtimes.Program }); at >= 0 {
+		return frames[at]
+	}
+	if c.byStart {
+		for _, frame := range slices.Backward(frames) {
+			if c.roles[frame].Changeable() {
+				return frame
+			}
+		}
+	}
+	if at := innermost(runtimes.Role.Changeable); at >= 0 {
+		return frames[at]
+	}
+	return frames[max(0, innermost(func(r runtimes.Role) bool { return r != runtimes.Allocator }))]
+}
