@@ -104,14 +104,37 @@ func symbolRequest(x *index.Index, info model.Info, locations []uint32) symbols.
 		r.Mappings = append(r.Mappings, symbols.Mapping{Mapping: m, Symbolized: x.Mappings[i].Has&index.HasFunctions != 0})
 	}
 	for _, l := range locations {
-		location := symbols.Location{Address: x.Locations[l].Address, Mapping: x.Locations[l].Mapping}
-		if anchor, ok := x.AnchorOf(l); ok {
-			lines := x.LinesOf(l)
-			location.Function, location.Anchor = x.String(x.Functions[lines[len(lines)-1].Function].Name), anchor
-		}
-		r.Locations = append(r.Locations, location)
+		r.Locations = append(r.Locations, locationAt(x, l))
 	}
+	r.Witnesses = witnesses(x)
 	return r
+}
+
+func locationAt(x *index.Index, l uint32) symbols.Location {
+	location := symbols.Location{Address: x.Locations[l].Address, Mapping: x.Locations[l].Mapping}
+	if anchor, ok := x.AnchorOf(l); ok {
+		lines := x.LinesOf(l)
+		location.Function, location.Anchor = x.String(x.Functions[lines[len(lines)-1].Function].Name), anchor
+	}
+	return location
+}
+
+// witnesses returns what the profile says of some addresses in each mapping.
+func witnesses(x *index.Index) (all []symbols.Location) {
+	byMapping := make([][]uint32, len(x.Mappings)+1) // the last is for locations without one
+	for l, location := range x.Locations {
+		if at := min(int(location.Mapping), len(x.Mappings)); location.Address != 0 {
+			byMapping[at] = append(byMapping[at], uint32(l))
+		}
+	}
+	for _, locations := range byMapping {
+		for _, l := range symbols.Spread(locations) {
+			w, innermost := locationAt(x, l), x.LinesOf(l)[0]
+			w.Names, w.Line = x.NamesOf(innermost.Function), innermost.Line
+			all = append(all, w)
+		}
+	}
+	return all
 }
 
 // onlyProcess returns the value of the pid label, if it has just one.

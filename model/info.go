@@ -82,4 +82,6 @@ type Binary struct {
 	Problem string
 	// Mismatch is set when a file was passed over for being of another build.
 	Mismatch bool
+	// Doubt says how Source contradicts the profile. Such a file is used only because the user gave it.
+	Doubt string
 }

@@ -103,6 +103,8 @@ func SymbolFacts(binaries []model.Binary) []Fact {
 		fact := Fact{Label: BaseName(b.File), Value: "from " + b.Source}
 		if b.Source == "" {
 			fact.Value, fact.Tone = cmp.Or(b.Problem, "not found"), Warning
+		} else if b.Doubt != "" {
+			fact.Value, fact.Tone = fact.Value+", but "+b.Doubt, Warning
 		}
 		facts = append(facts, fact)
 	}

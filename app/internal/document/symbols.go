@@ -90,9 +90,14 @@ func (p Plan) Binaries() []model.Binary {
 	return all
 }
 
-// MissingSymbols describes a lack of symbols that changes the answer, and is empty if there is none.
+// MissingSymbols describes wrong symbols, or a lack of them that changes the answer, and is empty if there is none.
 // Of several runs it speaks of the worst. Offered are the binaries and folders that the user gave.
 func (p Plan) MissingSymbols(offered []string) string {
+	for _, b := range p.Binaries() {
+		if b.Doubt != "" {
+			return "The names from the file that you gave are probably wrong: " + b.Doubt
+		}
+	}
 	runs := runsOf(p.All())
 	lacking := slices.DeleteFunc(slices.Clone(runs), func(r run) bool { return !r.lackMatters(offered) })
 	if len(lacking) == 0 {

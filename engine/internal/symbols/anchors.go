@@ -3,6 +3,7 @@ package symbols
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -27,7 +28,7 @@ const pageSize = 4096
 // Place returns the binary's own address of each, or 0 where it has no such function. The text has no
 // build id, so Place fails as soon as a function lies elsewhere in its page, or is too short for its offset.
 func (b *Binary) Place(all []Anchored) ([]uint64, error) {
-	from := cmp.Or(b.search.symbols, b.search.code)
+	from := cmp.Or(b.search.symbols, b.search.main())
 	var list []symtab.Symbol
 	err := reading(from, func() (err error) {
 		list, err = from.Symbols()
@@ -115,6 +116,9 @@ func isCalled(name string) func(symtab.Symbol) bool {
 // nothing of a binary that is not there: perf has named all that it could.
 func (j *job) runAnchored(ctx context.Context) (_ model.Binary, tell bool) {
 	b, err := j.Open(ctx, j.Mappings[j.Locations[j.locations[0]].Mapping])
+	if problems, ok := errors.AsType[problemsError](err); ok && anyOtherBuild(problems) {
+		return model.Binary{File: j.binary.file, Problem: "no lines: " + err.Error()}, true
+	}
 	if err != nil {
 		return model.Binary{}, false
 	}
@@ -129,9 +133,6 @@ func (j *job) runAnchored(ctx context.Context) (_ model.Binary, tell bool) {
 }
 
 func (j *job) fillAnchored(ctx context.Context, b *Binary) error {
-	if err := b.CheckAge(j.Recorded); err != nil {
-		return err
-	}
 	all := make([]Anchored, len(j.locations))
 	for i, l := range j.locations {
 		all[i] = Anchored{j.Locations[l].Address, j.Locations[l].Function, j.Locations[l].Anchor}

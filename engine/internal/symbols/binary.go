@@ -20,7 +20,14 @@ type binary struct {
 	unplaced bool
 	// unverified is set for UnverifiedID. Only what the user gives is used.
 	unverified bool
+	// atPath is set for Mapping.AtPath.
+	atPath bool
 }
+
+// A binaryKey is equal for all mappings of one build.
+type binaryKey struct{ file, id string }
+
+func (b binary) key() binaryKey { return binaryKey{b.file, b.id} }
 
 // UnverifiedID stands in for the build id of a binary that has none in the
 // recording, and whose path is known to hold another file on this machine, or none.
@@ -40,6 +47,7 @@ func binaryOf(m Mapping) binary {
 		tried:      m.Symbolized && id == "",
 		unplaced:   m.Symbolized && m.Start == 0 && m.Limit == math.MaxUint64,
 		unverified: m.BuildID == UnverifiedID(m.File),
+		atPath:     m.AtPath,
 	}
 }
 

@@ -24,6 +24,13 @@ func reading(f found, step func() error) error {
 
 // symbolTable returns a table of the symbols, without lines. With an error, it has those that could be read.
 func (s *search) symbolTable() (*symtab.Table, error) {
+	if s.table == nil {
+		s.table, s.tableErr = s.readSymbolTable()
+	}
+	return s.table, s.tableErr
+}
+
+func (s *search) readSymbolTable() (*symtab.Table, error) {
 	var symbols []symtab.Symbol
 	from := cmp.Or(s.symbols, s.code, s.first)
 	err := reading(from, func() (err error) {
@@ -41,7 +48,7 @@ func (s *search) symbolTable() (*symtab.Table, error) {
 			return nil
 		}))
 	}
-	return symtab.New(cmp.Or(s.code, s.first).Layout, s.detail(), symbols), err
+	return symtab.New(s.main().Layout, s.detail(), symbols), err
 }
 
 // readUnits returns lines and inlined calls for the addresses. With an error, it returns those that could be read.

@@ -3,10 +3,7 @@ package symbols
 import (
 	"context"
 	"errors"
-	"fmt"
-	"os"
 	"slices"
-	"time"
 
 	"proflens/engine/internal/store/cache"
 	"proflens/engine/internal/symbols/objfile"
@@ -26,9 +23,9 @@ type Binary struct {
 	Verified bool
 
 	search *search
-	// inPlace is set for the file at the recorded path, which a later build replaces, unless the user vouches for it.
-	inPlace bool
-	shelf   shelf
+	// doubt says how a file that the user gave contradicts the profile.
+	doubt error
+	shelf shelf
 	// table is nil before the first Read, and may lie in baked.
 	table *symtab.Table
 	baked *cache.File
@@ -46,15 +43,6 @@ func (b *Binary) Address(m model.Mapping, addr uint64) (own uint64, ok bool) {
 		return b.table.Layout.Address(m, addr) // only the symbols say where a kernel starts
 	}
 	return b.Code.Layout.Address(m, addr)
-}
-
-// CheckAge fails for a binary without a build id to go by, if it has been written since a recording.
-func (b *Binary) CheckAge(recorded time.Time) error {
-	info, err := os.Stat(b.Path)
-	if b.Verified || !b.inPlace || recorded.IsZero() || err != nil || !info.ModTime().After(recorded) {
-		return nil //nolint:nilerr // without an age, there is nothing against it
-	}
-	return fmt.Errorf("%s is newer than the profile, which has no build id for it; give the file itself if it is the same build", b.Path)
 }
 
 // Read makes Frames and Function know some more of the binary's own addresses.

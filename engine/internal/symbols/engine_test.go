@@ -13,7 +13,6 @@ import (
 
 	"proflens/engine"
 	"proflens/fixtures"
-	"proflens/internal/testinput"
 	"proflens/model"
 )
 
@@ -55,10 +54,7 @@ func read(t testing.TB, p *profile.Profile) *engine.Profile {
 
 func TestARecordingByGperftools(t *testing.T) {
 	dir := buildCPP(t, "")
-	profiler := strings.TrimSpace(string(run(t, dir, nil, "g++", "-print-file-name=libprofiler.so")))
-	if !filepath.IsAbs(profiler) {
-		testinput.Lacks(t, "libgoogle-perftools-dev")
-	}
+	profiler := gperftools(t)
 	path := filepath.Join(dir, "cpu.prof")
 	run(t, dir, []string{"LD_PRELOAD=" + profiler, "CPUPROFILE=" + path, "CPUPROFILE_FREQUENCY=1000"}, dir+"/server", "work")
 

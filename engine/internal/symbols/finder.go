@@ -3,8 +3,8 @@ package symbols
 import (
 	"context"
 	"errors"
-	"os"
 	"slices"
+	"time"
 )
 
 // A Finder finds the binaries of one profile, for all that needs their files:
@@ -14,11 +14,23 @@ type Finder struct {
 	// meant are the files that the user gave for each binary.
 	meant    map[binary][]*candidate
 	cacheDir string
+	// recorded and witnesses are what a file without a build id is held against.
+	recorded  time.Time
+	witnesses map[binaryKey][]witness
 }
 
-// NewFinder takes the mappings and places of a request, and ignores its locations.
+// NewFinder takes all of a request but its locations.
 func NewFinder(r Request) *Finder {
-	f := &Finder{places: openPlaces(r), meant: map[binary][]*candidate{}, cacheDir: r.CacheDir}
+	f := &Finder{places: openPlaces(r), meant: map[binary][]*candidate{}, cacheDir: r.CacheDir, recorded: r.Recorded, witnesses: map[binaryKey][]witness{}}
+	r.Locations = r.Witnesses
+	r.placeStrays()
+	keys := make([]binaryKey, len(r.Mappings))
+	for i, m := range r.Mappings {
+		keys[i] = binaryOf(m).key()
+	}
+	for _, l := range r.Locations {
+		f.witnesses[keys[l.Mapping]] = append(f.witnesses[keys[l.Mapping]], witness{Location: l, mapping: r.Mappings[l.Mapping]})
+	}
 	if len(f.given) == 0 {
 		return f
 	}
@@ -49,39 +61,28 @@ func (f *Finder) assign(c *candidate, binaries map[binary]bool, main binary) {
 // Close closes the files that the user gave, so it comes after the last use of a Binary.
 func (f *Finder) Close() { f.close() }
 
-// Open returns the binary of a mapping, or an error that says why there is none.
-// Unless the result is Verified, it may be another build.
+// Open returns the code of a mapping, or an error that says why there is none. Instructions and
+// unwinding rules mean nothing in another build, so here the user's file must agree with the profile too.
 func (f *Finder) Open(ctx context.Context, m Mapping) (*Binary, error) {
 	b := binaryOf(m)
 	meant := f.meant[b]
 	b.tried, b.unplaced = false, false // both speak only against naming addresses
-	s := f.find(ctx, b, meant)
-	if s.code.File != nil {
-		given := slices.ContainsFunc(meant, func(c *candidate) bool { return c.path == s.code.path })
-		return &Binary{
-			Code: s.code.File, Debug: s.debug.File, Path: s.code.path, Verified: b.id != "" && s.code.UniqueID() != "",
-			search: s, inPlace: !given && sameFile(s.code.path, b), shelf: shelf{f.cacheDir, s.first.UniqueID()},
-		}, nil
+	result := f.identify(ctx, b, meant)
+	if result.Code != nil && result.doubt == nil {
+		return result, nil
 	}
+	s := result.search
 	s.close()
 	problems := slices.Concat(s.faults, s.passed)
-	if s.first.File != nil {
+	if result.doubt != nil {
+		problems = append(problems, problem{text: result.doubt.Error(), otherBuild: true})
+	} else if s.first.File != nil {
 		problems = append(problems, problemf("%s is a debug file, without the code", s.first.path))
 	}
 	if len(problems) == 0 {
 		return nil, errors.New(b.whyNoFile())
 	}
-	return nil, errors.New(joinProblems(problems))
-}
-
-// sameFile reports whether a path leads to the file at a binary's recorded path.
-func sameFile(path string, b binary) bool {
-	if !b.isFile() || !isLocal(b.path()) {
-		return false
-	}
-	one, err := os.Stat(path)
-	other, otherErr := os.Stat(b.path())
-	return err == nil && otherErr == nil && os.SameFile(one, other)
+	return nil, problemsError(problems)
 }
 
 // FileID returns the build id of the binary at a path, which is empty if it has none.

@@ -28,6 +28,7 @@ type job struct {
 	// namedFrom is the file that gave the names, or the cache folder.
 	namedFrom string
 	stripped  bool
+	doubt     error
 	// faults are told whatever comes of the job, and notes only if addresses stay bare.
 	faults, notes []problem
 }
@@ -40,8 +41,10 @@ func (j *job) run(ctx context.Context) model.Binary {
 		j.nameModule()
 	}
 	if j.namedFrom == "" && !j.binary.unplaced {
-		s := j.find(j.searchContext(ctx), j.binary, j.meant[j.binary])
-		defer s.close()
+		b := j.identify(j.searchContext(ctx), j.binary, j.meant[j.binary])
+		defer b.Close()
+		s := b.search
+		j.doubt = b.doubt
 		j.faults, j.notes = s.faults, append(j.notes, s.passed...)
 		j.nameFrom(ctx, s)
 	}
@@ -163,7 +166,10 @@ func (j *job) outcome() model.Binary {
 		}
 	}
 	b.Problem = joinProblems(problems)
-	b.Mismatch = slices.ContainsFunc(problems, func(p problem) bool { return p.otherBuild })
+	b.Mismatch = anyOtherBuild(problems)
+	if j.doubt != nil && b.Source != "" {
+		b.Doubt = j.doubt.Error()
+	}
 	return b
 }
 

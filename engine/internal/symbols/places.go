@@ -70,6 +70,9 @@ func (p *places) close() {
 // forBinary lists the paths at which a mapped file may be. The recorded one
 // comes late: on another machine, it holds another build of a system library.
 func (p *places) forBinary(b binary) []string {
+	if b.atPath {
+		return []string{b.path()}
+	}
 	folders := p.folders
 	if b.unverified {
 		folders = p.givenFolders
@@ -90,8 +93,7 @@ func (p *places) forBinary(b binary) []string {
 			paths = append(paths, path, path+".debug")
 		}
 	}
-	// Whatever has taken the place of a deleted file is another build, unless its id says not.
-	if b.isFile() && isLocal(b.path()) && !b.tried && !b.unverified && (b.id != "" || b.path() == b.file) {
+	if b.isFile() && isLocal(b.path()) && !b.tried && !b.unverified {
 		paths = append(paths, b.path())
 	}
 	return slices.Concat(paths, byID(p.perfCache, b.id), byID(systemDebug, b.id))

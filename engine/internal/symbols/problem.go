@@ -2,6 +2,7 @@ package symbols
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 )
 
@@ -27,6 +28,15 @@ func mismatch(c *candidate, id, whose string) problem {
 	}
 	text := fmt.Sprintf("the build id does not match: %s has %s, and %s has %s", c.path, has, whose, id)
 	return problem{text: text, otherBuild: true}
+}
+
+// A problemsError says why none of the files that were found is of use.
+type problemsError []problem
+
+func (e problemsError) Error() string { return joinProblems(e) }
+
+func anyOtherBuild(problems []problem) bool {
+	return slices.ContainsFunc(problems, func(p problem) bool { return p.otherBuild })
 }
 
 func joinProblems(problems []problem) string {

@@ -37,12 +37,22 @@ type search struct {
 	passed, faults []problem
 	// served says why debuginfod was of no help.
 	served []problem
+
+	// table and tableErr are what symbolTable has returned.
+	table    *symtab.Table
+	tableErr error
 }
 
-// find looks for a binary, starting with the files that the user meant for it.
-func (p *places) find(ctx context.Context, b binary, meant []*candidate) *search {
+// find looks for a binary, starting with the files that the user meant for it, and passes over the refused ones.
+func (p *places) find(ctx context.Context, b binary, meant []*candidate, refused []refusal) *search {
 	s := &search{places: p, tried: map[string]bool{}}
+	for _, r := range refused {
+		s.passed = append(s.passed, problem{text: r.reason.Error(), otherBuild: true})
+	}
 	consider := func(c *candidate) (done bool) {
+		if slices.ContainsFunc(refused, func(r refusal) bool { return r.covers(c) }) {
+			return false
+		}
 		if s.first.File == nil {
 			s.takeWithID(c, b.id, "the profile")
 		} else if id := s.first.ID(); id != "" && c.part(id) != nil {
@@ -68,7 +78,9 @@ func (p *places) find(ctx context.Context, b binary, meant []*candidate) *search
 	if s.first.File != nil && s.debug.File == nil {
 		s.findDebug()
 	}
-	s.askServers(ctx, b)
+	if len(refused) == 0 || s.first.File != nil { // a server has only the same build again
+		s.askServers(ctx, b)
+	}
 	if s.debug.File != nil && s.debug.SharedID != "" {
 		s.findShared(ctx)
 	}
@@ -159,6 +171,9 @@ func (s *search) take(part *objfile.File, path string) {
 	fill(&s.symbols, part.HasSymbols)
 	fill(&s.debug, part.HasDWARF())
 }
+
+// main returns the file that stands for the binary: that with the code, or else a debug file.
+func (s *search) main() found { return cmp.Or(s.code, s.first) }
 
 // richest returns the file that tells the most.
 func (s *search) richest() string { return cmp.Or(s.debug.path, s.symbols.path, s.first.path) }

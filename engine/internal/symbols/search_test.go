@@ -69,7 +69,7 @@ func TestADeletedFileIsTrustedOnlyByItsID(t *testing.T) {
 	p.Mapping[0].File += " (deleted)"
 	resolve(t, request(p)).has(t, work)
 	p.Mapping[0].BuildID = ""
-	resolve(t, request(p)).bare(t, "not found")
+	resolve(t, request(p)).bare(t, "was replaced while the program ran")
 }
 
 func TestWhatTheProfilerLeftBareIsNotGuessedAt(t *testing.T) {

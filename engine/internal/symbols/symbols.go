@@ -18,6 +18,9 @@ import (
 type Request struct {
 	Mappings  []Mapping
 	Locations []Location
+	// Witnesses are a Spread of each mapping's locations, with names or without. Where
+	// the profile has no build id, they and Recorded show whether a file is another build.
+	Witnesses []Location
 	// Paths are the binaries, debug files, perf maps and folders that the user gave.
 	Paths []string
 	// Beside is the profile's folder, and PID its one process. Either may be empty.
@@ -34,6 +37,8 @@ type Request struct {
 type Mapping struct {
 	model.Mapping
 	Symbolized bool
+	// AtPath is set where the file at the recorded path is known to be the one that ran.
+	AtPath bool
 }
 
 // A Location is an address, and the position of its mapping or region.None.
@@ -43,6 +48,9 @@ type Location struct {
 	// Function is set, with Anchor, for a location that has its name and lacks only lines; see Anchored.
 	Function string
 	Anchor   symtab.Anchor
+	// Names are those that a witness's innermost function is recorded with, and Line is that function's.
+	Names []string
+	Line  int64
 }
 
 // A Result has the frames of each location, innermost first, or nil where none are known.

@@ -276,12 +276,32 @@ func TestAnotherBuildIsNeverShown(t *testing.T) {
 	wantOmission(t, show(without, p.path), "is another build")
 }
 
-func TestAnAddressWithinAnInstructionShowsAnotherBuild(t *testing.T) {
+func TestOneStrayAddressIsLeftOutAlone(t *testing.T) {
 	p := build(t, "")
 	recorded := p.profile(false)
 	recorded.Location[0].Address-- // the recursive call
 	recorded.Sample[0].Location = recorded.Sample[0].Location[1:]
-	wantOmission(t, disassemble(t, engine.Analyze(load(t, recorded)), model.Query{}, "acme::walk", false), "it has no instruction at")
+	d := disassemble(t, engine.Analyze(load(t, recorded)), model.Query{}, "acme::walk", false)
+	if len(d.Routines) != 1 || len(d.Omissions) != 1 || d.Omissions[0].Flat != 1 || !strings.Contains(d.Omissions[0].Reason, "middle of an instruction") {
+		t.Errorf("got %d routines and %+v", len(d.Routines), d.Omissions)
+	}
+}
+
+func TestAnyShiftOfTheCodeShowsAnotherBuild(t *testing.T) {
+	p := build(t, "")
+	recorded := p.profile(false)
+	for shift := range uint64(24) {
+		moved := recorded.Copy()
+		for _, l := range moved.Location {
+			if l.Address != 0 {
+				l.Address += shift
+			}
+		}
+		rows := must(engine.Analyze(load(t, moved)).Top(t.Context(), model.Query{})).Rows
+		if isNamed := slices.ContainsFunc(rows, func(r model.TopRow) bool { return r.Name == "acme::walk" }); isNamed != (shift == 0) {
+			t.Errorf("shifted by %d bytes, got %+v", shift, rows)
+		}
+	}
 }
 
 func TestEachSideHasItsOwnBuild(t *testing.T) {

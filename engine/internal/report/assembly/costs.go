@@ -19,8 +19,6 @@ type Costs struct {
 	model.Frame
 	Found bool
 	sites []site
-	// witnesses are some other places in the function's binaries, by which another build shows.
-	witnesses []point
 }
 
 // A point is what the profile says of one address.
@@ -28,9 +26,6 @@ type point struct {
 	// mapping is a position, or index.None.
 	mapping uint32
 	address uint64
-	// names are those that the innermost function is recorded with, and line is that function's.
-	names []string
-	line  int64
 	// outermost is the function that anchor counts from, if anchored.
 	outermost string
 	anchor    symtab.Anchor
@@ -82,7 +77,6 @@ func Gather(ctx context.Context, v *view.View, name string) (Costs, error) {
 			c.sites = append(c.sites, h.site(x, sum))
 		}
 	}
-	c.witnesses = witnesses(x, c.sites)
 	return c, nil
 }
 
@@ -125,45 +119,17 @@ func (h holder) site(x *index.Index, c cost) site {
 	}
 	s.point = pointAt(x, h.location)
 	if lines := x.LinesOf(h.location); lines[len(lines)-1].Function != h.function {
-		s.inlinedAs = namesOf(x, h.function)
+		s.inlinedAs = x.NamesOf(h.function)
 	}
 	return s
 }
 
 func pointAt(x *index.Index, location uint32) point {
 	lines := x.LinesOf(location)
-	p := point{mapping: x.Locations[location].Mapping, address: x.Locations[location].Address, names: namesOf(x, lines[0].Function), line: lines[0].Line}
+	p := point{mapping: x.Locations[location].Mapping, address: x.Locations[location].Address}
 	p.anchor, p.anchored = x.AnchorOf(location)
 	if p.anchored {
 		p.outermost = x.String(x.Functions[lines[len(lines)-1].Function].Name)
 	}
 	return p
-}
-
-func namesOf(x *index.Index, function uint32) []string {
-	if function == index.None {
-		return nil
-	}
-	names := []string{x.String(x.Functions[function].SystemName), x.String(x.Functions[function].Name)}
-	return slices.DeleteFunc(slices.Compact(names), func(name string) bool { return name == "" })
-}
-
-// witnesses picks points evenly from the mappings that hold a site.
-func witnesses(x *index.Index, sites []site) []point {
-	const most = 500
-	used := map[uint32]bool{}
-	for _, s := range sites {
-		used[s.mapping] = true
-	}
-	var locations []uint32
-	for l, location := range x.Locations {
-		if location.Address != 0 && used[location.Mapping] {
-			locations = append(locations, uint32(l))
-		}
-	}
-	points := make([]point, min(len(locations), most))
-	for i := range points {
-		points[i] = pointAt(x, locations[i*len(locations)/len(points)])
-	}
-	return points
 }

@@ -39,9 +39,8 @@ type listing struct {
 
 // A group is the part of the costs that lies in one binary.
 type group struct {
-	mapping   symbols.Mapping
-	sites     []site
-	witnesses []point
+	mapping symbols.Mapping
+	sites   []site
 }
 
 // List fails only when ctx is done. What is wrong with a binary is the reason of an omission.
@@ -80,10 +79,6 @@ func (l Lister) groups(c Costs) []*group {
 		}
 		g.sites = append(g.sites, s)
 	}
-	for _, p := range c.witnesses {
-		g := byBinary[key(p)]
-		g.witnesses = append(g.witnesses, p)
-	}
 	return groups
 }
 
@@ -92,6 +87,7 @@ var (
 	errNoOffset  = errors.New("the text does not say where in its function the address is; use perf script -F +symoff")
 	errMachine   = errors.New("the binary is for neither x86-64 nor arm64")
 	errNoCode    = errors.New("the binary has no function at the address")
+	errInside    = errors.New("the address lies in the middle of an instruction")
 	errNoRoom    = errors.New("it is spread over more than the 1 MB of code that is shown")
 )
 
@@ -110,7 +106,7 @@ func (l *listing) omit(g *group, sites []site, reason error) {
 	}
 }
 
-// listGroup lists all of a binary's sites or none, since a late sign of another build spoils the earlier ones.
+// listGroup lists all of a binary's sites or none.
 func (l *listing) listGroup(ctx context.Context, g *group) {
 	var usable []site
 	for _, s := range g.sites {
@@ -134,14 +130,14 @@ func (l *listing) listGroup(ctx context.Context, g *group) {
 		}
 		defer b.Close()
 		r = &reader{listing: l, Binary: b, id: g.mapping.BuildID, decode: disasm.For(b.Code.Machine), left: map[error][]site{}}
-		return r.read(ctx, usable, g.witnesses)
+		return r.read(ctx, usable)
 	})
 	if err != nil {
 		l.omit(g, usable, err)
 		return
 	}
 	l.out.Routines = append(l.out.Routines, r.routines...)
-	for _, reason := range []error{errNoCode, errNoRoom} {
+	for _, reason := range []error{errNoCode, errInside, errNoRoom} {
 		l.omit(g, r.left[reason], reason)
 	}
 }

@@ -36,25 +36,16 @@ type body struct {
 	code   []disasm.Instruction
 }
 
-func (r *reader) read(ctx context.Context, sites []site, witnesses []point) error {
+func (r *reader) read(ctx context.Context, sites []site) error {
 	if r.decode == nil {
 		return errMachine
-	}
-	if err := r.CheckAge(r.Request.Recorded); err != nil {
-		return err
 	}
 	points := make([]point, len(sites))
 	for i, s := range sites {
 		points[i] = s.point
 	}
-	if !r.Verified {
-		points = append(points, witnesses...)
-	}
 	addrs, err := r.place(ctx, points)
 	if err != nil {
-		return err
-	}
-	if err := r.checkNames(points, addrs); err != nil {
 		return err
 	}
 	bodies, err := r.bodies(sites, addrs)
@@ -65,11 +56,7 @@ func (r *reader) read(ctx context.Context, sites []site, witnesses []point) erro
 		return err
 	}
 	for _, b := range bodies {
-		routine, err := r.routine(b)
-		if err != nil {
-			return err
-		}
-		r.routines = append(r.routines, routine)
+		r.routines = append(r.routines, r.routine(b))
 	}
 	return nil
 }
@@ -155,7 +142,7 @@ func (r *reader) wanted(bodies []*body) (addrs []uint64) {
 	return addrs
 }
 
-func (r *reader) routine(b *body) (model.Routine, error) {
+func (r *reader) routine(b *body) model.Routine {
 	out := model.Routine{Name: r.Name(b.symbol), Binary: r.Path, Inlined: true, Unverified: !r.Verified}
 	costs := make([]cost, len(b.code))
 	var inlinedAs []string
@@ -164,8 +151,9 @@ func (r *reader) routine(b *body) (model.Routine, error) {
 		if !exact {
 			at = max(at-1, 0)
 		}
-		if err := r.checkBoundary(s, b.code[at]); err != nil {
-			return out, err
+		if !r.Verified && !symbols.Fits(b.code[at], s.address, s.anchor) {
+			r.left[errInside] = append(r.left[errInside], s)
+			continue
 		}
 		costs[at] = cost{costs[at].flat + s.flat, costs[at].cum + s.cum}
 		out.Flat, out.Cum = out.Flat+s.flat, out.Cum+s.cum
@@ -187,7 +175,7 @@ func (r *reader) routine(b *body) (model.Routine, error) {
 		r.nameTarget(&listed, in, b.extent)
 		out.Instructions = append(out.Instructions, listed)
 	}
-	return out, nil
+	return out
 }
 
 func (r *reader) nameTarget(listed *model.Instruction, in disasm.Instruction, own region.Range) {

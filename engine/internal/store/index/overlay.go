@@ -37,6 +37,19 @@ func (x *Index) Wanting() []uint32 {
 	return wanting
 }
 
+// NamesOf returns the distinct names that a function is recorded with, or nil if it has none.
+func (x *Index) NamesOf(function uint32) (names []string) {
+	if function == None {
+		return nil
+	}
+	for _, id := range []StringID{x.Functions[function].SystemName, x.Functions[function].Name} {
+		if name := x.String(id); name != "" && !slices.Contains(names, name) {
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
 func (x *Index) named(line Line) bool {
 	if line.Function == None {
 		return false

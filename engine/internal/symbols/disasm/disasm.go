@@ -52,6 +52,25 @@ func (decode Decoder) All(code []byte, addr uint64) []Instruction {
 	return all
 }
 
+// Holding returns the instruction that holds an address, in code that lies at start.
+// It decodes no other, and so is many times as fast as All.
+func Holding(machine string, code []byte, start, addr uint64) (Instruction, bool) {
+	decode := For(machine)
+	if decode == nil || addr-start >= uint64(len(code)) {
+		return Instruction{}, false
+	}
+	for {
+		size := uint64(4)
+		if machine == "amd64" {
+			size = uint64(lengthAMD64(code))
+		}
+		if addr < start+size {
+			return decode(code, start), true
+		}
+		code, start = code[size:], start+size
+	}
+}
+
 func unknown(code []byte, addr uint64) Instruction {
 	bytes := strings.ReplaceAll(fmt.Sprintf("% #x", code), " ", ",")
 	return Instruction{Address: addr, Size: len(code), Text: ".byte " + bytes}

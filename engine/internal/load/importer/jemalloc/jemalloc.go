@@ -72,9 +72,10 @@ func Read(_ context.Context, input format.Input) (format.Output, error) {
 	if r.in.Err() != nil {
 		return format.Output{}, r.in.Err()
 	}
-	if err := p.ParseMemoryMap(&r.memoryMap); err != nil {
+	if err := p.ParseMemoryMap(bytes.NewReader(r.memoryMap.Bytes())); err != nil {
 		return format.Output{}, fmt.Errorf("the list of mapped libraries: %w", err)
 	}
+	legacy.CompleteNames(p, r.memoryMap.Bytes())
 	r.symbols.Apply(p)
 	dropLibraryFrames(p)
 	setTypes(p)

@@ -9,6 +9,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
 	"github.com/google/pprof/profile"
@@ -140,5 +141,19 @@ func parse(data []byte) (p *profile.Profile, err error) {
 	if err != nil {
 		return nil, fmt.Errorf("damaged legacy profile: %.200q", strings.TrimPrefix(err.Error(), "parsing profile: "))
 	}
+	CompleteNames(p, data)
+	dropUnusedLocations(p)
 	return p, nil
+}
+
+// dropUnusedLocations removes what the parser leaves of a leaf that the profiler wrote twice. Such an
+// address is one byte before an instruction, and would make the right binary look like another build.
+func dropUnusedLocations(p *profile.Profile) {
+	used := make(map[*profile.Location]bool, len(p.Location))
+	for _, s := range p.Sample {
+		for _, l := range s.Location {
+			used[l] = true
+		}
+	}
+	p.Location = slices.DeleteFunc(p.Location, func(l *profile.Location) bool { return !used[l] })
 }

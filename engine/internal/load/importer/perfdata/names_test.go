@@ -2,6 +2,7 @@ package perfdata_test
 
 import (
 	"bytes"
+	"maps"
 	"net/http"
 	"net/http/httptest"
 	"os"
@@ -100,6 +101,20 @@ func TestWithoutBuildIDsOnlyTheFileThatRanIsUsed(t *testing.T) {
 	l.build("-O1")
 	if counts := cumulative(t, symbolize(t, open(t, file)), model.Query{}); counts["spin"] > 0 || counts["[work]"] == 0 {
 		t.Errorf("after a new build, got %v", counts)
+	}
+}
+
+func TestANamesakeWithoutABuildIDServesNeitherUnwindingNorNames(t *testing.T) {
+	l := newLab(t)
+	l.build("-Wl,--build-id=none")
+	file := l.record("-e cpu-clock -F 2000 --call-graph dwarf ./work 50 alone")
+	want := cumulative(t, symbolize(t, open(t, file)), model.Query{})
+
+	other := newLab(t)
+	other.build("-Wl,--build-id=none", "-O0")
+	moved := write(t, other.path("moved.data"), must(os.ReadFile(file)))
+	if got := cumulative(t, symbolize(t, open(t, moved)), model.Query{}); got["main"] == 0 || !maps.Equal(got, want) {
+		t.Errorf("beside another build, got %v, want %v", got, want)
 	}
 }
 

@@ -136,7 +136,7 @@ func (u *unwinder) open(cpu *processor, b *binary) {
 }
 
 func (u *unwinder) request() symbols.Request {
-	r := symbols.Request{Paths: u.place.Binaries, Beside: u.folder(), CodeOnly: true}
+	r := symbols.Request{Paths: u.place.Binaries, Beside: u.folder(), CodeOnly: true, Recorded: u.binaries.written}
 	if len(r.Paths) == 0 {
 		return r // the mappings only serve to share out the user's files
 	}
@@ -152,7 +152,9 @@ func (u *unwinder) request() symbols.Request {
 }
 
 func (u *unwinder) describe(b *binary) symbols.Mapping {
-	return symbols.Mapping{Mapping: model.Mapping{File: b.path, BuildID: u.binaries.buildID(b)}}
+	id := u.binaries.buildID(b)
+	// Without an id or addresses to check, a namesake beside the recording would be taken for the file.
+	return symbols.Mapping{Mapping: model.Mapping{File: b.path, BuildID: id}, AtPath: id == "" && b.kind == userFile}
 }
 
 func (u *unwinder) close() {
