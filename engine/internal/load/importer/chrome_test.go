@@ -3,6 +3,7 @@ package importer
 import (
 	"encoding/json"
 	"fmt"
+	"maps"
 	"math/rand/v2"
 	"strings"
 	"testing"
@@ -51,11 +52,73 @@ func TestTraceEventsAsProgramsLeaveThem(t *testing.T) {
 	}
 	wantError(t, strings.NewReader(events+",]\n"+spansText), "invalid character")
 	wantError(t, strings.NewReader(`[{"ph":"i","name":"a"}]`), "no CPU samples and no spans that last. It has: 1 instants")
-	wantError(t, strings.NewReader("["+strings.Repeat(`{"ph":"B"},`, 10_001)), limits.Error{Limit: limits.OpenSpans}.Error())
+	wantError(t, strings.NewReader("["+strings.Repeat(`{"ph":"B"},`, 10_001)+`{"ph":"X","ts":5,"dur":1}]`), limits.Error{Limit: limits.OpenSpans}.Error())
+}
 
-	overlapping := load(t, `[{"ph":"X","name":"a","ts":0,"dur":10},{"ph":"X","name":"b","ts":5,"dur":10},{"ph":"B","name":"c","ts":13}]`)
-	overlapping.want("", stack, sums{"a": 5000, "a;b": 5000, "b": 3000, "b;c": 2000})
-	overlapping.wantWarnings("the trace has flaws: 1 spans outlast the one in which they start, 1 spans that never end")
+// complete writes spans that are given as "name start duration, …", in microseconds.
+func complete(spans string) string {
+	var events []string
+	for span := range strings.SplitSeq(spans, ",") {
+		f := strings.Fields(span)
+		events = append(events, fmt.Sprintf(`{"ph":"X","name":%q,"ts":%s,"dur":%s}`, f[0], f[1], f[2]))
+	}
+	return "[" + strings.Join(events, ",") + "]"
+}
+
+func TestSpansThatDoNotNestAreNoStack(t *testing.T) {
+	const outlast = "the trace has flaws: 1 spans outlast"
+	for _, c := range []struct {
+		spans, warning string
+		want           sums
+	}{
+		{"a 0 10, b 5 10, c 13 2", outlast, sums{"a": 10_000, "b": 8000, "b;c": 2000}},
+		{"p 0 100, a 10 20, b 20 20, c 35 20", outlast, sums{"p": 60_000, "p;a": 20_000, "b": 20_000, "p;c": 20_000}},
+		{"a 0 50, b 10 50, c 20 50, d 30 10", "the trace has flaws: 4 spans lie where many overlap", sums{"a": 50_000, "b": 50_000, "c": 50_000, "d": 10_000}},
+		// One microsecond is the producer's rounding.
+		{"a 0 10, child 5 6", "", sums{"a": 5000, "a;child": 5000}},
+		{"a 0 10, next 9 6", "", sums{"a": 9000, "next": 6000}},
+	} {
+		p := load(t, complete(c.spans))
+		p.wantWarningIfAny(c.warning)
+		p.want("", stack, c.want)
+	}
+}
+
+func TestOverlappingSpansTakeOneFrameEach(t *testing.T) {
+	const n, duration = 20_000, 15_000
+	var whole, halves []string
+	for i := range n {
+		whole = append(whole, fmt.Sprint("r", i, " ", i, " ", duration))
+		halves = append(halves, fmt.Sprintf(`{"ph":"B","name":"r%d","ts":%d},{"ph":"E","name":"r%[1]d","ts":%[3]d}`, i, i, i+duration))
+	}
+	for _, text := range []string{complete(strings.Join(whole, ",")), "[" + strings.Join(halves, ",") + "]"} {
+		load(t, text).want("", func(s *profile.Sample) string { return fmt.Sprint(len(s.Location), s.Value) }, sums{"1 [15000000]": n * duration * 1000})
+	}
+}
+
+func TestASpanKeepsItsDurationAndItsCallersHoldIt(t *testing.T) {
+	for seed := range uint64(200) {
+		random := rand.New(rand.NewPCG(seed, 2))
+		var spans []string
+		times, want := map[string][2]int{}, map[string]int64{}
+		for i := range 1 + random.IntN(40) {
+			name, start, duration := fmt.Sprint("s", i), 10*random.IntN(300), 10*(1+random.IntN(1<<random.IntN(9)))
+			spans, times[name], want[name] = append(spans, fmt.Sprint(name, " ", start, " ", duration)), [2]int{start, start + duration}, int64(duration)*1000
+		}
+		cum := map[string]int64{}
+		for _, s := range load(t, complete(strings.Join(spans, ","))).Sample {
+			names := strings.Split(stack(s), ";")
+			for i, name := range names {
+				cum[name] += s.Value[0]
+				if outer, inner := times[names[max(i-1, 0)]], times[name]; outer[0] > inner[0] || outer[1] < inner[1] {
+					t.Fatalf("seed %d: %v is a stack of %v", seed, names, spans)
+				}
+			}
+		}
+		if !maps.Equal(cum, want) {
+			t.Fatalf("seed %d: got %v, want %v", seed, cum, want)
+		}
+	}
 }
 
 func TestNestedSpansInAnyOrderGiveTheirStacks(t *testing.T) {

@@ -14,7 +14,7 @@ var (
 	JFRChunk       = Limit{512 << 20, "bytes in one JFR chunk"}
 	OTLPAttributes = Limit{4_000_000, "attributes in one OpenTelemetry message"}
 	TableCells     = Limit{500_000_000, "cells in the tables of a Firefox profile"}
-	OpenSpans      = Limit{10_000, "spans open at once in one thread"}
+	OpenSpans      = Limit{10_000, "spans nested in one another"}
 	TraceStretch   = Limit{512 << 20, "bytes in one generation of a Go trace"}
 	OTLPMessage    = Limit{512 << 20, "bytes in one OpenTelemetry message"}
 )

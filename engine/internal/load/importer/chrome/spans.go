@@ -5,10 +5,8 @@ import (
 	"math"
 	"slices"
 
-	"proflens/engine/internal/load/builder"
 	"proflens/engine/internal/load/importer/format"
 	"proflens/engine/internal/load/jsonstream"
-	"proflens/engine/internal/load/limits"
 )
 
 // A span is a named stretch of time. Until its end is found, one that a "B" event began lasts for ever.
@@ -27,7 +25,7 @@ type spanKind struct {
 	thread         *thread
 }
 
-// A track holds spans that nest: those of one thread, or of one asynchronous operation.
+// A track holds spans that may nest: those of one thread, or of one asynchronous operation.
 type track struct {
 	async bool
 	spans []span
@@ -94,124 +92,73 @@ func (ss *spans) trackOf(e *event, t *thread) *track {
 }
 
 // pair gives each begun span its end, and returns those that last, with the outer before the inner.
-func (ss *spans) pair(all []span) ([]span, error) {
+func (ss *spans) pair(all []span) []span {
 	slices.SortStableFunc(all, func(a, b span) int { return cmp.Compare(a.start, b.start) })
-	var open []*span
+	var open unclosed
 	for i := range all {
 		switch s := &all[i]; {
-		case s.closes && len(open) == 0:
+		case s.closes && !open.close(s.name, s.start):
 			ss.flaws.Add("ends of spans that never began were left out", 1)
-		case s.closes:
-			at := toClose(open, s.name)
-			open[at].end = s.start
-			open = slices.Delete(open, at, at+1)
-		case s.end == forever:
-			open = append(open, s)
-		}
-		if err := limits.OpenSpans.Check(int64(len(open))); err != nil {
-			return nil, err
+		case !s.closes && s.end == forever:
+			open.add(s)
 		}
 	}
-	for _, s := range open {
-		s.end = ss.last
-		ss.flaws.Add("spans that never end last until the trace does", 1)
+	for _, s := range open.all {
+		if s.end == forever {
+			s.end = ss.last
+			ss.flaws.Add("spans that never end last until the trace does", 1)
+		}
 	}
 	all = slices.DeleteFunc(all, func(s span) bool { return s.closes || s.end == s.start })
 	slices.SortStableFunc(all, func(a, b span) int { return cmp.Or(cmp.Compare(a.start, b.start), cmp.Compare(b.end, a.end)) })
-	return all, nil
+	return all
 }
 
-// toClose finds the innermost open span of a name. An end need not have one, and then closes the innermost of all.
-func toClose(open []*span, name jsonstream.Text) int {
-	for at, s := range slices.Backward(open) {
-		if s.name == name {
-			return at
-		}
+// unclosed holds the spans that have begun, in that order. One that has ended stays in a list until it is the last.
+type unclosed struct {
+	all []*span
+	// byName has the first of all, as many as indexed. Spans that nest never need it.
+	byName  map[jsonstream.Text][]*span
+	indexed int
+}
+
+func (u *unclosed) add(s *span) { u.all = append(u.all, s) }
+
+// close ends the innermost open span of a name, and is false if none is open.
+// An end need not have a name, and then closes the innermost of all.
+func (u *unclosed) close(name jsonstream.Text, end micros) bool {
+	u.all = withoutEnded(u.all)
+	u.indexed = min(u.indexed, len(u.all))
+	if len(u.all) == 0 {
+		return false
 	}
-	return len(open) - 1
-}
-
-// A sweep turns spans into stacks: each moment goes to the spans that are open in it.
-type sweep struct {
-	*reader
-	sampleType int
-	resolved   map[*spanKind]resolvedKind
-	open       []span
-	now        micros
-	stack      []uint32
-}
-
-type resolvedKind struct {
-	location uint32
-	labels   builder.Labels
-}
-
-func (r *reader) addSpans() error {
-	first := len(r.b.SampleTypes)
-	r.b.SampleTypes = append(r.b.SampleTypes, builder.ValueType{Type: "span_time", Unit: "nanoseconds"}, builder.ValueType{Type: "async_time", Unit: "nanoseconds"})
-	w := sweep{reader: r, resolved: map[*spanKind]resolvedKind{}}
-	for _, t := range r.spans.tracks {
-		w.sampleType = first
-		if t.async {
-			w.sampleType++
-		}
-		paired, err := r.spans.pair(t.spans)
-		t.spans = nil
-		if err := cmp.Or(err, w.run(paired)); err != nil {
-			return err
-		}
+	closed := u.all[len(u.all)-1]
+	if closed.name != name && name != "" {
+		closed = cmp.Or(u.innermost(name), closed)
 	}
-	if r.spans.count > 0 {
-		r.b.Comments = append(r.b.Comments, "The arguments of spans are not kept.")
-	}
-	return r.b.Err()
+	closed.end = end
+	return true
 }
 
-func (w *sweep) run(all []span) error {
-	const rounding = 1000 // producers round a start and a duration to microseconds, each by itself
-	for _, s := range all {
-		w.advance(s.start)
-		if n := len(w.open); n > 0 && s.end-w.open[n-1].end > rounding && w.open[n-1].end-s.start > rounding {
-			w.flaws.Add("spans outlast the one in which they start", 1)
-		}
-		w.open = append(w.open, s)
-		frames, _ := w.b.Frames()
-		if err := cmp.Or(w.b.Err(), limits.OpenSpans.Check(int64(len(w.open))), limits.Frames.Check(frames)); err != nil {
-			return err
-		}
+func (u *unclosed) innermost(name jsonstream.Text) *span {
+	if u.byName == nil {
+		u.byName = map[jsonstream.Text][]*span{}
 	}
-	w.advance(forever)
-	return nil
+	for _, s := range u.all[u.indexed:] {
+		u.byName[s.name] = append(u.byName[s.name], s)
+	}
+	u.indexed = len(u.all)
+	named := withoutEnded(u.byName[name])
+	u.byName[name] = named
+	if len(named) == 0 {
+		return nil
+	}
+	return named[len(named)-1]
 }
 
-func (w *sweep) advance(to micros) {
-	for len(w.open) > 0 && w.now < to {
-		next := to
-		for _, s := range w.open {
-			next = min(next, s.end)
-		}
-		w.charge(next - w.now)
-		w.now = next
-		w.open = slices.DeleteFunc(w.open, func(s span) bool { return s.end == next })
+func withoutEnded(list []*span) []*span {
+	for len(list) > 0 && list[len(list)-1].end != forever {
+		list = list[:len(list)-1]
 	}
-	w.now = to
-}
-
-func (w *sweep) charge(duration micros) {
-	w.stack = w.stack[:0]
-	for _, s := range slices.Backward(w.open) {
-		w.stack = append(w.stack, w.resolve(s.spanKind).location)
-	}
-	labels := w.resolve(w.open[len(w.open)-1].spanKind).labels
-	w.b.Add(w.b.SampleDuring(w.stack, labels, int64(w.now), int64(duration)), w.sampleType, int64(duration))
-}
-
-func (w *sweep) resolve(kind *spanKind) resolvedKind {
-	r, ok := w.resolved[kind]
-	if !ok {
-		r.location = w.b.Frame(builder.Function{Name: string(cmp.Or(kind.name, "(unnamed)"))}, 0)
-		r.labels = w.threads.labels(w.b, kind.thread, kind.category)
-		w.resolved[kind] = r
-	}
-	return r
+	return list
 }
