@@ -21,7 +21,9 @@ func Tabulate[T any](columns []Column[T], rows []T, most int) Table {
 	shown := First(rows, most)
 	t := Table{Rows: make([][]Cell, len(shown)), More: len(rows) - len(shown)}
 	for _, c := range columns {
-		t.Headings = append(t.Headings, c.Heading)
+		h := c.Heading
+		h.Title, h.Short, h.Tip = plain.Text(h.Title), plain.Text(h.Short), plain.Text(h.Tip)
+		t.Headings = append(t.Headings, h)
 	}
 	for i, row := range shown {
 		t.Rows[i] = make([]Cell, len(columns))

@@ -1,7 +1,6 @@
 package export
 
 import (
-	"bufio"
 	"context"
 	"io"
 	"slices"
@@ -81,7 +80,7 @@ func foldedName(name string) string {
 
 // Write writes a line for each stack. A comparison has two counts: the base's, then the new one.
 func (s *Stacks) Write(ctx context.Context, w io.Writer) error {
-	out := bufio.NewWriterSize(w, 64<<10)
+	out := plain.NewWriter(w)
 	var text []byte
 	for _, l := range s.lines {
 		if l.values == [2]int64{} {
