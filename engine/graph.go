@@ -1,18 +1,14 @@
 package engine
 
 import (
-	"cmp"
 	"context"
 	"io"
-	"slices"
-	"strings"
 
 	"proflens/engine/internal/output/dot"
 	"proflens/engine/internal/output/publish"
 	"proflens/engine/internal/report"
 	"proflens/engine/internal/report/graph"
 	"proflens/engine/internal/report/graph/draw"
-	"proflens/internal/describe"
 	"proflens/model"
 )
 
@@ -52,31 +48,23 @@ func (a *Analysis) WriteGraphSVG(ctx context.Context, w io.Writer, q model.Query
 	if err != nil {
 		return err
 	}
-	scale, err := a.publishedScale(ctx, q, g.Header, describe.Mode(options.Scaling))
+	page, err := a.page(ctx, q, g.Header, options)
 	if err != nil {
 		return err
 	}
-	return publish.CallGraphSVG(w, publish.Graph{Title: a.graphTitle(options), Note: options.Note, Query: q, Header: g.Header, Scale: scale}, g)
+	return publish.CallGraphSVG(w, page, g)
 }
 
-// WriteGraphDOT writes the call graph for Graphviz. Of the export's options, Title and Scaling apply.
+// WriteGraphDOT writes the call graph for Graphviz. Of the export's options, Title, Warnings and Scaling apply.
 func (a *Analysis) WriteGraphDOT(ctx context.Context, w io.Writer, q model.Query, shape model.GraphOptions, options ExportOptions) error {
 	shape.Draw = false
 	g, err := a.Graph(ctx, q, shape)
 	if err != nil {
 		return err
 	}
-	scale, err := a.publishedScale(ctx, q, g.Header, describe.Mode(options.Scaling))
+	page, err := a.page(ctx, q, g.Header, options)
 	if err != nil {
 		return err
 	}
-	return dot.Write(w, a.graphTitle(options), g, scale)
-}
-
-func (a *Analysis) graphTitle(options ExportOptions) string {
-	var names []string
-	for _, side := range slices.Backward(a.sides) {
-		names = append(names, side.Info().Name)
-	}
-	return cmp.Or(options.Title, strings.Join(names, " → "))
+	return dot.Write(w, page.Title, page.Warnings, g, page.Scale)
 }

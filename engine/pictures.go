@@ -22,6 +22,8 @@ type ExportOptions struct {
 	// Scaling is how a comparison shows its sides: "absolute", "scaled", "shares" or "per-second".
 	// Otherwise, and where the profiles do not allow that, the verdict decides.
 	Scaling string
+	// Warnings are shown in place of those of the profiles, unless nil. The query's own notes follow them.
+	Warnings []string
 	// Report applies to WriteHTML alone, and may be nil.
 	Report *ReportOptions
 }
@@ -40,18 +42,40 @@ func (a *Analysis) publishedGraph(ctx context.Context, q model.Query, options Ex
 	if err != nil {
 		return publish.Graph{}, nil, err
 	}
-	scale, err := a.publishedScale(ctx, q, t.Header(), describe.Mode(options.Scaling))
-	if err != nil {
-		return publish.Graph{}, nil, err
-	}
+	graph, err := a.page(ctx, q, t.Header(), options)
+	graph.Options, graph.Layout = options.Tree, t.Layout
+	return graph, t, err
+}
+
+// page returns the words around any exported picture.
+func (a *Analysis) page(ctx context.Context, q model.Query, h model.Header, options ExportOptions) (publish.Graph, error) {
+	scale, err := a.publishedScale(ctx, q, h, describe.Mode(options.Scaling))
 	var names []string
 	for _, side := range slices.Backward(a.sides) {
 		names = append(names, side.Info().Name)
 	}
 	return publish.Graph{
-		Title: cmp.Or(options.Title, strings.Join(names, " → ")), Note: options.Note,
-		Query: q, Options: options.Tree, Header: t.Header(), Scale: scale, Layout: t.Layout,
-	}, t, nil
+		Title: cmp.Or(options.Title, strings.Join(names, " → ")), Note: options.Note, Warnings: a.warnings(options, h),
+		Query: q, Header: h, Scale: scale,
+	}, err
+}
+
+// warnings returns those of an export, each once.
+func (a *Analysis) warnings(options ExportOptions, h model.Header) (all []string) {
+	given := options.Warnings
+	if given == nil {
+		for _, run := range slices.Concat(a.runs[report.Base], a.runs[report.New]) {
+			for _, warning := range run.info.Warnings {
+				given = append(given, run.info.Name+": "+warning)
+			}
+		}
+	}
+	for _, warning := range slices.Concat(given, h.Notes) {
+		if !slices.Contains(all, warning) {
+			all = append(all, warning)
+		}
+	}
+	return all
 }
 
 func (a *Analysis) publishedScale(ctx context.Context, q model.Query, h model.Header, mode describe.Mode) (describe.Scale, error) {

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"io"
 	"path/filepath"
-	"slices"
 
 	"proflens/engine/internal/output/publish"
 	"proflens/engine/internal/report"
@@ -30,8 +29,6 @@ type ReportOptions struct {
 	// OnSource, if set, is given a sentence on each file whose source the report includes or leaves out.
 	OnSource func(sentence string)
 
-	// Warnings are shown in place of those of the profiles, unless nil.
-	Warnings []string
 	// Recording is the profile that the sides of a comparison were cut from, if they
 	// were, and Range the new side's part of it. The timeline then shows all of it.
 	Recording *Profile
@@ -50,7 +47,7 @@ func (a *Analysis) WriteHTML(ctx context.Context, w io.Writer, q model.Query, op
 	if err != nil {
 		return err
 	}
-	page := publish.Report{Graph: graph, Tree: t, Calls: t, Warnings: a.warnings(extras)}
+	page := publish.Report{Graph: graph, Tree: t, Calls: t}
 	if graph.Header.Compared && options.Tree.Inverted {
 		page.Calls, err = a.callTree(ctx, q, model.TreeOptions{})
 		if err != nil {
@@ -67,18 +64,6 @@ func (a *Analysis) WriteHTML(ctx context.Context, w io.Writer, q model.Query, op
 		}
 	}
 	return publish.HTML(ctx, w, page)
-}
-
-func (a *Analysis) warnings(options ReportOptions) (all []string) {
-	if options.Warnings != nil {
-		return options.Warnings
-	}
-	for _, run := range slices.Concat(a.runs[report.Base], a.runs[report.New]) {
-		for _, warning := range run.info.Warnings {
-			all = append(all, run.info.Name+": "+warning)
-		}
-	}
-	return all
 }
 
 func zoomOf(ctx context.Context, t *tree.Tree, options ReportOptions) (publish.Span, error) {

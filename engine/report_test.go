@@ -54,7 +54,7 @@ func TestTheReportInChromium(t *testing.T) {
 
 func reportKeepsNamesAsText(t *testing.T, b *browser) {
 	options := engine.ExportOptions{Title: awkwardNames[1], Note: awkwardNames[0]}
-	options.Report = &engine.ReportOptions{Selected: awkwardNames[0], Warnings: awkwardNames}
+	options.Report, options.Warnings = &engine.ReportOptions{Selected: awkwardNames[0]}, awkwardNames
 	q := model.Query{Filters: []model.Filter{{Kind: model.Hide, Match: model.MatchExact, Text: "<img src=y>"}}}
 	b.open(t, exported(t, (*engine.Analysis).WriteHTML, q, options, awkwardProfile(), awkwardProfile()), 1200)
 	b.want("document.title", options.Title+" — Proflens")

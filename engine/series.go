@@ -135,6 +135,17 @@ func (s *Series) Profiles(from, to int) (profiles []*Profile) {
 	return profiles
 }
 
+// MayShareAProcess reports whether some of the profiles may be of the same process as the one before them.
+func (s *Series) MayShareAProcess() bool {
+	profiles := s.Profiles(0, len(s.points))
+	for i := 1; i < len(profiles); i++ {
+		if trend.ProcessOf(profiles[i-1].info.Mappings).Differs(trend.ProcessOf(profiles[i].info.Mappings)) == "" {
+			return true
+		}
+	}
+	return false
+}
+
 // SampleTypes returns the types that a query can pick, and the position of the default.
 // There are none before the first profile.
 func (s *Series) SampleTypes() (types []model.SampleType, standard int) {

@@ -2,7 +2,6 @@
 package cli
 
 import (
-	"bufio"
 	"context"
 	"errors"
 	"flag"
@@ -47,7 +46,7 @@ type command struct {
 }
 
 var commands = []command{
-	{"top", "FILE...", "the cost of every function; several files are merged", baseFlag, (*invocation).top},
+	{"top", "FILE...", "the cost of every function; several files are merged, except snapshots", baseFlag, (*invocation).top},
 	{"tags", "FILE...", "the cost by tag and threadpool", baseFlag, (*invocation).tags},
 	{"diff", "BASE NEW", "what changed, with a verdict", diffFlags, (*invocation).diff},
 	{"peek", "FUNCTION FILE...", "a function's callers and callees", baseFlag, (*invocation).peek},
@@ -66,7 +65,7 @@ type invocation struct {
 	options
 	operands []string
 	stdin    io.Reader
-	out      *bufio.Writer // keeps the first write error for Flush
+	out      *plain.Writer // keeps the first write error for Flush
 	// stdout is what lies under out.
 	stdout, stderr io.Writer
 	warned         []string
@@ -85,7 +84,7 @@ func Main() {
 }
 
 func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.Writer) int {
-	in := &invocation{stdin: stdin, out: bufio.NewWriterSize(stdout, 64<<10), stdout: stdout, stderr: stderr}
+	in := &invocation{stdin: stdin, out: plain.NewWriter(stdout), stdout: stdout, stderr: stderr}
 	err := in.dispatch(ctx, args)
 	if ctx.Err() != nil {
 		return interrupt.Status
@@ -94,7 +93,7 @@ func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 		err = fmt.Errorf("cannot write the output: %w", flushed)
 	}
 	if err != nil {
-		fmt.Fprintln(stderr, "proflens-cli:", plain.Text(err.Error()))
+		in.say("proflens-cli: " + err.Error())
 	}
 	if err := in.loaded.Bake(ctx); err != nil && ctx.Err() == nil {
 		in.warnf("%v", err)
@@ -142,7 +141,11 @@ func (in *invocation) dispatch(ctx context.Context, args []string) error {
 	} else if err != nil {
 		return usagef("%v; see proflens-cli help %s", err, c.name)
 	}
-	return in.runWithServers(ctx, c)
+	err = in.runWithServers(ctx, c)
+	if err == nil || errors.Is(err, errRegression) {
+		in.postWarnings()
+	}
+	return err
 }
 
 func printCommands(w io.Writer) {
@@ -154,15 +157,6 @@ func printCommands(w io.Writer) {
 }
 
 func (in *invocation) printf(format string, args ...any) { fmt.Fprintf(in.out, format, args...) }
-
-// warnf says each thing once.
-func (in *invocation) warnf(format string, args ...any) {
-	warning := plain.Text(fmt.Sprintf(format, args...))
-	if !slices.Contains(in.warned, warning) {
-		in.warned = append(in.warned, warning)
-		fmt.Fprintln(in.stderr, "warning:", warning)
-	}
-}
 
 // timed traces a report as a phase.
 func timed[T any](phase string, report func() (T, error)) (T, error) {

@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"math"
-	"slices"
 	"strings"
 
 	"proflens/internal/describe"
@@ -149,10 +148,4 @@ func (in *invocation) printDiff(d model.Diff) {
 	}
 	in.printTotals(d.Header, scale)
 	out.Table(describe.Tabulate(columns, rows, most))
-	if out.Markdown {
-		// Those who read the post do not see standard error.
-		for _, warning := range describe.First(slices.Concat(d.Notes, in.doc.ReportOptions(in.binaries).Warnings), mostFindings) {
-			out.Paragraph("Warning:", warning)
-		}
-	}
 }

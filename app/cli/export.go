@@ -36,6 +36,7 @@ func (in *invocation) export(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	options.Warnings = in.warnings()
 	write := func(w io.Writer) error {
 		switch in.to {
 		case "svg":
@@ -52,7 +53,7 @@ func (in *invocation) export(ctx context.Context) error {
 		return a.WritePprof(ctx, w, in.query)
 	}
 	if in.output == "-" {
-		return write(in.out)
+		return write(in.stdout) // pprof is no text, and the other formats pass a plain.Writer of their own
 	}
 	return atomicfile.Write(in.output, slices.Concat(in.doc.Protected(), document.Existing(in.binaries)), write)
 }

@@ -83,7 +83,8 @@ func newFlags(c command, o *options) *flag.FlagSet {
 		return nil
 	})
 	flags.BoolVar(&o.noCache, "no-cache", false, "neither read nor write the cache")
-	flags.BoolVar(&o.sourceTag, "source_tag", false, "when merging, tag each sample with its file")
+	flags.BoolVar(&o.merge, "merge", false, "add snapshots up, rather than take the latest; have info describe the merge")
+	flags.BoolVar(&o.sourceTag, "source_tag", false, "merge the files, snapshots too, and tag each sample with its file")
 	flags.BoolVar(&o.twoColumns, "two_columns", false, "take a file of two-column folded stacks for a comparison, as diff and export do")
 	cmdline.NetworkFlags(flags, &o.network)
 	if c.flags != nil {
@@ -170,7 +171,6 @@ func baseFlag(flags *flag.FlagSet, o *options) {
 }
 
 func infoFlags(flags *flag.FlagSet, o *options) {
-	flags.BoolVar(&o.merge, "merge", false, "describe the merge of the files, rather than each")
 	flags.Func("base_time", "describe the range of --time, and the range `FROM:TO` or the rest", o.setBaseTime)
 }
 

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"context"
+	"slices"
 	"time"
 
 	"proflens/internal/describe"
@@ -56,11 +57,31 @@ func (in *invocation) info(ctx context.Context) error {
 		})
 		return in.writeCSV(records[0], records[1:]...)
 	}
+	if in.format == "json" {
+		return in.writeInfos(infos)
+	}
 	for _, i := range infos {
-		if in.forPeople() {
-			in.printer().Heading(i.Name)
-			in.printer().Table(describe.Tabulate(describe.Info(), describe.Facts(i), 0))
-		} else if err := writeJSON(in, infoDocument(i)); err != nil {
+		in.printer().Heading(i.Name)
+		in.printer().Table(describe.Tabulate(describe.Info(), describe.Facts(i), 0))
+	}
+	return nil
+}
+
+// writeInfos gives each object the warnings about its own file. The first also gets those that are about none of them.
+func (in *invocation) writeInfos(infos []model.Info) error {
+	own := map[string]bool{}
+	for _, i := range infos {
+		for _, warning := range i.Warnings {
+			own[warning], own[i.Name+": "+warning] = true, true
+		}
+	}
+	infos[0].Warnings = slices.Concat(infos[0].Warnings, slices.DeleteFunc(in.warnings(), func(warning string) bool { return own[warning] }))
+	for _, i := range infos {
+		text, err := encodeJSON(infoDocument(i))
+		if err == nil {
+			err = in.printJSON(text)
+		}
+		if err != nil {
 			return err
 		}
 	}

@@ -19,7 +19,7 @@ import (
 	"proflens/model"
 )
 
-// analyze merges the named files, or with --base compares them with those. It
+// analyze merges the named files or takes the latest snapshot, or with --base compares them with those. It
 // also returns the first profile, which knows where to look for source.
 func (in *invocation) analyze(ctx context.Context, names []string) (*engine.Analysis, *engine.Profile, error) {
 	plan := in.planOf(in.base, names)
@@ -64,11 +64,7 @@ func (in *invocation) infos(ctx context.Context) ([]model.Info, error) {
 	plan := in.planOf(nil, in.operands)
 	plan.KeepColumns = !in.twoColumns
 	if !in.merge && in.baseTime == nil {
-		if err := in.read(ctx, plan); err != nil {
-			return nil, err
-		}
-		in.warnOfLoad(in.loaded.Warnings())
-		return in.infosDuring(ctx, document.Profiles(in.loaded.All())...)
+		return in.eachInfo(ctx, plan)
 	}
 	if err := in.load(ctx, plan); err != nil {
 		return nil, err
@@ -77,6 +73,14 @@ func (in *invocation) infos(ctx context.Context) ([]model.Info, error) {
 		return slices.Concat(in.doc.Infos()), nil
 	}
 	return in.infosDuring(ctx, in.doc.Shown)
+}
+
+func (in *invocation) eachInfo(ctx context.Context, plan document.Plan) ([]model.Info, error) {
+	if err := in.readBy(plan, func(loader *document.Loader) (document.Plan, error) { return loader.Read(ctx, plan) }); err != nil {
+		return nil, err
+	}
+	in.warnOfLoad(in.loaded.Warnings())
+	return in.infosDuring(ctx, document.Profiles(in.loaded.All())...)
 }
 
 // infosDuring applies --time.
@@ -94,7 +98,7 @@ func (in *invocation) infosDuring(ctx context.Context, profiles ...*engine.Profi
 }
 
 func (in *invocation) planOf(base, changed []string) document.Plan {
-	plan := document.Plan{Base: document.Inputs(base...), New: document.Inputs(changed...), SourceTag: in.sourceTag}
+	plan := document.Plan{Base: document.Inputs(base...), New: document.Inputs(changed...), SourceTag: in.sourceTag, Sum: in.merge || in.sourceTag}
 	return plan.Over(cmdline.WithEnvironment(in.network))
 }
 
@@ -104,7 +108,8 @@ func (in *invocation) load(ctx context.Context, plan document.Plan) (err error) 
 	if err != nil {
 		return err
 	}
-	if err := in.read(ctx, plan); err != nil {
+	err = in.readBy(plan, func(loader *document.Loader) (document.Plan, error) { return loader.ReadLatest(ctx, plan) })
+	if err != nil {
 		return err
 	}
 	in.doc, err = document.Analyze(ctx, in.loaded)
@@ -113,19 +118,21 @@ func (in *invocation) load(ctx context.Context, plan document.Plan) (err error) 
 		return err
 	}
 	in.warnOfLoad(in.doc.Warnings())
-	in.warnOfOverlap(ctx)
+	if overlap := in.doc.OverlapUnder(ctx, in.query); overlap != "" {
+		in.warnf("%s. Give one file for one moment, or see the command trend", overlap)
+	}
+	if latest := in.doc.LatestOnly(); latest != "" {
+		in.tell(latest + ". Use --merge to add them up, or the command trend to follow them.")
+	}
 	return nil
 }
 
-// warnOfOverlap says where the sample type that is asked for adds up snapshots.
-func (in *invocation) warnOfOverlap(ctx context.Context) {
-	types, _ := in.doc.Analysis.SampleTypes()
-	if !slices.ContainsFunc(types, func(t model.SampleType) bool { return in.doc.Overlap(t) != "" }) {
-		return
-	}
-	header, err := in.doc.Analysis.Header(ctx, model.Query{SampleType: in.query.SampleType})
-	if overlap := in.doc.Overlap(header.Type); err == nil && overlap != "" { // the report will give any error
-		in.warnf("%s. Give one file for one moment, or see the command trend", overlap)
+// tell heads a table for people with what it is a table of. Other outputs get that as a warning.
+func (in *invocation) tell(sentences string) {
+	if in.forPeople() && in.to == "" {
+		in.printer().Paragraph(sentences)
+	} else {
+		in.warnf("%s", sentences)
 	}
 }
 
@@ -140,11 +147,7 @@ func (in *invocation) series(ctx context.Context) (series *document.Series, err 
 	return series, err
 }
 
-// read sets loaded.
-func (in *invocation) read(ctx context.Context, plan document.Plan) error {
-	return in.readBy(plan, func(loader *document.Loader) (document.Plan, error) { return loader.Read(ctx, plan) })
-}
-
+// readBy sets loaded.
 func (in *invocation) readBy(plan document.Plan, read func(*document.Loader) (document.Plan, error)) (err error) {
 	if len(plan.New) == 0 {
 		return usagef("give a file; see proflens-cli help")
@@ -178,19 +181,10 @@ func statOf(w io.Writer) os.FileInfo {
 	return info
 }
 
-func (in *invocation) warnOfLoad(warnings []string) {
-	for _, warning := range warnings {
-		in.warnf("%s", warning)
-	}
-	if lack := in.loaded.MissingSymbols(in.binaries); lack != "" {
-		in.warnf("%s; see --binary", lack)
-	}
-}
-
 // showProgress says that a server is awaited, and on a terminal keeps one line up to date during a long load.
 func (in *invocation) showProgress(loader *document.Loader, plan document.Plan) (stop func()) {
 	if slices.ContainsFunc(plan.All(), document.Input.Remote) {
-		fmt.Fprintln(in.stderr, plain.Text(plan.Activity()))
+		in.say(plan.Activity())
 	}
 	if info := statOf(in.stderr); info == nil || info.Mode()&os.ModeCharDevice == 0 {
 		return func() {}

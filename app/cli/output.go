@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"encoding/json"
+	"fmt"
 	"unicode/utf8"
 
 	"proflens/engine"
@@ -36,15 +37,32 @@ func each[T, U any](rows []T, convert func(T) U) []U {
 	return converted
 }
 
+// writeJSON writes an object with at least one field, and gives it the field "warnings" if there are any.
 func writeJSON[T any](in *invocation, document T) error {
+	text, err := encodeJSON(document)
+	if warnings := in.warnings(); err == nil && len(warnings) > 0 {
+		var list []byte
+		list, err = encodeJSON(warnings)
+		text = fmt.Appendf(bytes.TrimSuffix(text, []byte("}")), `,"warnings":%s}`, list)
+	}
+	if err != nil {
+		return err
+	}
+	return in.printJSON(text)
+}
+
+func encodeJSON[T any](value T) ([]byte, error) {
 	var b bytes.Buffer
 	encoder := json.NewEncoder(&b)
 	encoder.SetEscapeHTML(false)
-	if err := encoder.Encode(document); err != nil {
-		return err
-	}
-	// JSON lets through some characters that would steer a terminal.
-	text, written := b.Bytes(), 0
+	err := encoder.Encode(value)
+	return bytes.TrimSpace(b.Bytes()), err
+}
+
+// printJSON prints a line of JSON. It writes in JSON's own way the characters that the
+// encoder lets through and in.out would escape, so that a parser gets them back.
+func (in *invocation) printJSON(text []byte) error {
+	written := 0
 	for i := 0; i < len(text); i++ {
 		if text[i] < 0x7f {
 			continue
@@ -56,7 +74,7 @@ func writeJSON[T any](in *invocation, document T) error {
 		}
 		i += size - 1
 	}
-	_, err := in.out.Write(text[written:])
+	_, err := in.out.Write(append(text[written:], '\n'))
 	return err
 }
 
@@ -78,12 +96,6 @@ func baseOf(h model.Header, base int64) *int64 {
 		return &base
 	}
 	return nil
-}
-
-func (in *invocation) warnOfNotes(h model.Header) {
-	for _, note := range h.Notes {
-		in.warnf("%s", note)
-	}
 }
 
 // begin warns of a report's notes, prints its totals for people, and returns the scale that its figures are shown in.

@@ -39,16 +39,16 @@ func (in *invocation) exportPlan(ctx context.Context) (document.Plan, error) {
 	if err != nil {
 		return document.Plan{}, err
 	}
-	return series.Opening(), nil
+	return series.Opening(in.merge), nil
 }
 
 // reportOptions applies reportFlags to what has been loaded.
 func (in *invocation) reportOptions(ctx context.Context) (_ *engine.ReportOptions, err error) {
-	options := in.doc.ReportOptions(in.binaries)
+	options := in.doc.ReportOptions()
 	options.WithSource, options.Source = in.report.WithSource, engine.SourceOptions{Folders: in.sourcePath}
 	options.OnSource = func(sentence string) { in.warnf("%s", sentence) }
 	if in.withTrend {
-		in.doc.AddTrend(ctx, &options, in.query, "")
+		in.warnOfAll(in.doc.AddTrend(ctx, &options, in.query, ""))
 	}
 	options.ZoomOn, err = in.functionNamed(ctx, in.report.ZoomOn)
 	if err == nil {

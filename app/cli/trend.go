@@ -70,10 +70,7 @@ func (in *invocation) trend(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	in.warnOfNotes(model.Header{Notes: t.Notes})
-	if t.More > 0 {
-		in.warnf("the series is so long that its %d smallest functions are left out", t.More)
-	}
+	in.warnOfAll(describe.TrendWarnings(t))
 	if in.cum {
 		sortBySize(t.Rows, func(r *model.TrendRow) (uint64, string) { return distance(slices.Max(r.Cum), 0), r.Name })
 	}

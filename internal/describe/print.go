@@ -60,6 +60,17 @@ func (p Printer) Paragraph(sentences ...string) {
 	}
 }
 
+// Warnings writes at most so many warnings, or all for 0.
+func (p Printer) Warnings(warnings []string, most int) {
+	shown := First(warnings, most)
+	for _, warning := range shown {
+		p.Paragraph("Warning:", warning)
+	}
+	if more := len(warnings) - len(shown); more > 0 {
+		p.Paragraph(strings.TrimSuffix(fmt.Sprintf("… and %d more; %s", more, p.AllRows), "; "))
+	}
+}
+
 // Table writes a table, unless it has no rows. No figure is ever cut.
 func (p Printer) Table(t Table) {
 	if len(t.Rows) == 0 {

@@ -50,6 +50,14 @@ func Restart(r model.Restart) string {
 	return ""
 }
 
+// TrendWarnings returns a trend's notes, and says how many functions it leaves out.
+func TrendWarnings(t model.Trend) []string {
+	if t.More == 0 {
+		return t.Notes
+	}
+	return append(slices.Clip(t.Notes), "the series is so long that its "+units.Count(int64(t.More))+" smallest functions are left out")
+}
+
 // TrendTone returns the tone of a finding.
 func TrendTone(f model.TrendFinding) Tone {
 	if f.Direction == model.Improved {

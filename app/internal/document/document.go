@@ -60,12 +60,26 @@ func (d *Document) Compared() bool { return len(d.Base) > 0 || d.ComparesTimes()
 // Merged reports whether several profiles make up the one that is shown.
 func (d *Document) Merged() bool { return len(d.Base) == 0 && len(runsOf(d.New)) > 1 }
 
-// Warnings adds those of a merge to the plan's.
+// Warnings adds to the plan's those of a merge, and the files that were left out of the series.
 func (d *Document) Warnings() []string {
-	if !d.Merged() {
-		return d.Plan.Warnings()
+	all := d.Plan.Warnings()
+	if d.Merged() {
+		all = slices.Concat(folderWarnings(d.New), d.Shown.Info().Warnings)
 	}
-	return slices.Concat(folderWarnings(d.New), d.Shown.Info().Warnings)
+	if d.Series != nil {
+		all = slices.Concat(folderWarnings(d.Series.Inputs), all)
+	}
+	return distinct(all)
+}
+
+// distinct keeps the first of equal warnings, and drops the empty ones.
+func distinct(warnings []string) []string {
+	seen := map[string]bool{"": true}
+	return slices.DeleteFunc(warnings, func(warning string) bool {
+		again := seen[warning]
+		seen[warning] = true
+		return again
+	})
 }
 
 func folderWarnings(inputs []Input) []string {

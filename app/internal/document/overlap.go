@@ -2,7 +2,9 @@ package document
 
 import (
 	"fmt"
+	"slices"
 
+	"proflens/engine"
 	"proflens/internal/snapshot"
 	"proflens/internal/units"
 	"proflens/model"
@@ -18,12 +20,27 @@ func (d *Document) Overlap(t model.SampleType) string {
 	if len(d.Base) > 0 {
 		several = "a side's"
 	}
-	types, _ := d.Analysis.SampleTypes()
-	switch {
-	case snapshot.Is(t.Name):
+	if snapshot.Is(t.Name) {
 		return fmt.Sprintf("%s adds up %s snapshots: if they are of one process, it never held that much", t.Name, several)
-	case len(d.Base) == 0 && countsFromTheStart(types, t):
+	}
+	if len(d.Base) > 0 || !snapshot.MayCountFromStart(t.Name) {
+		return ""
+	}
+	if series, err := engine.NewSeries(Profiles(d.New)); err == nil && countsFromTheStart(series, t) {
 		return fmt.Sprintf("%s counts from the start of a process: if the %s profiles are of one, they overlap", t.Name, several)
 	}
 	return ""
+}
+
+// LatestOnly says that the document shows only the latest of the snapshots that it was given, and is empty otherwise.
+func (d *Document) LatestOnly() string {
+	s := d.Series
+	if s == nil || len(s.Inputs) == 0 || s.Len() < 2 || !s.OfSnapshots() || d.Compared() || s.Locate(d.New) != s.Latest() {
+		return ""
+	}
+	which := "latest"
+	if slices.ContainsFunc(s.profiles.Points(), func(p model.SeriesPoint) bool { return p.Time.IsZero() }) {
+		which = "last by name"
+	}
+	return fmt.Sprintf("This is %s, the %s of %s snapshots, which are not added up", d.Shown.Info().Name, which, units.Count(int64(s.Len())))
 }

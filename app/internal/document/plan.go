@@ -181,12 +181,7 @@ func (p Plan) Warnings() []string {
 			}
 		}
 	}
-	seen := map[string]bool{} // the columns of a file share its warnings
-	return slices.DeleteFunc(all, func(warning string) bool {
-		again := seen[warning]
-		seen[warning] = true
-		return again
-	})
+	return distinct(all) // the columns of a file share its warnings
 }
 
 // Bake writes the cache files that are due.

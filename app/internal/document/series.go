@@ -139,6 +139,19 @@ func (l *Loader) findSeries(ctx context.Context, plan Plan) (_ Plan, err error) 
 	return l.Read(ctx, plan)
 }
 
+// ReadLatest is Read, and keeps of several snapshots only the latest, as Load does. Other profiles get no series.
+func (l *Loader) ReadLatest(ctx context.Context, plan Plan) (Plan, error) {
+	plan, err := l.Read(ctx, plan)
+	if err != nil || len(plan.Base) > 0 || plan.Sum || len(runsOf(plan.New)) < 2 {
+		return plan, err
+	}
+	// Profiles that make no series cannot be merged either, and the merge will say why.
+	if profiles, err := engine.NewSeries(Profiles(plan.New)); err != nil || !(&Series{profiles: profiles}).OfSnapshots() {
+		return plan, nil
+	}
+	return l.findSeries(ctx, plan)
+}
+
 // Len counts the points, gaps included.
 func (s *Series) Len() int {
 	if s.fleet != nil {
@@ -153,13 +166,21 @@ func (s *Series) OfSnapshots() bool {
 		return false
 	}
 	types, standard := s.profiles.SampleTypes()
-	return len(types) > 0 && (snapshot.Is(types[standard].Name) || countsFromTheStart(types, types[standard]))
+	return len(types) > 0 && (snapshot.Is(types[standard].Name) || countsFromTheStart(s.profiles, types[standard]))
 }
 
-// countsFromTheStart reports whether a type is the allocations of a heap snapshot, which are all since the process began.
-func countsFromTheStart(types []model.SampleType, t model.SampleType) bool {
+// countsFromTheStart reports whether a sample type holds, in each profile, all that has happened since its process
+// began. Heap profiles always count as snapshots. Lock profiles do unless they are known to be of separate processes.
+func countsFromTheStart(s *engine.Series, t model.SampleType) bool {
+	if !snapshot.MayCountFromStart(t.Name) || slices.ContainsFunc(s.Points(), func(p model.SeriesPoint) bool { return p.Duration > 0 }) {
+		return false
+	}
 	what, isAllocation := strings.CutPrefix(t.Name, "alloc_")
-	return isAllocation && slices.ContainsFunc(types, func(other model.SampleType) bool { return other.Name == "inuse_"+what })
+	if !isAllocation {
+		return s.MayShareAProcess()
+	}
+	types, _ := s.SampleTypes()
+	return slices.ContainsFunc(types, func(other model.SampleType) bool { return other.Name == "inuse_"+what })
 }
 
 // usual returns the points that are shown until the user picks others.

@@ -199,7 +199,7 @@ func (c command) info() []string {
 		return append(words, "--two_columns", document.WithoutColumn(c.next[0]))
 	case c.doc.ComparesTimes():
 		words = append(words, c.doc.RangeArgs(model.Query{})...)
-	case c.doc.Merged():
+	case c.doc.Merged() && !slices.Contains(words, "--merge"):
 		words = append(words, "--merge")
 	}
 	return slices.Concat(words, c.base, c.next)
@@ -208,6 +208,9 @@ func (c command) info() []string {
 // loadFlags returns the flags that load the inputs as this window did.
 func (s *session) loadFlags() []string {
 	var flags []string
+	if s.doc.Merged() && s.doc.Series != nil && s.doc.Series.OfSnapshots() {
+		flags = append(flags, "--merge")
+	}
 	if s.doc.SourceTag && len(s.doc.Base) == 0 {
 		flags = append(flags, "--source_tag")
 	}

@@ -2,6 +2,7 @@ package session
 
 import (
 	"context"
+	"fmt"
 	"image"
 	"image/png"
 	"io"
@@ -15,6 +16,8 @@ import (
 	"proflens/engine"
 	"proflens/internal/atomicfile"
 	"proflens/internal/background"
+	"proflens/internal/describe"
+	"proflens/internal/plain"
 	"proflens/internal/tabular"
 	"proflens/model"
 )
@@ -40,8 +43,8 @@ func (s *session) exportMenu() *fyne.Menu {
 		item("Call graph as SVG…", open, func() { s.exportCalls("calls.svg", (*engine.Analysis).WriteGraphSVG) }),
 		item("Call graph as DOT…", open, func() { s.exportCalls("calls.dot", (*engine.Analysis).WriteGraphDOT) }),
 		fyne.NewMenuItemSeparator(),
-		item("Table as CSV…", table != nil, func() { s.exportTable(table(), "csv", tabular.Table.WriteCSV) }),
-		item("Table as Markdown…", table != nil, func() { s.exportTable(table(), "md", tabular.Table.WriteMarkdown) }),
+		item("Table as CSV…", table != nil, func() { s.exportCSV(table()) }),
+		item("Table as Markdown…", table != nil, func() { s.exportMarkdown(table()) }),
 		fyne.NewMenuItemSeparator(),
 		item("View as pprof…", open, func() { s.exportView("view.pb.gz", (*engine.Analysis).WritePprof) }),
 		item("View as folded stacks…", open, func() { s.exportView("view.folded", (*engine.Analysis).WriteFolded) }),
@@ -118,7 +121,9 @@ func (s *session) exportView(ending string, write func(*engine.Analysis, context
 
 func (s *session) exportGraph(ending, note string, write func(*engine.Analysis, context.Context, io.Writer, model.Query, engine.ExportOptions) error) {
 	options := engine.ExportOptions{Tree: s.workspace.TreeOptions(), Title: s.doc.Title(), Note: note, Scaling: s.workspace.Scaling()}
+	doc, binaries := s.doc, s.binaryPaths()
 	s.exportView(ending, func(a *engine.Analysis, ctx context.Context, w io.Writer, q model.Query) error {
+		options.Warnings = doc.ExportWarnings(ctx, q, binaries)
 		return write(a, ctx, w, q, options)
 	})
 }
@@ -136,6 +141,23 @@ func (s *session) exportPicture(picture image.Image) {
 	}
 }
 
-func (s *session) exportTable(table tabular.Table, extension string, write func(tabular.Table, io.Writer) error) {
-	s.export(strings.ToLower(s.workspace.Panel())+"."+extension, func(_ context.Context, w io.Writer) error { return write(table, w) })
+func (s *session) exportCSV(table tabular.Table) {
+	s.export(strings.ToLower(s.workspace.Panel())+".csv", func(_ context.Context, w io.Writer) error { return table.WriteCSV(w) })
+}
+
+func (s *session) exportMarkdown(table tabular.Table) {
+	doc, binaries, q := s.doc, s.binaryPaths(), s.workspace.Query()
+	s.export(strings.ToLower(s.workspace.Panel())+".md", func(ctx context.Context, w io.Writer) error {
+		header, err := doc.Analysis.Header(ctx, q)
+		if err != nil {
+			return err
+		}
+		out := plain.NewWriter(w)
+		_ = table.WriteMarkdown(out) // Flush reports any error
+		if warnings := append(doc.ExportWarnings(ctx, q, binaries), header.Notes...); len(warnings) > 0 {
+			fmt.Fprintln(out)
+			describe.Printer{Out: out, Markdown: true}.Warnings(warnings, 0)
+		}
+		return out.Flush()
+	})
 }

@@ -28,7 +28,7 @@ func (s *session) askReport() {
 }
 
 func (s *session) exportReport(note string, withSource bool) {
-	report := s.doc.ReportOptions(s.binaryPaths())
+	report := s.doc.ReportOptions()
 	report.From, report.To = s.workspace.Zoom()
 	report.Selected, report.WithSource = s.workspace.Selected(), withSource
 	report.Source.Folders = *s.sourceFolders.Load()
@@ -37,7 +37,7 @@ func (s *session) exportReport(note string, withSource bool) {
 		by = *key
 	}
 	s.exportGraph("report.html", note, func(a *engine.Analysis, ctx context.Context, w io.Writer, q model.Query, options engine.ExportOptions) error {
-		doc.AddTrend(ctx, &report, q, by)
+		options.Warnings = append(options.Warnings, doc.AddTrend(ctx, &report, q, by)...)
 		options.Report = &report
 		return a.WriteHTML(ctx, w, q, options)
 	})

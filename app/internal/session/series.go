@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"proflens/app/internal/document"
-	"proflens/internal/units"
 	"proflens/model"
 	"proflens/views"
 )
@@ -74,15 +73,14 @@ func (s *session) seriesInputs() []document.Input {
 // seriesNotice says what has become of many snapshots.
 func (s *session) seriesNotice(fresh bool) views.Notice {
 	types, standard := s.doc.Analysis.SampleTypes()
-	series := s.doc.Series
 	switch overlap := s.doc.Overlap(types[standard]); {
 	case overlap != "" && !s.doc.Compared():
 		return views.Notice{Text: overlap + "."}
-	case !fresh || series == nil || len(series.Inputs) == 0 || !series.OfSnapshots() || s.doc.Compared() || series.Locate(s.doc.New) != series.Latest():
+	case !fresh || s.doc.LatestOnly() == "":
 		return views.Notice{}
 	}
 	return views.Notice{
-		Text:   "This is the latest of " + units.Count(int64(series.Len())) + " snapshots, which are not added up.",
+		Text:   s.doc.LatestOnly() + ".",
 		Action: "Show the trend", Do: func() {
 			s.workspace.Advise(views.Notice{})
 			s.workspace.TurnTo("trend")

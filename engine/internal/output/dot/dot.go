@@ -2,7 +2,6 @@
 package dot
 
 import (
-	"bufio"
 	"encoding/xml"
 	"fmt"
 	"io"
@@ -17,9 +16,13 @@ import (
 )
 
 // Write writes a graph, which needs no drawing. A node's tooltip is its whole name.
-func Write(w io.Writer, title string, g model.Graph, scale describe.Scale) error {
-	out := bufio.NewWriter(w) // keeps the first error for Flush
-	fmt.Fprintf(out, "digraph calls {\n\tlabel=%s; labelloc=t; fontname=monospace;\n", quote(title+": "+describe.GraphExtent(g)))
+func Write(w io.Writer, title string, warnings []string, g model.Graph, scale describe.Scale) error {
+	out := plain.NewWriter(w)
+	label := quote(title + ": " + describe.GraphExtent(g))
+	for _, warning := range warnings {
+		label += ` + "\n" + ` + quote("Warning: "+warning)
+	}
+	fmt.Fprintf(out, "digraph calls {\n\tlabel=%s; labelloc=t; fontname=monospace;\n", label)
 	fmt.Fprintln(out, "\tnode [shape=box, style=filled, fontname=monospace];\n\tedge [fontname=monospace, fontsize=10];")
 	for i, labels := range draw.Labels(g) {
 		n := g.Nodes[i]

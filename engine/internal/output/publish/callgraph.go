@@ -1,10 +1,8 @@
 package publish
 
 import (
-	"bufio"
 	"fmt"
 	"io"
-	"slices"
 	"strings"
 
 	"proflens/internal/caption"
@@ -22,14 +20,11 @@ func CallGraphSVG(w io.Writer, page Graph, g model.Graph) error {
 	if g.Compared {
 		legend += " Figures are base → new; orange ▲ grew, blue ▼ shrank. " + page.Scale.Sentence()
 	}
-	var heading []string
-	for _, line := range slices.Concat([]string{plain.Text(page.Title), page.summary() + ". " + describe.GraphExtent(g) + ". " + legend, strings.Join(page.flags(), " ")}, page.noteLines()) {
-		heading = append(heading, wrap(line)...)
-	}
+	heading := page.heading(describe.GraphExtent(g) + ". " + legend)
 	top := svgMargin + len(heading)*svgRow
 	width := max(g.Drawing.Size.X, svgWidth+2*svgMargin)
 	scheme := palette.For(false)
-	out := bufio.NewWriter(w) // keeps the first error for Flush
+	out := plain.NewWriter(w)
 	fmt.Fprintf(out, `<svg xmlns="http://www.w3.org/2000/svg" width="%.0[1]f" height="%.0[2]f" viewBox="0 0 %.0[1]f %.0[2]f" font-family="DejaVu Sans Mono,Menlo,Consolas,monospace" font-size="11" fill="%[3]s">
 <title>%[4]s</title>
 <rect width="100%%" height="100%%" fill="#fff"/>

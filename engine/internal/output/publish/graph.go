@@ -20,6 +20,7 @@ import (
 // A Graph is a flame graph and the words around it.
 type Graph struct {
 	Title, Note string
+	Warnings    []string
 	Query       model.Query
 	Options     model.TreeOptions
 	Header      model.Header
@@ -83,6 +84,18 @@ func (g Graph) noteLines() []string {
 	var lines []string
 	for line := range strings.Lines(strings.TrimSpace(g.Note)) {
 		lines = append(lines, plain.Text(strings.ReplaceAll(strings.TrimRight(line, "\r\n"), "\t", "    ")))
+	}
+	return lines
+}
+
+// heading returns the lines above a picture, wrapped to its width. About follows the totals.
+func (g Graph) heading(about string) (lines []string) {
+	texts := append([]string{g.Title, g.summary() + ". " + about, strings.Join(g.flags(), " ")}, g.noteLines()...)
+	for _, warning := range g.Warnings {
+		texts = append(texts, "Warning: "+warning)
+	}
+	for _, text := range texts {
+		lines = append(lines, wrap(plain.Text(text))...)
 	}
 	return lines
 }

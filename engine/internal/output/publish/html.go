@@ -22,11 +22,10 @@ type Report struct {
 	// Tree is that of the graph, and Calls the same with its roots first.
 	Tree, Calls *tree.Tree
 	// Top is used for one profile, and Diff for a comparison.
-	Top      model.Top
-	Diff     model.Diff
-	Tags     model.Tags
-	Warnings []string
-	Charts   []Chart
+	Top    model.Top
+	Diff   model.Diff
+	Tags   model.Tags
+	Charts []Chart
 
 	// Zoom, Selected and Listings are where the sender was. A listing shows the source that it has.
 	Zoom     Span
@@ -55,7 +54,7 @@ func HTML(ctx context.Context, w io.Writer, r Report) error {
 		Title: plain.Text(r.Title), Summary: r.summary(), Scale: r.Scale.Sentence(), Legend: r.legend(), Flags: r.flags(), Note: r.noteLines(),
 		Verdict: plain.Text(v.Sentence), Context: plain.Text(describe.Grounds(v)), Tone: describe.VerdictTone(v),
 	}
-	for _, warning := range slices.Concat(r.Warnings, r.Header.Notes) {
+	for _, warning := range r.Warnings {
 		p.Warnings = append(p.Warnings, plain.Text(warning))
 	}
 	// names holds the functions that the tables list, and later all that the script knows.
@@ -82,7 +81,11 @@ func HTML(ctx context.Context, w io.Writer, r Report) error {
 	if err != nil {
 		return err
 	}
-	return t.Execute(w, p)
+	out := plain.NewWriter(w)
+	if err := t.Execute(out, p); err != nil {
+		return err
+	}
+	return out.Flush()
 }
 
 // chooseBoxes keeps the widest boxes, the paths of the findings, which have the given ends, and the heaviest of each listed function.

@@ -1,12 +1,10 @@
 package publish
 
 import (
-	"bufio"
 	"context"
 	"encoding/xml"
 	"fmt"
 	"io"
-	"slices"
 	"strings"
 
 	"golang.org/x/text/width"
@@ -32,17 +30,14 @@ func SVG(ctx context.Context, w io.Writer, g Graph) error {
 	if err != nil {
 		return err
 	}
-	var heading []string
-	for _, line := range slices.Concat([]string{plain.Text(g.Title), g.summary() + ". " + g.legend(), strings.Join(g.flags(), " ")}, g.noteLines()) {
-		heading = append(heading, wrap(line)...)
-	}
+	heading := g.heading(g.legend())
 	top := 2*svgMargin + len(heading)*svgRow
 	height := top + svgMargin
 	if len(boxes) > 0 {
 		height += (boxes[len(boxes)-1].Depth + 1) * svgRow
 	}
 	scheme := palette.For(false)
-	out := bufio.NewWriter(w) // keeps the first error for Flush
+	out := plain.NewWriter(w)
 	fmt.Fprintf(out, `<svg xmlns="http://www.w3.org/2000/svg" width="%[1]d" height="%[2]d" viewBox="0 0 %[1]d %[2]d" font-family="DejaVu Sans Mono,Menlo,Consolas,monospace" font-size="11" fill="%[3]s">
 <title>%[4]s</title>
 <rect width="100%%" height="100%%" fill="#fff"/>
