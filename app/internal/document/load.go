@@ -48,6 +48,9 @@ func (l *Loader) Load(ctx context.Context, plan Plan) (*Document, error) {
 	if unlike := plan.unlike(); unlike != nil {
 		return nil, unlike
 	}
+	if plan.drop == droppedTogether && len(plan.Base) > 0 && !plan.TwoColumns() {
+		plan = plan.together(plan.All())
+	}
 	plan.drop = noDrop
 	plan, err = l.findSeries(ctx, plan)
 	if err != nil {

@@ -57,12 +57,23 @@ func (p Plan) Dropped(paths []string) Plan {
 func (p Plan) together(inputs []Input) Plan {
 	p.Base, p.New = nil, inputs
 	if len(inputs) == 2 {
-		if modified(inputs[1].Path).Before(modified(inputs[0].Path)) {
+		if isOlder(inputs[1], inputs[0]) {
 			slices.Reverse(inputs)
 		}
 		p.Base, p.New = inputs[:1:1], inputs[1:]
 	}
 	return p
+}
+
+// isOlder goes by the recorded times once both inputs are read and have one. A copy or a checkout changes the times of files.
+func isOlder(a, b Input) bool {
+	if len(a.runs) > 0 && len(b.runs) > 0 {
+		first, second := a.runs[0].profile.Info().Time, b.runs[0].profile.Info().Time
+		if !first.IsZero() && !second.IsZero() && !first.Equal(second) {
+			return first.Before(second)
+		}
+	}
+	return modified(a.Path).Before(modified(b.Path))
 }
 
 func modified(path string) time.Time {
