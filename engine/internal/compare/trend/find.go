@@ -28,6 +28,8 @@ type search struct {
 	// rows are those of the table, less the samples of any leaks.
 	rows        []row
 	allocations allocations
+	// filled has for each run how many readings pass before every cache is full.
+	filled []int
 	// weight is the value of a sample, and timed is set where readings count in seconds.
 	weight       float64
 	timed, exact bool

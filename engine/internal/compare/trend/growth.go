@@ -29,19 +29,29 @@ func fitGrowth(runs [][]reading, d dispersion) growth {
 			clearest = m
 		}
 	}
-	// A deployment may bring a leak or fix it, and the runs without it would dilute its rate.
-	g := growth{dispersion: d}
-	for i, r := range all.ramps {
-		m, slope := r.line(rateOf), clearest.slope()
-		variance := max(d.minVariance(m.y/m.w), sumOfSquares(r.residuals(m.slope(), rateOf))/max(1, m.w-2))
-		if slope*r.duration() >= minSamples && isSlower(m, clearest, variance) {
-			g.level = append(g.level, r)
+	// A deployment may bring a leak or fix it, and the runs without it would dilute its rate. The clearest
+	// run is also the steepest by chance, so the runs are judged again by the slope of all that remain.
+	g := all.withoutLevelRuns(clearest)
+	for previous := len(all.ramps); len(g.level) > 0 && len(g.level) < previous; {
+		previous, g = len(g.level), all.withoutLevelRuns(pooled(g.ramps, rateOf))
+	}
+	return g
+}
+
+// withoutLevelRuns sets apart the runs that are level against a line, and fits the others.
+func (g growth) withoutLevelRuns(line moments) growth {
+	rest := growth{dispersion: g.dispersion}
+	for i, r := range g.ramps {
+		m := r.line(rateOf)
+		variance := max(g.minVariance(m.y/m.w), sumOfSquares(r.residuals(m.slope(), rateOf))/max(1, m.w-2))
+		if line.slope()*r.duration() >= minLevelSamples && isSlower(m, line, variance) {
+			rest.level = append(rest.level, r)
 		} else {
-			g.ramps, g.runs = append(g.ramps, r), append(g.runs, all.runs[i])
+			rest.ramps, rest.runs = append(rest.ramps, r), append(rest.runs, g.runs[i])
 		}
 	}
-	g.slope = pooled(g.ramps, rateOf).slope()
-	return g
+	rest.slope = pooled(rest.ramps, rateOf).slope()
+	return rest
 }
 
 // pooled adds up ramps, each about its own mean, so that the line through them has their common slope.
@@ -138,6 +148,7 @@ func (g growth) isRetained() bool {
 }
 
 // onlyRises reports whether the runs have gained enough samples, in enough intervals, and lost next to none.
+// One rise in every run may be the same one-time load, so those count as one.
 func (g growth) onlyRises() bool {
 	var gained, lost float64
 	rises := 0
@@ -154,7 +165,7 @@ func (g growth) onlyRises() bool {
 	for _, r := range g.ramps {
 		steady += r.readings[r.to].rate - r.readings[r.from].rate
 	}
-	return rises >= minRises && math.Round(steady) >= minSamples && lost <= levelSlope*gained
+	return rises-(len(g.runs)-1) >= minRises && math.Round(steady) >= minSamples && lost <= levelSlope*gained
 }
 
 // passesLevelRuns reports whether some figures, by point, grow beyond where they stay in the runs

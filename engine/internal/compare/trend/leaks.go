@@ -6,6 +6,7 @@ import (
 	"math"
 	"slices"
 
+	"proflens/internal/units"
 	"proflens/model"
 )
 
@@ -39,6 +40,7 @@ func (s *search) findLeaks(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
+		s.markCaches(holders)
 		var leaks []leak
 		if pass < maxLeakPasses {
 			leaks, err = s.leaksIn(ctx, holders)
@@ -64,10 +66,10 @@ func (s *search) leaksIn(ctx context.Context, holders []*holder) ([]leak, error)
 	var candidates []leak
 	distinct := map[[2]int64]bool{} // a chain of wrappers is one test
 	for _, h := range holders {
-		if s.isTested(h.site.values, h.site.weight()) {
+		if s.isTested(h.site.values, s.unfreedWeight(&h.site)) {
 			candidates, distinct[fingerprint(h.site.values)] = append(candidates, leak{holder: h, claim: siteClaimed}), true
 		}
-		if h.isOwn() && s.isTested(h.cum.values, h.cum.weight()) && !slices.Equal(h.cum.values, h.site.values) {
+		if h.isOwn() && s.isTested(h.cum.values, s.unfreedWeight(&h.cum)) && !slices.Equal(h.cum.values, h.site.values) {
 			candidates, distinct[fingerprint(h.cum.values)] = append(candidates, leak{holder: h, claim: cumClaimed}), true
 		}
 	}
@@ -98,7 +100,7 @@ func (s *search) test(ctx context.Context, l leak, alpha float64) (_ leak, grows
 	h := l.holder.part(l.claim)
 	l.weight = h.weight()
 	whole := l
-	whole.values, whole.growth = h.values, s.growthOf(h.values, l.weight, s.sampling())
+	whole.values, whole.growth = h.values, s.growthOf(h.values, l.weight, l.holder.filled, s.sampling())
 	grows = s.persists(whole, h.values) && whole.pValue() < alpha
 	if grows {
 		whole.garbage, err = s.isGarbage(ctx, l.holder.Name, l.claim, whole.gain()*l.weight, longest(whole.ramps).top())
@@ -106,21 +108,44 @@ func (s *search) test(ctx context.Context, l leak, alpha float64) (_ leak, grows
 	if s.manyProcesses || err != nil {
 		return whole, grows, err
 	}
-	l.values, l.growth, l.neverFrees = h.unfreed, s.growthOf(h.unfreed, l.weight, exact), true
+	l.values, l.weight, l.neverFrees = s.surviving(h.unfreed), s.unfreedWeight(h), true
+	l.growth = s.growthOf(l.values, l.weight, l.holder.filled, exact)
 	if !s.persists(l, h.values) || !l.onlyRises() {
 		return whole, grows, nil
 	}
 	if !grows || whole.garbage {
 		return l, true, nil
 	}
-	whole.neverFrees = l.slope >= (1-maxFreed)*whole.slope
+	whole.neverFrees = l.slope*l.weight >= (1-maxFreed)*whole.slope*whole.weight
 	return whole, true, nil
 }
 
-func (s *search) growthOf(values []int64, weight float64, d dispersion) growth {
+// unfreedWeight is the value of one sample of what is never freed. A large
+// object is always sampled, so it is as much evidence as its bytes in small ones.
+func (s *search) unfreedWeight(h *holding) float64 {
+	if units.Parse(s.Type.Unit).Dimension == units.Memory {
+		return s.lightestSample
+	}
+	return h.weight()
+}
+
+// surviving cuts each value to that of the next point in its run. A slice that has just
+// grown holds its old array too until the next collection, which would look like a loss.
+func (s *search) surviving(values []int64) []int64 {
+	cut := slices.Clone(values)
+	for _, r := range s.runs {
+		for i := r.first; i+1 < r.end; i++ {
+			cut[s.blank[i].point] = min(values[s.blank[i].point], values[s.blank[i+1].point])
+		}
+	}
+	return cut
+}
+
+// growthOf leaves out so many readings at the start of each run.
+func (s *search) growthOf(values []int64, weight float64, skipped []int, d dispersion) growth {
 	readings, runs := s.readings(values, weight), make([][]reading, len(s.runs))
 	for i, r := range s.runs {
-		runs[i] = readings[r.first:r.end]
+		runs[i] = readings[r.first+skipped[i] : r.end]
 	}
 	return fitGrowth(runs, d)
 }

@@ -119,12 +119,13 @@ type site struct {
 	atStart float64
 }
 
-// healthy has garbage, a table, and a cache that fills within a few points.
+// healthy has garbage, a table, and two caches, one of which takes six points to fill.
 var healthy = []site{
 	{stack: "main.main;main.load", atStart: 20},
 	{stack: "main.serve;main.render;strings.Repeat", rate: 400, life: 0.01},
 	{stack: "main.serve;main.parse;regexp.Compile", rate: 200, life: 0.01},
 	{stack: "main.serve;main.cache", rate: 25, life: 1},
+	{stack: "main.serve;main.session", rate: 10, life: 4},
 }
 
 func poisson(random *rand.Rand, mean float64) (count int64) {
@@ -175,7 +176,7 @@ func recordHeap(t *testing.T, random *rand.Rand, sites []site, runs ...int) *eng
 	return must(engine.NewSeries(profiles))
 }
 
-var histories = [][]int{{12}, {30}, {10, 8}, {14, 6, 3}, {6, 6, 6, 6}}
+var histories = [][]int{{12}, {30}, {10, 8}, {14, 6, 3}, {8, 8, 8, 8}}
 
 func TestHealthyHeapsStayQuiet(t *testing.T) {
 	t.Parallel()
@@ -248,5 +249,29 @@ func TestAllocationsGiveTheirRateAcrossARestart(t *testing.T) {
 	got := must(series.Trend(t.Context(), model.Query{SampleType: "alloc_space"}, model.TrendOptions{}))
 	if f := got.Findings[0]; f.Name != "main.render" || math.Abs(f.PerPoint/(400*(512<<10))-1) > 0.05 || !strings.Contains(got.Context, "no leak") {
 		t.Errorf("%s. %s", got.Sentence, got.Context)
+	}
+}
+
+func TestASliceThatGrowsForEverIsALeak(t *testing.T) {
+	// Each array is a record of its own, and the one before it sometimes awaits collection.
+	sizes := []int64{4, 5, 6, 8, 10, 12, 15, 19, 24, 30}
+	var texts []string
+	for range sizes {
+		texts = append(texts, strings.Repeat("main.serve;main.record;runtime.growslice 1\n", len(sizes)))
+	}
+	got := trendOf(t, seriesOf(t, texts, func(p *profile.Profile) {
+		now := int(p.TimeNanos/int64(time.Minute)) - 1
+		p.SampleType = []*profile.ValueType{{Type: "alloc_space", Unit: "bytes"}, {Type: "inuse_space", Unit: "bytes"}}
+		p.PeriodType, p.Period = &profile.ValueType{Type: "space", Unit: "bytes"}, 512<<10
+		p.Sample = p.Sample[:now+1]
+		for i, s := range p.Sample {
+			s.Value, s.NumLabel = []int64{sizes[i] << 20, 0}, map[string][]int64{"bytes": {sizes[i] << 20}}
+			if i == now || i == now-1 && now%2 == 0 {
+				s.Value[1] = s.Value[0]
+			}
+		}
+	}))
+	if len(got.Findings) != 1 || !strings.HasPrefix(got.Sentence, "main.record grows by") {
+		t.Error(got.Sentence)
 	}
 }

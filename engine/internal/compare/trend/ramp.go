@@ -73,7 +73,7 @@ func fitRamp(readings []reading, d dispersion) ramp {
 	isLevel := func(part []reading, without float64) bool {
 		level := wholeRamp(part)
 		return explained(r.from, r.to)-without > 2*math.Log(float64(2*n))*variance &&
-			math.Abs(slope)*level.duration() >= minSamples && level.slope()/slope < levelSlope
+			math.Abs(slope)*level.duration() >= minLevelSamples && level.slope()/slope < levelSlope
 	}
 	fitted := wholeRamp(readings)
 	if isLevel(readings[:r.from+1], explained(0, r.to)) {

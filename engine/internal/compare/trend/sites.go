@@ -16,15 +16,21 @@ import (
 // A holding is some of the samples of a frame, with their value at each point.
 type holding struct {
 	values []int64
-	// unfreed is the part of that in stacks which have freed next to nothing. It is all zero unless the profiles have allocations.
-	unfreed []int64
+	// allocated is what their stacks have allocated, and unfreed the part of the values in stacks that
+	// have freed next to nothing. Both are all zero unless the profiles have allocations.
+	allocated, unfreed []int64
 	// sum and samples are over all points. Their ratio is the value of a sample, which in a heap depends on the objects' size.
 	sum, samples float64
 }
 
-func (h *holding) add(point int, value int64, samples float64, unfreed bool) {
+func newHolding(points int) holding {
+	return holding{values: make([]int64, points), allocated: make([]int64, points), unfreed: make([]int64, points)}
+}
+
+func (h *holding) add(point int, value, allocated int64, samples float64) {
 	h.values[point] += value
-	if unfreed {
+	h.allocated[point] += allocated
+	if allocated > 0 && float64(value) >= (1-maxFreed)*float64(allocated) {
 		h.unfreed[point] += value
 	}
 	h.sum, h.samples = h.sum+float64(value), h.samples+samples
@@ -42,6 +48,8 @@ type holder struct {
 	// stack is the holders on its heaviest stack, from the root down, and heaviest that stack's value.
 	stack    []*holder
 	heaviest int64
+	// filled has for each run how many readings pass before every cache in its cum is full.
+	filled []int
 }
 
 func (h *holder) isOwn() bool { return h.role == runtimes.Program }
@@ -78,13 +86,10 @@ type census struct {
 // takeCensus reads some points, without the samples that are claimed. With allocations, it reads those in place of what is in use.
 func (s *search) takeCensus(ctx context.Context, points []int, claims map[string]claim, allocations bool) ([]*holder, error) {
 	c := &census{byStart: snapshot.IsCensus(s.Type.Name)}
-	column := func() []int64 { return make([]int64, len(s.Points)) }
-	lightest := slices.Min(s.lightest)
+	n := len(s.Points)
 	for _, row := range s.Rows {
-		if s.isTested(row.Cum, lightest) {
-			c.holders = append(c.holders, &holder{
-				Frame: row.Frame, flat: column(), site: holding{values: column(), unfreed: column()}, cum: holding{values: column(), unfreed: column()},
-			})
+		if s.isTested(row.Cum, s.lightestSample) {
+			c.holders = append(c.holders, &holder{Frame: row.Frame, flat: make([]int64, n), site: newHolding(n), cum: newHolding(n)})
 		}
 	}
 	var once sync.Once
@@ -140,12 +145,14 @@ func (c *census) read(ctx context.Context, point int, v *view.View, allocated in
 			if c.claims[site] == siteClaimed || slices.ContainsFunc(frames, func(f uint32) bool { return c.claims[f] == cumClaimed }) {
 				continue
 			}
-			value := float64(x.Values[v.Column.Position][cursor.Sample])
-			samples := value / counts.Weight
+			samples := float64(x.Values[v.Column.Position][cursor.Sample]) / counts.Weight
 			if counts.ByRecord != nil {
 				samples = float64(counts.ByRecord[cursor.Sample])
 			}
-			unfreed := allocated >= 0 && value >= (1-maxFreed)*float64(x.Values[allocated][cursor.Sample])
+			var ever int64
+			if allocated >= 0 {
+				ever = x.Values[allocated][cursor.Sample] * v.Column.Factor
+			}
 			stack = stack[:0]
 			for _, frame := range slices.Backward(frames) {
 				if h := c.holderOf[frame]; h != nil && !slices.Contains(stack, h) {
@@ -153,11 +160,11 @@ func (c *census) read(ctx context.Context, point int, v *view.View, allocated in
 				}
 			}
 			for _, h := range stack {
-				h.cum.add(point, cursor.Value, samples, unfreed)
+				h.cum.add(point, cursor.Value, ever, samples)
 				h.offer(stack, cursor.Value)
 			}
 			if h := c.holderOf[site]; h != nil {
-				h.site.add(point, cursor.Value, samples, unfreed)
+				h.site.add(point, cursor.Value, ever, samples)
 			}
 			if h := c.holderOf[frames[0]]; h != nil {
 				h.flat[point] += cursor.Value

@@ -28,12 +28,12 @@ type Views func(points []int, work func(point int, v *view.View) error) error
 type Table struct {
 	model.Trend
 	views Views
+	// lightestSample is the least value of a sample. In a heap, a small object stands for many more than a large one.
+	lightestSample float64
 	// These are by point. The counts have no ByRecord.
 	counts    []sampling.Counts
 	processes []Process
 	counters  []*counters
-	// lightest is the least value of a sample. In a heap, a small object stands for many more than a large one.
-	lightest []float64
 	// allocated is the total that was allocated of what the sample type has in use, and 0 for other types.
 	allocated []int64
 }
@@ -61,7 +61,7 @@ type reader struct {
 func Read(ctx context.Context, t model.SampleType, points []Point, views Views, options model.TrendOptions) (*Table, error) {
 	n := len(points)
 	table := &Table{views: views, counts: make([]sampling.Counts, n), counters: make([]*counters, n), allocated: make([]int64, n)}
-	table.lightest = slices.Repeat([]float64{math.Inf(1)}, n)
+	table.lightestSample = math.Inf(1)
 	r := &reader{Table: table, by: options.By, tags: make([]model.Tag, n)}
 	r.Type, r.Snapshot = t, snapshot.Is(t.Name)
 	var present []int
@@ -99,13 +99,14 @@ func (r *reader) read(ctx context.Context, point int, v *view.View) error {
 	}
 	counts := sampling.Of(v.Catalog.Index, v.Column.Position)
 	counts.Weight *= float64(v.Column.Factor)
-	r.lightest[point], counts.ByRecord = lightestSample(v.Values, counts), nil
+	lightest := lightestSample(v.Values, counts)
+	counts.ByRecord = nil
 	r.Points[point].Totals, r.counts[point] = header.Totals, counts
 	r.counters[point] = countersOf(v.Catalog.Index)
 	if at := allocatedColumn(v.Catalog.Index, v.Column.Position); at >= 0 {
 		r.allocated[point] = v.Catalog.Index.Totals[at] * v.Column.Factor
 	}
-	r.add(point, v.Frames, costs, header.Notes)
+	r.add(point, v.Frames, costs, header.Notes, lightest)
 	if r.by == "" {
 		return nil
 	}
@@ -128,9 +129,10 @@ func lightestSample(values []int64, counts sampling.Counts) float64 {
 	return lightest
 }
 
-func (r *reader) add(point int, frames []model.Frame, costs view.Costs, notes []string) {
+func (r *reader) add(point int, frames []model.Frame, costs view.Costs, notes []string, lightest float64) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
+	r.lightestSample = min(r.lightestSample, lightest)
 	if r.frames == nil {
 		r.frames, r.peaks, r.Notes = frames, make([]int64, len(frames)), notes
 		if len(frames)*len(r.Points) <= maxCells {

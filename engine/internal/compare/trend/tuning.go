@@ -39,7 +39,11 @@ const (
 	minGrowthIntervals = 4
 	// A stretch is level if its slope is under levelSlope times that of the growth beside it.
 	levelSlope = 0.25
-	// A growth must keep minRetained of its gain until its run ends. What is given back was load, not a leak.
+	// It must also be long enough for the growth to have added minLevelSamples. A Poisson count with
+	// that mean falls below a quarter of it in 0.3% of cases, so a slow leak's pauses are not level.
+	minLevelSamples = 10
+	// A growth must keep minRetained of its gain until its run ends: what is given back was load. Likewise,
+	// a site that keeps less than that of what it allocates has begun to free.
 	minRetained = 0.5
 	// Where only its shape shows a restart, the total must fall by minCollapse. Load alone often moves it by less,
 	// and a false restart would turn the noise on either side into a sawtooth.

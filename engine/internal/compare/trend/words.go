@@ -128,7 +128,7 @@ func (s *search) ofTotal() string {
 		return math.Abs(float64(x.After-x.Before)) >= minTotalChange*float64(x.Before)
 	}
 	if s.asMeasured {
-		l := leak{growth: s.growthOf(kept, s.weight, s.sampling()), weight: s.weight}
+		l := leak{growth: s.growthOf(kept, s.weight, s.filled, s.sampling()), weight: s.weight}
 		if s.persists(l, kept) && l.pValue() < finalAlpha {
 			if x := s.measureGrowth(l.growth, kept, s.weight); matters(x) {
 				return s.growthWords(x, l.growth)
