@@ -14,6 +14,7 @@ import (
 
 	"proflens/app/internal/interrupt"
 	"proflens/app/internal/launch"
+	"proflens/app/internal/live"
 	"proflens/app/internal/native"
 	"proflens/app/internal/prefs"
 	"proflens/app/internal/session"
@@ -43,6 +44,7 @@ func Main() {
 	interrupted := interrupt.Watch(2 * time.Second)
 	program := &session.Program{
 		Prefs:    prefs.Open(prefs.DefaultPath()),
+		Archive:  live.NewArchive(live.DefaultDir()),
 		CacheDir: engine.DefaultCacheDir(),
 		NoCache:  request.NoCache,
 		Binaries: request.Binaries,

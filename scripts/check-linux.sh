@@ -19,7 +19,7 @@ cd "$work"
 
 # A new user, on a desktop that xdg-open does not know.
 export HOME="$work/home" BROWSER=false DBUS_SESSION_BUS_ADDRESS="unix:path=$work/no-bus"
-unset XDG_CONFIG_HOME XDG_CACHE_HOME XDG_DATA_HOME XDG_DATA_DIRS XDG_CURRENT_DESKTOP DESKTOP_SESSION
+unset XDG_CONFIG_HOME XDG_CACHE_HOME XDG_STATE_HOME XDG_DATA_HOME XDG_DATA_DIRS XDG_CURRENT_DESKTOP DESKTOP_SESSION
 mkdir "$HOME"
 start_screen
 

@@ -37,6 +37,8 @@ type Options struct {
 	Recent func() []string
 	// Earlier, if set, takes the place of Recent and OpenRecent. Last is the zero Entry unless there are windows to have back.
 	Earlier func() (last Entry, recent []Entry)
+	// Captures, if set, lists the captures that the welcome screen offers, the latest first.
+	Captures func() []Entry
 	// ExportMenu drops down from the toolbar.
 	ExportMenu func() *fyne.Menu
 	// MenuBar returns the whole menu bar, given the workspace's own menus. It is asked again after each change.

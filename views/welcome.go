@@ -15,8 +15,12 @@ import (
 	"proflens/views/internal/look"
 )
 
-// recentInSight is how many recent files fit the smallest window.
-const recentInSight = 6
+const (
+	// recentInSight is how many recent files fit the smallest window.
+	recentInSight = 6
+	// capturesInSight of those lines may go to captures.
+	capturesInSight = 2
+)
 
 // An Entry is something that the welcome screen offers to open again.
 type Entry struct {
@@ -64,6 +68,12 @@ func (v *welcome) list() {
 	if last.Open != nil {
 		v.section("Last time", last)
 		room -= 2
+	}
+	if v.w.options.Captures != nil {
+		captures := v.w.options.Captures()
+		captures = captures[:min(len(captures), capturesInSight)]
+		v.section("Captures", captures...)
+		room -= len(captures)
 	}
 	v.section("Recent", recent[:min(len(recent), room)]...)
 	v.content.Refresh()

@@ -26,6 +26,14 @@ func Write(path string, inputs []fs.FileInfo, write func(io.Writer) error) error
 	return nil
 }
 
+// WritePrivate is Write for a new file that only its owner can read, from its first byte on.
+func WritePrivate(path string, write func(io.Writer) error) error {
+	if err := writeBeside(path, nil, 0o600, write); err != nil {
+		return fmt.Errorf("cannot write %s: %w", path, err)
+	}
+	return nil
+}
+
 // IsInput reports whether writing to a file would change one of the inputs.
 func IsInput(file fs.FileInfo, inputs []fs.FileInfo) bool {
 	return file.Mode().IsRegular() && slices.ContainsFunc(inputs, func(input fs.FileInfo) bool { return os.SameFile(file, input) })
@@ -34,7 +42,7 @@ func IsInput(file fs.FileInfo, inputs []fs.FileInfo) bool {
 func replace(path string, inputs []fs.FileInfo, write func(io.Writer) error) error {
 	old, err := os.Stat(path)
 	if errors.Is(err, fs.ErrNotExist) {
-		return writeBeside(path, nil, write)
+		return writeBeside(path, nil, 0o666, write)
 	}
 	if err != nil {
 		return cause(err)
@@ -56,13 +64,14 @@ func replace(path string, inputs []fs.FileInfo, write func(io.Writer) error) err
 	if err != nil {
 		return cause(err)
 	}
-	return writeBeside(path, old, write)
+	return writeBeside(path, old, old.Mode().Perm(), write)
 }
 
-// writeBeside fills a new file in path's folder and renames it. It keeps the permissions of old, if any.
-func writeBeside(path string, old fs.FileInfo, write func(io.Writer) error) (err error) {
-	temporary := filepath.Join(filepath.Dir(path), ".proflens-"+rand.Text())
-	f, err := begin(temporary)
+// writeBeside fills a new file in path's folder and renames it. It keeps the permissions of old, if any,
+// and otherwise has those of perm that the umask allows.
+func writeBeside(path string, old fs.FileInfo, perm fs.FileMode, write func(io.Writer) error) (err error) {
+	temporary := filepath.Join(filepath.Dir(path), temporaryPrefix+rand.Text())
+	f, err := begin(temporary, perm)
 	if err != nil {
 		return err
 	}

@@ -2,9 +2,16 @@ package atomicfile
 
 import (
 	"errors"
+	"io/fs"
 	"os"
+	"strings"
 	"sync"
 )
+
+const temporaryPrefix = ".proflens-"
+
+// IsTemporary reports whether a name is that of a file being written. A process that is killed leaves its own behind.
+func IsTemporary(name string) bool { return strings.HasPrefix(name, temporaryPrefix) }
 
 // unfinished has the temporary files that are being written.
 var unfinished = struct {
@@ -29,14 +36,14 @@ func discard(f *os.File) {
 }
 
 // begin creates a temporary file. Follow with forget.
-func begin(path string) (*os.File, error) {
+func begin(path string, perm fs.FileMode) (*os.File, error) {
 	unfinished.Lock()
 	defer unfinished.Unlock()
 	if unfinished.abandoned {
 		return nil, errors.New("the program is ending")
 	}
 	// Not os.CreateTemp, whose files only their owner can read.
-	f, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+	f, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, perm)
 	if err == nil {
 		unfinished.files[f] = true
 	}

@@ -5,8 +5,11 @@ import (
 	"compress/gzip"
 	"context"
 	"errors"
+	"fmt"
 	"io"
+	"os"
 	"path"
+	"regexp"
 	"strings"
 	"time"
 
@@ -14,72 +17,106 @@ import (
 	"proflens/internal/address"
 )
 
-// Taken is what one capture gave, as the server sent it. It has no secrets of its address.
-type Taken struct {
-	// Kind is such as "cpu" or "heap", or else the last part of the address.
+// An Origin says where a capture comes from. It has no secrets of the address, so it may be written to disk.
+type Origin struct {
+	// Kind is a Go service's kind of profile, such as "cpu" or "heap", or else "download".
 	Kind, Host string
-	Time       time.Time
+}
+
+// kindName stops before anything that is appended to a kind, such as ";session=…".
+var kindName = regexp.MustCompile(`^[\w.]+`)
+
+// OriginOf reads the address of a capture. It ignores the path of a plain download, since any part of that can be a token.
+func OriginOf(in Input) Origin {
+	a, err := address.Parse(in.Path)
+	if err != nil {
+		return Origin{Kind: "download"}
+	}
+	switch kind := kindName.FindString(path.Base(a.URL.Path)); {
+	case !a.IsService() || kind == "":
+		return Origin{"download", a.URL.Host}
+	case kind == "profile":
+		return Origin{"cpu", a.URL.Host}
+	default:
+		return Origin{kind, a.URL.Host}
+	}
+}
+
+// Taken is what one capture gave, as the server sent it, except that pprof is always compressed.
+type Taken struct {
+	Origin
+	Time time.Time
+	// Extension is how the name of its file should end, and Size is the length of that file.
+	Extension string
+	Size      int64
+	// File is where Loader.Keep has put it. If that failed, KeepError says why, and the bytes stay in memory.
+	File      string
+	KeepError error
 	// Watched is set for a point of a Watch.
 	Watched bool
 
-	name, format string
-	data         []byte
+	name string
+	data []byte
 }
 
-// KindOf returns the kind of profile and the host that a capture's address names.
-func KindOf(in Input) (kind, host string) {
-	a, err := address.Parse(in.Path)
-	switch {
-	case err != nil || a.IsRoot():
-		return "capture", hostOf(a)
-	case a.IsService() && path.Base(a.URL.Path) == "profile":
-		return "cpu", a.URL.Host
+func (t *Taken) open() (io.ReadCloser, error) {
+	if t.File == "" {
+		return io.NopCloser(bytes.NewReader(t.data)), nil
 	}
-	return path.Base(a.URL.Path), a.URL.Host
-}
-
-func hostOf(a address.Address) string {
-	if a.URL == nil {
-		return ""
+	file, err := os.Open(t.File)
+	if err != nil {
+		return nil, fmt.Errorf("the capture cannot be read again: %w", err)
 	}
-	return a.URL.Host
+	return file, nil
 }
 
-// Extension returns how the name of its file should end.
-func (t *Taken) Extension() string {
-	switch format := strings.ToLower(t.format); {
-	case t.isPprof():
-		return ".pb.gz"
-	case strings.Contains(format, "trace"):
-		return ".trace"
-	}
-	return ".prof"
-}
-
-func (t *Taken) isPprof() bool { return t.format == "pprof" || t.format == "pprof, gzip" }
-
-// Write writes the bytes as they came, but that pprof is always compressed.
+// Write writes the capture as a profile file.
 func (t *Taken) Write(w io.Writer) error {
-	if t.format != "pprof" {
-		_, err := w.Write(t.data)
+	r, err := t.open()
+	if err != nil {
 		return err
 	}
-	zipped := gzip.NewWriter(w)
-	_, err := zipped.Write(t.data)
-	return errors.Join(err, zipped.Close())
+	defer r.Close()
+	_, err = io.Copy(w, r)
+	return err
+}
+
+// setContents takes the bytes that the server sent, and their Info.Format.
+func (t *Taken) setContents(sent []byte, format string) error {
+	t.data, t.Extension = sent, ".prof"
+	switch {
+	case format == "pprof":
+		var zipped bytes.Buffer
+		w := gzip.NewWriter(&zipped)
+		_, err := w.Write(sent)
+		if err := errors.Join(err, w.Close()); err != nil {
+			return err
+		}
+		t.data, t.Extension = zipped.Bytes(), ".pb.gz"
+	case format == "pprof, gzip":
+		t.Extension = ".pb.gz"
+	case strings.Contains(strings.ToLower(format), "trace"):
+		t.Extension = ".trace"
+	}
+	t.Size = int64(len(t.data))
+	return nil
 }
 
 // fetch asks the server of an input, unless it has what that gave.
 func (l *Loader) fetch(ctx context.Context, in *Input, options engine.Options) (*engine.Profile, error) {
 	if in.taken != nil {
-		return engine.Read(ctx, in.taken.name, bytes.NewReader(in.taken.data), options)
+		r, err := in.taken.open()
+		if err != nil {
+			return nil, err
+		}
+		defer r.Close()
+		return engine.Read(ctx, in.taken.name, r, options)
 	}
 	fetching := engine.FetchOptions{Options: options, Headers: in.Headers, Timeout: in.Timeout}
-	if in.Kind != Capture || !l.KeepCaptures {
+	if in.Kind != Capture || l.Keep == nil {
 		return engine.Fetch(ctx, in.address(), fetching)
 	}
-	taken := &Taken{Time: time.Now()}
-	taken.Kind, taken.Host = KindOf(*in)
+	taken := &Taken{Origin: OriginOf(*in), Time: time.Now()}
 	if a, err := address.Parse(in.Path); err == nil && a.IsService() {
 		fetching.Name = taken.Kind + " from " + taken.Host + " at " + taken.Time.Format(time.TimeOnly)
 	}
@@ -89,7 +126,15 @@ func (l *Loader) fetch(ctx context.Context, in *Input, options engine.Options) (
 	if err != nil {
 		return nil, err
 	}
-	taken.name, taken.format, taken.data = p.Info().Name, p.Info().Format, bytes.Clone(sent.Bytes())
+	taken.name = p.Info().Name
+	if err := taken.setContents(sent.Bytes(), p.Info().Format); err != nil {
+		return nil, err
+	}
+	if file, err := l.Keep(taken); err == nil {
+		taken.File, taken.data = file, nil
+	} else {
+		taken.KeepError, taken.data = err, bytes.Clone(taken.data) // without the buffer's spare room
+	}
 	in.taken = taken
 	return p, nil
 }

@@ -28,8 +28,8 @@ type Loader struct {
 	Binaries []string
 	// Symbolize has symbols looked for at once. Otherwise that is left to Document.Symbolize.
 	Symbolize bool
-	// KeepCaptures keeps the bytes of each capture: see Input.Taken.
-	KeepCaptures bool
+	// Keep, if set, is handed each capture as it arrives, and returns the file that it has put it in: see Input.Taken.
+	Keep func(*Taken) (file string, err error)
 
 	progress progress
 }

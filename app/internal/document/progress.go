@@ -68,9 +68,14 @@ func (l *Loader) Progress(plan Plan) (activity string, at model.Progress) {
 	if passed := time.Since(p.started); passed < recording {
 		left := (recording - passed + time.Second - 1) / time.Second
 		return fmt.Sprintf("%s %d s left", plan.Activity(), left), model.Progress{Done: int64(passed), Size: int64(recording)}
+	} else if len(p.jobs) > p.finished && IsOverdue(passed, recording) && slices.ContainsFunc(plan.All(), Input.asks) {
+		return fmt.Sprintf("%s still waiting after %v", plan.Activity(), passed.Truncate(time.Second)), at
 	}
 	return plan.Activity(), at
 }
+
+// IsOverdue reports whether a server is taking longer than usual to answer, given how long it was asked to record.
+func IsOverdue(waited, recording time.Duration) bool { return waited >= recording+5*time.Second }
 
 // recording returns the longest that a server will record for the plan.
 func (p Plan) recording() (longest time.Duration) {

@@ -242,7 +242,9 @@ func (s *Series) Locate(side []Input) Span {
 	var found []int
 	for _, in := range apart(side) {
 		at, ok := positions[identity{in.Path, in.taken}]
-		if !ok {
+		if !ok && in.taken != nil && in.taken.Watched {
+			continue // a watch has thinned the span since it was opened
+		} else if !ok {
 			return Span{}
 		}
 		found = append(found, at)

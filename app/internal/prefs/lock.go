@@ -5,6 +5,8 @@ import (
 	"os"
 	"path/filepath"
 	"time"
+
+	"proflens/app/internal/filelock"
 )
 
 // lock keeps other copies of Proflens from changing the settings until unlock, or the end of this process.
@@ -17,16 +19,9 @@ func lock(path string) (unlock func(), err error) {
 		return nil, err
 	}
 	// The settings are replaced on every change, and so cannot carry the lock themselves.
-	file, err := os.OpenFile(path+".lock", os.O_RDWR|os.O_CREATE, 0o600)
+	held, err := filelock.Acquire(path+".lock", filelock.Exclusive, patience)
 	if err != nil {
 		return nil, err
 	}
-	unlock = func() { _ = file.Close() }
-	for start := time.Now(); heldByAnother(file); time.Sleep(5 * time.Millisecond) {
-		if time.Since(start) > patience {
-			unlock()
-			return nil, errors.New("another Proflens keeps them locked")
-		}
-	}
-	return unlock, nil
+	return held.Release, nil
 }

@@ -3,40 +3,19 @@ package session
 import (
 	"context"
 	"fmt"
-	"io"
-	"os"
-	"path/filepath"
 	"slices"
 	"time"
 
 	"fyne.io/fyne/v2"
 
 	"proflens/app/internal/document"
-	"proflens/app/internal/prefs"
-	"proflens/internal/atomicfile"
+	"proflens/app/internal/live"
+	"proflens/internal/background"
+	"proflens/views"
 )
 
-// listed is one entry in a window's list of captures: a single one, of which it keeps only the bytes, or else a watch.
-type listed struct {
-	single document.Input
-	watch  *watch
-}
-
-func (l listed) captures() []*document.Taken {
-	if l.watch != nil {
-		return l.watch.Captures()
-	}
-	return []*document.Taken{l.single.Taken()}
-}
-
-// label stays the same while a watch grows, since a change would close an open menu.
-func (l listed) label() string {
-	if w := l.watch; w != nil {
-		return fmt.Sprintf("%s from %s, watched from %s", w.kind, w.host, w.started.Format(time.TimeOnly))
-	}
-	t := l.single.Taken()
-	return fmt.Sprintf("%s from %s at %s", t.Kind, t.Host, t.Time.Format(time.TimeOnly))
-}
+// maxEarlierInMenu keeps the menu quick to draw.
+const maxEarlierInMenu = 30
 
 func counted(count int, noun string) string {
 	if count == 1 {
@@ -47,11 +26,10 @@ func counted(count int, noun string) string {
 
 // listCaptures adds the new captures of what is open to the list, where they stay whatever is opened next.
 func (s *session) listCaptures() {
+	if s.captures.Note(s.plan()) {
+		s.program.stored = s.program.Archive.List()
+	}
 	for _, in := range s.plan().All() {
-		known := slices.ContainsFunc(s.captures, func(l listed) bool { return l.single.Taken() == in.Taken() })
-		if in.Taken() != nil && !in.Taken().Watched && !known {
-			s.captures = append(s.captures, listed{single: in.Fresh()})
-		}
 		if in.Remote() && s.server.Path == "" {
 			s.server = in.Again()
 		}
@@ -61,66 +39,118 @@ func (s *session) listCaptures() {
 
 func (s *session) dropCaptures() {
 	s.stopWatching()
-	s.captures = nil
-	clear(s.saved)
+	s.captures.Close()
 }
 
 // showLive brings the strip about captures up to date.
 func (s *session) showLive() {
-	if len(s.captures) == 0 {
+	menu := submenu("Captures", s.captureItems()...)
+	recovered := s.captures.Others(s.recovered)
+	switch {
+	case len(s.captures.Entries()) > 0:
+		first, text := s.serverItem(), s.captures.Status()+", kept on disk"
+		inMemory := s.captures.InMemoryOnly()
+		if s.watch != nil {
+			first, text = item("Stop", true, s.stopWatching), s.watch.Status(s.program.now())
+		} else if len(inMemory) > 0 {
+			text = s.captures.Status()
+		}
+		if len(inMemory) > 0 {
+			text += fmt.Sprintf(" · %d in memory only: %v", len(inMemory), inMemory[len(inMemory)-1].KeepError)
+		} else if s.watch == nil && len(recovered) > 0 {
+			text += fmt.Sprintf(" · %d more recovered from last time", len(recovered))
+		}
+		s.workspace.ShowLive(text, first, item("Save…", len(s.captures.Unsaved()) > 0, s.saveCaptures), menu)
+	case len(recovered) > 0:
+		text := "Recovered from last time: " + recovered[0].Label()
+		if len(recovered) > 1 {
+			text += fmt.Sprintf(", and %d more", len(recovered)-1)
+		}
+		s.workspace.ShowLive(text, item("Open", true, func() { s.openEntry(recovered[0]) }), item("Dismiss", true, func() {
+			s.recovered = nil
+			s.showLive()
+		}), menu)
+	default:
 		s.workspace.ShowLive("")
-		return
 	}
-	first, text := s.serverItem(), counted(len(s.captures), "capture")
-	if w := s.watching(); w != nil {
-		first, text = item("Stop", true, s.stopWatching), w.describe()
-	} else if unsaved := len(s.unsaved()); unsaved > 0 {
-		text += fmt.Sprintf(", %d not saved", unsaved)
-	}
-	s.workspace.ShowLive(text, first, item("Save…", len(s.unsaved()) > 0, s.saveCaptures), submenu("Captures", s.captureItems()...))
 }
 
+// captureItems lists this window's captures, and below them those that the archive has from others.
 func (s *session) captureItems() []*fyne.MenuItem {
-	var open, compare []*fyne.MenuItem
-	for _, l := range slices.Backward(s.captures) {
-		label := l.label()
-		if s.isSaved(l) {
+	var items, compare []*fyne.MenuItem
+	add := func(e *live.Entry) {
+		label, shown := e.Label(), e.IsIn(s.plan())
+		if e.IsSaved() {
 			label += " (saved)"
 		}
-		shown := s.shows(l)
-		open = append(open, ticked(shown, item(label, len(l.captures()) > 0, func() { s.openListed(l) })))
-		if l.watch == nil && !shown {
-			compare = append(compare, item(label, s.doc != nil, func() { s.compareWithCapture(l.single) }))
+		items = append(items, ticked(shown, item(label, !e.IsEmpty(), func() { s.openEntry(e) })))
+		if !e.IsWatch() && !shown {
+			compare = append(compare, item(label, s.doc != nil, func() { s.compareWithCapture(e) }))
 		}
 	}
-	if len(compare) > 0 {
-		open = append(open, fyne.NewMenuItemSeparator(), submenu("Compare with", compare...))
+	section := func(more ...*fyne.MenuItem) {
+		if len(items) > 0 {
+			items = append(items, fyne.NewMenuItemSeparator())
+		}
+		items = append(items, more...)
 	}
-	return open
+	for _, e := range slices.Backward(s.captures.Entries()) {
+		add(e)
+	}
+	stored := s.program.stored
+	earlier := s.captures.Others(stored[:min(len(stored), maxEarlierInMenu)])
+	if len(earlier) == 0 {
+		if len(compare) > 0 {
+			section(submenu("Compare with", compare...))
+		}
+		return items
+	}
+	section()
+	for _, e := range earlier {
+		add(e)
+	}
+	if len(stored) > maxEarlierInMenu {
+		items = append(items, item("Older captures…", true, func() { s.chooseFilesIn(s.program.Archive.Dir(), "Open a capture", s.openChosen) }))
+	}
+	section(submenu("Compare with", compare...), item("Delete earlier captures…", true, s.askToClearArchive))
+	return items
 }
 
-func (s *session) shows(l listed) bool {
-	if l.watch != nil {
-		return s.isWatchOpen(l.watch)
+// earlierCaptures lists what the welcome screen offers from the archive.
+func (s *session) earlierCaptures() (entries []views.Entry) {
+	s.program.stored = s.program.Archive.List()
+	for _, stored := range s.program.stored[:min(len(s.program.stored), maxEarlierInMenu)] {
+		title := stored.Kind + " from " + stored.Host
+		if stored.IsWatch() {
+			title += ", watched"
+		}
+		entries = append(entries, views.Entry{Title: title, Place: stored.Time.Format(time.DateTime), Open: func() { s.openPath(stored.Path) }})
 	}
-	return slices.ContainsFunc(s.plan().All(), func(in document.Input) bool { return in.Taken() == l.single.Taken() })
+	return entries
 }
 
-func (s *session) openListed(l listed) {
-	if l.watch != nil {
-		s.openWatch(l.watch)
-	} else {
-		s.open(document.Plan{New: []document.Input{l.single}})
+func (s *session) openEntry(e *live.Entry) {
+	switch {
+	case e.Watch != nil:
+		s.openWatch(e.Watch)
+	case e.IsWatch():
+		s.openThen(document.Plan{New: []document.Input{e.Input}}, func(s *session) { s.workspace.TurnTo("trend") })
+	default:
+		s.open(document.Plan{New: []document.Input{e.Input}})
 	}
 }
 
 // compareWithCapture compares the new side with a capture. Of two captures, the older is the base.
-func (s *session) compareWithCapture(capture document.Input) {
+func (s *session) compareWithCapture(capture *live.Entry) {
 	if s.doc == nil {
 		return
 	}
-	plan := document.Plan{Base: s.doc.New, New: []document.Input{capture}}
-	if shown := plan.Base[0].Taken(); shown != nil && shown.Time.After(capture.Taken().Time) {
+	plan := document.Plan{Base: s.doc.New, New: []document.Input{capture.Input}}
+	shown, _ := s.program.Archive.Find(plan.Base[0].Path) // a file from elsewhere has the zero time, and stays the base
+	if t := plan.Base[0].Taken(); t != nil {
+		shown.Time = t.Time
+	}
+	if shown.Time.After(capture.Time()) {
 		plan.Base, plan.New = plan.New, plan.Base
 	}
 	s.change(plan)
@@ -143,125 +173,21 @@ func (s *session) captureAgain() {
 	}
 }
 
-func (s *session) isSaved(l listed) bool {
-	return !slices.ContainsFunc(l.captures(), func(t *document.Taken) bool { return s.saved[t] == "" })
-}
-
-func (s *session) unsaved() []listed { return slices.DeleteFunc(slices.Clone(s.captures), s.isSaved) }
-
-// beforeLosing offers to save the captures that are in no file, and then goes on unless the user cancels.
-func (s *session) beforeLosing(proceed func()) {
-	unsaved := s.unsaved()
-	if len(unsaved) == 0 {
-		proceed()
-		return
-	}
-	text := "“" + unsaved[0].label() + "” is in no file, and will be lost."
-	if len(unsaved) > 1 {
-		text = counted(len(unsaved), "capture") + " are in no file, and will be lost."
-	}
-	s.question("Save the captures?", text, reply{"Discard", proceed}, reply{"Save…", func() { s.saveUnsaved(proceed) }})
-}
-
-func (s *session) saveCaptures() { s.saveUnsaved(func() {}) }
-
-// saveUnsaved asks for a file if there is one capture, and otherwise for the folder to save them in.
-func (s *session) saveUnsaved(then func()) {
-	switch unsaved := s.unsaved(); {
-	case len(unsaved) == 0:
-		then()
-	case len(unsaved) == 1 && unsaved[0].watch == nil:
-		t := unsaved[0].single.Taken()
-		s.save("Save the capture", stemOf(t)+t.Extension(), func(_ context.Context, w io.Writer) error { return t.Write(w) }, func(path string) {
-			s.noteSaved([]saving{{entry: unsaved[0], path: path, files: map[*document.Taken]string{t: path}}})
-			then()
-		})
-	default:
-		s.chooseFolder("Save the captures in", func(dir string) { s.saveInto(dir, then) })
-	}
-}
-
-// stemOf starts the name of a capture's file. Such names sort by time.
-func stemOf(t *document.Taken) string {
-	return fileName(t.Host + "-" + t.Kind + t.Time.Format("-2006-01-02-150405"))
-}
-
-// A saving is one entry of the list on its way to a file, or for a watch to a folder.
-type saving struct {
-	entry    listed
-	captures []*document.Taken
-	path     string
-	files    map[*document.Taken]string
-}
-
-func (s *session) saveInto(dir string, then func()) {
-	var all []saving
-	for _, l := range s.unsaved() {
-		all = append(all, saving{entry: l, captures: l.captures(), files: map[*document.Taken]string{}})
-	}
-	s.writeTo(dir, func(ctx context.Context) error {
-		for i := range all {
-			if err := all[i].write(ctx, dir); err != nil {
-				return err
+func (s *session) askToClearArchive() {
+	const text = "This deletes every kept capture that is not in an open window's list.\nCopies that you have saved stay."
+	s.question("Delete earlier captures?", text, reply{"Delete", func() {
+		archive := s.program.Archive
+		background.Run(s.loop.NewSlot(), func(context.Context) (struct{}, error) { return struct{}{}, archive.Clear() }, func(_ struct{}, err error) {
+			s.workspace.Fail(err)
+			s.program.stored = archive.List()
+			for _, each := range s.program.sessions {
+				each.recovered = nil
+				each.showLive()
+				each.workspace.RefreshMenus()
+				if each.idle() {
+					each.workspace.Welcome()
+				}
 			}
-		}
-		return nil
-	}, func() {
-		s.noteSaved(all)
-		then()
-	})
-}
-
-// write replaces nothing that is in the folder.
-func (v *saving) write(ctx context.Context, dir string) error {
-	if v.entry.watch != nil {
-		dir = freeName(dir, stemOf(v.captures[0]), "")
-		if err := os.Mkdir(dir, 0o777); err != nil {
-			return err
-		}
-	}
-	for _, t := range v.captures {
-		if err := ctx.Err(); err != nil {
-			return err
-		}
-		v.path = freeName(dir, stemOf(t), t.Extension())
-		if err := atomicfile.Write(v.path, nil, t.Write); err != nil {
-			return err
-		}
-		v.files[t] = v.path
-	}
-	if v.entry.watch != nil {
-		v.path = dir
-	}
-	return nil
-}
-
-func freeName(dir, stem, extension string) string {
-	path := filepath.Join(dir, stem+extension)
-	for n := 2; ; n++ {
-		if _, err := os.Lstat(path); err != nil {
-			return path
-		}
-		path = filepath.Join(dir, fmt.Sprintf("%s_%d%s", stem, n, extension))
-	}
-}
-
-// noteSaved records where captures have gone, and lists them under Recent.
-func (s *session) noteSaved(all []saving) {
-	for _, v := range all {
-		for t, file := range v.files {
-			s.saved[t] = file
-		}
-		if v.entry.watch != nil {
-			v.entry.watch.folder = v.path
-		}
-	}
-	// The list is a convenience, and not worth a message where settings cannot be saved.
-	_ = s.program.remember(func(p *prefs.Settings) {
-		for _, v := range all {
-			rememberPath(p, v.path)
-		}
-	})
-	s.rememberOpened()
-	s.showLive()
+		})
+	}})
 }

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"net/http"
 	"net/http/httptest"
+	"os"
+	"path/filepath"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -11,6 +13,7 @@ import (
 	"fyne.io/fyne/v2"
 
 	"proflens/app/internal/document"
+	"proflens/app/internal/native"
 	"proflens/fixtures"
 )
 
@@ -42,19 +45,13 @@ func TestCaptureCompareAndSave(t *testing.T) {
 	r.wantRow("Diff", "10,20,")
 	title := r.window.Title()
 
+	folder := filepath.Join(r.dir, "not", "there yet")
+	r.program.Dialogs.Folder = func(_, _ string) (string, error) { return "", native.ErrUnavailable }
+	r.pick("Save the captures…")
+	r.answer(folder)
 	r.pick("Close profile")
-	r.tapButton("Cancel")
-	r.pick("Close profile")
-	r.window.Canvas().Focused().TypedKey(&fyne.KeyEvent{Name: fyne.KeyEscape})
-	if r.window.Canvas().Overlays().Top() != nil {
-		t.Error("Escape leaves the question open")
-	}
-	r.wantRow("Diff", "10,20,")
-
-	r.pick("Close profile", r.dir)
-	r.tapButton("Save…")
-	if r.doc != nil {
-		t.Fatal("the profile is still open")
+	if files, _ := os.ReadDir(folder); len(files) != 2 || r.doc != nil {
+		t.Fatalf("the folder has %v, and the window says %q", files, r.banners())
 	}
 	_, recent := r.earlier()
 	recent[0].Open()
@@ -62,6 +59,85 @@ func TestCaptureCompareAndSave(t *testing.T) {
 	r.wantRow("Diff", "10,20,")
 	if stored := fmt.Sprint(r.program.Prefs.Get()); strings.Contains(stored+title, "secret") {
 		t.Errorf("the token is in the title %q or the settings %s", title, stored)
+	}
+}
+
+// capture takes one from the address of service.
+func (r *rig) capture(address string) { r.connectTo(address, "X-Token: secret") }
+
+// shown returns all the text of the window.
+func (r *rig) shown() string { return texts(r.window.Content()) }
+
+func TestTheNextStartOffersTheCaptures(t *testing.T) {
+	home, address := t.TempDir(), service(t)
+	first := newRigIn(t, home)
+	first.capture(address)
+	first.pick("Capture again and compare")
+	first.pick("Close window")
+	if len(first.program.sessions) != 0 {
+		t.Fatal("closing asks about captures that are on disk")
+	}
+
+	r := newRigIn(t, home)
+	offered := r.earlierCaptures()
+	if len(offered) != 2 || !strings.Contains(r.shown(), offered[0].Title) || strings.Contains(r.shown(), "Recovered") {
+		t.Fatalf("the welcome screen has %q", r.shown())
+	}
+	offered[0].Open()
+	r.settle()
+	r.wantRow("Top", "20,")
+	items := r.captureItems()
+	items[len(items)-2].ChildMenu.Items[0].Action() // Compare with
+	r.settle()
+	r.wantRow("Diff", "10,20,")
+	if _, recent := r.earlier(); len(recent) > 0 {
+		t.Errorf("captures take the place of files under Recent: %+v", recent)
+	}
+
+	r.pick("Close profile")
+	r.pick("Delete earlier captures…")
+	r.tapButton("Delete")
+	if left := r.program.Archive.List(); len(left) > 0 || strings.Contains(r.shown(), "Last time") || strings.Contains(r.shown(), "cpu from") {
+		t.Errorf("the archive has %v, and the welcome screen %q", left, r.shown())
+	}
+}
+
+func TestACaptureThatCannotBeKeptIsNotLostUnasked(t *testing.T) {
+	home := t.TempDir()
+	if err := os.WriteFile(filepath.Join(home, "captures"), nil, 0o600); err != nil { // so no folder can be made
+		t.Fatal(err)
+	}
+	r := newRigIn(t, home)
+	r.window.Resize(fyne.NewSize(2000, 700))
+	r.capture(service(t))
+	if !strings.Contains(r.shown(), "1 in memory only") {
+		t.Errorf("the window says %q", r.shown())
+	}
+	r.pick("Close profile")
+	r.tapButton("Cancel")
+	r.pick("Close profile")
+	r.window.Canvas().Focused().TypedKey(&fyne.KeyEvent{Name: fyne.KeyEscape})
+	if r.window.Canvas().Overlays().Top() != nil {
+		t.Error("Escape leaves the question open")
+	}
+	r.wantRow("Top", "10,")
+
+	file := filepath.Join(r.dir, "new folder", "cpu.pb.gz")
+	r.pick("Close profile", file)
+	r.tapButton("Save…")
+	if r.doc != nil {
+		t.Fatalf("the profile is still open; the window says %q", r.banners())
+	}
+	r.dropFiles(file)
+	r.wantRow("Top", "10,")
+}
+
+func TestNothingIsSavedWhereOldCapturesAreDeleted(t *testing.T) {
+	r := newRig(t)
+	r.capture(service(t))
+	r.pick("Save the captures…", filepath.Join(r.program.Archive.Dir(), "mine.pb.gz"))
+	if !strings.Contains(r.banners(), "choose another folder") || len(r.captures.Unsaved()) != 1 {
+		t.Errorf("the window says %q", r.banners())
 	}
 }
 

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"proflens/app/internal/document"
 	"proflens/app/internal/native"
@@ -35,9 +36,10 @@ func choose[T any](s *session, ask func() (T, error), fallback func(), chosen fu
 	})
 }
 
-// folder returns where dialogs start: beside the open profile, or the last one.
+// folder returns where dialogs start: beside the open profile, or the last one. It is never the archive, where nothing is saved.
 func (s *session) folder() string {
-	if files := append(document.Files(s.plan().All()), s.program.Prefs.Get().Recent...); len(files) > 0 && filepath.IsAbs(files[0]) {
+	files := append(document.Files(s.plan().All()), s.program.Prefs.Get().Recent...)
+	if files = slices.DeleteFunc(files, s.program.Archive.Contains); len(files) > 0 && filepath.IsAbs(files[0]) {
 		return filepath.Dir(files[0])
 	}
 	dir, _ := os.Getwd()
@@ -45,7 +47,10 @@ func (s *session) folder() string {
 }
 
 func (s *session) chooseFiles(title string, chosen func([]string)) {
-	dir := s.folder()
+	s.chooseFilesIn(s.folder(), title, chosen)
+}
+
+func (s *session) chooseFilesIn(dir, title string, chosen func([]string)) {
 	choose(s, func() ([]string, error) { return s.program.Dialogs.Files(title, dir) }, func() {
 		s.askPath(title, "Open", dir, "", "Type or click. A pattern such as heap-* picks several files.", func(path string) { chosen(matching(path)) })
 	}, chosen)
@@ -61,6 +66,14 @@ func (s *session) chooseFolder(title string, chosen func(string)) {
 			}
 			chosen(path)
 		})
+	}, chosen)
+}
+
+// chooseNewFolder is chooseFolder for a place to write to, which need not exist yet.
+func (s *session) chooseNewFolder(title string, chosen func(string)) {
+	dir := s.folder()
+	choose(s, func() (string, error) { return s.program.Dialogs.Folder(title, dir) }, func() {
+		s.askPath(title, "Choose", dir, "", "Type or click your way to the folder. A new one is made.", chosen)
 	}, chosen)
 }
 

@@ -25,7 +25,7 @@ func (s *session) copyCommand() {
 	if len(left) > 0 {
 		remarks = append(remarks, "The copied command leaves out what may be secret: "+strings.Join(left, ", ")+".")
 	}
-	if slices.ContainsFunc(s.commandInputs(), s.isUnsaved) {
+	if slices.ContainsFunc(s.commandInputs(), s.isInNoFile) {
 		remarks = append(remarks, "The command takes a new capture. For one that gives these very figures, save the capture first.")
 	}
 	if len(remarks) > 0 {
@@ -35,31 +35,27 @@ func (s *session) copyCommand() {
 
 // commandInputs returns what the panel in sight is made from.
 func (s *session) commandInputs() []document.Input {
-	switch {
-	case !s.showsTrend():
-		return s.doc.All()
-	case slices.ContainsFunc(s.unsaved(), func(l listed) bool { return l.watch != nil && s.isWatchOpen(l.watch) }):
-		return nil // any folder lacks its latest points
+	if s.showsTrend() {
+		return s.seriesInputs()
 	}
-	return s.seriesInputs()
+	return s.doc.All()
 }
 
 func (s *session) showsTrend() bool { return s.workspace.PanelID() == "trend" && s.doc.Series != nil }
 
-func (s *session) canBeHadAgain(in document.Input) bool { return !s.isUnsaved(in) }
+func (s *session) canBeHadAgain(in document.Input) bool { return !s.isInNoFile(in) }
 
-// isUnsaved reports whether an input is a capture that is in no file.
-func (s *session) isUnsaved(in document.Input) bool {
-	return in.Taken() != nil && s.saved[in.Taken()] == ""
+// isInNoFile reports whether an input is a capture that is in no file.
+func (s *session) isInNoFile(in document.Input) bool {
+	return in.Taken() != nil && s.captures.FileOf(in.Taken()) == ""
 }
 
 // canCopyCommand is false for the sample, which is in no file.
 func (s *session) canCopyCommand() bool {
-	if s.doc == nil {
-		return false
-	}
-	names, _ := s.operands(s.doc.All())
-	return !slices.Contains(names, "")
+	return s.doc != nil && !slices.ContainsFunc(s.doc.All(), func(in document.Input) bool {
+		name, _ := in.Operand()
+		return name == ""
+	})
 }
 
 // commandArgs returns the command that prints the figures of the panel in sight, and names the secrets that it lacks.
@@ -232,9 +228,12 @@ func repeated(flag string, values []string) []string {
 	return args
 }
 
-// asSaved has a capture that has been saved go by its file, which gives the same figures.
-func (s *session) asSaved(in document.Input) document.Input {
-	if file := s.saved[in.Taken()]; file != "" {
+// asFile has a capture go by its file, which gives the same figures.
+func (s *session) asFile(in document.Input) document.Input {
+	if in.Taken() == nil {
+		return in
+	}
+	if file := s.captures.FileOf(in.Taken()); file != "" {
 		in.Kind, in.Path = document.Disk, file
 	}
 	return in
@@ -243,7 +242,7 @@ func (s *session) asSaved(in document.Input) document.Input {
 // operands returns inputs as proflens-cli takes them.
 func (s *session) operands(inputs []document.Input) (names, left []string) {
 	for _, in := range inputs {
-		name, secrets := s.asSaved(in).Operand()
+		name, secrets := s.asFile(in).Operand()
 		names = append(names, name)
 		left = append(left, secrets...)
 	}

@@ -17,6 +17,7 @@ import (
 	"time"
 
 	"proflens/app/internal/document"
+	"proflens/app/internal/live"
 	"proflens/fixtures"
 	"proflens/internal/units"
 	"proflens/model"
@@ -338,6 +339,7 @@ func (r *rig) wantFactsIn(printed string) {
 
 func TestTheCopiedCommandSaysWhatItLeavesOut(t *testing.T) {
 	r := newRig(t)
+	r.program.Archive = live.NewArchive("") // so the capture is in no file
 	server := serveBytes(t, recording(0, 1, 1))
 	r.dropFiles(strings.Replace(server, "://", "://me:s3cr3t@", 1) + "/cpu?seconds=1&sig=s3cr3t")
 	r.pick("Copy as command")

@@ -2,6 +2,7 @@ package session
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"image"
 	"image/png"
@@ -56,7 +57,7 @@ func (s *session) exportMenu() *fyne.Menu {
 // export offers a name that starts like the profile's.
 func (s *session) export(ending string, write writeFunc) {
 	stem, _, _ := strings.Cut(s.doc.Shown.Info().Name, ".")
-	s.save("Export", fileName(stem)+"-"+ending, write, func(string) {})
+	s.save("Export", fileName(stem)+"-"+ending, write)
 }
 
 // fileName replaces what some system does not take in the name of a file.
@@ -70,7 +71,19 @@ func fileName(text string) string {
 }
 
 // save asks for a file and writes it in the background, whole or not at all.
-func (s *session) save(title, name string, write writeFunc, then func(path string)) {
+func (s *session) save(title, name string, write writeFunc) {
+	s.saveFile(title, name, func(ctx context.Context, path string, protected []fs.FileInfo) error {
+		return atomicfile.Write(path, protected, func(w io.Writer) error {
+			if err := write(ctx, w); err != nil {
+				return err
+			}
+			return ctx.Err()
+		})
+	}, func() {})
+}
+
+// saveFile asks for a path, and has it written in the background. The files that any window has open are protected.
+func (s *session) saveFile(title, name string, write func(ctx context.Context, path string, protected []fs.FileInfo) error, then func()) {
 	s.chooseSave(title, name, func(path string) {
 		var open []document.Plan
 		for _, each := range s.program.sessions {
@@ -81,18 +94,17 @@ func (s *session) save(title, name string, write writeFunc, then func(path strin
 			for _, plan := range open {
 				protected = append(protected, plan.Protected()...)
 			}
-			return atomicfile.Write(path, protected, func(w io.Writer) error {
-				if err := write(ctx, w); err != nil {
-					return err
-				}
-				return ctx.Err()
-			})
-		}, func() { then(path) })
+			return write(ctx, path, protected)
+		}, then)
 	})
 }
 
 // writeTo does the writing of a file or folder in the background, and says how it went.
 func (s *session) writeTo(path string, work func(context.Context) error, then func()) {
+	if s.program.Archive.Contains(path) {
+		s.workspace.Fail(errors.New("old captures are deleted from " + s.program.Archive.Dir() + ", so nothing is saved there; choose another folder"))
+		return
+	}
 	slot := s.loop.NewSlot()
 	slot.OnBusy = func(busy bool) {
 		if s.loading.Busy() {

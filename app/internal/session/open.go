@@ -42,11 +42,11 @@ func (s *session) openPath(path string) { s.open(document.Plan{}.Dropped([]strin
 
 func (s *session) openSample() { s.open(sample.Plan()) }
 
-func (s *session) chooseOpen() {
-	s.chooseFiles("Open a profile", func(paths []string) {
-		s.openPath(paths[0])
-		s.program.OpenEach(paths[1:])
-	})
+func (s *session) chooseOpen() { s.chooseFiles("Open a profile", s.openChosen) }
+
+func (s *session) openChosen(paths []string) {
+	s.openPath(paths[0])
+	s.program.OpenEach(paths[1:])
 }
 
 func (s *session) chooseMerge() {

@@ -11,6 +11,7 @@ import (
 	"fyne.io/fyne/v2"
 
 	"proflens/app/internal/document"
+	"proflens/app/internal/live"
 	"proflens/app/internal/prefs"
 	"proflens/internal/background"
 	"proflens/views"
@@ -19,6 +20,7 @@ import (
 // A Program is what all windows share.
 type Program struct {
 	Prefs    *prefs.Store
+	Archive  *live.Archive
 	CacheDir string
 	// NoCache and Binaries come from the command line.
 	NoCache  bool
@@ -30,6 +32,9 @@ type Program struct {
 	app      fyne.App
 	sessions []*session
 	trim     *time.Timer
+	now      func() time.Time
+	// stored is what the archive had when it was last listed. Menus are made too often to ask it each time.
+	stored []live.Stored
 }
 
 // A Load is a plan on its way to being a document.
@@ -74,7 +79,7 @@ func (p *Program) start(plan document.Plan, binaries []string, prepare bool) *Lo
 }
 
 func (p *Program) newLoader(binaries []string) *document.Loader {
-	return &document.Loader{CacheDir: p.cacheDir(), Stdin: p.Stdin, Binaries: binaries, KeepCaptures: true}
+	return &document.Loader{CacheDir: p.cacheDir(), Stdin: p.Stdin, Binaries: binaries, Keep: p.Archive.Keep}
 }
 
 func (p *Program) binaryPaths() []string {
@@ -90,7 +95,7 @@ func (p *Program) cacheDir() string {
 
 // Show makes a window for each load, or one with the welcome screen. It takes the loads out of the slice.
 func (p *Program) Show(app fyne.App, loads []*Load) {
-	p.app = app
+	p.app, p.now, p.stored = app, time.Now, p.Archive.List()
 	app.Settings().SetTheme(views.Theme(p.Prefs.Get().Theme))
 	if len(loads) == 0 {
 		p.newSession(nil)
@@ -99,6 +104,8 @@ func (p *Program) Show(app fyne.App, loads []*Load) {
 		p.newSession(l)
 	}
 	clear(loads) // or main would keep the first profiles in memory for good
+	p.sessions[0].recovered = p.Archive.Recover()
+	p.sessions[0].showLive()
 }
 
 // OpenEach gives each file a window, using one that is empty first.

@@ -22,7 +22,7 @@ const mostNames = 1000
 func (s *session) names(inputs []document.Input) ([]string, bool) {
 	var names []string
 	for _, in := range inputs {
-		in = s.asSaved(in)
+		in = s.asFile(in)
 		name, _ := in.Operand()
 		if in.Kind != document.Disk && in.Kind != document.Store || !document.MayBeStored(name) {
 			return nil, false
@@ -70,6 +70,9 @@ func (s *session) rememberOpened() {
 	if len(o.Series) > 0 && (len(o.Base) == 0 || s.doc.Series.Locate(s.doc.Base) != document.Span{}) && s.doc.Series.Locate(s.doc.New) != (document.Span{}) {
 		entry = prefs.Opening{New: o.Series}
 	}
+	if slices.ContainsFunc(entry.Names(), s.program.Archive.Contains) {
+		return // captures have a list of their own, and would push the user's files out of this one
+	}
 	// The list is a convenience, not worth a message on every file where settings cannot be saved.
 	_ = s.program.remember(func(p *prefs.Settings) {
 		p.RememberOpening(entry)
@@ -106,12 +109,18 @@ func (s *session) rememberWindow() {
 	})
 }
 
+// lastWindows leaves out those that showed a capture which has been deleted since.
+func (p *Program) lastWindows() []prefs.Window {
+	isDeleted := func(name string) bool { return p.Archive.Contains(name) && len(document.Existing([]string{name})) == 0 }
+	return slices.DeleteFunc(slices.Clone(p.Prefs.Get().Windows), func(w prefs.Window) bool {
+		names := w.Names()
+		return len(names) == 0 || isDeleted(names[0]) || isDeleted(names[len(names)-1])
+	})
+}
+
 // restore opens the last windows as they were: the first in this one, if it is empty.
 func (s *session) restore() {
-	for _, w := range s.program.Prefs.Get().Windows {
-		if len(w.Names()) == 0 {
-			continue
-		}
+	for _, w := range s.program.lastWindows() {
 		l := s.program.start(planOf(w.Opening), s.program.binaryPaths(), false)
 		l.then = func(s *session) {
 			s.workspace.SetQuery(w.Query)
@@ -130,11 +139,9 @@ func (s *session) restore() {
 func (s *session) earlier() (last views.Entry, recent []views.Entry) {
 	settings := s.program.Prefs.Get()
 	var titles []string
-	for _, w := range settings.Windows {
-		if len(w.Names()) > 0 {
-			title, _ := describeOpening(w.Opening)
-			titles = append(titles, title)
-		}
+	for _, w := range s.program.lastWindows() {
+		title, _ := describeOpening(w.Opening)
+		titles = append(titles, title)
 	}
 	switch len(titles) {
 	case 0:

@@ -14,6 +14,7 @@ import (
 	"fyne.io/fyne/v2/widget"
 
 	"proflens/app/internal/document"
+	"proflens/app/internal/live"
 	"proflens/app/internal/native"
 	"proflens/app/internal/prefs"
 	"proflens/fixtures"
@@ -30,6 +31,12 @@ type rig struct {
 
 func newRig(t *testing.T, plans ...document.Plan) *rig {
 	t.Helper()
+	return newRigIn(t, t.TempDir(), plans...)
+}
+
+// newRigIn starts a program that has its settings and its captures in a folder.
+func newRigIn(t *testing.T, home string, plans ...document.Plan) *rig {
+	t.Helper()
 	r := &rig{t: t, dir: t.TempDir()}
 	// With nothing chosen, the dialog for files is cancelled, and the others are missing.
 	one := func() (string, error) {
@@ -39,7 +46,8 @@ func newRig(t *testing.T, plans ...document.Plan) *rig {
 		return r.chosen[0], nil
 	}
 	p := &Program{
-		Prefs: prefs.Open(filepath.Join(t.TempDir(), "settings.json")), NewLoop: background.NewManualLoop,
+		Prefs: prefs.Open(filepath.Join(home, "settings.json")), NewLoop: background.NewManualLoop,
+		Archive: live.NewArchive(filepath.Join(home, "captures")),
 		Dialogs: Dialogs{
 			Files: func(_, _ string) ([]string, error) {
 				if len(r.chosen) == 0 {
@@ -53,6 +61,11 @@ func newRig(t *testing.T, plans ...document.Plan) *rig {
 	}
 	p.Show(test.NewTempApp(t), p.Start(plans))
 	r.session = p.sessions[0]
+	t.Cleanup(func() { // Windows deletes no folder that has a locked file
+		for _, s := range p.sessions {
+			s.dropCaptures()
+		}
+	})
 	r.settle()
 	return r
 }

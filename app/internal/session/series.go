@@ -25,7 +25,7 @@ func (s *session) series() *views.Series {
 		Keys: series.Labels(), Version: s.seriesVersion,
 		Shown: views.Span(series.Locate(s.doc.New)), Base: views.Span(series.Locate(s.doc.Base)),
 		Open: func(span views.Span) {
-			if w := s.watching(); w != nil && s.isWatchOpen(w) {
+			if w := s.watch; w != nil && w.Has(series) {
 				w.followed = document.Span(span) == series.Latest()
 			}
 			s.pickFromSeries(side(span))
@@ -60,12 +60,10 @@ func (s *session) setSeries(series *document.Series) {
 	s.workspace.SetSeries(s.series())
 }
 
-// seriesInputs returns what gives the series again. For a watch that is the folder it was saved in, if it was.
+// seriesInputs returns what gives the series again. For a watch that is a folder with all its captures, if there is one.
 func (s *session) seriesInputs() []document.Input {
-	for _, l := range s.captures {
-		if l.watch != nil && s.isWatchOpen(l.watch) && l.watch.folder != "" {
-			return document.Inputs(l.watch.folder)
-		}
+	if folder := s.captures.FolderOf(s.doc.Series); folder != "" {
+		return document.Inputs(folder)
 	}
 	return s.doc.Series.Inputs
 }

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"proflens/app/internal/document"
+	"proflens/app/internal/live"
 	"proflens/engine"
 	"proflens/internal/address"
 	"proflens/model"
@@ -59,7 +60,7 @@ func (s *session) askCapture(host string, kinds []model.ServiceKind) {
 		labels = append(labels, kindLabel(kind))
 	}
 	label := labels[max(slices.IndexFunc(kinds, func(k model.ServiceKind) bool { return k.Name == a.kind }), 0)]
-	bound := fmt.Sprintf("It keeps %d MB or %d points at most, and then drops the oldest.", document.WatchMemory>>20, document.WatchPoints)
+	bound := fmt.Sprintf("Beyond %d MB or %d captures, the older ones are thinned out.", live.MaxWatchSize>>20, live.MaxWatchCaptures)
 	s.workspace.Ask("Capture from "+host, "Capture", func() {
 		kind := kinds[slices.Index(labels, label)]
 		a.kind = kind.Name

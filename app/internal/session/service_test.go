@@ -11,11 +11,13 @@ import (
 	"strings"
 	"sync/atomic"
 	"testing"
+	"time"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/canvas"
 	"fyne.io/fyne/v2/test"
 
+	"proflens/app/internal/document"
 	"proflens/model"
 )
 
@@ -114,17 +116,17 @@ func TestWatchFindsALeak(t *testing.T) {
 	r.asked.every = "1h"
 	r.captureForm("heap", true)
 	r.settle()
-	w := r.watching()
+	w := r.watch
 	for point := 1; point < 8; point++ {
 		service.leak()
 		service.failed.Store(point == 3)
-		r.capturePoint(w)
+		r.capturePoint()
 		r.settle()
 	}
 	r.wantSpans(span(0, 0), span(7, 8))
 	trend := r.trend("")
-	if !strings.Contains(trend.Points[3].Gap, "restarting") || !strings.Contains(w.describe(), "7 captures, 1 gap") {
-		t.Errorf("the fourth point is %+v, and the strip says %q", trend.Points[3], w.describe())
+	if !strings.Contains(trend.Points[3].Gap, "restarting") || !strings.Contains(w.Status(time.Now()), "7 captures, 1 failed") {
+		t.Errorf("the fourth point is %+v, and the strip says %q", trend.Points[3], w.Status(time.Now()))
 	}
 	wantLeak := func(trend model.Trend) {
 		t.Helper()
@@ -137,7 +139,7 @@ func TestWatchFindsALeak(t *testing.T) {
 	// A window that is on an earlier point stays there.
 	r.series().Open(span(1, 2))
 	r.settle()
-	r.capturePoint(w)
+	r.capturePoint()
 	r.settle()
 	r.wantSpans(span(0, 0), span(1, 2))
 	r.series().Open(span(3, 4))
@@ -147,17 +149,17 @@ func TestWatchFindsALeak(t *testing.T) {
 
 	r.pick("Stop watching")
 	r.workspace.TurnTo("trend")
-	r.pick("Copy as command")
-	if !strings.Contains(r.banners(), "until they are in files") {
-		t.Errorf("for captures in no file, the window says %q", r.banners())
+	wantFolderIn := func(parent string) {
+		t.Helper()
+		args, _ := r.commandArgs()
+		folder := args[len(args)-1]
+		if files, _ := os.ReadDir(folder); args[0] != "trend" || len(files) != 8 || filepath.Dir(folder) != parent {
+			t.Fatalf("the command is %q, whose folder holds %v; the window says %q", args, files, r.banners())
+		}
 	}
+	wantFolderIn(r.program.Archive.Dir())
 	r.pick("Save the captures…", r.dir)
-	if files, _ := os.ReadDir(w.folder); len(files) != 8 || filepath.Dir(w.folder) != r.dir {
-		t.Fatalf("%s holds %v; the window says %q", w.folder, files, r.banners())
-	}
-	if args, _ := r.commandArgs(); args[0] != "trend" || args[len(args)-1] != w.folder {
-		t.Errorf("the command is %q", args)
-	}
+	wantFolderIn(r.dir)
 	r.pick("Close profile")
 	_, recent := r.earlier()
 	recent[0].Open()
@@ -169,6 +171,23 @@ func TestWatchFindsALeak(t *testing.T) {
 		t.Errorf("Recent has %+v, with the points %+v", recent, r.trend("").Points)
 	}
 	runtime.KeepAlive(service.held)
+}
+
+func TestTheStripShowsACaptureThatHangs(t *testing.T) {
+	server := httptest.NewServer(http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) { <-r.Context().Done() }))
+	defer server.Close()
+	r, now := newRig(t), time.Now()
+	r.program.now = func() time.Time { return now }
+	r.startWatching(document.Inputs(server.URL + "/debug/pprof/heap")[0], time.Hour)
+	defer r.stopWatching()
+	if !strings.Contains(r.shown(), "Watching heap") {
+		t.Errorf("at first the window says %q", r.shown())
+	}
+	now = now.Add(25 * time.Second)
+	r.loop.Step() // only the strip's timer can deliver
+	if !strings.Contains(r.shown(), "Still waiting for heap from "+server.Listener.Addr().String()+" after 25s") {
+		t.Errorf("the window says %q", r.shown())
+	}
 }
 
 // texts returns all the text that an object shows.

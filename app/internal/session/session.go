@@ -10,6 +10,7 @@ import (
 	"fyne.io/fyne/v2"
 
 	"proflens/app/internal/document"
+	"proflens/app/internal/live"
 	"proflens/app/internal/prefs"
 	"proflens/engine"
 	"proflens/internal/background"
@@ -27,9 +28,11 @@ type session struct {
 	workspace *views.Workspace
 
 	doc *document.Document
-	// captures are all that this window has taken, and saved has the file of each that is in one.
-	captures []listed
-	saved    map[*document.Taken]string
+	// captures are all that this window has taken, and watch is nil unless one of them is still growing.
+	captures *live.List
+	watch    *runningWatch
+	// recovered were in use when an earlier process ended without closing its windows. The first window offers them.
+	recovered []live.Stored
 	// server is the last one that was asked, and asked what its dialogs were told.
 	server document.Input
 	asked  answers
@@ -58,11 +61,11 @@ type session struct {
 }
 
 func (p *Program) newSession(load *Load) *session {
-	s := &session{program: p, window: p.app.NewWindow("Proflens"), loop: p.NewLoop(), saved: map[*document.Taken]string{}, opened: time.Now()}
+	s := &session{program: p, window: p.app.NewWindow("Proflens"), loop: p.NewLoop(), captures: live.NewList(p.Archive), opened: time.Now()}
 	s.loading, s.finishing, s.choosing = s.loop.NewSlot(), s.loop.NewSlot(), s.loop.NewSlot()
 	s.workspace = views.New(views.Options{
 		Window: s.window, Loop: s.loop,
-		Open: s.chooseOpen, OpenURL: s.askURL, OpenSample: s.openSample, Earlier: s.earlier,
+		Open: s.chooseOpen, OpenURL: s.askURL, OpenSample: s.openSample, Earlier: s.earlier, Captures: s.earlierCaptures,
 		Compare: s.chooseCompare, Swap: s.swap, CloseComparison: s.closeComparison,
 		PickSourceFolder: s.chooseSourceFolder, Edit: s.edit,
 		ExportMenu: s.exportMenu, MenuBar: s.menuBar, Idle: p.trimSoon,
