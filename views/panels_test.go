@@ -274,15 +274,11 @@ func TestASmallWindowKeepsTheColumnsOfChange(t *testing.T) {
 	}
 }
 
-func TestPanelsOutOfSightAreDroppedAndKeepTheirPlace(t *testing.T) {
+func TestPanelsOutOfSightKeepTheirPlace(t *testing.T) {
 	r := newRig(t, backendOf(t, "main;a 3\nmain;b 1"))
 	r.press("2", fyne.KeyDown, fyne.KeyDown, fyne.KeyReturn, "3", "i", "1")
-	old := r.tabs.pages[panel.Flame]
 	r.Replace(backendOf(t, "main;a 1\nmain;b 3"))
 	r.loop.Wait()
-	if next := r.tabs.pages[panel.Flame]; next.Panel == old.Panel || next.body.Visible() {
-		t.Fatal("the old flame graph is kept, or the new one covers the table")
-	}
 	r.press("2")
 	if from, to := r.Zoom(); from != 0.75 || to != 1 {
 		t.Errorf("the zoom is %v to %v, and not on a", from, to)

@@ -2,10 +2,10 @@ package views
 
 import (
 	"image"
-	"maps"
 	"unicode"
 
 	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/canvas"
 	"fyne.io/fyne/v2/container"
 	"fyne.io/fyne/v2/theme"
 
@@ -56,15 +56,12 @@ func newTabs(w *Workspace) *tabs {
 
 func (t *tabs) page(id panel.ID) *page {
 	if t.pages[id] == nil {
-		t.add(id, kindOf(id).create(t.w.host))
+		p := kindOf(id).create(t.w.host)
+		t.pages[id] = &page{p, panel.NewBody(p.Content())}
+		// Pages stay in the window while hidden, so that they follow a change of theme.
+		t.parentOf(id).Add(t.pages[id].body)
 	}
 	return t.pages[id]
-}
-
-func (t *tabs) add(id panel.ID, p panel.Panel) {
-	t.pages[id] = &page{p, panel.NewBody(p.Content())}
-	// Pages stay in the window while hidden, so that they follow a change of theme.
-	t.parentOf(id).Add(t.pages[id].body)
 }
 
 func (t *tabs) parentOf(id panel.ID) *fyne.Container {
@@ -111,21 +108,33 @@ func (t *tabs) update(s panel.State) {
 	control.Reveal(t.split, t.side, t.details)
 }
 
-// drop lets go of the panels, and with them of the profile. Unless all must
-// go, those in sight stay until the next one arrives, and Keepers have successors.
-func (t *tabs) drop(all bool) {
-	for id, p := range maps.Clone(t.pages) {
-		if !all && (id == t.current || id == panel.Details && t.details) {
-			continue
-		}
-		p.run(p.Pause)
-		t.parentOf(id).Remove(p.body)
-		delete(t.pages, id)
-		if keeper, keeps := p.Panel.(panel.Keeper); keeps && !all {
-			t.add(id, keeper.Successor())
-			t.pages[id].body.Hide()
+// unloadHidden has the panels out of sight let go of a profile that is being replaced. Those in sight do so when they show the next.
+//
+// The panels themselves are used again, since making new ones would pile up: Fyne keeps every widget and
+// its texture for a minute after it was last drawn, and for as long after that as the window is idle.
+func (t *tabs) unloadHidden() {
+	for id, p := range t.pages {
+		if id != t.current && (id != panel.Details || !t.details) {
+			p.unload()
 		}
 	}
+}
+
+// drop removes all panels, so that the next profile starts with a new view. What Fyne still keeps of them is empty.
+func (t *tabs) drop() {
+	for id, p := range t.pages {
+		p.unload()
+		t.parentOf(id).Remove(p.body)
+	}
+	clear(t.pages)
+}
+
+func (p *page) unload() {
+	p.run(func() {
+		p.Pause()
+		p.Unload()
+	})
+	canvas.Refresh(p.body) // this frees its textures
 }
 
 // menuItems turn to each panel.

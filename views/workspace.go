@@ -90,7 +90,7 @@ func (w *Workspace) Welcome() {
 	w.open = false
 	w.summary.Cancel()
 	w.offer.withdraw()
-	w.tabs.drop(true)
+	w.tabs.drop()
 	w.sides = describe.Sides{}
 	w.host.Select("")
 	w.host.Open(Backend{}, model.Query{})
@@ -148,7 +148,11 @@ func (w *Workspace) show(b Backend, q model.Query) {
 	}
 	w.hideWelcome()
 	control.Reveal(w.stage, w.desk, true)
-	w.tabs.drop(!w.open)
+	if w.open {
+		w.tabs.unloadHidden()
+	} else {
+		w.tabs.drop()
+	}
 	w.offer.withdraw()
 	w.sides, w.open = describe.Sides{}, true
 	w.host.Open(b, fitted(q, b))

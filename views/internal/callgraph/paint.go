@@ -51,7 +51,7 @@ func (b *board) draw(width, height int) image.Image {
 			p.box(node, box)
 		}
 	}
-	return b.sheet.Image
+	return b.sheet.Release()
 }
 
 func (p painting) atCurrent(edge int) bool {

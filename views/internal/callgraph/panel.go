@@ -14,6 +14,7 @@ import (
 	"proflens/internal/plain"
 	"proflens/model"
 	"proflens/views/internal/control"
+	"proflens/views/internal/ink"
 	"proflens/views/internal/look"
 	"proflens/views/internal/panel"
 	"proflens/views/internal/stacks"
@@ -72,11 +73,10 @@ func (p *Panel) Pause() {
 	p.wanted = ""
 }
 
-// Successor implements panel.Keeper.
-func (p *Panel) Successor() panel.Panel {
-	next := New(p.host)
-	next.shape = p.shape
-	return next
+// Unload implements panel.Panel.
+func (p *Panel) Unload() {
+	p.board.setGraph(model.Graph{})
+	p.board.moved, p.board.stencil = nil, ink.Stencil{}
 }
 
 // Update implements panel.Panel.

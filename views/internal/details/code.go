@@ -174,7 +174,7 @@ func (c *code) draw(width, height int) image.Image {
 		c.sheet.Text(f.title, float32(i)*figureWidth, codeLine/2, figureWidth, small)
 	}
 	c.sheet.Text("Line", 0, codeLine/2, c.gutter()-look.Gap, small)
-	return c.sheet.Image
+	return c.sheet.Release()
 }
 
 func (c *code) drawRow(i int, top float32, colors *look.Palette) {

@@ -104,7 +104,7 @@ func (h *heading) draw(width, height int) image.Image {
 		end := write(text, 44, 2+i, ink.Type{Size: look.TextSize, Color: colors.Text, Figure: true})
 		write(more, max(end+look.Gap, 116), 2+i, ink.Type{Size: look.TextSize, Color: colors.Muted, Figure: true})
 	}
-	return h.sheet.Image
+	return h.sheet.Release()
 }
 
 // MouseIn implements desktop.Hoverable.

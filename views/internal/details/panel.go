@@ -61,6 +61,13 @@ func (p *Panel) Keyboard() fyne.Focusable { return p.links.grid }
 // Pause implements panel.Panel.
 func (p *Panel) Pause() { p.source.pause(p.loader) }
 
+// Unload implements panel.Panel.
+func (p *Panel) Unload() {
+	p.shown, p.heading.details, p.links.details, p.links.endings = model.Details{}, model.Details{}, model.Details{}, nil
+	p.links.grid.Clear()
+	p.source.clear()
+}
+
 // Update implements panel.Panel.
 func (p *Panel) Update(s panel.State) {
 	if beside := s.Panel == panel.Source; s.Selected != p.asked || s.Sources != p.sources || beside != p.besideSource {

@@ -48,6 +48,9 @@ func (p *SourcePanel) Keyboard() fyne.Focusable { return p.pane.code }
 // Pause implements panel.Panel.
 func (p *SourcePanel) Pause() { p.pane.pause(p.loader) }
 
+// Unload implements panel.Panel.
+func (p *SourcePanel) Unload() { p.pane.clear() }
+
 // Update implements panel.Panel.
 func (p *SourcePanel) Update(s panel.State) {
 	if s.Selected != p.asked || s.Sources != p.sources {

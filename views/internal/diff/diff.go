@@ -59,6 +59,13 @@ func (p *Panel) Pause() {
 	p.loader.Pause()
 }
 
+// Unload implements panel.Panel.
+func (p *Panel) Unload() {
+	p.report = model.Diff{}
+	p.verdict.show(p.report)
+	p.table.Clear()
+}
+
 // Update implements panel.Panel.
 func (p *Panel) Update(s panel.State) {
 	p.paused = false

@@ -75,6 +75,12 @@ func (p *Panel) Keyboard() fyne.Focusable { return p.table.Grid }
 // Pause implements panel.Panel.
 func (p *Panel) Pause() { p.loader.Pause() }
 
+// Unload implements panel.Panel.
+func (p *Panel) Unload() {
+	p.table.Clear()
+	p.report, p.rows, p.trail, p.wanted = model.Disassembly{}, nil, nil, place{}
+}
+
 // Update implements panel.Panel.
 func (p *Panel) Update(s panel.State) {
 	if s.Selected != p.asked || s.Sources != p.sources || p.options.Base && !s.Compared {

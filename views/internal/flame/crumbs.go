@@ -104,7 +104,7 @@ func (c *crumbs) draw(width, height int) image.Image {
 	if len(line) == 1 && t.Width(c.hint) < size.Width-line[0].width-crumbGap {
 		c.sheet.Text(c.hint, 0, size.Height/2, size.Width, t)
 	}
-	return c.sheet.Image
+	return c.sheet.Release()
 }
 
 func (c *crumbs) nodeAt(x float32) *model.Node {

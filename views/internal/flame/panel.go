@@ -54,12 +54,10 @@ func (p *Panel) Pause() {
 	p.Surface.Pause()
 }
 
-// Successor implements panel.Keeper.
-func (p *Panel) Successor() panel.Panel {
-	next := New(p.host)
-	next.shape = p.shape
-	next.Succeed(p.Surface)
-	return next
+// Unload implements panel.Panel.
+func (p *Panel) Unload() {
+	p.Surface.Unload()
+	p.minimap.image = nil
 }
 
 // Update implements panel.Panel.

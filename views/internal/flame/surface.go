@@ -105,9 +105,11 @@ func (f *Surface) Pause() {
 	f.graph.show(f.graph.goal)
 }
 
-// Succeed has a new view take up the place of an old one, without keeping its tree.
-func (f *Surface) Succeed(old *Surface) {
-	current, zoomed := old.bookmarks()
+// Unload lets go of the tree and the pixels, and keeps the place for the next tree.
+func (f *Surface) Unload() {
+	current, zoomed := f.bookmarks()
+	f.Reset()
+	f.graph.image = nil
 	f.wasCurrent, f.wasZoomed = current.Detached(), zoomed.Detached()
 }
 

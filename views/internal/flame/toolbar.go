@@ -114,7 +114,7 @@ func (l *legend) draw(width, height int) image.Image {
 		}
 		x = l.sheet.Text(entry.text, x+4, middle, size.Width, t) + look.Gap
 	}
-	return l.sheet.Image
+	return l.sheet.Release()
 }
 
 // CreateRenderer implements fyne.Widget.

@@ -51,11 +51,14 @@ func (t *Table[T]) Show(columns []grid.Column[T], rows []T) {
 	t.Set(columns, rows)
 }
 
+// Clear lets go of the rows and the columns.
+func (t *Table[T]) Clear() { t.Show(nil, nil) }
+
 // Follow takes over the selection and the search.
 func (t *Table[T]) Follow(s panel.State) {
 	if s.Data != t.data {
 		t.data = s.Data
-		t.Show(nil, nil) // or the rows of another profile would show while the new ones are sorted
+		t.Clear() // or the rows of another profile would show while the new ones are sorted
 	}
 	if s.Selected != t.selected {
 		t.selected = s.Selected

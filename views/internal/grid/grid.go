@@ -99,6 +99,9 @@ func (g *Grid[T]) Set(columns []Column[T], rows []T) {
 	g.arrange(columns)
 }
 
+// Clear lets go of the rows, and of the columns, which may hold a whole report. Sorting and widths stay.
+func (g *Grid[T]) Clear() { g.Set(nil, nil) }
+
 // SetFilter shows only the rows that keep passes, or all with nil. It is called in the background.
 func (g *Grid[T]) SetFilter(keep func(T) bool) {
 	g.keep, g.offset = keep, 0

@@ -47,6 +47,12 @@ func (p *Panel) Keyboard() fyne.Focusable { return p.table }
 // Pause implements panel.Panel. There is no work to stop.
 func (*Panel) Pause() {}
 
+// Unload implements panel.Panel.
+func (p *Panel) Unload() {
+	p.sections = nil
+	p.table.Clear()
+}
+
 // Update implements panel.Panel.
 func (p *Panel) Update(s panel.State) {
 	before := p.shown

@@ -33,6 +33,9 @@ type Panel interface {
 	Update(State)
 	// Pause is called when the panel goes out of sight, and stops its work.
 	Pause()
+	// Unload follows Pause when what is open has changed. The panel lets go of its report, and with it of the
+	// profile, but keeps the user's choices and place for the next Update.
+	Unload()
 	// Keyboard returns what gets the keys when the panel is switched to, or nil.
 	Keyboard() fyne.Focusable
 }
@@ -48,10 +51,6 @@ type Starter interface{ SelectFirst() }
 
 // An Actor has actions of its own. The workspace asks for them after each Update and on Host.ActionsChanged.
 type Actor interface{ Actions() []*fyne.MenuItem }
-
-// A Keeper keeps its place when the profile is replaced while it is out of sight. Such panels are
-// dropped with all that they hold; a Keeper is followed by a new one that has only its choices and bookmarks.
-type Keeper interface{ Successor() Panel }
 
 // A Tabler offers its table for export.
 type Tabler interface{ Table() tabular.Table }

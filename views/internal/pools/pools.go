@@ -72,6 +72,14 @@ func (p *Panel) Pause() {
 	p.inside.loader.Pause()
 }
 
+// Unload implements panel.Panel.
+func (p *Panel) Unload() {
+	p.report, p.pools, p.inside.report = model.Pools{}, nil, model.Diff{}
+	p.list.Clear()
+	p.inside.top.Clear()
+	p.inside.diff.Clear()
+}
+
 // Update implements panel.Panel.
 func (p *Panel) Update(s panel.State) {
 	rescaled := s.Scale != p.state.Scale

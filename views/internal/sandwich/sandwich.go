@@ -55,6 +55,14 @@ func (p *Panel) Pause() {
 	p.callees.pause()
 }
 
+// Unload implements panel.Panel.
+func (p *Panel) Unload() {
+	for _, h := range []*half{p.callers, p.callees} {
+		h.tree = nil
+		h.Unload()
+	}
+}
+
 // Update implements panel.Panel.
 func (p *Panel) Update(s panel.State) {
 	if p.away || !p.callers.chose(s.Selected) && !p.callees.chose(s.Selected) {

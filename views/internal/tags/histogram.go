@@ -98,7 +98,7 @@ func (h *histogram) draw(width, height int) image.Image {
 	colors, size := look.Colors(), h.Size()
 	h.sheet.Reset(width, height, size, colors.Surface)
 	if len(h.bins) == 0 {
-		return h.sheet.Image
+		return h.sheet.Release()
 	}
 	floor, step := size.Height-chartAxis, h.binWidth()
 	small := ink.Type{Size: look.SmallTextSize, Color: colors.Muted}
@@ -120,7 +120,7 @@ func (h *histogram) draw(width, height int) image.Image {
 		}
 	}
 	h.sheet.Box(0, size.Height-1, size.Width, 1, colors.Line)
-	return h.sheet.Image
+	return h.sheet.Release()
 }
 
 func (h *histogram) drawBars(floor float32, colors *look.Palette) {

@@ -90,6 +90,15 @@ func (p *Panel) Keyboard() fyne.Focusable { return p.keys }
 // Pause implements panel.Panel.
 func (p *Panel) Pause() { p.loader.Pause() }
 
+// Unload implements panel.Panel.
+func (p *Panel) Unload() {
+	p.header, p.current = model.Header{}, key{Tag: model.Tag{Key: p.current.Key}}
+	p.keys.Clear()
+	p.values.Clear()
+	p.values.SetFilter(nil)
+	p.chart.show(p.current, p.header, p.state.Scale)
+}
+
 // Update implements panel.Panel.
 func (p *Panel) Update(s panel.State) {
 	before := p.state

@@ -29,12 +29,12 @@ const (
 func (b *board) draw(width, height int) image.Image {
 	b.sheet.Reset(width, height, b.Size(), look.Colors().Surface)
 	if b.lanes == nil {
-		return b.sheet.Image
+		return b.sheet.Release()
 	}
 	if err := background.Guard(b.drawAll); err != nil {
 		fyne.LogError("drawing the lanes", err)
 	}
-	return b.sheet.Image
+	return b.sheet.Release()
 }
 
 func (b *board) drawAll() {

@@ -76,16 +76,14 @@ func (p *Panel) Pause() {
 	p.chart.pause()
 }
 
-// Successor implements panel.Keeper.
-func (p *Panel) Successor() panel.Panel {
-	next := New(p.host)
-	next.by, next.chosen, next.times, next.followed = p.by, p.chosen, p.times, p.followed
-	next.board.open, next.divider.share = p.board.open, p.divider.share
-	next.setCamera(p.board.camera)
-	if !p.showChart.On {
-		next.toggleChart()
-	}
-	return next
+// Unload implements panel.Panel.
+func (p *Panel) Unload() {
+	b, camera := p.board, p.board.camera
+	b.lanes, b.gauge, b.picture = nil, gauge{}, nil
+	b.set(nil)
+	p.chart.lanes, p.chart.tree = nil, nil
+	p.chart.Unload()
+	p.chart.ShowSpan(camera.From, camera.To)
 }
 
 // Update implements panel.Panel.

@@ -46,6 +46,9 @@ func (p *Panel) Pause() {
 	p.loader.Pause()
 }
 
+// Unload implements panel.Panel.
+func (p *Panel) Unload() { p.table.Clear() }
+
 // Update implements panel.Panel.
 func (p *Panel) Update(s panel.State) {
 	p.paused = false

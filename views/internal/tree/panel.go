@@ -122,12 +122,11 @@ func (p *Panel) Pause() {
 	p.openings.Cancel()
 }
 
-// Successor implements panel.Keeper.
-func (p *Panel) Successor() panel.Panel {
-	next := New(p.host)
-	next.inverted, next.selected, next.wasCursor = p.inverted, p.selected, p.bookmark().Detached()
-	next.shown = loaded{inverted: p.shown.inverted, outline: p.shown.outline.detached()}
-	return next
+// Unload implements panel.Panel.
+func (p *Panel) Unload() {
+	p.wasCursor = p.bookmark().Detached()
+	p.shown = loaded{inverted: p.shown.inverted, outline: p.shown.outline.detached()}
+	p.grid.Clear()
 }
 
 func (p *Panel) bookmark() stacks.Bookmark {

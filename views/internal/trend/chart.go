@@ -104,7 +104,7 @@ func (c *chart) y(cost float64) float32 {
 func (c *chart) draw(width, height int) image.Image {
 	c.sheet.Reset(width, height, c.Size(), look.Colors().Surface)
 	if len(c.trend.Points) == 0 {
-		return c.sheet.Image
+		return c.sheet.Release()
 	}
 	err := background.Guard(func() {
 		marks, bars := c.marks(), c.bars()
@@ -124,7 +124,7 @@ func (c *chart) draw(width, height int) image.Image {
 	if err != nil {
 		fyne.LogError("drawing the trend", err)
 	}
-	return c.sheet.Image
+	return c.sheet.Release()
 }
 
 func (c *chart) drawAxes() {

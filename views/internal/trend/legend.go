@@ -59,7 +59,7 @@ func (l *legend) draw(width, height int) image.Image {
 		l.sheet.Box(0, middle-swatch/2, swatch, swatch, c.colors.of(layer))
 		l.sheet.Text(plain.Text(layer.Name), swatch+6, middle, room, t)
 	}
-	return l.sheet.Image
+	return l.sheet.Release()
 }
 
 func (l *legend) layerAt(y float32) (model.Layer, bool) {

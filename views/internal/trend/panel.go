@@ -94,11 +94,13 @@ func (p *Panel) Pause() {
 	}
 }
 
-// Successor implements panel.Keeper.
-func (p *Panel) Successor() panel.Panel {
-	next := New(p.host)
-	next.by, next.chart.colors = p.by, p.chart.colors
-	return next
+// Unload implements panel.Panel.
+func (p *Panel) Unload() {
+	p.asked, p.shown = question{}, question{}
+	colors := p.chart.colors
+	p.show(model.Trend{})
+	p.chart.colors = colors
+	p.body.Say("", "")
 }
 
 // Update implements panel.Panel.

@@ -1,0 +1,102 @@
+package session
+
+import (
+	"fmt"
+	"runtime"
+	"strings"
+	"testing"
+
+	"fyne.io/fyne/v2"
+)
+
+// These tests count the bytes that are reachable. Like the real driver for its first minute, the test
+// driver keeps every widget that was ever laid out, so whatever a discarded widget holds shows here.
+func liveHeap() int64 {
+	runtime.GC()
+	runtime.GC() // pools keep their contents through one collection
+	var stats runtime.MemStats
+	runtime.ReadMemStats(&stats)
+	return int64(stats.HeapAlloc)
+}
+
+// everythingFolder returns a series whose files give every panel some rows: they have times, threads and tags.
+// A long name is shared by all reports of one profile, so any of them that is kept keeps a whole nameLength.
+func (r *rig) everythingFolder(nameLength int) (files []string) {
+	for point := range 3 {
+		var text strings.Builder
+		for i := range 60 {
+			fmt.Fprintf(&text, "main;serve%d;work%d %d time=%d:ms thread=w%d id=%d:bytes\n", i%5, i, 100+i*point, i, i%3, i)
+		}
+		fmt.Fprintf(&text, "main;%s 1 time=1:ms thread=w1\n", strings.Repeat("x", nameLength))
+		files = append(files, r.profile(fmt.Sprintf("%d.pb", point), text.String()))
+	}
+	return files
+}
+
+func (r *rig) visitEveryPanel(draw bool) {
+	r.t.Helper()
+	r.workspace.Select("main")
+	for id := range panelCommands {
+		r.workspace.TurnTo(id)
+		r.settle()
+		if !draw {
+			continue
+		}
+		r.window.Canvas().Capture()
+		if fault := r.fault(); fault != "" {
+			r.t.Fatalf("%s: %s", id, fault)
+		}
+	}
+	r.workspace.TurnTo("info")
+}
+
+func TestMemoryIsLevelOverReloadsAndComparisons(t *testing.T) {
+	r := newRig(t)
+	r.window.Resize(fyne.NewSize(1024, 640))
+	r.everythingFolder(10)
+	r.dropFiles(r.dir)
+	round := func(n int, draw bool) {
+		switch n % 3 {
+		case 0:
+			r.series().Compare(span(0, 1), span(1, 3))
+		case 1:
+			r.reload()
+		default:
+			r.series().Open(span(0, 3))
+		}
+		r.settle()
+		r.visitEveryPanel(draw)
+	}
+	const warmUp, rounds = 6, 50
+	for n := range warmUp {
+		round(n, n < 2)
+	}
+	before := liveHeap()
+	for n := range rounds {
+		round(n, false)
+	}
+	if grown := liveHeap() - before; grown > 1<<20 {
+		t.Errorf("%d rounds have kept %d kB", rounds, grown>>10)
+	}
+}
+
+func TestNoPanelKeepsAProfileThatHasGone(t *testing.T) {
+	const nameLength = 4 << 20
+	r := newRig(t)
+	r.window.Resize(fyne.NewSize(1024, 640))
+	show := func(nameLength int) {
+		r.everythingFolder(nameLength)
+		r.dropFiles(r.dir)
+		r.visitEveryPanel(false)
+		r.series().Compare(span(0, 1), span(1, 3))
+		r.settle()
+		r.visitEveryPanel(false)
+		r.pick("Close profile")
+	}
+	show(10)
+	before := liveHeap()
+	show(nameLength)
+	if grown := liveHeap() - before; grown > nameLength/2 {
+		t.Errorf("after closing, %d kB are still reachable", grown>>10)
+	}
+}
