@@ -42,6 +42,7 @@ func Main() {
 	}
 	defer native.CatchStartFailure()
 	interrupted := interrupt.Watch(2 * time.Second)
+	post := background.Relay(fyne.Do)
 	program := &session.Program{
 		Prefs:    prefs.Open(prefs.DefaultPath()),
 		Archive:  live.NewArchive(live.DefaultDir()),
@@ -50,18 +51,17 @@ func Main() {
 		Binaries: request.Binaries,
 		Stdin:    os.Stdin,
 		Dialogs:  session.Dialogs{Files: native.ChooseFiles, Folder: native.ChooseFolder, Save: native.ChooseSave},
-		NewLoop:  func() *background.Loop { return background.NewLoop(fyne.Do) },
+		NewLoop:  func() *background.Loop { return background.NewLoop(post) },
 	}
 	// Making a window takes as long as loading a large profile, so the two overlap.
 	loads := program.Start(request.Windows)
 
 	folder, folderErr := os.Getwd()
-	icon := fyne.NewStaticResource("proflens.png", assets.Icon)
-	fyneapp.SetMetadata(fyne.AppMetadata{ID: version.AppID, Name: "Proflens", Version: version.String(), Icon: icon, Migrations: map[string]bool{"fyneDo": true}})
-	a := fyneapp.NewWithID(version.AppID)
-	native.OnOpen(func(paths []string) { fyne.Do(func() { program.OpenEach(paths) }) })
+	a := newApp()
+	native.OnOpen(func(paths []string) { post(func() { program.OpenEach(paths) }) })
 	program.Show(a, loads)
-	context.AfterFunc(interrupted, func() { fyne.Do(a.Quit) })
+	// Not a.Quit, which takes the windows apart while results for them may still be queued.
+	context.AfterFunc(interrupted, func() { post(a.Driver().Quit) })
 	if folderErr == nil {
 		_ = os.Chdir(folder) // on macOS, making the first window moves into the bundle; only where dialogs start depends on it
 	}
@@ -71,4 +71,16 @@ func Main() {
 		fmt.Fprintln(os.Stderr, "proflens:", err)
 	}
 	interrupt.Exit(interrupted, 0)
+}
+
+// newApp gives the app its id only once it exists. With an id from the start, Fyne keeps a file of preferences,
+// which Proflens does not use: it rewrites that while the process ends, and complains at the next start if it was cut short.
+func newApp() fyne.App {
+	icon := fyne.NewStaticResource("proflens.png", assets.Icon)
+	metadata := fyne.AppMetadata{Name: "Proflens", Version: version.String(), Icon: icon, Migrations: map[string]bool{"fyneDo": true}}
+	fyneapp.SetMetadata(metadata)
+	a := fyneapp.NewWithID("")
+	metadata.ID = version.AppID
+	fyneapp.SetMetadata(metadata)
+	return a
 }

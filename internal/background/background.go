@@ -16,7 +16,7 @@ type Loop struct {
 	running int
 }
 
-// NewLoop returns a loop that reaches the UI thread through post, such as fyne.Do.
+// NewLoop returns a loop that reaches the UI thread through post, such as a Relay to fyne.Do.
 func NewLoop(post func(func())) *Loop {
 	ctx, cancel := context.WithCancel(context.Background())
 	return &Loop{post: post, ctx: ctx, cancel: cancel}

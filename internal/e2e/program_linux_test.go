@@ -62,11 +62,17 @@ type program struct {
 // zenity that writes its arguments to the file "zenity.txt" in its home.
 func start(t *testing.T, display string, args ...string) *program {
 	t.Helper()
+	return startIn(t, t.TempDir(), display, args...)
+}
+
+// startIn is start for a user whose home may have been used before.
+func startIn(t *testing.T, home, display string, args ...string) *program {
+	t.Helper()
 	binary, err := buildOnce()
 	if err != nil {
 		t.Fatal(err)
 	}
-	p := &program{t: t, home: t.TempDir(), exited: make(chan struct{}), cmd: exec.Command(binary, args...)}
+	p := &program{t: t, home: home, exited: make(chan struct{}), cmd: exec.Command(binary, args...)}
 	if err := os.WriteFile(filepath.Join(p.home, "zenity"), []byte("#!/bin/sh\necho \"$@\" >\"$HOME/zenity.txt\"\n"), 0o755); err != nil {
 		t.Fatal(err)
 	}
