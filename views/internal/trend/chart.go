@@ -190,8 +190,8 @@ func (c *chart) drawPauses() {
 func (c *chart) drawRestarts() {
 	r, colors := c.ruler(), look.Colors()
 	t := ink.Type{Size: look.SmallTextSize - 1, Color: colors.Text}
-	named := c.Size().Width // the left edge of the label that was drawn last
-	for point, p := range slices.Backward(c.trend.Points) {
+	runStart := r.left
+	for point, p := range c.trend.Points {
 		if p.Restart == "" {
 			continue
 		}
@@ -200,11 +200,11 @@ func (c *chart) drawRestarts() {
 			word = "Restart?"
 		}
 		c.sheet.Box(x-2, topRoom-10, 1.5, c.foot()-topRoom+10, colors.Text)
-		// Left of the line are the highest bars of a sawtooth, so the label stands above the bars.
-		if width := t.Width(word) + 1; x-4-width >= r.left && x <= named {
-			named = x - 4 - width
-			c.sheet.Text(word, named, topRoom-6, width, t)
+		// The label stands left of the line, since the triangle of a finding often follows it.
+		if width := t.Width(word) + 1; x-4-width >= runStart {
+			c.sheet.Text(word, x-4-width, topRoom-6, width, t)
 		}
+		runStart = x
 	}
 }
 

@@ -50,8 +50,7 @@ func (s *search) findLeaks(ctx context.Context) error {
 			for _, h := range holders {
 				s.rows = append(s.rows, row{model.TrendRow{Frame: h.Frame, Flat: h.flat, Cum: h.cum.values}, h.cum.weight()})
 			}
-			sortFindings(s.Findings)
-			s.Findings = s.Findings[:min(len(s.Findings), maxEvents)]
+			s.Findings = largestOfEach(s.Findings)
 			return err
 		}
 		for _, l := range leaks {
@@ -59,6 +58,17 @@ func (s *search) findLeaks(ctx context.Context) error {
 			s.Findings = append(s.Findings, s.leakFinding(l))
 		}
 	}
+}
+
+// largestOfEach keeps the largest findings, and one for a function that grows both as a site and as a caller.
+func largestOfEach(findings []model.TrendFinding) (kept []model.TrendFinding) {
+	sortFindings(findings)
+	for _, f := range findings {
+		if len(kept) < maxEvents && !slices.ContainsFunc(kept, func(x model.TrendFinding) bool { return x.Name == f.Name }) {
+			kept = append(kept, f)
+		}
+	}
+	return kept
 }
 
 // leaksIn returns the sites that grow, or else the innermost frame of the program whose cum does.

@@ -275,3 +275,45 @@ func TestASliceThatGrowsForEverIsALeak(t *testing.T) {
 		t.Error(got.Sentence)
 	}
 }
+
+func TestTheFindingsOfAnySeriesOfSnapshotsAreConsistent(t *testing.T) {
+	t.Parallel()
+	stacks := []string{"main.a;main.b;runtime.gopark", "main.a;main.c;main.a", "main.d;main.b", "runtime.main", "-"}
+	queries := []model.Query{{}, {Granularity: model.Files}, {TagLeaves: []string{"k"}}, {Filters: []model.Filter{{Kind: model.Focus, Text: "main.b"}}}}
+	growths := 0
+	for trial := range 5 * *trials {
+		random := rand.New(rand.NewPCG(7, uint64(trial)))
+		points := 1 + random.IntN(16)
+		texts, processes := make([]string, points), make([]int, points)
+		for i := 1; i < points; i++ {
+			processes[i] = processes[i-1] + random.IntN(6)/5
+		}
+		for _, stack := range stacks {
+			value, slope := random.IntN(100), random.IntN(60)*random.IntN(2)
+			for i := range texts {
+				value += slope + random.IntN(5)
+				if i > 0 && processes[i] != processes[i-1] || random.IntN(20) == 0 {
+					value = random.IntN(2) * random.IntN(300)
+				}
+				texts[i] += fmt.Sprintln(stack, value, "k=v")
+			}
+		}
+		series := seriesOf(t, texts, inProcesses([]func(*profile.Profile){goroutines, heap}[trial%2], processes)).WithGap(time.Unix(9999, 0), "refused")
+		got := must(series.Trend(t.Context(), queries[random.IntN(len(queries))], model.TrendOptions{}))
+		named := map[string]bool{}
+		for _, f := range got.Findings {
+			if f.Shape != model.Growth {
+				continue
+			}
+			growths++
+			restarted := slices.ContainsFunc(got.Points[f.BeforeAt+1:f.AfterAt+1], func(p model.TrendPoint) bool { return p.Restart != "" })
+			if named[f.Name] || restarted || f.After <= f.Before || !(f.PerSecond > 0) || f.After > got.Points[f.AfterAt].Kept || f.At > f.Last {
+				t.Errorf("in series %d, %s %s", trial, f.Name, f.Sentence)
+			}
+			named[f.Name] = true
+		}
+	}
+	if growths < *trials {
+		t.Errorf("only %d growths were checked", growths)
+	}
+}
