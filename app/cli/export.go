@@ -36,6 +36,13 @@ func (in *invocation) export(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	if len(in.expand) > 0 {
+		g, err := a.Graph(ctx, in.query, in.graphShape())
+		if err != nil {
+			return err
+		}
+		in.warnOfAbsent(g)
+	}
 	options.Warnings = in.warnings()
 	write := func(w io.Writer) error {
 		switch in.to {

@@ -122,17 +122,21 @@ func (in *invocation) load(ctx context.Context, plan document.Plan) (err error) 
 		in.warnf("%s. Give one file for one moment, or see the command trend", overlap)
 	}
 	if latest := in.doc.LatestOnly(); latest != "" {
-		in.tell(latest + ". Use --merge to add them up, or the command trend to follow them.")
+		in.tellOfLatest(latest)
 	}
 	return nil
 }
 
-// tell heads a table for people with what it is a table of. Other outputs get that as a warning.
-func (in *invocation) tell(sentences string) {
-	if in.forPeople() && in.to == "" {
-		in.printer().Paragraph(sentences)
-	} else {
-		in.warnf("%s", sentences)
+// tellOfLatest heads a table for people with which snapshot it shows. Other outputs get that as a warning.
+func (in *invocation) tellOfLatest(latest string) {
+	const advice = "Use --merge to add them up, or the command trend to follow them."
+	switch {
+	case in.to != "": // whoever reads an export cannot follow the advice
+		in.warnf("%s", latest)
+	case in.forPeople():
+		in.printer().Paragraph(latest+".", advice)
+	default:
+		in.warnf("%s. %s", latest, advice)
 	}
 }
 

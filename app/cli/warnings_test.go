@@ -119,3 +119,8 @@ func TestNoTextOfAProfileSteersATerminalOrBreaksALine(t *testing.T) {
 		}
 	}
 }
+
+func TestAnExportedGraphNamesWhatItCouldNotExpand(t *testing.T) {
+	inFolder(t, map[string]*profile.Profile{"p": fixtures.Stacks("main;work 5")})
+	wantResult(t, cli(t, "export", "--to", "dot", "-o", "-", "--expand", "typo", "p"), exitDone, "matches no function", "matches no function")
+}
