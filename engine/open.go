@@ -10,6 +10,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"runtime/debug"
 	"strings"
 	"time"
 
@@ -17,6 +18,7 @@ import (
 	"proflens/engine/internal/load/importer/format"
 	"proflens/engine/internal/load/inflate"
 	"proflens/engine/internal/store/index"
+	"proflens/engine/internal/support/memory"
 	"proflens/engine/internal/support/parallel"
 	"proflens/internal/trace"
 	"proflens/model"
@@ -119,14 +121,13 @@ func openStat(path string) (*os.File, fs.FileInfo, error) {
 // likelySize guesses the uncompressed size, so that buffers are made once. A
 // gzip file ends with that size, which is not trusted beyond a usual ratio.
 func likelySize(file io.ReaderAt, size int64) int64 {
-	const usualRatio = 16
 	var head, tail [4]byte
 	_, _ = file.ReadAt(head[:], 0) // a failed read only spoils the guess
 	_, _ = file.ReadAt(tail[:], max(0, size-4))
 	if head[0] != 0x1f || head[1] != 0x8b {
 		return size
 	}
-	return min(int64(binary.LittleEndian.Uint32(tail[:])), usualRatio*size)
+	return min(int64(binary.LittleEndian.Uint32(tail[:])), inflate.UsualRatio*size)
 }
 
 // load inflates, converts and decodes.
@@ -134,7 +135,8 @@ func load(r *watched, expected int64) (p *Profile, err error) {
 	err = parallel.Guard(func() error {
 		var clock phases
 		clock.start()
-		contents, err := inflate.Open(r, importer.HeadSize)
+		input := inflate.NewInput(r, r.again())
+		contents, err := inflate.Open(input, importer.HeadSize)
 		if err != nil {
 			return err
 		}
@@ -145,7 +147,7 @@ func load(r *watched, expected int64) (p *Profile, err error) {
 		if importer.Claims(head) {
 			p, err = convert(r, contents, &clock)
 		} else {
-			p, err = decode(contents, expected, &clock)
+			p, err = decode(contents, expected, input.Measure, &clock)
 		}
 		if err != nil {
 			return err
@@ -154,11 +156,14 @@ func load(r *watched, expected int64) (p *Profile, err error) {
 		p.info.Phases = clock.done
 		return nil
 	})
+	if _, full := errors.AsType[memory.Error](err); full {
+		debug.FreeOSMemory() // the next collection would come too late for whatever is open
+	}
 	return p, err
 }
 
-func decode(contents inflate.Contents, expected int64, clock *phases) (*Profile, error) {
-	x, warnings, err := index.Read(contents.Reader, expected)
+func decode(contents inflate.Contents, expected int64, measure index.Measure, clock *phases) (*Profile, error) {
+	x, warnings, err := index.Read(contents.Reader, expected, measure)
 	if err != nil {
 		return nil, err
 	}
@@ -238,6 +243,14 @@ func (w *watched) place(compressed bool) (place format.Place, err error) {
 	}
 	place.Path, err = filepath.Abs(w.file.Name())
 	return place, err
+}
+
+// again returns what reads the file once more from its start, or nil for a stream.
+func (w *watched) again() func() io.Reader {
+	if w.file == nil {
+		return nil
+	}
+	return func() io.Reader { return &watched{ctx: w.ctx, r: io.NewSectionReader(w.file, 0, w.size)} }
 }
 
 func (w *watched) Read(p []byte) (int, error) {

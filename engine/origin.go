@@ -56,7 +56,10 @@ func withCatalogs[T any](ctx context.Context, profiles []*Profile, work func([]*
 	defer runtime.KeepAlive(catalogs) // a mapping goes with its index
 	for range 2 {
 		for i, p := range profiles {
-			catalogs[i], err = p.catalog(ctx, catalogs[i])
+			err = parallel.Guard(func() (err error) { // making the columns may run out of memory
+				catalogs[i], err = p.catalog(ctx, catalogs[i])
+				return err
+			})
 			if err != nil {
 				return result, err
 			}

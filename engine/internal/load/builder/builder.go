@@ -10,6 +10,7 @@ import (
 	"proflens/engine/internal/load/limits"
 	"proflens/engine/internal/load/stacktable"
 	"proflens/engine/internal/support/intern"
+	"proflens/engine/internal/support/memory"
 )
 
 // A ValueType is what a column of values measures.
@@ -35,19 +36,22 @@ type Builder struct {
 
 	strings, mappings, functions, locations, labelSets intern.Bytes
 	tableBytes                                         int64
+	tableGauge                                         memory.Gauge
 	record, part                                       []byte
 	_                                                  [64]byte // keeps the goroutines off each other's cache lines
 
 	stacks     *stacktable.Table
 	framesRead int64
+	stackGauge memory.Gauge
 	_          [64]byte
 
 	samples []sample
 	rows    intern.Index // of samples
 	values  [][]int64    // by sample type, then row; a column ends at its last value
 	// frames and stackBytes are the size of all samples' stacks, once written out.
-	frames, stackBytes int64
-	timing             timing
+	frames, stackBytes      int64
+	timing                  timing
+	sampleGauge, eventGauge memory.Gauge
 
 	err atomic.Pointer[error]
 }
@@ -109,6 +113,7 @@ func (b *Builder) Stack(locations []uint32) Stack {
 	b.framesRead += int64(len(locations))
 	id := b.stacks.Intern(locations)
 	b.check(limits.StoredFrames, b.stacks.Len())
+	b.checkMemory(&b.stackGauge, ofFrame*b.stacks.Len())
 	return Stack{id, uint32(len(locations)), uint32(packedSize(locations))}
 }
 
@@ -131,12 +136,16 @@ func (b *Builder) find(k key) (Row, bool) {
 func (b *Builder) addRow(s sample) Row {
 	row := Row(len(b.samples))
 	b.rows.Add(s.hash(), uint32(row))
+	if len(b.samples) == cap(b.samples) {
+		b.samples = memory.Grow(b.samples, len(b.samples)*3/2+16)
+	}
 	b.samples = append(b.samples, s)
 	b.frames += int64(s.depth)
 	b.stackBytes += int64(s.stackBytes)
 	b.check(limits.Depth, int64(s.depth))
 	b.check(limits.Samples, int64(len(b.samples)))
 	b.check(limits.Frames, b.frames)
+	b.checkMemory(&b.sampleGauge, ofSample*int64(len(b.samples)))
 	return row
 }
 
@@ -181,6 +190,12 @@ func (b *Builder) check(limit limits.Limit, n int64) {
 	}
 }
 
+func (b *Builder) checkMemory(g *memory.Gauge, stored int64) {
+	if err := g.Check(stored); err != nil {
+		b.fail(err)
+	}
+}
+
 func (b *Builder) fail(err error) { b.err.CompareAndSwap(nil, &err) }
 
 // Err returns the first limit that was passed, or sum that overflowed.
@@ -216,10 +231,11 @@ func (b *Builder) DropUnusedTypes() {
 // SetFramesRead corrects the count for a caller that has summed equal stacks itself.
 func (b *Builder) SetFramesRead(n int64) { b.framesRead = n }
 
+// About how many bytes each thing takes, with its share of a hash table.
+const ofEntry, ofFrame, ofSample, ofEvent = 32, 8, 96, 8
+
 // Memory returns about how many bytes the tables, stacks and samples take.
 func (b *Builder) Memory() int64 {
-	// These include an entry's share of its hash table.
-	const ofEntry, ofFrame, ofSample = 32, 8, 96
 	entries := b.strings.Len() + b.functions.Len() + b.locations.Len() + b.labelSets.Len()
 	return b.tableBytes + ofEntry*int64(entries) + ofFrame*b.stacks.Len() + ofSample*int64(len(b.samples))
 }

@@ -12,12 +12,17 @@ import (
 
 	"proflens/engine/internal/load/limits"
 	"proflens/engine/internal/support/intern"
+	"proflens/engine/internal/support/memory"
+	"proflens/engine/internal/support/parallel"
 )
 
 // Bytes returns the profile as uncompressed pprof, without its times: see Events.
 func (b *Builder) Bytes(ctx context.Context) ([]byte, error) {
 	e, err := b.Encode(ctx)
 	if err != nil {
+		return nil, err
+	}
+	if err := memory.Reserve(int64(e.Size)); err != nil {
 		return nil, err
 	}
 	e.out = slices.Grow(e.out, e.Size)
@@ -48,9 +53,8 @@ type Encoder struct {
 func (b *Builder) Encode(ctx context.Context) (*Encoder, error) {
 	b.check(limits.SampleTypes, int64(len(b.SampleTypes)))
 	b.check(limits.Size, b.tableBytes+b.stackBytes+int64(len(b.samples))*int64(len(b.SampleTypes)))
-	b.finishEvents()
-	if b.Err() != nil {
-		return nil, b.Err()
+	if err := parallel.Guard(b.finishEvents); err != nil {
+		return nil, err
 	}
 	header := b.Header
 	if table := b.Events(); table != nil {

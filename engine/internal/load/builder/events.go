@@ -62,6 +62,7 @@ func (b *Builder) endEvent() {
 	t.recorder.Add(uint32(t.row), t.nanos, t.duration, t.weights)
 	t.weights = t.weights[:0]
 	b.check(limits.Events, int64(t.recorder.Len()))
+	b.checkMemory(&b.eventGauge, ofEvent*int64(t.recorder.Len()))
 }
 
 func (b *Builder) addToEvent(sampleType int, value int64) {
@@ -94,12 +95,12 @@ func (b *Builder) KeepClock(clock events.Clock) events.Clock {
 // Events returns the table that belongs beside what Bytes returned, or nil if nothing has a time.
 func (b *Builder) Events() *events.Table { return b.timing.table }
 
-// finishEvents makes the table, for the samples that are written.
-func (b *Builder) finishEvents() {
+// finishEvents makes the table, for the samples that are written, or returns Err.
+func (b *Builder) finishEvents() error {
 	b.endEvent()
 	t := &b.timing
-	if t.recorder.Len() == 0 {
-		return
+	if t.recorder.Len() == 0 || b.Err() != nil {
+		return b.Err()
 	}
 	plan := events.Unchanged(0, len(b.SampleTypes))
 	if t.types != nil {
@@ -113,10 +114,11 @@ func (b *Builder) finishEvents() {
 	t.rows = plan.Samples
 	if t.clock.Key != "" {
 		t.table = t.recorder.Table(t.clock, plan)
-		return
+		return nil
 	}
 	t.table = t.recorder.Table(events.Standard, plan)
 	t.table.Clock.Origin = 0
+	return nil
 }
 
 // timeLabels are a table, and the strings of the labels that its times are written as.

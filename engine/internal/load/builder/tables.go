@@ -14,6 +14,7 @@ func (b *Builder) intern(t *intern.Bytes, record []byte) uint32 {
 		b.tableBytes += int64(len(record))
 		b.check(limits.Entries, int64(t.Len()))
 		b.check(limits.Size, b.tableBytes)
+		b.checkMemory(&b.tableGauge, b.tableBytes)
 	}
 	return position
 }

@@ -15,6 +15,7 @@ import (
 	"strings"
 	"time"
 
+	"proflens/engine/internal/support/memory"
 	"proflens/internal/address"
 	"proflens/internal/lazy"
 )
@@ -143,7 +144,7 @@ func (c *Client) Bytes(ctx context.Context, request Request, limit int64) (data 
 
 // ReadAtMost reads all of an answer, or fails if it has more than limit bytes.
 func ReadAtMost(r io.Reader, limit int64) ([]byte, error) {
-	data, err := io.ReadAll(io.LimitReader(r, limit+1))
+	data, err := io.ReadAll(io.LimitReader(memory.NewReader(r), limit+1))
 	if int64(len(data)) > limit {
 		return nil, fmt.Errorf("the answer is over the limit of %d MiB", limit>>20)
 	}

@@ -17,6 +17,7 @@ import (
 	"proflens/engine/internal/load/importer/format"
 	"proflens/engine/internal/load/lines"
 	"proflens/engine/internal/store/events"
+	"proflens/engine/internal/support/memory"
 	"proflens/engine/internal/support/parallel"
 )
 
@@ -52,7 +53,15 @@ func Convert(ctx context.Context, r *bufio.Reader, place format.Place) (Result, 
 	if err != nil {
 		return Result{}, err
 	}
-	stream := cancellable{ctx, r}
+	stream := memory.NewReader(cancellable{ctx, r})
+	result, err := convertStream(ctx, stream, head, place)
+	if err := stream.Err(); err != nil {
+		return Result{}, err // a reader may have taken it for the end of a damaged file
+	}
+	return result, err
+}
+
+func convertStream(ctx context.Context, stream io.Reader, head []byte, place format.Place) (Result, error) {
 	if f := recognize(Binary, head); f != nil {
 		out, err := f.read(ctx, format.Input{Stream: stream, Head: head, Place: place})
 		if err != nil {
@@ -64,7 +73,7 @@ func Convert(ctx context.Context, r *bufio.Reader, place format.Place) (Result, 
 		return Result{}, err
 	}
 	var result Result
-	err = readAhead(lines.WithLineFeeds(transform.NewReader(stream, textDecoder())), func(text io.Reader) (err error) {
+	err := readAhead(lines.WithLineFeeds(transform.NewReader(stream, textDecoder())), func(text io.Reader) (err error) {
 		result, err = convertText(ctx, bufio.NewReaderSize(text, textHeadSize), format.Place{Path: place.Path})
 		return err
 	})

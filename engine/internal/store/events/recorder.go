@@ -4,6 +4,8 @@ import (
 	"encoding/binary"
 	"math"
 	"slices"
+
+	"proflens/engine/internal/support/memory"
 )
 
 // A Recorder collects events in any order. Until their number is known it keeps
@@ -146,11 +148,11 @@ func (r *Recorder) Table(clock Clock, plan Plan) *Table {
 	clock.Origin = r.earliest
 	t := &Table{
 		Summary: Summary{Clock: clock, End: r.end - r.earliest, Longest: r.longest},
-		Times:   make([]int64, r.count), Samples: make([]uint32, r.count),
+		Times:   memory.Make[int64](r.count), Samples: memory.Make[uint32](r.count),
 		Weights: make([]Weights, len(plan.Types)), Counts: make([]uint32, len(plan.Samples)),
 	}
 	if r.longest > 0 {
-		t.Durations = make([]int64, r.count)
+		t.Durations = memory.Make[int64](r.count)
 	}
 	renumbered := make([]uint32, len(r.counts))
 	for sample, old := range plan.Samples {
@@ -191,7 +193,7 @@ func (r *Recorder) column(sampleType int, samples []uint32, durations []int64) W
 		return Weights{BySample: make([]int64, len(samples))}
 	}
 	if r.varies[sampleType] {
-		return Weights{ByEvent: make([]int64, r.count)}
+		return Weights{ByEvent: memory.Make[int64](r.count)}
 	}
 	weights := make([]int64, len(samples))
 	for sample, old := range samples {
@@ -204,7 +206,7 @@ func (r *Recorder) column(sampleType int, samples []uint32, durations []int64) W
 		if w == itsDuration {
 			weights[sample] = 1
 		} else if w != 0 {
-			return Weights{ByEvent: make([]int64, r.count)}
+			return Weights{ByEvent: memory.Make[int64](r.count)}
 		}
 	}
 	return Weights{BySample: weights, ByEvent: durations, Lasting: true}
@@ -216,7 +218,7 @@ func (r *Recorder) places(scratch []int64) []uint32 {
 		return nil
 	}
 	r.replay(func(event int, e *entry) { scratch[event] = e.time - r.earliest })
-	places := make([]uint32, r.count)
+	places := memory.Make[uint32](r.count)
 	for place, event := range Order(r.count, r.end-r.earliest, func(event uint32) int64 { return scratch[event] }) {
 		places[event] = uint32(place)
 	}

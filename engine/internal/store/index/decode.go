@@ -11,6 +11,7 @@ import (
 
 	"proflens/engine/internal/load/limits"
 	"proflens/engine/internal/store/events"
+	"proflens/engine/internal/support/memory"
 )
 
 // The fields of the Profile message in profile.proto.
@@ -39,6 +40,7 @@ type decoder struct {
 	timeless bool          // set where labels are not to become events
 	done     int           // bytes decoded
 	expected int           // the likely size of the whole, or 0
+	gauge    memory.Gauge
 
 	locations, functions, mappings ids
 	sets                           labelSets
@@ -89,6 +91,9 @@ func (d *decoder) feed(data []byte) error {
 	for f.next() {
 		end := len(data) - len(f.rest)
 		err := limits.Record.Check(int64(end - d.done))
+		if err == nil {
+			err = d.gauge.Check(int64(end))
+		}
 		if err == nil {
 			err = d.record(&f, end)
 		}
@@ -182,12 +187,5 @@ func room[T any](column []T, n int) []T {
 	if len(column)+n <= cap(column) {
 		return column
 	}
-	return regrow(column, 2*len(column)+n)
-}
-
-func regrow[T any](column []T, capacity int) []T {
-	// Unlike append, make does not touch the spare pages, so they cost no memory.
-	grown := make([]T, len(column), capacity)
-	copy(grown, column)
-	return grown
+	return memory.Grow(column, 2*len(column)+n)
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 
 	"proflens/engine/internal/load/limits"
+	"proflens/engine/internal/support/memory"
 )
 
 func (d *decoder) sample(record *fields) error {
@@ -88,7 +89,7 @@ func sampleRoom[T any](d *decoder, column []T, n int) []T {
 	if len(column) < trusted {
 		whole = min(whole, trusted)
 	}
-	return regrow(column, n+max(whole, len(column)*5/4))
+	return memory.Grow(column, n+max(whole, len(column)*5/4))
 }
 
 func (d *decoder) label(sample *fields) Label {

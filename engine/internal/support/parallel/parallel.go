@@ -8,6 +8,8 @@ import (
 	"runtime"
 	"runtime/debug"
 	"sync"
+
+	"proflens/engine/internal/support/memory"
 )
 
 // ErrPanic is wrapped by an error that was a panic: a bug, or a read of mapped
@@ -45,11 +47,15 @@ func Range(n, grain int, work func(from, to int)) error {
 	})
 }
 
-// Guard runs work, and returns a panic in it as an error.
+// Guard runs work, and returns a panic in it as an error. The refusal of memory.Make is no ErrPanic.
 func Guard(work func() error) (err error) {
 	defer debug.SetPanicOnFault(debug.SetPanicOnFault(true))
 	defer func() {
-		if cause := recover(); cause != nil {
+		switch cause := recover().(type) {
+		case nil:
+		case memory.Error:
+			err = cause
+		default:
 			err = fmt.Errorf("%w: %v", ErrPanic, cause)
 		}
 	}()

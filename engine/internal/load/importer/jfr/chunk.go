@@ -2,6 +2,7 @@ package jfr
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/binary"
 	"errors"
 	"io"
@@ -11,6 +12,7 @@ import (
 	"github.com/grafana/jfr-parser/parser/types/def"
 
 	"proflens/engine/internal/load/limits"
+	"proflens/engine/internal/support/memory"
 )
 
 // A chunk's header, and the offsets of its fields.
@@ -43,7 +45,8 @@ func readChunk(r io.Reader) ([]byte, error) {
 	if !Recognizes(chunk.Bytes()) || size <= headerSize {
 		return nil, errCutOff
 	}
-	if err := limits.JFRChunk.Check(size); err != nil {
+	const chunkCopies = 3 // its buffer doubles as it fills, and the parser gets a tidied copy
+	if err := cmp.Or(limits.JFRChunk.Check(size), memory.Reserve(chunkCopies*size)); err != nil {
 		return nil, err
 	}
 	err := fill(size)

@@ -16,6 +16,7 @@ import (
 
 	"proflens/engine/internal/load/importer/format"
 	"proflens/engine/internal/load/limits"
+	"proflens/engine/internal/support/memory"
 )
 
 // A layout is the size and byte order of the words in a binary CPU profile.
@@ -137,6 +138,10 @@ func parse(data []byte) (p *profile.Profile, err error) {
 			p, err = nil, fmt.Errorf("damaged legacy profile: %v", cause)
 		}
 	}()
+	const bytesPerByte = 8 // the parser makes an object of each sample and address, and cannot be stopped
+	if err := memory.Reserve(bytesPerByte * int64(len(data))); err != nil {
+		return nil, err
+	}
 	p, err = profile.ParseData(data)
 	if err != nil {
 		return nil, fmt.Errorf("damaged legacy profile: %.200q", strings.TrimPrefix(err.Error(), "parsing profile: "))

@@ -17,6 +17,7 @@ import (
 	"proflens/engine/internal/load/inflate"
 	"proflens/engine/internal/load/jsonstream"
 	"proflens/engine/internal/load/limits"
+	"proflens/engine/internal/support/memory"
 )
 
 const lengthSize = 4
@@ -128,7 +129,8 @@ func readFrame(r io.Reader, into *bytes.Buffer) error {
 	n, err := io.CopyN(into, r, lengthSize)
 	if err == nil {
 		length := int64(binary.BigEndian.Uint32(into.Next(lengthSize)))
-		if err := limits.OTLPMessage.Check(length); err != nil {
+		// The buffer doubles as it fills.
+		if err := cmp.Or(limits.OTLPMessage.Check(length), memory.Reserve(2*length)); err != nil {
 			return err
 		}
 		_, err = io.CopyN(into, r, length)
@@ -146,12 +148,12 @@ func (c *converter) readMessage(r io.Reader) error {
 		return err
 	}
 	if start, _ := contents.Peek(1); string(start) == "{" {
-		in := jsonstream.NewReader(contents, 1)
+		in := jsonstream.NewReader(memory.NewReader(contents), 1)
 		err := in.Documents(func() error { return c.readDocument(in) })
 		c.warnings = append(c.warnings, in.Warnings()...)
 		return cmp.Or(err, limits.Metadata.Check(int64(len(c.warnings))))
 	}
-	data, err := io.ReadAll(io.LimitReader(contents, limits.OTLPMessage.Max+1))
+	data, err := io.ReadAll(io.LimitReader(memory.NewReader(contents), limits.OTLPMessage.Max+1))
 	if err := cmp.Or(err, limits.OTLPMessage.Check(int64(len(data)))); err != nil {
 		return err
 	}

@@ -11,6 +11,7 @@ import (
 	"proflens/engine/internal/load/importer/format"
 	"proflens/engine/internal/load/jsonstream"
 	"proflens/engine/internal/load/limits"
+	"proflens/engine/internal/support/memory"
 )
 
 var errDamaged = errors.New("the OpenTelemetry message is cut off or damaged")
@@ -22,6 +23,7 @@ type decoder struct {
 	mismatch error
 	unknown  format.Tally
 	messages int64
+	gauge    memory.Gauge
 }
 
 type field struct {
@@ -41,7 +43,9 @@ func (d *decoder) fail(err error) {
 func (d *decoder) fields(of field) iter.Seq[field] {
 	return func(yield func(field) bool) {
 		d.messages++
+		const ofMessage = 16 // bytes of progress; a decoded message takes up to some hundreds
 		d.fail(limits.Samples.Check(d.messages))
+		d.fail(d.gauge.Check(ofMessage * d.messages))
 		for data := d.bytes(of); len(data) > 0 && d.err == nil; {
 			number, kind, n := protowire.ConsumeTag(data)
 			f, size := field{number: number, kind: kind}, -1
