@@ -101,7 +101,14 @@ func newSeries(points []seriesPoint) (*Series, error) {
 
 // With returns the series with one more point at its end.
 func (s *Series) With(p *Profile) (*Series, error) {
-	return newSeries(append(slices.Clip(s.points), pointOf(p, p.info.Name)))
+	points := append(slices.Clip(s.points), pointOf(p, p.info.Name))
+	// Sample types that a point has already change nothing. Checking all points again would make a long watch quadratic.
+	if slices.ContainsFunc(s.points, func(old seriesPoint) bool {
+		return old.profile != nil && slices.Equal(old.profile.info.SampleTypes, p.info.SampleTypes)
+	}) {
+		return &Series{points, s.common}, nil
+	}
+	return newSeries(points)
 }
 
 // WithGap returns the series with a point at its end that has no profile, for a cause such as a failed capture.
