@@ -66,8 +66,17 @@ func (a Address) String() string {
 	return a.URL.String()
 }
 
-// Name returns the host and path, without the password or query that may hold a secret.
-func (a Address) Name() string { return a.URL.Host + a.URL.EscapedPath() }
+// Name returns the host and path for titles, reports and messages. It leaves out what
+// may be a secret: the password, the query, and any folder of the path that looks like a token.
+func (a Address) Name() string {
+	parts := strings.Split(a.URL.EscapedPath(), "/")
+	for i, folder := range parts[:len(parts)-1] {
+		if looksRandom(folder) {
+			parts[i] = "…"
+		}
+	}
+	return a.URL.Host + strings.Join(parts, "/")
+}
 
 // IsRoot reports whether the address names a server, and nothing on it.
 func (a Address) IsRoot() bool { return a.Store == "" && strings.Trim(a.URL.Path, "/") == "" }

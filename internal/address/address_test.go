@@ -79,3 +79,10 @@ func TestOnlyTheServerIsRemembered(t *testing.T) {
 		}
 	}
 }
+
+func TestANameHasNoTokenOfThePath(t *testing.T) {
+	a, err := Parse("https://me:pw@ci.test/share/Zx81hQk27fLm09aBcD3eF/cpu-2026-03-01-142501.pb.gz?sig=1")
+	if want := "ci.test/share/…/cpu-2026-03-01-142501.pb.gz"; err != nil || a.Name() != want {
+		t.Errorf("got %q (%v), want %q", a.Name(), err, want)
+	}
+}
