@@ -18,7 +18,7 @@ import (
 const (
 	// recentInSight is how many recent files fit the smallest window.
 	recentInSight = 6
-	// capturesInSight of those lines may go to captures.
+	// capturesInSight take the room that is left, and that of one recent file.
 	capturesInSight = 2
 )
 
@@ -73,7 +73,7 @@ func (v *welcome) list() {
 		captures := v.w.options.Captures()
 		captures = captures[:min(len(captures), capturesInSight)]
 		v.section("Captures", captures...)
-		room -= len(captures)
+		room -= min(len(captures), 1)
 	}
 	v.section("Recent", recent[:min(len(recent), room)]...)
 	v.content.Refresh()

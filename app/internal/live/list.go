@@ -5,6 +5,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"time"
 
 	"proflens/app/internal/document"
@@ -51,7 +52,7 @@ func (l *List) Note(plan document.Plan) (grown bool) {
 			if !found {
 				continue
 			}
-			e = entryOf(stored)
+			e = stored.Entry()
 		}
 		if path := e.location(); path != "" {
 			e.hold = l.archive.hold(path)
@@ -68,14 +69,15 @@ func inputsOf(plan document.Plan) []document.Input {
 	return slices.Concat(plan.Series.Inputs, plan.All())
 }
 
-func entryOf(s Stored) *Entry { return &Entry{Input: document.Input{Path: s.Path}, stored: s} }
+// Entry returns the entry that opens a stored capture or watch.
+func (s Stored) Entry() *Entry { return &Entry{Input: document.Input{Path: s.Path}, stored: s} }
 
 // Others returns an entry for each of the archive's that the list lacks.
 func (l *List) Others(stored []Stored) []*Entry {
 	var others []*Entry
 	for _, s := range stored {
 		if !slices.ContainsFunc(l.entries, func(e *Entry) bool { return e.location() == s.Path }) {
-			others = append(others, entryOf(s))
+			others = append(others, s.Entry())
 		}
 	}
 	return others
@@ -109,25 +111,34 @@ func (l *List) InMemoryOnly() (all []*document.Taken) {
 	return all
 }
 
-// Status counts the entries.
+// Status counts the entries that have something, and says whether all of that is on disk.
 func (l *List) Status() string {
-	watches := 0
+	var singles, watches int
 	for _, e := range l.entries {
-		if e.IsWatch() {
+		switch {
+		case !e.IsWatch():
+			singles++
+		case !e.IsEmpty():
 			watches++
 		}
 	}
-	singles, series := counted(len(l.entries)-watches, "capture"), fmt.Sprintf("%d watches", watches)
+	var counts []string
+	if singles > 0 {
+		counts = append(counts, counted(singles, "capture"))
+	}
 	if watches == 1 {
-		series = "1 watch"
+		counts = append(counts, "1 watch")
+	} else if watches > 1 {
+		counts = append(counts, fmt.Sprintf("%d watches", watches))
 	}
-	switch watches {
-	case 0:
-		return singles
-	case len(l.entries):
-		return series
+	switch text := strings.Join(counts, " and "); {
+	case text == "":
+		return "Nothing has been captured"
+	case len(l.InMemoryOnly()) > 0:
+		return text
+	default:
+		return text + ", kept on disk"
 	}
-	return singles + " and " + series
 }
 
 // FileOf returns a file that has a capture, if there is one. The user's copy goes first, since it lasts.

@@ -2,7 +2,9 @@ package live
 
 import (
 	"context"
+	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
 
@@ -47,7 +49,7 @@ func (c *Copy) FileName() string {
 }
 
 // WriteAs writes the copy of a single capture to a file, which it replaces unless that is protected.
-func (c *Copy) WriteAs(path string, protected []os.FileInfo) error {
+func (c *Copy) WriteAs(path string, protected []fs.FileInfo) error {
 	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
 		return err
 	}
@@ -68,15 +70,18 @@ func (c *Copy) WriteInto(ctx context.Context, dir string) error {
 	if err := os.MkdirAll(dir, 0o777); err != nil {
 		return err
 	}
-	for _, t := range sources {
+	for i, t := range sources {
 		if err := ctx.Err(); err != nil {
 			return err
 		}
 		c.Path = freeName(dir, stem(t.Origin, t.Time), t.Extension)
-		if err := atomicfile.Write(c.Path, nil, t.Write); err != nil {
+		switch err := atomicfile.Write(c.Path, nil, t.Write); {
+		case err == nil:
+			c.files[t] = c.Path
+		case errors.Is(err, fs.ErrNotExist) && t.Watched && i < len(sources)-1: // the watch has thinned it out meanwhile
+		default:
 			return err
 		}
-		c.files[t] = c.Path
 	}
 	if c.entry.IsWatch() {
 		c.Path = dir

@@ -7,6 +7,7 @@ import (
 	"os"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"proflens/app/internal/document"
@@ -26,8 +27,9 @@ type Watch struct {
 	bounds    bounds
 	history   history
 	folder    *watchFolder
-	// asked is when the capture under way was asked for, and zero between captures.
-	asked time.Time
+	// asked is when the last capture was asked for, and waiting is set until the server has answered.
+	asked   time.Time
+	waiting atomic.Bool
 }
 
 // NewWatch returns a watch that has captured nothing yet.
@@ -50,6 +52,7 @@ type Round struct {
 // Thinning spares the captures that are in sight.
 func (w *Watch) Begin(loader *document.Loader, inSight []*document.Taken, now time.Time) func(context.Context) (Round, error) {
 	w.asked = now
+	w.waiting.Store(true)
 	before, limits, folder := w.history, w.bounds, w.folder
 	return func(ctx context.Context) (Round, error) {
 		var arrived []*document.Taken
@@ -59,6 +62,7 @@ func (w *Watch) Begin(loader *document.Loader, inSight []*document.Taken, now ti
 		}
 		next := before
 		capture, err := loader.Capture(ctx, before.series)
+		w.waiting.Store(false)
 		if err == nil {
 			next, err = before.withCapture(ctx, capture)
 		}
@@ -88,7 +92,7 @@ func without(all, kept []*document.Taken) (rest []*document.Taken) {
 
 // Finish makes a round part of the watch. Follow with DeleteDropped.
 func (w *Watch) Finish(r Round) {
-	w.history, w.asked = r.history, time.Time{}
+	w.history = r.history
 	w.Series = r.history.outage.addTo(r.history.series).Series
 }
 
@@ -116,7 +120,7 @@ func (w *Watch) Status(now time.Time) string {
 	h := w.history
 	state := fmt.Sprintf("Watching %s on %s every %v", w.Kind, w.Host, w.Every)
 	switch waited := now.Sub(w.asked); {
-	case !w.asked.IsZero() && document.IsOverdue(waited, w.recording):
+	case w.waiting.Load() && document.IsOverdue(waited, w.recording):
 		state = fmt.Sprintf("Still waiting for %s from %s after %v", w.Kind, w.Host, waited.Truncate(time.Second))
 	case w.Failing():
 		state = fmt.Sprintf("No %s from %s since %s", w.Kind, w.Host, h.outage.first.Format(time.TimeOnly))

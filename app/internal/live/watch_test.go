@@ -155,6 +155,33 @@ func TestAnAnswerOfAnotherKindIsAGapAndLeavesNoFile(t *testing.T) {
 	}
 }
 
+func TestAWatchThatOnlyFailedClaimsNoFile(t *testing.T) {
+	w, server := newTestWatch(t, bounds{MaxWatchSize, 10})
+	l := newTestList(t, w.folder.archive)
+	l.AddWatch(w)
+	server.down.Store(true)
+	step(t, w)
+	if l.Status() != "Nothing has been captured" || len(l.Unsaved())+len(l.archive.List()) > 0 {
+		t.Errorf("the status is %q, and the archive has %v", l.Status(), l.archive.List())
+	}
+}
+
+func TestAWatchIsSavedWhileItThins(t *testing.T) {
+	w, _ := newTestWatch(t, bounds{MaxWatchSize, 4})
+	l := newTestList(t, w.folder.archive)
+	l.AddWatch(w)
+	for range 4 {
+		step(t, w)
+	}
+	c := l.Unsaved()[0].NewCopy()
+	step(t, w)
+	check(t, c.WriteInto(t.Context(), t.TempDir()))
+	c.Done()
+	if files := onDisk(t, c.Path).files; files != 3 || len(l.Unsaved()) != 1 || l.FolderOf(w.Series) != w.folder.location() {
+		t.Errorf("the copy has %d files, and the whole watch is said to be in %s", files, l.FolderOf(w.Series))
+	}
+}
+
 func TestARecordingIsOverdueOnlyAfterItsLength(t *testing.T) {
 	cpu := document.Inputs("shop.test:6060")[0]
 	cpu.Recording = 30 * time.Second

@@ -48,14 +48,11 @@ func (s *session) showLive() {
 	recovered := s.captures.Others(s.recovered)
 	switch {
 	case len(s.captures.Entries()) > 0:
-		first, text := s.serverItem(), s.captures.Status()+", kept on disk"
-		inMemory := s.captures.InMemoryOnly()
+		first, text := s.serverItem(), s.captures.Status()
 		if s.watch != nil {
 			first, text = item("Stop", true, s.stopWatching), s.watch.Status(s.program.now())
-		} else if len(inMemory) > 0 {
-			text = s.captures.Status()
 		}
-		if len(inMemory) > 0 {
+		if inMemory := s.captures.InMemoryOnly(); len(inMemory) > 0 {
 			text += fmt.Sprintf(" · %d in memory only: %v", len(inMemory), inMemory[len(inMemory)-1].KeepError)
 		} else if s.watch == nil && len(recovered) > 0 {
 			text += fmt.Sprintf(" · %d more recovered from last time", len(recovered))
@@ -85,7 +82,7 @@ func (s *session) captureItems() []*fyne.MenuItem {
 		}
 		items = append(items, ticked(shown, item(label, !e.IsEmpty(), func() { s.openEntry(e) })))
 		if !e.IsWatch() && !shown {
-			compare = append(compare, item(label, s.doc != nil, func() { s.compareWithCapture(e) }))
+			compare = append(compare, item(label, true, func() { s.compareWithCapture(e) }))
 		}
 	}
 	section := func(more ...*fyne.MenuItem) {
@@ -99,20 +96,22 @@ func (s *session) captureItems() []*fyne.MenuItem {
 	}
 	stored := s.program.stored
 	earlier := s.captures.Others(stored[:min(len(stored), maxEarlierInMenu)])
-	if len(earlier) == 0 {
-		if len(compare) > 0 {
-			section(submenu("Compare with", compare...))
-		}
-		return items
+	if len(earlier) > 0 {
+		section()
 	}
-	section()
 	for _, e := range earlier {
 		add(e)
 	}
 	if len(stored) > maxEarlierInMenu {
 		items = append(items, item("Older captures…", true, func() { s.chooseFilesIn(s.program.Archive.Dir(), "Open a capture", s.openChosen) }))
 	}
-	section(submenu("Compare with", compare...), item("Delete earlier captures…", true, s.askToClearArchive))
+	if len(items) > 0 {
+		compareWith := submenu("Compare with", compare...)
+		if s.doc == nil || len(compare) == 0 {
+			compareWith = item("Compare with", false, nil)
+		}
+		section(compareWith, item("Delete earlier captures…", len(earlier) > 0, s.askToClearArchive))
+	}
 	return items
 }
 
@@ -124,7 +123,7 @@ func (s *session) earlierCaptures() (entries []views.Entry) {
 		if stored.IsWatch() {
 			title += ", watched"
 		}
-		entries = append(entries, views.Entry{Title: title, Place: stored.Time.Format(time.DateTime), Open: func() { s.openPath(stored.Path) }})
+		entries = append(entries, views.Entry{Title: title, Place: stored.Time.Format(time.DateTime), Open: func() { s.openEntry(stored.Entry()) }})
 	}
 	return entries
 }

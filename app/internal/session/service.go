@@ -11,6 +11,7 @@ import (
 	"proflens/app/internal/live"
 	"proflens/engine"
 	"proflens/internal/address"
+	"proflens/internal/units"
 	"proflens/model"
 	"proflens/views"
 )
@@ -60,7 +61,7 @@ func (s *session) askCapture(host string, kinds []model.ServiceKind) {
 		labels = append(labels, kindLabel(kind))
 	}
 	label := labels[max(slices.IndexFunc(kinds, func(k model.ServiceKind) bool { return k.Name == a.kind }), 0)]
-	bound := fmt.Sprintf("Beyond %d MB or %d captures, the older ones are thinned out.", live.MaxWatchSize>>20, live.MaxWatchCaptures)
+	bound := fmt.Sprintf("Beyond %d MB or %s captures, the older ones are thinned out.", live.MaxWatchSize>>20, units.Count(live.MaxWatchCaptures))
 	s.workspace.Ask("Capture from "+host, "Capture", func() {
 		kind := kinds[slices.Index(labels, label)]
 		a.kind = kind.Name
