@@ -17,22 +17,20 @@ import (
 
 // identify returns the files of a binary. Names, lines, unwinding and disassembly all get them here.
 //
-// A build id settles which build a file is. Without one, the file has to agree with all else that the
-// profile says, or the search goes on. Only a file that the user gave is returned although it disagrees.
+// A build id settles which build a file is. Without one, the file has to agree with all else that the profile
+// says, or the search goes on. So each side of a comparison finds its own build among the files that the user
+// gave. Only if no file agrees is the first of those returned, with its doubt.
 func (f *Finder) identify(ctx context.Context, b binary, meant []*candidate) *Binary {
 	var refused []refusal
+	var lastResort *Binary
 	for {
-		s := f.find(ctx, b, meant, refused)
-		used := s.main()
-		result := &Binary{
-			Code: s.code.File, Debug: s.debug.File, Path: used.path, Verified: used.File != nil && b.id != "" && used.UniqueID() != "",
-			search: s,
+		result := f.binaryIn(f.find(ctx, b, meant, refused), b)
+		used := result.search.main()
+		if used.File == nil && lastResort != nil {
+			result.Close()
+			return lastResort
 		}
-		if used.File == nil {
-			return result
-		}
-		result.shelf = shelf{f.cacheDir, s.first.UniqueID()}
-		if result.Verified {
+		if used.File == nil || result.Verified {
 			return result
 		}
 		given := slices.ContainsFunc(meant, func(c *candidate) bool { return c.path == used.path })
@@ -42,12 +40,28 @@ func (f *Finder) identify(ctx context.Context, b binary, meant []*candidate) *Bi
 		if result.doubt == nil {
 			result.doubt = f.checkWitnesses(ctx, b, result)
 		}
-		if result.doubt == nil || given {
+		switch {
+		case result.doubt == nil && lastResort != nil:
+			lastResort.Close()
 			return result
+		case result.doubt == nil:
+			return result
+		case given && lastResort == nil:
+			lastResort = result
+		default:
+			result.Close()
 		}
-		s.close()
 		refused = append(refused, refusal{used.path, used.UniqueID(), result.doubt})
 	}
+}
+
+// binaryIn returns what a search has found, before any check but that of the build id.
+func (f *Finder) binaryIn(s *search, b binary) *Binary {
+	result := &Binary{Code: s.code.File, Debug: s.debug.File, Path: s.main().path, search: s}
+	if s.first.File != nil {
+		result.Verified, result.shelf = b.id != "" && s.main().UniqueID() != "", shelf{f.cacheDir, s.first.UniqueID()}
+	}
+	return result
 }
 
 // A refusal is a file that cannot be the recorded build.

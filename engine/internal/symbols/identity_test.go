@@ -93,6 +93,8 @@ func TestNamesAndDisassemblyAgreeOnARebuild(t *testing.T) {
 		}
 	}
 
+	want("both builds given, as for a comparison", path, "", program, filepath.Join(elsewhere, "p"))
+
 	// The search goes on past a namesake.
 	copyFile(t, filepath.Join(elsewhere, "p"), filepath.Join(dir, "right"))
 	copyFile(t, program, filepath.Join(elsewhere, "p"))
