@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"os"
-	"path/filepath"
 	"slices"
 
 	"proflens/engine/internal/report"
@@ -77,7 +76,7 @@ func servedSource(ctx context.Context, file, buildID string) model.Source {
 	if err != nil {
 		return model.Source{Problem: err.Error()}
 	}
-	return source.Find(path, source.Places{Folders: []string{filepath.Dir(path)}})
+	return source.ReadCopy(file, path)
 }
 
 // serve replaces the doubtful sources of a function's listings with those of its build.

@@ -124,6 +124,10 @@ func (a *Analysis) sourceLines(ctx context.Context, q model.Query, function stri
 		if exact := servedSource(ctx, file, buildID); exact.Path != "" || side == report.Base {
 			return exact.Lines
 		}
+		// A disassembly has no place to say that a file may be a namesake, so it takes one only from the user's folders.
+		if found.ByNameOnly && source.Find(file, source.Places{Folders: places.Folders}).Path != found.Path {
+			return nil
+		}
 		return found.Lines
 	}, nil
 }

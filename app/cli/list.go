@@ -87,6 +87,9 @@ func allLines(listings []model.Listing) (joined []model.Line) {
 // printListing prints the name of one file, and its costly lines with some source around each.
 func (in *invocation) printListing(f subject, l model.Listing) {
 	source := l.Source
+	if source.ByNameOnly && in.format == "markdown" { // which is written to be posted
+		l.Source.Lines = nil
+	}
 	in.printer().Heading(cmp.Or(source.Path, l.File, "The profile names no source file."))
 	switch {
 	case source.Lines == nil && l.File != "":

@@ -3,6 +3,7 @@ package assembly_test
 import (
 	"bytes"
 	"debug/elf"
+	"errors"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -300,6 +301,23 @@ func TestAnyShiftOfTheCodeShowsAnotherBuild(t *testing.T) {
 		rows := must(engine.Analyze(load(t, moved)).Top(t.Context(), model.Query{})).Rows
 		if isNamed := slices.ContainsFunc(rows, func(r model.TopRow) bool { return r.Name == "acme::walk" }); isNamed != (shift == 0) {
 			t.Errorf("shifted by %d bytes, got %+v", shift, rows)
+		}
+	}
+}
+
+func TestANamesakeGivesItsTextOnlyFromAPickedFolder(t *testing.T) {
+	p := build(t, "", "-fdebug-prefix-map="+must(os.Getwd())+"=/elsewhere")
+	folder := filepath.Dir(p.path)
+	var data bytes.Buffer
+	if err := errors.Join(p.profile(true).Write(&data), os.WriteFile(filepath.Join(folder, "p.pb.gz"), data.Bytes(), 0o600),
+		os.WriteFile(filepath.Join(folder, "program.c"), bytes.Repeat([]byte("namesake\n"), 100), 0o600)); err != nil {
+		t.Fatal(err)
+	}
+	a := engine.Analyze(must(engine.Open(t.Context(), filepath.Join(folder, "p.pb.gz"), engine.Options{})))
+	for want, picked := range map[string][]string{"": nil, "namesake": {folder}} {
+		d := must(a.Disassemble(t.Context(), model.Query{}, "[program]", model.DisassemblyOptions{}, engine.CodeOptions{Source: engine.SourceOptions{Folders: picked}}))
+		if got := all(d)[0].Origin[0].Text; got != want {
+			t.Errorf("with the folders %q, got %q", picked, got)
 		}
 	}
 }

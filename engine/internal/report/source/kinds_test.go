@@ -126,3 +126,10 @@ func TestAModulesPathVouchesForItsTopFiles(t *testing.T) {
 		}
 	}
 }
+
+func TestADownloadIsJudgedByItsRecordedPath(t *testing.T) {
+	file := write(t, filepath.Join(t.TempDir(), ".cache", "source-12ab"), "#pragma once")
+	if header, other := ReadCopy("/usr/include/c++/12/vector", file), ReadCopy("/srv/token", file); header.Path != file || other.Lines != nil {
+		t.Errorf("got %+v and %+v", header, other)
+	}
+}

@@ -14,6 +14,8 @@ import (
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+
+	"proflens/model"
 )
 
 // maxSize is above the largest real sources, such as SQLite's 9 MB amalgamation.
@@ -70,18 +72,39 @@ func (r reader) source(file string, info fs.FileInfo) ([]string, error) {
 	if err != nil {
 		return nil, notRead(file, err)
 	}
-	name := filepath.ToSlash(target)
-	if path.Ext(name) == "" && !mayLackExtension(name, info.Mode()&0o111 != 0) {
-		return nil, notRead(file, errNotSource)
+	lines, err := readAs(filepath.ToSlash(target), target, info)
+	if err != nil {
+		return nil, notRead(file, err)
 	}
-	text, err := readText(target, info, maxSize)
+	return lines, nil
+}
+
+// readAs returns the lines of a file if they are source under a name that has passed checkName.
+func readAs(name, file string, info fs.FileInfo) ([]string, error) {
+	if path.Ext(name) == "" && !mayLackExtension(name, info.Mode()&0o111 != 0) {
+		return nil, errNotSource
+	}
+	text, err := readText(file, info, maxSize)
 	if err == nil {
 		err = checkText(name, text)
 	}
 	if err != nil {
-		return nil, notRead(file, err)
+		return nil, err
 	}
 	return splitLines(string(text)), nil
+}
+
+// ReadCopy reads a file that was downloaded for a recorded path which CanBeSource.
+func ReadCopy(recorded, file string) model.Source {
+	var lines []string
+	info, err := os.Stat(file)
+	if err == nil {
+		lines, err = readAs(normalize(recorded), file, info)
+	}
+	if err != nil {
+		return model.Source{Problem: notRead(file, err).Error()}
+	}
+	return model.Source{Path: file, Lines: lines}
 }
 
 // sourceMap returns the text of a file that is named as a source map.
