@@ -133,7 +133,10 @@ func (s *session) openEntry(e *live.Entry) {
 	case e.Watch != nil:
 		s.openWatch(e.Watch)
 	case e.IsWatch():
-		s.openThen(document.Plan{New: []document.Input{e.Input}}, func(s *session) { s.workspace.TurnTo("trend") })
+		s.openThen(document.Plan{New: []document.Input{e.Input}}, func(s *session) {
+			s.workspace.Advise(views.Notice{}) // it only points to the trend
+			s.workspace.TurnTo("trend")
+		})
 	default:
 		s.open(document.Plan{New: []document.Input{e.Input}})
 	}
@@ -173,7 +176,7 @@ func (s *session) captureAgain() {
 }
 
 func (s *session) askToClearArchive() {
-	const text = "This deletes every kept capture that is not in an open window's list.\nCopies that you have saved stay."
+	const text = "This deletes every kept capture that is not in an open window's list. Your saved copies stay."
 	s.question("Delete earlier captures?", text, reply{"Delete", func() {
 		archive := s.program.Archive
 		background.Run(s.loop.NewSlot(), func(context.Context) (struct{}, error) { return struct{}{}, archive.Clear() }, func(_ struct{}, err error) {

@@ -73,7 +73,7 @@ func (s *session) chooseFolder(title string, chosen func(string)) {
 func (s *session) chooseNewFolder(title string, chosen func(string)) {
 	dir := s.folder()
 	choose(s, func() (string, error) { return s.program.Dialogs.Folder(title, dir) }, func() {
-		s.askPath(title, "Choose", dir, "", "Type or click your way to the folder. A new one is made.", chosen)
+		s.askPath(title, "Choose", dir, "", "Type or click your way to the folder. One that does not exist yet is made.", chosen)
 	}, chosen)
 }
 

@@ -2,14 +2,18 @@ package session
 
 import (
 	"fmt"
+	"image"
+	"maps"
+	"reflect"
 	"runtime"
+	"slices"
 	"strings"
 	"testing"
 
 	"fyne.io/fyne/v2"
 )
 
-// These tests count the bytes that are reachable. Like the real driver for its first minute, the test
+// liveHeap counts the bytes that are reachable. Like the real driver for its first minute, the test
 // driver keeps every widget that was ever laid out, so whatever a discarded widget holds shows here.
 func liveHeap() int64 {
 	runtime.GC()
@@ -19,18 +23,17 @@ func liveHeap() int64 {
 	return int64(stats.HeapAlloc)
 }
 
-// everythingFolder returns a series whose files give every panel some rows: they have times, threads and tags.
-// A long name is shared by all reports of one profile, so any of them that is kept keeps a whole nameLength.
-func (r *rig) everythingFolder(nameLength int) (files []string) {
+// writeSeries fills the rig's folder with profiles that have times, threads and tags, so that each panel has
+// something to show. One function's name has nameLength bytes, which any report that is kept will keep too.
+func (r *rig) writeSeries(nameLength int) {
 	for point := range 3 {
 		var text strings.Builder
 		for i := range 60 {
 			fmt.Fprintf(&text, "main;serve%d;work%d %d time=%d:ms thread=w%d id=%d:bytes\n", i%5, i, 100+i*point, i, i%3, i)
 		}
 		fmt.Fprintf(&text, "main;%s 1 time=1:ms thread=w1\n", strings.Repeat("x", nameLength))
-		files = append(files, r.profile(fmt.Sprintf("%d.pb", point), text.String()))
+		r.profile(fmt.Sprintf("%d.pb", point), text.String())
 	}
-	return files
 }
 
 func (r *rig) visitEveryPanel(draw bool) {
@@ -53,7 +56,7 @@ func (r *rig) visitEveryPanel(draw bool) {
 func TestMemoryIsLevelOverReloadsAndComparisons(t *testing.T) {
 	r := newRig(t)
 	r.window.Resize(fyne.NewSize(1024, 640))
-	r.everythingFolder(10)
+	r.writeSeries(10)
 	r.dropFiles(r.dir)
 	round := func(n int, draw bool) {
 		switch n % 3 {
@@ -80,12 +83,38 @@ func TestMemoryIsLevelOverReloadsAndComparisons(t *testing.T) {
 	}
 }
 
+func TestAPanelThatWasUnloadedComesBackAsItWas(t *testing.T) {
+	r := newRig(t)
+	r.window.Resize(fyne.NewSize(1024, 640))
+	r.writeSeries(10)
+	r.dropFiles(r.dir)
+	r.visitEveryPanel(true)
+	look := func(id string) image.Image {
+		r.workspace.TurnTo(id)
+		r.settle()
+		r.window.Content().Refresh() // unlike the real driver, the test driver lays nothing out by itself
+		return r.window.Canvas().Capture()
+	}
+	for _, id := range slices.Sorted(maps.Keys(panelCommands)) {
+		if id == "info" { // it has the time that loading took
+			continue
+		}
+		before := look(id)
+		r.workspace.TurnTo("info")
+		r.reload()
+		r.settle()
+		if after := look(id); !reflect.DeepEqual(before, after) {
+			t.Errorf("%s looks different after a reload", id)
+		}
+	}
+}
+
 func TestNoPanelKeepsAProfileThatHasGone(t *testing.T) {
 	const nameLength = 4 << 20
 	r := newRig(t)
 	r.window.Resize(fyne.NewSize(1024, 640))
 	show := func(nameLength int) {
-		r.everythingFolder(nameLength)
+		r.writeSeries(nameLength)
 		r.dropFiles(r.dir)
 		r.visitEveryPanel(false)
 		r.series().Compare(span(0, 1), span(1, 3))
