@@ -17,13 +17,6 @@ import (
 // maxEarlierInMenu keeps the menu quick to draw.
 const maxEarlierInMenu = 30
 
-func counted(count int, noun string) string {
-	if count == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", count, noun)
-}
-
 // listCaptures adds the new captures of what is open to the list, where they stay whatever is opened next.
 func (s *session) listCaptures() {
 	if s.captures.Note(s.plan()) {

@@ -16,7 +16,10 @@ func (s *session) beforeLosing(proceed func()) {
 		proceed()
 		return
 	}
-	text := fmt.Sprintf("%s could not be kept on disk, and will be lost.", counted(len(inMemory), "capture"))
+	text := "A capture could not be kept on disk, and will be lost."
+	if len(inMemory) > 1 {
+		text = fmt.Sprintf("%d captures could not be kept on disk, and will be lost.", len(inMemory))
+	}
 	s.question("Save the captures?", text, reply{"Discard", proceed}, reply{"Save…", func() { s.saveUnsaved(proceed) }})
 }
 
