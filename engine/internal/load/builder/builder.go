@@ -35,6 +35,7 @@ type Builder struct {
 	Header
 
 	strings, mappings, functions, locations, labelSets intern.Bytes
+	namesakes                                          namesakes
 	tableBytes                                         int64
 	tableGauge                                         memory.Gauge
 	record, part                                       []byte

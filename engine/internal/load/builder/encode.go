@@ -125,7 +125,12 @@ func (e *Encoder) writeEntry(position int) bool {
 	b := e.b
 	for i, t := range [...]*intern.Bytes{&b.mappings, &b.locations, &b.functions} {
 		if position < t.Len() {
-			b.record = append(appendField(b.record[:0], 1, uint64(position+1)), t.At(uint32(position))...)
+			b.record = appendField(b.record[:0], 1, uint64(position+1))
+			if t == &b.functions {
+				b.record = b.appendFunction(b.record, uint32(position))
+			} else {
+				b.record = append(b.record, t.At(uint32(position))...)
+			}
 			e.out = appendRecord(e.out, byte(3+i), b.record)
 			return true
 		}
@@ -143,6 +148,9 @@ func (b *Builder) room() int {
 	const framing = 10
 	entries := b.strings.Len() + b.mappings.Len() + b.functions.Len() + b.locations.Len()
 	size := int(b.tableBytes+b.stackBytes) + framing*entries
+	if len(b.namesakes.full) > 0 {
+		size += 2 * binary.MaxVarintLen32 * b.functions.Len() // a whole name comes later in the string table
+	}
 	for _, s := range b.samples {
 		size += framing + len(b.SampleTypes) + len(b.labelSets.At(uint32(s.labels)))
 	}

@@ -56,15 +56,13 @@ type Function struct {
 
 // Function returns a function's id.
 func (b *Builder) Function(f Function) uint32 {
+	f = b.withoutFile(f)
 	name := b.text(f.Name)
 	system := name
 	if f.SystemName != f.Name {
 		system = b.text(f.SystemName)
 	}
-	r := appendField(b.record[:0], 2, name)
-	r = appendField(r, 3, system)
-	r = appendField(r, 4, b.text(f.File))
-	b.record = appendField(r, 5, uint64(f.StartLine))
+	b.record = storedFunction{name, system, b.text(f.File), uint64(f.StartLine)}.append(b.record[:0])
 	return b.intern(&b.functions, b.record) + 1
 }
 

@@ -153,6 +153,7 @@ func IsNoProfile(head []byte) bool {
 func (f *Format) encode(ctx context.Context, out format.Output) (result Result, err error) {
 	result = Result{Format: cmp.Or(out.Name, f.Name), Warnings: out.Warnings, Needs: out.Needs}
 	if out.Builder != nil {
+		out.Builder.SeparateNamesakes()
 		result.Data, err = out.Builder.Bytes(ctx)
 		if err != nil {
 			return Result{}, err

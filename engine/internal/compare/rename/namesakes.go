@@ -1,0 +1,142 @@
+package rename
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"proflens/engine/internal/support/namesake"
+)
+
+// A scriptFunction is a function in one file.
+type scriptFunction struct {
+	// name is as its side shows it, and tail the end of the file that was added to that, if any.
+	name, tail, file string
+}
+
+// Namesakes maps the base side's names of JavaScript and Python functions to those of the new side, where
+// these differ in the file that an importer added. That depends on what else each side happened to sample.
+func Namesakes(base, changed Side) map[string]string {
+	if !slices.ContainsFunc(base.Names.Texts, mayHaveFile) && !slices.ContainsFunc(changed.Names.Texts, mayHaveFile) {
+		return nil
+	}
+	kin := byBareName([2]Side{base, changed})
+	// Two functions that have moved alike show that the program lies in another folder.
+	pairs, moves := map[string][][2]scriptFunction{}, map[[2]string]int{}
+	for bare, functions := range kin {
+		pairs[bare] = pairByPath(*functions)
+		for _, p := range pairs[bare] {
+			moves[moveOf(p)]++
+		}
+	}
+	found := map[string]string{}
+	for bare, functions := range kin {
+		same := slices.DeleteFunc(pairs[bare], func(p [2]scriptFunction) bool { return !tailsAgree(p) && moves[moveOf(p)] < 2 })
+		renameNamesakes(found, bare, functions[0], same)
+	}
+	return found
+}
+
+// byBareName groups the functions of both sides by their name without a file. Their paths have slashes.
+func byBareName(sides [2]Side) map[string]*[2][]scriptFunction {
+	kin := map[string]*[2][]scriptFunction{}
+	for side, s := range sides {
+		seen := map[scriptFunction]bool{}
+		for function, entry := range s.Names.Of {
+			name, file := s.Names.Texts[entry], s.Index.String(s.Index.Functions[function].File)
+			bare, tail := namesake.Split(name, file)
+			if f := (scriptFunction{name, slashed(tail), slashed(file)}); !seen[f] {
+				seen[f] = true
+				if kin[bare] == nil {
+					kin[bare] = &[2][]scriptFunction{}
+				}
+				kin[bare][side] = append(kin[bare][side], f)
+			}
+		}
+	}
+	return kin
+}
+
+// mayHaveFile is a quick test that spares the profiles of other languages the search.
+func mayHaveFile(name string) bool {
+	inside, closed := strings.CutSuffix(name, ")")
+	if !closed {
+		return false
+	}
+	open := strings.LastIndex(inside, " (")
+	return open > 0 && namesake.IsScript(inside[open+len(" ("):]) || strings.HasPrefix(name, "(anonymous ") && strings.ContainsAny(name, `/\`)
+}
+
+func slashed(file string) string { return strings.ReplaceAll(file, `\`, "/") }
+
+// pairByPath pairs the functions whose paths end alike, the longest ends first, where no third ends so.
+func pairByPath(functions [2][]scriptFunction) (pairs [][2]scriptFunction) {
+	byTail := map[string]*[2][]scriptFunction{}
+	var tails []string
+	for side, list := range functions {
+		for _, f := range list {
+			for _, tail := range namesake.Tails(f.file) {
+				if byTail[tail] == nil {
+					byTail[tail], tails = &[2][]scriptFunction{}, append(tails, tail)
+				}
+				byTail[tail][side] = append(byTail[tail][side], f)
+			}
+		}
+	}
+	slices.SortStableFunc(tails, func(a, b string) int { return cmp.Compare(len(b), len(a)) })
+	paired := [2]map[scriptFunction]bool{{}, {}}
+	for _, tail := range tails {
+		var left [2][]scriptFunction
+		for side, list := range byTail[tail] {
+			left[side] = slices.DeleteFunc(list, func(f scriptFunction) bool { return paired[side][f] })
+		}
+		if len(left[0]) == 1 && len(left[1]) == 1 {
+			paired[0][left[0][0]], paired[1][left[1][0]] = true, true
+			pairs = append(pairs, [2]scriptFunction{left[0][0], left[1][0]})
+		}
+	}
+	return pairs
+}
+
+// moveOf returns the starts in which the paths of a pair differ.
+func moveOf(p [2]scriptFunction) [2]string {
+	for _, tail := range slices.Backward(namesake.Tails(p[0].file)) {
+		if endsIn(p[1].file, tail) {
+			return [2]string{strings.TrimSuffix(p[0].file, tail), strings.TrimSuffix(p[1].file, tail)}
+		}
+	}
+	return [2]string{p[0].file, p[1].file}
+}
+
+// tailsAgree reports whether what tells each function from its namesakes is true of the other too.
+func tailsAgree(p [2]scriptFunction) bool {
+	return endsIn(p[0].file, p[1].tail) && endsIn(p[1].file, p[0].tail)
+}
+
+func endsIn(file, tail string) bool {
+	return tail == "" || file == tail || strings.HasSuffix(file, "/"+tail)
+}
+
+// renameNamesakes notes the new names of the base side's functions of one bare name.
+func renameNamesakes(found map[string]string, bare string, base []scriptFunction, pairs [][2]scriptFunction) {
+	files := map[string]int{}
+	for _, f := range base {
+		files[f.name]++
+	}
+	matched, taken := map[string]bool{}, map[string]bool{}
+	for _, p := range pairs {
+		// A pprof file has one row for several files, which a new name cannot split.
+		if from, to := p[0].name, p[1].name; files[from] == 1 {
+			matched[from], taken[to] = true, true
+			if from != to {
+				found[from] = to
+			}
+		}
+	}
+	// A function that only the base side has makes way for one that gets its name.
+	for _, f := range base {
+		if taken[f.name] && !matched[f.name] {
+			found[f.name] = namesake.Join(bare, cmp.Or(f.file, "no file"))
+		}
+	}
+}
