@@ -29,7 +29,7 @@ func IsRuntime(name, file string) bool {
 			return true
 		}
 	}
-	python := strings.Contains(file, "/lib/python") && !strings.Contains(file, "-packages/") || strings.HasPrefix(file, "<frozen ")
+	python := inPythonLibrary(file)
 	return python || strings.HasPrefix(file, "node:") || hasAnyPrefix(name, runtimePrefixes)
 }
 
