@@ -114,6 +114,26 @@ func TestOpenTelemetryInEveryEncoding(t *testing.T) {
 	}
 }
 
+func TestOpenTelemetryTablesWithoutTheirEmptyEntry(t *testing.T) {
+	m := otlpMessage(&otlp.Sample{AttributeIndices: []int32{0}, Values: []int64{6}}, &otlp.Sample{StackIndex: 1, Values: []int64{3}})
+	d := m.Dictionary
+	d.MappingTable, d.FunctionTable = []*otlp.Mapping{{FilenameStrindex: 6}}, d.FunctionTable[1:]
+	d.LocationTable = []*otlp.Location{{Lines: []*otlp.Line{{}}}, {Address: 0x1200}}
+	d.StackTable = []*otlp.Stack{{LocationIndices: []int32{1, 0}}, {LocationIndices: []int32{0}}}
+	d.AttributeTable = d.AttributeTable[2:]
+	for _, input := range []string{asProtobuf(m), asJSON(m)} {
+		p := load(t, input)
+		p.wantWarnings()
+		p.want("", stack, sums{"main;[app]": 6, "main": 3})
+		p.want("", tag("thread.name"), sums{"worker-1": 6, "any": 3})
+	}
+	d.LinkTable = d.LinkTable[1:]
+	load(t, asJSON(m)).wantWarnings("left out: 2 links to the first entry")
+	d.StringTable[0] = "samples"
+	wantError(t, strings.NewReader(asJSON(m)), `has "samples" as its first string`)
+	loadCorpus(t, "open-faults/producers/otlp-index-zero.json").want("", stack, sums{"serve;encode": 6, "serve": 3})
+}
+
 // olderSample has the fields of OTLP 1.8 and 1.9: the values in 2, the attributes in 3 and the link in 4.
 func olderSample(values, attributes []byte, link uint64, times ...uint64) *otlp.Sample {
 	var fields []byte

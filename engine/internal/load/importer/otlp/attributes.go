@@ -47,10 +47,13 @@ func (m *message) withLabels(inherited []builder.Label, attributes []attribute) 
 }
 
 func (m *message) withLink(labels []builder.Label, at number) []builder.Label {
+	l := entry(m, m.links, at, "link")
 	if at == 0 {
+		if slices.ContainsFunc(l.TraceID, func(b byte) bool { return b != 0 }) {
+			m.unused.Add("links to the first entry of their table, which also stands for no link", 1)
+		}
 		return labels
 	}
-	l := entry(m, m.links, at, "link")
 	return append(labels, builder.Label{Key: "trace_id", Text: hex.EncodeToString(l.TraceID)}, builder.Label{Key: "span_id", Text: hex.EncodeToString(l.SpanID)})
 }
 

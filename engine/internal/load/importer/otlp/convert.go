@@ -69,9 +69,10 @@ func (t *dictionary) checkSize() error {
 		limits.Entries.Check(int64(len(t.locations)+len(t.functions)+len(t.links)+len(t.strings)+len(t.stacks))))
 }
 
-// entry returns an entry of a table. Position 0 is the empty one, even where that is not written.
+// entry returns an entry of a table. Position 0 ought to be an empty one, but some
+// producers leave that out: their table is empty, or has its first real entry there.
 func entry[T any](m *message, table []T, at number, what string) (found T) {
-	if at > 0 && at < number(len(table)) {
+	if at >= 0 && at < number(len(table)) {
 		return table[at]
 	}
 	if at != 0 && m.err == nil {
@@ -83,6 +84,9 @@ func entry[T any](m *message, table []T, at number, what string) (found T) {
 func (m *message) text(at number) string { return entry(m, m.strings, at, "string") }
 
 func (m *message) add(r *resourceProfiles) error {
+	if first := m.text(0); first != "" {
+		return fmt.Errorf("the OpenTelemetry profile has %.40q as its first string, which must be empty: a text that is not set cannot be told from it", first)
+	}
 	ofResource := m.withLabels(nil, r.Resource.Attributes)
 	for _, scope := range r.ScopeProfiles {
 		m.leaveOut(scope.Scope.Attributes)
@@ -209,17 +213,17 @@ func (m *message) location(at number) uint32 {
 		l.Lines = append(l.Lines, builder.Line{Function: id, Line: int64(line.Line), Column: int64(line.Column)})
 	}
 	id := m.b.Location(l)
-	if at > 0 && at < number(len(m.locationIDs)) {
+	if at >= 0 && at < number(len(m.locationIDs)) {
 		m.locationIDs[at] = id
 	}
 	return id
 }
 
 func (m *message) mapping(at number) uint32 {
-	if at == 0 {
+	given := entry(m, m.mappings, at, "mapping")
+	if at == 0 && given.FilenameStrindex == 0 && given.MemoryLimit == 0 && len(given.AttributeIndices) == 0 {
 		return 0
 	}
-	given := entry(m, m.mappings, at, "mapping")
 	ids := map[string]string{}
 	for _, a := range m.attributesAt(given.AttributeIndices, m.ofOthers) {
 		ids[m.key(a)] = m.format(a.Value)
