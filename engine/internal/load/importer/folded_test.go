@@ -1,8 +1,11 @@
 package importer
 
 import (
+	"fmt"
 	"strings"
 	"testing"
+
+	"github.com/google/pprof/profile"
 )
 
 const foldedText = "main;f (a.py:1);leaf 3\nmain;Thread 2 4\nmain;f (a.py:1);leaf 2\n{main};#private\t1\n 7\n"
@@ -11,10 +14,37 @@ func TestFolded(t *testing.T) {
 	p := load(t, foldedText)
 	p.wantTypes("samples/count")
 	p.wantWarnings()
-	p.want("", stack, sums{"main;f (a.py:1);leaf": 5, "main;Thread 2": 4, "{main};#private": 1, "": 7})
+	p.want("", stack, sums{"main;f;leaf": 5, "main;Thread 2": 4, "{main};#private": 1, "": 7})
 	if len(p.Sample) != 4 || p.FramesRead != 10 || p.FramesStored != 6 {
 		t.Errorf("%d samples, %d frames read, %d stored", len(p.Sample), p.FramesRead, p.FramesStored)
 	}
+}
+
+func TestFoldedPythonFramesHaveAFileAndALine(t *testing.T) {
+	place := func(s *profile.Sample) string {
+		line := s.Location[0].Line[0]
+		return fmt.Sprint(line.Function.Name, "|", line.Function.Filename, "|", line.Line)
+	}
+	const pySpy = "<module> (app.py:3);"
+	for stack, want := range map[string]string{
+		"work (shop/cart.py:12)":                     "work|shop/cart.py|12",
+		"work (cart.py)":                             "work|cart.py|0",
+		`work (C:\Program Files (x86)\cart.py:12)`:   `work|C:\Program Files (x86)\cart.py|12`,
+		"_find (<frozen importlib._bootstrap>:1002)": "_find|<frozen importlib._bootstrap>|1002",
+		pySpy + "<module> (lib.py:1)":                "<module> (lib.py)|lib.py|1",
+		pySpy + "run (manage:6)":                     "run|manage|6",
+		pySpy + "f(int) (a.cc:7)":                    "f(int)|a.cc|7",
+		pySpy + "thread (0x7F12)":                    "thread (0x7F12)||0",
+		pySpy + "0x7f12 (libc.so.6)":                 "0x7f12 (libc.so.6)||0",
+		`P1;T1;C:\shop\cart.py:Cart.add:12`:          `Cart.add|C:\shop\cart.py|12`,
+		"tid:12":                                     "tid:12||0",
+		"worker (pool:3)":                            "worker (pool:3)||0",
+	} {
+		load(t, "main;"+stack+" 2\n").want("", place, sums{want: 2})
+	}
+	p := load(t, "main (a.py:1);work (a.py:5) 2\nmain (a.py:2);work (a.py:6) 3\n")
+	p.want("", stack, sums{"main;work": 5})
+	p.want("", leafLine, sums{"work:5": 2, "work:6": 3})
 }
 
 const twoColumnText = "main;a 1 2\nmain;b 3 0\nmain;Thread 2 0 5\n"

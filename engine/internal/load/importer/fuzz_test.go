@@ -29,7 +29,7 @@ func FuzzPerfScript(f *testing.F) {
 }
 
 func FuzzFolded(f *testing.F) {
-	fuzz(f, foldedText, twoColumnText, "# austin: 3\n# mode: cpu\na;b [1]\na 1.5\n")
+	fuzz(f, foldedText, twoColumnText, "a.py:f:1;f (b (1)/a.py:2);g (x:3) 1\n", "# austin: 3\n# mode: cpu\na;b [1]\na 1.5\n")
 }
 
 func FuzzV8(f *testing.F) {
