@@ -27,15 +27,19 @@ const firefoxSharedText = `{"threads":[{"name":"GeckoMain","processName":"app","
 "meta":{"interval":1,"preprocessedProfileVersion":70,"sampleUnits":{"time":"ms","threadCPUDelta":"ns"}}}
 `
 
+// firefoxFlagsText is that profile in version 75, where flags say which cells have a value.
+var firefoxFlagsText = strings.NewReplacer(":70", ":75", `"inlineDepth":[0,1,0],"line":[3,9,null]`, `"flags":[18,19,2],"line":[3,9,0],"originalLocation":[0,0,0]`,
+	`"resource":[-1,-1,-1],"source":[0,0,null]`, `"flags":[8,8,0],"resource":[0,0,0],"source":[0,0,0],"originalLocation":[0,0,0]`).Replace(firefoxSharedText)
+
 func TestFirefox(t *testing.T) {
-	for _, text := range []string{firefoxText, firefoxSharedText} {
+	for _, text := range []string{firefoxText, firefoxSharedText, firefoxFlagsText} {
 		p := load(t, text)
 		p.wantWarnings()
 		p.wantTypes("samples/count cpu/nanoseconds")
 		p.want("", func(s *profile.Sample) string {
 			return fmt.Sprint(tag("thread")(s), " ", s.NumLabel["time"][0], " ", stack(s))
 		},
-			sums{"app 0 main+inlined": 1, "app 1500000 main+inlined;[app]": 3, "app 4000000 ": 1})
+			sums{"app 0 main+inlined": 1, "app 500000 main+inlined;[app]": 3, "app 4000000 ": 1})
 		p.want("cpu", stack, sums{"main+inlined;[app]": 250e3, "": 1e6})
 		bare, named := p.Sample[1].Location[0], p.Sample[1].Location[1].Line[0]
 		if bare.Address != 0x1200 || bare.Mapping.BuildID != "abcd" || named.Line != 9 || named.Function.Filename != "a.c" {
@@ -51,7 +55,7 @@ func TestFirefoxWeightsAndAllocations(t *testing.T) {
 	p.want("", stack, sums{"main+inlined": 0.5e6, "main+inlined;[app]": 3e6})
 	p.want("malloc_space", stack, sums{"main": 64})
 	p.want("freed_space", stack, sums{"main": 16})
-	load(t, strings.Replace(firefoxSharedText, ":70", ":71", 1)).wantWarnings("version 71 ")
+	load(t, strings.Replace(firefoxSharedText, ":70", ":76", 1)).wantWarnings("version 76 ")
 }
 
 func TestDamagedFirefox(t *testing.T) {
@@ -76,4 +80,47 @@ func TestRealSamplyRecording(t *testing.T) {
 	p.want("cpu", tag("pid"), sums{"18693": 153216e3})
 }
 
-func FuzzFirefox(f *testing.F) { fuzz(f, firefoxText, firefoxSharedText) }
+func TestFirefoxFlagsMeanWhatNullDid(t *testing.T) {
+	older, newer := loadCorpus(t, "open-faults/producers/firefox-v70.json"), loadCorpus(t, "open-faults/producers/firefox-v75.json")
+	newer.wantWarnings()
+	if older.String() != newer.String() {
+		t.Errorf("got\n%s\nwant\n%s", newer.Profile, older.Profile)
+	}
+}
+
+func TestCPUTimeFromBeforeTheRecordingIsLeftOut(t *testing.T) {
+	load(t, strings.Replace(firefoxText, "[null,250,", "[600000000,250,", 1)).want("cpu", stack, sums{"main+inlined;[app]": 250e3, "": 1e6})
+}
+
+func TestTheDifferenceOfAComparisonIsNoThread(t *testing.T) {
+	const difference = `{"name":"Diff","processType":"comparison","samples":{"stack":[1,2],"time":[10,11],"weight":[-1,1]}}`
+	load(t, strings.Replace(firefoxSharedText, `"threads":[`, `"threads":[`+difference+",", 1)).want("", tag("thread"), sums{"app": 5})
+	loadCorpus(t, "open-faults/producers/firefox-comparison.json").want("", leaf, sums{"parse": 4, "emit": 6})
+}
+
+func TestASampleThatStandsForManyCoversTheirTime(t *testing.T) {
+	stretch := func(s *profile.Sample) string {
+		return fmt.Sprint(s.NumLabel["time"][0]/1e3, "+", s.NumLabel["duration"][0]/1e3)
+	}
+	for _, c := range []struct {
+		product, times, weights, weightType string
+		want                                sums
+	}{
+		{"app", "0,100,101", "1,100,1", "samples", sums{"0+0": 1, "1000+99000": 100, "101000+0": 1}},
+		{"app", "0,900,901", "1,100,1", "samples", sums{"0+0": 1, "801000+99000": 100, "901000+0": 1}},
+		{"Ruby/Vernier", "0,400,500", "800,200,2", "samples", sums{"0+400000": 800, "400000+100000": 200, "500000+1000": 2}},
+		{"app", "0,5,6", "2,1,3", "tracing-ms", sums{"0+2000": 2e6, "5000+1000": 1e6, "6000+3000": 3e6}},
+		{"app", "0,5,6", "20,10,30", "bytes", sums{"0+0": 20, "5000+0": 10, "6000+0": 30}},
+	} {
+		load(t, strings.NewReplacer(`"interval":1`, `"interval":1,"product":"`+c.product+`"`, "10,11.5,14", c.times, "1,3,1", c.weights,
+			`"weightType":"samples"`, `"weightType":"`+c.weightType+`"`).Replace(firefoxText)).want("", stretch, c.want)
+	}
+	p := loadCorpus(t, "more-formats/vernier-gvl-sleep.json.gz")
+	wantNear(t, "samples", p.total(""), 8126, 0)
+	wantNear(t, "period", p.Period, 500e3, 0)
+	wantNear(t, "duration", p.DurationNanos, 4070e6, 0.005)
+}
+
+func FuzzFirefox(f *testing.F) {
+	fuzz(f, firefoxText, firefoxSharedText, firefoxFlagsText, strings.Replace(firefoxText, `"interval":1`, `"product":"Vernier"`, 1))
+}

@@ -47,9 +47,16 @@ var (
 
 func (d *document) convert() (*builder.Builder, error) {
 	b := builder.New(slices.Clone(sampleTypes)...)
+	d.shared.applyFlags()
 	shared := newStacks(b, &d.shared, d)
+	b.PeriodType, b.Period = builder.ValueType{Type: "wall", Unit: "nanoseconds"}, d.interval()
 	for _, t := range d.threads {
-		c := converter{document: d, b: b, stacks: shared, labels: t.labels(b)}
+		// A saved comparison has a thread that repeats the samples of its two sides, the first negated.
+		if t.processType == "comparison" && len(d.threads) > 1 {
+			b.Comments = []string{"The thread of differences between the two compared threads is not counted."}
+			continue
+		}
+		c := converter{document: d, b: b, stacks: shared, labels: t.labels(b), period: b.Period}
 		if len(t.stackFrame) > 0 {
 			c.stacks = newStacks(b, &t.tables, d)
 		}
@@ -64,7 +71,6 @@ func (d *document) convert() (*builder.Builder, error) {
 	}
 	b.DropUnusedTypes()
 	b.DefaultType = b.SampleTypes[0].Type
-	b.PeriodType, b.Period = builder.ValueType{Type: "wall", Unit: "nanoseconds"}, nanos(d.meta.Interval)
 	b.TimeNanos = nanos(d.meta.StartTime)
 	return b, nil
 }
@@ -84,6 +90,7 @@ type converter struct {
 	b      *builder.Builder
 	stacks *stacks
 	labels builder.Labels
+	period int64
 }
 
 func (c *converter) add(s *samples, weight measure) error {
@@ -96,35 +103,32 @@ func (c *converter) add(s *samples, weight measure) error {
 	if len(s.used) > 0 && !hasCPU {
 		c.unused.Add("CPU times in an unknown unit", int64(len(s.used)))
 	}
-	timed := c.meta.SampleUnits.Time != "bytes" && len(s.time)+len(s.timeDeltas) > 0
-	var at int64
+	times := c.times(s)
 	var weights, used rounder
 	for i, leaf := range s.stack {
 		stack, err := c.stacks.at(leaf)
 		if err != nil {
 			return err
 		}
-		if len(s.time) > 0 {
-			at = nanos(s.time[i])
-		} else if timed {
-			at += nanos(s.timeDeltas[i])
+		given := 1.0
+		if len(s.weight) > 0 {
+			given = s.weight[i]
 		}
 		var row builder.Row
-		if timed {
-			row = c.b.EventOf(stack, c.labels, at, 0)
+		if times != nil {
+			start, duration := c.covered(times, i, given, weight.sampleType)
+			row = c.b.EventOf(stack, c.labels, start, duration)
 		} else {
 			row = c.b.SampleOf(stack, c.labels)
 		}
-		value := int64(weight.factor)
-		if len(s.weight) > 0 {
-			value = weights.round(s.weight[i] * weight.factor)
-		}
+		value := weights.round(given * weight.factor)
 		if weight.sampleType == mallocType && value < 0 {
 			c.b.Add(row, freeType, -value)
 		} else {
 			c.b.Add(row, weight.sampleType, value)
 		}
-		if len(s.used) > 0 && hasCPU {
+		// A sample has the CPU time since the one before. The first may have all since its thread began.
+		if len(s.used) > 0 && hasCPU && i > 0 {
 			c.b.Add(row, cpu.sampleType, used.round(s.used[i]*cpu.factor))
 		}
 	}
@@ -145,9 +149,4 @@ func (r *rounder) round(value float64) int64 {
 	whole := math.Round(value + r.carry)
 	r.carry += value - whole
 	return int64(whole)
-}
-
-func nanos(milliseconds float64) int64 {
-	const most = 1 << 62
-	return int64(math.Round(min(max(milliseconds*millisecond, -most), most)))
 }

@@ -13,7 +13,7 @@ import (
 )
 
 // The versions of the format that are known.
-const oldest, newest = 41, 70
+const oldest, newest = 41, 75
 
 const resave = "load it in the Firefox Profiler, and open what its Download button saves"
 
@@ -39,13 +39,14 @@ type document struct {
 }
 
 type meta struct {
-	Version             int `json:"preprocessedProfileVersion"`
-	Interval, StartTime float64
-	SampleUnits         struct{ Time, ThreadCPUDelta string }
+	Version               int `json:"preprocessedProfileVersion"`
+	Interval, StartTime   float64
+	Product, ImportedFrom string
+	SampleUnits           struct{ Time, ThreadCPUDelta string }
 }
 
 type thread struct {
-	name, processName, pid, tid jsonstream.Text
+	name, processName, processType, pid, tid jsonstream.Text
 	tables
 	samples, jsAllocations, nativeAllocations samples
 }
@@ -119,6 +120,8 @@ func (r *reader) readThread() error {
 			return r.in.Value(&t.name)
 		case "processName":
 			return r.in.Value(&t.processName)
+		case "processType":
+			return r.in.Value(&t.processType)
 		case "pid":
 			return r.in.Value(&t.pid)
 		case "tid":

@@ -34,6 +34,8 @@ type stacks struct {
 	stored  map[index]builder.Stack
 	// located has the location of a row of the stack table, which is its frame and those that this is inlined into.
 	located []located
+	// files replaces the files of functions, by their resource.
+	files map[index]string
 }
 
 type located struct {
@@ -50,7 +52,16 @@ func newStacks(b *builder.Builder, t *tables, d *document) *stacks {
 	if t != &d.shared {
 		t.sourceFile = d.shared.sourceFile
 	}
+	s.files = s.pythonFiles(d.meta)
 	return s
+}
+
+// text is empty for a string that is missing.
+func (s *stacks) text(at index) string {
+	if at < 0 || at >= index(len(s.strings)) {
+		return ""
+	}
+	return s.strings[at]
 }
 
 func (s *stacks) at(leaf index) (builder.Stack, error) {
@@ -131,9 +142,9 @@ func (s *stacks) line(frame index, name string) builder.Line {
 		file, start = s.sourceFile.at(s.mappedSource.at(mapped)), s.mappedLine.at(mapped)
 		line, column = s.mappedLine.at(s.frameMapped.at(frame)), s.mappedColumn.at(s.frameMapped.at(frame))
 	}
-	f := builder.Function{Name: name, SystemName: name, StartLine: int64(max(start, 0))}
-	if file >= 0 && file < index(len(s.strings)) {
-		f.File = s.strings[file]
+	f := builder.Function{Name: name, SystemName: name, File: s.text(file), StartLine: int64(max(start, 0))}
+	if path, ok := s.files[s.funcResource.at(function)]; ok {
+		f.File = path
 	}
 	return builder.Line{Function: s.b.Function(f), Line: int64(max(line, 0)), Column: int64(max(column, 0))}
 }

@@ -46,6 +46,7 @@ type tables struct {
 	frameFunc, frameAddress, frameLib, frameLine, frameColumn, frameDepth, frameMapped  column
 	funcName, funcResource, funcFile, funcSource, funcLine                              column
 	resourceLib, sourceFile, mappedSource, mappedLine, mappedColumn, funcMappedLocation column
+	frameFlags, funcFlags, resourceName                                                 column
 }
 
 func (t *tables) columns(table string) map[string]*column {
@@ -55,15 +56,15 @@ func (t *tables) columns(table string) map[string]*column {
 	case "frameTable":
 		return map[string]*column{
 			"func": &t.frameFunc, "address": &t.frameAddress, "lib": &t.frameLib, "line": &t.frameLine,
-			"column": &t.frameColumn, "inlineDepth": &t.frameDepth, "originalLocation": &t.frameMapped,
+			"column": &t.frameColumn, "inlineDepth": &t.frameDepth, "originalLocation": &t.frameMapped, "flags": &t.frameFlags,
 		}
 	case "funcTable":
 		return map[string]*column{
 			"name": &t.funcName, "resource": &t.funcResource, "fileName": &t.funcFile,
-			"source": &t.funcSource, "lineNumber": &t.funcLine, "originalLocation": &t.funcMappedLocation,
+			"source": &t.funcSource, "lineNumber": &t.funcLine, "originalLocation": &t.funcMappedLocation, "flags": &t.funcFlags,
 		}
 	case "resourceTable":
-		return map[string]*column{"lib": &t.resourceLib}
+		return map[string]*column{"lib": &t.resourceLib, "name": &t.resourceName}
 	case "sources":
 		return map[string]*column{"filename": &t.sourceFile}
 	case "sourceLocationTable": // where a source map puts a frame or function
