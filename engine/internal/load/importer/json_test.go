@@ -27,6 +27,17 @@ func TestV8(t *testing.T) {
 	}
 }
 
+func TestV8SaysThatBlockingCallsCountAsCPU(t *testing.T) {
+	const work = `"work","url":"file:///my%20app/a.js"`
+	p := load(t, strings.Replace(v8Text, work, `"execSync","url":"node:child_process"`, 1))
+	p.wantWarnings("V8's cpu includes blocking calls: 900 µs of its 900 µs")
+	p = load(t, strings.Replace(v8Text, `"work"`, `"renderSync"`, 1))
+	p.wantWarnings()
+	if !strings.Contains(strings.Join(p.Comments, ""), "blocked in a call") {
+		t.Errorf("comments: %q", p.Comments)
+	}
+}
+
 func TestV8WithHitCountsOnly(t *testing.T) {
 	load(t, strings.Replace(v8Text, `"samples":[3,2,3,3],`, "", 1)).
 		want("cpu", stack, sums{"(anonymous a.js:1);work": 750_000, "(anonymous a.js:1)": 250_000})

@@ -42,7 +42,7 @@ type dealer struct {
 	parts         []part
 	n, at, stride int64
 	depth         int64
-	idle          bool
+	idle, blocked bool
 }
 
 func (t *Tree) newDealer(id, n int64) (*dealer, error) {
@@ -55,7 +55,7 @@ func (t *Tree) newDealer(id, n int64) (*dealer, error) {
 	for gcd(stride, n) != 1 {
 		stride++
 	}
-	return &dealer{parts: parts, n: n, stride: stride, depth: int64(len(t.stack)), idle: t.calls[t.positions[id]].idle}, nil
+	return &dealer{parts: parts, n: n, stride: stride, depth: int64(len(t.stack)), idle: t.calls[t.positions[id]].idle, blocked: t.inBlockingCall(id)}, nil
 }
 
 func (d *dealer) next() builder.Stack {
@@ -109,6 +109,12 @@ func (t *Tree) AddSamples(s Samples) (frames int64, err error) {
 		}
 		next := max(nanos(clock), at)
 		t.add(t.b.EventOf(stack, s.Labels, nanos(s.Start)+at, 0), d.idle, 1, next-at)
+		if !d.idle {
+			t.busy += next - at
+		}
+		if d.blocked {
+			t.blocked += next - at
+		}
 		at, frames = next, frames+d.depth
 	}
 	return frames, t.b.Err()

@@ -62,14 +62,16 @@ type Tree struct {
 	parents   map[int64]int64            // by id
 	onLines   map[[2]int64]builder.Stack // by id and line
 	stack     []uint32
+	// busy is the time of all samples but the idle ones, and blocked that in blocking calls.
+	busy, blocked int64
 }
 
 // A call is a node, once its frame has a location.
 type call struct {
-	id, hits   int64
-	start      builder.Line
-	location   uint32
-	root, idle bool
+	id, hits           int64
+	start              builder.Line
+	location           uint32
+	root, idle, blocks bool
 	// scripted is false for a built-in function, whose ticks are lines of its caller.
 	scripted bool
 	lines    []LineTicks
@@ -87,6 +89,7 @@ func (t *Tree) Add(n Node) error {
 	}
 	frame := n.CallFrame
 	c := call{id: n.ID, hits: n.HitCount, root: frame.FunctionName == "(root)", idle: frame.FunctionName == "(idle)" && frame.URL == ""}
+	c.blocks = frame.blocks()
 	if !c.root {
 		f := frame.function()
 		c.start = builder.Line{Function: t.b.Function(f), Line: f.StartLine, Column: max(frame.ColumnNumber+1, 0)}

@@ -62,6 +62,7 @@ func Read(_ context.Context, input format.Input) (format.Output, error) {
 	if len(tree.calls) == 0 {
 		return format.Output{}, errors.New(`this JSON has keys of a V8 CPU profile, but no "nodes"`)
 	}
+	b.Comments = []string{Clock}
 	b.DurationNanos = nanos(max(s.End-s.Start, 0))
 	if len(s.Nodes) == 0 {
 		return format.Output{Builder: b}, tree.addHits()
@@ -69,5 +70,5 @@ func Read(_ context.Context, input format.Input) (format.Output, error) {
 	b.Period = b.DurationNanos / int64(len(s.Nodes))
 	frames, err := tree.AddSamples(s)
 	b.SetFramesRead(frames)
-	return format.Output{Builder: b}, err
+	return format.Output{Builder: b, Warnings: tree.Warnings()}, err
 }
