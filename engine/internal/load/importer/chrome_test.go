@@ -238,4 +238,6 @@ func listStart(text string) int {
 	return key + strings.IndexByte(text[key:], '[')
 }
 
-func FuzzChrome(f *testing.F) { fuzz(f, spansText, devToolsText, hermesText) }
+func FuzzChrome(f *testing.F) {
+	fuzz(f, spansText, devToolsText, hermesText, clangText, eventLinesText, phases("X a 1 0 9, B a 1 10, B b 1 12, X a 1 20 5, b r 1 0, b r 2 1, e r 2 5"))
+}

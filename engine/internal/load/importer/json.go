@@ -12,7 +12,8 @@ import (
 	"proflens/internal/lazy"
 )
 
-var jsonStart = lazy.Regexp(`^\s*(?:\[\s*(?:\{\}\s*,\s*)?)?\{\s*"`)
+// jsonStart allows stray commas, so that the reader gets to name them.
+var jsonStart = lazy.Regexp(`^\s*(?:\[[\s,]*(?:\{\}[\s,]*)?)?\{[\s,]*"`)
 
 // findJSON returns where a JSON document starts, below a title or an HTTP header, or -1.
 func findJSON(head []byte) int {

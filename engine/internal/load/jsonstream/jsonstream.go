@@ -45,6 +45,9 @@ func (r *Reader) Document(member func(key string) error) error {
 // Lines. One that is cut off after whole ones gives a warning.
 func (r *Reader) Documents(read func() error) error {
 	for whole := 0; r.d.More(); whole++ {
+		if bytes.HasPrefix(r.next(), []byte(",")) {
+			return r.locate(errors.New("a comma follows a whole JSON object; remove the commas between them, or put [ before the first"))
+		}
 		if !bytes.HasPrefix(r.next(), []byte("{")) {
 			break
 		}
@@ -98,6 +101,7 @@ func (r *Reader) end(err error) error {
 // locate puts an error in the user's words, with its line number.
 func (r *Reader) locate(err error) error {
 	var mismatch *json.UnmarshalTypeError
+	var syntax *json.SyntaxError
 	switch {
 	case r.feed.err != nil:
 		err = r.feed.err
@@ -105,6 +109,8 @@ func (r *Reader) locate(err error) error {
 		return nil
 	case isCut(err):
 		err = errors.New("the JSON is cut off")
+	case errors.As(err, &syntax) && strings.HasPrefix(syntax.Error(), "invalid character ','"):
+		err = errors.New("the JSON has a comma with no value before it")
 	case errors.As(err, &mismatch):
 		err = fmt.Errorf("the JSON has an unexpected %.40s", mismatch.Value)
 	}

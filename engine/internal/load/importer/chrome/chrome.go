@@ -3,6 +3,7 @@
 package chrome
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"encoding/json"
@@ -22,7 +23,15 @@ var ownKeys = lazy.Regexp(`"traceEvents"\s*:|^\s*\[(?s:.*)"ph"\s*:|"source"\s*:\
 	`^\s*\{\s*"(?:displayTimeUnit|stackFrames|systemTraceEvents|otherData|deviceProperties)"\s*:`)
 
 // Recognizes reports whether JSON starts like a trace.
-func Recognizes(head []byte) bool { return ownKeys().Match(head) }
+func Recognizes(head []byte) bool { return ownKeys().Match(head) || startsWithEvent(head) }
+
+// startsWithEvent reports whether a trace is JSON Lines: one event after another, with no list around them.
+func startsWithEvent(head []byte) bool {
+	const longestEvent = 16 << 10
+	head = head[:min(len(head), longestEvent)]
+	var first struct{ Ph string }
+	return bytes.Contains(head, []byte(`"ph"`)) && json.NewDecoder(bytes.NewReader(head)).Decode(&first) == nil && first.Ph != ""
+}
 
 // Events come in any order, and a thread's name may come last. So they are
 // gathered in a compact form, and become samples at the end.
@@ -35,15 +44,20 @@ type reader struct {
 	sampled sampled
 	// unused counts events of kinds that a profile cannot show, and flaws those that make no sense.
 	unused, flaws format.Tally
+	// summaries counts the spans that repeat the time of others.
+	summaries format.Tally
+	warnings  []string
+	// llvm is set for a trace of clang or lld.
+	llvm bool
 }
 
 // Read converts a trace. It has the sample types of a V8 profile, span_time and async_time, as far as they are used.
 func Read(_ context.Context, input format.Input) (format.Output, error) {
-	r := &reader{in: input.JSON, b: v8.NewBuilder(), threads: newThreads(), unused: format.Tally{}, flaws: format.Tally{}}
+	r := &reader{in: input.JSON, b: v8.NewBuilder(), threads: newThreads(), unused: format.Tally{}, flaws: format.Tally{}, summaries: format.Tally{}}
 	r.spans = newSpans(r.flaws)
 	r.cpu = cpuProfiles{byID: map[profileID]*cpuProfile{}}
 	r.sampled = sampled{frames: map[jsonstream.Text]stackFrame{}, byThread: map[*thread][]sample{}}
-	if err := r.in.Log(r.readMember, r.readEvent); err != nil {
+	if err := r.readAll(input.Head); err != nil {
 		return format.Output{}, err
 	}
 	for _, add := range []func() error{r.addCPUProfiles, r.addSampled, r.addSpans} {
@@ -53,10 +67,18 @@ func Read(_ context.Context, input format.Input) (format.Output, error) {
 	}
 	if !r.chooseTypes() {
 		const none = "the trace has no CPU samples and no spans that last"
-		return format.Output{}, errors.New(cmp.Or(slices.Concat(r.unused.Note(none+". It has"), r.flaws.Note(none+". It has"), []string{none})...))
+		return format.Output{}, errors.New(cmp.Or(slices.Concat(r.unused.Note(none+". It has"), r.flaws.Note(none+". It has"), r.summaries.Note(none+". It has"), []string{none})...))
 	}
-	warnings := slices.Concat(r.unused.Note("events that a profile cannot show were left out"), r.flaws.Note("the trace has flaws"))
+	r.b.Comments = append(r.b.Comments, r.summaries.Note("Summaries of other spans, which are not counted")...)
+	warnings := slices.Concat(r.warnings, r.unused.Note("events that a profile cannot show were left out"), r.flaws.Note("the trace has flaws"))
 	return format.Output{Builder: r.b, Warnings: warnings}, nil
+}
+
+func (r *reader) readAll(head []byte) error {
+	if startsWithEvent(head) {
+		return r.in.Documents(r.readEvent)
+	}
+	return r.in.Log(r.readMember, r.readEvent)
 }
 
 // chooseTypes makes the first type of time the default, and reports whether anything has a value.
@@ -79,7 +101,11 @@ func (r *reader) readMember(key string) error {
 		return r.in.Table(r.readStackFrame)
 	case "samples":
 		return jsonstream.Each(r.in, r.readSample)
-	case "metadata", "otherData", "displayTimeUnit", "controllerTraceDataKey", "beginningOfTime":
+	case "beginningOfTime":
+		r.llvm = true
+		return r.in.Pass()
+	case "metadata", "otherData", "displayTimeUnit", "controllerTraceDataKey",
+		"schemaVersion", "deviceProperties", "distributedInfo", "traceName", "baseTimeNanoseconds": // PyTorch's header
 		return r.in.Pass()
 	}
 	return r.in.LeaveOut(key)
@@ -111,6 +137,9 @@ func (r *reader) readEvent() error {
 		return r.readProfileEvent(&e)
 	case e.Ph == "M":
 		r.threads.readMetadata(&e)
+	case e.Ph == "X" && summaryKind(&e) != "":
+		r.summaries.Add(summaryKind(&e), 1)
+		r.llvm = r.llvm || isLLVMTotal(&e)
 	case len(e.Ph) == 1 && slices.Contains([]byte("XBEbeSF"), e.Ph[0]):
 		r.spans.add(&e, r.threads.of(e.Pid, e.Tid))
 	case e.Ph != "" || e.Name != "": // producers close the list with an empty object

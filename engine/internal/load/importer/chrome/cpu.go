@@ -122,11 +122,15 @@ func (r *reader) addCPUProfiles() error {
 		if err != nil {
 			return err
 		}
-		p.Labels = r.threads.labels(r.b, p.thread, "")
+		p.Labels = r.threads.labels(r.b, p.thread)
 		if _, err := tree.AddSamples(p.Samples); err != nil {
 			return err
 		}
+		r.warnings = append(r.warnings, tree.Warnings()...)
 		r.b.Period = cmp.Or(r.b.Period, int64(1000*(p.End-p.first()))/int64(len(p.Nodes)))
+	}
+	if len(taken) > 0 {
+		r.b.Comments = append(r.b.Comments, v8.Clock)
 	}
 	return nil
 }

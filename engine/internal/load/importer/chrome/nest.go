@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"proflens/engine/internal/load/builder"
+	"proflens/engine/internal/load/importer/format"
 	"proflens/engine/internal/load/limits"
 )
 
@@ -23,6 +24,7 @@ type sweep struct {
 }
 
 type resolvedKind struct {
+	// location is 0 for a span that is a state of its thread, and no frame.
 	location uint32
 	labels   builder.Labels
 }
@@ -51,13 +53,19 @@ func (r *reader) addSpans() error {
 		if t.async {
 			w.sampleType++
 		}
-		paired := r.spans.pair(t.spans)
+		operations := t.operations()
 		t.spans = nil
-		if err := w.run(paired); err != nil {
-			return err
+		for _, spans := range operations {
+			if r.llvm && t.async {
+				spans = joinAdjacent(spans)
+				slices.Reverse(spans) // it writes a span after those in it, which matters where they take the same time
+			}
+			if err := w.run(r.spans.pair(spans)); err != nil {
+				return err
+			}
 		}
 	}
-	if r.spans.count > 0 {
+	if r.spans.count > 0 && !r.llvm {
 		r.b.Comments = append(r.b.Comments, "The arguments of spans are not kept.")
 	}
 	return r.b.Err()
@@ -175,7 +183,9 @@ func (w *sweep) charge(st *stack, duration micros) {
 	if !top.hasRow {
 		w.locations = w.locations[:0]
 		for _, s := range slices.Backward(st.open) {
-			w.locations = append(w.locations, s.location)
+			if s.location != 0 {
+				w.locations = append(w.locations, s.location)
+			}
 		}
 		top.row, top.hasRow = w.b.TimedSampleOf(w.b.Stack(w.locations), top.labels), true
 	}
@@ -186,8 +196,16 @@ func (w *sweep) charge(st *stack, duration micros) {
 func (w *sweep) resolve(kind *spanKind) resolvedKind {
 	r, ok := w.resolved[kind]
 	if !ok {
-		r.location = w.b.Frame(builder.Function{Name: string(cmp.Or(kind.name, "(unnamed)"))}, 0)
-		r.labels = w.threads.labels(w.b, kind.thread, kind.category)
+		name, state := string(cmp.Or(kind.name, "(unnamed)")), ""
+		if w.llvm && kind.detail != "" {
+			name += ": " + string(kind.detail)
+		}
+		if format.IsThreadState(name) {
+			state = name
+		} else {
+			r.location = w.b.Frame(builder.Function{Name: name}, 0)
+		}
+		r.labels = w.threads.labels(w.b, kind.thread, builder.Label{Key: "category", Text: string(kind.category)}, builder.Label{Key: "state", Text: state})
 		w.resolved[kind] = r
 	}
 	return r

@@ -53,7 +53,7 @@ func (r *reader) readSample(w writtenSample) error {
 func (r *reader) addSampled() error {
 	stacks := map[jsonstream.Text]builder.Stack{}
 	for _, t := range r.sampled.threads {
-		samples, labels := r.sampled.byThread[t], r.threads.labels(r.b, t, "")
+		samples, labels := r.sampled.byThread[t], r.threads.labels(r.b, t)
 		slices.SortStableFunc(samples, func(a, b sample) int { return cmp.Compare(a.at, b.at) })
 		for i, s := range samples {
 			stack, ok := stacks[s.frame]

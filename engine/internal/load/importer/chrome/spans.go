@@ -21,8 +21,8 @@ const forever = micros(math.MaxInt64)
 
 // A spanKind is what many spans have in common.
 type spanKind struct {
-	name, category jsonstream.Text
-	thread         *thread
+	name, detail, category jsonstream.Text
+	thread                 *thread
 }
 
 // A track holds spans that may nest: those of one thread, or of one asynchronous operation.
@@ -61,7 +61,7 @@ func (ss *spans) add(e *event, t *thread) {
 		s.end = e.Ts + *duration
 		ss.last = max(ss.last, s.end)
 	}
-	kind := spanKind{e.Name, e.Cat, t}
+	kind := spanKind{e.Name, detailOf(e), e.Cat, t}
 	s.spanKind = ss.kinds[kind]
 	if s.spanKind == nil {
 		s.spanKind = new(kind)
@@ -80,7 +80,7 @@ func (ss *spans) trackOf(e *event, t *thread) *track {
 	case "S", "F": // the older form does not nest
 		id = trackID{category: e.Cat, scope: e.Name, id: cmp.Or(e.ID, e.ID2.Local, e.ID2.Global)}
 	}
-	if id.thread == nil && e.ID2.Global == "" {
+	if id.thread == nil && e.ID == "" && e.ID2.Global == "" {
 		id.pid = e.Pid
 	}
 	known := ss.byID[id]
@@ -103,13 +103,12 @@ func (ss *spans) pair(all []span) []span {
 			open.add(s)
 		}
 	}
-	for _, s := range open.all {
-		if s.end == forever {
-			s.end = ss.last
-			ss.flaws.Add("spans that never end last until the trace does", 1)
-		}
+	all = slices.DeleteFunc(all, func(s span) bool { return s.closes })
+	if slices.ContainsFunc(all, func(s span) bool { return s.end == forever }) {
+		ss.endTheRest(all)
 	}
-	all = slices.DeleteFunc(all, func(s span) bool { return s.closes || s.end == s.start })
+	afterTheWork(all)
+	all = slices.DeleteFunc(all, func(s span) bool { return s.end == s.start })
 	slices.SortStableFunc(all, func(a, b span) int { return cmp.Or(cmp.Compare(a.start, b.start), cmp.Compare(b.end, a.end)) })
 	return all
 }

@@ -46,10 +46,10 @@ func (ts *threads) readMetadata(e *event) {
 	}
 }
 
-func (ts *threads) labels(b *builder.Builder, t *thread, category jsonstream.Text) builder.Labels {
+func (ts *threads) labels(b *builder.Builder, t *thread, more ...builder.Label) builder.Labels {
 	list := []builder.Label{
 		{Key: "thread", Text: string(cmp.Or(t.name, "thread "+cmp.Or(t.tid, "0")))}, {Key: "tid", Text: string(t.tid)},
-		{Key: "process", Text: string(ts.processes[t.pid])}, {Key: "pid", Text: string(t.pid)}, {Key: "category", Text: string(category)},
+		{Key: "process", Text: string(ts.processes[t.pid])}, {Key: "pid", Text: string(t.pid)},
 	}
-	return b.Labels(slices.DeleteFunc(list, func(l builder.Label) bool { return l.Text == "" })...)
+	return b.Labels(slices.DeleteFunc(append(list, more...), func(l builder.Label) bool { return l.Text == "" })...)
 }

@@ -80,15 +80,12 @@ func Read(_ context.Context, input format.Input) (format.Output, error) {
 
 var sampleCount = builder.ValueType{Type: "samples", Unit: "count"}
 
-// dotnet-trace and PerfView end a stack with a frame that says what the thread was doing.
-var stateFrame = lazy.Regexp(`^(?:(?:CPU|UNMANAGED_CODE|BLOCKED|AWAIT|DISK|NETWORK|READIED)_TIME|HARD_FAULT)(?: \(.*\))?$`)
-
 func (r *reader) readShared(key string) error {
 	if key != "frames" {
 		return r.in.LeaveOut(key)
 	}
 	return jsonstream.Each(r.in, func(f frame) error {
-		if stateFrame().MatchString(f.Name) {
+		if format.IsThreadState(f.Name) {
 			r.states[uint32(len(r.locations))] = f.Name
 		}
 		function := r.b.Function(builder.Function{Name: f.Name, SystemName: f.Name, File: f.File})
