@@ -37,6 +37,8 @@ func TestFoldedPythonFramesHaveAFileAndALine(t *testing.T) {
 		pySpy + "thread (0x7F12)":                    "thread (0x7F12)||0",
 		pySpy + "0x7f12 (libc.so.6)":                 "0x7f12 (libc.so.6)||0",
 		`P1;T1;C:\shop\cart.py:Cart.add:12`:          `Cart.add|C:\shop\cart.py|12`,
+		"encoder.py:JSONEncoder.encode:-1":           "JSONEncoder.encode|json/encoder.py|0",
+		"types.py:Order.total:3":                     "Order.total|./types.py|3",
 		"tid:12":                                     "tid:12||0",
 		"worker (pool:3)":                            "worker (pool:3)||0",
 	} {

@@ -24,7 +24,7 @@ const TwoColumns = "folded stacks in two columns"
 func Read(_ context.Context, input format.Input) (format.Output, error) {
 	in, head := input.Lines, input.Head
 	s := surveyOf(head)
-	r := reader{in: in, b: builder.New(sampleTypes(s, head)...), python: isPython(head)}
+	r := reader{in: in, b: builder.New(sampleTypes(s, head)...), pySpy: isPySpy(head)}
 	r.b.PeriodType = r.b.SampleTypes[0]
 	r.doubtful = !s.twoColumns() && s.mostlyPaired()
 	for position := 0; in.Next(); {
@@ -80,7 +80,7 @@ type reader struct {
 	rounded bool
 	// doubtful is set while a warning is due that most lines, but not all, end in two numbers.
 	doubtful bool
-	python   bool
+	pySpy    bool
 }
 
 func (r *reader) readLine(line []byte) {
@@ -146,7 +146,7 @@ func (r *reader) locate(frames []byte) []uint32 {
 	for _, name := range r.rest {
 		number, added := r.names.Add(name)
 		if added {
-			r.locations = append(r.locations, r.b.Frame(parseFrame(string(name), r.python)))
+			r.locations = append(r.locations, r.b.Frame(parseFrame(string(name), r.pySpy)))
 		}
 		r.path = append(r.path, r.locations[number])
 	}

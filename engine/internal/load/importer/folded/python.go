@@ -6,11 +6,12 @@ import (
 	"strings"
 
 	"proflens/engine/internal/load/builder"
+	"proflens/engine/internal/support/python"
 )
 
-// isPython reports whether stacks have frames as py-spy writes them. Then its other frames,
+// isPySpy reports whether stacks have frames as py-spy writes them. Then its other frames,
 // of native code or of a script without an extension, have a file and line in the same way.
-func isPython(head []byte) bool {
+func isPySpy(head []byte) bool {
 	for rest := head; ; {
 		var found bool
 		if _, rest, found = bytes.Cut(rest, []byte(".py:")); !found {
@@ -23,13 +24,13 @@ func isPython(head []byte) bool {
 }
 
 // parseFrame takes the file and line out of a frame of a Python profiler. Any other frame is all name.
-func parseFrame(text string, python bool) (f builder.Function, line int64) {
+func parseFrame(text string, pySpy bool) (f builder.Function, line int64) {
 	name, file := text, ""
 	if inside, closed := strings.CutSuffix(text, ")"); closed {
 		// py-spy: "work (app.py:12)", or "work (app.py)" with --nolineno.
 		if open := opening(inside); open > len(" ") && inside[open-1] == ' ' {
 			place, number, hasLine := cutLine(inside[open+1:])
-			if isPythonFile(place) || python && hasLine {
+			if isPythonFile(place) || pySpy && hasLine {
 				name, file, line = inside[:open-1], place, number
 			}
 		}
@@ -37,6 +38,9 @@ func parseFrame(text string, python bool) (f builder.Function, line int64) {
 		// Austin, and Python's own sampler: "app.py:work:12".
 		if colon := strings.LastIndexByte(rest, ':'); colon > 0 && colon < len(rest)-1 && isPythonFile(rest[:colon]) {
 			name, file, line = rest[colon+1:], rest[:colon], number
+			if !strings.ContainsAny(file, `/\`) {
+				file = python.Paths([]python.File{{Base: file, Functions: []string{name}}})[0]
+			}
 		}
 	}
 	return builder.Function{Name: name, SystemName: name, File: file}, line
@@ -60,6 +64,9 @@ func opening(text string) int {
 }
 
 func cutLine(text string) (rest string, line int64, ok bool) {
+	if rest, unknown := strings.CutSuffix(text, ":-1"); unknown {
+		return rest, 0, true
+	}
 	colon := strings.LastIndexByte(text, ':')
 	if colon <= 0 || colon == len(text)-1 || text[colon+1] < '0' || text[colon+1] > '9' {
 		return text, 0, false
