@@ -117,6 +117,7 @@ func TestTraceEventsAsJSONLines(t *testing.T) {
 		p.wantWarningIfAny(warning)
 		p.want("", stack, sums{"a": 7000, "b": 7000})
 	}
+	wantError(t, strings.NewReader(strings.Replace(eventLinesText, "7", "NaN", 1)), "line 1: invalid character 'N'")
 }
 
 func TestStrayCommasAreNamed(t *testing.T) {

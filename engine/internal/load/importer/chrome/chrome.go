@@ -29,8 +29,16 @@ func Recognizes(head []byte) bool { return ownKeys().Match(head) || startsWithEv
 func startsWithEvent(head []byte) bool {
 	const longestEvent = 16 << 10
 	head = head[:min(len(head), longestEvent)]
+	before, _, found := bytes.Cut(head, []byte(`"ph"`))
+	if !found {
+		return false
+	}
 	var first struct{ Ph string }
-	return bytes.Contains(head, []byte(`"ph"`)) && json.NewDecoder(bytes.NewReader(head)).Decode(&first) == nil && first.Ph != ""
+	var damaged *json.SyntaxError
+	if errors.As(json.NewDecoder(bytes.NewReader(head)).Decode(&first), &damaged) {
+		return bytes.Count(before, []byte("{")) == 1 && !bytes.Contains(before, []byte("[")) // the reader will name the damage
+	}
+	return first.Ph != ""
 }
 
 // Events come in any order, and a thread's name may come last. So they are
