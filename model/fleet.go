@@ -4,6 +4,7 @@ import (
 	"strconv"
 	"strings"
 	"time"
+	"unicode"
 )
 
 // A FleetQuery picks profiles in a store, which is a server that keeps those of many processes.
@@ -19,6 +20,12 @@ type FleetQuery struct {
 func (q FleetQuery) With(label, value string) FleetQuery {
 	if q.Labels != "" {
 		q.Labels += ","
+	}
+	// A name such as k8s.pod.name must be quoted.
+	if strings.ContainsFunc(label, func(c rune) bool {
+		return c > unicode.MaxASCII || c != '_' && !unicode.IsLetter(c) && !unicode.IsDigit(c)
+	}) {
+		label = strconv.Quote(label)
 	}
 	q.Labels += label + "=" + strconv.Quote(value)
 	return q

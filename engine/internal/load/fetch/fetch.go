@@ -63,6 +63,8 @@ type Request struct {
 	URL         *url.URL
 	ContentType string
 	Body        []byte
+	// Accept is added to any such header of the user's.
+	Accept string
 	// RefusePages makes an answer in HTML or JSON an ErrPage.
 	RefusePages bool
 }
@@ -163,6 +165,9 @@ func (c *Client) send(ctx context.Context, r Request, read func(io.Reader, int64
 	request.Close = true
 	request.Header.Set("User-Agent", "Proflens")
 	maps.Copy(request.Header, c.header)
+	if r.Accept != "" {
+		request.Header["Accept"] = append([]string{r.Accept}, c.header["Accept"]...)
+	}
 	if r.ContentType != "" {
 		request.Header.Set("Content-Type", r.ContentType)
 	}

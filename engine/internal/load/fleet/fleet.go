@@ -27,8 +27,10 @@ type dialect interface {
 	values(ctx context.Context, q model.FleetQuery, label string) ([]string, error)
 	// costs adds up the totals in each step, for each value of a label if one is given. The span is whole steps.
 	costs(ctx context.Context, q model.FleetQuery, by string, step time.Duration) ([]reading, error)
-	// snapshots returns at least one reading for each process and step that has any.
-	snapshots(ctx context.Context, q model.FleetQuery, step time.Duration) ([]reading, error)
+	// snapshots has at least one for each process and step that has any, split by a label if one is given.
+	snapshots(ctx context.Context, q model.FleetQuery, by string, step time.Duration) (census, error)
+	// leastStep is the narrowest step that holds as many of a client's profiles as the next one.
+	leastStep(q model.FleetQuery) time.Duration
 	// countSnapshots says how many snapshots a merge has added up, given their readings and the merge's total.
 	countSnapshots(readings []reading, total float64) float64
 	// merge returns pprof's protobuf, uncompressed.
@@ -39,13 +41,13 @@ type dialect interface {
 
 // A reading is a total at a time: of one step's costs, or of one snapshot.
 type reading struct {
-	// line counts the label sets of an answer, and labels is this reading's.
-	line   int
 	labels []label
 	at     time.Time
 	total  float64
 	// count is how many snapshots this one stands for.
 	count int
+	// measured is what total is in, where the answer says.
+	measured model.SampleType
 }
 
 type label struct{ Name, Value string }

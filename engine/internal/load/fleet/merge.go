@@ -57,10 +57,9 @@ func (s *Store) Merge(ctx context.Context, q model.FleetQuery) (Merged, error) {
 		if err != nil {
 			return Merged{}, err
 		}
-		if warning != "" {
-			p.Comments = append(p.Comments, warning)
-			m.Warnings = append(m.Warnings, warning)
-		}
+		p.Comments, m.Warnings = append(p.Comments, warning), append(m.Warnings, warning)
+	} else {
+		p.Comments = append(p.Comments, "The figures are the sum of all the processes that the query picks")
 	}
 	var encoded bytes.Buffer
 	err = p.WriteUncompressed(&encoded)
@@ -120,7 +119,7 @@ func (s *Store) warnOfCuts(p *profile.Profile) []string {
 
 // average turns the sum of several snapshots into their mean, and says so.
 func (s *Store) average(ctx context.Context, q model.FleetQuery, p *profile.Profile) (warning string, err error) {
-	readings, err := s.dialect.snapshots(ctx, q, stepFor(q, 10))
+	c, err := s.dialect.snapshots(ctx, q, "", s.stepFor(q, 10))
 	if err != nil {
 		return "", err
 	}
@@ -128,19 +127,12 @@ func (s *Store) average(ctx context.Context, q model.FleetQuery, p *profile.Prof
 	for _, sample := range p.Sample {
 		total += float64(sample.Value[0])
 	}
-	count := s.dialect.countSnapshots(readings, total)
-	switch {
-	case count == 0:
+	count := s.dialect.countSnapshots(c.snapshots, total)
+	if count == 0 {
 		return "The server has added up the snapshots in this span and does not say how many they are, so the figures may be too large", nil
-	case count <= 1:
-		return "", nil
 	}
-	divide(p, count)
-	processes := "one process"
-	if lines := readings[len(readings)-1].line + 1; lines > 1 {
-		processes = fmt.Sprintf("%d processes", lines)
-	}
-	return fmt.Sprintf("The figures are the mean of %s snapshots of %s: what one process held at one time", units.Count(int64(math.Round(count))), processes), nil
+	divide(p, max(count, 1))
+	return c.describe(count), nil
 }
 
 // divide carries what rounding loses over to the next sample, so that many small values do not all vanish.

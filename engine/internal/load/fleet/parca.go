@@ -80,7 +80,9 @@ func (p parca) costs(ctx context.Context, q model.FleetQuery, by string, step ti
 	answer, err := askJSON[struct {
 		Series []struct {
 			Labelset struct{ Labels []label }
-			Samples  []struct {
+			// SampleType can differ from the query's: Parca turns counts of samples into the time that they stand for.
+			SampleType struct{ Type, Unit string }
+			Samples    []struct {
 				Timestamp time.Time
 				Value     int64 `json:",string"`
 				Count     int
@@ -92,27 +94,31 @@ func (p parca) costs(ctx context.Context, q model.FleetQuery, by string, step ti
 		_, err = p.types(ctx, q)
 	}
 	var readings []reading
-	for line, series := range answer.Series {
+	for _, series := range answer.Series {
+		measured := model.SampleType{Name: series.SampleType.Type, Unit: series.SampleType.Unit}
 		for _, s := range series.Samples {
-			readings = append(readings, reading{line, series.Labelset.Labels, s.Timestamp, float64(s.Value), s.Count})
+			readings = append(readings, reading{series.Labelset.Labels, s.Timestamp, float64(s.Value), s.Count, measured})
 		}
 	}
 	return readings, err
 }
 
-// snapshots gets one snapshot for each process and step, with the number of all in that step.
-func (p parca) snapshots(ctx context.Context, q model.FleetQuery, step time.Duration) ([]reading, error) {
+// snapshots gets one snapshot for each series and step, with the number of all in that step.
+func (p parca) snapshots(ctx context.Context, q model.FleetQuery, by string, step time.Duration) (census, error) {
 	readings, err := p.costs(ctx, q, "", step)
-	if err != nil || !slices.ContainsFunc(readings, func(r reading) bool { return r.count == 0 }) {
-		return readings, err
+	if err == nil && slices.ContainsFunc(readings, func(r reading) bool { return r.count == 0 }) {
+		// An older server does not count, and must list them all.
+		step = time.Second
+		readings, err = p.costs(ctx, q, "", step)
+		for i := range readings {
+			readings[i].count = 1
+		}
 	}
-	// An older server does not count, and must list them all.
-	readings, err = p.costs(ctx, q, "", time.Second)
-	for i := range readings {
-		readings[i].count = 1
-	}
-	return readings, err
+	return takeCensus(readings, by, step), err
 }
+
+// leastStep is the interval at which Parca scrapes, and its agent sends, by default.
+func (parca) leastStep(model.FleetQuery) time.Duration { return 10 * time.Second }
 
 func (parca) countSnapshots(readings []reading, _ float64) (count float64) {
 	for _, r := range readings {

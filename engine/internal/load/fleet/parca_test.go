@@ -118,13 +118,23 @@ func TestParcasSnapshotsAreAveraged(t *testing.T) {
 	address := recordedParca(t) + "/?query=" + parcaHeap + `{instance="127.0.0.1:6061"}` + minute
 	info, top := open(t, address)
 	// The server's sum is 245 MB, for a process that grew from 6 MB to 36 MB.
-	if 12*top.Total>>20 != 245 || !strings.Contains(fmt.Sprint(info.Warnings), "mean of 12 snapshots of one process") {
+	if 12*top.Total>>20 != 245 || !strings.Contains(fmt.Sprint(info.Warnings), "mean of 12 snapshots: what one process held") {
 		t.Errorf("got %d, with %q", top.Total, info.Warnings)
 	}
 	f := must(engine.NewFleet(address, engine.FetchOptions{}))(t)
 	points := must(f.Trend(t.Context(), f.Query(), model.TrendOptions{}))(t).Points
 	if len(points) != 7 || points[0].Total != 5777008 || points[6].Total != 35890818 {
 		t.Errorf("the trend is %v", points)
+	}
+}
+
+func TestParcasTrendIsInTheUnitOfItsAnswer(t *testing.T) {
+	server := serve(t, "parca", http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+		_, _ = io.WriteString(w, `{"series":[{"sampleType":{"type":"cpu","unit":"nanoseconds"},"samples":[{"timestamp":"2026-12-25T17:32:50Z","value":"10000000000"}]}]}`)
+	}))
+	f := must(engine.NewFleet(server+"/?query=parca_agent:samples:count:cpu:nanoseconds:delta"+minute, engine.FetchOptions{}))(t)
+	if trend := must(f.Trend(t.Context(), f.Query(), model.TrendOptions{}))(t); trend.Type != (model.SampleType{Name: "cpu", Unit: "nanoseconds"}) || sum(trend) != 10e9 {
+		t.Errorf("got %d of %v", sum(trend), trend.Type)
 	}
 }
 

@@ -35,7 +35,9 @@ type question struct {
 }
 
 func (p pyroscope) call(method, contentType string, body []byte) fetch.Request {
-	return fetch.Request{URL: p.at("/querier.v1.QuerierService/"+method, nil), ContentType: contentType, Body: body}
+	// Without this, the server hides the labels whose names have dots, as OpenTelemetry's do.
+	const accept = "*/*; allow-utf8-labelnames=true"
+	return fetch.Request{URL: p.at("/querier.v1.QuerierService/"+method, nil), ContentType: contentType, Body: body, Accept: accept}
 }
 
 func (p pyroscope) ask(method string, q model.FleetQuery, question question) fetch.Request {
@@ -90,9 +92,9 @@ func (p pyroscope) series(ctx context.Context, q model.FleetQuery, by []string, 
 		}
 	}](ctx, p.server, p.ask("SelectSeries", q, question{Type: q.Type, Selector: "{" + q.Labels + "}", GroupBy: by, Step: step.Seconds()}))
 	var readings []reading
-	for line, series := range answer.Series {
+	for _, series := range answer.Series {
 		for _, point := range series.Points {
-			readings = append(readings, reading{line, series.Labels, time.UnixMilli(point.Timestamp).Add(-step), point.Value, 1})
+			readings = append(readings, reading{labels: series.Labels, at: time.UnixMilli(point.Timestamp), total: point.Value, count: 1})
 		}
 	}
 	return readings, err
@@ -100,20 +102,34 @@ func (p pyroscope) series(ctx context.Context, q model.FleetQuery, by []string, 
 
 func (p pyroscope) costs(ctx context.Context, q model.FleetQuery, by string, step time.Duration) ([]reading, error) {
 	q.From = q.From.Add(step)
-	return p.series(ctx, q, strings.Fields(by), step)
+	readings, err := p.series(ctx, q, strings.Fields(by), step)
+	for i := range readings {
+		readings[i].at = readings[i].at.Add(-step)
+	}
+	return readings, err
 }
 
-// snapshots asks for each process apart and second by second, so that a point is one snapshot.
+// snapshots asks for each series apart and to the millisecond. Pyroscope forgets which process
+// sent a profile, so only their times tell the profiles of one series apart.
 // The server's own average is no help: its newer storage gives the sum instead.
-func (p pyroscope) snapshots(ctx context.Context, q model.FleetQuery, _ time.Duration) ([]reading, error) {
+func (p pyroscope) snapshots(ctx context.Context, q model.FleetQuery, by string, _ time.Duration) (census, error) {
 	labels, err := p.labels(ctx, q)
 	if err != nil {
-		return nil, err
+		return census{}, err
 	}
-	if q.To.Sub(q.From) > time.Second {
-		q.From = q.From.Add(time.Second)
+	readings, err := p.series(ctx, q, labels, time.Millisecond)
+	c := takeCensus(readings, by, 0)
+	// Some clients round their times to the interval at which they send, so all their processes share them.
+	c.mixed = c.mixed || !slices.ContainsFunc(readings, func(r reading) bool { return r.at.Nanosecond() != 0 })
+	return c, err
+}
+
+// leastStep is a multiple of the intervals at which clients send: 10 or 15 s by default, and often a minute by choice.
+func (pyroscope) leastStep(q model.FleetQuery) time.Duration {
+	if q.To.Sub(q.From) < 10*time.Minute {
+		return 30 * time.Second
 	}
-	return p.series(ctx, q, labels, time.Second)
+	return time.Minute
 }
 
 // countSnapshots goes by their mean, since the points and the merge may differ by a snapshot at either end.

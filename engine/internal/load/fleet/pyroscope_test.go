@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"net/http"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 	"time"
@@ -38,11 +39,14 @@ type pyroscope struct {
 	// modern lacks the deprecated method, and leaf is the function that has the cost.
 	modern bool
 	leaf   string
+	// sent replaces the two versions.
+	sent []upload
 }
 
+// An upload is one series' share of a profile. It comes so many milliseconds into each round of 15 s.
 type upload struct {
-	version   string
-	at, total int64
+	label, value string
+	at, total    int64
 }
 
 func (p pyroscope) uploads(selector string, start, end, reach int64) ([]upload, error) {
@@ -57,14 +61,26 @@ func (p pyroscope) uploads(selector string, start, end, reach int64) ([]upload, 
 	}
 	start = max(start, limit) - reach
 	var all []upload
-	for at := start/15_000*15_000 + 500; at <= end; at += 15_000 {
-		for _, u := range []upload{{"1", at, 100}, {"2", at, 300}} {
-			if at >= start && (selector == "{}" || selector == `{version="`+u.version+`"}`) {
+	for round := start / 15_000 * 15_000; round <= end; round += 15_000 {
+		for _, u := range p.round() {
+			name := u.label
+			if strings.Contains(name, ".") {
+				name = strconv.Quote(name)
+			}
+			u.at += round
+			if start <= u.at && u.at <= end && (selector == "{}" || selector == "{"+name+`="`+u.value+`"}`) {
 				all = append(all, u)
 			}
 		}
 	}
 	return all, nil
+}
+
+func (p pyroscope) round() []upload {
+	if p.sent == nil {
+		return []upload{{"version", "1", 500, 100}, {"version", "2", 700, 300}}
+	}
+	return p.sent
 }
 
 func (p pyroscope) merged(typeID, selector string, start, end int64) (*googlev1.Profile, error) {
@@ -107,19 +123,19 @@ func (p pyroscope) SelectMergeStacktraces(_ context.Context, r *connect.Request[
 func (p pyroscope) SelectSeries(_ context.Context, r *connect.Request[querierv1.SelectSeriesRequest]) (*connect.Response[querierv1.SelectSeriesResponse], error) {
 	step := int64(r.Msg.Step * 1000)
 	uploads, err := p.uploads(r.Msg.LabelSelector, r.Msg.Start, r.Msg.End, step)
-	answer, byVersion := &querierv1.SelectSeriesResponse{}, map[string]*typesv1.Series{}
+	answer, byValue := &querierv1.SelectSeriesResponse{}, map[string]*typesv1.Series{}
 	for _, u := range uploads {
 		at := r.Msg.Start + max(u.at-r.Msg.Start+step-1, 0)/step*step
 		if at > r.Msg.End {
 			continue
 		}
-		if !slices.Contains(r.Msg.GroupBy, "version") {
-			u.version = ""
+		if !slices.Contains(r.Msg.GroupBy, u.label) {
+			u.label, u.value = "", ""
 		}
-		series := byVersion[u.version]
+		series := byValue[u.value]
 		if series == nil {
-			series = &typesv1.Series{Labels: []*typesv1.LabelPair{{Name: "version", Value: u.version}}}
-			byVersion[u.version], answer.Series = series, append(answer.Series, series)
+			series = &typesv1.Series{Labels: []*typesv1.LabelPair{{Name: u.label, Value: u.value}}}
+			byValue[u.value], answer.Series = series, append(answer.Series, series)
 		}
 		if n := len(series.Points); n == 0 || series.Points[n-1].Timestamp != at {
 			series.Points = append(series.Points, &typesv1.Point{Timestamp: at})
@@ -133,8 +149,14 @@ func (pyroscope) ProfileTypes(context.Context, *connect.Request[querierv1.Profil
 	return connect.NewResponse(&querierv1.ProfileTypesResponse{ProfileTypes: []*typesv1.ProfileType{{ID: pyroCPU}, {ID: pyroHeap}}}), nil
 }
 
-func (pyroscope) LabelNames(context.Context, *connect.Request[typesv1.LabelNamesRequest]) (*connect.Response[typesv1.LabelNamesResponse], error) {
-	return connect.NewResponse(&typesv1.LabelNamesResponse{Names: []string{"version", "__name__"}}), nil
+func (p pyroscope) LabelNames(_ context.Context, r *connect.Request[typesv1.LabelNamesRequest]) (*connect.Response[typesv1.LabelNamesResponse], error) {
+	names := []string{"__name__"}
+	for _, u := range p.round() {
+		if u.label != "" && (!strings.Contains(u.label, ".") || strings.Contains(r.Header().Get("Accept"), "allow-utf8-labelnames=true")) {
+			names = append(names, u.label)
+		}
+	}
+	return connect.NewResponse(&typesv1.LabelNamesResponse{Names: names}), nil
 }
 
 // LabelValues answers with what it was asked.
@@ -175,18 +197,51 @@ func TestPyroscopesCostsEqualItsOwnTrend(t *testing.T) {
 	}
 }
 
-func TestPyroscopesSnapshotsAreAveraged(t *testing.T) {
-	address := pyroscope{lookback: week, leaf: "work"}.start(t) + "?query=" + pyroHeap + "&from=now-1m"
-	info, top := open(t, address, access...)
-	if top.Total != 200 || !strings.Contains(fmt.Sprint(info.Warnings), "mean of 8 snapshots of 2 processes") {
-		t.Errorf("got %d, with %q", top.Total, info.Warnings)
+func TestPyroscopesSnapshotsSayWhatTheyAre(t *testing.T) {
+	const one, unknown = ": what one process held at one time", ": what the processes that reported at one moment held together; the server cannot tell"
+	var replicas []upload
+	for i := range int64(60) {
+		replicas = append(replicas, upload{at: 100 + 250*i, total: 100})
 	}
-	f := must(engine.NewFleet(address, engine.FetchOptions{Headers: access}))(t)
-	points := must(f.Trend(t.Context(), f.Query(), model.TrendOptions{}))(t).Points
-	for _, point := range points[1 : len(points)-1] { // the ends may be parts of steps
-		// An upload comes every 15 s, and a step has 10.
-		if second := point.Time.Second() % 30; point.Total != map[int]int64{0: 200, 10: 200}[second] || (point.Gap != "") != (second == 20) {
-			t.Errorf("the trend has %+v", point)
+	for name, c := range map[string]struct {
+		sent           []upload
+		total          int64
+		count, meaning string
+	}{
+		"two versions":         {nil, 200, "mean of 8 snapshots", one},
+		"labels of samples":    {[]upload{{"", "", 500, 100}, {"route", "a", 500, 300}, {"route", "b", 500, 600}}, 1000, "mean of 4 snapshots", unknown},
+		"unlabelled replicas":  {replicas, 100, "mean of 240 snapshots", one},
+		"pods that send alike": {[]upload{{"k8s.pod.name", "a", 500, 100}, {"k8s.pod.name", "b", 500, 300}}, 200, "mean of 8 snapshots from at least 2 processes", one},
+		"rounded times":        {[]upload{{at: 0, total: 100}, {at: 0, total: 300}}, 400, " snapshots", unknown},
+	} {
+		address := pyroscope{lookback: week, leaf: "work", sent: c.sent}.start(t) + "?query=" + pyroHeap + "&from=now-1m"
+		if info, top := open(t, address, access...); top.Total != c.total || !strings.Contains(fmt.Sprint(info.Warnings), c.count+c.meaning) {
+			t.Errorf("%s: got %d, with %q", name, top.Total, info.Warnings)
+		}
+		f := must(engine.NewFleet(address, engine.FetchOptions{Headers: access}))(t)
+		trend := must(f.Trend(t.Context(), f.Query(), model.TrendOptions{}))(t)
+		if trend.Points[1].Total != c.total || !strings.Contains(trend.Context, c.meaning) {
+			t.Errorf("%s: the trend has %+v. %s", name, trend.Points[1], trend.Context)
+		}
+	}
+}
+
+func TestALabelWithDotsCanBePicked(t *testing.T) {
+	server := pyroscope{lookback: week, leaf: "work", sent: []upload{{"k8s.pod.name", "a", 500, 100}, {"k8s.pod.name", "b", 500, 300}}}.start(t)
+	f := must(engine.NewFleet(server+"?query="+pyroHeap, engine.FetchOptions{Headers: access}))(t)
+	if _, top := open(t, f.Address(f.Query().With(must(f.Labels(t.Context(), f.Query()))(t)[0], "b")), access...); top.Total != 300 {
+		t.Errorf("got %d", top.Total)
+	}
+}
+
+func TestASteadyServiceHasALevelTrend(t *testing.T) {
+	server := pyroscope{lookback: week, leaf: "work"}.start(t)
+	for _, span := range []string{"1m", "5m", "15m", "20m", "1h", "3h"} {
+		f := must(engine.NewFleet(server+"?query="+pyroCPU+"&from=now-"+span, engine.FetchOptions{Headers: access}))(t)
+		for _, point := range must(f.Trend(t.Context(), f.Query(), model.TrendOptions{}))(t).Points {
+			if point.Total != 400*int64(point.Duration)/int64(15*time.Second) {
+				t.Fatalf("over %s the trend has %+v", span, point)
+			}
 		}
 	}
 }

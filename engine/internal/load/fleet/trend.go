@@ -19,8 +19,8 @@ var steps = []time.Duration{
 	15 * time.Minute, 30 * time.Minute, time.Hour, 2 * time.Hour, 6 * time.Hour, 12 * time.Hour, 24 * time.Hour,
 }
 
-func stepFor(q model.FleetQuery, points int) time.Duration {
-	least := q.To.Sub(q.From) / time.Duration(points)
+func (s *Store) stepFor(q model.FleetQuery, points int) time.Duration {
+	least := max(q.To.Sub(q.From)/time.Duration(points), s.dialect.leastStep(q))
 	if at, _ := slices.BinarySearch(steps, least); at < len(steps) {
 		return steps[at]
 	}
@@ -40,7 +40,7 @@ const mostPoints = 100
 // Steps returns a query for each point of a trend. Costs need whole steps to be comparable; a mean does not.
 func (s *Store) Steps(q model.FleetQuery) []model.FleetQuery {
 	var all []model.FleetQuery
-	step := stepFor(q, mostPoints)
+	step := s.stepFor(q, mostPoints)
 	for from := startOf(q.From, step); from.Before(q.To); from = from.Add(step) {
 		one := q
 		one.From, one.To = from, from.Add(step)
@@ -57,18 +57,23 @@ func (s *Store) Trend(ctx context.Context, q model.FleetQuery, options model.Tre
 	if err := s.check(ctx, q); err != nil {
 		return model.Trend{}, err
 	}
-	spans, step := s.Steps(q), stepFor(q, mostPoints)
+	spans, step := s.Steps(q), s.stepFor(q, mostPoints)
 	q.From, q.To = spans[0].From, spans[len(spans)-1].To
 	t := model.Trend{Type: sampleType(q.Type), Snapshot: s.dialect.isSnapshot(q.Type)}
 	var readings []reading
+	var held census
 	var err error
 	if t.Snapshot {
-		readings, err = s.dialect.snapshots(ctx, q, step)
+		held, err = s.dialect.snapshots(ctx, q, options.By, step)
+		readings = held.snapshots
 	} else {
 		readings, err = s.dialect.costs(ctx, q, options.By, step)
 	}
 	if err != nil {
 		return model.Trend{}, err
+	}
+	if len(readings) > 0 && readings[0].measured.Name != "" {
+		t.Type = readings[0].measured
 	}
 	for _, span := range spans {
 		point := model.SeriesPoint{Name: span.From.UTC().Format(time.DateTime) + " UTC", Time: span.From, Duration: span.To.Sub(span.From)}
@@ -83,11 +88,11 @@ func (s *Store) Trend(ctx context.Context, q model.FleetQuery, options model.Tre
 		}
 	}
 	t.Layers = largest(layers, cmp.Or(options.Layers, 8))
-	t.Sentence, t.Context = s.describe(t, options.By, step)
+	t.Sentence, t.Context = s.describe(t, held, options.By, step)
 	return t, nil
 }
 
-func (s *Store) describe(t model.Trend, by string, step time.Duration) (sentence, context string) {
+func (s *Store) describe(t model.Trend, held census, by string, step time.Duration) (sentence, context string) {
 	width := units.Format(step.Nanoseconds(), "nanoseconds")
 	sentence = fmt.Sprintf("The totals of %s, as the %s server has them.", t.Type.Name, s.address.Store)
 	switch {
@@ -96,9 +101,9 @@ func (s *Store) describe(t model.Trend, by string, step time.Duration) (sentence
 	case !t.Snapshot:
 		context = "A point adds up all processes over " + width + ". "
 	case by == "":
-		context = "A point is what the average process held, once every " + width + ". "
+		context = "A point is the mean of the snapshots in " + width + ": " + held.meaning() + ". "
 	default:
-		context = "A layer is what the average process with that " + by + " held, once every " + width + ". "
+		context = "A layer is the mean of the snapshots with that " + by + " in " + width + ": " + held.meaning() + ". "
 	}
 	return sentence, context + "Open a span for its functions, or compare two."
 }
