@@ -74,7 +74,9 @@ type Tag struct {
 // A TagRow is the cost of the samples with one value.
 type TagRow struct {
 	// Value is the text, or the number in decimal.
-	Value       string
+	Value string
+	// Name is that of the thread or process whose id the value is, if it has one.
+	Name        string
 	Number      int64
 	Total, Base int64
 	// Change says whether the sides of a comparison differ beyond noise.
@@ -99,11 +101,56 @@ type Pools struct {
 type Pool struct {
 	Name        string
 	Total, Base int64
-	Threads     []TagRow
+	// Threads has a row for each name. Ids differ from run to run, so sides are compared by these.
+	Threads []TagRow
+	// Members tells the threads apart by their ids, largest first. They are the new side's, unless only the base has the pool.
+	Members []Thread
 	// Change says whether the sides of a comparison differ beyond noise.
 	Change Change
 	// Groups share out the Threads by the first of several numbers in their names, where that makes few groups.
 	Groups []ThreadGroup
+}
+
+// A Thread is one thread under one of its names.
+type Thread struct {
+	Name  string
+	Total int64
+	// IDs are the filters that pick it from those of its name. They are none where the profile has no ids.
+	IDs []Filter
+	// Whole is set where IDs is one filter that picks no other thread, whatever the name.
+	Whole bool
+}
+
+// ID returns the ids as text, such as "4711", or "1, pid 80" where several processes have a thread 1.
+func (t Thread) ID() (id string) {
+	for i, f := range t.IDs {
+		if i > 0 {
+			id += ", " + f.Key + " "
+		}
+		id += f.Text
+	}
+	return id
+}
+
+// CountThreads counts a thread once, however many names it has had.
+func CountThreads(threads []Thread) int {
+	type identity struct{ id, name string }
+	distinct := map[identity]bool{}
+	for _, t := range threads {
+		if t.Whole || len(t.IDs) > 1 {
+			t.Name = ""
+		}
+		distinct[identity{t.ID(), t.Name}] = true
+	}
+	return len(distinct)
+}
+
+// WithID is how a thread or a process is shown: "cc1 (4711)".
+func WithID(name, id string) string {
+	if name == "" {
+		return id
+	}
+	return name + " (" + id + ")"
 }
 
 // A ThreadGroup is a part of a pool, such as pool-2-thread-%d.

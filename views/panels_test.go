@@ -80,6 +80,15 @@ func TestPoolsOpenIntoThreads(t *testing.T) {
 	r.wantTable(columns, "Pool%d 1 40", "Pool1 0 40", "io 1 25", "(no thread) 0 5")
 }
 
+func TestThreadsOfOneNameAreToldApart(t *testing.T) {
+	r := newRig(t, backendOf(t, "main;a 5 thread=cc tid=7\nmain;b 3 thread=cc tid=8\nmain;b 1 thread=cc tid=9"))
+	columns := []string{"Threadpool", "Threads", "Total"}
+	r.press("5", fyne.KeyRight, fyne.KeyDown)
+	r.wantTable(columns, "cc 3 9", "cc (7) 0 5", "cc (8) 0 3", "cc (9) 0 1")
+	r.pick("Exclude this pool or thread")
+	r.wantTable(columns, "cc 2 4", "cc (8) 0 3", "cc (9) 0 1")
+}
+
 func TestPoolsOfferAnotherKey(t *testing.T) {
 	r := newRig(t, backendOf(t, "main 3 job=build1\nmain 2 job=build2"))
 	r.press("5")

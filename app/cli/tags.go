@@ -26,6 +26,7 @@ type tagJSON struct {
 
 type tagRowJSON struct {
 	Value  string       `json:"value"`
+	Name   string       `json:"name,omitempty"`
 	Total  int64        `json:"total"`
 	Base   *int64       `json:"base,omitempty"`
 	Change model.Change `json:"change,omitempty"`
@@ -53,7 +54,7 @@ func (in *invocation) tags(ctx context.Context) error {
 	case "json":
 		return writeJSON(in, tagsJSON{h.Type.Name, h.Type.Unit, h.Total, baseOf(h, h.Base.Total), each(report.Tags, func(t model.Tag) tagJSON {
 			rows := each(describe.First(t.Rows, in.mostRows()), func(r model.TagRow) tagRowJSON {
-				return tagRowJSON{r.Value, r.Total, baseOf(h, r.Base), r.Change}
+				return tagRowJSON{r.Value, r.Name, r.Total, baseOf(h, r.Base), r.Change}
 			})
 			return tagJSON{t.Key, t.Unit, t.Untagged, baseOf(h, t.BaseUntagged), rows}
 		})})

@@ -52,7 +52,7 @@ func TagValues(t model.Tag) Column[Part] {
 			case measured:
 				return Cell{Text: units.Format(p.Number, t.Unit), Tip: units.Count(p.Number) + " " + t.Unit}
 			}
-			return Cell{Text: p.Value}
+			return Cell{Text: model.WithID(p.Name, p.Value)}
 		},
 		Value: func(p Part) tabular.Cell {
 			if t.Numeric && !p.Rest {

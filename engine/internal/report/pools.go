@@ -8,6 +8,7 @@ import (
 
 	"proflens/engine/internal/query/tags"
 	"proflens/engine/internal/query/view"
+	"proflens/engine/internal/store/index"
 	"proflens/internal/threads"
 	"proflens/model"
 )
@@ -39,9 +40,10 @@ func Pools(ctx context.Context, s Sides) (model.Pools, error) {
 }
 
 func splitPools(table *tags.Table, bySet []int64) (pools []model.Pool, untagged int64) {
-	type member struct{ pool, thread uint32 }
+	type named struct{ pool, thread uint32 }
 	poolKey, threadKey := table.Find(model.PoolKey), table.Find(table.ThreadKey)
-	byPool, byMember := map[uint32]int64{}, map[member]int64{}
+	byPool, byName, byMember := map[uint32]int64{}, map[named]int64{}, map[member]int64{}
+	owners := table.Owners()
 	for set, cost := range bySet {
 		values, pooled := table.Of(uint32(set)), false
 		for _, pool := range values {
@@ -51,7 +53,12 @@ func splitPools(table *tags.Table, bySet []int64) (pools []model.Pool, untagged 
 			byPool[pool], pooled = byPool[pool]+cost, true
 			for _, thread := range values {
 				if table.Values[thread].Key == threadKey {
-					byMember[member{pool, thread}] += cost
+					m := member{pool, thread, index.None, index.None}
+					if owners != nil {
+						m.threadID, m.processID = owners[set].ThreadID, owners[set].ProcessID
+					}
+					byName[named{pool, thread}] += cost
+					byMember[m] += cost
 				}
 			}
 		}
@@ -59,13 +66,13 @@ func splitPools(table *tags.Table, bySet []int64) (pools []model.Pool, untagged 
 			untagged += cost
 		}
 	}
-	members := map[uint32][]model.TagRow{}
-	for m, cost := range byMember {
+	names, members := map[uint32][]model.TagRow{}, threadsByPool(table, byMember, tags.SharedThreadIDs(owners))
+	for m, cost := range byName {
 		thread := table.Values[m.thread]
-		members[m.pool] = append(members[m.pool], model.TagRow{Value: thread.String(), Number: thread.Number, Total: cost})
+		names[m.pool] = append(names[m.pool], model.TagRow{Value: thread.String(), Number: thread.Number, Total: cost})
 	}
 	for pool, cost := range byPool {
-		pools = append(pools, model.Pool{Name: table.Values[pool].String(), Total: cost, Threads: members[pool]})
+		pools = append(pools, model.Pool{Name: table.Values[pool].String(), Total: cost, Threads: names[pool], Members: members[pool]})
 	}
 	return pools, untagged
 }
@@ -78,7 +85,7 @@ func joinPools(pools, base []model.Pool) []model.Pool {
 	for _, b := range base {
 		i, ok := byName[b.Name]
 		if !ok {
-			i, pools = len(pools), append(pools, model.Pool{Name: b.Name})
+			i, pools = len(pools), append(pools, model.Pool{Name: b.Name, Members: b.Members})
 		}
 		pools[i].Base, pools[i].Threads = b.Total, joinRows(pools[i].Threads, b.Threads)
 	}

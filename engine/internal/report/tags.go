@@ -84,9 +84,10 @@ func splitTags(table *tags.Table, bySet []int64) tagSplit {
 	for i, k := range table.Keys {
 		all[i] = model.Tag{Key: k.Name, Numeric: !k.HasTexts, Unit: k.Unit, Untagged: sum - byKey[i]}
 	}
+	names := table.NamesOfIDs(bySet)
 	for i, v := range table.Values {
 		if byValue[i] != 0 {
-			all[v.Key].Rows = append(all[v.Key].Rows, model.TagRow{Value: v.String(), Number: v.Number, Total: byValue[i]})
+			all[v.Key].Rows = append(all[v.Key].Rows, model.TagRow{Value: v.String(), Name: names[uint32(i)], Number: v.Number, Total: byValue[i]})
 		}
 	}
 	return tagSplit{all, sum}
@@ -152,7 +153,7 @@ func joinRows(rows, base []model.TagRow) []model.TagRow {
 		if i, ok := byValue[b.Value]; ok {
 			rows[i].Base += b.Total
 		} else {
-			rows = append(rows, model.TagRow{Value: b.Value, Number: b.Number, Base: b.Total})
+			rows = append(rows, model.TagRow{Value: b.Value, Name: b.Name, Number: b.Number, Base: b.Total})
 		}
 	}
 	return rows

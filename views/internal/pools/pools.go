@@ -171,7 +171,7 @@ func (p *Panel) columns(rows []row) []grid.Column[row] {
 func (p *Panel) showInside() {
 	if r, ok := p.list.Current(); ok {
 		s := p.state
-		s.Query = s.Query.With(r.filter(model.TagFocus))
+		s.Query = s.Query.With(r.filters(model.TagFocus)...)
 		if r.depth > 0 {
 			// A file's own threadpool label can put one thread name into several pools.
 			s.Query = s.Query.With(poolFilter(r.pool))
@@ -199,10 +199,17 @@ func (p *Panel) keysMenu() *fyne.Menu {
 func (p *Panel) rowItems() []*fyne.MenuItem {
 	item := func(label string, kind model.FilterKind, then panel.ID) *fyne.MenuItem {
 		return fyne.NewMenuItem(label, func() {
-			if r, ok := p.list.Current(); ok {
-				p.host.AddFilter(r.filter(kind))
-				p.host.Jump(then, p.state.Selected)
+			r, ok := p.list.Current()
+			if !ok {
+				return
 			}
+			filters := r.filters(kind)
+			if filters == nil {
+				p.host.Status("No tag belongs to this thread alone. Exclude its name or its process in Tags.")
+				return
+			}
+			p.host.AddFilter(filters...)
+			p.host.Jump(then, p.state.Selected)
 		})
 	}
 	return []*fyne.MenuItem{

@@ -14,9 +14,6 @@ import (
 	"proflens/model"
 )
 
-// idKeys are where profilers put what tells threads of one name apart.
-var idKeys = []string{"tid", "thread id", "thread_id", "thread.id"}
-
 // A branch is a lane before it has its place in the list.
 type branch struct {
 	name     string
@@ -55,6 +52,9 @@ func (r *recording) split(by string, opened bool) (lanes []model.Lane, laneOf []
 	top := s.byTag(&branch{sets: sets}, by)
 	if len(top) == 1 && top[0].name == model.UntaggedLane {
 		top[0].name, top[0].filters = model.AllLane, nil
+	}
+	if slices.Contains(tags.IDKeys(), by) {
+		s.nameIDs(top, by)
 	}
 	if opened && by == model.PoolKey {
 		for _, pool := range top {
@@ -140,26 +140,57 @@ func (s splitter) open(pool *branch) {
 	}
 }
 
-// byID tells apart the threads that have one name.
+// byID tells apart the threads that have one name: by their own ids, and where those are equal by their process's.
 func (s splitter) byID(thread *branch) []*branch {
-	for _, key := range idKeys {
+	threads, ids := []*branch{thread}, map[*branch]string{}
+	for _, key := range tags.IDKeys() {
 		if s.table.Find(key) == index.None {
 			continue
 		}
-		namesakes := s.byTag(thread, key)
-		if len(namesakes) == 1 {
-			continue
-		}
-		for _, b := range namesakes {
-			if thread.name == model.UntaggedLane {
-				b.name = key + " " + b.name
-			} else {
-				b.name = thread.name + " (" + b.name + ")"
+		var finer []*branch
+		for _, parent := range threads {
+			parts := s.byTag(parent, key)
+			if len(parts) == 1 {
+				finer = append(finer, parent)
+				continue
 			}
+			for _, b := range parts {
+				switch {
+				case ids[parent] != "":
+					ids[b] = ids[parent] + ", " + key + " " + b.name
+				case thread.name == model.UntaggedLane:
+					ids[b] = key + " " + b.name
+				default:
+					ids[b] = b.name
+				}
+			}
+			finer = append(finer, parts...)
 		}
-		return namesakes
+		threads = finer
 	}
-	return []*branch{thread}
+	for _, b := range threads {
+		switch {
+		case b == thread:
+		case thread.name == model.UntaggedLane:
+			b.name = ids[b]
+		default:
+			b.name = model.WithID(thread.name, ids[b])
+		}
+	}
+	return threads
+}
+
+// nameIDs gives the lanes of a tag such as pid the names of their threads or processes.
+func (s splitter) nameIDs(lanes []*branch, by string) {
+	key, names := s.table.Find(by), map[string]string{}
+	for id, name := range s.table.NamesOfIDs(s.costs) {
+		if value := s.table.Values[id]; value.Key == key {
+			names[value.String()] = name
+		}
+	}
+	for _, lane := range lanes {
+		lane.name = model.WithID(names[lane.name], lane.name)
+	}
 }
 
 type listing struct {
