@@ -14,6 +14,7 @@ import (
 	"strings"
 	"time"
 
+	"proflens/engine/internal/load/callchain"
 	"proflens/engine/internal/load/importer"
 	"proflens/engine/internal/load/importer/format"
 	"proflens/engine/internal/load/inflate"
@@ -153,6 +154,7 @@ func load(r *watched, expected int64) (p *Profile, err error) {
 			return err
 		}
 		p.info.Format = strings.Join(append([]string{p.kind}, contents.Layers...), ", ")
+		p.info.Warnings = append(p.info.Warnings, callchain.Warnings(p.loaded.Index, p.info.DefaultType, strings.HasPrefix(p.kind, "perf"))...)
 		p.info.Phases = clock.done
 		return nil
 	})

@@ -86,6 +86,9 @@ func (r *Reader) Ahead() []byte {
 // AfterBlank reports whether a blank line came just before the current one.
 func (r *Reader) AfterBlank() bool { return r.number > r.previous+1 }
 
+// Unterminated reports whether the text stops within the current line, without a line end.
+func (r *Reader) Unterminated() bool { return r.err == io.EOF } //nolint:errorlint // as in finish
+
 // Sampled notes that the text has given one more sample.
 func (r *Reader) Sampled() {
 	r.idle = 0

@@ -2,6 +2,7 @@ package unwind
 
 import (
 	"encoding/binary"
+	"slices"
 
 	"github.com/go-delve/delve/pkg/dwarf/frame"
 )
@@ -26,6 +27,13 @@ var (
 	AMD64 = &Machine{sp: 7, fp: 6, returnAddress: 16, addressBits: 1<<64 - 1}
 	ARM64 = &Machine{sp: 31, fp: 29, returnAddress: 30, addressBits: 1<<48 - 1, linked: true}
 )
+
+// LinkedCaller returns the return address in the link register, if the rule says that it is still there.
+func (m *Machine) LinkedCaller(rule *Rule, link uint64) (addr uint64, ok bool) {
+	addr = link & m.addressBits
+	saved := slices.ContainsFunc(rule.saved, func(s savedRegister) bool { return s.register == m.returnAddress })
+	return addr, m.linked && rule.kind == described && !rule.signal && !saved && addr != 0
+}
 
 // An Outcome is what came of a step.
 type Outcome uint8

@@ -89,10 +89,14 @@ func ReadBinary(_ context.Context, input format.Input) (format.Output, error) {
 		data, out.Warnings = data[:end], []string{errCutOff.Error()}
 	}
 	out.Profile, err = parse(data)
-	if err == nil {
-		symbols.Apply(out.Profile)
+	if err != nil {
+		return out, err
 	}
-	return out, err
+	symbols.Apply(out.Profile)
+	if isJava := l.word(data, 2) == 1; isJava && complete {
+		out.Warnings = checkJavaNames(out.Profile)
+	}
+	return out, nil
 }
 
 // rewritten reads the samples that `pprof --raw` writes for a local profile of any kind. They have

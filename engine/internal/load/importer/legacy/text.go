@@ -3,6 +3,7 @@ package legacy
 import (
 	"bytes"
 	"context"
+	"slices"
 
 	"proflens/engine/internal/load/importer/format"
 	"proflens/engine/internal/load/limits"
@@ -33,8 +34,12 @@ func RecognizesText(head []byte) bool {
 func ReadText(_ context.Context, input format.Input) (format.Output, error) {
 	in := input.Lines
 	t := text{in: in, comments: newComments()}
+	var warnings []string
 	for in.Next() {
-		if line := bytes.TrimSpace(in.Line()); len(line) > 0 && t.wants(line) {
+		line := bytes.TrimSpace(in.Line())
+		if in.Unterminated() && t.section != title && isPartial(line, t.lastKept()) {
+			warnings = append(warnings, cutLineWarning)
+		} else if len(line) > 0 && t.wants(line) {
 			t.clean = append(append(t.clean, line...), '\n')
 		}
 		t.size += int64(len(in.Line()))
@@ -49,7 +54,10 @@ func ReadText(_ context.Context, input format.Input) (format.Output, error) {
 	}
 	t.comments.apply(p)
 	t.symbols.Apply(p)
-	return format.Output{Profile: p, Warnings: append(t.counts.checkTotal(), t.counts.scaleMutex(p)...)}, nil
+	if t.java {
+		warnings = append(warnings, checkJavaNames(p)...)
+	}
+	return format.Output{Profile: p, Warnings: slices.Concat(warnings, t.counts.checkTotal(), t.counts.scaleMutex(p))}, nil
 }
 
 type section int
@@ -68,6 +76,13 @@ type text struct {
 	comments *comments
 	symbols  Symbols
 	counts   counts
+	java     bool
+}
+
+// lastKept returns the last line that pprof will see.
+func (t *text) lastKept() []byte {
+	kept := bytes.TrimSuffix(t.clean, []byte("\n"))
+	return kept[bytes.LastIndexByte(kept, '\n')+1:]
 }
 
 // wants reports whether pprof should see a line.
@@ -96,6 +111,7 @@ func (t *text) wants(line []byte) bool {
 	case t.in.Samples() == 0 && t.counts.readFraction(line):
 		return false
 	case t.section == other || t.in.Samples() == 0 && settingLine().Match(line):
+		t.java = t.java || string(line) == "format = java"
 		return true
 	case isSample(line):
 		t.countSample()

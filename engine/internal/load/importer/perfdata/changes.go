@@ -35,6 +35,8 @@ const (
 type mapping struct {
 	start, limit, offset uint64
 	*binary
+	// compiled is set for code from Android's JIT, whose symbols have their addresses in memory.
+	compiled bool
 	// id is the builder's, and 0 until a sample needs it.
 	id uint32
 }
@@ -58,7 +60,8 @@ func (bs *binaries) parseChange(r record) (c change, ok bool) {
 			c.kind = executed
 		}
 	case recordMmap, recordMmap2:
-		if r.misc&flagBit != 0 || r.mode() == modeForeign { // data, or a guest's
+		// Android interprets code that is mapped as data.
+		if r.misc&flagBit != 0 && !bs.header.simpleperf.wrote || r.mode() == modeForeign { // data, or a guest's
 			return c, false
 		}
 		c = change{kind: mapped, pid: f.i32(), tid: f.i32()}
@@ -81,13 +84,13 @@ func (bs *binaries) parseChange(r record) (c change, ok bool) {
 }
 
 func (bs *binaries) parseMapping(r record, f *fields) *mapping {
-	const hasBuildID = 1 << 14
+	const hasBuildID, jitProtection = 1 << 14, 0x4000
 	start, size, offset := f.u64(), f.u64(), f.u64()
 	m := &mapping{start: start, limit: start + min(size, math.MaxUint64-start), offset: offset}
 	var id identity
 	if r.kind == recordMmap2 {
 		file := fields{rest: f.words(3)}
-		f.u64()
+		m.compiled = f.u64()&jitProtection != 0
 		if r.misc&hasBuildID != 0 {
 			size := uint64(uint8(file.u32()))
 			id.recordedID = buildID(file.bytes(size))
@@ -106,9 +109,9 @@ func (bs *binaries) parseMapping(r record, f *fields) *mapping {
 		}
 	case r.mode() == modeKernel:
 		id.kind = kernelModule
-	case isAnonymous(id.path):
+	case isAnonymous(id.path) && bs.header.simpleperf.tables[id.path] == nil:
 		id = identity{kind: generatedCode}
-	case strings.HasPrefix(id.path, "["):
+	case strings.HasPrefix(id.path, "[") && !isAnonymous(id.path):
 		id.kind, m.offset = kernelPage, 0
 	}
 	m.binary = bs.intern(id)

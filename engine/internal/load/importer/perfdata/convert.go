@@ -38,7 +38,9 @@ type counter struct {
 func newConverter(ctx context.Context, r *recording, h *history) *converter {
 	b := builder.New(builder.ValueType{Type: "samples", Unit: "count"})
 	for _, e := range r.header.list {
-		t := perfscript.EventType(e.title())
+		name, core := perfscript.SplitCore(e.title())
+		t := perfscript.EventType(name)
+		e.core = core
 		e.column = 1 + slices.Index(b.SampleTypes[1:], t)
 		if e.column == 0 {
 			e.column = len(b.SampleTypes)
@@ -66,11 +68,13 @@ func (c *converter) take(r record, position uint64) error {
 	if c.timed {
 		moment = s.time
 	}
+	if e.isOffCPU() {
+		c.history.mendIDs(s)
+	}
 	c.locate(s, moment)
-	labels := c.labels(s, moment)
 	c.tally.samples++
 	if len(s.counters) == 0 {
-		c.add(labels, e, s.period)
+		c.add(e, s.period, moment)
 	}
 	// Each counter that has moved makes a sample of its own, as in perf.
 	for _, r := range s.counters {
@@ -80,32 +84,52 @@ func (c *converter) take(r record, position uint64) error {
 		}
 		if member, before := c.header.byID[r.id], c.readings[key]; member != nil && r.value > before {
 			c.readings[key] = r.value
-			c.add(labels, member, r.value-before)
+			c.add(member, r.value-before, moment)
 		}
 	}
 	return c.b.Err()
 }
 
-func (c *converter) add(labels builder.Labels, e *event, period uint64) {
+func (c *converter) add(e *event, period, moment uint64) {
+	s, labels := &c.sample, c.labels(e, moment)
 	var row builder.Row
-	if s := &c.sample; s.event.layout.has(hasTime) {
-		row = c.b.SampleAt(c.stack, labels, int64(s.time))
-		c.earliest = min(c.earliest, s.time)
-	} else {
+	switch {
+	case !s.event.layout.has(hasTime):
 		row = c.b.Sample(c.stack, labels)
+	case s.time >= placeholderTime:
+		row = c.b.Sample(c.stack, labels)
+		c.tally.untimedWaits++
+	default:
+		var lasted uint64
+		if e.isOffCPU() {
+			lasted = min(period, s.time, math.MaxInt64)
+		}
+		row = c.b.SampleDuring(c.stack, labels, int64(s.time-lasted), int64(lasted))
+		c.earliest = min(c.earliest, s.time-lasted)
 	}
 	c.b.Add(row, 0, 1)
 	c.b.Add(row, e.column, int64(min(period, math.MaxInt64)))
 }
 
-func (c *converter) labels(s *sample, moment uint64) builder.Labels {
+func (c *converter) labels(e *event, moment uint64) builder.Labels {
+	s := &c.sample
 	t := c.history.threadAt(s.tid, moment)
-	if t.labels == 0 {
+	// A process has the name of its first thread.
+	process := t.name
+	if s.pid != s.tid {
+		process = ""
+		if first := c.history.threads[s.pid].at(moment); first != nil {
+			process = first.name
+		}
+	}
+	if t.labels == 0 || t.process != process || t.core != e.core {
 		tid := strconv.Itoa(int(s.tid))
-		t.labels = c.b.Labels(
-			builder.Label{Key: "thread", Text: cmp.Or(t.name, ":"+tid)},
-			builder.Label{Key: "tid", Text: tid},
-			builder.Label{Key: "pid", Text: strconv.Itoa(int(s.pid))})
+		list := []builder.Label{
+			{Key: "thread", Text: cmp.Or(t.name, ":"+tid)}, {Key: "tid", Text: tid},
+			{Key: "process", Text: process}, {Key: "pid", Text: strconv.Itoa(int(s.pid))}, {Key: perfscript.CoreKey, Text: e.core},
+		}
+		t.labels = c.b.Labels(slices.DeleteFunc(list, func(l builder.Label) bool { return l.Text == "" })...)
+		t.process, t.core = process, e.core
 	}
 	return t.labels
 }
@@ -154,20 +178,26 @@ func (c *converter) locate(s *sample, moment uint64) {
 			mode, first = modeOf(addr), true
 		case first:
 			current, first = memoryOf(addr), false
+			c.stack = append(c.stack, c.sites.at(current, addr).location)
+			if mode == modeUser && !reachedUser && len(s.registers) > 0 && !s.event.layout.has(hasUserStack) {
+				c.stack = c.unwinder.addLeafsCaller(c.stack, s, current, addr, chain[8:])
+			}
 			reachedUser = reachedUser || mode == modeUser
+		case c.header.simpleperf.wrote:
+			// simpleperf has moved its return addresses into the calls already.
 			c.stack = append(c.stack, c.sites.at(current, addr).location)
 		case mode != modeUser || len(s.calls) == 0:
 			// The others are return addresses, and a profile has an address within the call.
 			c.stack = append(c.stack, c.sites.at(current, max(addr, 1)-1).location)
 		}
 	}
-	if len(c.stack) >= s.event.maxStack {
+	if len(c.stack) >= s.event.maxStack && !c.header.simpleperf.wrote { // its chains are mostly not the kernel's
 		c.tally.atMaxStack++
 	}
 	for calls := s.calls; len(calls) > 0 && reachedUser; calls = calls[branchSize:] {
 		c.stack = append(c.stack, c.sites.at(p.memory, order.Uint64(calls)).location)
 	}
-	if len(c.stack) == 0 && s.event.layout.has(hasIP) {
+	if len(c.stack) == 0 && s.event.layout.has(hasIP) && !s.event.isOffCPU() {
 		mode = s.mode
 		c.stack = append(c.stack, c.sites.at(memoryOf(s.ip), s.ip).location)
 	}
@@ -200,6 +230,8 @@ func (c *converter) finish() {
 	h := &c.header
 	if h.wallOffset != 0 && c.earliest != math.MaxUint64 {
 		c.b.TimeNanos = h.wallOffset + int64(c.earliest)
+	} else {
+		c.b.TimeNanos = h.simpleperf.started
 	}
 	if h.command != "" {
 		c.b.Comments = append(c.b.Comments, h.command)

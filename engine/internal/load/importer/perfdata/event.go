@@ -49,14 +49,18 @@ type event struct {
 	// stampsAll is set where records other than samples end in a time and an id.
 	stampsAll bool
 	inherited bool
-	registers uint64
-	maxStack  int
+	// The modes that were left out of the count.
+	withoutUser, withoutKernel bool
+	registers                  uint64
+	maxStack                   int
 	// column is the position of the event's sample type.
 	column int
+	// core is the kind of core that the event counts on, where its name says.
+	core string
 }
 
 func parseEvent(attr []byte) *event {
-	const inherit, frequency, sampleIDAll = 1 << 1, 1 << 10, 1 << 18
+	const inherit, excludeUser, excludeKernel, frequency, sampleIDAll = 1 << 1, 1 << 4, 1 << 5, 1 << 10, 1 << 18
 	const defaultMaxStack = 127
 	f := fields{rest: attr} // the fields that an older kernel lacks read as zeros
 	e := &event{kind: f.u32()}
@@ -72,6 +76,7 @@ func parseEvent(attr []byte) *event {
 		e.maxStack = defaultMaxStack
 	}
 	e.stampsAll, e.inherited = flags&sampleIDAll != 0, flags&inherit != 0
+	e.withoutUser, e.withoutKernel = flags&excludeUser != 0, flags&excludeKernel != 0
 	if flags&frequency != 0 || e.period == 0 {
 		e.period = 1
 	}
@@ -80,7 +85,7 @@ func parseEvent(attr []byte) *event {
 
 // title returns the event's name. A recording that was cut short has only numbers.
 func (e *event) title() string {
-	const hardware, software, tracepoint, raw = 0, 1, 2, 4
+	const hardware, software, tracepoint, cache, raw = 0, 1, 2, 3, 4
 	var names []string
 	switch e.kind {
 	case hardware:
@@ -99,13 +104,26 @@ func (e *event) title() string {
 	case e.name != "":
 		return e.name
 	case number < uint64(len(names)):
-		return names[number]
+		return names[number] + e.modifier()
+	case e.kind == cache:
+		return fmt.Sprintf("event %d:%#x", e.kind, number)
 	case e.kind == tracepoint:
 		return fmt.Sprintf("tracepoint %d", e.config)
 	case e.kind == raw:
 		return fmt.Sprintf("r%x", e.config)
 	}
 	return fmt.Sprintf("event %d:%#x", e.kind, e.config)
+}
+
+// modifier is what perf would add to the name of an event that counts in one mode only.
+func (e *event) modifier() string {
+	switch {
+	case e.withoutUser == e.withoutKernel:
+		return ""
+	case e.withoutKernel:
+		return ":u"
+	}
+	return ":k"
 }
 
 // events are those of a recording. Each has a counter, with an id, for every processor or thread.

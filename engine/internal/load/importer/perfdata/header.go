@@ -28,6 +28,10 @@ const (
 	featureEventNames  = 12
 	featureFolder      = 24
 	featureClock       = 29
+	// simpleperf numbers its own from 128.
+	featureTables      = 128
+	featureSettings    = 129
+	featureProtoTables = 132
 )
 
 var errHeader = errors.New("the header of this perf.data recording is damaged or cut short")
@@ -35,6 +39,7 @@ var errHeader = errors.New("the header of this perf.data recording is damaged or
 // A header is what a recording says about itself. In pipe mode it comes as records.
 type header struct {
 	events
+	simpleperf                       simpleperf
 	hostname, release, arch, command string
 	// buildIDs has an empty id for a path that is given two.
 	buildIDs map[string]string
@@ -42,6 +47,8 @@ type header struct {
 	wallOffset int64
 	// unfinished is set where perf never wrote the end of a file, or that end is missing.
 	unfinished bool
+	// damagedTables is set where not all of simpleperf's symbols could be read.
+	damagedTables bool
 	// folder is set where more records lie in other files.
 	folder bool
 }
@@ -70,10 +77,10 @@ func (s span) read(file *io.SectionReader) ([]byte, error) {
 type fileHeader struct {
 	attrSize    uint64
 	attrs, data span
-	features    uint64
+	features    [4]uint64
 }
 
-func (h fileHeader) has(feature int) bool { return h.features&(1<<feature) != 0 }
+func (h fileHeader) has(feature int) bool { return h.features[feature/64]&(1<<(feature%64)) != 0 }
 
 // parseStart reads the first bytes of a recording. In pipe mode, the header is nil.
 func parseStart(start []byte) (*fileHeader, error) {
@@ -86,7 +93,9 @@ func parseStart(start []byte) (*fileHeader, error) {
 	}
 	h := &fileHeader{attrSize: f.u64(), attrs: f.span(), data: f.span()}
 	f.span()
-	h.features = f.u64If(size == fileHeaderSize)
+	for i := range h.features {
+		h.features[i] = f.u64If(size == fileHeaderSize)
+	}
 	const smallestAttr = 64 + 16
 	if f.short || size != fileHeaderSize && size != withoutFeatures || h.attrSize < smallestAttr || h.attrSize > math.MaxUint16 {
 		return nil, errHeader
@@ -144,7 +153,7 @@ func (h *header) readEvents(file *io.SectionReader, fh *fileHeader) error {
 
 func (h *header) readFeatures(file *io.SectionReader, fh *fileHeader) error {
 	entry := span{fh.data.offset + fh.data.size, 16}
-	for feature := range featureClock + 1 {
+	for feature := range featureProtoTables + 1 {
 		if !fh.has(feature) {
 			continue
 		}
@@ -169,12 +178,22 @@ func (h *header) readFeatures(file *io.SectionReader, fh *fileHeader) error {
 }
 
 func isWanted(feature int) bool {
-	return slices.Contains([]int{featureBuildIDs, featureHostname, featureRelease, featureArch, featureCommandLine, featureEventNames, featureClock}, feature)
+	return slices.Contains([]int{
+		featureBuildIDs, featureHostname, featureRelease, featureArch, featureCommandLine, featureEventNames, featureClock,
+		featureTables, featureSettings, featureProtoTables,
+	}, feature)
 }
 
 func (h *header) setFeature(feature uint64, data []byte) error {
 	f := fields{rest: data}
+	h.simpleperf.wrote = h.simpleperf.wrote || feature >= featureTables
 	switch feature {
+	case featureTables:
+		h.damagedTables = !h.simpleperf.addTables(&f, parseTable)
+	case featureProtoTables:
+		h.damagedTables = !h.simpleperf.addTables(&f, parseProtoTable)
+	case featureSettings:
+		h.simpleperf.readSettings(&f, &h.events)
 	case featureHostname:
 		h.hostname = f.text()
 	case featureRelease:
@@ -261,6 +280,8 @@ func (h *header) take(r record) error {
 	case recordFeature:
 		feature := f.u64()
 		return h.setFeature(feature, f.rest)
+	case recordEventIDs:
+		return h.addIDs(&f)
 	case recordBuildID:
 		return h.addBuildID(r)
 	case recordEventUpdate:

@@ -21,8 +21,9 @@ type history struct {
 // A thread is one under one name.
 type thread struct {
 	name string
-	// labels are 0 until a sample needs them.
-	labels builder.Labels
+	// labels are those of its last sample, which had this process name and kind of core. They are 0 before the first.
+	labels        builder.Labels
+	process, core string
 }
 
 // A process is one between two changes to its memory.
@@ -123,17 +124,27 @@ func (h *history) rename(tid int32, time uint64, name string) {
 
 func (p *process) add(c change, bs *binaries) {
 	m := c.mapping
+	if p.memory == nil && bs.header.simpleperf.tables[perfMapName(c.pid)] != nil {
+		// simpleperf records no mapping for the code that a perf map names, so that lies under all others.
+		p.memory = p.memory.with(0, math.MaxUint64, p.generatedMapping(c.pid, bs))
+	}
 	if m.kind == generatedCode {
-		if p.generated == nil {
-			perfMap := bs.intern(identity{kind: generatedCode, path: fmt.Sprintf("/tmp/perf-%d.map", c.pid)})
-			p.generated = &mapping{limit: math.MaxUint64, binary: perfMap}
-		}
-		m = p.generated
+		m = p.generatedMapping(c.pid, bs)
 	}
 	if p.program == nil && m.kind == userFile {
 		p.program = m
 	}
 	p.memory = p.memory.with(c.mapping.start, c.mapping.limit, m)
+}
+
+func perfMapName(pid int32) string { return fmt.Sprintf("perf-%d.map", pid) }
+
+func (p *process) generatedMapping(pid int32, bs *binaries) *mapping {
+	if p.generated == nil {
+		perfMap := bs.intern(identity{kind: generatedCode, path: "/tmp/" + perfMapName(pid)})
+		p.generated = &mapping{limit: math.MaxUint64, binary: perfMap}
+	}
+	return p.generated
 }
 
 // threadAt gives a thread that no record names an entry of its own.

@@ -20,7 +20,7 @@ import (
 // Recognizes reports whether an input starts as a little-endian perf.data does.
 func Recognizes(head []byte) bool { return bytes.HasPrefix(head, []byte(magic)) }
 
-// Read converts a recording. Its sample types and tags are those that the text of `perf script` gives.
+// Read converts a recording. Its sample types and tags are those that the text of `perf script` gives, and the tag process.
 func Read(ctx context.Context, in format.Input) (format.Output, error) {
 	file := in.File
 	if file == nil {

@@ -30,8 +30,10 @@ const (
 	recordFeature     = 80
 	recordCompressed  = 81
 	recordCompressed2 = 83
-	// simpleperf numbers its own from 32768.
-	lastRecordKind = 1 << 16
+	// simpleperf's own kinds follow this one.
+	simpleperfRecords = 1 << 15
+	recordEventIDs    = simpleperfRecords + 6
+	lastRecordKind    = 1 << 16
 )
 
 const recordHeadSize = 8
@@ -88,16 +90,22 @@ func (s *scanner) next() (record, error) {
 	}
 	r := record{kind: order.Uint32(head), misc: order.Uint16(head[4:])}
 	size := int(order.Uint16(head[6:]))
+	if r.kind > simpleperfRecords {
+		size |= int(r.misc&math.MaxInt16) << 16 // these have the upper half of their size in place of flags
+	}
 	if size < recordHeadSize || r.kind == 0 || r.kind > lastRecordKind {
 		return record{}, errNotRecord
 	}
-	whole, err := s.in.Peek(size)
+	whole, err := s.in.Peek(min(size, s.in.Size()))
 	if err != nil {
 		return record{}, cutIfEnded(err)
 	}
 	r.body = whole[recordHeadSize:]
-	// Two kinds are followed by data that their size does not count.
-	if f := (fields{rest: r.body}); r.kind == recordTracingData {
+	// Two kinds are followed by data that their size does not count. simpleperf does count its tracing data.
+	const bareTracingSize = 16
+	if f := (fields{rest: r.body}); size > s.in.Size() {
+		r.body = nil // none that is read is so large
+	} else if r.kind == recordTracingData && size <= bareTracingSize {
 		size, r.body = size+int(f.u32()), nil
 	} else if r.kind == recordAuxtrace {
 		size, r.body = size+int(min(f.u64(), math.MaxInt32)), nil

@@ -145,6 +145,9 @@ func FuzzRead(f *testing.F) {
 	raw.rawSample(2, 1, 0x1100, []uint64{6: 0x8000, 7: 0x8000, 8: 0x1100, 19: 0}, words(0x8010, 0x1200, 0, 0x1300))
 	f.Add(raw.data)
 	f.Add(story().asFile())
+	older, newer := simpleperfRecording(0)
+	f.Add(older)
+	f.Add(newer)
 	f.Add(story().compressed(81))
 	f.Add(story().compressed(83))
 	f.Fuzz(func(t *testing.T, data []byte) {

@@ -48,7 +48,9 @@ func (s *sample) parse(e *event, r record) bool {
 		s.chain = f.words(f.u64())
 	}
 	if l.has(hasRaw) {
-		f.bytes(uint64(f.u32()))
+		if raw := f.bytes(uint64(f.u32())); e.isOffCPU() && !s.parseWait(raw) {
+			return false
+		}
 	}
 	if l.has(hasBranches) {
 		n := uint64(uint32(f.u64()))

@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"proflens/engine/internal/load/builder"
+	"proflens/engine/internal/symbols/symtab"
 	"proflens/engine/internal/symbols/unwind"
 )
 
@@ -76,6 +77,11 @@ func (ss *sites) find(m *mapping, addr uint64) *site {
 		l := builder.Location{Mapping: ss.mappingID(m), Address: addr}
 		if m.kind == kernelProgram {
 			l.Lines = []builder.Line{{Function: ss.b.Function(builder.Function{Name: m.path})}}
+		} else if name, distance := ss.binaries.header.simpleperf.function(m, addr); name != "" {
+			l.Lines = []builder.Line{{Function: ss.b.Function(builder.Function{Name: name, SystemName: name})}}
+			if m.kind == userFile && !m.compiled { // the binary can still add lines
+				l.Lines[0].Column = int64(symtab.Anchor{Offset: distance}.Column())
+			}
 		}
 		s = &site{mapping: m, location: ss.b.Location(l)}
 		ss.known[siteKey{m, addr}] = s

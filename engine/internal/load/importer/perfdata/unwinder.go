@@ -21,6 +21,9 @@ var (
 	}}
 )
 
+// linkRegister is where a call on arm64 leaves its return address.
+const linkRegister = 30
+
 // processorOf returns nil for one whose stacks cannot be unwound. A recording that
 // was cut short does not name its machine, which then shows in the set of registers.
 func processorOf(arch string, s *sample) *processor {
@@ -29,13 +32,13 @@ func processorOf(arch string, s *sample) *processor {
 	case !s.wide:
 	case arch == "x86_64" || arch == "" && registers == allOfAMD64:
 		return &amd64
-	case arch == "aarch64" || arch == "arm64" || arch == "" && registers&^vectorLength == allOfARM64:
+	case arch == "aarch64" || arch == "arm64" || arch == "" && (registers&^vectorLength == allOfARM64 || registers == 1<<linkRegister):
 		return &arm64
 	}
 	return nil
 }
 
-// An unwinder finds the callers in the samples of --call-graph dwarf.
+// An unwinder finds the callers in the samples of --call-graph dwarf, and the one that arm64's frame pointers skip.
 type unwinder struct {
 	*recording
 	sites *sites
@@ -89,6 +92,29 @@ func (u *unwinder) unwind(stack []uint32, s *sample, p *process) []uint32 {
 	}
 	u.tally.noRule++
 	return append(stack, u.sites.unfinished())
+}
+
+// addLeafsCaller follows the innermost frame of a process, which is at addr, with the caller that frame pointers skip
+// on arm64. A function that has made no frame record has its caller only in the link register, which perf
+// records for this. In any other function that register is stale, so the binary's rules must decide.
+func (u *unwinder) addLeafsCaller(stack []uint32, s *sample, m *memory, addr uint64, callers []byte) []uint32 {
+	link, ok := s.register(linkRegister)
+	at := u.sites.at(m, addr)
+	if !ok || processorOf(u.header.arch, s) != &arm64 {
+		return stack
+	}
+	if at.rule == nil && at.mapping.lack == nil {
+		at.rule = u.ruleAt(&arm64, at.mapping, addr)
+	}
+	if at.rule == nil {
+		u.tally.uncheckedLeaves++
+		return stack
+	}
+	caller, ok := arm64.machine.LinkedCaller(at.rule, link)
+	if !ok || len(callers) > 0 && order.Uint64(callers) == caller {
+		return stack
+	}
+	return append(stack, u.sites.at(m, caller-1).location)
 }
 
 func (u *unwinder) start(cpu *processor, s *sample) bool {

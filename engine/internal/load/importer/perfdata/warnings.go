@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"proflens/engine/internal/load/importer/perfscript"
 	"proflens/internal/units"
 )
 
@@ -17,7 +18,9 @@ type tally struct {
 	// same at the end. dropped is what the hardware could not deliver.
 	overflowed, summed, dropped int64
 	throttles, traces           int64
-	atMaxStack                  int64
+	atMaxStack, untimedWaits    int64
+	// uncheckedLeaves counts the stacks of arm64 whose link register could not be used, for want of a binary.
+	uncheckedLeaves int64
 	// The stacks that are unfinished, by cause. Those that lack a binary are counted there.
 	outOfStack, noRule, otherMachine, deferred int64
 }
@@ -54,6 +57,7 @@ func (r *recording) warnings() []string {
 	}
 	t := &r.tally
 	warn(r.header.unfinished, "The recording was cut short, so its last samples and its list of build ids may be missing")
+	warn(r.header.damagedTables, "The recording's symbol tables are damaged, so some names are missing")
 	for _, d := range r.damages {
 		warn(true, "%s, and is read up to there", d)
 	}
@@ -63,6 +67,8 @@ func (r *recording) warnings() []string {
 	warn(t.unreadable > 0, "Left out as damaged or of an unknown event: %s", share(t.unreadable, t.unreadable+t.samples))
 	warn(t.traces > 0, "The hardware trace in the recording is left out")
 	warn(t.atMaxStack > 0, "In %s the stack is as deep as the kernel follows it (kernel.perf_event_max_stack), so outer callers may be missing", share(t.atMaxStack, t.samples))
+	warn(t.uncheckedLeaves > 0, "In %s the caller of the innermost function may be missing: on arm64 it can only be found with that function's binary", share(t.uncheckedLeaves, t.samples))
+	list = append(list, perfscript.UntimedWaits(t.untimedWaits)...)
 	unfinished, causes := r.unfinishedStacks()
 	warn(unfinished > 0, "In %s the stack could not be followed to its start, and stands under %s: %s",
 		share(unfinished, t.samples), Unfinished, strings.Join(causes, "; "))

@@ -38,6 +38,8 @@ type line struct {
 	// locations are what the line is by itself in each role, or 0 until that is needed.
 	locations       [roles]uint32
 	source, inlined bool
+	// outermost is set once a call chain has ended in the line.
+	outermost bool
 }
 
 // A role says what an address of a call chain is.

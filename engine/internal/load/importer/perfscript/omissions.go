@@ -11,8 +11,8 @@ import (
 
 // omissions is the account of what the text has and the profile lacks.
 type omissions struct {
-	records format.Tally
-	lost    int64
+	records            format.Tally
+	lost, untimedWaits int64
 	// withColumns counts the samples that have columns like example.
 	withColumns int64
 	example     string
@@ -53,7 +53,7 @@ func (o *omissions) warnings() []string {
 	if o.withColumns > 0 {
 		list = append(list, fmt.Sprintf("columns such as %s were not read, in %s of the samples", o.example, units.Count(o.withColumns)))
 	}
-	return list
+	return append(list, UntimedWaits(o.untimedWaits)...)
 }
 
 // comments tell of the processor's column, which perf prints unasked and which changes no figure.

@@ -10,7 +10,6 @@ import (
 	"proflens/engine/internal/load/importer/format"
 	"proflens/engine/internal/load/limits"
 	"proflens/engine/internal/load/lines"
-	"proflens/internal/lazy"
 )
 
 // Recognizes reports whether the start of a text holds a sample.
@@ -50,22 +49,29 @@ func hasTimes(head []byte) bool {
 	return false
 }
 
-// Read gives the sample types "samples" and one per event, the times, and the tags thread, tid and pid.
+// Read gives the sample types "samples" and one per event, the times, and the tags thread, tid, pid and core.
 func Read(_ context.Context, input format.Input) (format.Output, error) {
 	in, head := input.Lines, input.Head
 	b := builder.New(builder.ValueType{Type: "samples", Unit: "count"})
 	r := reader{
 		in: in, b: b, timed: hasTimes(head),
-		frames: frames{b: b}, events: map[string]int{}, threads: map[string]builder.Labels{},
+		frames: frames{b: b}, events: map[string]event{}, threads: map[string][]coreLabels{},
 		left: omissions{records: format.Tally{}},
 	}
 	for in.Next() {
-		r.readLine(in.Line())
+		if !in.Unterminated() || !r.takePartialLine(in.Line()) {
+			r.readLine(in.Line())
+		}
 	}
+	r.dropCutSample()
 	r.endSample()
 	NameEvents(b)
 	b.Comments = append(b.Comments, r.left.comments()...)
-	return format.Output{Builder: b, Warnings: r.left.warnings()}, in.Err()
+	warnings := r.left.warnings()
+	if r.end.cut {
+		warnings = append(warnings, cutWarning)
+	}
+	return format.Output{Builder: b, Warnings: warnings}, in.Err()
 }
 
 type reader struct {
@@ -74,9 +80,10 @@ type reader struct {
 	// timed tells headers from other lines that end in a number.
 	timed   bool
 	frames  frames
-	events  map[string]int // to a position among the sample types
-	threads map[string]builder.Labels
+	events  map[string]event // by the name as printed
+	threads map[string][]coreLabels
 	left    omissions
+	end     ending
 
 	open bool
 	// tabbed is set when the call chain is indented with tabs, as perf prints it.
@@ -87,9 +94,22 @@ type reader struct {
 	only []byte
 }
 
+type event struct {
+	// column is the position among the sample types, and 0 when the text names no event.
+	column int
+	core   string
+	waits  bool
+}
+
+// coreLabels are those of a thread on one kind of core.
+type coreLabels struct {
+	core   string
+	labels builder.Labels
+}
+
 type sample struct {
 	labels        builder.Labels
-	event         int // 0 when the text names none
+	event         event
 	nanos, period int64
 	timed         bool
 	// extra is set once the sample is counted as having columns that are not read.
@@ -149,6 +169,9 @@ func (r *reader) readBelowHeader(line []byte) bool {
 	case !ok || !lines.IsSpace(line[0]) && !f.placed: // a pasted call chain may have lost its indent
 		return false
 	}
+	if line[0] == '\t' {
+		r.end.chains.add(line)
+	}
 	r.addFrame(r.frames.add(line, f), line)
 	return true
 }
@@ -173,7 +196,9 @@ func (r *reader) startSample(h header) {
 	if r.left.addRecord(h.event, h.rest) {
 		return
 	}
-	r.current = sample{labels: r.thread(h), event: r.event(h), nanos: h.nanos, timed: h.timed && h.nanos != noTime, period: 1}
+	e := r.event(h)
+	r.end.knownLines = len(r.frames.list)
+	r.current = sample{labels: r.labels(h, e.core), event: e, nanos: h.nanos, timed: h.timed && h.nanos != noTime, period: 1}
 	r.tabbed = false
 	r.leaveOut(h.extra)
 	r.left.cpu = r.left.cpu || h.cpu
@@ -189,17 +214,28 @@ func (r *reader) endSample() {
 		return
 	}
 	r.open = false
+	if len(r.chain) > 0 {
+		r.frames.list[r.chain[len(r.chain)-1]].outermost = true
+	} else {
+		r.end.headers.add(r.only)
+	}
 	r.readOnlyFrame()
 	s, stack := r.current, r.frames.locate(r.chain)
 	var row builder.Row
-	if s.timed {
+	switch {
+	case s.timed && s.event.waits:
+		row = r.b.SampleDuring(stack, s.labels, s.nanos-min(s.period, s.nanos), min(s.period, s.nanos))
+	case s.timed:
 		row = r.b.SampleAt(stack, s.labels, s.nanos)
-	} else {
+	default:
 		row = r.b.Sample(stack, s.labels)
+		if s.event.waits && r.timed {
+			r.left.untimedWaits++
+		}
 	}
 	r.b.Add(row, 0, 1)
-	if s.event != 0 {
-		r.b.Add(row, s.event, s.period)
+	if s.event.column != 0 {
+		r.b.Add(row, s.event.column, s.period)
 	}
 	r.in.Sampled()
 	r.in.Fail(r.b.Err())
@@ -224,64 +260,41 @@ func (r *reader) readOnlyFrame() {
 	r.chain = slices.Insert(r.chain, 0, r.frames.add(text, f))
 }
 
-func (r *reader) thread(h header) builder.Labels {
-	labels, ok := r.threads[string(h.thread)]
-	if !ok {
-		list := []builder.Label{{Key: "thread", Text: string(h.comm)}, {Key: "tid", Text: string(h.tid)}, {Key: "pid", Text: string(h.pid)}}
-		labels = r.b.Labels(slices.DeleteFunc(list, func(l builder.Label) bool { return l.Text == "" })...)
-		r.threads[string(h.thread)] = labels
+func (r *reader) labels(h header, core string) builder.Labels {
+	for _, known := range r.threads[string(h.thread)] {
+		if known.core == core {
+			return known.labels
+		}
 	}
+	list := []builder.Label{{Key: "thread", Text: string(h.comm)}, {Key: "tid", Text: string(h.tid)}, {Key: "pid", Text: string(h.pid)}, {Key: CoreKey, Text: core}}
+	labels := r.b.Labels(slices.DeleteFunc(list, func(l builder.Label) bool { return l.Text == "" })...)
+	r.threads[string(h.thread)] = append(r.threads[string(h.thread)], coreLabels{core, labels})
 	return labels
 }
 
-func (r *reader) event(h header) int {
-	name := h.event
-	if len(name) == 0 {
+func (r *reader) event(h header) event {
+	printed := h.event
+	if len(printed) == 0 {
 		if !h.weighted {
-			return 0
+			return event{}
 		}
-		name = []byte("period")
+		printed = []byte("period")
 	}
-	position, ok := r.events[string(name)]
-	if !ok {
-		t := builder.ValueType{Type: string(name), Unit: "count"}
+	e, ok := r.events[string(printed)]
+	if ok {
+		return e
+	}
+	name, core := SplitCore(string(printed))
+	e = event{core: core, waits: name == OffCPUEvent && h.weighted}
+	e.column = 1 + slices.IndexFunc(r.b.SampleTypes[1:], func(t builder.ValueType) bool { return t.Type == name })
+	if e.column == 0 {
+		t := builder.ValueType{Type: name, Unit: "count"}
 		if h.weighted {
-			t = EventType(t.Type)
+			t = EventType(name)
 		}
-		position = len(r.b.SampleTypes)
-		r.events[t.Type] = position
-		r.b.SampleTypes = append(r.b.SampleTypes, t)
-		r.in.Fail(limits.SampleTypes.Check(int64(len(r.b.SampleTypes))))
+		e.column, r.b.SampleTypes = len(r.b.SampleTypes), append(r.b.SampleTypes, t)
 	}
-	return position
-}
-
-var (
-	clockEvent = lazy.Regexp(`^(?:cpu-clock|task-clock|offcpu-time)\b`)
-	modifiers  = lazy.Regexp(`:[ukhIGHpPSDWebR]+$`)
-)
-
-// EventType is the sample type that holds an event's periods.
-func EventType(name string) builder.ValueType {
-	if clockEvent().MatchString(name) {
-		return builder.ValueType{Type: name, Unit: "nanoseconds"}
-	}
-	return builder.ValueType{Type: name, Unit: "count"}
-}
-
-// NameEvents takes the sample types "samples" and then the events, and makes the first event the default.
-// It drops modifiers, so that a recording of cycles:P compares with one
-// of cycles:ppp, unless they tell two events of this recording apart.
-func NameEvents(b *builder.Builder) {
-	uses := map[string]int{}
-	for _, t := range b.SampleTypes {
-		uses[modifiers().ReplaceAllString(t.Type, "")]++
-	}
-	for i, t := range b.SampleTypes {
-		if name := modifiers().ReplaceAllString(t.Type, ""); uses[name] == 1 {
-			b.SampleTypes[i].Type = name
-		}
-	}
-	first := b.SampleTypes[min(1, len(b.SampleTypes)-1)]
-	b.DefaultType, b.PeriodType = first.Type, first
+	r.events[string(printed)] = e
+	r.in.Fail(limits.SampleTypes.Check(int64(1 + len(r.events))))
+	return e
 }

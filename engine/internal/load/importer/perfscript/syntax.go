@@ -25,7 +25,7 @@ type header struct {
 	cpu   bool
 }
 
-// noTime stands for the stamp that off-CPU samples get, which lies 584 years ahead.
+// noTime stands for the stamp that sums of off-CPU waits get, which lies 584 years ahead.
 const noTime = -1
 
 // perf pads these columns to a width, which with the space before them tells them from ids.
