@@ -15,6 +15,9 @@ import (
 // noticeable is the least share of the total that is worth a warning. A little of nearly every recording is in such code.
 const noticeable = 0.05
 
+// Trimmed is the comment of an export whose stacks are short by the user's choice.
+const Trimmed = "Filters removed frames from these stacks when they were exported."
+
 // A place is where a frame lies.
 type place uint8
 
@@ -32,7 +35,8 @@ const (
 // Warnings says how much of a sample type lies in stacks that plainly stop short of their thread's start. It goes by
 // the stacks alone, so it also holds for a recording that was converted to pprof. fromPerf is set where the format shows the producer.
 func Warnings(x *index.Index, sampleType int, fromPerf bool) []string {
-	if sampleType < 0 || !walkedFramePointers(x, fromPerf) {
+	trimmed := slices.ContainsFunc(x.Comments, func(c index.StringID) bool { return x.Borrow(c) == Trimmed })
+	if sampleType < 0 || trimmed || !walkedFramePointers(x, fromPerf) {
 		return nil
 	}
 	places := placesOf(x)

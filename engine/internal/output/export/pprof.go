@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"proflens/engine/internal/load/builder"
+	"proflens/engine/internal/load/callchain"
 	"proflens/engine/internal/load/merge"
 	"proflens/engine/internal/query/frames"
 	"proflens/engine/internal/query/view"
@@ -32,6 +33,9 @@ func Pprof(ctx context.Context, sides []Side, types []model.SampleType, shown st
 	if len(sides) > 1 || !stillToDrop(sides[0].View) {
 		header.DropFrames, header.KeepFrames = "", ""
 	}
+	if removesFrames(sides[0].Query) && !slices.Contains(header.Comments, callchain.Trimmed) {
+		header.Comments = append(header.Comments, callchain.Trimmed)
+	}
 	var indexes []*index.Index
 	for _, side := range sides {
 		indexes = append(indexes, side.Catalog.Index)
@@ -52,6 +56,12 @@ func Pprof(ctx context.Context, sides []Side, types []model.SampleType, shown st
 		}
 	}
 	return target.Builder, nil
+}
+
+func removesFrames(q model.Query) bool {
+	return q.HideRuntime || slices.ContainsFunc(q.Filters, func(f model.Filter) bool {
+		return slices.Contains([]model.FilterKind{model.Hide, model.Show, model.ShowFrom, model.PruneFrom}, f.Kind)
+	})
 }
 
 // stillToDrop reports whether drop_frames has work left once bare addresses get

@@ -1,6 +1,7 @@
 package perfdata_test
 
 import (
+	"bytes"
 	"debug/elf"
 	"fmt"
 	"maps"
@@ -195,6 +196,19 @@ func TestBrokenStacksAreTold(t *testing.T) {
 		if p := read(t, w.data); warns(p, c.want) != (c.want != "") {
 			t.Errorf("%s gives %q", name, p.Info().Warnings)
 		}
+	}
+	whole := newWriter(0)
+	whole.mmap(1, 7, 0x1000, 0x1000, 0, "/none/a", "aa")
+	whole.mmap(2, 7, 0x2000, 0x1000, 0, "/none/b", "bb")
+	whole.record(80, 0, words(11, pair(2, 4)), []byte("perf"), words(6)[:4], []byte("record"))
+	whole.sample(10, 7, 0x1100, 0x2200)
+	whole.sample(11, 7, 0x1100, 0x1200, 0x2200)
+	var exported bytes.Buffer
+	if err := engine.Analyze(read(t, whole.data)).WritePprof(t.Context(), &exported, model.Query{}.With(model.Filter{Kind: model.Hide, Text: "/none/b"})); err != nil {
+		t.Fatal(err)
+	}
+	if p := read(t, exported.Bytes()); warns(p, "broken") {
+		t.Errorf("an export with hidden frames gives %q", p.Info().Warnings)
 	}
 	flat := newWriter(0)
 	flat.mmap(1, 7, 0x1000, 0x1000, 0, "/none/a", "aa")
