@@ -62,6 +62,7 @@ check() {
 		program graphviz dot
 		program linux-perf perf
 		program nodejs node
+		program ruby-stackprof stackprof
 		program default-jdk-headless javac
 		program debuginfod debuginfod
 		program iproute2 ip

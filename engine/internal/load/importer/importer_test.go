@@ -25,6 +25,7 @@ var texts = map[string]string{
 	"speedscope": speedscopeText, "debug=1": debug1Text, "debug=2": debug2Text,
 	"v8 heap": v8HeapText, "jemalloc": jemallocText,
 	"trace events": spansText, "DevTools": devToolsText, "Firefox": firefoxText,
+	"sample": sampleText, "xctrace": exportText, "deep copy": deepCopyText, "DTrace": dtraceText, "bpftrace": bpftraceText, "stackprof": stackprofText,
 }
 
 func utf16(order unicode.Endianness, text string) string {

@@ -14,10 +14,13 @@ import (
 	"proflens/engine/internal/load/importer/jemalloc"
 	"proflens/engine/internal/load/importer/jfr"
 	"proflens/engine/internal/load/importer/legacy"
+	"proflens/engine/internal/load/importer/macos"
 	"proflens/engine/internal/load/importer/otlp"
 	"proflens/engine/internal/load/importer/perfdata"
 	"proflens/engine/internal/load/importer/perfscript"
 	"proflens/engine/internal/load/importer/speedscope"
+	"proflens/engine/internal/load/importer/stackcounts"
+	"proflens/engine/internal/load/importer/stackprof"
 	"proflens/engine/internal/load/importer/v8"
 	"proflens/engine/internal/load/importer/v8heap"
 )
@@ -37,6 +40,7 @@ var Formats = []Format{
 	{Name: "JFR", Title: "Java Flight Recorder recording", Syntax: Binary, Own: "jfr jfr.gz", recognizes: jfr.Recognizes, read: jfr.Read},
 	{Name: "perf.data", Title: "perf.data recording", Syntax: Binary, Own: "perf.data", unwinds: true, mainFile: perfdata.MainFile, recognizes: perfdata.Recognizes, read: perfdata.Read},
 	{Name: "Go trace", Title: "Go execution trace", Syntax: Binary, recognizes: gotrace.Recognizes, read: gotrace.Read},
+	{Name: "stackprof", Title: "stackprof dump", Syntax: Binary, recognizes: stackprof.RecognizesDump, read: stackprof.ReadDump},
 	{Name: "OpenTelemetry", Title: "OpenTelemetry profile", Syntax: Binary, Own: "otlp", recognizes: otlp.RecognizesBinary, read: otlp.ReadBinary},
 	{Name: "OpenTelemetry JSON", Title: "OpenTelemetry profile in JSON", Syntax: JSON, recognizes: otlp.RecognizesJSON, read: otlp.ReadJSON},
 	{Name: "Firefox Profiler", Title: "Firefox Profiler or samply recording", Syntax: JSON, recognizes: firefox.Recognizes, read: firefox.Read},
@@ -44,9 +48,15 @@ var Formats = []Format{
 	{Name: "speedscope", Title: "speedscope profile", Syntax: JSON, Own: "speedscope speedscope.json", recognizes: speedscope.Recognizes, read: speedscope.Read},
 	{Name: "V8 heapprofile", Title: "V8 heap profile", Syntax: JSON, Own: "heapprofile heapprofile.gz", recognizes: v8heap.Recognizes, read: v8heap.Read},
 	{Name: "V8 cpuprofile", Title: "V8 CPU profile", Syntax: JSON, Own: "cpuprofile cpuprofile.gz", recognizes: v8.Recognizes, read: v8.Read},
+	{Name: "stackprof JSON", Title: "stackprof profile in JSON", Syntax: JSON, recognizes: stackprof.RecognizesJSON, read: stackprof.ReadJSON},
 	{Name: "jemalloc", Title: "jemalloc heap profile", Syntax: Lines, Hints: "heap", recognizes: jemalloc.Recognizes, read: jemalloc.Read},
 	{Name: "legacy text profile", Title: "Go or gperftools text profile", Syntax: Lines, Hints: "heap", recognizes: legacy.RecognizesText, read: legacy.ReadText},
 	{Name: "goroutine dump", Title: "Goroutine dump", Syntax: Lines, recognizes: goroutines.Recognizes, read: goroutines.Read},
+	{Name: "macOS sample", Title: "macOS sample report", Syntax: Lines, recognizes: macos.RecognizesSample, read: macos.ReadSample},
+	{Name: "xctrace export", Title: "xctrace export", Syntax: Lines, recognizes: macos.RecognizesExport, read: macos.ReadExport},
+	{Name: "Instruments deep copy", Title: "Instruments deep copy", Syntax: Lines, recognizes: macos.RecognizesDeepCopy, read: macos.ReadDeepCopy},
+	{Name: "bpftrace", Title: "bpftrace stack counts", Syntax: Lines, recognizes: stackcounts.RecognizesBpftrace, read: stackcounts.ReadBpftrace},
+	{Name: "DTrace", Title: "DTrace stack counts", Syntax: Lines, unmarked: true, recognizes: stackcounts.RecognizesDTrace, read: stackcounts.ReadDTrace},
 	{Name: "perf script", Title: "perf script text", Syntax: Lines, unmarked: true, recognizes: perfscript.Recognizes, read: perfscript.Read},
 	{Name: FoldedFormat, Title: "Folded stacks", Syntax: Lines, Own: "folded collapsed folded.gz collapsed.gz", unmarked: true, recognizes: folded.Recognizes, read: folded.Read},
 }

@@ -14,7 +14,11 @@ var (
 	JFRChunk       = Limit{512 << 20, "bytes in one JFR chunk"}
 	OTLPAttributes = Limit{4_000_000, "attributes in one OpenTelemetry message"}
 	TableCells     = Limit{500_000_000, "cells in the tables of a Firefox profile"}
+	XMLNesting     = Limit{10_000, "levels of nesting in XML"}
 	OpenSpans      = Limit{10_000, "spans nested in one another"}
 	TraceStretch   = Limit{512 << 20, "bytes in one generation of a Go trace"}
 	OTLPMessage    = Limit{512 << 20, "bytes in one OpenTelemetry message"}
 )
+
+// MarshalElements is above JSONElements, since a Ruby dump lists every frame of every sample in one array.
+var MarshalElements = Limit{100_000_000, "elements in one array of a Ruby dump"}
