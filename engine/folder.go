@@ -21,6 +21,9 @@ func ListFolder(dir string) ([]string, error) {
 	if importer.MainFile(dir) != "" {
 		return []string{dir}, nil
 	}
+	if err := importer.ExplainFolder(dir); err != nil {
+		return nil, named(dir, err)
+	}
 	entries, err := os.ReadDir(dir)
 	if err != nil {
 		return nil, named(dir, err)

@@ -5,10 +5,13 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"os"
+	"path/filepath"
 
 	"golang.org/x/text/transform"
 	"google.golang.org/protobuf/encoding/protowire"
 
+	"proflens/engine/internal/load/importer/macos"
 	"proflens/engine/internal/load/lines"
 	"proflens/internal/lazy"
 )
@@ -33,6 +36,12 @@ var signatures = []struct {
 	{0, []string{"gmon\x01\x00\x00\x00", "gmon\x00\x00\x00\x01"}, "this is gprof's gmon.out, which has callers but no whole stacks; record with `perf record -g` instead"},
 	{0, []string{"Nettrace"}, "this is a .NET trace; run `dotnet-trace convert --format speedscope`, and open the result"},
 	{0, []string{"SLOW", "*version\n"}, artTrace},
+	{0, []string{"HCAT", "TACH"}, "this is the binary output of Python's profiling.sampling, which is not read; convert it with `python -m profiling.sampling replay --gecko -o profile.json FILE`, or record with --gecko"},
+	{0, []string{"memray\x00"}, "this is a capture of Memray, which is not read; view it with `memray flamegraph`, or record native allocations with jemalloc's or gperftools' heap profiler"},
+	{0, []string{"MOJ"}, "this is Austin's binary output, which is not read; convert it with `mojo2austin`, and open the result"},
+	{0, []string{"MMPD"}, "this is the output of `rustc -Z self-profile`, which is not read; convert it with measureme's `crox`, and open the result"},
+	{0, []string{"\x17\x08\x44tracing"}, "this is a trace.dat of trace-cmd, which is not read; record with `perf record -g -e EVENT` instead"},
+	{0, []string{"\x04\x08{"}, "this is data that Ruby's Marshal wrote, but no profile of stackprof; record with stackprof, or with `rbspy record --format speedscope`"},
 	{0, []string{"SQLite format 3\x00"}, "this is an SQLite database, not a profile"},
 	{0, []string{"\x7fELF", "MZ", "\xcf\xfa\xed\xfe", "\xce\xfa\xed\xfe", "\xca\xfe\xba\xbe"}, executable},
 	{0, []string{"PK\x03\x04", "PK\x05\x06"}, fmt.Sprintf(archive, "a zip archive")},
@@ -153,6 +162,13 @@ var otherJSON = []lookalike{
 	{lazy.Regexp(`"resource_profiles"\s*:`), "this is an OpenTelemetry profile with keys in snake case, which OTLP does not allow; write it with keys such as resourceProfiles, or as protobuf"},
 	{lazy.Regexp(`"resource(?:Spans|Metrics|Logs)"\s*:`), "this holds OpenTelemetry traces, metrics or logs, not profiles"},
 	{lazy.Regexp(`"dhatFileVersion"\s*:`), "this is the output of DHAT, which is not read; load it in the Firefox Profiler, and open what that downloads"},
+	{lazy.Regexp(`"run_id"\s*:\s*"\w+",\s*"sample_interval_usec"`), "this is the --jsonl output of Python's profiling.sampling, which has totals but no stacks; record with --gecko instead"},
+	{lazy.Regexp(`"(?:root_frame|frame_records)"\s*:`), "this is the output of pyinstrument, which is not read; record with `pyinstrument -r speedscope -o profile.json` instead"},
+	{lazy.Regexp(`"(?:max_footprint_mb|n_cpu_percent_python)"\s*:`), "this is the output of Scalene, which is not read; record with `py-spy record --format speedscope` instead"},
+	{lazy.Regexp(`"timeline-record-type-`), "this is a timeline of Safari's Web Inspector, which is not read; record in Chrome or Firefox instead"},
+	{lazy.Regexp(`"cost_centres"\s*:`), "this is GHC's profile in JSON, which is not read; record with `+RTS -p -l`, convert the eventlog with `hs-speedscope`, and open the result"},
+	{lazy.Regexp(`^\{"type": ?"(?:attached_probes|map)", ?"data"`), "this is the JSON output of bpftrace, which is not read; run it without `-f json`, and open the text"},
+	{lazy.Regexp(`"bug_type"\s*:`), "this is a crash or diagnostic report of an Apple system, not a profile; record with `sample PID` or Instruments instead"},
 }
 
 var otherTexts = []lookalike{
@@ -165,6 +181,18 @@ var otherTexts = []lookalike{
 	{lazy.Regexp(`^\*version\n\d+\n`), artTrace},
 	{lazy.Regexp(`^v8-version,`), "this is the log of `node --prof`, which is not read; record a .cpuprofile (`node --cpu-prof`) instead"},
 	{lazy.Regexp(`(?m)^desc: .*\ncmd: .*\ntime_unit: `), "this is the output of Valgrind's Massif, which is not read; record with jemalloc's or gperftools' heap profiler instead"},
+	{lazy.Regexp(`^v [[:xdigit:]]+ \d\r?\n[Xx] `), "this is the output of heaptrack, which is not read; convert it with `heaptrack_print FILE -F stacks.folded`, and open the result"},
+	{lazy.Regexp(`<trace-toc>`), "this is the table of contents of an Instruments trace; export its samples with " + macos.ExportCommand},
+	{lazy.Regexp(`Self Weight[ \t,;"]+Symbol Name`), "this is a deep copy from Instruments whose columns were changed, as by an editor; copy it again, and save it with `pbpaste > profile.txt`"},
+	{lazy.Regexp(`Analysis of sampling .* every \d+ \w+seconds?\s`), "this is a report of macOS sample that has no threads in its call graph; it may be cut off, so record it again"},
+	{lazy.Regexp(`Data Source: +(?:Stackshots|Microstackshots|KPerf)`), "this is a report of macOS spindump, which is not read; record with `sample PID` or Instruments instead"},
+	{lazy.Regexp(`\n +- {2,}.* \(\d+\)\s*\n +\d+\s`), "this is the output of a BCC tool such as profile or offcputime, which is not read; run it with -f, and open the folded stacks"},
+	{lazy.Regexp(`--- Execution profile ---\s+Total samples`), "this is async-profiler's text report, which is not read; record with `asprof -f app.jfr` instead"},
+	{lazy.Regexp(`^@ \S+ \[\d+ samples\]`), "this is a call graph of FreeBSD's pmcstat, which is not read; convert it with FlameGraph's stackcollapse-pmc.pl, and open the result"},
+	{lazy.Regexp(`^(?:\w+ profiling: )*sample\.interval=\d`), "this is the output of R's Rprof, which is not read; convert it to pprof with the R package profile, and open the result"},
+	{lazy.Regexp(`^Flat profile:\s+Each sample counts`), "this is the table that gprof prints, which has callers but no whole stacks; record with `perf record -g` instead"},
+	{lazy.Regexp(`^# tracer: \w+\s`), "this is the text of Linux's ftrace, which is not read; record with `perf record -g -e EVENT` instead"},
+	{lazy.Regexp(`(?is)^\s*<!doctype html.*(?:<title>[^<]*flame ?graph|async-profiler)`), "this is a flame graph as an HTML page, not a profile; have the profiler write its data instead, such as JFR, folded stacks, or the format of speedscope or the Firefox Profiler"},
 	{lazy.Regexp(`(?i)^\s*(?:<\?xml[^>]*>\s*)?<(?:!doctype )?svg`), "this is an SVG picture, not a profile; open the profile or the folded stacks that it was made from"},
 	{lazy.Regexp(`^version https://git-lfs`), "this is a Git LFS pointer, not the profile itself; run `git lfs pull`"},
 }
@@ -208,4 +236,14 @@ func explainText(head []byte) error {
 	}
 	return cmp.Or(explainKnownText(head),
 		fmt.Errorf("this is text in no known profile format: %s; the texts that Proflens reads are: %s", lines.Quote(head), titles(Lines, JSON)))
+}
+
+// ExplainFolder says what a folder is that another profiler wrote, or returns nil for any other.
+func ExplainFolder(dir string) error {
+	for _, part := range []string{"form.template", "corespace", "instrument_data"} {
+		if _, err := os.Stat(filepath.Join(dir, part)); err == nil {
+			return errors.New("this is a trace of Instruments, which is not read as it is; open what " + macos.ExportCommand + " writes")
+		}
+	}
+	return nil
 }
