@@ -9,6 +9,10 @@ var (
 	JSONElements   = Limit{20_000_000, "elements in one JSON array"}
 	JSONKeys       = Limit{10_000, "keys in one JSON object"}
 	StoredFrames   = Limit{500_000_000, "frames in distinct stacks"}
+	GraphRecords   = Limit{8_000_000, "functions, names, lines or calls in a call graph"}
+	GraphCosts     = Limit{128_000_000, "costs in a call graph"}
+	GraphSteps     = Limit{500_000_000, "steps to estimate the paths of a call graph"}
+	MarshalObjects = Limit{32_000_000, "objects in Python's statistics"}
 	LegacySize     = Limit{256 << 20, "bytes in a legacy profile"}
 	LegacySamples  = Limit{2_000_000, "samples in a legacy profile"}
 	JFRChunk       = Limit{512 << 20, "bytes in one JFR chunk"}
