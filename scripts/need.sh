@@ -63,6 +63,8 @@ check() {
 		program linux-perf perf
 		program nodejs node
 		program ruby-stackprof stackprof
+		program python3 python3
+		program valgrind callgrind_annotate
 		program default-jdk-headless javac
 		program debuginfod debuginfod
 		program iproute2 ip

@@ -31,8 +31,6 @@ var signatures = []struct {
 	{0, []string{"2ELIFREP", "PERFFILE"}, "this is a perf.data recording from a big-endian machine, or from before Linux 3.4; run `perf script -i perf.data > perf.txt` on the machine that made it, and open the text"},
 	{0, []string{"SIMPLEPERF"}, "this is simpleperf's protobuf report; convert its perf.data with report_sample.py or pprof_proto_generator.py, and open the result"},
 	{0, []string{"JAVA PROFILE 1."}, "this is a Java heap dump, not a profile; record allocations with JFR or async-profiler instead"},
-	// Python's marshal: a dictionary whose first key is a tuple of three.
-	{0, []string{"\xfb)\x03", "\xfb\xa9\x03", "{)\x03", "{\xa9\x03", "{(\x03\x00\x00\x00"}, "this is the output of Python's cProfile, which has callers but no whole stacks; record with `py-spy record --format speedscope` instead"},
 	{0, []string{"gmon\x01\x00\x00\x00", "gmon\x00\x00\x00\x01"}, "this is gprof's gmon.out, which has callers but no whole stacks; record with `perf record -g` instead"},
 	{0, []string{"Nettrace"}, "this is a .NET trace; run `dotnet-trace convert --format speedscope`, and open the result"},
 	{0, []string{"SLOW", "*version\n"}, artTrace},
@@ -172,11 +170,10 @@ var otherJSON = []lookalike{
 }
 
 var otherTexts = []lookalike{
-	{lazy.Regexp(`(?m)^# callgrind format|^events: .*\n(?s:.*)^(?:fl|fn|ob)=`), "this is the callgrind format (Valgrind, Xdebug), which has callers but no whole stacks; view it in KCachegrind, or record with a sampling profiler such as `perf record -g`"},
 	{lazy.Regexp(`(?m)^# +(?:Overhead|Children +Self) +\S`), "this is the table that `perf report` prints, not the recording; open its perf.data, or the output of `perf script`"},
 	{lazy.Regexp(`(?m)^ *Performance counter stats for `), "this is the output of `perf stat`, which has totals but no stacks; record with `perf record -g` instead"},
 	{lazy.Regexp(`(?m)^ +flat +flat% +sum% +cum +cum%`), "this is the table that `pprof -top` prints; open the profile that it was made from"},
-	{lazy.Regexp(`(?m)^ +ncalls +tottime +percall`), "this is the table that Python's cProfile prints; record with `py-spy record --format speedscope` instead"},
+	{lazy.Regexp(`(?m)^ +ncalls +tottime +percall`), "this is the table that Python's cProfile prints; save the statistics with `python3 -m cProfile -o out.prof`, and open that file"},
 	{lazy.Regexp(`(?m)^Full thread dump `), "this is a Java thread dump, which is not read; record with JFR (`jcmd PID JFR.start`) instead"},
 	{lazy.Regexp(`^\*version\n\d+\n`), artTrace},
 	{lazy.Regexp(`^v8-version,`), "this is the log of `node --prof`, which is not read; record a .cpuprofile (`node --cpu-prof`) instead"},

@@ -81,9 +81,7 @@ func TestOddInputsOfRealProducers(t *testing.T) {
 }
 
 func TestOtherToolsFilesAreNamed(t *testing.T) {
-	for file, want := range map[string]string{"callgrind.out": "the callgrind format", "perf-report.txt": "`perf report` prints", "python-cprofile.prof": "Python's cProfile"} {
-		wantError(t, strings.NewReader(readFile(t, testinput.Path(t, "faults/"+file))), want)
-	}
+	wantError(t, strings.NewReader(readFile(t, testinput.Path(t, "faults/perf-report.txt"))), "`perf report` prints")
 }
 
 func TestGoMutexTextEqualsItsProtobuf(t *testing.T) {

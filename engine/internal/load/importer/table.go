@@ -5,7 +5,9 @@ import (
 	"slices"
 	"strings"
 
+	"proflens/engine/internal/load/importer/callgrind"
 	"proflens/engine/internal/load/importer/chrome"
+	"proflens/engine/internal/load/importer/cprofile"
 	"proflens/engine/internal/load/importer/firefox"
 	"proflens/engine/internal/load/importer/folded"
 	"proflens/engine/internal/load/importer/format"
@@ -41,6 +43,7 @@ var Formats = []Format{
 	{Name: "perf.data", Title: "perf.data recording", Syntax: Binary, Own: "perf.data", unwinds: true, mainFile: perfdata.MainFile, recognizes: perfdata.Recognizes, read: perfdata.Read},
 	{Name: "Go trace", Title: "Go execution trace", Syntax: Binary, recognizes: gotrace.Recognizes, read: gotrace.Read},
 	{Name: "stackprof", Title: "stackprof dump", Syntax: Binary, recognizes: stackprof.RecognizesDump, read: stackprof.ReadDump},
+	{Name: "cProfile", Title: "Python cProfile statistics", Syntax: Binary, Hints: "pstats pstat cprof", recognizes: cprofile.Recognizes, read: cprofile.Read},
 	{Name: "OpenTelemetry", Title: "OpenTelemetry profile", Syntax: Binary, Own: "otlp", recognizes: otlp.RecognizesBinary, read: otlp.ReadBinary},
 	{Name: "OpenTelemetry JSON", Title: "OpenTelemetry profile in JSON", Syntax: JSON, recognizes: otlp.RecognizesJSON, read: otlp.ReadJSON},
 	{Name: "Firefox Profiler", Title: "Firefox Profiler or samply recording", Syntax: JSON, recognizes: firefox.Recognizes, read: firefox.Read},
@@ -49,6 +52,7 @@ var Formats = []Format{
 	{Name: "V8 heapprofile", Title: "V8 heap profile", Syntax: JSON, Own: "heapprofile heapprofile.gz", recognizes: v8heap.Recognizes, read: v8heap.Read},
 	{Name: "V8 cpuprofile", Title: "V8 CPU profile", Syntax: JSON, Own: "cpuprofile cpuprofile.gz", recognizes: v8.Recognizes, read: v8.Read},
 	{Name: "stackprof JSON", Title: "stackprof profile in JSON", Syntax: JSON, recognizes: stackprof.RecognizesJSON, read: stackprof.ReadJSON},
+	{Name: "callgrind", Title: "Callgrind or Xdebug profile", Syntax: Lines, Hints: "callgrind cachegrind", recognizes: callgrind.Recognizes, read: callgrind.Read},
 	{Name: "jemalloc", Title: "jemalloc heap profile", Syntax: Lines, Hints: "heap", recognizes: jemalloc.Recognizes, read: jemalloc.Read},
 	{Name: "legacy text profile", Title: "Go or gperftools text profile", Syntax: Lines, Hints: "heap", recognizes: legacy.RecognizesText, read: legacy.ReadText},
 	{Name: "goroutine dump", Title: "Goroutine dump", Syntax: Lines, recognizes: goroutines.Recognizes, read: goroutines.Read},
