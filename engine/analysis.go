@@ -192,6 +192,7 @@ func (a *Analysis) views(ctx context.Context, catalogs []*view.Catalog, q model.
 	}
 	sides := report.Sides{Type: a.types[position], Views: make([]*view.View, len(catalogs))}
 	q, sides.Notes = a.settle(q)
+	a.noteEstimates(&sides, q)
 	err = parallel.Do(len(catalogs), func(side int) (err error) {
 		sides.Views[side], err = view.New(ctx, catalogs[side], q, a.column(a.sides[side], position))
 		return err

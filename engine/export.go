@@ -99,7 +99,11 @@ func writeBuilt(ctx context.Context, w io.Writer, b *builder.Builder) (int64, er
 // comparison has two counts a line: the base's, then the new one.
 func (a *Analysis) WriteFolded(ctx context.Context, w io.Writer, q model.Query) error {
 	stacks, err := withSides(ctx, a, q, func(ctx context.Context, s report.Sides) (*export.Stacks, error) {
-		return export.Fold(ctx, s.Views)
+		stacks, err := export.Fold(ctx, s.Views)
+		if err == nil && s.Estimated {
+			stacks.Comment = model.EstimatedPaths
+		}
+		return stacks, err
 	})
 	if err != nil {
 		return err

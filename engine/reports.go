@@ -14,12 +14,17 @@ func (a *Analysis) Header(ctx context.Context, q model.Query) (model.Header, err
 
 // Top returns every frame with its flat and cum; in a comparison, of the new side.
 func (a *Analysis) Top(ctx context.Context, q model.Query) (model.Top, error) {
-	if table := a.sides[report.New].firstTable; table != nil && len(a.sides) == 1 && a.isDefault(q) {
+	// The cached table has no call counts.
+	if table := a.sides[report.New].firstTable; table != nil && len(a.sides) == 1 && a.isDefault(q) && !a.fromCallGraph() {
 		if top, ok := table(); ok {
 			return top, nil
 		}
 	}
-	return withSides(ctx, a, q, report.Top)
+	top, err := withSides(ctx, a, q, report.Top)
+	if err == nil {
+		err = a.countTop(ctx, q, &top)
+	}
+	return top, err
 }
 
 func (a *Analysis) isDefault(q model.Query) bool {
@@ -45,9 +50,12 @@ func (a *Analysis) Details(ctx context.Context, q model.Query, function string) 
 	details, err := withSides(ctx, a, q, func(ctx context.Context, s report.Sides) (model.Details, error) {
 		return report.Details(ctx, s, function)
 	})
-	if err != nil || !details.Compared {
-		return details, err
+	switch {
+	case err != nil:
+	case details.Compared:
+		err = a.markDetails(ctx, q, &details)
+	default:
+		err = a.countDetails(ctx, q, &details)
 	}
-	err = a.markDetails(ctx, q, &details)
 	return details, err
 }

@@ -27,6 +27,10 @@ type Header struct {
 	Base     Totals
 	// Notes are things to know about this query, such as a filter that matched nothing.
 	Notes []string
+	// Estimated is set if the call paths are: see EstimatedPaths.
+	Estimated bool
+	// HasCalls is set if the report's fields named Calls are filled in.
+	HasCalls bool
 }
 
 // A Frame is what a row or a box stands for. Its texts come from the profile
@@ -51,6 +55,8 @@ type Top struct {
 type TopRow struct {
 	Frame
 	Flat, Cum int64
+	// Calls is how often the function was called.
+	Calls int64
 }
 
 // Tags splits the cost by every tag, in order of key.
@@ -176,6 +182,8 @@ type Details struct {
 	// Found is false when the profile has no function of this name.
 	Found bool
 	Cost
+	// Calls is how often the function was called.
+	Calls            int64
 	Callers, Callees []Call
 	// Tags split the function's cum. PoolKey is among them where there are threads.
 	Tags []Tag
@@ -187,6 +195,8 @@ type Details struct {
 type Call struct {
 	Name        string
 	Total, Base int64
+	// Calls is how often the one called the other.
+	Calls int64
 	// Change says whether the sides of a comparison differ beyond noise.
 	Change Change
 }

@@ -29,6 +29,7 @@ func costOf(h model.Header, c model.Cost) costJSON {
 type peekJSON struct {
 	Name string `json:"name"`
 	costJSON
+	Calls   *int64     `json:"calls,omitempty"`
 	Callers []callJSON `json:"callers"`
 	Callees []callJSON `json:"callees"`
 }
@@ -38,6 +39,7 @@ type callJSON struct {
 	Total  int64        `json:"total"`
 	Base   *int64       `json:"base,omitempty"`
 	Change model.Change `json:"change,omitempty"`
+	Calls  *int64       `json:"calls,omitempty"`
 }
 
 // A subject is the function that peek or list is about.
@@ -118,13 +120,15 @@ func (in *invocation) peek(ctx context.Context) error {
 	switch in.format {
 	case "json":
 		documents := func(calls []model.Call) []callJSON {
-			return each(describe.First(calls, most), func(c model.Call) callJSON { return callJSON{c.Name, c.Total, baseOf(f.Header, c.Base), c.Change} })
+			return each(describe.First(calls, most), func(c model.Call) callJSON {
+				return callJSON{c.Name, c.Total, baseOf(f.Header, c.Base), c.Change, callsOf(f.Header, c.Calls)}
+			})
 		}
-		return writeJSON(in, peekJSON{f.Name, costOf(f.Header, f.Cost), documents(f.Callers), documents(f.Callees)})
+		return writeJSON(in, peekJSON{f.Name, costOf(f.Header, f.Cost), callsOf(f.Header, f.Calls), documents(f.Callers), documents(f.Callees)})
 	case "csv":
 		records := func(relation string, calls []model.Call) tabular.Table {
 			all := append(slices.Clip(columns), describe.Constant[describe.Part]("relation", relation))
-			return describe.Records(all, describe.CallParts(describe.First(calls, most)), "relation", "name", "total", "base")
+			return describe.Records(all, describe.CallParts(describe.First(calls, most)), "relation", "name", "total", "base", "calls")
 		}
 		return in.writeCSV(records("caller", f.Callers), records("callee", f.Callees))
 	}

@@ -18,9 +18,18 @@ type topJSON struct {
 }
 
 type topRowJSON struct {
-	Name string `json:"name"`
-	Flat int64  `json:"flat"`
-	Cum  int64  `json:"cum"`
+	Name  string `json:"name"`
+	Flat  int64  `json:"flat"`
+	Cum   int64  `json:"cum"`
+	Calls *int64 `json:"calls,omitempty"`
+}
+
+// callsOf is nil in a report without call counts.
+func callsOf(h model.Header, calls int64) *int64 {
+	if !h.HasCalls {
+		return nil
+	}
+	return &calls
 }
 
 func (in *invocation) top(ctx context.Context) error {
@@ -40,9 +49,11 @@ func (in *invocation) top(ctx context.Context) error {
 	switch in.format {
 	case "json":
 		return writeJSON(in, topJSON{top.Type.Name, top.Type.Unit, top.Total,
-			each(rows, func(r model.TopRow) topRowJSON { return topRowJSON{r.Name, r.Flat, r.Cum} })})
+			each(rows, func(r model.TopRow) topRowJSON {
+				return topRowJSON{r.Name, r.Flat, r.Cum, callsOf(top.Header, r.Calls)}
+			})})
 	case "csv":
-		return in.writeCSV(describe.Records(columns, rows, "name", "flat", "cum"))
+		return in.writeCSV(describe.Records(columns, rows, "name", "flat", "cum", "calls"))
 	}
 	in.printTotals(top.Header, describe.Unscaled)
 	const afterFlat = 2

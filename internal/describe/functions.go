@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"proflens/internal/tabular"
+	"proflens/internal/units"
 	"proflens/model"
 )
 
@@ -15,12 +16,26 @@ func Top(q model.Query, h model.Header) []Column[model.TopRow] {
 	cum := func(r model.TopRow) int64 { return r.Cum }
 	flats, cums := Amount("Flat", "flat", h.Type.Unit, flat), Amount("Cum", "cum", h.Type.Unit, cum)
 	flats.Tip, cums.Tip = "The cost in the function itself", "The cost in the function and all that it calls"
-	flats.Tie = cums.Size
-	return []Column[model.TopRow]{
-		flats, Share("Flat %", h.Total, flat).Ranked(1),
-		cums.Ranked(2), Share("Cum %", h.Total, cum).Ranked(3),
-		Names(Noun(q), func(r model.TopRow) string { return r.Name }),
+	if h.Estimated {
+		cums.Tip += ". It is an estimate for functions that call each other in a cycle"
 	}
+	flats.Tie = cums.Size
+	return slices.Concat(
+		[]Column[model.TopRow]{flats, Share("Flat %", h.Total, flat).Ranked(1), cums.Ranked(2), Share("Cum %", h.Total, cum).Ranked(3)},
+		CallCounts(h, func(r model.TopRow) int64 { return r.Calls }),
+		[]Column[model.TopRow]{Names(Noun(q), func(r model.TopRow) string { return r.Name })},
+	)
+}
+
+// CallCounts returns the column for numbers of calls, if the report has them.
+func CallCounts[T any](h model.Header, calls func(T) int64) []Column[T] {
+	if !h.HasCalls {
+		return nil
+	}
+	c := Amount("Calls", "calls", "", calls).Ranked(2)
+	c.Tip = "The number of calls, recursive ones included"
+	c.Cell = func(row T) Cell { return Cell{Text: units.Count(calls(row)), Tone: faintAtZero(calls(row), Plain)} }
+	return []Column[T]{c}
 }
 
 // DiffFlat and DiffCum are the figures of a comparison's table of functions.

@@ -14,6 +14,8 @@ type Part struct {
 	model.TagRow
 	// Rest is set on the part that stands for the samples without the tag.
 	Rest bool
+	// Calls is that of a model.Call.
+	Calls int64
 }
 
 // Parts returns the figures of a table whose rows split a total.
@@ -34,7 +36,7 @@ func TagParts(t model.Tag) []Part {
 		parts[i].TagRow = row
 	}
 	if t.Untagged != 0 || t.BaseUntagged != 0 {
-		parts = append(parts, Part{model.TagRow{Value: Untagged, Total: t.Untagged, Base: t.BaseUntagged, Change: t.UntaggedChange}, true})
+		parts = append(parts, Part{TagRow: model.TagRow{Value: Untagged, Total: t.Untagged, Base: t.BaseUntagged, Change: t.UntaggedChange}, Rest: true})
 	}
 	return parts
 }
@@ -76,14 +78,14 @@ func PoolPart(p model.Pool) Part {
 // PoolRest returns the part for the samples in no pool, and whether there are any.
 func PoolRest(p model.Pools) (Part, bool) {
 	row := model.TagRow{Value: NoThread, Total: p.Untagged, Base: p.BaseUntagged, Change: p.UntaggedChange}
-	return Part{row, true}, row.Total != 0 || row.Base != 0
+	return Part{TagRow: row, Rest: true}, row.Total != 0 || row.Base != 0
 }
 
 // CallParts returns callers or callees as parts.
 func CallParts(calls []model.Call) []Part {
 	parts := make([]Part, len(calls))
 	for i, c := range calls {
-		parts[i].TagRow = model.TagRow{Value: c.Name, Total: c.Total, Base: c.Base, Change: c.Change}
+		parts[i] = Part{TagRow: model.TagRow{Value: c.Name, Total: c.Total, Base: c.Base, Change: c.Change}, Calls: c.Calls}
 	}
 	return parts
 }
@@ -91,7 +93,8 @@ func CallParts(calls []model.Call) []Part {
 // Calls returns the columns for CallParts. Shares are of the function's cum.
 func Calls(d model.Details, scale Scale) []Column[Part] {
 	names := Names("Function", func(p Part) string { return p.Value })
-	return append(Parts(d.Header, max(d.Cum, -d.Cum), scale, itself), names)
+	counts := CallCounts(d.Header, func(p Part) int64 { return p.Calls })
+	return append(slices.Concat(Parts(d.Header, max(d.Cum, -d.Cum), scale, itself), counts), names)
 }
 
 // Costs returns the flat and cum of rows that have a model.Cost.
@@ -110,7 +113,8 @@ func Costs[T any](h model.Header, scale Scale, cost func(T) model.Cost) []Column
 // Function returns the columns for the one row that heads a function's details.
 func Function(h model.Header, scale Scale) []Column[model.Details] {
 	names := Names("Function", func(d model.Details) string { return d.Name })
-	return append(Costs(h, scale, func(d model.Details) model.Cost { return d.Cost }), names)
+	counts := CallCounts(h, func(d model.Details) int64 { return d.Calls })
+	return append(slices.Concat(Costs(h, scale, func(d model.Details) model.Cost { return d.Cost }), counts), names)
 }
 
 // Lines returns the columns of a source listing. A line without cost has no figures.

@@ -23,6 +23,8 @@ type Sides struct {
 	Type  model.SampleType
 	Views []*view.View
 	Notes []string
+	// Estimated is as in model.Header.
+	Estimated bool
 }
 
 // Compared reports whether there is a base side.
@@ -35,7 +37,7 @@ func (s Sides) Each(read func(side int, v *view.View) (model.Totals, error)) (mo
 		totals[side], err = read(side, s.Views[side])
 		return err
 	})
-	h := model.Header{Type: s.Type, Totals: totals[New], Compared: s.Compared(), Base: totals[Base], Notes: slices.Clone(s.Notes)}
+	h := model.Header{Type: s.Type, Totals: totals[New], Compared: s.Compared(), Base: totals[Base], Notes: slices.Clone(s.Notes), Estimated: s.Estimated}
 	for _, f := range s.Views[New].Unmatched {
 		if !s.Compared() || slices.Contains(s.Views[Base].Unmatched, f) {
 			h.Notes = append(h.Notes, fmt.Sprintf("%s %q matches nothing", f.Kind, cmp.Or(f.Text, f.Key)))

@@ -197,12 +197,14 @@ func (l *links) columns() []grid.Column[link] {
 		figures[cum] = present.WithBars(figures[cum], described[cum].Size, float64(d.Cum), look.SecondBar)
 		figures[cum].Title, figures[share].Title = "Cum", "Share of this function's cum"
 	}
+	costs := len(figures)
+	figures = append(figures, present.Columns(describe.CallCounts(d.Header, func(row link) int64 { return row.part.Calls }), nil)...)
 	for i := range figures {
 		c := &figures[i]
 		cell := c.Cell
 		c.Width, c.Compare = min(c.Width, 80), nil
 		c.Cell = func(row link) grid.Cell {
-			if row.kind == titleLink || row.kind == restLink {
+			if row.kind == titleLink || row.kind == restLink || row.kind == tagLink && i >= costs {
 				return grid.Cell{}
 			}
 			return cell(row)

@@ -354,5 +354,8 @@ func (f *Surface) Picture() image.Image {
 	camera.Scroll = max(0, min(camera.Scroll, float64(rows-mostRows)))
 	picture := image.NewRGBA(image.Rect(0, 0, scale*max(int(g.width()), 800), scale*paint.RowHeight*min(rows, mostRows)))
 	g.newPainter(scale).Paint(picture, camera, colors(), g.marks, g.sheets()...)
+	if f.tree.Header().Estimated {
+		return withFootnote(picture, scale, model.EstimatedPaths+".")
+	}
 	return picture
 }

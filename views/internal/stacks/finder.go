@@ -29,6 +29,8 @@ type Finder struct {
 	found           func(model.Node)
 	content, summed *fyne.Container
 	label           *control.Label
+	// estimated shows while the tree's paths are estimated.
+	estimated *control.Label
 
 	searches, reveals *background.Slot
 	// tree is nil while the panel has none that is current.
@@ -53,11 +55,14 @@ func NewFinder(host *panel.Host, beside fyne.CanvasObject, found func(model.Node
 		control.NewIconButton(host, theme.MoveUpIcon(), "Previous match (Ctrl+Shift+G)", func() { f.Step(-1) }),
 		control.NewIconButton(host, theme.MoveDownIcon(), "Next match (F3)", func() { f.Step(1) }))
 	f.summed.Hide()
-	f.content = control.Row(beside, beside, f.summed)
+	f.estimated = control.NewLabel("Call paths are estimated", look.Warning)
+	f.estimated.Hide()
+	f.content = control.Row(beside, beside, f.summed, f.estimated)
 	return f
 }
 
 // Content is a row of the object given to NewFinder and, during a search, the summary with its buttons.
+// Every panel of call paths has this row, so it also says when those are estimated.
 func (f *Finder) Content() fyne.CanvasObject { return f.content }
 
 // Summary returns the text in sight.
@@ -83,6 +88,7 @@ func (f *Finder) Follow(tree panel.Tree, s panel.State) (changed bool) {
 		f.Pause()
 	}
 	f.tree, f.selected = tree, s.Selected
+	control.Reveal(f.content, f.estimated, tree.Header().Estimated)
 	changed = s.Search != f.typed
 	if changed {
 		f.typed, f.matcher = s.Search, Matcher(s.Search)

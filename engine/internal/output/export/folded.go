@@ -2,6 +2,7 @@ package export
 
 import (
 	"context"
+	"fmt"
 	"io"
 	"slices"
 	"strconv"
@@ -18,6 +19,8 @@ type Stacks struct {
 	names []string // sorted
 	lines []line
 	sides int
+	// Comment, if set, is written first.
+	Comment string
 }
 
 type line struct {
@@ -81,6 +84,9 @@ func foldedName(name string) string {
 // Write writes a line for each stack. A comparison has two counts: the base's, then the new one.
 func (s *Stacks) Write(ctx context.Context, w io.Writer) error {
 	out := plain.NewWriter(w)
+	if s.Comment != "" {
+		fmt.Fprintln(out, "#", s.Comment)
+	}
 	var text []byte
 	for _, l := range s.lines {
 		if l.values == [2]int64{} {

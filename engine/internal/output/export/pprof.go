@@ -39,6 +39,9 @@ func Pprof(ctx context.Context, sides []Side, types []model.SampleType, shown st
 	var indexes []*index.Index
 	for _, side := range sides {
 		indexes = append(indexes, side.Catalog.Index)
+		if slices.Contains(merge.HeaderOf(side.Catalog.Index).Comments, model.EstimatedPaths) && !slices.Contains(header.Comments, model.EstimatedPaths) {
+			header.Comments = append(header.Comments, model.EstimatedPaths)
+		}
 	}
 	target := merge.NewTarget(header, indexes...)
 	for i, side := range sides {

@@ -58,6 +58,9 @@ func (g Graph) legend() string {
 	if g.Options.Inverted {
 		text = "Inverted: leaves are above their callers."
 	}
+	if g.Header.Estimated {
+		text += " " + model.EstimatedPaths + "."
+	}
 	if !g.Header.Compared {
 		return text
 	}

@@ -23,6 +23,9 @@ import (
 // Deep is a stack of 20,000 frames, for fixtures.Stacks.
 var Deep = "main;" + strings.Repeat("even:1;odd:2;", 9_999) + "bottom:3 1"
 
+// CallGraph is a profile in the Callgrind format, which New and Show take too. In it, main calls work three times.
+const CallGraph = "events: Ir\nfn=main\n1 10\ncfn=work\ncalls=3 5\n2 90\nfn=work\n5 90\n"
+
 // A Rig stands in for the workspace.
 type Rig struct {
 	*panel.Host
@@ -53,7 +56,11 @@ func New[P panel.Panel](t *testing.T, newPanel func(*panel.Host) P, profiles ...
 func (r *Rig) Show(texts ...string) {
 	var profiles []*engine.Profile
 	for _, text := range texts {
-		p, err := engine.Read(r.t.Context(), "test", bytes.NewReader(fixtures.Bytes(fixtures.Stacks(text))), engine.Options{})
+		data := []byte(text)
+		if text != CallGraph {
+			data = fixtures.Bytes(fixtures.Stacks(text))
+		}
+		p, err := engine.Read(r.t.Context(), "test", bytes.NewReader(data), engine.Options{})
 		if err != nil {
 			r.t.Fatal(err)
 		}
