@@ -34,9 +34,9 @@ type Analysis struct {
 	// onlyCounting and asMeasured are as in verdict.Input.
 	onlyCounting, asMeasured bool
 
-	stacks    memo.Cache[string, *tree.Stacks]
-	bases     memo.Cache[basisKey, *verdict.Basis]
-	matchings memo.Cache[matchingKey, *matching]
+	stacks       memo.Cache[string, *tree.Stacks]
+	calibrations memo.Cache[calibrationKey, *verdict.Calibration]
+	matchings    memo.Cache[matchingKey, *matching]
 }
 
 // Analyze returns the analysis of one profile.
@@ -54,7 +54,7 @@ func Compare(ctx context.Context, base, changed []*Profile) (*Analysis, error) {
 		return nil, errors.New("a comparison needs a profile on each side")
 	}
 	a := &Analysis{sides: make([]*Profile, 2), runs: [2][]*Profile{report.New: slices.Clone(changed), report.Base: slices.Clone(base)}}
-	a.bases.Size, a.matchings.Size = 4, 2
+	a.calibrations.Size, a.matchings.Size = 4, 2
 	err := parallel.Do(len(a.sides), func(side int) (err error) {
 		a.sides[side], err = Merge(ctx, a.runs[side], MergeOptions{})
 		return cmp.Or(err, ctx.Err())

@@ -23,27 +23,30 @@ func (a *Analysis) Diff(ctx context.Context, q model.Query) (model.Diff, error) 
 		return model.Diff{}, errors.New("a diff needs two sides")
 	}
 	return withComparison(ctx, a, q, func(c comparison) (model.Diff, error) {
-		var result verdict.Result
-		var rows []model.DiffRow
-		var positions []int
+		d := model.Diff{Header: c.table.Header}
+		var calibration *verdict.Calibration
 		err := parallel.Do(2, func(step int) (err error) {
 			if step == 0 {
-				result, err = c.examine(ctx)
+				d.Verdict, calibration, err = c.examine(ctx)
 			} else {
-				rows, positions = c.table.Rows()
+				d.Rows = c.table.Rows()
 			}
 			return err
 		})
 		if err != nil {
 			return model.Diff{}, err
 		}
-		for i, position := range positions {
-			result.Mark(position, &rows[i])
-			rows[i].BaseName = c.matching.baseName(&rows[i])
+		judge := calibration.Judge(d.Header, &d.Verdict)
+		for i := range d.Rows {
+			if judge != nil {
+				judge.Mark(&d.Rows[i])
+			}
+			d.Rows[i].BaseName = c.matching.baseName(&d.Rows[i])
 		}
 		// The cache keeps its own.
-		result.Findings, result.Moves = slices.Clone(result.Findings), slices.Clone(result.Moves)
-		return model.Diff{Header: c.table.Header, Rows: rows, Verdict: result.Verdict}, nil
+		v := &d.Verdict
+		v.Findings, v.Moves, v.Breakdown = slices.Clone(v.Findings), slices.Clone(v.Moves), slices.Clone(v.Breakdown)
+		return d, nil
 	})
 }
 
@@ -54,11 +57,11 @@ func (a *Analysis) Scaling(ctx context.Context, q model.Query) (model.Scaling, e
 	if len(a.sides) == 1 {
 		return model.Scaling{Factor: 1, Unchanged: 1}, nil
 	}
-	basis, err := a.basis(ctx, q)
+	calibration, err := a.calibration(ctx, q)
 	if err != nil {
 		return model.Scaling{}, err
 	}
-	return basis.Scaling(), nil
+	return calibration.Scaling(), nil
 }
 
 // A comparison is the two sides under one query, added up.
@@ -80,8 +83,8 @@ func withComparison[T any](ctx context.Context, a *Analysis, q model.Query, work
 	})
 }
 
-// A basisKey holds the parts of a query that the scale and the noise depend on.
-type basisKey struct {
+// A calibrationKey holds the parts of a query that the scale and the noise depend on.
+type calibrationKey struct {
 	position int
 	demangle model.Demangle
 	short    bool
@@ -93,41 +96,42 @@ func unfiltered(q model.Query) model.Query {
 	return model.Query{SampleType: q.SampleType, Demangle: q.Demangle, ShortNames: q.ShortNames, Work: q.Work}
 }
 
-// basis returns the scale and the noise for q.
-func (a *Analysis) basis(ctx context.Context, q model.Query) (*verdict.Basis, error) {
-	return a.cachedBasis(ctx, q, func() (*verdict.Basis, error) {
-		return withComparison(ctx, a, unfiltered(q), func(c comparison) (*verdict.Basis, error) { return c.calibrate(ctx) })
+// calibration returns the scale and the noise for q.
+func (a *Analysis) calibration(ctx context.Context, q model.Query) (*verdict.Calibration, error) {
+	return a.cachedCalibration(ctx, q, func() (*verdict.Calibration, error) {
+		return withComparison(ctx, a, unfiltered(q), func(c comparison) (*verdict.Calibration, error) { return c.calibrate(ctx) })
 	})
 }
 
-func (a *Analysis) cachedBasis(ctx context.Context, q model.Query, compute func() (*verdict.Basis, error)) (*verdict.Basis, error) {
+func (a *Analysis) cachedCalibration(ctx context.Context, q model.Query, compute func() (*verdict.Calibration, error)) (*verdict.Calibration, error) {
 	position, err := a.pickType(q.SampleType)
 	if err != nil {
 		return nil, err
 	}
-	return a.bases.Get(ctx, basisKey{position, cmp.Or(q.Demangle, model.DemangleDefault), q.ShortNames, q.Work}, compute)
+	return a.calibrations.Get(ctx, calibrationKey{position, cmp.Or(q.Demangle, model.DemangleDefault), q.ShortNames, q.Work}, compute)
 }
 
-func (c comparison) examine(ctx context.Context) (verdict.Result, error) {
+func (c comparison) examine(ctx context.Context) (model.Verdict, *verdict.Calibration, error) {
 	q := c.query
 	// Alone, neither of these changes a figure of the table.
 	q.FoldRecursion, q.ThreadKey = false, ""
 	if q.Equal(unfiltered(q)) {
-		basis, err := c.analysis.cachedBasis(ctx, q, func() (*verdict.Basis, error) { return c.calibrate(ctx) })
+		calibration, err := c.analysis.cachedCalibration(ctx, q, func() (*verdict.Calibration, error) { return c.calibrate(ctx) })
 		if err != nil {
-			return verdict.Result{}, err
+			return model.Verdict{}, nil, err
 		}
-		return basis.Whole, nil
+		return calibration.Whole, calibration, nil
 	}
-	basis, err := c.analysis.basis(ctx, q)
+	calibration, err := c.analysis.calibration(ctx, q)
 	if err != nil {
-		return verdict.Result{}, err
+		return model.Verdict{}, nil, err
 	}
-	return withInput(ctx, c, func(in verdict.Input) (verdict.Result, error) { return basis.Examine(ctx, in) })
+	v, err := withInput(ctx, c, func(in verdict.Input) (model.Verdict, error) { return calibration.Examine(ctx, in) })
+	return v, calibration, err
 }
 
-func (c comparison) calibrate(ctx context.Context) (*verdict.Basis, error) {
-	basis, err := withInput(ctx, c, func(in verdict.Input) (*verdict.Basis, error) {
+func (c comparison) calibrate(ctx context.Context) (*verdict.Calibration, error) {
+	calibration, err := withInput(ctx, c, func(in verdict.Input) (*verdict.Calibration, error) {
 		var counts [2]sampling.Counts
 		for side, runs := range in.Runs {
 			counts[side] = runs[0].Counts
@@ -137,13 +141,13 @@ func (c comparison) calibrate(ctx context.Context) (*verdict.Basis, error) {
 		}
 		return verdict.Calibrate(ctx, in, counts)
 	})
-	// The basis is cached before withCatalogs checks the pages that it was read from.
+	// The calibration is cached before withCatalogs checks the pages that it was read from.
 	for _, v := range c.sides.Views {
 		if file := v.Catalog.Index.Keeper; file != nil {
 			err = cmp.Or(file.Whole(), err)
 		}
 	}
-	return basis, err
+	return calibration, err
 }
 
 func countsOf(v *view.View) sampling.Counts {
@@ -159,21 +163,12 @@ func countsOf(v *view.View) sampling.Counts {
 
 // withInput runs work on what a verdict reads.
 func withInput[T any](ctx context.Context, c comparison, work func(verdict.Input) (T, error)) (T, error) {
-	return withRuns(ctx, c.analysis, c.sides, c.matching, func(views [2][]*view.View) (none T, err error) {
+	return withRuns(ctx, c.analysis, c.sides, c.matching, func(views [2][]*view.View) (T, error) {
 		in := verdict.Input{Table: c.table, Work: c.query.Work, OnlyCounting: c.analysis.onlyCounting, AsMeasured: c.analysis.asMeasured}
 		in.Allocated = c.allocated(ctx)
-		kept := [2]int64{report.New: c.table.Header.Kept, report.Base: c.table.Header.Base.Kept}
 		for side, runs := range views {
 			for i, v := range runs {
-				run := verdict.Run{View: v, Counts: countsOf(v), Kept: kept[side], Duration: c.analysis.runs[side][i].info.Duration}
-				if len(runs) > 1 {
-					h, err := report.Header(ctx, report.Sides{Views: []*view.View{v}})
-					if err != nil {
-						return none, err
-					}
-					run.Kept = h.Kept
-				}
-				in.Runs[side] = append(in.Runs[side], run)
+				in.Runs[side] = append(in.Runs[side], verdict.Run{View: v, Counts: countsOf(v), Info: c.analysis.runs[side][i].info})
 			}
 		}
 		return work(in)

@@ -58,7 +58,7 @@ func withSplits[T any](ctx context.Context, a *Analysis, q model.Query,
 	if len(a.sides) == 1 {
 		return withSides(ctx, a, q, read)
 	}
-	basis, err := a.basis(ctx, q)
+	calibration, err := a.calibration(ctx, q)
 	if err != nil {
 		return none, err
 	}
@@ -79,7 +79,7 @@ func withSplits[T any](ctx context.Context, a *Analysis, q model.Query,
 					all.addRun(side, own)
 				}
 			}
-			all.judge(basis, header)
+			all.judge(calibration, header)
 			return whole, nil
 		})
 	})
@@ -98,37 +98,37 @@ func (all splits) addRun(side int, run splits) {
 	}
 }
 
-func (all splits) judge(basis *verdict.Basis, h model.Header) {
+func (all splits) judge(calibration *verdict.Calibration, h model.Header) {
 	for _, s := range all {
 		rows := make([]verdict.Row, 0, len(s))
 		for _, row := range s {
 			rows = append(rows, *row)
 		}
-		basis.JudgeRows(h, rows)
+		calibration.JudgeRows(h, rows)
 	}
 }
 
 // markDetails tests a function's calls as the paths of a tree are, and its tags as those of the profile.
 func (a *Analysis) markDetails(ctx context.Context, q model.Query, d *model.Details) error {
-	basis, err := a.basis(ctx, q)
+	calibration, err := a.calibration(ctx, q)
 	if err != nil {
 		return err
 	}
-	judge := basis.Judge(d.Header)
+	judge := calibration.Judge(d.Header, nil)
 	if judge == nil {
 		return nil
 	}
 	// A call is part of its callee's cost, and has moved if either end has.
 	for i, caller := range d.Callers {
-		d.Callers[i].Change = judge(d.Function, caller.Base, caller.Total)
-		if judge(caller.Name, 1, 1) == model.Moved {
+		d.Callers[i].Change = judge.Path(d.Function, caller.Base, caller.Total)
+		if judge.Path(caller.Name, caller.Base, caller.Total) == model.Moved {
 			d.Callers[i].Change = model.Moved
 		}
 	}
 	for i, callee := range d.Callees {
-		d.Callees[i].Change = judge(callee.Name, callee.Base, callee.Total)
+		d.Callees[i].Change = judge.Path(callee.Name, callee.Base, callee.Total)
 	}
 	_, tags := tagSplits(&model.Tags{Tags: d.Tags})
-	tags.judge(basis, d.Header)
+	tags.judge(calibration, d.Header)
 	return nil
 }

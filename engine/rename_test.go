@@ -60,6 +60,9 @@ func TestTheSameCodeUnderAnotherName(t *testing.T) {
 		{"App.lambda$run$0", "App.lambda$run$4"},
 		{"App$$Lambda$14/0x0000000800c03000.run", "App$$Lambda$17/0x0000000800c04a00.run"},
 		{"App.<Run>b__0_1", "App.<Run>b__2_0"},
+		{"example.com/shop/cart.(*Cart).Add", "example.com/shop/v2/cart.(*Cart).Add"},
+		{"example.com/cart.Sum[go.shape.int]", "example.org/lib/cart/v3.Sum[go.shape.int]"},
+		{"gopkg.in/yaml%2ev2.Unmarshal", "gopkg.in/yaml%2ev3.Unmarshal"},
 	} {
 		if got, want := renames(t, calling(names[0]), calling(names[1])), names[0]+" → "+names[1]; got != want {
 			t.Errorf("matched %q, want %q", got, want)
@@ -76,6 +79,10 @@ func TestDoubtfulNamesAreNotMatched(t *testing.T) {
 		{{"parse", "parse.isra.0"}, {"parse"}},
 		{{"parse"}, {"parse.cold.1"}},
 		{{"sha1"}, {"sha256"}},
+		{{"example.com/cart.Add"}, {"example.com/list.Add"}},
+		{{"example.com/cart.Add"}, {"example.com/a/cart.Add", "example.com/b/cart.Add"}},
+		{{"example.com/cart.Add", "example.com/cart.Sum"}, {"example.com/v2/cart.Add", "example.com/cart.Sum"}},
+		{{"text/template.(*Template).Execute"}, {"html/template.(*Template).Execute"}},
 		{{"api.v1.Get"}, {"api.v2.Get"}},
 		{{"runtime.gcBgMarkWorker.func1"}, {"runtime.gcBgMarkWorker.func2"}},
 	} {

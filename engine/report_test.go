@@ -181,6 +181,9 @@ func reportHasPathsOfFindings(t *testing.T, b *browser) {
 	if got := b.value(`texts("#verdict")`); !strings.HasPrefix(got, "copy<int> regressed") {
 		t.Errorf("the verdict is %q", got)
 	}
+	// The waterfall has both totals, both findings and the rest. The first finding starts where the base total ends.
+	b.want(`all(".step div").map(e => e.className)`, "muted cut,regressed,improved,muted hollow,muted cut")
+	b.want(`Math.abs(all(".step div")[0].getBoundingClientRect().right - all(".step div")[1].getBoundingClientRect().left) < 1`, "true")
 	b.wantText("summary", "Path: main → c0 → copy<int> (10 → 300) | Path: main → old (2,800 → 0)")
 	b.tap("tr[data-box] a")
 	b.press("Enter")

@@ -7,5 +7,5 @@ import (
 
 // IsRuntime reports whether a frame is one that Query.HideRuntime charges to its callers.
 func IsRuntime(frame model.Frame) bool {
-	return names.IsRuntime(frame.Function, frame.File) || names.IsRuntimeBinary(frame.Binary)
+	return names.Libraries{}.Has(frame.Function, frame.File) || names.IsRuntimeBinary(frame.Binary)
 }

@@ -5,8 +5,8 @@ import (
 	"fmt"
 
 	"proflens/engine/internal/compare/verdict"
+	"proflens/engine/internal/report"
 	"proflens/engine/internal/report/tree"
-	"proflens/engine/internal/support/parallel"
 	"proflens/model"
 )
 
@@ -35,27 +35,35 @@ func (a *Analysis) Tree(ctx context.Context, q model.Query, options model.TreeOp
 }
 
 func (a *Analysis) callTree(ctx context.Context, q model.Query, options model.TreeOptions) (*tree.Tree, error) {
-	var stacks *tree.Stacks
-	var basis *verdict.Basis
-	// The first tree of a comparison estimates the noise while it reads the stacks.
-	err := parallel.Do(len(a.sides), func(step int) (err error) {
-		if step == 1 {
-			basis, err = a.basis(ctx, q)
-			return err
+	var calibration *verdict.Calibration
+	var alignment tree.Alignment
+	if len(a.sides) > 1 {
+		var err error
+		calibration, err = a.calibration(ctx, q)
+		if err != nil {
+			return nil, err
 		}
-		stacks, err = a.stacks.Get(ctx, fmt.Sprintf("%q", q.Args()), func() (*tree.Stacks, error) {
-			return withSides(ctx, a, q, tree.NewStacks)
+		alignment = calibration.Alignment()
+	}
+	// The callers and callees of a function that moved are shown as they were recorded.
+	asRecorded := alignment.Hides(options.Around)
+	if asRecorded {
+		alignment = tree.Alignment{}
+	}
+	stacks, err := a.stacks.Get(ctx, fmt.Sprintf("%q %t", q.Args(), asRecorded), func() (*tree.Stacks, error) {
+		return withSides(ctx, a, q, func(ctx context.Context, s report.Sides) (*tree.Stacks, error) {
+			return tree.NewStacks(ctx, s, alignment)
 		})
-		return err
 	})
 	if err != nil {
 		return nil, err
 	}
-	var judge tree.Judge
-	if basis != nil {
-		judge = basis.Judge(stacks.Header())
+	if calibration != nil {
+		if judge := calibration.Judge(stacks.Header(), nil); judge != nil {
+			return tree.New(stacks, options, judge.Path), nil
+		}
 	}
-	return tree.New(stacks, options, judge), nil
+	return tree.New(stacks, options, nil), nil
 }
 
 // Header returns the totals.

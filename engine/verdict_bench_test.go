@@ -43,8 +43,7 @@ func BenchmarkVerdict(b *testing.B) {
 		a, err := Compare(ctx, sides[0], sides[1])
 		check(err)
 		plainTable := func(c comparison) ([]model.DiffRow, error) {
-			rows, _ := c.table.Rows()
-			return rows, nil
+			return c.table.Rows(), nil
 		}
 		_, err = withComparison(ctx, a, model.Query{}, plainTable)
 		check(err)
@@ -55,7 +54,7 @@ func BenchmarkVerdict(b *testing.B) {
 			_, _ = plainTable(c)
 			table += time.Since(start)
 			start = time.Now()
-			_, err = c.examine(ctx)
+			_, _, err = c.examine(ctx)
 			verdict += time.Since(start)
 			return none, err
 		})

@@ -55,9 +55,15 @@ type Verdict struct {
 	Scale float64
 	// Detectable is the smallest change that the data could show, as a share of the base total.
 	Detectable float64
-	// Findings come most important first, one for each cause.
-	// Side effects follow the finding that they belong to.
+	// Findings come most important first, with each side effect after its cause.
+	// They share no sample, and no two have the same name.
 	Findings []Finding
+	// Breakdown leads from the base total to the new one. Its parts share no sample,
+	// and begin with the findings other than Everything, in the same order.
+	Breakdown []Part
+	// Net is what a gate judges: the sum of the findings' shares. Where the values
+	// cannot be tested, it is the change of all that is in view, after scaling.
+	Net float64
 	// Moves are the costs that only moved, largest first. They are of the kind
 	// MovedCost, and do not make the outcome Changed.
 	Moves []Finding
@@ -70,24 +76,43 @@ type Verdict struct {
 	RecordLonger float64
 	// Advice says what would give a firmer verdict, such as stating the work. It may be empty.
 	Advice string
+	// Empty says which run or side has nothing to compare, such as "the new side is empty".
+	// A gate must not pass then. It is empty text where all have samples in view.
+	Empty string
 }
 
-// Regression returns the first finding that fails a gate at least, a share of the
-// base total. A finding counts together with its side effects. Moved cost never fails.
-func (v Verdict) Regression(least float64) (Finding, bool) {
-	for _, f := range v.Findings {
-		share := f.Share
-		for _, effect := range v.Findings {
-			if effect.Kind == SideEffect && effect.Cause == f.Name && effect.Direction == Regressed {
-				share += effect.Share
-			}
-		}
-		if f.Direction == Regressed && share >= least {
-			return f, true
-		}
-	}
-	return Finding{}, false
+// Fails reports whether the verdict fails a gate at a limit, which is a share of the base total.
+func (v Verdict) Fails(limit float64) bool { return v.Net > 0 && v.Net >= limit }
+
+// A Part is one step of a Breakdown. Its figures are as recorded.
+type Part struct {
+	Frame
+	Kind      PartKind
+	Base, New int64
+	// Direction is that of the finding, for a FindingPart.
+	Direction Change
 }
+
+// PartKind says why a breakdown lists a part.
+type PartKind string
+
+// The kinds of parts, in the order in which a breakdown has them.
+const (
+	FindingPart PartKind = "finding"
+	// UncertainPart is one of the largest differences that no test confirms.
+	UncertainPart PartKind = "uncertain"
+	// AddedPart is what a function added to the counters of one process between two captures.
+	AddedPart PartKind = "added"
+	// RestPart is named EverythingElse, and FilteredPart FilteredOut. Neither has a Function.
+	RestPart     PartKind = "rest"
+	FilteredPart PartKind = "filtered"
+)
+
+// The names of the parts that stand for no function.
+const (
+	EverythingElse = "(everything else)"
+	FilteredOut    = "(filtered out)"
+)
 
 // Scaling says how the two sides of a comparison are set against each other.
 type Scaling struct {
@@ -128,7 +153,7 @@ const (
 	SideEffect FindingKind = "side-effect"
 	// MovedCost is the kind of Verdict.Moves.
 	MovedCost FindingKind = "moved"
-	// WholeProgram is a change of the total that no function explains. Its name
+	// WholeProgram is a change of all that the other findings leave. Its name
 	// is Everything, and its Function is empty.
 	WholeProgram FindingKind = "everything"
 )
@@ -136,30 +161,28 @@ const (
 // Everything names the finding of the kind WholeProgram.
 const Everything = "(everything)"
 
-// A Finding names the frame where a change enters the call tree.
+// A Finding is a set of samples whose cost changed, named after the frame where the change enters the call tree.
 type Finding struct {
 	Frame
 	Direction Change
-	// Base and New are the frame's cum, unscaled.
-	Base, New int64
-	// BaseSamples and NewSamples are the counts that the test saw. They are
-	// fewer than the cum's when only a part of the frame has changed.
+	// Base and New are the cost of those samples as recorded, and BaseSamples and NewSamples their numbers.
+	Base, New               int64
 	BaseSamples, NewSamples int64
-	// Share is the change after scaling, as a signed share of the base total.
-	// Low and High bound it with 95% confidence.
+	// Share is their change as a signed share of the base total: per unit of work where that
+	// is stated, and otherwise after scaling. Low and High bound it with 95% confidence.
 	Share, Low, High float64
+	// Within says which of the frame's samples these are, such as "its calls of hash". It is empty for all of them.
+	Within string
 
 	Kind FindingKind
 	// Activity says what a SideEffect is, such as "garbage collection". Cause is
 	// the Name of the finding that brings it about, and empty where none is known.
 	Activity, Cause string
-	// From is the name of the frame that had a MovedCost on the base side. Base
-	// and New are then the cost in that place, and Share is how much of it moved.
+	// From names the frame that had this code on the base side, if that is another one. For a
+	// MovedCost, Base and New are the cost in that place, and Share is how much of it moved.
 	From string
 	// Chain names a few frames that hold the same change, callers first, with this one among them.
 	Chain Chain
-	// Part is set when the samples and the share are those of a part of the frame, such as one of its calls.
-	Part bool
 	// Exact is set when the values are counted, not sampled. Low and High then equal Share.
 	Exact bool
 }

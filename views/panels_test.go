@@ -119,13 +119,14 @@ func TestDiffScalings(t *testing.T) {
 
 func TestClickOnAFindingShowsItInFlameGraphAndDetails(t *testing.T) {
 	finding := model.Finding{Frame: model.Frame{Name: "eval", Function: "eval"}, Direction: model.Regressed}
-	r := newRig(t, withVerdict(backendOf(t, program, program), model.Verdict{Sentence: "eval regressed", Scale: 1, Findings: []model.Finding{finding}}))
+	part := model.Part{Frame: finding.Frame, Kind: model.FindingPart}
+	r := newRig(t, withVerdict(backendOf(t, program, program), model.Verdict{Sentence: "eval regressed", Scale: 1, Findings: []model.Finding{finding}, Breakdown: []model.Part{part}}))
 	r.pick("Copy verdict")
 	if got := fyne.CurrentApp().Clipboard().Content(); !strings.HasPrefix(got, "eval regressed") {
 		t.Errorf("the verdict is %q", got)
 	}
 	r.canvas.FocusPrevious()
-	r.tapRow(0, 30)
+	r.tapRow(1, 30) // the base total comes first
 	if r.tabs.current != panel.Flame || !r.DetailsShown() || r.host.State().Selected != "eval" {
 		t.Errorf("%s is in sight, with %q selected", r.Panel(), r.host.State().Selected)
 	}
@@ -308,10 +309,11 @@ func TestRowsWithEqualFlatGoByCum(t *testing.T) {
 
 func TestTheAdviceToStateTheWorkComesWithAButton(t *testing.T) {
 	r := newRig(t, backendOf(t, "main;a 9000\nmain;b 9000", "main;a 12000\nmain;b 12000"))
+	r.canvas.FocusPrevious() // the waterfall
 	r.canvas.FocusPrevious()
 	button, ok := r.canvas.Focused().(*control.Button)
 	if !ok || button.Text != "Same work" {
-		t.Fatalf("above the table is %+v", r.canvas.Focused())
+		t.Fatalf("above the waterfall is %+v", r.canvas.Focused())
 	}
 	r.press(fyne.KeyReturn)
 	if work := r.Query().Work.String(); work != "same" || button.Visible() {

@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"proflens/internal/describe"
-	"proflens/internal/units"
 	"proflens/model"
 )
 
@@ -21,6 +20,8 @@ type diffJSON struct {
 	Summary      string        `json:"summary"`
 	Scale        float64       `json:"scale"`
 	Findings     []findingJSON `json:"findings"`
+	Breakdown    []partJSON    `json:"breakdown"`
+	Net          float64       `json:"net"`
 	Moves        []findingJSON `json:"moves"`
 	Context      string        `json:"context"`
 	Advice       string        `json:"advice,omitempty"`
@@ -38,6 +39,13 @@ type diffRowJSON struct {
 	BaseName string `json:"base_name,omitempty"`
 }
 
+type partJSON struct {
+	Name string         `json:"name"`
+	Base int64          `json:"base"`
+	New  int64          `json:"new"`
+	Kind model.PartKind `json:"kind"`
+}
+
 type findingJSON struct {
 	Name        string       `json:"name"`
 	Direction   model.Change `json:"direction"`
@@ -53,6 +61,7 @@ type findingJSON struct {
 	Activity string            `json:"activity,omitempty"`
 	Cause    string            `json:"cause,omitempty"`
 	From     string            `json:"from,omitempty"`
+	Within   string            `json:"within,omitempty"`
 	Chain    []string          `json:"chain,omitempty"`
 	Exact    bool              `json:"exact,omitempty"`
 }
@@ -91,7 +100,7 @@ func diffDocument(d model.Diff, rows []model.DiffRow) diffJSON {
 	finding := func(f model.Finding) findingJSON {
 		return findingJSON{
 			f.Name, f.Direction, f.Base, f.New, f.BaseSamples, f.NewSamples, f.Share, f.Low, f.High,
-			f.Kind, f.Activity, f.Cause, f.From, f.Chain.Names(), f.Exact,
+			f.Kind, f.Activity, f.Cause, f.From, f.Within, f.Chain.Names(), f.Exact,
 		}
 	}
 	return diffJSON{
@@ -100,6 +109,7 @@ func diffDocument(d model.Diff, rows []model.DiffRow) diffJSON {
 			return diffRowJSON{r.Name, r.BaseFlat, r.Flat, r.BaseCum, r.Cum, r.BaseName}
 		}),
 		Verdict: v.Outcome, Summary: v.Sentence, Scale: v.Scale, Findings: each(v.Findings, finding), Moves: each(v.Moves, finding),
+		Breakdown: each(v.Breakdown, func(p model.Part) partJSON { return partJSON{p.Name, p.Base, p.New, p.Kind} }), Net: v.Net,
 		Context: v.Context, Advice: v.Advice, Scaled: v.Scaling.Scaled, TotalChange: v.Total.Share, RecordLonger: v.RecordLonger,
 	}
 }
@@ -109,12 +119,11 @@ func (in *invocation) gate(v model.Verdict) error {
 	if math.IsNaN(in.failAt) {
 		return nil
 	}
-	f, failed := v.Regression(in.failAt)
 	switch {
-	case failed && f.Share < in.failAt:
-		return fmt.Errorf("%w: %s, by %s of the base total, and more with its side effects", errRegression, f.Name, units.Percent(f.Share))
-	case failed:
-		return fmt.Errorf("%w: %s, by %s of the base total", errRegression, f.Name, units.Percent(f.Share))
+	case v.Empty != "":
+		return fmt.Errorf("--fail-on-regression has nothing to judge: %s", v.Empty)
+	case v.Fails(in.failAt):
+		return fmt.Errorf("%w: %s", errRegression, describe.Regression(v))
 	case describe.Inconclusive(v):
 		in.warnf("--fail-on-regression passes for want of evidence. %s", strings.TrimSpace(v.Sentence+". "+v.Advice))
 	}
@@ -123,6 +132,13 @@ func (in *invocation) gate(v model.Verdict) error {
 
 // postedRows keeps Markdown short enough for a comment on a pull request.
 const postedRows = 10
+
+func (in *invocation) mostMoves() int {
+	if in.nodeCount < 0 {
+		return describe.UsualMoves
+	}
+	return in.nodeCount
+}
 
 func (in *invocation) printDiff(d model.Diff) {
 	out, scale, most := in.printer(), in.scale(d.Header, d.Verdict.Scaling), in.mostRows()
@@ -134,15 +150,14 @@ func (in *invocation) printDiff(d model.Diff) {
 		}
 		rows = describe.Sorted(rows, describe.Titled(columns, by.ChangeTitle()))
 	}
-	mostFindings := 0
 	if out.Markdown && in.nodeCount < 0 {
 		const allButDetailsOfCum = 2
-		most, mostFindings, out.Brief = postedRows, postedRows, true
+		most, out.Brief = postedRows, true
 		if !in.cum {
 			columns = describe.Narrowed(columns, allButDetailsOfCum)
 		}
 	}
-	out.Verdict(d, mostFindings)
+	out.Verdict(d, in.mostMoves())
 	if out.Markdown && !math.IsNaN(in.failAt) {
 		out.Paragraph(describe.Gate(d.Verdict, in.failAt))
 	}

@@ -177,7 +177,7 @@ func infoFlags(flags *flag.FlagSet, o *options) {
 func diffFlags(flags *flag.FlagSet, o *options) {
 	baseFlag(flags, o)
 	flags.Func("new", "a `FILE` of the new side; repeat it for several runs", cmdline.AppendTo(&o.changed))
-	flags.Func("fail-on-regression", "exit with 3 if a finding costs `PERCENT` of the base total or more", func(value string) error {
+	flags.Func("fail-on-regression", "exit with 3 if the findings add up to `PERCENT` of the base total or more", func(value string) error {
 		percent, err := strconv.ParseFloat(strings.TrimSuffix(value, "%"), 64)
 		if err != nil || !(percent >= 0) {
 			return errors.New("it needs a percentage, such as 5")

@@ -89,26 +89,6 @@ func TestOneDescriptionGivesTextMarkdownAndCSV(t *testing.T) {
 	}
 }
 
-func TestFindingsShowTheirChainSideEffectsAndMoves(t *testing.T) {
-	d := model.Diff{Header: cpu, Verdict: model.Verdict{
-		Sentence: "Slower.", Context: "Equal runs.", Advice: "Record longer.",
-		Findings: []model.Finding{
-			{Frame: model.Frame{Name: "grow"}, Direction: model.Regressed, Base: 1, New: 21, Share: 0.2, Exact: true, Chain: model.Chain{"main", "grow"}},
-			{Frame: model.Frame{Name: "gc"}, Direction: model.Regressed, Base: 2, New: 12, Share: 0.1, Exact: true,
-				Kind: model.SideEffect, Activity: "garbage collection", Cause: "grow"},
-		},
-		Moves: []model.Finding{{Frame: model.Frame{Name: "next"}, Direction: model.Moved, Kind: model.MovedCost, From: "old", Base: 5, New: 5, Share: 0.05}},
-	}}
-	got := strings.Join(strings.Fields(printed(false, func(p Printer) { p.Verdict(d, 0) })), " ")
-	want := "Slower. Equal runs. Record longer. base new of base total finding " +
-		"1.00 ms 21.0 ms +20.0% grow (regressed) in main → grow " +
-		"2.00 ms 12.0 ms +10.0% gc (side effect) garbage collection, caused by grow " +
-		"5.00 ms 5.00 ms 5.0% moved next (moved) from old"
-	if got != want {
-		t.Errorf("the verdict reads\n%s, want\n%s", got, want)
-	}
-}
-
 func TestOnlyTheRowsShownAreDescribed(t *testing.T) {
 	asked := 0
 	names := Names("Name", func(int) string {

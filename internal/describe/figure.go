@@ -94,9 +94,9 @@ func (f Figure[T]) marked(row T, text string, change float64) Cell {
 		cell.Tone, cell.Tip = Faint, "Within noise"
 	case tested == model.Moved:
 		cell.Tip = "This cost only moved: the other side has it in another frame"
-	case change > 0:
+	case tested == model.Regressed, tested == "" && change > 0:
 		cell.Tone = Regressed
-	case change < 0:
+	case tested == model.Improved, change < 0:
 		cell.Tone = Improved
 	}
 	return cell

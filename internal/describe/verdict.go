@@ -8,78 +8,6 @@ import (
 	"proflens/model"
 )
 
-// FindingRows returns the rows for Findings: each cause with its side effects after it, and then what only moved.
-func FindingRows(v model.Verdict) []model.Finding { return slices.Concat(v.Findings, v.Moves) }
-
-// Findings returns the columns for FindingRows. Those that no row has a figure for are left out.
-func Findings(rows []model.Finding, unit string) []Column[model.Finding] {
-	type column = Column[model.Finding]
-	base := Amount("Base", "base", unit, func(f model.Finding) int64 { return f.Base })
-	next := Amount("New", "new", unit, func(f model.Finding) int64 { return f.New })
-	base.Role, next.Role = SideRole, SideRole
-	columns := []column{base, next, {
-		Heading: Heading{Title: "Of base total", Tip: "The change that the test saw, as a share of the base total", Role: RemarkRole},
-		Cell:    findingShare,
-	}}
-	remark := func(title, tip string, spare int, text func(model.Finding) string) column {
-		return column{Heading: Heading{Title: title, Tip: tip, Role: RemarkRole, Spare: spare}, Cell: func(f model.Finding) Cell {
-			if !sampled(f) {
-				return Cell{}
-			}
-			return Cell{Text: text(f), Tone: Muted}
-		}}
-	}
-	if slices.ContainsFunc(rows, sampled) {
-		columns = append(columns,
-			remark("95% interval", "Where the true change lies", 1,
-				func(f model.Finding) string { return units.SignedPercent(f.Low) + " to " + units.SignedPercent(f.High) }),
-			remark("Samples", "The counts that the test saw, in the base and in the new profile. Those of a part are of the one call, or the own code, that changed", 2, findingSamples))
-	}
-	return append(columns, column{Heading: Heading{Title: "Finding", Tip: "Where a change enters the call tree", Field: "name"}, Cell: findingName})
-}
-
-func sampled(f model.Finding) bool { return !f.Exact && f.Direction != model.Moved }
-
-func findingSamples(f model.Finding) string {
-	text := units.Count(f.BaseSamples) + " → " + units.Count(f.NewSamples)
-	if f.Part {
-		return "part: " + text
-	}
-	return text
-}
-
-func findingShare(f model.Finding) Cell {
-	if f.Direction == model.Moved {
-		return Cell{Text: units.Percent(f.Share) + " " + Moved, Tone: Muted}
-	}
-	return Cell{Text: units.SignedPercent(f.Share), Tone: findingTone(f)}
-}
-
-func findingName(f model.Finding) Cell {
-	cell := Cell{Text: f.Name, Badge: string(f.Direction), BadgeTone: findingTone(f), Note: FindingNote(f)}
-	if f.Kind == model.SideEffect {
-		cell.Badge, cell.BadgeTone = "side effect", Muted
-	}
-	return cell
-}
-
-// FindingNote says how a finding comes about: its cause, where it moved from, or the chain of frames that hold it.
-func FindingNote(f model.Finding) string {
-	switch {
-	case f.Kind == model.SideEffect && f.Cause != "":
-		return f.Activity + ", caused by " + f.Cause
-	case f.Kind == model.SideEffect:
-		return f.Activity
-	case f.Kind == model.WholeProgram:
-		return "a change of the total that no function explains"
-	case f.From != "":
-		return "from " + f.From
-	case len(f.Chain.Names()) > 1:
-		return "in " + strings.Join(f.Chain.Names(), " → ")
-	}
-	return ""
-}
-
 // findingTone is the tone of a finding's direction.
 func findingTone(f model.Finding) Tone {
 	switch f.Direction {
@@ -110,22 +38,38 @@ func Inconclusive(v model.Verdict) bool {
 	return v.Outcome == model.NotTested || v.Outcome == model.TooFewSamples || v.Total.Erratic
 }
 
+// Regression says what makes a verdict fail a gate.
+func Regression(v model.Verdict) string {
+	size := units.Percent(v.Net) + " of the base total"
+	at := slices.IndexFunc(v.Findings, func(f model.Finding) bool { return f.Direction == model.Regressed })
+	switch {
+	case at < 0:
+		return "the values, which cannot be tested for noise, rose by " + size
+	case len(v.Findings) == 1:
+		return v.Findings[at].Name + ", by " + size
+	}
+	return "the findings, " + v.Findings[at].Name + " above all, add up to " + size
+}
+
 // Gate says how a verdict fares against a limit on regressions, which is a share of the base total.
 func Gate(v model.Verdict, limit float64) string {
 	gate := "the gate, which is at " + units.Percent(limit) + " of the base total"
-	if _, failed := v.Regression(limit); failed {
-		return "This fails " + gate + "."
-	}
-	if Inconclusive(v) {
+	switch {
+	case v.Empty != "":
+		return "The gate has nothing to judge: " + v.Empty + "."
+	case v.Fails(limit):
+		return "This fails " + gate + ": " + Regression(v) + "."
+	case Inconclusive(v):
 		return "This passes " + gate + ", only for want of evidence."
 	}
 	return "This passes " + gate + "."
 }
 
-// Verdict writes the headline, its grounds and at most so many findings.
-func (p Printer) Verdict(d model.Diff, most int) {
+// Verdict writes the headline, its grounds, the breakdown, and at most so many moves, or all for 0.
+func (p Printer) Verdict(d model.Diff, maxMoves int) {
 	p.Heading(d.Verdict.Sentence)
 	p.Paragraph(Grounds(d.Verdict))
-	rows := FindingRows(d.Verdict)
-	p.Table(Tabulate(Findings(rows, d.Type.Unit), rows, most))
+	steps := Steps(d)
+	shown := len(steps) - len(d.Verdict.Moves) + len(First(d.Verdict.Moves, maxMoves))
+	p.Table(Tabulate(Breakdown(steps, d.Type.Unit), steps, shown))
 }

@@ -47,17 +47,15 @@ func Join(ctx context.Context, s Sides) (*Joined, error) {
 	return j, nil
 }
 
-// Rows lists the frames that have a cost, largest change of flat first. Positions are
-// those of the rows in Frames.
-func (j *Joined) Rows() (rows []model.DiffRow, positions []int) {
+// Rows lists the frames that have a cost, largest change of flat first.
+func (j *Joined) Rows() []model.DiffRow {
 	order := ranked(len(j.Frames), func(position int) (uint64, bool) {
 		c := j.Costs[position]
 		return uint64(max(c.Flat, c.BaseFlat) - min(c.Flat, c.BaseFlat)), c != model.Cost{}
 	})
-	rows, positions = make([]model.DiffRow, len(order)), make([]int, len(order))
+	rows := make([]model.DiffRow, len(order))
 	for i, r := range order {
 		rows[i].Frame, rows[i].Cost = j.Frames[r.position], j.Costs[r.position]
-		positions[i] = r.position
 	}
-	return rows, positions
+	return rows
 }

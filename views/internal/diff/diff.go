@@ -35,6 +35,7 @@ func New(host *panel.Host) *Panel {
 	p.table.OnArranged = p.showCount
 	p.verdict.onWorkStated = func() { panel.TakeFocus(p.table.Grid) } // the button is about to go
 	p.content = control.Column(p.table.Grid, p.verdict.content, p.table.Grid)
+	p.content.Layout = fitting{p.content.Layout, p.verdict}
 	p.body = panel.NewBody(p.content)
 	p.loader = host.NewLoader(p.body)
 	p.compare = control.NewButton(host, "Compare with…", "", host.Compare)
@@ -109,7 +110,7 @@ func (p *Panel) showCount() {
 
 // SelectFirst implements panel.Starter.
 func (p *Panel) SelectFirst() {
-	for _, f := range p.report.Verdict.Findings {
+	for _, f := range p.report.Verdict.Breakdown {
 		if f.Function != "" {
 			p.host.Select(f.Function)
 			return

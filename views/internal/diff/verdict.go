@@ -23,10 +23,7 @@ import (
 	"proflens/views/internal/present"
 )
 
-// findingsInSight is how many findings show before their list scrolls.
-const findingsInSight = 4
-
-// A verdict is the sentence, its context and the findings, above the table.
+// A verdict is the sentence, its context and the waterfall, above the table.
 type verdict struct {
 	host              *panel.Host
 	report            model.Diff
@@ -36,19 +33,21 @@ type verdict struct {
 	// sameWork follows the advice to state the work.
 	sameWork     *control.Button
 	onWorkStated func()
-	findings     *grid.Grid[model.Finding]
-	// note says how the selected finding, or else the first, comes about.
+	steps        *grid.Grid[describe.Step]
+	// note says how a step comes about.
 	note          *control.Label
 	noteRow, list *fyne.Container
-	room          *canvas.Rectangle
+	// room holds so many rows of the waterfall open.
+	room *canvas.Rectangle
+	rows int
 }
 
 func newVerdict(host *panel.Host) *verdict {
-	v := &verdict{host: host, sentence: widget.NewLabel(""), context: widget.NewLabel(""), findings: grid.New[model.Finding](host)}
+	v := &verdict{host: host, sentence: widget.NewLabel(""), context: widget.NewLabel(""), steps: grid.New[describe.Step](host)}
 	v.sentence.TextStyle.Bold = true
 	v.sentence.Wrapping, v.context.Wrapping = fyne.TextWrapWord, fyne.TextWrapWord
 
-	show := func(f model.Finding) {
+	show := func(f describe.Step) {
 		if f.Function == "" {
 			host.Jump(panel.Flame, "")
 			return
@@ -56,21 +55,21 @@ func newVerdict(host *panel.Host) *verdict {
 		host.Jump(panel.Details, f.Function)
 		host.GoTo(f.Function)
 	}
-	v.findings.Key = func(f model.Finding) string { return cmp.Or(f.Function, f.Name) }
-	v.findings.OnSelect = func(f model.Finding) {
+	v.steps.Key = func(f describe.Step) string { return cmp.Or(f.Function, f.Name) }
+	v.steps.OnSelect = func(f describe.Step) {
 		if f.Function != "" {
 			host.Select(f.Function)
 		}
 		v.showNote()
 	}
-	v.findings.Style = func(f model.Finding) grid.Style {
-		if f.Cause != "" {
+	v.steps.Style = func(f describe.Step) grid.Style {
+		if f.Nested {
 			return grid.Style{Depth: 1}
 		}
-		return grid.Style{}
+		return grid.Style{Bold: f.Bar.Total}
 	}
-	v.findings.OnTap, v.findings.OnActivate = show, show
-	v.findings.Menu = func(f model.Finding) *fyne.Menu {
+	v.steps.OnTap, v.steps.OnActivate = show, show
+	v.steps.Menu = func(f describe.Step) *fyne.Menu {
 		if f.Function == "" {
 			return v.copyMenu()
 		}
@@ -80,8 +79,8 @@ func newVerdict(host *panel.Host) *verdict {
 	v.room = canvas.NewRectangle(color.Transparent)
 	v.note = control.NewElasticLabel(look.Muted)
 	v.noteRow = control.Pad(0, look.Gap, control.Sized(0, look.RowHeight, v.note))
-	v.list = control.Column(nil, container.NewStack(v.room, v.findings), v.noteRow, control.Rule())
-	copyButton := control.NewMenuButton(host, "Copy", "Copy the verdict and its findings", v.copyMenu)
+	v.list = control.Column(nil, container.NewStack(v.room, v.steps), v.noteRow, control.Rule())
+	copyButton := control.NewMenuButton(host, "Copy", "Copy the verdict and its breakdown", v.copyMenu)
 	v.sameWork = control.NewButton(host, "Same work", "Both sides did the same work: test the total too", v.stateSameWork)
 	v.sameWork.Kind = control.Outlined
 	buttons := control.Column(nil, control.Sized(0, control.Height, copyButton), control.Pad(4, 0, v.sameWork))
@@ -94,16 +93,12 @@ func newVerdict(host *panel.Host) *verdict {
 
 func (v *verdict) show(report model.Diff) {
 	v.report = report
-	findings := describe.FindingRows(report.Verdict)
+	steps := describe.Steps(report)
 	v.showWords(report.Verdict)
 	v.tone = cmp.Or(present.Tone(describe.VerdictTone(report.Verdict)), look.Neutral)
-	v.list.Hidden = len(findings) == 0
-	v.noteRow.Hidden = !slices.ContainsFunc(findings, func(f model.Finding) bool { return describe.FindingNote(f) != "" })
-	v.room.SetMinSize(fyne.NewSize(0, grid.HeaderHeight+float32(min(len(findings), findingsInSight))*look.RowHeight+6))
-	columns := present.NamesFirst(present.Columns(describe.Findings(findings, report.Type.Unit), findings))
-	columns[0].Width = 260
-	columns[0].Outline = slices.ContainsFunc(findings, func(f model.Finding) bool { return f.Cause != "" })
-	v.findings.Set(columns, findings)
+	v.list.Hidden = len(steps) == 0
+	v.noteRow.Hidden = !slices.ContainsFunc(steps, func(s describe.Step) bool { return describe.StepNote(s) != "" })
+	v.steps.Set(waterfallColumns(steps, report.Type.Unit), steps)
 	v.showNote()
 	v.content.Refresh()
 }
@@ -129,33 +124,58 @@ func (v *verdict) stateSameWork() {
 
 // follow puts the cursor on the finding of a function, if it has one.
 func (v *verdict) follow(function string) {
-	v.findings.SetCursor(function)
+	v.steps.SetCursor(function)
 	v.showNote()
 }
 
+// minRows is how many rows of the waterfall show, however low the panel is.
+const minRows = 3
+
+// fit gives the waterfall its rows, as far as they leave the table about half of the panel's height.
+func (v *verdict) fit(height float32) {
+	const wordsHeight = 50
+	// The moves come last, and scroll.
+	rows := max(len(v.steps.Rows())-len(v.report.Verdict.Moves), min(len(v.steps.Rows()), minRows))
+	v.rows = min(rows, max(minRows, int((height/2-wordsHeight)/look.RowHeight)))
+	v.room.SetMinSize(fyne.NewSize(0, grid.HeaderHeight+float32(v.rows)*look.RowHeight+2))
+}
+
+// A fitting layout lets the verdict adapt to the panel's height, and never holds the window open for that.
+type fitting struct {
+	inner   fyne.Layout
+	verdict *verdict
+}
+
+func (f fitting) Layout(objects []fyne.CanvasObject, size fyne.Size) {
+	f.verdict.fit(size.Height)
+	f.inner.Layout(objects, size)
+}
+
+func (f fitting) MinSize(objects []fyne.CanvasObject) fyne.Size {
+	return f.inner.MinSize(objects).SubtractWidthHeight(0, float32(max(0, f.verdict.rows-minRows))*look.RowHeight)
+}
+
+// showNote explains the selected step, or else the first that has a note.
 func (v *verdict) showNote() {
-	f, selected := v.findings.Current()
-	if rows := v.findings.Rows(); !selected && len(rows) > 0 {
-		f = rows[0]
+	s, selected := v.steps.Current()
+	if at := slices.IndexFunc(v.steps.Rows(), func(s describe.Step) bool { return describe.StepNote(s) != "" }); !selected && at >= 0 {
+		s = v.steps.Rows()[at]
 	}
-	note := describe.FindingNote(f)
-	switch {
-	case f.Kind == model.OwnCode && len(f.Chain.Names()) > 1:
-		note = chainOf(f.Chain.Names())
-	case note != "" && len(v.findings.Rows()) > 1:
-		note = f.Name + ": " + note
+	// The note has one line, so its names leave out the paths of their packages.
+	for i, name := range s.Chain.Names() {
+		s.Chain[i] = shortName(name)
+	}
+	note := describe.StepNote(s)
+	if note != "" && len(s.Chain.Names()) < 2 {
+		note = shortName(s.Name) + ": " + note
 	}
 	v.note.SetText(note)
 }
 
-// chainOf leaves out the paths of packages, since a chain has one line.
-func chainOf(names []string) string {
-	short := make([]string, len(names))
-	for i, name := range names {
-		labels := caption.Labels(name)
-		short[i] = labels[max(len(labels)-3, 0)]
-	}
-	return strings.Join(short, " → ")
+func shortName(name string) string {
+	tails := caption.Tails(name)
+	at := slices.IndexFunc(tails, func(tail string) bool { return !strings.Contains(tail, "/") })
+	return tails[max(at, 0)]
 }
 
 func (v *verdict) copyMenu() *fyne.Menu {

@@ -4,37 +4,35 @@ import (
 	"cmp"
 	"math"
 	"slices"
+
+	"proflens/engine/internal/compare/tuning"
 )
 
 // drifts are the standard deviations of a log ratio that Fit considers.
 var drifts = []float64{0.004, 0.01, 0.017, 0.025, 0.035, 0.047, 0.06, 0.075, 0.093, 0.115, 0.14, 0.175, 0.22, 0.28, 0.36, 0.48, 0.65, 0.9}
 
 const (
-	// usualDrift is the mean of the drift's prior, which rules while cells are few.
-	usualDrift = 0.04
-	// changedCells is the share of cells that are expected to hold real changes.
-	changedCells = 0.01
-	clumpSteps   = 16
-	// negligible is how far below the best a level's log belief may be and still count.
+	overdispersionSteps = 16
+	// negligible is how far below the best a level's log posterior may be and still count.
 	negligible = 14
 )
 
-// Counting returns a model without drift, whose clumping is a rough guess from
+// Counting returns a model without drift, whose overdispersion is a rough guess from
 // the quieter cells. Many changed cells do not mislead it, as they can Fit.
 func Counting(cells []Tally, ratio float64) Model {
-	const enough, lowerQuartile = 12, 0.1015 // of a squared standard normal
+	const minCells, lowerQuartile = 12, 0.1015 // of a squared standard normal
 	var deviances []float64
 	for _, c := range cells {
 		if c.Size() > 0 {
 			deviances = append(deviances, c.Deviance(ratio))
 		}
 	}
-	clumping := 1.0
+	overdispersion := 1.0
 	slices.Sort(deviances)
-	if len(deviances) >= enough {
-		clumping = max(1, deviances[len(deviances)/4]/lowerQuartile)
+	if len(deviances) >= minCells {
+		overdispersion = max(1, deviances[len(deviances)/4]/lowerQuartile)
 	}
-	l := level{clumping: clumping, belief: 1}
+	l := level{overdispersion: overdispersion, posterior: 1}
 	return Model{Ratio: ratio, mean: l, levels: []level{l}}
 }
 
@@ -53,12 +51,12 @@ func Fit(cells []Cell, ratio float64) Model {
 	for i, c := range cells {
 		tallies[i] = c.Tally
 	}
-	rough := Counting(tallies, ratio).mean.clumping
+	rough := Counting(tallies, ratio).mean.overdispersion
 	var residuals []residual
 	for _, c := range cells {
 		if c.Size() > 0 {
 			r := residual{deviance: c.Deviance(ratio), precision: c.precision(ratio) / c.Functions}
-			r.ifChanged = changedCells * density(r.deviance, 16*rough+c.precision(ratio))
+			r.ifChanged = tuning.ChangedCells * density(r.deviance, 16*rough+c.precision(ratio))
 			residuals = append(residuals, r)
 		}
 	}
@@ -66,14 +64,14 @@ func Fit(cells []Cell, ratio float64) Model {
 	var levels []level
 	best := math.Inf(-1)
 	// Both loops stop once they are well past their peak.
-	for step := range clumpSteps {
-		clumping, peak := least*math.Pow(most/least, float64(step)/(clumpSteps-1)), math.Inf(-1)
+	for step := range overdispersionSteps {
+		overdispersion, peak := least*math.Pow(most/least, float64(step)/(overdispersionSteps-1)), math.Inf(-1)
 		for i, drift := range drifts {
-			l := level{clumping: clumping, drift: drift * drift}
+			l := level{overdispersion: overdispersion, drift: drift * drift}
 			width := drifts[min(i+1, len(drifts)-1)] - drifts[max(i-1, 0)]
-			l.belief = math.Log(width) - drift/usualDrift - math.Log(clumping) + l.logLikelihood(residuals)
-			levels, peak = append(levels, l), max(peak, l.belief)
-			if l.belief < peak-negligible {
+			l.posterior = math.Log(width) - drift/tuning.UsualDrift - math.Log(overdispersion) + l.logLikelihood(residuals)
+			levels, peak = append(levels, l), max(peak, l.posterior)
+			if l.posterior < peak-negligible {
 				break
 			}
 		}
@@ -82,7 +80,7 @@ func Fit(cells []Cell, ratio float64) Model {
 			break
 		}
 	}
-	return believing(levels, best, ratio)
+	return normalized(levels, best, ratio)
 }
 
 // A residual is how far a cell lies from the ratio, and how likely that is of a changed cell.
@@ -91,8 +89,8 @@ type residual struct{ deviance, precision, ifChanged float64 }
 func (l level) logLikelihood(residuals []residual) float64 {
 	sum, product, widest := 0.0, 1.0, 1.0
 	for _, r := range residuals {
-		variance := l.clumping + l.drift*r.precision
-		product *= (1-changedCells)*density(r.deviance, variance) + r.ifChanged
+		variance := l.overdispersion + l.drift*r.precision
+		product *= (1-tuning.ChangedCells)*density(r.deviance, variance) + r.ifChanged
 		widest = max(widest, variance)
 		if product < 1e-100 {
 			sum, product = sum+math.Log(product), 1
@@ -108,19 +106,19 @@ func density(deviance, variance float64) float64 {
 	return math.Exp(-min(deviance/variance/2, 40)) / math.Sqrt(variance)
 }
 
-// believing turns log beliefs into shares, and drops the levels without any.
-func believing(levels []level, best, ratio float64) Model {
-	m := Model{Ratio: ratio, levels: slices.DeleteFunc(levels, func(l level) bool { return l.belief < best-negligible })}
+// normalized turns log posteriors into shares, and drops the levels without any.
+func normalized(levels []level, best, ratio float64) Model {
+	m := Model{Ratio: ratio, levels: slices.DeleteFunc(levels, func(l level) bool { return l.posterior < best-negligible })}
 	total := 0.0
 	for i := range m.levels {
-		m.levels[i].belief = math.Exp(m.levels[i].belief - best)
-		total += m.levels[i].belief
+		m.levels[i].posterior = math.Exp(m.levels[i].posterior - best)
+		total += m.levels[i].posterior
 	}
 	for i := range m.levels {
 		l := &m.levels[i]
-		l.belief /= total
-		m.mean.clumping += l.belief * l.clumping
-		m.mean.drift += l.belief * l.drift
+		l.posterior /= total
+		m.mean.overdispersion += l.posterior * l.overdispersion
+		m.mean.drift += l.posterior * l.drift
 	}
 	return m
 }
@@ -128,13 +126,13 @@ func believing(levels []level, best, ratio float64) Model {
 // Widened returns the model with the noise of other cells, if that is more. A few
 // cells cannot tell noise from change, and the one that strays most is not counted.
 func (m Model) Widened(cells []Cell) Model {
-	const enough, most = 5, 250
-	if len(cells) < enough {
+	const minCells = 5
+	if len(cells) < minCells {
 		return m
 	}
 	cells = slices.Clone(cells)
 	slices.SortFunc(cells, func(a, b Cell) int { return cmp.Compare(b.Size(), a.Size()) })
-	cells = cells[:min(len(cells), most)]
+	cells = cells[:min(len(cells), tuning.MaxCells)]
 	slices.SortFunc(cells, func(a, b Cell) int { return cmp.Compare(m.Score(b.Tally), m.Score(a.Tally)) })
 	wider, typical := Fit(cells[1:], m.Ratio), cells[len(cells)/2].Tally
 	// Cells that all changed alike are not noisy: only their scatter about their own ratio is.
@@ -149,7 +147,7 @@ func (m Model) Widened(cells []Cell) Model {
 			wider = scatter
 		}
 	}
-	wider.doubt = m.doubt
+	wider.ratioVariance = m.ratioVariance
 	if wider.dispersion(typical) > m.dispersion(typical) {
 		return wider
 	}

@@ -1,22 +1,26 @@
 package noise
 
-import "math"
+import (
+	"math"
+
+	"proflens/engine/internal/compare/tuning"
+)
 
 // A Model says how far unchanged code strays from the ratio between two sides.
 type Model struct {
 	// Ratio is how many new samples unchanged code has for each base sample.
 	Ratio float64
 
-	doubt  float64 // the variance of the ratio's log
-	levels []level
-	mean   level
+	ratioVariance float64 // the variance of the ratio's log
+	levels        []level
+	mean          level
 }
 
 // A level is one amount of noise, and how likely it is to be the true one.
 type level struct {
-	clumping float64 // how many times the variance of counting
-	drift    float64 // the variance of a log ratio, however many the samples
-	belief   float64
+	overdispersion float64 // how many times the variance of counting
+	drift          float64 // the variance of a log ratio, however many the samples
+	posterior      float64
 }
 
 // A Spread is how much one function varied between the runs of a side. Its zero
@@ -29,7 +33,7 @@ type Spread struct {
 // Exact returns the model of values that are counted in full. It has just
 // enough noise for scores to stay finite.
 func Exact(ratio float64) Model {
-	l := level{clumping: 0.01, belief: 1}
+	l := level{overdispersion: 0.01, posterior: 1}
 	return Model{Ratio: ratio, mean: l, levels: []level{l}}
 }
 
@@ -37,24 +41,30 @@ func Exact(ratio float64) Model {
 func (m Model) Allows(ratio float64) bool {
 	const twoDeviations = 4
 	off := math.Log(ratio / m.Ratio)
-	return off*off <= twoDeviations*m.doubt
+	return off*off <= twoDeviations*m.ratioVariance
+}
+
+// Assumed returns the model of a ratio that is only assumed, between runs whose totals drift by the given share.
+func (m Model) Assumed(drift float64) Model {
+	m.ratioVariance = 2 * drift * drift
+	return m
 }
 
 // Longer returns the model of recordings that are some times as long.
 func (m Model) Longer(times float64) Model {
-	m.doubt /= times
+	m.ratioVariance /= times
 	return m
 }
 
-// Clumping is how many times the variance of counting alone small functions show.
-func (m Model) Clumping() float64 { return m.mean.clumping }
+// Overdispersion is how many times the variance of counting alone small functions show.
+func (m Model) Overdispersion() float64 { return m.mean.overdispersion }
 
 // Drift is how much a function's cost varies between the sides, as a share of it.
 func (m Model) Drift() float64 { return math.Sqrt(m.mean.drift) }
 
 // dispersion is the mean of an unchanged tally's deviance.
 func (m Model) dispersion(t Tally) float64 {
-	return m.mean.clumping + (m.mean.drift+m.doubt)*t.leverage(m.Ratio)
+	return m.mean.overdispersion + (m.mean.drift+m.ratioVariance)*t.leverage(m.Ratio)
 }
 
 // Score is the square of how many standard deviations t lies from the ratio.
@@ -69,53 +79,44 @@ func (m Model) Contrast(a, b Tally) float64 {
 	}
 	ratio := both.New / both.Base
 	precision := 1 / (1/a.precision(ratio) + 1/b.precision(ratio))
-	return (a.Deviance(ratio) + b.Deviance(ratio)) / (m.mean.clumping + 2*m.mean.drift*precision)
+	return (a.Deviance(ratio) + b.Deviance(ratio)) / (m.mean.overdispersion + 2*m.mean.drift*precision)
 }
 
-// Chance is how often unchanged code would stray as far as t does.
-func (m Model) Chance(t Tally, s Spread) float64 {
+// PValue is how often unchanged code would stray as far as t does.
+func (m Model) PValue(t Tally, s Spread) float64 {
 	// Counts are whole numbers, so half a step of the difference is no evidence.
 	t = t.even()
 	excess := t.Size()/(1+m.Ratio) - t.Base
-	step := math.Copysign(min(math.Abs(excess), m.mean.clumping/2), excess)
+	step := math.Copysign(min(math.Abs(excess), m.mean.overdispersion/2), excess)
 	t.Base, t.New = t.Base+step, t.New-step
 
 	deviance, leverage := t.Deviance(m.Ratio), t.leverage(m.Ratio)
-	chance := 0.0
+	pValue := 0.0
 	for _, l := range m.levels {
-		chance += l.belief * tail(deviance/(l.clumping+(l.drift+m.doubt)*leverage))
+		pValue += l.posterior * tail(deviance/(l.overdispersion+(l.drift+m.ratioVariance)*leverage))
 	}
 	if times := m.excess(t, s); times > 1 {
 		// Student's t, with Satterthwaite's degrees of freedom.
-		freedom := (s.Freedom + priorRuns) / ((1 - 1/times) * (1 - 1/times))
-		chance = max(chance, tail(studentScore(deviance/m.dispersion(t)/times, freedom)))
+		freedom := (s.Freedom + tuning.PriorRuns) / ((1 - 1/times) * (1 - 1/times))
+		pValue = max(pValue, tail(studentScore(deviance/m.dispersion(t)/times, freedom)))
 	}
-	return chance
+	return pValue
 }
-
-// ChanceOf is roughly how often an unchanged tally as large as t would show a given growth.
-func (m Model) ChanceOf(t Tally, growth float64) float64 {
-	variance := m.dispersion(t) * t.Weight() * t.Size() / m.Ratio
-	return tail(growth * growth / variance)
-}
-
-// priorRuns is how many runs' worth of trust the model gets against a function's own spread.
-const priorRuns = 2
 
 // excess is how many times the model's variance a function's runs show, and at least 1.
 func (m Model) excess(t Tally, s Spread) float64 {
-	return max(1, (s.ChiSquare/m.dispersion(t)+priorRuns)/(s.Freedom+priorRuns))
+	return max(1, (s.ChiSquare/m.dispersion(t)+tuning.PriorRuns)/(s.Freedom+tuning.PriorRuns))
 }
 
 // Margin is half the width of a 95% interval for t.Growth.
 func (m Model) Margin(t Tally, s Spread) float64 {
 	base, scaled := t.Base, t.New/m.Ratio
-	counting := m.mean.clumping * t.Weight() * (base + scaled/m.Ratio)
+	counting := m.mean.overdispersion * t.Weight() * (base + scaled/m.Ratio)
 	// With few samples on one side that overstates the error, which the deviance does not.
-	if score := t.Deviance(m.Ratio) / m.mean.clumping; score > 1 {
+	if score := t.Deviance(m.Ratio) / m.mean.overdispersion; score > 1 {
 		counting = min(counting, t.Growth(m.Ratio)*t.Growth(m.Ratio)/score)
 	}
-	variance := counting + m.mean.drift*(base*base+scaled*scaled)/2 + m.doubt*scaled*scaled
+	variance := counting + m.mean.drift*(base*base+scaled*scaled)/2 + m.ratioVariance*scaled*scaled
 	return 1.96 * math.Sqrt(variance*m.excess(t, s))
 }
 
@@ -123,8 +124,8 @@ func (m Model) Margin(t Tally, s Spread) float64 {
 func tail(score float64) float64 { return math.Erfc(math.Sqrt(score / 2)) }
 
 // ScoreOf is the score that unchanged code exceeds with the given chance.
-func ScoreOf(chance float64) float64 {
-	z := math.Erfcinv(chance)
+func ScoreOf(pValue float64) float64 {
+	z := math.Erfcinv(pValue)
 	return 2 * z * z
 }
 
@@ -145,25 +146,25 @@ func (s Spread) With(samples, shares []float64, weight float64) Spread {
 	return s
 }
 
-// Chance is how often noise like that between the runs would reach a score, which takes only
+// PValue is how often noise like that between the runs would reach a score, which takes only
 // counting for noise. Few runs are held to about that of counting, and none to less.
-func (s Spread) Chance(score float64) float64 {
-	freedom := s.Freedom + priorRuns
-	times := (s.ChiSquare + priorRuns) / freedom
+func (s Spread) PValue(score float64) float64 {
+	freedom := s.Freedom + tuning.PriorRuns
+	times := (s.ChiSquare + tuning.PriorRuns) / freedom
 	if times <= 1 {
 		return tail(score)
 	}
 	return tail(studentScore(score/times, freedom/((1-1/times)*(1-1/times))))
 }
 
-// ExactChance is Chance for values that are counted in full. Counting is then only a guess
+// ExactPValue is PValue for values that are counted in full. Counting is then only a guess
 // at their noise, which may be far more or far less, so it also goes by the runs alone.
-func (s Spread) ExactChance(score float64) float64 {
+func (s Spread) ExactPValue(score float64) float64 {
 	const steadiest = 0.01
-	freedom := s.Freedom + priorRuns
-	chance := tail(studentScore(score*freedom/(s.ChiSquare+priorRuns), freedom))
-	if s.Freedom >= priorRuns {
-		chance = min(chance, tail(studentScore(score/max(steadiest, s.ChiSquare/s.Freedom), s.Freedom)))
+	freedom := s.Freedom + tuning.PriorRuns
+	pValue := tail(studentScore(score*freedom/(s.ChiSquare+tuning.PriorRuns), freedom))
+	if s.Freedom >= tuning.PriorRuns {
+		pValue = min(pValue, tail(studentScore(score/max(steadiest, s.ChiSquare/s.Freedom), s.Freedom)))
 	}
-	return chance
+	return pValue
 }

@@ -7,13 +7,13 @@ import (
 )
 
 func TestFitRecoversTheNoise(t *testing.T) {
-	for _, c := range []struct{ ratio, clumping, drift float64 }{{1, 1, 0}, {2.5, 4, 0}, {0.5, 1, 0.1}, {1, 5, 0.05}} {
+	for _, c := range []struct{ ratio, overdispersion, drift float64 }{{1, 1, 0}, {2.5, 4, 0}, {0.5, 1, 0.1}, {1, 5, 0.05}} {
 		random := rand.New(rand.NewPCG(1, 2))
 		var tallies []Tally
 		var cells []Cell
 		for i := range 400 {
 			size := 100 * math.Pow(1000, float64(i)/400)
-			count := func(mean float64) float64 { return mean + math.Sqrt(c.clumping*mean)*random.NormFloat64() }
+			count := func(mean float64) float64 { return mean + math.Sqrt(c.overdispersion*mean)*random.NormFloat64() }
 			changed := size * c.ratio * math.Exp(c.drift*random.NormFloat64())
 			if i%50 == 0 {
 				changed *= 4 // a real change must not count as noise
@@ -22,8 +22,8 @@ func TestFitRecoversTheNoise(t *testing.T) {
 			cells = append(cells, Cell{tallies[i], 1})
 		}
 		m := Fit(cells, MedianRatio(tallies)).Centred(tallies)
-		if math.Abs(m.Ratio/c.ratio-1) > 0.03 || math.Abs(math.Log(m.Clumping()/c.clumping)) > 0.5 || math.Abs(m.Drift()-c.drift) > 0.01+c.drift/10 {
-			t.Errorf("want %+v, got a ratio of %.3f, clumping of %.2f and drift of %.3f", c, m.Ratio, m.Clumping(), m.Drift())
+		if math.Abs(m.Ratio/c.ratio-1) > 0.03 || math.Abs(math.Log(m.Overdispersion()/c.overdispersion)) > 0.5 || math.Abs(m.Drift()-c.drift) > 0.01+c.drift/10 {
+			t.Errorf("want %+v, got a ratio of %.3f, overdispersion of %.2f and drift of %.3f", c, m.Ratio, m.Overdispersion(), m.Drift())
 		}
 	}
 }
@@ -37,7 +37,7 @@ func TestChanceIsNearTheExactOne(t *testing.T) {
 		for k := range c.base + 1 {
 			exact += 2 * math.Exp(logFactorial(n)-logFactorial(float64(k))-logFactorial(n-float64(k))-n*math.Ln2)
 		}
-		if got := m.Chance(Counted(float64(c.base), float64(c.changed)), Spread{}); math.Abs(got/exact-1) > 0.25 {
+		if got := m.PValue(Counted(float64(c.base), float64(c.changed)), Spread{}); math.Abs(got/exact-1) > 0.25 {
 			t.Errorf("%d against %d has a chance of %.2g, want %.2g", c.base, c.changed, got, exact)
 		}
 	}

@@ -3,20 +3,21 @@ package noise
 import (
 	"cmp"
 	"slices"
+
+	"proflens/engine/internal/compare/tuning"
 )
 
 // MedianRatio returns the median of the cells' ratios of new to base. A cell's
 // vote grows with its samples up to a limit, so that one hot function cannot
 // outvote the rest. It returns 0 when the median cell lacks a side.
 func MedianRatio(cells []Tally) float64 {
-	const fullVote = 50
 	type vote struct{ ratio, weight float64 }
 	var votes []vote
 	var total float64
 	for _, c := range cells {
 		// Code that is new or gone says nothing of how the rest has scaled.
 		if c.Base > 0 && c.New > 0 {
-			votes = append(votes, vote{c.New / c.Base, min(fullVote, min(c.Base, c.New)/c.Weight())})
+			votes = append(votes, vote{c.New / c.Base, min(tuning.FullVote, min(c.Base, c.New)/c.Weight())})
 			total += votes[len(votes)-1].weight
 		}
 	}
@@ -39,7 +40,7 @@ func (m Model) Centred(cells []Tally) Model {
 	for range rounds {
 		var sum Tally
 		precision := 0.0
-		m.doubt = 0
+		m.ratioVariance = 0
 		for _, c := range cells {
 			weight := 1 / m.dispersion(c)
 			if score := m.Score(c); score > near {
@@ -51,7 +52,7 @@ func (m Model) Centred(cells []Tally) Model {
 		if sum.Base == 0 || sum.New == 0 {
 			break
 		}
-		m.Ratio, m.doubt = sum.New/sum.Base, 1/precision
+		m.Ratio, m.ratioVariance = sum.New/sum.Base, 1/precision
 	}
 	return m
 }

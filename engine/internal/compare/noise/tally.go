@@ -1,7 +1,7 @@
 // Package noise tells a change in sample counts from chance.
 //
 // Unchanged code has a fixed ratio of new samples to base samples. A part of the
-// program strays from it by the chance of counting, times a factor for samples
+// program strays from it by the chance of counting, times an overdispersion for samples
 // that come in clumps, and by a drift in proportion to its size, as when a cache
 // is warmer in one run. Fit estimates the two from the profiles themselves.
 package noise

@@ -36,8 +36,8 @@ func logMoments(figures []float64) (mean, squares float64) {
 	return mean, squares
 }
 
-// Chance is how often equal sides would differ this far in this direction.
-func (s Shift) Chance() float64 {
+// PValue is how often equal sides would differ this far in this direction.
+func (s Shift) PValue() float64 {
 	if s.Log == 0 {
 		return 0.5
 	}

@@ -3,6 +3,7 @@ package rename
 import (
 	"strings"
 
+	"proflens/internal/caption"
 	"proflens/internal/lazy"
 )
 
@@ -35,4 +36,10 @@ func Placeless(name string) string {
 		return rest + ")"
 	}
 	return rest
+}
+
+// ShortName returns a function's name without its package, its type and its place: "parse" of "yaml.(*reader).parse".
+func ShortName(name string) string {
+	tails := caption.Tails(Placeless(name))
+	return tails[len(tails)-1]
 }

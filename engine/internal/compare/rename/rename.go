@@ -5,6 +5,7 @@
 package rename
 
 import (
+	"maps"
 	"path"
 	"slices"
 	"strings"
@@ -22,6 +23,16 @@ type Side struct {
 
 // Functions maps names of the base side to those that the same code has on the new side.
 func Functions(base, changed Side) (map[string]string, error) {
+	found, err := renumbered(base, changed)
+	if err != nil {
+		return nil, err
+	}
+	maps.Copy(found, inMovedPackages(base.Names.Texts, changed.Names.Texts))
+	return found, nil
+}
+
+// renumbered matches the names that differ only in what a compiler or a runtime made up.
+func renumbered(base, changed Side) (map[string]string, error) {
 	sides := [2]Side{base, changed}
 	var loose [2][]string // by entry of Names.Texts: the name without all that is made up, if that differs
 	kin := map[string]*[2][]uint32{}
@@ -38,7 +49,7 @@ func Functions(base, changed Side) (map[string]string, error) {
 		}
 	}
 	if len(kin) == 0 {
-		return nil, nil
+		return map[string]string{}, nil
 	}
 	for i, s := range sides {
 		for function, entry := range s.Names.Of {
@@ -111,8 +122,8 @@ func (m matcher) pair(kin [2][]uint32) bool {
 	}
 	// One build, or a standard library, numbers its closures one way: each side
 	// has merely sampled another of them. Java numbers its lambdas as it runs.
-	renumbered := apply(incidental, name[0]) != apply(incidental, name[1])
-	fixed := m.sameBuild || renumbered && names.IsRuntime(name[0], file[0])
+	hasOtherNumber := apply(incidental, name[0]) != apply(incidental, name[1])
+	fixed := m.sameBuild || hasOtherNumber && names.Libraries{Go: true}.Has(name[0], file[0])
 	otherFile := file[0] != "" && file[1] != "" && path.Base(file[0]) != path.Base(file[1])
 	if !otherFile && (!fixed || strings.Contains(name[0], "$$Lambda")) {
 		m.found[name[0]] = name[1]

@@ -66,11 +66,22 @@ var table = []struct {
 		"testing.(*B).runN", "testing.(*B).RunParallel.func1", // Go
 		"benchmark::internal::BenchmarkInstance::Run", // Google Benchmark
 	}},
-	{Runtime, []string{"runtime.*", "internal/runtime/*", "v8::internal::*", "Builtins_*", "_PyEval_*", "itable stub", "vtable stub"}},
+	{Runtime, []string{"runtime.*", "internal/runtime/*", "v8::internal::*", "Builtins_*", "RegExp: *", "_PyEval_*", "itable stub", "vtable stub"}},
 }
 
-// Of returns a frame's role.
-func Of(frame model.Frame) Role {
+// A Classifier gives the frames of one program their roles.
+type Classifier struct{ libraries names.Libraries }
+
+// NewClassifier takes all frames of a profile, which tell what language a doubtful name is in.
+func NewClassifier(frames []model.Frame) (c Classifier) {
+	for _, f := range frames {
+		c.libraries.Note(f.Function)
+	}
+	return c
+}
+
+// Role returns a frame's role.
+func (c Classifier) Role(frame model.Frame) Role {
 	matches := func(pattern string) bool {
 		prefix, open := strings.CutSuffix(pattern, "*")
 		return frame.Function == pattern || open && strings.HasPrefix(frame.Function, prefix)
@@ -80,7 +91,7 @@ func Of(frame model.Frame) Role {
 			return row.role
 		}
 	}
-	if names.IsRuntime(frame.Function, frame.File) || names.IsRuntimeBinary(frame.Binary) {
+	if c.libraries.Has(frame.Function, frame.File) || names.IsRuntimeBinary(frame.Binary) {
 		return Library
 	}
 	return Program
@@ -100,18 +111,4 @@ func (r Role) Activity() string {
 		return "scheduling"
 	}
 	return ""
-}
-
-// Blame returns the position of the frame that answers for what a stack holds,
-// given its roles from the root down: the innermost of the program's own, or
-// else the innermost of a library. It is -1 for a stack of the runtime alone.
-func Blame(stack []Role) int {
-	for _, wanted := range []Role{Program, Library} {
-		for at, role := range slices.Backward(stack) {
-			if role == wanted {
-				return at
-			}
-		}
-	}
-	return -1
 }

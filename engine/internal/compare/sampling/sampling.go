@@ -23,6 +23,10 @@ type Counts struct {
 	Snapshot bool
 	// Exact is set for a snapshot that misses nothing, and so has no noise of sampling.
 	Exact bool
+	// SinceStart is set for counters that run from the start of a process, such as its allocations.
+	SinceStart bool
+	// Interval is the nanoseconds between samples, where the values are numbers of samples and the profile says. Otherwise it is 0.
+	Interval float64
 }
 
 // leastPeriod is the smallest common divisor that is taken for a period. A
@@ -35,8 +39,16 @@ func Of(x *index.Index, position int) Counts {
 	counts.Snapshot = snapshot.Is(name)
 	everyByte := x.Period == 1 && x.String(x.PeriodType.Unit) == "bytes"
 	counts.Exact = snapshot.IsCensus(name) || counts.Snapshot && everyByte
+	// A profile that covers only a stretch of such counters has that stretch as its duration.
+	counts.SinceStart = x.DurationNanos == 0 && snapshot.MayCountFromStart(name)
+	if period := units.Parse(x.String(x.PeriodType.Unit)); counts.Weight == 1 && countsSamples(x, x.SampleTypes[position]) && period.Dimension == units.Time {
+		counts.Interval = float64(max(0, x.Period)) * period.Factor
+	}
 	return counts
 }
+
+// contentions is the sample type that counts the waits of a lock or block profile.
+const contentions = "contentions"
 
 func recovered(x *index.Index, position int) Counts {
 	values, t := x.Values[position], x.SampleTypes[position]
@@ -70,13 +82,13 @@ func recovered(x *index.Index, position int) Counts {
 			return Counts{Weight: float64(step)}
 		}
 	}
-	return Counts{Problem: "does not say how it was sampled"}
+	return Counts{Problem: "has no sample counts"}
 }
 
 func countsSamples(x *index.Index, t index.ValueType) bool {
 	name, unit := x.String(t.Type), x.String(t.Unit)
 	return (unit == "count" || unit == "samples" || unit == "") &&
-		(strings.HasSuffix(name, "samples") || slices.Contains([]string{"sample", "events", "cpu"}, name))
+		(strings.HasSuffix(name, "samples") || slices.Contains([]string{"sample", "events", "cpu", contentions}, name))
 }
 
 func statedPeriod(x *index.Index, t index.ValueType) int64 {
@@ -134,11 +146,26 @@ func ofCountColumn(x *index.Index, position int) (Counts, bool) {
 		}
 		if fits && even {
 			return Counts{Weight: float64(weight)}, true
+		} else if fits && x.String(x.SampleTypes[other].Type) == contentions {
+			return ofDelays(values, counts), true
 		} else if fits {
 			return uneven(values, func(i int) float64 { return float64(counts[i]) }), true
 		}
 	}
 	return Counts{}, false
+}
+
+// ofDelays counts the waits for locks. One long hold makes a whole queue wait, so many short
+// waits are taken to be no more evidence than the few typical ones that would last as long.
+func ofDelays(delays, waits []int64) Counts {
+	var sum, squares float64
+	for i, delay := range delays {
+		if delay != 0 {
+			sum, squares = sum+float64(delay), squares+float64(delay)*float64(delay)/float64(waits[i])
+		}
+	}
+	typical := squares / sum // the wait that a moment of the delay lies in, on average
+	return uneven(delays, func(i int) float64 { return min(float64(waits[i]), float64(delays[i])/typical) })
 }
 
 // heaviestSample is the most bytes that count as one sample.

@@ -80,9 +80,9 @@ func pValue(explained float64, residuals []float64, freedom float64, d dispersio
 	winsorize(residuals)
 	spread, score := noise.Spread{ChiSquare: sumOfSquares(residuals), Freedom: freedom}, explained/varianceInflation(residuals)
 	if d == exact {
-		return spread.ExactChance(score)
+		return spread.ExactPValue(score)
 	}
-	return spread.Chance(score)
+	return spread.PValue(score)
 }
 
 func sumOfSquares(values []float64) (sum float64) {

@@ -111,9 +111,9 @@ func (c *census) number(v *view.View, claims map[string]claim) {
 	for _, h := range c.holders {
 		byName[h.Name] = h
 	}
-	tags := slices.Concat(v.Query.TagRoots, v.Query.TagLeaves)
+	tags, classifier := slices.Concat(v.Query.TagRoots, v.Query.TagLeaves), runtimes.NewClassifier(v.Frames)
 	for _, frame := range v.Frames {
-		role, h := runtimes.Of(frame), byName[frame.Name]
+		role, h := classifier.Role(frame), byName[frame.Name]
 		if slices.Contains(tags, frame.File) { // a frame that stands for a tag's value is nobody's code
 			role = runtimes.Runtime
 		}

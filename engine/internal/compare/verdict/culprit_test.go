@@ -51,7 +51,7 @@ func TestFindingsNameWhereAChangeEnters(t *testing.T) {
 		{"nothing for a function that replaces another at the same cost",
 			"main;gzip 500", "main;zstd 480", ""},
 		{"a function that replaces another at a higher cost",
-			"main;gzip 500", "main;zstd 1500", "+zstd -gzip"},
+			"main;gzip 500", "main;zstd 1500", "+zstd"},
 		{"recursion",
 			"main;walk;walk;walk;visit 100\nmain;walk;walk 100\nmain;other;visit 400",
 			"main;walk;walk;walk;visit 300\nmain;walk;walk;walk;walk 300\nmain;other;visit 400", "+walk"},
@@ -95,7 +95,8 @@ func TestTinyProgramsGetAVerdict(t *testing.T) {
 		{"main;a 3\nmain;b 2", "main;a 2\nmain;b 7", ""},
 		{"main;a 9800\nmain;b 200", "main;a 30000\nmain;b 200", "+a"},
 		{"main 100", "main 300", ""},
-		{"a 500", "b 500", "-a +b"},
+		{"a 500", "b 500", ""},
+		{"a 500", "b 1500", "+b"},
 	} {
 		if got := named(diffOf(t, drawn(t, c.base), drawn(t, c.changed), model.Query{}).Verdict.Findings); got != c.want {
 			t.Errorf("from %q to %q: found %q, want %q", c.base, c.changed, got, c.want)

@@ -1,35 +1,27 @@
 // Package verdict says whether two sides differ beyond noise, and names the
-// frames where the changes enter the call tree. docs/verdict.md has the method.
+// functions where the changes enter the call tree. docs/verdict.md has a worked example.
 //
-// Calibrate works once for a sample type, on the unfiltered sides:
+// Calibrate takes the unfiltered sides through these stages. None repairs an earlier one.
 //
-//  1. It reduces them to a field (field.go, survey.go), in which cost that only
-//     moved is the same cost (places.go, renames.go, moves.go) and each benchmark has its own scale (roots.go).
-//  2. It finds the ratio and the noise (scale.go, calibrate.go).
-//  3. It takes causes out of the field until nothing stands out (test.go,
-//     culprit.go), and settles who answers for each (blame.go).
-//  4. It turns causes into findings (findings.go), tests the total (total.go),
-//     and puts it all into words (words.go).
+//	assumptions.go  what kind of values they are
+//	align.go        one vocabulary for both sides, which a refactoring leaves equal (renames.go)
+//	evidence.go     the records, and the candidates that hold them (stacks.go)
+//	scale.go        how many times as large unchanged code is (benchmarks.go)
+//	fit.go          how far unchanged code strays from that (spread.go, test.go)
+//	attribute.go    the sets of samples that changed together (locate.go), unless their cost was only displaced (displaced.go)
+//	name.go         the function that answers for each
+//	findings.go     their figures, the rest (total.go) and the breakdown (breakdown.go)
+//	words.go        the sentences
 //
-// The Basis that it returns repeats steps 1, 3 and 4 under any filter, and judges
-// the nodes of trees and the rows of other tables (judge.go).
+// The Calibration that it returns keeps the scale and the noise for any filter, and
+// judges the rows of tables and the nodes of trees (judge.go). The package tuning has the constants.
 //
 // # Terms
 //
-//   - A run is one file of a side. A record is one of its stacks, with a value
-//     that stands for one or more samples.
+//   - A run is one file of a side. A record is one of its stacks, with a value.
 //   - A tally is a set of samples on both sides, as a noise.Tally.
-//   - The ratio is how many new samples unchanged code has for each base sample.
-//     The scale is the same in values.
-//   - The premise is what may be assumed of the ratio before looking at any function.
-//   - A suspect is a tally that is large enough to be a finding: the samples that
-//     pass through a frame, that end in it, or in which it calls a certain other.
+//   - The ratio is how many new samples unchanged code has for each base sample. The scale is the same in values.
+//   - A candidate is a set of samples that could be a finding, such as a function's cum.
 //   - A cell is the samples that end in one function, or in several small ones.
-//     Cells do not overlap, so the ratio and the noise are estimated from them.
-//   - The field is all the suspects and cells of a comparison.
-//   - A member is a record, with the suspects that hold it.
-//   - A cause is members that changed together, and the suspect that names them.
-//     Once taken, they count in no further test: one cause is one finding.
-//   - A reading is one account of a comparison: a ratio, the noise, and the causes.
-//   - The basis is what a reading of the whole profiles leaves for later queries.
+//   - A cause is records that changed together, and the candidate that names them.
 package verdict

@@ -7,267 +7,321 @@ import (
 
 	"proflens/engine/internal/compare/noise"
 	"proflens/engine/internal/compare/runtimes"
+	"proflens/engine/internal/compare/tuning"
 	"proflens/engine/internal/report"
 	"proflens/model"
 )
 
-// ofBase turns base samples into a share of the base total.
-func (f *field) ofBase(samples float64) float64 {
-	return samples * f.weight[report.Base] / float64(f.Table.Header.Base.Total)
+// An outcome is a verdict in the making.
+type outcome struct {
+	model.Verdict
+	*search
+	calibration *Calibration
+	findings    []finding
+	slides      []*move
+	total       total
 }
 
-// findingAt returns a finding on a frame, without a change.
-func (f *field) findingAt(frame int, direction model.Change) model.Finding {
-	cost := f.costs[frame]
-	x := model.Finding{Frame: f.Table.Frames[frame], Kind: model.OwnCode, Direction: direction, Base: cost.BaseCum, New: cost.Cum, Exact: f.exact}
-	if cum := f.suspects[f.slots[frame].cum]; f.factors == nil && cost != f.Table.Costs[frame] {
-		x.Base, x.New = f.values(cum.whole) // joined frames may call each other
+// A finding has the records that its figures are of.
+type finding struct {
+	model.Finding
+	records []*record
+}
+
+// conclude turns the causes into a verdict.
+func (c *Calibration) conclude(s *search, causes []cause) (*outcome, error) {
+	h := s.Table.Header
+	o := &outcome{search: s, calibration: c}
+	o.Scale, o.Scaling, o.Empty, o.Detectable = c.scaling.Unchanged, c.Scaling(), emptySide(s.Input), 1
+	for _, joined := range o.byFunction(causes) {
+		if s.confirms(joined.Tally) && c.showsAsChange(joined.Tally) {
+			o.findings = append(o.findings, o.findingOf(joined))
+		}
 	}
-	return x
-}
-
-func (f *field) values(t noise.Tally) (base, changed int64) {
-	return int64(math.Round(t.Base * f.weight[report.Base])), int64(math.Round(t.New * f.weight[report.New]))
-}
-
-// findings joins the causes that have one frame and one direction.
-func (f *field) findings(r reading) (all []model.Finding) {
-	allocated := map[string]float64{} // by finding: the change of its allocation
-	sizes := map[int]float64{}        // by finding: that of its causes
-	for _, c := range r.causes {
-		if c.slid != nil || f.isOnlyByScale(r.test, c) {
-			continue
-		}
-		c = f.widened(r.test, c)
-		s, direction := f.suspects[c.suspect], r.direction(c.Tally)
-		name := f.frameOf(c.suspect).Name
-		at := slices.IndexFunc(all, func(x model.Finding) bool { return x.Name == name && x.Direction == direction })
-		if at < 0 {
-			at, all = len(all), append(all, f.findingAt(s.frame, direction))
-			all[at].Chain, all[at].Activity = c.chain, s.role.Activity()
-		}
-		x := &all[at]
-		if x.Activity != "" {
-			x.Kind = model.SideEffect
-		}
-		var samples [2]float64
-		for _, m := range c.members {
-			samples[m.side] += float64(m.samples)
-			if leaf := f.slots[m.leaf].cum; leaf != none && f.suspects[leaf].role == runtimes.Allocator {
-				allocated[name] += m.Growth(r.Ratio)
-			}
-		}
-		x.BaseSamples += int64(math.Round(samples[report.Base]))
-		x.NewSamples += int64(math.Round(samples[report.New]))
-		sizes[at] += c.Size()
-		x.Part = f.suspects[f.slots[s.frame].cum].whole.Size()-sizes[at] > 0.5
-		margin := 0.0
-		if !f.exact {
-			margin = math.Hypot(x.High-x.Share, f.ofBase(r.Margin(c.Tally, s.spread)))
-		}
-		x.Share += f.ofBase(c.Growth(r.Ratio))
-		x.Low, x.High = x.Share-margin, x.Share+margin
+	if err := o.markSideEffects(); err != nil {
+		return nil, err
 	}
-	for i, x := range all {
+	rest := o.unexplained()
+	o.total = s.testTotal(s.recordsWhere(everyRecord))
+	o.Total = o.total.TotalChange
+	if x, ok := o.everything(rest); ok {
+		o.findings = append(o.findings, finding{Finding: x})
+	}
+	o.findings = inOrder(o.findings)
+	for _, f := range o.findings {
+		o.Findings, o.Net = append(o.Findings, f.Finding), o.Net+f.Share
+	}
+	o.Breakdown = o.breakdown(rest)
+	o.Moves = o.moves()
+
+	inView := s.whole.all
+	switch {
+	case len(o.Findings) > 0:
+		o.Outcome = model.Changed
+	case c.uncounted != "":
+		o.Outcome, o.Net = model.NotTested, o.shareOf(inView.Growth(c.shareRatio()))
+	case !c.isTestable(h) || inView.Size() == 0:
+		o.Outcome = model.TooFewSamples
+	case !slices.ContainsFunc(s.Table.Costs, func(c model.Cost) bool { return o.differ(c.BaseFlat, c.Flat) || o.differ(c.BaseCum, c.Cum) }):
+		o.Outcome = model.NoChange
+	case o.hasNothingToCompareWith():
+		o.Outcome = model.TooFewSamples
+	case s.isSensitive(inView):
+		o.Outcome = model.NoChange
+	default:
+		o.Outcome = model.TooFewSamples
+		if !c.snapshot {
+			o.RecordLonger = s.recordLonger(inView)
+		}
+	}
+	if c.isTestable(h) && inView.Size() > 0 {
+		o.Detectable = o.shareOf(s.detectable(inView))
+	}
+	o.Sentence, o.Context, o.Advice = o.sentence(), o.context(), o.advice()
+	return o, nil
+}
+
+// differ reports whether two figures differ at all, by run, by unit of work and in time.
+func (a assumptions) differ(base, changed int64) bool {
+	return math.Abs(float64(changed)/a.evenScale()-float64(base)) > 1e-6
+}
+
+// hasNothingToCompareWith reports whether a lack of findings is no all-clear: the sides have little
+// code in common, or the total moved and the scale is only that of one function.
+func (o *outcome) hasNothingToCompareWith() bool {
+	if isFiltered(o.Table.Header) {
+		return false
+	}
+	return o.commonShare() < tuning.MinAgreement || o.isOneFunction()
+}
+
+func (o *outcome) isOneFunction() bool {
+	return o.calibration.scale.shown && !near(o.Ratio, o.evenRatio()) && !o.sinceStart && o.whole.hottest().Size() > 0 && !o.restRejectsEven()
+}
+
+// byFunction joins the causes that one function names, and sets the slides apart.
+func (o *outcome) byFunction(causes []cause) (joined []cause) {
+	for _, c := range causes {
+		name := func(c cause) string { return o.functions[o.candidates[c.candidate].function].Name }
+		switch at := slices.IndexFunc(joined, func(other cause) bool { return name(other) == name(c) }); {
+		case c.slid != nil:
+			o.slides = append(o.slides, c.slid)
+		case at < 0:
+			joined = append(joined, c)
+		default:
+			joined[at] = newCause(joined[at].candidate, slices.Concat(joined[at].records, c.records))
+		}
+	}
+	return joined
+}
+
+// confirms is the test for samples that were found to have changed, and have been joined or filtered since.
+func (t test) confirms(x noise.Tally) bool {
+	return t.matters(x) && (t.certain || t.Score(x) > singleTestScore)
+}
+
+// showsAsChange reports whether a change against the scale is one in the figures as they
+// are shown too. If not, the samples stand out only because everything else has changed.
+func (c *Calibration) showsAsChange(x noise.Tally) bool {
+	return x.Growth(c.ratioOf(c.scaling.Factor))/x.Growth(c.noise.Ratio) >= tuning.MinShown
+}
+
+// shareRatio is the ratio that shares are measured against.
+func (c *Calibration) shareRatio() float64 {
+	if c.work != 0 {
+		return c.evenRatio()
+	}
+	return c.noise.Ratio
+}
+
+// shareOf turns base samples into a share of the base total.
+func (e *evidence) shareOf(samples float64) float64 {
+	if e.Table.Header.Base.Total == 0 {
+		return 0
+	}
+	return samples * e.weight[report.Base] / float64(e.Table.Header.Base.Total)
+}
+
+// figuresOf returns a finding with the cost and the samples of some records.
+func figuresOf(records []*record) model.Finding {
+	var values [2]int64
+	var samples [2]float64
+	for _, r := range records {
+		values[r.side], samples[r.side] = values[r.side]+r.value, samples[r.side]+float64(r.samples)
+	}
+	return model.Finding{
+		Base: values[report.Base], New: values[report.New],
+		BaseSamples: int64(math.Round(samples[report.Base])), NewSamples: int64(math.Round(samples[report.New])),
+	}
+}
+
+func (o *outcome) findingOf(c cause) finding {
+	f := o.candidates[c.candidate].function
+	x := figuresOf(c.records)
+	x.Frame, x.Kind, x.Direction, x.Exact = o.functions[f].Frame, model.OwnCode, o.direction(c.Tally), o.exact
+	x.Share, x.From, x.Within = o.shareOf(c.Growth(o.calibration.shareRatio())), o.functions[f].baseName, o.within(f, c)
+	if m := o.moved[f]; m != nil && m.to == f && m.from != none {
+		x.From = o.functions[m.from].Name
+	}
+	margin := 0.0
+	if !o.exact {
+		margin = min(o.shareOf(o.Margin(c.Tally, o.spreads[c.candidate])), math.Abs(x.Share))
+	}
+	x.Low, x.High = x.Share-margin, x.Share+margin
+
+	const each = len(x.Chain) / 2
+	callers, callees := o.holders(c)
+	for i, holder := range slices.Concat(callers[max(0, len(callers)-each):], []id{f}, callees[:min(each, len(callees))]) {
+		x.Chain[i] = o.functions[holder].Name
+	}
+	if x.Activity = o.roles[f].Activity(); x.Activity != "" {
+		x.Kind = model.SideEffect
+	}
+	return finding{x, c.records}
+}
+
+// within returns model.Finding.Within.
+func (o *outcome) within(f id, c cause) string {
+	own, _ := split(c.records, f)
+	if len(own) == len(o.recordsOf(f)) {
+		return ""
+	}
+	sizes := make([]float64, len(o.functions)+1)
+	for _, r := range own {
+		sizes[o.calleeIn(r, f)+1] += r.weight
+	}
+	switch most := slices.Max(sizes); {
+	case most < tuning.NearlyAll*tallyOf(own).Size():
+		return "some of its calls"
+	case sizes[0] == most:
+		return "its own code"
+	default:
+		return "its calls of " + o.functions[slices.Index(sizes, most)-1].Name
+	}
+}
+
+// markSideEffects finds the cause of each side effect. Growth of memory in use that is a sliver of what
+// its function allocated meanwhile is one too: nearly all was freed, so the rest may be waiting for the next collection.
+func (o *outcome) markSideEffects() error {
+	for i := range o.findings {
+		x := &o.findings[i]
 		if x.Kind == model.SideEffect {
-			all[i].Cause = causeOf(x, all, allocated)
+			x.Cause = o.causeOf(x.Direction)
 		}
-	}
-	return all
-}
-
-// widened returns a cause as all of its frame where little else is in that, so that a finding's figures are of one thing.
-func (f *field) widened(t test, c cause) cause {
-	const little = 0.1
-	cum := f.slots[f.suspects[c.suspect].frame].cum
-	whole := f.suspects[cum]
-	if f.records == nil || whole.whole.Minus(c.Tally).Size() > little*c.Size() || !t.standsOut(whole.whole, whole.spread) {
-		return c
-	}
-	c.Tally, c.suspect = whole.whole, cum
-	c.members, _ = split(f.records, cum)
-	return c
-}
-
-// doubtGarbage sets apart the growth of memory in use that is a sliver of what its frame allocated
-// meanwhile. Nearly all of that was freed, so the rest may only be waiting for the next collection.
-func (f *field) doubtGarbage(findings []model.Finding) error {
-	const sliver = 20
-	for i, x := range findings {
-		if f.Allocated == nil || x.Kind != model.OwnCode || x.New <= x.Base {
+		if o.Allocated == nil || x.Direction != model.Regressed {
 			continue
 		}
-		allocated, err := f.Allocated(x.Name)
+		allocated, err := o.Allocated(x.Name)
 		if err != nil {
 			return err
 		}
-		if allocated/sliver > x.New-x.Base {
-			findings[i].Kind, findings[i].Activity = model.SideEffect, "may be garbage that is not yet collected"
+		if allocated/tuning.Garbage > x.New-x.Base {
+			x.Kind, x.Activity = model.SideEffect, "may be garbage that is not yet collected"
 		}
 	}
 	return nil
 }
 
-// isOnlyByScale reports whether a cause costs about the same per unit of stated
-// work. It then stands out only because everything else has changed.
-func (f *field) isOnlyByScale(t test, c cause) bool {
-	const least = 1.0 / 3
-	return f.work != 0 && c.Growth(f.even())/c.Growth(t.Ratio) < least
-}
-
 // causeOf names the finding that brings a side effect about: of those in its
 // direction, the one whose allocation changed most, or else the only one.
-func causeOf(effect model.Finding, all []model.Finding, allocated map[string]float64) (name string) {
-	own := slices.DeleteFunc(slices.Clone(all), func(x model.Finding) bool {
-		return x.Kind != model.OwnCode || x.Direction != effect.Direction
-	})
+func (o *outcome) causeOf(direction model.Change) (name string) {
+	own := slices.DeleteFunc(slices.Clone(o.findings), func(x finding) bool { return x.Kind != model.OwnCode || x.Direction != direction })
 	if len(own) == 1 {
 		return own[0].Name
 	}
 	most := 0.0
 	for _, x := range own {
-		if change := allocated[x.Name] * math.Copysign(1, x.Share); change > most {
+		allocating := slices.DeleteFunc(slices.Clone(x.records), func(r *record) bool {
+			return !slices.ContainsFunc(r.path, func(c id) bool { return o.candidates[c].role == runtimes.Allocator })
+		})
+		if change := tallyOf(allocating).Growth(o.Ratio) * math.Copysign(1, x.Share); change > most {
 			name, most = x.Name, change
 		}
 	}
 	return name
 }
 
-func bySize(a, b model.Finding) int {
-	return cmp.Or(cmp.Compare(math.Abs(b.Share), math.Abs(a.Share)), cmp.Compare(a.Name, b.Name))
-}
-
-// byImportance puts the largest first. Where the data cannot tell which that is, it
-// keeps the order in which they were found, which is that of the evidence.
-func byImportance(findings []model.Finding) (ordered []model.Finding) {
-	for len(findings) > 0 {
-		largest := math.Abs(slices.MinFunc(findings, bySize).Share)
-		at := slices.IndexFunc(findings, func(x model.Finding) bool { return max(x.High, -x.Low) >= largest })
-		ordered = append(ordered, findings[at])
-		findings = slices.Delete(findings, at, at+1)
-	}
-	return ordered
-}
-
-// inOrder puts the most important first, each before its side effects, and last the side effects of nothing known.
-func inOrder(findings []model.Finding) (ordered []model.Finding) {
-	findings = byImportance(findings)
-	addEffects := func(keep func(model.Finding) bool) {
-		for _, effect := range findings {
-			if effect.Kind == model.SideEffect && keep(effect) {
-				ordered = append(ordered, effect)
+// inOrder puts the largest first, each before its side effects, and last the side effects of nothing known.
+func inOrder(findings []finding) (ordered []finding) {
+	findings = bySize(findings)
+	addEffects := func(cause string) {
+		for _, x := range findings {
+			if x.Kind == model.SideEffect && x.Cause == cause {
+				ordered = append(ordered, x)
 			}
 		}
 	}
 	for _, x := range findings {
 		if x.Kind != model.SideEffect {
 			ordered = append(ordered, x)
-			addEffects(func(e model.Finding) bool { return e.Cause != "" && e.Cause == x.Name && e.Direction == x.Direction })
+			addEffects(x.Name)
 		}
 	}
-	addEffects(func(e model.Finding) bool { return e.Cause == "" })
+	addEffects("")
 	return ordered
 }
 
-func (f *field) allMoves(r reading) []move {
-	all := slices.Clone(f.moved)
-	for _, c := range r.causes {
-		if c.slid != nil {
-			all = append(all, *c.slid)
+// bySize puts the largest first. Where the data cannot tell which that is, it keeps
+// the order in which they were found, which is that of the evidence.
+func bySize(findings []finding) (ordered []finding) {
+	for findings = slices.Clone(findings); len(findings) > 0; {
+		surely := 0.0 // the size that some finding has at least
+		for _, x := range findings {
+			surely = max(surely, x.Low, -x.High)
 		}
+		at := slices.IndexFunc(findings, func(x finding) bool { return max(x.High, -x.Low) >= surely })
+		ordered, findings = append(ordered, findings[at]), slices.Delete(findings, at, at+1)
 	}
-	return all
+	return ordered
 }
 
-// movedCosts lists the largest moves.
-func (f *field) movedCosts(r reading) (all []model.Finding) {
-	for _, m := range f.allMoves(r) {
-		if m.size < r.least {
+func (e *evidence) recordsWhere(keep func(*record) bool) []*record {
+	kept := make([]*record, 0, len(e.records))
+	for i := range e.records {
+		if keep(&e.records[i]) {
+			kept = append(kept, &e.records[i])
+		}
+	}
+	return kept
+}
+
+// unexplained returns the records that belong to no finding.
+func (o *outcome) unexplained() []*record {
+	explained := make([]bool, len(o.records))
+	for _, x := range o.findings {
+		for _, r := range x.records {
+			explained[r.number] = true
+		}
+	}
+	return o.recordsWhere(func(r *record) bool { return !explained[r.number] })
+}
+
+// allMoves returns the renames, the one-sided functions that only moved cost, and the slides.
+func (o *outcome) allMoves() []*move {
+	return slices.DeleteFunc(slices.Concat(o.renames, o.moved, o.slides), func(m *move) bool { return m == nil })
+}
+
+// moves lists the largest moves, one for each function that the breakdown does not name.
+func (o *outcome) moves() (all []model.Finding) {
+	for _, m := range o.allMoves() {
+		if m.from == none || m.to == none || m.size < o.least || samplesIn(m.Tally) < tuning.MinSamples {
 			continue
 		}
-		x := model.Finding{Frame: f.Table.Frames[m.to], From: f.Table.Frames[m.from].Name, Kind: model.MovedCost, Direction: model.Moved, Exact: f.exact}
-		x.Base, x.New = f.values(m.Tally)
-		if from, to := f.Table.Costs[m.from], f.Table.Costs[m.to]; from.Cum == 0 && to.BaseCum == 0 {
-			x.Base, x.New = from.BaseCum, to.Cum
-		}
-		x.Share = f.ofBase(m.size)
+		x := model.Finding{Frame: o.functions[m.to].Frame, From: o.functions[m.from].Name, Kind: model.MovedCost, Direction: model.Moved, Exact: o.exact}
+		x.Base, x.New = int64(math.Round(m.Base*o.weight[report.Base])), int64(math.Round(m.New*o.weight[report.New]))
+		x.Share = o.shareOf(m.size)
 		x.Low, x.High = x.Share, x.Share
 		all = append(all, x)
 	}
-	slices.SortStableFunc(all, bySize)
-	return all[:min(len(all), mostCauses)]
-}
-
-// changes are the marks of a row.
-type changes struct{ flat, cum model.Change }
-
-// marks tests every frame by itself, so a culprit's wrappers and leaves stand out
-// too. With no finding only moves are marked: a table must not contradict its verdict.
-func (f *field) marks(r reading, found bool) map[int]changes {
-	all := map[int]changes{}
-	set := func(s suspect, change model.Change) {
-		c, cost := all[s.frame], f.Table.Costs[s.frame]
-		if s.part == self || s.part == through && cost.Flat == cost.Cum && cost.BaseFlat == cost.BaseCum {
-			c.flat = change
-		}
-		if s.part == through {
-			c.cum = change
-		}
-		all[s.frame] = c
+	slices.SortStableFunc(all, func(a, b model.Finding) int { return cmp.Compare(b.Share, a.Share) })
+	listed := map[string]bool{}
+	for _, p := range o.Breakdown {
+		listed[p.Name] = true
 	}
-	if found {
-		for _, s := range f.suspects {
-			if x := f.shown(s); s.role != runtimes.Interrupt && r.standsOut(x, s.spread) {
-				set(s, r.direction(x))
-			}
-		}
-		for _, c := range r.causes {
-			s := f.suspects[c.suspect]
-			if s.part == call {
-				s = f.suspects[f.slots[s.frame].cum]
-			}
-			if direction := r.direction(c.Tally); c.slid == nil && direction == r.direction(s.whole) {
-				set(s, direction)
-			}
-		}
-	}
-	for _, c := range r.causes {
-		if c.slid != nil {
-			for _, frame := range []int{c.slid.from, c.slid.to} {
-				marks := all[frame]
-				marks.flat = model.Moved
-				all[frame] = marks
-			}
-			if s := f.suspects[c.suspect]; s.part == through {
-				set(s, model.Moved)
-			}
-		}
-	}
-	for frame, c := range f.Table.Costs {
-		if f.hasMoved(frame) && (c.Cum == 0 || c.BaseCum == 0 || f.countedAs[frame] != int32(frame)) {
-			// A frame that has changed as well keeps that mark.
-			all[frame] = changes{cmp.Or(all[frame].flat, model.Moved), cmp.Or(all[frame].cum, model.Moved)}
-		}
-	}
-	return all
-}
-
-// hasMoved reports whether a frame's cost is counted with that of others.
-func (f *field) hasMoved(frame int) bool {
-	return f.countedAs != nil && (f.countedAs[frame] != int32(frame) || f.costs[frame] != f.Table.Costs[frame])
-}
-
-// shown returns the tally of a suspect's figure in the table. The field holds
-// less of the runtime's frames, since it ends a stack where their work starts.
-func (f *field) shown(s suspect) noise.Tally {
-	if s.role < runtimes.Runtime || s.part == call {
-		return s.whole
-	}
-	c := f.Table.Costs[s.frame]
-	t := f.counted(c.BaseCum, c.Cum)
-	if s.part == self {
-		t = f.counted(c.BaseFlat, c.Flat)
-	}
-	t.Square *= s.whole.Weight()
-	return t
+	all = slices.DeleteFunc(all, func(x model.Finding) bool {
+		again := listed[x.Name]
+		listed[x.Name] = true
+		return again
+	})
+	return all[:min(len(all), maxCauses)]
 }

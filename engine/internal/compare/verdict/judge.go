@@ -1,90 +1,164 @@
 package verdict
 
 import (
+	"cmp"
+	"math"
 	"slices"
 
 	"proflens/engine/internal/compare/noise"
 	"proflens/engine/internal/compare/runtimes"
+	"proflens/engine/internal/compare/tuning"
 	"proflens/engine/internal/report"
+	"proflens/engine/internal/report/tree"
 	"proflens/model"
 )
 
-// A trait is what the table's figures do not tell of one function.
+// A trait is what a table's figures do not tell of one function. The zero trait is that of an ordinary one.
 type trait struct {
-	// weight is that of its typical sample, and factor what its root multiplies the new side by.
+	// weight is that of its typical sample, and factor what its benchmark multiplies the new side by.
 	weight, factor float64
 	spread         noise.Spread
 	interrupt      bool
-	// moved is set for a function whose cost moved, and besideMove for one whose
-	// call paths may differ between the sides because of that.
-	moved, besideMove bool
+	// cumMoved and flatMoved are set where the other side has that figure's cost in another function.
+	cumMoved, flatMoved bool
+	// cum is the sum of both sides, for a function that only one side has under this name.
+	cum int64
+	// detour is set for a function that lies on one side's way to its callees, and not on the other's.
+	detour bool
+	// beneathMove is set where the call paths to it may differ between the sides for no other reason.
+	beneathMove bool
 }
 
-var plain = trait{weight: 1, factor: 1}
-
-func (f *field) traits(r reading) map[string]trait {
-	all := map[string]trait{}
-	homes := f.homes()
-	for i, s := range f.suspects {
-		if s.part != through {
-			continue
-		}
-		t := trait{weight: s.whole.Weight(), factor: 1, spread: s.spread, interrupt: s.role == runtimes.Interrupt, besideMove: f.beneath[id(i)]}
-		if homes[i] != none {
-			t.factor = f.factors[homes[i]]
-		}
-		if t != plain {
-			all[f.frameOf(id(i)).Function] = t
+func (o *outcome) traits(homes []uint16) map[string]trait {
+	all := make([]trait, len(o.functions))
+	for f, function := range o.functions {
+		t := &all[f]
+		t.weight, t.spread, t.interrupt = o.whole.of[f].Weight(), o.spreads[f], o.roles[f] == runtimes.Interrupt
+		t.detour = o.rerouted[f] || o.moved[f] != nil
+		t.cumMoved, t.cum = t.detour, function.Cum+function.BaseCum
+		if homes[f] > 0 {
+			t.factor = o.calibration.benchmarks[homes[f]-1]
 		}
 	}
-	for frame, marks := range f.marks(r, false) {
-		if marks.cum == model.Moved {
-			all[f.Table.Frames[frame].Function] = trait{weight: 1, factor: 1, moved: true}
+	for _, m := range o.allMoves() {
+		for _, f := range []id{m.from, m.to} {
+			if f != none {
+				all[f].flatMoved = true
+			}
 		}
 	}
-	return all
+	for _, m := range o.renames {
+		both := o.functions[m.to]
+		all[m.from].cumMoved, all[m.from].cum, all[m.to].cumMoved, all[m.to].cum = true, both.BaseCum, true, both.Cum
+	}
+	for _, m := range o.slides {
+		for _, f := range []id{m.from, m.to} {
+			// The cum of the lower of the two has changed by no more than what slid.
+			if f != none && math.Abs(o.whole.of[f].Growth(o.Ratio)) <= tuning.AboutEqual*m.size {
+				all[f].cumMoved = true
+			}
+		}
+	}
+	if slices.ContainsFunc(all, func(t trait) bool { return t.cumMoved }) {
+		for _, r := range o.records {
+			beneath := false
+			for _, c := range r.path {
+				if o.isFrame(c) {
+					all[c].beneathMove, beneath = all[c].beneathMove || beneath, beneath || all[c].cumMoved
+				}
+			}
+		}
+	}
+	byName := make(map[string]trait, len(all))
+	for f, t := range all {
+		byName[o.functions[f].Function] = t
+	}
+	return byName
 }
 
-// isFiltered reports whether some cost of either side is out of view.
-func isFiltered(h model.Header) bool { return h.Kept != h.Total || h.Base.Kept != h.Base.Total }
+// Alignment returns what a call tree needs to line up the code that only moved.
+func (c *Calibration) Alignment() tree.Alignment {
+	a := tree.Alignment{Renamed: c.renamed}
+	for name, t := range c.traits {
+		if t.detour {
+			a.Detours = append(a.Detours, name)
+		}
+	}
+	return a
+}
 
-// Judge returns the test for the nodes of a call tree, or the calls of a function,
-// with the given header. It is nil when nothing can be tested. It reads no samples.
-func (b *Basis) Judge(h model.Header) func(function string, base, changed int64) model.Change {
-	if b.outcome == model.NotTested {
+// A Judge marks the figures of one report. It reads no samples.
+type Judge struct {
+	*Calibration
+	test test
+	// culprits are the directions of the findings, by name.
+	culprits map[string]model.Change
+	// quiet is set where the verdict has no finding, which a table must not contradict.
+	quiet bool
+}
+
+// Judge returns the judge for a report with the given header, or nil where nothing is tested.
+// It goes by the verdict under the report's query, or else by the unfiltered one.
+func (c *Calibration) Judge(h model.Header, own *model.Verdict) *Judge {
+	if c.uncounted != "" || c.between != 0 {
 		return nil
 	}
-	if b.obstacle != "" {
-		return func(string, int64, int64) model.Change { return model.WithinNoise }
+	findings := cmp.Or(own, &c.Whole).Findings
+	j := &Judge{Calibration: c, test: c.testIn(h, c.noise, c.tests), culprits: map[string]model.Change{}}
+	j.quiet = len(findings) == 0 && (own != nil || !isFiltered(h)) || !c.isTestable(h)
+	for _, f := range findings {
+		j.culprits[f.Name] = f.Direction
 	}
-	// With all samples in view, the graph must not contradict a quiet verdict.
-	quiet := len(b.Whole.Findings) == 0 && !isFiltered(h)
-	t := b.newTest(b.model, b.tests, b.counted(h.Base.Kept, h.Kept))
-	found := b.culprits()
-	return func(function string, base, changed int64) model.Change {
-		own, ok := b.traits[function]
-		if !ok {
-			own = plain
+	return j
+}
+
+func (c *Calibration) testIn(h model.Header, m noise.Model, tests int) test {
+	return newTest(m, c.exact, tests, c.counted(h.Base.Kept, h.Kept))
+}
+
+func (j *Judge) tally(t trait, base, changed int64) noise.Tally {
+	x := j.counted(base, changed)
+	x.New *= cmp.Or(t.factor, 1)
+	x.Square = x.Size() * cmp.Or(t.weight, 1)
+	return x
+}
+
+// figure judges one figure of a function. A finding has changed for certain, so any figure of it that goes its way has too.
+func (j *Judge) figure(name string, t trait, moved bool, base, changed int64) model.Change {
+	x, oneSided := j.tally(t, base, changed), (base == 0) != (changed == 0)
+	direction, isCulprit := j.culprits[name]
+	switch {
+	case isCulprit && j.test.matters(x) && direction == j.test.direction(x):
+		return direction
+	case moved && oneSided:
+		return model.Moved
+	case t.interrupt || !j.test.standsOut(x, t.spread):
+		return model.WithinNoise
+	case moved:
+		return model.Moved
+	case j.quiet || !j.showsAsChange(x):
+		return model.WithinNoise
+	}
+	return j.test.direction(x)
+}
+
+// Path judges a node of a call tree, or a call of a function.
+func (j *Judge) Path(function string, base, changed int64) model.Change {
+	t := j.traits[function]
+	return j.figure(function, t, t.cumMoved || t.beneathMove && (base == 0 || changed == 0), base, changed)
+}
+
+// Mark sets the changes of a row of the table of functions.
+func (j *Judge) Mark(row *model.DiffRow) {
+	t := j.traits[row.Function]
+	row.FlatChange = j.figure(row.Name, t, t.flatMoved, row.BaseFlat, row.Flat)
+	row.CumChange = j.figure(row.Name, t, t.cumMoved, row.BaseCum, row.Cum)
+	// A finding's other samples, or a rename, may hide its change in the row.
+	if direction, isCulprit := j.culprits[row.Name]; isCulprit && (row.FlatChange != direction || t.cumMoved) && (t.cumMoved || row.CumChange == model.WithinNoise) {
+		row.CumChange = direction
+		if t.cumMoved && row.FlatChange != model.WithinNoise {
+			row.FlatChange = direction
 		}
-		x := b.counted(base, changed)
-		x.New *= own.factor
-		x.Square = x.Size() * own.weight
-		direction, isCulprit := found[function]
-		// A culprit may be spread over many paths. It is known to have changed, so
-		// each path needs only the evidence of a single test.
-		const singleTest = 3.84
-		switch {
-		case !isCulprit && (own.moved || own.besideMove && (base == 0 || changed == 0)):
-			return model.Moved
-		case quiet || own.interrupt:
-			return model.WithinNoise
-		case isCulprit && direction == t.direction(x) && t.Score(x) > singleTest:
-			return direction
-		case isCulprit && b.work != 0 && b.Whole.Total.Change == direction && x.Deviance(b.even()) > singleTest*t.Clumping() &&
-			(x.Growth(b.even()) > 0) == (direction == model.Regressed):
-			return direction
-		}
-		return t.change(x, own.spread)
 	}
 }
 
@@ -99,28 +173,27 @@ type Row struct {
 
 // JudgeRows tests the rows of one split against the scale. Work wanders between
 // threads more than between functions, so rows that differ more are held to that.
-func (b *Basis) JudgeRows(h model.Header, rows []Row) {
-	if b.obstacle != "" {
+func (c *Calibration) JudgeRows(h model.Header, rows []Row) {
+	if !c.isTestable(h) || c.between != 0 {
 		return
 	}
 	tallies := make([]noise.Tally, len(rows))
-	var tested []noise.Tally
 	var cells []noise.Cell
 	for i, row := range rows {
-		tallies[i] = b.counted(row.Base, row.New)
-		tallies[i].Square *= b.typical
-		if samplesIn(tallies[i]) >= enoughSamples {
-			tested, cells = append(tested, tallies[i]), append(cells, noise.Cell{Tally: tallies[i], Functions: 1})
+		tallies[i] = c.counted(row.Base, row.New)
+		tallies[i].Square *= c.typical
+		if samplesIn(tallies[i]) >= tuning.MinSamples {
+			cells = append(cells, noise.Cell{Tally: tallies[i], Functions: 1})
 		}
 	}
-	m := b.model
-	if !b.exact {
+	m := c.noise
+	if !c.exact {
 		m = m.Widened(cells)
 	}
-	t := b.newTest(m, tested, b.counted(h.Base.Kept, h.Kept))
+	t := c.testIn(h, m, len(cells))
 	var shares [2][]float64
 	for side := range shares {
-		shares[side] = make([]float64, b.runs[side])
+		shares[side] = make([]float64, c.runs[side])
 		for _, row := range rows {
 			for run, cost := range row.Runs[side] {
 				shares[side][run] += float64(cost)
@@ -132,28 +205,23 @@ func (b *Basis) JudgeRows(h model.Header, rows []Row) {
 		var spread noise.Spread
 		for _, side := range []int{report.New, report.Base} {
 			var samples []float64
-			for cost := range slices.Values(row.Runs[side]) {
-				samples = append(samples, float64(cost)/b.weight[side])
+			for _, cost := range row.Runs[side] {
+				samples = append(samples, float64(cost)/c.weight[side])
 			}
-			spread = spread.With(samples, shares[side], b.typical)
+			spread = spread.With(samples, shares[side], c.typical)
 		}
-		*row.Change = t.change(tallies[i], spread)
+		*row.Change = model.WithinNoise
 		// A finding must lie in some row, so one that fits it needs only the evidence of a single test.
-		const singleTest = 0.05
-		if b.fitsFinding(h, t, tallies[i]) && t.Chance(tallies[i], spread) < singleTest {
+		if t.standsOut(tallies[i], spread) || c.fitsFinding(h, tallies[i]) && t.PValue(tallies[i], spread) < tuning.SingleTest {
 			*row.Change = t.direction(tallies[i])
 		}
 	}
 }
 
 // fitsFinding reports whether a row of the unfiltered profiles has changed by about as much as some finding.
-func (b *Basis) fitsFinding(h model.Header, t test, x noise.Tally) bool {
-	if isFiltered(h) {
-		return false
-	}
-	share := x.Growth(t.Ratio) / b.counted(h.Base.Total, h.Total).Base
-	return slices.ContainsFunc(b.Whole.Findings, func(f model.Finding) bool {
-		const least, most = 0.75, 1.5
-		return f.Kind != model.WholeProgram && share/f.Share >= least && share/f.Share <= most
+func (c *Calibration) fitsFinding(h model.Header, x noise.Tally) bool {
+	share := x.Growth(c.noise.Ratio) / c.counted(h.Base.Total, h.Total).Base
+	return !isFiltered(h) && slices.ContainsFunc(c.Whole.Findings, func(f model.Finding) bool {
+		return f.Kind != model.WholeProgram && share/f.Share >= 1/tuning.AboutEqual && share/f.Share <= tuning.AboutEqual
 	})
 }

@@ -33,7 +33,7 @@ func TestCostThatOnlyMovedIsNoRegression(t *testing.T) {
 func TestARenameHidesNoRegression(t *testing.T) {
 	for _, cost := range []int{900, 3000} {
 		d := diffOf(t, drawn(t, steady+"main;load 700\nmain;load;skip 500"), drawn(t, fmt.Sprint(steady, "main;load 700\nmain;load;pass ", cost)), model.Query{})
-		if f, failed := d.Verdict.Regression(0.02); !failed || f.Name != "pass" || rowOf(t, d, "pass").CumChange != model.Regressed {
+		if v := d.Verdict; !v.Fails(0.02) || named(v.Findings) != "+pass" || rowOf(t, d, "pass").CumChange != model.Regressed {
 			t.Errorf("at %d: %+v", cost, d.Verdict)
 		}
 	}

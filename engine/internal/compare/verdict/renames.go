@@ -2,112 +2,178 @@ package verdict
 
 import (
 	"cmp"
+	"context"
 	"math"
 	"slices"
 
-	"proflens/engine/internal/compare/noise"
+	"proflens/engine/internal/compare/rename"
+	"proflens/engine/internal/compare/tuning"
+	"proflens/engine/internal/report"
 )
 
-// A habit says what share of a frame's samples each other frame calls it in, and is called in.
-// None stands for the end of the stack.
-type habit struct{ callers, callees map[id]float64 }
+// neighbours holds the share of a function's samples that each caller, or each callee, has. None is the end of the stack.
+type neighbours map[id]float64
 
-// joinRenamed counts as one a frame that is gone and a new one, if they have the same callers and
-// callees and a like share of their caller. That needs no ratio, which a large rename would
-// mislead, and the pair is then tested as any frame is. It reports whether there were any.
-func (f *field) joinRenamed() (found bool) {
-	const alike, mostApart = 0.6, 2.0
-	var gone, added []id
-	for i, s := range f.suspects {
-		switch {
-		case !f.couldHaveMoved(s):
-		case s.whole.New == 0:
-			gone = append(gone, id(i))
-		default:
-			added = append(added, id(i))
+// unpaired stands for every neighbour that is itself one-sided, and may turn out to be the same on both sides.
+const unpaired id = -2
+
+// A position is where a one-sided function lies in the call graph. Of a recursive
+// function, the callers are those of the outermost call and the callees those of the innermost.
+type position struct {
+	function         id
+	shortName        string
+	callers, callees neighbours
+}
+
+// maxRenames bounds the functions of each side that are tried against each other. The largest are taken.
+const maxRenames = 200
+
+// pairRenamed makes one function of a gone and a new one that have the same position.
+// Each round of pairs tells the next one more about the callers and callees.
+func (a *alignment) pairRenamed(ctx context.Context) error {
+	var sides [2][]*position
+	for side := range sides {
+		sides[side] = a.oneSidedOn(side)
+	}
+	if len(sides[report.Base]) == 0 || len(sides[report.New]) == 0 {
+		return nil
+	}
+	for side, positions := range sides {
+		if err := a.findNeighbours(ctx, side, positions); err != nil {
+			return err
 		}
 	}
-	if len(gone) == 0 || len(added) == 0 {
-		return false
+	// sameAs gives each function of the base side the one that it has been paired with.
+	sameAs := map[id]id{}
+	for found := true; found && ctx.Err() == nil; {
+		found = false
+		for _, p := range a.likelyPairs(sides, sameAs) {
+			if gone, added := &a.functions[p.gone], &a.functions[p.added]; gone.oneSided && added.oneSided {
+				added.BaseFlat, added.BaseCum, added.baseName = gone.BaseFlat, gone.BaseCum, gone.Name
+				gone.BaseFlat, gone.BaseCum, gone.oneSided, added.oneSided = 0, 0, false, false
+				sameAs[p.gone], found = p.added, true
+				both := a.counted(added.BaseCum, added.Cum)
+				a.renames = append(a.renames, &move{from: p.gone, to: p.added, Tally: both, size: both.Base})
+			}
+		}
 	}
-	habits := f.habits(slices.Concat(gone, added))
-	slices.SortStableFunc(gone, func(a, b id) int { return cmp.Compare(f.suspects[b].whole.Base, f.suspects[a].whole.Base) })
-	for _, from := range gone {
-		best, nearest := none, math.Log(mostApart)
-		for i, to := range added {
-			a, b := habits[from], habits[to]
-			if a.callers[none] > 0.5 || inCommon(a.callers, b.callers) < alike || inCommon(a.callees, b.callees) < alike {
+	for at, f := range a.ids[report.Base] {
+		if added, ok := sameAs[f]; ok {
+			a.ids[report.Base][at] = added
+		}
+	}
+	return ctx.Err()
+}
+
+// oneSidedOn returns the largest functions that only the given side has.
+func (a *alignment) oneSidedOn(side int) (all []*position) {
+	for i, f := range a.functions {
+		samples := on(side, a.counted(f.BaseCum, f.Cum))
+		if f.oneSided && samples > 0 && (a.exact || samples >= tuning.MinSamples) {
+			all = append(all, &position{id(i), rename.ShortName(f.Name), neighbours{}, neighbours{}})
+		}
+	}
+	size := func(p *position) int64 { return a.functions[p.function].Cum + a.functions[p.function].BaseCum }
+	slices.SortStableFunc(all, func(x, y *position) int { return cmp.Compare(size(y), size(x)) })
+	return all[:min(len(all), maxRenames)]
+}
+
+func (a *alignment) findNeighbours(ctx context.Context, side int, positions []*position) error {
+	byFunction := make([]*position, len(a.functions))
+	for _, p := range positions {
+		byFunction[p.function] = p
+	}
+	return a.scan(ctx, side, func(r record, stack []id) {
+		at := func(i int) id {
+			if i < 0 || i == len(stack) {
+				return none
+			}
+			return stack[i]
+		}
+		for i, f := range stack {
+			p := byFunction[f]
+			if p == nil {
 				continue
 			}
-			if apart := math.Abs(math.Log(f.shareOfCallers(from, a) / f.shareOfCallers(to, b))); apart < nearest {
-				best, nearest = i, apart
+			share := float64(r.value) / math.Abs(float64(a.functions[f].Cum+a.functions[f].BaseCum))
+			if !slices.Contains(stack[:i], f) {
+				p.callers[at(i-1)] += share
+			}
+			if !slices.Contains(stack[i+1:], f) {
+				p.callees[at(i+1)] += share
 			}
 		}
-		if best != none {
-			f.join(f.suspects[from], f.suspects[added[best]])
-			added, found = slices.Delete(added, best, best+1), true
-		}
-	}
-	return found
+	})
 }
 
-func (f *field) couldHaveMoved(s suspect) bool {
-	return s.isOneSided() && (f.exact || samplesIn(s.whole) >= enoughSamples)
+type pair struct {
+	gone, added id
+	score       float64
 }
 
-func (f *field) habits(of []id) map[id]habit {
-	all := map[id]habit{}
-	for _, s := range of {
-		all[s] = habit{map[id]float64{}, map[id]float64{}}
-	}
-	var stack []id
-	for _, m := range f.records {
-		stack = append(stack[:0], none)
-		for _, s := range m.suspects {
-			if f.suspects[s].part == through {
-				stack = append(stack, s)
-			}
-		}
-		stack = append(stack, none)
-		for i := 1; i < len(stack)-1; i++ {
-			if s := &f.suspects[stack[i]]; s.isOneSided() && all[stack[i]].callers != nil {
-				share := m.Size() / s.whole.Size()
-				all[stack[i]].callers[stack[i-1]] += share
-				all[stack[i]].callees[stack[i+1]] += share
+// likelyPairs returns the pairs that could be one function, likeliest first.
+func (a *alignment) likelyPairs(sides [2][]*position, sameAs map[id]id) (pairs []pair) {
+	var open [2][]position
+	for side, positions := range sides {
+		for _, p := range positions {
+			if a.functions[p.function].oneSided {
+				open[side] = append(open[side], position{p.function, p.shortName, a.resolved(p.callers, sameAs), a.resolved(p.callees, sameAs)})
 			}
 		}
 	}
-	return all
-}
-
-func inCommon(a, b map[id]float64) (share float64) {
-	for s := range a {
-		share += min(a[s], b[s])
-	}
-	return share
-}
-
-// shareOfCallers is how much of its callers a one-sided frame is, on the side that has it.
-func (f *field) shareOfCallers(s id, h habit) float64 {
-	own, around := f.suspects[s].whole, noise.Tally{}
-	for caller := range h.callers {
-		if caller != none && h.callers[caller] > 0.1 {
-			around = around.Plus(f.suspects[caller].whole)
+	for _, gone := range open[report.Base] {
+		for _, added := range open[report.New] {
+			if score, ok := a.similarity(gone, added); ok {
+				pairs = append(pairs, pair{gone.function, added.function, score})
+			}
 		}
 	}
-	if own.New == 0 {
-		return own.Base / around.Base
-	}
-	return own.New / around.New
+	slices.SortStableFunc(pairs, func(x, y pair) int { return cmp.Compare(y.score, x.score) })
+	return pairs
 }
 
-func (f *field) join(from, to suspect) {
-	if f.countedAs == nil {
-		f.costs = slices.Clone(f.costs)
+// resolved returns neighbours in the vocabulary that both sides share so far.
+func (a *alignment) resolved(all neighbours, sameAs map[id]id) neighbours {
+	shared := neighbours{}
+	for f, share := range all {
+		if added, ok := sameAs[f]; ok {
+			f = added
+		} else if f != none && a.functions[f].oneSided {
+			f = unpaired
+		}
+		shared[f] += share
 	}
-	f.countAs(from.frame, int32(to.frame))
-	was, is := &f.costs[from.frame], &f.costs[to.frame]
-	is.BaseFlat, is.BaseCum = was.BaseFlat, was.BaseCum
-	was.BaseFlat, was.BaseCum = 0, 0
-	f.moved = append(f.moved, move{from.frame, to.frame, from.whole.Plus(to.whole), from.whole.Base})
+	return shared
+}
+
+// inCommon returns the share that two sets of neighbours have in common, and the part of it that is in known functions.
+func inCommon(x, y neighbours) (all, known float64) {
+	for f, share := range x {
+		all += min(share, y[f])
+		if f >= 0 {
+			known += min(share, y[f])
+		}
+	}
+	return all, known
+}
+
+// similarity scores two positions. With equal short names, as after a type was renamed, like callers or like callees
+// are enough. Otherwise it takes both, a known function among them, and about the same share of the caller.
+func (a *alignment) similarity(gone, added position) (score float64, ok bool) {
+	callers, knownCallers := inCommon(gone.callers, added.callers)
+	callees, knownCallees := inCommon(gone.callees, added.callees)
+	h := a.Table.Header
+	ratio := float64(h.Kept) / float64(h.Base.Kept)
+	for f, share := range gone.callers {
+		if f >= 0 && min(share, added.callers[f]) > 0.5 {
+			ratio = float64(a.functions[f].Cum) / float64(a.functions[f].BaseCum)
+		}
+	}
+	apart := math.Abs(math.Log(float64(a.functions[added.function].Cum) / float64(a.functions[gone.function].BaseCum) / ratio))
+	// Rounding keeps the order in which a map was added up from deciding between equal pairs.
+	score = math.Round(1e6 * (callers + callees + knownCallers + knownCallees - apart))
+	if gone.shortName == added.shortName {
+		return score + 1e9, max(callers, callees) >= tuning.MinSimilarity
+	}
+	return score, min(callers, callees, max(knownCallers, knownCallees)) >= tuning.MinSimilarity && apart <= math.Log(tuning.AboutEqual)
 }

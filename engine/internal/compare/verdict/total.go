@@ -1,23 +1,17 @@
 package verdict
 
 import (
-	"cmp"
 	"math"
 	"slices"
 
 	"proflens/engine/internal/compare/noise"
+	"proflens/engine/internal/compare/tuning"
 	"proflens/engine/internal/report"
 	"proflens/internal/units"
 	"proflens/model"
 )
 
-// noticeable is the change of a total from which the verdict states it.
-const noticeable = 0.05
-
-// considerable is the slowdown that several runs a side should be able to show.
-const considerable = 0.15
-
-// A total is the change of all that is in view.
+// A total is the change of the sum of some records.
 type total struct {
 	model.TotalChange
 	// margin is half the width of a 95% interval for Share, where that was tested.
@@ -26,134 +20,97 @@ type total struct {
 	detectable float64
 }
 
-// testTotal measures the change of what is in view, and tests it where the premise
-// says what it should be. Samples is how many a side has, or 0 if that is not known.
-func (p premise) testTotal(in Input, samples float64) (t total) {
-	h := in.Table.Header
-	if h.Base.Kept == 0 {
-		t.Moved = h.Kept != 0
+func (t total) changed() bool { return t.Change == model.Regressed || t.Change == model.Improved }
+
+// testTotal measures the change of some records, and tests it where it is known what it should be.
+func (e *evidence) testTotal(records []*record) (t total) {
+	var byRun [2][]float64
+	for side := range byRun {
+		byRun[side] = make([]float64, e.runs[side])
+	}
+	var sums [2]float64
+	for _, r := range records {
+		byRun[r.side][r.run] += float64(r.value)
+		sums[r.side] += float64(r.value)
+	}
+	if sums[report.Base] == 0 {
+		t.Moved = sums[report.New] != 0
 		return t
 	}
-	t.Share = float64(h.Kept)/float64(h.Base.Kept)/p.evenScale() - 1
-	t.Moved = math.Abs(t.Share) >= noticeable || p.exact && t.Share != 0
-	single := p.runs == [2]int{1, 1}
-	if p.work == 0 && !p.snapshot || samples == 0 && single {
+	t.Share = sums[report.New]/sums[report.Base]/e.evenScale() - 1
+	t.Moved = math.Abs(t.Share) >= tuning.Noticeable || e.exact && t.Share != 0
+	single := e.runs == [2]int{1, 1}
+	if e.work == 0 && !e.snapshot || e.uncounted != "" && single {
 		return t
 	}
-	var figures [2][]float64
-	for side, runs := range in.Runs {
-		for _, run := range runs {
-			figures[side] = append(figures[side], max(1, float64(run.Kept)))
+	for _, runs := range byRun {
+		for run := range runs {
+			runs[run] = max(1, runs[run])
 		}
 	}
 	var counting, machine float64 // variances of the logarithm of one run's total
-	if samples > 0 && !p.exact {
-		counting, machine = float64(p.runs[report.Base])/samples, drift(h.Type)*drift(h.Type)
+	if e.uncounted == "" && !e.exact {
+		counting, machine = float64(e.runs[report.Base])/max(1, samplesIn(tallyOf(records))/2), e.runDrift()*e.runDrift()
 	}
-	shift := noise.ShiftOf(figures[report.Base], figures[report.New], counting, machine)
-	shift.Log -= math.Log(p.evenScale() / p.runRatio())
+	shift := noise.ShiftOf(byRun[report.Base], byRun[report.New], counting, machine)
+	shift.Log -= math.Log(e.evenScale() / e.runRatio())
 	t.Change, t.margin = model.WithinNoise, shift.Margin()*(1+t.Share)
-	if p.standsOut(shift, single) && shift.Log*t.Share > 0 {
-		t.Change, t.Moved = model.Regressed, true
-		if t.Share < 0 {
-			t.Change = model.Improved
-		}
-	} else if p.work != 0 && !p.snapshot && !p.exact {
-		t.detectable = p.leastRise(shift, single)
-		t.Erratic = !single && t.detectable > considerable
+	if e.shiftStandsOut(shift) && shift.Log*t.Share > 0 {
+		t.Change, t.Moved = directionOf(t.Share), true
+	} else if e.work != 0 && !e.snapshot && !e.exact {
+		t.detectable = e.leastRise(shift)
+		t.Erratic = !single && t.detectable > tuning.SameCost
 	}
 	return t
 }
 
+// runDrift is how much a total is taken to vary between runs.
+func (e *evidence) runDrift() float64 {
+	if t := e.Table.Header.Type; units.Parse(t.Unit).Dimension == units.Time || t.Name == "samples" {
+		return tuning.TimeDrift
+	}
+	return tuning.OtherDrift
+}
+
+// shiftStandsOut is a one-sided test on the logarithms of the runs' totals.
+func (a assumptions) shiftStandsOut(s noise.Shift) bool {
+	size, pValue := math.Abs(s.Log), s.PValue()
+	switch {
+	case a.exact && s.Error == 0:
+		return size >= math.Log1p(tuning.MinShare)
+	case a.runs == [2]int{1, 1}:
+		return pValue < tuning.FalseAlarms/2
+	}
+	return size >= math.Log1p(tuning.SlowSpell) && pValue < tuning.SingleTest || size >= math.Log1p(tuning.Noticeable/2) && pValue < tuning.SlowSpellTest
+}
+
 // leastRise returns the smallest rise of a total that stands out from the error of a shift.
-func (p premise) leastRise(s noise.Shift, single bool) float64 {
-	const step, most = 0.01, 10
+func (a assumptions) leastRise(s noise.Shift) float64 {
+	const step, limit = 0.01, 10
 	s.Log = step
-	for s.Log < most && !p.standsOut(s, single) {
+	for s.Log < limit && !a.shiftStandsOut(s) {
 		s.Log += step
 	}
 	return math.Expm1(s.Log)
 }
 
-// drift is how much a total is taken to vary between runs when each side has only
-// one. A shared machine's speed wanders, and what a program allocates hardly does.
-func drift(t model.SampleType) float64 {
-	if units.Parse(t.Unit).Dimension == units.Time || t.Name == "samples" {
-		return 0.09
+// everything returns the finding for the records that the others leave, where the work is stated. Their change is
+// one if it stands out by itself, or if it is a noticeable or the only part of a change of the total that does.
+func (o *outcome) everything(rest []*record) (x model.Finding, ok bool) {
+	h := o.Table.Header
+	if o.work == 0 || h.Total == 0 {
+		return x, false
 	}
-	return 0.04
-}
-
-// standsOut asks more of a small shift, which a slow spell of the machine can bring about in every run of a side.
-func (p premise) standsOut(s noise.Shift, single bool) bool {
-	size, chance := math.Abs(s.Log), s.Chance()
-	switch {
-	case p.exact && s.Error == 0:
-		return size >= math.Log1p(leastShare)
-	case single:
-		return chance < 0.01
+	t := o.testTotal(rest)
+	explained := slices.ContainsFunc(o.findings, func(f finding) bool { return f.Direction == o.Total.Change })
+	partOfTotal := o.total.changed() && t.Share*o.Total.Share > 0 && (!explained || math.Abs(t.Share) >= max(tuning.Noticeable, t.margin))
+	if !t.changed() && !partOfTotal {
+		return x, false
 	}
-	return size >= math.Log(1.1) && chance < 0.05 || size >= math.Log(1.03) && chance < 0.001
-}
-
-// everything returns the finding for a part of a total's change, given as a share of the base total.
-func everything(h model.Header, t total, share float64) model.Finding {
-	margin := min(t.margin*units.Share(h.Base.Kept, h.Base.Total), math.Abs(share))
-	return model.Finding{
-		Frame: model.Frame{Name: model.Everything}, Kind: model.WholeProgram, Direction: t.Change,
-		Base: h.Base.Kept, New: h.Kept, Share: share, Low: share - margin, High: share + margin,
-	}
-}
-
-// chargeTotal adds what the findings leave unexplained of a change per unit of stated work.
-func (f *field) chargeTotal(r reading, t total, findings []model.Finding) []model.Finding {
-	if f.work == 0 || t.Change != model.Regressed && t.Change != model.Improved {
-		return findings
-	}
-	h := f.Table.Header
-	inView := units.Share(h.Base.Kept, h.Base.Total)
-	rest := t.Share * inView
-	for _, x := range findings {
-		rest -= x.Share
-	}
-	explained := slices.ContainsFunc(findings, func(x model.Finding) bool { return x.Direction == t.Change })
-	if rest*t.Share <= 0 || explained && math.Abs(rest) < max(noticeable, t.margin)*inView {
-		return findings
-	}
-	x, held := everything(h, t, rest), f.kept
-	if s, ok := f.holderOfTotal(r.test); ok && !explained {
-		own := f.findingAt(s.frame, t.Change)
-		x.Frame, x.Kind, x.Base, x.New, held = own.Frame, own.Kind, own.Base, own.New, s.whole
-	}
-	x.BaseSamples, x.NewSamples = int64(math.Round(held.Base)), int64(math.Round(held.New))
-	return append(findings, x)
-}
-
-// holderOfTotal returns the smallest frame that holds most of the total's change,
-// if it has much of that in its own code or the rest of the program looks unchanged.
-func (f *field) holderOfTotal(t test) (holder suspect, ok bool) {
-	const most, much, margin = 0.8, 0.5, 4
-	even := f.even()
-	share := func(x noise.Tally) float64 { return x.Growth(even) / f.kept.Growth(even) }
-	var holdersOwn float64
-	for _, s := range f.suspects {
-		if s.part != through || !s.role.Changeable() || share(s.whole) < most {
-			continue
-		}
-		c, rest := f.costs[s.frame], f.kept.Minus(s.whole)
-		own := share(f.counted(c.BaseFlat, c.Flat))
-		if ok && cmp.Or(cmp.Compare(s.whole.Size(), holder.whole.Size()), cmp.Compare(holdersOwn, own)) >= 0 {
-			continue
-		}
-		// A frame that only one side has has no ratio, so the rest is held against that of the total.
-		changed := s.whole
-		if changed.Base == 0 || changed.New == 0 {
-			changed = f.kept
-		}
-		steady := changed.Base > 0 && changed.New > 0 && rest.Deviance(changed.New/changed.Base)-rest.Deviance(even) > margin*t.Clumping()
-		if steady || own >= much {
-			holder, holdersOwn, ok = s, own, true
-		}
-	}
-	return holder, ok
+	x = figuresOf(rest)
+	inRest := units.Share(x.Base, h.Base.Total)
+	x.Name, x.Kind, x.Direction, x.Share, x.Exact = model.Everything, model.WholeProgram, directionOf(t.Share), t.Share*inRest, o.exact
+	margin := min(t.margin*inRest, math.Abs(x.Share))
+	x.Low, x.High = x.Share-margin, x.Share+margin
+	return x, true
 }

@@ -1,17 +1,14 @@
 package verdict
 
 import (
-	"cmp"
 	"context"
+	"fmt"
 	"slices"
-	"time"
 
 	"proflens/engine/internal/compare/noise"
 	"proflens/engine/internal/compare/sampling"
-	"proflens/engine/internal/query/frames"
 	"proflens/engine/internal/query/view"
 	"proflens/engine/internal/report"
-	"proflens/internal/units"
 	"proflens/model"
 )
 
@@ -33,210 +30,207 @@ type Input struct {
 type Run struct {
 	View   *view.View
 	Counts sampling.Counts
-	// Kept is the cost that passes the filters, and Duration is 0 where it was not recorded.
-	Kept     int64
-	Duration time.Duration
+	Info   model.Info
 }
 
-// A Basis is the scale and the noise of two whole profiles. They hold under
+// A Calibration is the scale and the noise of two whole profiles. They hold under
 // every filter: a view of one regressed function must not scale it away.
-type Basis struct {
-	// Whole is the result without filters.
-	Whole Result
+type Calibration struct {
+	// Whole is the verdict without filters.
+	Whole model.Verdict
 
-	premise
-	// obstacle says why nothing can be tested, and outcome what to make of that.
-	obstacle string
-	outcome  model.Outcome
-	scaling  model.Scaling
-	model    noise.Model
-	tests    []noise.Tally
-	roots    roots
-	traits   map[string]trait // by function
+	assumptions
+	scale   scale
+	scaling model.Scaling
+	noise   noise.Model
+	tests   int
 	// typical is the weight of a typical sample, as in noise.Tally.
 	typical float64
+	// benchmarks are as from evidence.findBenchmarks.
+	benchmarks []float64
+	// origins say what is known of each record, by side, run and position.
+	origins [2][][]origin
+	// shared lists the functions that both sides have, in order of name.
+	shared []string
+	traits map[string]trait
+	// renamed gives the new name of each function that the base side has under another.
+	renamed map[string]string
 }
 
-// A Result is the verdict under one query.
-type Result struct {
-	model.Verdict
-	// marks holds the frames that stand out, by position in the joined table. It is nil if none was tested.
-	marks map[int]changes
-}
-
-// Mark sets the changes of the row of the frame at a position in the joined table.
-func (r Result) Mark(position int, row *model.DiffRow) {
-	if r.marks != nil {
-		c := r.marks[position]
-		row.FlatChange, row.CumChange = cmp.Or(c.flat, model.WithinNoise), cmp.Or(c.cum, model.WithinNoise)
-	}
-}
+// An origin has a record's benchmark, as in a record, and the position of its finding in Calibration.Whole plus one.
+type origin struct{ benchmark, finding uint16 }
 
 // Calibrate examines a comparison of functions without filters. The counts are those of whole sides.
-func Calibrate(ctx context.Context, in Input, counts [2]sampling.Counts) (*Basis, error) {
-	b := &Basis{premise: newPremise(in, counts)}
-	b.outcome, b.obstacle = obstacle(in.Table.Header, counts)
-	if b.obstacle != "" {
-		scale := b.evenScale()
-		if b.outcome == model.NotTested && !b.snapshot {
-			scale = cmp.Or(roughScale(in.Table), scale)
-		}
-		// Without a test, only the clock can show that the runs differ in length.
-		b.scaling = b.scalingAt(scale, b.length != 0 && near(scale, b.runRatio()*b.length))
-		b.Whole = b.untested(in)
-		return b, nil
-	}
-	f, err := newField(ctx, in, b.premise, nil)
+func Calibrate(ctx context.Context, in Input, counts [2]sampling.Counts) (*Calibration, error) {
+	c := &Calibration{assumptions: assume(in, counts)}
+	e, err := c.read(ctx, in, nil)
 	if err != nil {
 		return nil, err
 	}
-	b.tests, b.roots, b.typical = f.tests(), f.roots, f.kept.Weight()
-	r, err := f.interpret(ctx)
-	if err != nil {
-		return nil, err
-	}
-	b.model, b.traits = r.Model, f.traits(r)
-	b.scaling = b.scalingAt(b.scale(r.Ratio), f.differsInLength(r.Model))
-	b.Whole, err = b.result(f, r)
-	if err != nil {
-		return nil, err
-	}
-	if len(b.Whole.Findings) == 0 && !near(r.Ratio, f.even()) && b.work == 0 {
-		b.doubtScale(in.Table)
-	}
-	return b, nil
-}
+	c.benchmarks = e.findBenchmarks()
+	e.equalize(c.benchmarks)
+	c.scale = e.findScale()
 
-// Scaling says how the sides are shown under any query of the same sample type.
-func (b *Basis) Scaling() model.Scaling { return b.scaling }
+	homes := e.homes(len(c.benchmarks))
+	e.spreads = e.measureSpreads(homes, len(c.benchmarks))
+	c.noise = e.fitNoise(ctx, c.scale)
+	c.scaling, c.tests, c.typical = e.scaling(c.scale, c.noise), e.countTests(), e.whole.all.Weight()
 
-// scalingAt decides how the sides are shown, given the scale of unchanged code.
-func (p premise) scalingAt(scale float64, differsInLength bool) model.Scaling {
-	s := model.Scaling{Factor: p.evenScale(), Unchanged: scale, Snapshot: p.snapshot}
-	switch {
-	case p.snapshot:
-		s.Reason = "these are snapshots"
-	case p.work == 1:
-		s.Reason = "the sides did the same work"
-	case p.work != 0:
-		s.Reason = "the sides did different amounts of work"
-	case p.perSecond && p.length != 1:
-		s.Reason = "the ranges differ in length"
-	case p.hasEqualLengths():
-		s.Reason = "the runs are equally long"
-	case differsInLength && !near(scale, s.Factor):
-		s.Factor, s.Reason = scale, "the runs differ in length"
-	default:
-		s.Reason = "the runs do not clearly differ in length"
+	s := e.newSearch(c.noise)
+	var causes []cause
+	if c.isTestable(in.Table.Header) {
+		causes = s.rest(ctx)
 	}
-	s.Scaled = s.Factor != 1
-	if s.Scaled && s.Factor == p.runRatio() {
-		s.Reason = "the sides have different numbers of runs"
+	o, err := c.conclude(s, causes)
+	if err != nil {
+		return nil, err
 	}
-	return s
+	c.Whole = o.Verdict
+	c.remember(o, homes)
+	return c, ctx.Err()
 }
 
 // Examine returns the verdict under any query of the same sample type.
-func (b *Basis) Examine(ctx context.Context, in Input) (Result, error) {
-	if b.obstacle != "" {
-		return b.untested(in), nil
-	}
-	if h := in.Table.Header; h.Kept == 0 && h.Base.Kept == 0 {
-		v := b.newVerdict(model.TooFewSamples, total{})
-		v.Sentence, v.Context = "Too few samples: none passes the filters", b.totals(h)
-		return Result{Verdict: v}, nil
-	}
-	f, err := newField(ctx, in, b.premise, b)
+func (c *Calibration) Examine(ctx context.Context, in Input) (model.Verdict, error) {
+	e, err := c.read(ctx, in, c)
 	if err != nil {
-		return Result{}, err
+		return model.Verdict{}, err
 	}
-	t := f.newTest(b.model, f.tests(), f.kept)
-	causes, err := f.causes(ctx, t)
+	for i := range e.records {
+		e.records[i].benchmark = c.originOf(in, &e.records[i]).benchmark
+	}
+	e.equalize(c.benchmarks)
+	e.spreads = e.measureSpreads(e.homes(len(c.benchmarks)), len(c.benchmarks))
+
+	s := e.newSearch(c.noise)
+	causes := c.findingsInView(s)
+	if c.isTestable(in.Table.Header) && c.movedFunctionInView(e) == "" {
+		causes = append(causes, s.rest(ctx)...)
+	}
+	o, err := c.conclude(s, causes)
 	if err != nil {
-		return Result{}, err
+		return model.Verdict{}, err
 	}
-	return b.result(f, reading{t, causes})
+	return o.Verdict, ctx.Err()
 }
 
-func (b *Basis) newVerdict(outcome model.Outcome, t total) model.Verdict {
-	return model.Verdict{Outcome: outcome, Scale: b.scaling.Unchanged, Scaling: b.scaling, Total: t.TotalChange, Detectable: 1}
+func (c *Calibration) read(ctx context.Context, in Input, whole *Calibration) (*evidence, error) {
+	a, err := align(ctx, in, c.assumptions, whole)
+	if err != nil {
+		return nil, err
+	}
+	return gather(ctx, a)
 }
 
-func (b *Basis) culprits() map[string]model.Change {
-	found := map[string]model.Change{}
-	for _, f := range slices.Backward(b.Whole.Findings) {
-		if f.Kind != model.WholeProgram {
-			found[f.Function] = f.Direction
-		}
+// Scaling says how the sides are shown under any query of the same sample type.
+func (c *Calibration) Scaling() model.Scaling {
+	if c.between != 0 {
+		return model.Scaling{Factor: 1, Unchanged: c.scaling.Unchanged, Reason: "these are two captures of one process"}
 	}
+	return c.scaling
+}
+
+// isTestable reports whether functions can be tested for noise.
+func (c *Calibration) isTestable(h model.Header) bool {
+	return c.uncounted == "" && h.Total != 0 && h.Base.Total != 0
+}
+
+func (c *Calibration) isShared(name string) bool {
+	_, found := slices.BinarySearch(c.shared, name)
 	return found
 }
 
-// roughScale is the median ratio of values that cannot be turned into counts, or 0.
-func roughScale(table *report.Joined) float64 {
-	const enough = 3
-	var cells []noise.Tally
-	// Functions with a hundredth of the total get a full vote.
-	unit := float64(max(table.Header.Total, table.Header.Base.Total)) / 5000
-	for _, c := range table.Costs {
-		if c.Flat > 0 && c.BaseFlat > 0 {
-			cells = append(cells, noise.Counted(float64(c.BaseFlat)/unit, float64(c.Flat)/unit))
+// remember keeps what later queries need of the unfiltered comparison.
+func (c *Calibration) remember(o *outcome, homes []uint16) {
+	for side, runs := range o.Runs {
+		for _, run := range runs {
+			c.origins[side] = append(c.origins[side], make([]origin, len(run.View.Values)))
 		}
 	}
-	if len(cells) < enough {
-		return 0
+	for _, r := range o.records {
+		c.origins[r.side][r.run][r.position].benchmark = r.benchmark
 	}
-	return noise.MedianRatio(cells)
+	for i, f := range o.findings {
+		for _, r := range f.records {
+			c.origins[r.side][r.run][r.position].finding = uint16(i + 1)
+		}
+	}
+	for at, cost := range o.Table.Costs {
+		if cost.Cum != 0 && cost.BaseCum != 0 {
+			c.shared = append(c.shared, o.Table.Frames[at].Name)
+		}
+	}
+	c.traits, c.renamed = o.traits(homes), map[string]string{}
+	for _, f := range o.functions {
+		if f.baseName != "" {
+			c.renamed[f.baseName] = f.Name
+		}
+	}
 }
 
-func (b *Basis) result(f *field, r reading) (Result, error) {
-	h := f.Table.Header
-	t := b.testTotal(f.Input, max(1, samplesIn(f.kept)/2))
-	v := b.newVerdict(model.TooFewSamples, t)
-	v.Detectable, v.Moves = f.ofBase(r.detectable(f.kept)), f.movedCosts(r)
-	findings := f.findings(r)
-	if err := f.doubtGarbage(findings); err != nil {
-		return Result{}, err
+// originOf returns nothing for a view that numbers its records in another way.
+func (c *Calibration) originOf(in Input, r *record) origin {
+	if all := c.origins[r.side][r.run]; len(all) == len(in.Runs[r.side][r.run].View.Values) {
+		return all[r.position]
 	}
-	charged := f.chargeTotal(r, t, findings)
-	blamed := len(charged) > len(findings) && charged[len(findings)].Kind == model.OwnCode
-	v.Findings = inOrder(charged)
-	same := !slices.ContainsFunc(f.Table.Costs, func(c model.Cost) bool { return c.Flat != c.BaseFlat || c.Cum != c.BaseCum })
-	switch {
-	case len(v.Findings) > 0:
-		v.Outcome = model.Changed
-	case same || r.isFine(f.kept):
-		v.Outcome = model.NoChange
-	case !b.snapshot:
-		v.RecordLonger = r.recordLonger(f.kept)
-	}
-	v.Sentence, v.Context, v.Advice = b.sentence(v, h, t), b.context(v, h, t, blamed), b.advice(v)
-	marks := f.marks(r, len(v.Findings) > 0)
-	for _, x := range v.Findings {
-		if at, ok := frames.Find(f.Table.Frames, x.Name); ok && marks[int(at)] == (changes{}) && (x.Share > 0) == (float64(x.New) > float64(x.Base)*b.scaling.Factor) {
-			marks[int(at)] = changes{cum: x.Direction}
-		}
-	}
-	return Result{v, marks}, nil
+	return origin{}
 }
 
-// untested is the result where no function can be tested. Runs can still test the total.
-func (b *Basis) untested(in Input) Result {
-	h, t := in.Table.Header, b.testTotal(in, 0)
-	v := b.newVerdict(b.outcome, t)
-	v.Sentence, v.Context = b.obstacle, b.totals(h)
-	switch {
-	case b.work != 0 && (t.Change == model.Regressed || t.Change == model.Improved):
-		v.Outcome, v.Findings = model.Changed, []model.Finding{everything(h, t, t.Share*units.Share(h.Base.Kept, h.Base.Total))}
-		v.Sentence, v.Context = b.sentence(v, h, t), v.Context+" "+b.obstacle+"."
-	case b.outcome == model.NotTested:
-		v.Sentence += largestDifference(in.Table)
-		v.Context += " Rows are ranked by size, and any of them may be noise."
-	default:
-		if t.Moved {
-			v.Sentence += ". The total went " + fromTo(h.Base.Kept, h.Kept, h)
+// findingsInView takes what a filter leaves of each finding of the unfiltered sides. A finding
+// so keeps its samples, even where the filter hides the frames that told them from the others.
+func (c *Calibration) findingsInView(s *search) (causes []cause) {
+	records := make([][]*record, len(c.Whole.Findings)+1)
+	for i := range s.records {
+		if at := c.originOf(s.Input, &s.records[i]).finding; at > 0 {
+			records[at] = append(records[at], &s.records[i])
 		}
-		return Result{v, map[int]changes{}}
 	}
-	return Result{Verdict: v}
+	for i, x := range c.Whole.Findings {
+		f := slices.IndexFunc(s.functions, func(f function) bool { return f.Name == x.Name })
+		if known := newCause(id(f), records[i+1]); f >= 0 && s.confirms(known.Tally) {
+			s.take(known.records)
+			causes = append(causes, known)
+		}
+	}
+	return causes
+}
+
+// movedFunctionInView names the function that a filter has picked by a name that only one side has for it, if any.
+// What is in view is then no change, though the other side is empty.
+func (c *Calibration) movedFunctionInView(e *evidence) string {
+	if all := e.whole.all; all.Base == 0 || all.New == 0 {
+		for _, f := range e.functions {
+			t := c.traits[f.Function]
+			if own := f.Cum + f.BaseCum; t.cumMoved && own == t.cum && own == e.Table.Header.Kept+e.Table.Header.Base.Kept {
+				return f.Name
+			}
+		}
+	}
+	return ""
+}
+
+var sideNames = [2]string{report.New: "new", report.Base: "base"}
+
+// emptySide returns model.Verdict.Empty.
+func emptySide(in Input) string {
+	h := in.Table.Header
+	switch {
+	case h.Total == 0 && h.Base.Total == 0:
+		return "both sides are empty"
+	case h.Kept == 0 && h.Base.Kept == 0:
+		return "no sample passes the filters"
+	}
+	for side, totals := range [2]model.Totals{report.New: h.Totals, report.Base: h.Base} {
+		if totals.Total == 0 {
+			return fmt.Sprintf("the %s side is empty", sideNames[side])
+		}
+		if at := slices.IndexFunc(in.Runs[side], func(r Run) bool { return r.View.Total == 0 }); at >= 0 {
+			return fmt.Sprintf("%s, on the %s side, is empty", in.Runs[side][at].Info.Name, sideNames[side])
+		}
+	}
+	// With only the base side empty in view, there is new cost to judge.
+	if h.Kept == 0 {
+		return "no sample of the new side passes the filters"
+	}
+	return ""
 }

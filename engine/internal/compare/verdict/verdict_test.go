@@ -40,7 +40,7 @@ func TestAFindingInALongerRun(t *testing.T) {
 	if want := "check regressed: 200 → 1,200, 6% of the base total after scaling"; v.Outcome != model.Changed || v.Sentence != want {
 		t.Fatalf("%s: %q, want %q", v.Outcome, v.Sentence, want)
 	}
-	if want := "Total 6,600 → 14,000 (+112%). Unchanged code is 2.00× as large"; !strings.HasPrefix(v.Context, want) {
+	if want := "Total 6,600 → 14,000 (+112%). Unchanged code costs 2 times as much"; !strings.HasPrefix(v.Context, want) {
 		t.Errorf("the context is %q, want it to start with %q", v.Context, want)
 	}
 	f := v.Findings[0]
@@ -85,7 +85,7 @@ func TestOutcomesWithoutAFinding(t *testing.T) {
 		{"two empty sides", stacks(""), stacks(""), model.TooFewSamples, 1, "Too few samples: both sides are empty"},
 		{"negative values", stacks(before), stacks(after + "\nmain;freed -5"), model.NotTested, 1, "Not tested: samples on the new side has negative values"},
 		{"lock time", typed("delay", "nanoseconds", before), times(typed("delay", "nanoseconds", after), 2), model.NotTested, 2,
-			"Not tested: delay does not say how it was sampled. The largest difference is in hash: 1.10 µs → 3.00 µs"},
+			"Not tested: delay has no sample counts. The largest difference is in hash: 1.10 µs → 3.00 µs"},
 	} {
 		d := diffOf(t, load(t, c.base), load(t, c.changed), model.Query{})
 		v := d.Verdict
@@ -274,13 +274,11 @@ func TestVerdictsOfRandomProfilesAreSound(t *testing.T) {
 			}
 			return load(t, p)
 		}
-		v := diffOf(t, run(seed), run(seed+1000), model.Query{SampleType: "samples"}).Verdict
-		sound := v.Scale > 0 && !math.IsInf(v.Scale+v.Detectable, 0) && v.Detectable > 0 && (v.Outcome == model.Changed) == (len(v.Findings) > 0)
-		for _, f := range v.Findings {
-			sound = sound && f.Low < f.Share && f.Share < f.High && f.Low*f.High > 0 && (f.Share > 0) == (f.Direction == model.Regressed)
-		}
-		if !sound {
-			t.Errorf("seed %d: %+v", seed, v)
+		for _, q := range []model.Query{{}, sameWork, {HideRuntime: true, Granularity: model.Lines}} {
+			q.SampleType = "samples"
+			if d := diffOf(t, run(seed), run(seed+1000), q); flawOf(d, q) != "" {
+				t.Errorf("seed %d, %s: %s: %+v", seed, q.Args(), flawOf(d, q), d.Verdict)
+			}
 		}
 	}
 }

@@ -3,75 +3,315 @@ package verdict
 import (
 	"fmt"
 	"math"
+	"slices"
 	"strings"
+	"time"
 
-	"proflens/engine/internal/compare/sampling"
+	"proflens/engine/internal/compare/tuning"
 	"proflens/engine/internal/report"
 	"proflens/internal/units"
 	"proflens/model"
 )
 
-var sideNames = [2]string{report.New: "new", report.Base: "base"}
-
-// obstacle says why two sides cannot be tested, if they cannot.
-func obstacle(h model.Header, counts [2]sampling.Counts) (model.Outcome, string) {
-	switch base, changed := counts[report.Base], counts[report.New]; {
-	case base.Problem != "" && base.Problem == changed.Problem:
-		return model.NotTested, fmt.Sprintf("Not tested: %s %s", h.Type.Name, base.Problem)
-	case base.Weight == 0 && changed.Weight == 0 && base.Problem+changed.Problem == "":
-		return model.TooFewSamples, "Too few samples: both sides are empty"
+// sentence is the headline.
+func (o *outcome) sentence() string {
+	h := o.Table.Header
+	switch {
+	case o.between != 0 && h.Kept+h.Base.Kept != 0:
+		return o.addedBetween()
+	case o.Outcome == model.Changed:
+		return o.firstFinding()
+	case o.Outcome == model.NotTested:
+		return "Not tested: " + o.uncounted + o.largestDifference()
+	case !o.calibration.isTestable(h) || h.Kept+h.Base.Kept == 0:
+		return "Too few samples: " + o.Empty
 	}
-	for side, c := range counts {
-		if c.Problem != "" {
-			return model.NotTested, fmt.Sprintf("Not tested: %s on the %s side %s", h.Type.Name, sideNames[side], c.Problem)
+	if name := o.calibration.movedFunctionInView(o.evidence); name != "" {
+		return fmt.Sprintf("Only one side has %s. The other has that cost under another name, which the filters leave out", name)
+	}
+	text := o.nothingFound()
+	if o.Total.Moved && !o.isByShare() {
+		text = o.totalMoved() + ". " + text
+		if o.Outcome == model.TooFewSamples && !o.isOneFunction() {
+			text += o.largestDifference()
 		}
 	}
-	for side, c := range counts {
-		if c.Weight == 0 {
-			return model.TooFewSamples, fmt.Sprintf("Too few samples: the %s side is empty", sideNames[side])
-		}
+	if len(o.Moves) > 0 && o.Moves[0].Share >= tuning.Noticeable && !o.hasNothingToCompareWith() {
+		text += fmt.Sprintf(". Cost only moved from %s to %s%s", o.Moves[0].From, o.Moves[0].Name, andMore(len(o.Moves)-1, "move"))
 	}
-	return "", ""
+	return text
 }
 
-func largestDifference(table *report.Joined) string {
-	largest, size := 0, 0.0
-	for frame, c := range table.Costs {
-		if change := math.Abs(float64(c.Flat) - float64(c.BaseFlat)); change > size {
-			largest, size = frame, change
-		}
+// isByShare reports whether the totals say nothing, since they are counters of two processes.
+func (o *outcome) isByShare() bool {
+	return o.sinceStart && o.work == 0 && o.between == 0 && !near(o.Ratio, o.evenRatio())
+}
+
+func (o *outcome) nothingFound() string {
+	h := o.Table.Header
+	switch {
+	case o.Outcome == model.NoChange && o.Total.Erratic:
+		return "No function stands out from the rest, but the runs differ too much to show a slowdown of everything under about " + about(o.total.detectable)
+	case o.Outcome == model.NoChange && o.isByShare():
+		return "No function's share changed beyond noise"
+	case o.Outcome == model.NoChange && o.Total.Moved:
+		return "No function stands out from the rest"
+	case o.Outcome == model.NoChange:
+		return "No change beyond noise"
+	case !isFiltered(h) && o.commonShare() < tuning.MinAgreement:
+		return "The sides have too little code in common to be compared by function"
+	case !isFiltered(h) && o.isOneFunction():
+		p := o.Breakdown[0]
+		return fmt.Sprintf("Too few samples outside %s to tell its change, %s, from a run of another length", p.Name, o.fromTo(p.Base, p.New))
 	}
-	if size == 0 {
+	cause := "Too few samples"
+	switch {
+	case o.isByShare():
+		cause = "No function's share changed for certain"
+	case o.RecordLonger == 0 && !o.snapshot:
+		cause = "The runs differ too much in every function"
+	}
+	if o.Detectable >= units.Share(h.Base.Kept, h.Base.Total) {
+		return cause + ": hardly any change in a function could be seen"
+	}
+	return fmt.Sprintf("%s: changes under about %s of the total cannot be seen", cause, about(o.Detectable))
+}
+
+// largestDifference is a further sentence on the first uncertain part, if there is one.
+func (o *outcome) largestDifference() string {
+	at := slices.IndexFunc(o.Breakdown, func(p model.Part) bool { return p.Kind == model.UncertainPart })
+	if at < 0 {
 		return ""
 	}
-	c := table.Costs[largest]
-	return fmt.Sprintf(". The largest difference is in %s: %s", table.Frames[largest].Name, fromTo(c.BaseFlat, c.Flat, table.Header))
+	p := o.Breakdown[at]
+	return fmt.Sprintf(". The largest difference is in %s: %s", p.Name, o.fromTo(p.Base, p.New))
 }
 
-// doubtScale withdraws a quiet verdict whose scale is only that of one function.
-func (b *Basis) doubtScale(table *report.Joined) {
-	r, h := &b.Whole, table.Header
-	for frame, c := range table.Costs {
-		if max(units.Share(c.Flat, h.Total), units.Share(c.BaseFlat, h.Base.Total)) >= dominant {
-			if b.perSecond {
-				r.Sentence = fmt.Sprintf("%s, nearly all of it in %s", b.totalMoved(r.Verdict, h), table.Frames[frame].Name)
-				return
-			}
-			r.Outcome, r.RecordLonger, r.Advice = model.TooFewSamples, 0, workHint
-			r.Sentence = fmt.Sprintf("%s. Too few samples outside %s to tell its change, %s, from a run of another length",
-				b.totalMoved(r.Verdict, h), table.Frames[frame].Name, fromTo(c.BaseFlat, c.Flat, h))
+// addedBetween says what one process added to its counters between two captures, and who added most.
+func (o *outcome) addedBetween() string {
+	h := o.Table.Header
+	size := func(base, changed int64) int64 { return max(changed-base, base-changed) }
+	added, verb := size(h.Base.Kept, h.Kept), "added"
+	if strings.HasPrefix(h.Type.Name, "alloc") {
+		verb = "allocated"
+	}
+	if added == 0 {
+		return fmt.Sprintf("Nothing was %s in the %s between the two captures", verb, duration(o.between.Abs()))
+	}
+	text := fmt.Sprintf("%s %s in the %s between the two captures", units.Format(added, h.Type.Unit), verb, duration(o.between.Abs()))
+	var most model.Part
+	for _, p := range o.Breakdown {
+		if p.Function != "" && size(p.Base, p.New) > size(most.Base, most.New) {
+			most = p
 		}
 	}
+	if most.Name != "" {
+		text += fmt.Sprintf(", %s of it by %s", about(units.Share(size(most.Base, most.New), added)), most.Name)
+	}
+	return text
 }
 
-func fromTo(base, changed int64, h model.Header) string {
-	return units.Format(base, h.Type.Unit) + " → " + units.Format(changed, h.Type.Unit)
+func (o *outcome) firstFinding() string {
+	f, h := o.Findings[0], o.Table.Header
+	name, within := f.Name, ""
+	switch {
+	case f.Kind == model.WholeProgram && len(o.Findings) > 2:
+		name = fmt.Sprintf("Everything but %d functions", len(o.Findings)-1)
+	case f.Kind == model.WholeProgram && len(o.Findings) == 2:
+		name = "Everything but " + o.Findings[1].Name
+	case f.Kind == model.WholeProgram:
+		name = "Everything"
+	case f.Kind == model.SideEffect:
+		name += " (" + f.Activity + ")"
+	}
+	if f.Within != "" {
+		within = " in " + f.Within
+	}
+	more := andMore(len(o.Findings)-1, "finding")
+	if o.perSecond && o.Scaling.Scaled {
+		return fmt.Sprintf("%s %s%s: %s, which per second is %s of the base total%s", name, f.Direction, within, o.fromToInTime(f.Base, f.New), about(math.Abs(f.Share)), more)
+	}
+	text := fmt.Sprintf("%s %s%s: %s, %s of the base total", name, f.Direction, within, o.fromTo(f.Base, f.New), about(math.Abs(f.Share)))
+	if measured := units.Share(f.New-f.Base, h.Base.Total); about(math.Abs(measured)) != about(math.Abs(f.Share)) || measured*f.Share < 0 {
+		text += " after scaling"
+		if math.Abs(measured) < math.Abs(f.Share)*min(1, o.Scale)/4 && o.work == 0 && o.evenScale() == 1 {
+			text += "; it may be a fixed cost"
+		}
+	}
+	if text += more; f.Kind == model.WholeProgram {
+		text += o.largestDifference()
+	}
+	return text
+}
+
+// totalMoved says how the total changed.
+func (o *outcome) totalMoved() string {
+	h := o.Table.Header
+	subject, verb := "The total", "rose"
+	if isFiltered(h) {
+		subject = "What is in view"
+	}
+	if h.Base.Kept == 0 {
+		return subject + " rose from nothing"
+	}
+	if o.Total.Share < 0 {
+		verb = "fell"
+	}
+	text := fmt.Sprintf("%s %s by %s%s", subject, verb, about(math.Abs(o.Total.Share)), o.per())
+	if o.work == 0 && !o.perSecond && o.length != 0 && !near(o.length, 1) && near(1+o.Total.Share, o.length) {
+		text += fmt.Sprintf(", and the time recorded went from %s to %s", duration(o.durations[report.Base]), duration(o.durations[report.New]))
+	}
+	if o.Total.Change == model.WithinNoise {
+		text += ", which may be noise"
+	}
+	return text
+}
+
+// per says what the even scale counts by, unless that is plain.
+func (a assumptions) per() string {
+	switch {
+	case a.perSecond:
+		return " per second"
+	case a.work != 0 && a.work != 1 && !a.snapshot:
+		return " per unit of work"
+	case a.runRatio() != 1:
+		return " per run"
+	case a.rate != 1:
+		return " in time"
+	}
+	return ""
+}
+
+// context says what a verdict rests on.
+func (o *outcome) context() string {
+	h := o.Table.Header
+	sentences := []string{o.totals(), o.assumed()}
+	if len(o.Findings) > 1 {
+		sentences = append(sentences, fmt.Sprintf("The findings add up to %s of the base total.", units.SignedPercent(o.Net)))
+	}
+	switch {
+	case o.uncounted != "":
+		sentences = append(sentences, "Without sample counts, noise cannot be estimated, so any of the differences may be noise.")
+	case !o.calibration.isTestable(h) || h.Kept+h.Base.Kept == 0 || o.between != 0:
+	case o.exact:
+		sentences = append(sentences, "The counts are exact.")
+	default:
+		sentences = append(sentences, o.testedOn())
+	}
+	if o.total.detectable > o.Detectable && (o.Outcome != model.NoChange || !o.Total.Erratic) {
+		sentences = append(sentences, fmt.Sprintf("A slowdown of everything would show from about %s.", about(o.total.detectable)))
+	}
+	if benchmarks := len(o.calibration.benchmarks); benchmarks > 0 {
+		sentences = append(sentences, fmt.Sprintf("Each of the %d benchmarks has a scale of its own.", benchmarks))
+	}
+	return strings.Join(slices.DeleteFunc(sentences, func(s string) bool { return s == "" }), " ")
+}
+
+func (o *outcome) totals() string {
+	h := o.Table.Header
+	switch {
+	case o.perSecond:
+		return "Total " + o.fromToInTime(h.Base.Total, h.Total) + "."
+	case h.Base.Total == 0 || h.Total == 0 || o.rate != 1 || o.isByShare():
+		return "Total " + o.fromTo(h.Base.Total, h.Total) + "."
+	}
+	return fmt.Sprintf("Total %s (%s).", o.fromTo(h.Base.Total, h.Total), units.SignedPercent(float64(h.Total)/float64(h.Base.Total)-1))
+}
+
+// assumed says what was assumed of the values, and states a scale other than the
+// expected one, since a slowdown of everything shows nowhere else.
+func (o *outcome) assumed() string {
+	h, times := o.Table.Header, o.Scale/o.evenScale()
+	var text string
+	if o.rate != 1 {
+		text = fmt.Sprintf("The new side was sampled %s times as often, so the sides are compared as time. ", factor(o.rate))
+	}
+	switch {
+	case o.snapshot || h.Base.Total == 0 || h.Total == 0:
+	case o.between < 0:
+		text += "Both files hold the counters of one process since its start. The base is the later capture."
+	case o.between > 0:
+		text += "Both files hold the counters of one process since its start, so new minus base is what happened in between."
+	case o.isByShare():
+		text += "These counters run from the start of each process, so the totals depend on uptime, and functions are compared by share."
+	case !o.calibration.scale.shown && !o.expectsEven() && !o.sinceStart:
+		text += "The sides share too little to show a scale, so figures are as measured: a longer run would look slower."
+	case isEqualLength(times):
+	case o.perSecond:
+		text += fmt.Sprintf("Per second, unchanged code is %s times as busy.", factor(times))
+	default:
+		reasons := map[bool]string{true: "a slower machine, or a slowdown of everything", false: "a faster machine, or a speed-up of everything"}[times > 1]
+		if o.work == 0 {
+			reasons = map[bool]string{true: "more work, ", false: "less work, "}[times > 1] + reasons
+		}
+		text += fmt.Sprintf("Unchanged code costs %s times as much%s: %s.", factor(times), o.per(), reasons)
+	}
+	return strings.TrimSpace(text)
+}
+
+func (o *outcome) testedOn() string {
+	h, text := o.Table.Header, "Tested on "
+	if o.uneven {
+		text += "about "
+	}
+	samples := o.counted(h.Base.Kept, h.Kept)
+	text += fmt.Sprintf("%s and %s samples", units.Count(int64(math.Round(samples.Base))), units.Count(int64(math.Round(samples.New))))
+	if o.runs != [2]int{1, 1} {
+		text += fmt.Sprintf(" from %d and %d runs", o.runs[report.Base], o.runs[report.New])
+	}
+	switch {
+	case o.Outcome == model.NoChange && o.Detectable < 1:
+		text += fmt.Sprintf("; changes under about %s of the total may go unseen", about(o.Detectable))
+	case o.Outcome == model.Changed && o.Detectable < 1:
+		text += fmt.Sprintf("; other functions may have changed by up to %s of the total", about(o.Detectable))
+	}
+	return text + "."
+}
+
+// advice says what would give a firmer verdict.
+func (o *outcome) advice() string {
+	h := o.Table.Header
+	if o.between != 0 || !o.calibration.isTestable(h) || h.Kept+h.Base.Kept == 0 {
+		return ""
+	}
+	var all []string
+	if o.Total.Moved && o.work == 0 && !o.snapshot && !o.perSecond && (o.Outcome != model.Changed || !near(o.Scale, o.evenScale())) {
+		all = append(all, "If both sides did the same work, say so (--work same), and the total is tested too.")
+	}
+	few, single := o.Outcome == model.TooFewSamples && !o.hasNothingToCompareWith(), min(o.runs[report.Base], o.runs[report.New]) < 3
+	switch {
+	case few && o.perSecond:
+		all = append(all, "A longer range, or a higher rate of sampling, would show smaller changes.")
+	case o.RecordLonger > 0:
+		all = append(all, fmt.Sprintf("Record about %.0f times as long to see a change of %s.", o.RecordLonger, about(tuning.Noticeable)))
+	case few && o.snapshot:
+		all = append(all, "Take the snapshots further apart, or sample the heap more finely.")
+	case few:
+		all = append(all, "More runs a side, a quieter machine or a steadier load would show smaller changes.")
+	case single && o.Total.Moved && o.Total.Change == model.WithinNoise:
+		all = append(all, "Give three or more runs a side to test the total against their spread.")
+	case o.Total.Erratic:
+		all = append(all, "More runs a side, or a quieter machine, would show a smaller change of the total.")
+	}
+	return strings.Join(all, " ")
+}
+
+func (e *evidence) fromTo(base, changed int64) string {
+	unit := e.Table.Header.Type.Unit
+	return units.Format(base, unit) + " → " + units.Format(changed, unit)
 }
 
 // fromToInTime is fromTo for ranges, whose figures mean little without their lengths.
-func (p premise) fromToInTime(base, changed int64, h model.Header) string {
-	unit := h.Type.Unit
-	return fmt.Sprintf("%s in %s → %s in %s", units.Format(base, unit), p.duration(report.Base), units.Format(changed, unit), p.duration(report.New))
+func (e *evidence) fromToInTime(base, changed int64) string {
+	unit := e.Table.Header.Type.Unit
+	return fmt.Sprintf("%s in %s → %s in %s", units.Format(base, unit), duration(e.durations[report.Base]), units.Format(changed, unit), duration(e.durations[report.New]))
+}
+
+func duration(d time.Duration) string { return units.Format(int64(d), "nanoseconds") }
+
+// factor writes a ratio with enough digits that a small one does not read as nothing.
+func factor(times float64) string {
+	return strings.TrimSuffix(fmt.Sprintf("%.*f", 2+max(0, int(-math.Log10(times))), times), ".00")
 }
 
 // about writes an estimate without the digits that it does not have.
@@ -82,97 +322,6 @@ func about(share float64) string {
 	return fmt.Sprintf("%.0f%%", 100*share)
 }
 
-// totalMoved says how the total changed.
-func (b *Basis) totalMoved(v model.Verdict, h model.Header) string {
-	subject, verb := "The total", "rose"
-	if isFiltered(h) {
-		subject = "What is in view"
-	}
-	if h.Base.Kept == 0 {
-		return subject + " rose from nothing"
-	}
-	if v.Total.Share < 0 {
-		verb = "fell"
-	}
-	text := fmt.Sprintf("%s %s by %s", subject, verb, about(math.Abs(v.Total.Share)))
-	switch {
-	case b.perSecond:
-		text += " per second"
-	case b.work != 0 && b.work != 1 && !b.snapshot:
-		text += " per unit of work"
-	case b.runRatio() != 1:
-		text += " per run"
-	}
-	if b.work == 0 && !b.perSecond && b.length != 0 && !near(b.length, 1) && near(1+v.Total.Share, b.length) {
-		text += fmt.Sprintf(", and the time recorded went from %s to %s", b.duration(report.Base), b.duration(report.New))
-	}
-	if v.Total.Change == model.WithinNoise {
-		text += ", which may be noise"
-	}
-	return text
-}
-
-func (p premise) duration(side int) string {
-	return units.Format(int64(p.durations[side]), "nanoseconds")
-}
-
-func (b *Basis) sentence(v model.Verdict, h model.Header, t total) string {
-	if v.Outcome == model.Changed {
-		return b.firstFinding(v, h)
-	}
-	text := b.nothingFound(v, h, t)
-	if v.Total.Moved {
-		text = b.totalMoved(v, h) + ". " + text
-	}
-	if len(v.Moves) > 0 {
-		text += fmt.Sprintf(". Cost only moved from %s to %s%s", v.Moves[0].From, v.Moves[0].Name, andMore(len(v.Moves)-1, "move"))
-	}
-	return text
-}
-
-func (b *Basis) nothingFound(v model.Verdict, h model.Header, t total) string {
-	switch {
-	case v.Outcome == model.NoChange && v.Total.Erratic:
-		return "No function stands out from the rest, but the runs differ too much to show a slowdown of everything under about " + about(t.detectable)
-	case v.Outcome == model.NoChange && v.Total.Moved:
-		return "No function stands out from the rest"
-	case v.Outcome == model.NoChange:
-		return "No change beyond noise"
-	}
-	cause := "Too few samples"
-	if v.RecordLonger == 0 && !b.snapshot {
-		cause = "Too few samples for runs that differ this much"
-	}
-	if v.Detectable >= units.Share(h.Base.Kept, h.Base.Total) {
-		return cause + ": hardly any change in a function could be seen"
-	}
-	return fmt.Sprintf("%s: changes under about %s of the total cannot be seen", cause, about(v.Detectable))
-}
-
-func (b *Basis) firstFinding(v model.Verdict, h model.Header) string {
-	f := v.Findings[0]
-	name := f.Name
-	switch f.Kind {
-	case model.WholeProgram:
-		name = "Everything"
-	case model.SideEffect:
-		name += " (" + f.Activity + ")"
-	}
-	more := andMore(len(v.Findings)-1, "finding")
-	if b.perSecond && b.scaling.Scaled {
-		return fmt.Sprintf("%s %s: %s, which per second is %s of the base total%s", name, f.Direction, b.fromToInTime(f.Base, f.New, h), about(math.Abs(f.Share)), more)
-	}
-	text := fmt.Sprintf("%s %s: %s, %s of the base total", name, f.Direction, fromTo(f.Base, f.New, h), about(math.Abs(f.Share)))
-	measured := (float64(f.New) - float64(f.Base)) / float64(h.Base.Total)
-	if f.Kind == model.WholeProgram && b.evenScale() != 1 || f.Kind != model.WholeProgram && math.Abs(v.Scale-1) > 0.1 && math.Abs(measured/f.Share-1) > 0.1 {
-		text += " after scaling"
-		if math.Abs(measured) < math.Abs(f.Share)*min(1, v.Scale)/4 && b.work == 0 && b.evenScale() == 1 {
-			text += "; it may be a fixed cost"
-		}
-	}
-	return text + more
-}
-
 func andMore(n int, noun string) string {
 	switch n {
 	case 0:
@@ -181,105 +330,4 @@ func andMore(n int, noun string) string {
 		return fmt.Sprintf(" (and 1 more %s)", noun)
 	}
 	return fmt.Sprintf(" (and %d more %ss)", n, noun)
-}
-
-const workHint = "If both sides did the same work, say so (--work same), and the total is tested too."
-
-// advice says what would give a firmer verdict.
-func (b *Basis) advice(v model.Verdict) string {
-	var all []string
-	single := min(b.runs[report.Base], b.runs[report.New]) < 3
-	if v.Total.Moved && b.work == 0 && !b.snapshot && !b.perSecond && (v.Outcome != model.Changed || !near(v.Scale, b.evenScale())) {
-		all = append(all, workHint)
-	}
-	switch {
-	case v.Outcome == model.TooFewSamples && b.perSecond:
-		all = append(all, "A longer range, or a higher rate of sampling, would show smaller changes.")
-	case v.RecordLonger > 0:
-		all = append(all, fmt.Sprintf("Record about %.0f times as long to see a change of %s.", v.RecordLonger, about(coarsest)))
-	case v.Outcome == model.TooFewSamples && b.snapshot:
-		all = append(all, "Take the snapshots further apart, or sample the heap more finely.")
-	case v.Outcome == model.TooFewSamples:
-		all = append(all, "Longer recordings would not help: record on a quieter machine, or under a steadier load.")
-	case single && v.Total.Moved && v.Total.Change == model.WithinNoise:
-		all = append(all, "Give three or more runs a side to test the total against their spread.")
-	case v.Total.Erratic:
-		all = append(all, "More runs a side, or a quieter machine, would show a smaller change of the total.")
-	}
-	return strings.Join(all, " ")
-}
-
-func totalsAlone(h model.Header) string {
-	text := "Total " + fromTo(h.Base.Total, h.Total, h)
-	if h.Base.Total == 0 || h.Total == 0 {
-		return text
-	}
-	return text + " (" + units.SignedPercent(float64(h.Total)/float64(h.Base.Total)-1) + ")"
-}
-
-// totals states the scale beside the change of the total, since a slowdown of
-// everything shows nowhere else.
-func (b *Basis) totals(h model.Header) string {
-	text := totalsAlone(h)
-	if b.perSecond {
-		text = "Total " + b.fromToInTime(h.Base.Total, h.Total, h)
-	}
-	if b.snapshot || h.Base.Total == 0 || h.Total == 0 {
-		return text + "."
-	}
-	scale := b.scaling.Unchanged
-	if b.perSecond {
-		return text + fmt.Sprintf(". Per second, unchanged code is %.2f× as busy.", scale/b.evenScale())
-	}
-	text += fmt.Sprintf(". Unchanged code is %.*f× as large", 2+max(0, int(-math.Log10(scale))), scale)
-	each := scale / b.evenScale()
-	if b.work != 0 && b.work != 1 {
-		text += fmt.Sprintf(", or %.2f× per unit of work", each)
-	} else if b.runRatio() != 1 {
-		text += fmt.Sprintf(", or %.2f× per run", each)
-	}
-	switch {
-	case each > 1.05 && b.work != 0:
-		return text + ": a slower machine or a slowdown of everything."
-	case each < 0.95 && b.work != 0:
-		return text + ": a faster machine or a speed-up of everything."
-	case each > 1.05:
-		return text + ": a longer run, a slower machine or a slowdown of everything."
-	case each < 0.95:
-		return text + ": a shorter run, a faster machine or a speed-up of everything."
-	}
-	return text + "."
-}
-
-// context says what a verdict rests on. Blamed is set where a function answers for the change of the total, and so for the scale.
-func (b *Basis) context(v model.Verdict, h model.Header, t total, blamed bool) string {
-	if b.exact {
-		return b.totals(h) + " The counts are exact."
-	}
-	var text strings.Builder
-	samples := func(side int, value int64) string {
-		return units.Count(int64(math.Round(float64(value) / b.weight[side])))
-	}
-	roughly := ""
-	if b.uneven {
-		roughly = "about "
-	}
-	totals := b.totals(h)
-	if blamed {
-		totals = totalsAlone(h) + "."
-	}
-	fmt.Fprintf(&text, "%s Tested on %s%s and %s samples", totals, roughly, samples(report.Base, h.Base.Kept), samples(report.New, h.Kept))
-	if b.runs != [2]int{1, 1} {
-		fmt.Fprintf(&text, " from %d and %d runs", b.runs[report.Base], b.runs[report.New])
-	}
-	if v.Outcome != model.TooFewSamples && v.Detectable < 1 {
-		fmt.Fprintf(&text, "; changes under about %s of the total may go unseen", about(v.Detectable))
-	}
-	if t.detectable > v.Detectable && (v.Outcome != model.NoChange || !v.Total.Erratic) {
-		fmt.Fprintf(&text, ". A slowdown of everything would show from about %s", about(t.detectable))
-	}
-	if b.roots.factors != nil {
-		fmt.Fprintf(&text, ". Each of the %d benchmarks has a scale of its own", len(b.roots.factors))
-	}
-	return text.String() + "."
 }

@@ -22,24 +22,49 @@ type findingPath struct {
 	Box, Depth int
 }
 
+// A bar is one of the waterfall's, placed in percent of its room.
+type bar struct {
+	Left, Width float64
+	Class       string
+}
+
+func barOf(b describe.Bar) *bar {
+	if b == (describe.Bar{}) {
+		return nil
+	}
+	percent := func(share float64) float64 { return math.Round(1000*share) / 10 }
+	drawn := &bar{percent(min(b.From, b.To)), percent(math.Abs(b.To - b.From)), string(b.Tone)}
+	if b.Hollow {
+		drawn.Class += " hollow"
+	}
+	if b.Cut {
+		drawn.Class += " cut"
+	}
+	return drawn
+}
+
 // findingTables also returns the nodes in which the paths end.
 func (r Report) findingTables(ctx context.Context, names *pool[string]) (tables []table, ends []model.Node, err error) {
-	rows := describe.FindingRows(r.Diff.Verdict)
+	rows := describe.Steps(r.Diff)
 	if len(rows) == 0 {
 		return nil, nil, nil
 	}
-	t := functionTable("Findings", describe.Findings(rows, r.Header.Type.Unit), rows, mostFunctions, names, func(f model.Finding) string {
-		if f.Kind == model.WholeProgram {
+	for i := range rows {
+		rows[i].Chain = model.Chain{} // the path says more
+	}
+	shown := len(rows) - max(0, len(r.Diff.Verdict.Moves)-describe.UsualMoves)
+	t := functionTable("What changed", describe.Breakdown(rows, r.Header.Type.Unit), rows, shown, names, func(s describe.Step) string {
+		if s.Function == "" {
 			return ""
 		}
-		return f.Name
+		return s.Name
 	})
-	rows = rows[:len(t.Rows)]
-	places, err := r.largestChanges(ctx, rows)
+	places, err := r.largestChanges(ctx, r.Diff.Verdict.Findings)
 	if err != nil {
 		return nil, nil, err
 	}
-	for i, f := range rows {
+	for i, f := range rows[:shown] {
+		t.Rows[i].Bar = barOf(f.Bar)
 		if len(places[f.Name]) == 0 {
 			continue
 		}

@@ -267,12 +267,13 @@ window.onresize = draw;
 for (const row of document.querySelectorAll("tr[data-name]")) {
   const link = document.createElement("a");
   link.href = "#graph";
-  link.append(row.lastElementChild.firstChild);
+  const name = [...row.lastElementChild.childNodes].find(node => node.nodeType == Node.TEXT_NODE);
+  name.replaceWith(link);
+  link.append(name);
   link.onclick = event => {
     event.preventDefault();
     show(row);
   };
-  row.lastElementChild.prepend(link);
 }
 
 // The page opens on the sender's function within the sender's zoom.

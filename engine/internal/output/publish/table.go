@@ -29,6 +29,7 @@ type row struct {
 	// Name is the position in flameData.Names of the row's function, and 0 if it has none.
 	Name int
 	Path *findingPath
+	Bar  *bar
 	// Hottest marks the line that a listing opens on.
 	Hottest bool
 }
@@ -37,6 +38,8 @@ type cell struct {
 	describe.Cell
 	// Spare is set on a figure that a narrow table leaves out.
 	Spare bool
+	// Named is set on the cell that says what its row stands for.
+	Named bool
 }
 
 // Class is for the style sheet.
@@ -62,7 +65,7 @@ func newTable(title, class string, described describe.Table) table {
 	widths := figureWidths(described)
 	rank := keptRank(described.Headings, widths, room)
 	for i, h := range described.Headings {
-		t.Headings = append(t.Headings, cell{describe.Cell{Text: h.Label(), Tip: h.Tip}, h.Spare > rank})
+		t.Headings = append(t.Headings, cell{describe.Cell{Text: h.Label(), Tip: h.Tip}, h.Spare > rank, h.Role == describe.NameRole})
 		if h.IsFigure() && h.Spare <= rank {
 			t.Columns += template.CSS(fmt.Sprintf("%dfr ", widths[i]))
 		}
@@ -70,7 +73,7 @@ func newTable(title, class string, described describe.Table) table {
 	for _, cells := range described.Rows {
 		var r row
 		for i, c := range cells {
-			r.Cells = append(r.Cells, cell{c, t.Headings[i].Spare})
+			r.Cells = append(r.Cells, cell{c, t.Headings[i].Spare, t.Headings[i].Named})
 		}
 		t.Rows = append(t.Rows, r)
 	}

@@ -88,10 +88,14 @@ func (c *Catalog) test(ctx context.Context, m matching, name, file func(string) 
 	if err != nil {
 		return nil, err
 	}
+	var libraries names.Libraries
+	for i := 0; m.how == byRuntime && i < len(functions.Texts); i++ {
+		libraries.Note(functions.Texts[i])
+	}
 	found := &matches{functions: make([]bool, len(functions.Of)), named: make([]bool, len(functions.Of))}
 	for f := range uint32(len(functions.Of)) {
 		found.functions[f] = byName[functions.Of[f]] || byFile[files.Of[f]] ||
-			m.how == byRuntime && names.IsRuntime(functions.Text(f), files.Text(f))
+			m.how == byRuntime && libraries.Has(functions.Text(f), files.Text(f))
 		found.named[f] = functions.Text(f) != ""
 	}
 	return found, nil

@@ -26,22 +26,6 @@ func (v *View) Marks(ctx context.Context, byFrame []uint32) ([]uint32, error) {
 	return bySample, err
 }
 
-// Visit calls read with a cursor at each sample that has a mark, going by what Marks returned.
-func (v *View) Visit(ctx context.Context, bySample []uint32, mark uint32, read func(c *Cursor)) error {
-	c := Cursor{v: v, ctx: ctx}
-	for sample, marks := range bySample {
-		if marks&mark == 0 {
-			continue
-		}
-		c.Sample, c.end = sample-1, sample+1
-		if !c.Next() {
-			break // only a cancelled context stops a sample that has passed before
-		}
-		read(&c)
-	}
-	return ctx.Err()
-}
-
 // Stacks returns a function that gives the Cursor.Frames of a sample which passes
 // the filters. They are valid until its next call.
 func (v *View) Stacks() func(sample int) []uint32 {

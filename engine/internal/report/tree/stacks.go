@@ -39,18 +39,25 @@ func (s stack) depth() int { return int(s.to - s.from) }
 // blockSize is large enough to waste little, and spares guessing the whole size.
 const blockSize = 1 << 18
 
-// NewStacks reads the sides.
-func NewStacks(ctx context.Context, sides report.Sides) (*Stacks, error) {
+// NewStacks reads the sides. Only a comparison uses the alignment.
+func NewStacks(ctx context.Context, sides report.Sides, alignment Alignment) (*Stacks, error) {
 	s := &Stacks{frames: sides.Views[report.New].Frames}
 	var moved [2][]uint32
+	var reroute [2]*routes
 	if sides.Compared() {
 		s.frames, moved[report.New], moved[report.Base] = frames.Union(s.frames, sides.Views[report.Base].Frames)
+		alignment.rename(s.frames, moved[report.Base])
+		var err error
+		reroute[report.Base], err = alignment.newRoutes(ctx, s.frames, sides.Views[report.New], moved[report.New])
+		if err != nil {
+			return nil, err
+		}
 	}
 	var parts [2][]Stacks
 	header, err := sides.Each(func(side int, v *view.View) (model.Totals, error) {
 		parts[side] = make([]Stacks, v.Parts())
 		return v.Scan(ctx, func(part int, c *view.Cursor) {
-			r := reader{side: uint32(side), frames: len(s.frames), moved: moved[side], fold: v.Query.FoldRecursion}
+			r := reader{side: uint32(side), frames: len(s.frames), moved: moved[side], routes: reroute[side], fold: v.Query.FoldRecursion}
 			parts[side][part] = r.read(c, len(v.Values)/v.Parts()+1)
 		})
 	})
@@ -74,15 +81,22 @@ type reader struct {
 	frames int
 	// moved has the tree's position of each of the side's frames, unless they are the same.
 	moved []uint32
-	fold  bool
+	// routes, unless nil, are the ways that the side's calls are drawn with.
+	routes *routes
+	fold   bool
 }
 
 func (r reader) read(c *view.Cursor, samples int) Stacks {
 	part := Stacks{all: make([]stack, 0, samples)}
-	var folded []uint32
+	var renumbered, rerouted, folded []uint32
 	var used, room int // of the last block
 	for c.Next() {
-		stackFrames := c.Frames()
+		stackFrames, moved := c.Frames(), r.moved
+		if r.routes != nil {
+			renumbered = appendMoved(renumbered[:0], stackFrames, moved)
+			rerouted = r.routes.appendRerouted(rerouted[:0], renumbered)
+			stackFrames, moved = rerouted, nil
+		}
 		if r.fold {
 			folded = appendFolded(folded[:0], stackFrames)
 			stackFrames = folded
@@ -92,7 +106,7 @@ func (r reader) read(c *view.Cursor, samples int) Stacks {
 			part.blocks = append(part.blocks, newBlock(room, r.frames))
 		}
 		last := len(part.blocks) - 1
-		part.blocks[last].put(used, stackFrames, r.moved)
+		part.blocks[last].put(used, stackFrames, moved)
 		part.all = append(part.all, stack{c.Value, uint32(last), uint32(used), uint32(used + len(stackFrames)), r.side})
 		used += len(stackFrames)
 	}

@@ -11,7 +11,6 @@ import (
 
 	"proflens/engine"
 	"proflens/fixtures"
-	"proflens/internal/testinput"
 	"proflens/model"
 )
 
@@ -24,7 +23,7 @@ func TestTheFixAndTheLeaksOfARealService(t *testing.T) {
 		{"heap-1", "heap-4", "main.(*Cache).Put regressed: 25.6 MB → 50.2 MB", "main.(*Cache).Put"},
 	} {
 		file := func(name string) []*engine.Profile {
-			return open(t, testinput.Path(t, "comparisons/service/"+name+".pb.gz"))
+			return open(t, fixture(t, "comparisons/service/"+name+".pb.gz"))
 		}
 		d := diffOf(t, file(c.base), file(c.changed), model.Query{})
 		if v := d.Verdict; !strings.HasPrefix(v.Sentence, c.sentence) || v.Scaling.Scaled || c.firstRow != "" && d.Rows[0].Name != c.firstRow {

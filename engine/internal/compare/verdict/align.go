@@ -1,0 +1,256 @@
+package verdict
+
+import (
+	"context"
+	"math"
+	"slices"
+
+	"proflens/engine/internal/compare/noise"
+	"proflens/engine/internal/compare/runtimes"
+	"proflens/engine/internal/compare/tuning"
+	"proflens/engine/internal/query/view"
+	"proflens/engine/internal/report"
+	"proflens/model"
+)
+
+// An id is a position in alignment.functions, and in evidence.candidates, which begin with the functions.
+type id = int32
+
+const none id = view.Unnumbered
+
+// A function is a frame that is large enough to hold a change that matters.
+type function struct {
+	model.Frame
+	model.Cost
+	// baseName is the base side's name for a renamed function, and otherwise empty.
+	baseName string
+	// oneSided is set for a function that the other side lacks. It is transparent: no test depends on it.
+	oneSided bool
+}
+
+// A step leads down a stack from one function that both sides have to the next, past any that are
+// one-sided. The caller is none at the root of a stack, and the callee none at its leaf. In
+//
+//	main;wrap;work    and    main;work
+//
+// the steps are the same: none → main, main → work, and work → none.
+type step struct{ caller, callee id }
+
+// traffic is the samples that take a step.
+type traffic struct {
+	step
+	all counter
+	// detours are those of them that pass a one-sided function on the way, outermost first.
+	detours []detour
+}
+
+type detour struct {
+	function id
+	counter
+}
+
+// An alignment puts the stacks of two sides into one vocabulary, so that a refactoring leaves them equal.
+type alignment struct {
+	Input
+	assumptions
+	functions []function
+	roles     []runtimes.Role // by function
+	// ids gives each frame of the table its function on either side, or none if it is too small to track.
+	ids [2][]id
+	// renames lead from a gone function, which is left without cost, to the new one that stands for both.
+	renames []*move
+	// steps are in the order in which they were met. They are left out of large profiles that have no one-sided function.
+	steps []traffic
+}
+
+// maxRecordsForSteps is the most records for which steps are counted without need. With
+// more, the functions alone have samples enough, and steps would take long to count.
+const maxRecordsForSteps = 50_000
+
+// align is the first stage. Whole is the calibration of the unfiltered sides, or nil while that is being made.
+func align(ctx context.Context, in Input, assumed assumptions, whole *Calibration) (*alignment, error) {
+	a := &alignment{Input: in, assumptions: assumed}
+	a.track(whole)
+	anyOneSided := slices.ContainsFunc(a.functions, func(f function) bool { return f.oneSided })
+	if anyOneSided {
+		if err := a.pairRenamed(ctx); err != nil {
+			return nil, err
+		}
+	}
+	if h := in.Table.Header; anyOneSided || h.Samples+h.Base.Samples <= maxRecordsForSteps {
+		return a, a.countSteps(ctx)
+	}
+	return a, nil
+}
+
+// track picks the functions. The cost of a smaller frame goes to its nearest tracked caller.
+func (a *alignment) track(whole *Calibration) {
+	t := a.Table
+	least := func(kept int64) int64 { return max(1, int64(math.Ceil(tuning.MinShare*float64(kept)))) }
+	leastBase, leastNew := least(t.Header.Base.Kept), least(t.Header.Kept)
+	for side := range a.ids {
+		a.ids[side] = slices.Repeat([]id{none}, len(t.Frames))
+	}
+	for at, c := range t.Costs {
+		if view.Abs(c.BaseCum) < leastBase && view.Abs(c.Cum) < leastNew {
+			continue
+		}
+		// Two ranges of one recording have the same code, and a filter can hide a function from one side only.
+		oneSided := (c.Cum == 0 || c.BaseCum == 0) && !a.perSecond && (whole == nil || !whole.isShared(t.Frames[at].Name))
+		f := a.add(function{Frame: t.Frames[at], Cost: c, oneSided: oneSided})
+		a.ids[report.Base][at], a.ids[report.New][at] = f, f
+	}
+}
+
+// side returns the side that has a one-sided function.
+func (a *alignment) side(f id) int {
+	if a.functions[f].BaseCum == 0 {
+		return report.New
+	}
+	return report.Base
+}
+
+func (a *alignment) add(f function) id {
+	role := a.classifier.Role(f.Frame)
+	if a.snapshot && role > runtimes.Runtime {
+		role = runtimes.Runtime // what the runtime holds or waits in is no work of its own
+	}
+	a.functions, a.roles = append(a.functions, f), append(a.roles, role)
+	return id(len(a.functions) - 1)
+}
+
+// eachStep calls visit with each step of a stack, and the one-sided functions that it passes.
+func (a *alignment) eachStep(stack []id, visit func(s step, passed []id)) {
+	caller, from := none, 0
+	for i, f := range stack {
+		if !a.functions[f].oneSided {
+			visit(step{caller, f}, stack[from:i])
+			caller, from = f, i+1
+		}
+	}
+	visit(step{caller, none}, stack[from:])
+}
+
+func (a *alignment) sureLeafOf(stack []id) id {
+	for _, f := range slices.Backward(stack) {
+		if function := &a.functions[f]; !function.oneSided && function.baseName == "" {
+			return f
+		}
+	}
+	return none
+}
+
+// countSteps adds up the traffic of every step. A record counts once for each, however it recurses.
+func (a *alignment) countSteps(ctx context.Context) error {
+	positions, number := map[step]int{}, 0
+	for side := range a.Runs {
+		err := a.scan(ctx, side, func(r record, stack []id) {
+			number++
+			a.eachStep(stack, func(s step, passed []id) {
+				at, ok := positions[s]
+				if !ok {
+					at, positions[s], a.steps = len(a.steps), len(a.steps), append(a.steps, traffic{step: s})
+				}
+				t := &a.steps[at]
+				t.all.add(number, r.tally())
+				for _, f := range passed {
+					at := slices.IndexFunc(t.detours, func(d detour) bool { return d.function == f })
+					if at < 0 {
+						at, t.detours = len(t.detours), append(t.detours, detour{function: f})
+					}
+					t.detours[at].add(number, r.tally())
+				}
+			})
+		})
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// A counter is a tally that takes each record once.
+type counter struct {
+	noise.Tally
+	last int
+}
+
+func (c *counter) add(record int, t noise.Tally) {
+	if c.last != record {
+		c.Tally, c.last = c.Plus(t), record
+	}
+}
+
+// commonShare returns how much of each side's self cost lies in frames that both sides have, at the least.
+func (a *alignment) commonShare() float64 {
+	var common, all noise.Tally
+	for at, c := range a.Table.Costs {
+		flat := a.counted(c.BaseFlat, c.Flat)
+		all = all.Plus(flat)
+		f := max(a.ids[report.Base][at], a.ids[report.New][at])
+		if c.Cum != 0 && c.BaseCum != 0 || f != none && !a.functions[f].oneSided {
+			common = common.Plus(flat)
+		}
+	}
+	return lesserShare(common, all)
+}
+
+// movedFunctions returns, by function, the move of each one-sided function whose cost the other
+// side has in the same place: in its caller, in its callees, or under another name. The others have nil.
+func (a *alignment) movedFunctions(ratio float64) []*move {
+	type place struct {
+		own, all noise.Tally
+		busiest  *traffic
+		most     float64
+	}
+	places := make([]place, len(a.functions))
+	for i, t := range a.steps {
+		for _, d := range t.detours {
+			p := &places[d.function]
+			p.own, p.all = p.own.Plus(d.Tally), p.all.Plus(t.all.Tally)
+			if d.Size() > p.most {
+				p.busiest, p.most = &a.steps[i], d.Size()
+			}
+		}
+	}
+	moves := make([]*move, len(a.functions))
+	for f, p := range places {
+		if p.busiest == nil || p.all.Growth(ratio)/p.own.Growth(ratio) > 1-tuning.MinMoved {
+			continue
+		}
+		c := a.functions[f]
+		own := a.counted(c.BaseCum, c.Cum)
+		m := &move{from: id(f), to: p.busiest.counterpart(id(f), a), Tally: p.busiest.all.Tally, size: min(math.Abs(own.Growth(ratio)), p.all.Base, a.counted(a.Table.Header.Base.Kept, 0).Base)}
+		if m.to != none && a.functions[m.to].oneSided {
+			m.Tally = own.Plus(a.counted(a.functions[m.to].BaseCum, a.functions[m.to].Cum))
+		}
+		if a.side(id(f)) == report.New {
+			m.from, m.to = m.to, m.from
+		}
+		moves[f] = m
+	}
+	return moves
+}
+
+// counterpart returns where the other side has the cost of a one-sided function on this step:
+// in the outermost one-sided function of its own that holds most of it, or else at either end.
+func (t *traffic) counterpart(f id, a *alignment) id {
+	other := 1 - a.side(f)
+	for _, d := range t.detours {
+		if on(other, d.Tally) > on(other, t.all.Tally)/2 {
+			return d.function
+		}
+	}
+	if t.caller == none {
+		return t.callee
+	}
+	return t.caller
+}
+
+// A move is cost that the base side has in one function, and the new side in another.
+type move struct {
+	from, to id
+	// The tally is the cost in that place, and size is how much of it moved, in base samples.
+	noise.Tally
+	size float64
+}

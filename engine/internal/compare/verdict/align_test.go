@@ -1,0 +1,139 @@
+package verdict_test
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+
+	"proflens/engine"
+	"proflens/model"
+)
+
+func boxesOf(t *testing.T, a *engine.Analysis, q model.Query) []model.Node {
+	t.Helper()
+	tree, err := a.Tree(t.Context(), q, model.TreeOptions{Widths: model.WidthsLarger})
+	if err != nil {
+		t.Fatal(err)
+	}
+	flame, err := tree.Layout(t.Context(), model.Viewport{To: 1, Pixels: 10_000})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return flame.Boxes
+}
+
+func TestTheFlameGraphLinesUpRefactoredCode(t *testing.T) {
+	const tower = "%[1]s;load;read 600\n%[1]s;load 300\n%[1]s;save 400\n"
+	under := func(path string) string { return steady + fmt.Sprintf(tower, path) }
+	for _, c := range []struct{ name, base, changed string }{
+		{"a wrapper", "main;job", "main;wrap;job"},
+		{"a wrapper that is gone", "main;retry;job", "main;job"},
+		{"a rename", "main;job", "main;task"},
+		{"a renamed type", "main;(*A).run;(*A).step", "main;(*B).run;(*B).step"},
+		{"a new major version", "main;x.org/job.Run", "main;x.org/job/v2.Run"},
+		{"a shifted line", "main;job@app.js:12)", "main;job@app.js:15)"},
+		{"several at once", "main;retry;job;step", "main;outer;inner;task;step"},
+	} {
+		a := compare(t, drawn(t, under(c.base)), drawn(t, under(c.changed)))
+		var names []string
+		for _, n := range boxesOf(t, a, model.Query{}) {
+			names = append(names, n.Name)
+			if n.BaseCum != n.Cum || n.Change == model.Regressed || n.Change == model.Improved {
+				t.Errorf("%s: the box of %s has %d → %d, and is %q", c.name, n.Name, n.BaseCum, n.Cum, n.Change)
+			}
+		}
+		for frame := range strings.SplitSeq(c.changed, ";") {
+			if !slices.Contains(names, frame) {
+				t.Errorf("%s: %s has no box", c.name, frame)
+			}
+		}
+	}
+}
+
+func TestTheFlameGraphKeepsNewAndGoneWork(t *testing.T) {
+	a := compare(t, drawn(t, steady+"main;audit;scan 700"), drawn(t, steady+"main;verify;draw 900"))
+	got := map[string]string{}
+	for _, n := range boxesOf(t, a, model.Query{}) {
+		got[n.Name] = fmt.Sprint(n.BaseCum, n.Cum, " ", n.Change)
+	}
+	if got["audit"] != "700 0 improved" || got["verify"] != "0 900 regressed" {
+		t.Errorf("audit has %q, and verify %q", got["audit"], got["verify"])
+	}
+}
+
+func TestTheCallersOfARenamedFunctionCanStillBeSeen(t *testing.T) {
+	a := compare(t, drawn(t, steady+"main;job;load 700"), drawn(t, steady+"main;task;load 700"))
+	tree, err := a.Tree(t.Context(), model.Query{}, model.TreeOptions{Around: "job", Inverted: true})
+	if err != nil || tree.Node(0).BaseCum != 700 {
+		t.Errorf("the tree around the old name has %+v (%v)", tree.Node(0).Cost, err)
+	}
+}
+
+func TestFocusingOnARenamedFunctionGivesNoFinding(t *testing.T) {
+	base, changed := drawn(t, steady+"main;job;load 700"), drawn(t, steady+"main;task;load 700\nmain;task;audit 20")
+	for focus, want := range map[string]string{"job": "Only one side has job", "task": "Only one side has task"} {
+		v := soundDiff(t, base, changed, model.Query{}.With(model.Filter{Kind: model.Focus, Text: focus})).Verdict
+		if len(v.Findings) > 0 || !strings.HasPrefix(v.Sentence, want) {
+			t.Errorf("on %s: %s", focus, v.Sentence)
+		}
+	}
+}
+
+func TestASlowdownWithinARefactoringHasItsTrueSize(t *testing.T) {
+	for _, c := range []struct{ name, base, changed, want string }{
+		{"extracted, and called twice", "main;format;print 600", "main;format;args;print 1200", "print 600 1200"},
+		{"in a renamed type", "main;(*A).run;(*A).step 600\nmain;(*A).run 500", "main;(*B).run;(*B).step 1200\nmain;(*B).run 500", "(*B).step 600 1200"},
+		{"in a moved package", "main;a.org/x/job.Run 600", "main;b.org/job/v2.Run 1200", "b.org/job/v2.Run 600 1200"},
+		{"under a new wrapper", "main;job;load 600\nmain;job 900", "main;wrap;job;load 1200\nmain;wrap;job 900", "load 600 1200"},
+		{"a new function beside much own cost", "main;job 2000", "main;job 2000\nmain;job;audit 700", "audit 0 700"},
+	} {
+		v := soundDiff(t, drawn(t, steady+c.base), drawn(t, steady+c.changed), model.Query{}).Verdict
+		if len(v.Findings) != 1 || fmt.Sprint(v.Findings[0].Name, " ", v.Findings[0].Base, v.Findings[0].New) != c.want {
+			t.Errorf("%s: %s, want %s", c.name, v.Sentence, c.want)
+		}
+	}
+}
+
+func TestCostThatCameByAnotherWayIsNoFinding(t *testing.T) {
+	v := soundDiff(t, drawn(t, steady+"main;old;work;load 1500\nmain;new;work;load 100"), drawn(t, steady+"main;old;work;load 100\nmain;new;work;load 1500"), model.Query{}).Verdict
+	if len(v.Findings) > 0 {
+		t.Error(v.Sentence)
+	}
+}
+
+func TestCostThatSlidAlongAChainIsNoFinding(t *testing.T) {
+	for _, c := range [][2]string{
+		{"main;next 900\nmain;next;token 300\nmain;next;token;read 4000", "main;next 200\nmain;next;token 1000\nmain;next;token;read 4000"},
+		{"main;work 900\nmain;work;lines;diff 100\nmain;work;lines;diff;edit 4000", "main;work 10\nmain;work;lines;diff 990\nmain;work;lines;diff;edit 4000"},
+	} {
+		if v := soundDiff(t, drawn(t, steady+c[0]), drawn(t, steady+c[1]), model.Query{}).Verdict; len(v.Findings) > 0 {
+			t.Error(v.Sentence)
+		}
+	}
+}
+
+func TestSidesThatShareTooLittleAreComparedAsMeasured(t *testing.T) {
+	v := soundDiff(t, drawn(t, "main;a 3000\nmain;b 2000\nloader 1"), drawn(t, "start;x 9000\nstart;y 4000\nloader 40"), model.Query{}).Verdict
+	if v.Scale != 1 || v.Scaling.Scaled || !strings.Contains(v.Context, "as measured") {
+		t.Errorf("the scale is %v: %s", v.Scale, v.Context)
+	}
+}
+
+func TestTheProgramsOwnPackagesAreNoLibrary(t *testing.T) {
+	for _, name := range []string{"database.query", "core::Parser::run"} {
+		folded := func(samples int) []*engine.Profile {
+			text := fmt.Sprintf("%smain;handle;%s %d\n", strings.ReplaceAll(steady, "\t", ""), name, samples)
+			p, err := engine.Read(t.Context(), "stacks", strings.NewReader(strings.Join(strings.FieldsFunc(text, func(r rune) bool { return r == '\n' }), "\n")), engine.Options{})
+			if err != nil {
+				t.Fatal(err)
+			}
+			return []*engine.Profile{p}
+		}
+		for _, q := range []model.Query{{}, {HideRuntime: true}} {
+			if got := named(diffOf(t, folded(300), folded(900), q).Verdict.Findings); got != "+"+name {
+				t.Errorf("%s: found %q, want %s", q.Args(), got, name)
+			}
+		}
+	}
+}

@@ -1,0 +1,182 @@
+package verdict
+
+import (
+	"math"
+	"slices"
+	"time"
+
+	"proflens/engine/internal/compare/noise"
+	"proflens/engine/internal/compare/runtimes"
+	"proflens/engine/internal/compare/sampling"
+	"proflens/engine/internal/compare/tuning"
+	"proflens/engine/internal/report"
+	"proflens/model"
+)
+
+// assumptions are what is known of the values before looking at any function.
+type assumptions struct {
+	// weight is the mean value of a sample, by side. Uneven is set where samples differ in value.
+	weight [2]float64
+	uneven bool
+	// uncounted says why the values cannot be turned into numbers of samples, if they cannot.
+	uncounted  string
+	runs       [2]int
+	classifier runtimes.Classifier
+	// durations are those of one run, or 0 where they were not recorded.
+	durations [2]time.Duration
+
+	// snapshot, exact and sinceStart are as in sampling.Counts.
+	snapshot, exact, sinceStart bool
+	// between is the time from the base capture to the new one, if both are of one process's counters.
+	between time.Duration
+	// perSecond is set where the sides were cut from one recording, so that their lengths are no result of their speed.
+	perSecond bool
+
+	// work and length are how many times as much work a new run did, and how
+	// many times as long it took. Each is 0 where it is not known.
+	work, length float64
+	// rate is how many times as often a new run was sampled, where the values are numbers of samples. Otherwise it is 1.
+	rate float64
+}
+
+// uncountedSamples is how many samples values without counts are taken to be. It only
+// weighs the functions' votes on the scale: one with a hundredth of the total gets a full vote.
+const uncountedSamples = 100 * tuning.FullVote
+
+func assume(in Input, counts [2]sampling.Counts) assumptions {
+	base, changed, h := counts[report.Base], counts[report.New], in.Table.Header
+	a := assumptions{
+		snapshot: base.Snapshot || in.AsMeasured, exact: base.Exact && changed.Exact,
+		uneven: base.ByRecord != nil || changed.ByRecord != nil, uncounted: whyUncounted(h, counts), rate: rateRatio(in.Runs),
+	}
+	for side, runs := range in.Runs {
+		a.weight[side], a.runs[side], a.durations[side] = counts[side].Weight, len(runs), meanDuration(runs)
+		if a.uncounted != "" || base.Weight == 0 || changed.Weight == 0 {
+			a.weight[side] = float64(max(1, h.Total, h.Base.Total)) / uncountedSamples
+		}
+	}
+	a.classifier = runtimes.NewClassifier(in.Table.Frames)
+	if in.Work.Stated() {
+		a.work = in.Work.New / in.Work.Base
+	}
+	if a.durations[report.Base] > 0 && !a.snapshot {
+		a.length = a.durations[report.New].Seconds() / a.durations[report.Base].Seconds()
+	}
+	a.perSecond = a.length != 0 && a.work == 0 && in.Runs[report.New][0].View.Catalog.IsPart()
+	a.sinceStart = base.SinceStart && changed.SinceStart && !a.snapshot
+	if a.sinceStart && a.work == 0 {
+		a.between = timeBetween(in)
+	}
+	return a
+}
+
+func whyUncounted(h model.Header, counts [2]sampling.Counts) string {
+	switch base, changed := counts[report.Base].Problem, counts[report.New].Problem; {
+	case base == changed && base != "":
+		return h.Type.Name + " " + base
+	case changed != "":
+		return h.Type.Name + " on the new side " + changed
+	case base != "":
+		return h.Type.Name + " on the base side " + base
+	}
+	return ""
+}
+
+// meanDuration is 0 unless every run has a duration.
+func meanDuration(runs []Run) (mean time.Duration) {
+	for _, run := range runs {
+		if run.Info.Duration <= 0 {
+			return 0
+		}
+		mean += run.Info.Duration / time.Duration(len(runs))
+	}
+	return mean
+}
+
+// rateRatio returns how many times as often the new runs were sampled, or 1 unless all runs say.
+func rateRatio(sides [2][]Run) float64 {
+	var rates [2]float64
+	for side, runs := range sides {
+		for _, run := range runs {
+			if run.Counts.Interval == 0 {
+				return 1
+			}
+			rates[side] += 1 / run.Counts.Interval / float64(len(runs))
+		}
+	}
+	if ratio := rates[report.New] / rates[report.Base]; !isEqualLength(ratio) {
+		return ratio
+	}
+	return 1
+}
+
+// timeBetween returns how much later the new side was captured, if the sides are two captures of one
+// process: they have one build, different times, and no counter that fell with time. Otherwise it returns 0.
+func timeBetween(in Input) time.Duration {
+	if len(in.Runs[report.Base]) > 1 || len(in.Runs[report.New]) > 1 {
+		return 0
+	}
+	base, changed := in.Runs[report.Base][0].Info, in.Runs[report.New][0].Info
+	if base.Time.IsZero() || changed.Time.IsZero() || program(base) != program(changed) {
+		return 0
+	}
+	between := changed.Time.Sub(base.Time)
+	fell := func(c model.Cost) bool {
+		if between < 0 {
+			return c.Flat > c.BaseFlat || c.Cum > c.BaseCum
+		}
+		return c.Flat < c.BaseFlat || c.Cum < c.BaseCum
+	}
+	if slices.ContainsFunc(in.Table.Costs, fell) {
+		return 0
+	}
+	return between
+}
+
+// program identifies the build of a profile's main binary.
+func program(info model.Info) model.Mapping {
+	if len(info.Mappings) == 0 {
+		return model.Mapping{}
+	}
+	return model.Mapping{File: info.Mappings[0].File, BuildID: info.Mappings[0].BuildID}
+}
+
+func isEqualLength(ratio float64) bool { return math.Abs(math.Log(ratio)) <= tuning.SameLength }
+
+func near(ratio, other float64) bool { return math.Abs(math.Log(ratio/other)) < tuning.SameCost }
+
+// expectsEven reports whether there is reason to expect unchanged code to have the even scale.
+func (a assumptions) expectsEven() bool { return a.work != 0 || a.perSecond || isEqualLength(a.length) }
+
+// runRatio is how many new runs there are for each base run.
+func (a assumptions) runRatio() float64 {
+	return float64(a.runs[report.New]) / float64(a.runs[report.Base])
+}
+
+// evenScale is the scale at which a run costs the same on both sides, or a unit
+// of work or a second does. A snapshot does not grow with the work.
+func (a assumptions) evenScale() float64 {
+	scale := a.runRatio() * a.rate
+	switch {
+	case a.work != 0 && !a.snapshot:
+		return scale * a.work
+	case a.perSecond:
+		return scale * a.length
+	}
+	return scale
+}
+
+// evenRatio is evenScale as a ratio of samples.
+func (a assumptions) evenRatio() float64 { return a.ratioOf(a.evenScale()) }
+
+// scaleOf turns a ratio of samples into one of values, and ratioOf does the reverse.
+func (a assumptions) scaleOf(ratio float64) float64 {
+	return ratio * a.weight[report.New] / a.weight[report.Base]
+}
+
+func (a assumptions) ratioOf(scale float64) float64 { return scale / a.scaleOf(1) }
+
+// counted turns values into a tally, as if all samples of a side weighed the same.
+func (a assumptions) counted(base, changed int64) noise.Tally {
+	return noise.Counted(math.Abs(float64(base))/a.weight[report.Base], math.Abs(float64(changed))/a.weight[report.New])
+}

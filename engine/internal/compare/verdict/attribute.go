@@ -1,0 +1,114 @@
+package verdict
+
+import (
+	"context"
+	"math"
+	"slices"
+
+	"proflens/engine/internal/compare/noise"
+	"proflens/engine/internal/compare/tuning"
+)
+
+// A cause is records that changed together, and the candidate that names them.
+type cause struct {
+	noise.Tally
+	candidate id
+	records   []*record
+	// slid is set if the cost only slid between a function and its callees.
+	slid *move
+}
+
+// A search is the fourth stage. It takes causes out of the evidence until nothing stands
+// out. A taken record counts in no further test, so no two causes share a sample.
+type search struct {
+	*evidence
+	test
+	// left adds up the records that no cause has taken.
+	left  sums
+	taken []bool // by record
+	// rerouted marks the candidates whose cost only came by another way.
+	rerouted []bool
+	// moved is as from alignment.movedFunctions.
+	moved []*move
+	tests int
+}
+
+func (e *evidence) newSearch(m noise.Model) *search {
+	s := &search{
+		evidence: e, left: sums{e.whole.all, slices.Clone(e.whole.of), slices.Clone(e.whole.cells)},
+		taken: make([]bool, len(e.records)), rerouted: make([]bool, len(e.candidates)), moved: e.movedFunctions(m.Ratio), tests: e.countTests(),
+	}
+	s.setNoise(m)
+	return s
+}
+
+func (s *search) setNoise(m noise.Model) { s.test = newTest(m, s.exact, s.tests, s.whole.all) }
+
+// maxCauses bounds the work where nearly everything differs. The rest is the breakdown's last part.
+const maxCauses = 20
+
+// rest takes all further causes.
+func (s *search) rest(ctx context.Context) (all []cause) {
+	for len(all) < maxCauses {
+		c, found := s.next(ctx)
+		if !found {
+			break
+		}
+		all = append(all, c)
+	}
+	return all
+}
+
+// next takes the change that explains the most of what is left. A change is real if it shows both in the self
+// costs below it and in the callers above it. If only call paths changed, cost was rerouted; if only self costs, it slid.
+func (s *search) next(ctx context.Context) (c cause, found bool) {
+	// outweighed are slides within a larger change the other way. They get another look once that is taken.
+	outweighed := make([]bool, len(s.candidates))
+	for ctx.Err() == nil {
+		likeliest, most := none, 0.0
+		for c, t := range s.left.of {
+			if deviance := t.Deviance(s.Ratio); deviance > most && s.isOpen(id(c)) && !outweighed[c] && s.standsOut(t, s.spreads[c]) {
+				likeliest, most = id(c), deviance
+			}
+		}
+		if likeliest == none {
+			break
+		}
+		located := s.locate(likeliest, outweighed)
+		if counterpart := s.slidWith(located); counterpart != nil {
+			if net := located.Plus(tallyOf(counterpart)); math.Abs(net.Growth(s.Ratio)) > (1-tuning.MinOffset)*math.Abs(located.Growth(s.Ratio)) {
+				outweighed[located.candidate] = true
+				continue
+			}
+			c = s.slide(located, counterpart)
+		} else if c = s.name(located); s.isRerouted(located) || s.isRerouted(c) {
+			s.rerouted[located.candidate] = true
+			continue
+		}
+		s.take(c.records)
+		return c, true
+	}
+	return c, false
+}
+
+// isOpen reports whether a candidate may be tested.
+func (s *search) isOpen(c id) bool { return s.candidates[c].kind != lone && !s.rerouted[c] }
+
+func newCause(candidate id, records []*record) cause {
+	return cause{Tally: tallyOf(records), candidate: candidate, records: records}
+}
+
+// untaken returns the records of a candidate that no cause has taken.
+func (s *search) untaken(c id) []*record {
+	return slices.DeleteFunc(slices.Clone(s.recordsOf(c)), func(r *record) bool { return s.taken[r.number] })
+}
+
+func (s *search) take(records []*record) {
+	for _, r := range records {
+		t, cell := r.tally(), s.cell(r)
+		s.taken[r.number], s.left.all, s.left.cells[cell] = true, s.left.all.Minus(t), s.left.cells[cell].Minus(t)
+		for _, c := range r.path {
+			s.left.of[c] = s.left.of[c].Minus(t)
+		}
+	}
+}

@@ -1,0 +1,115 @@
+package verdict
+
+import (
+	"slices"
+
+	"proflens/engine/internal/compare/noise"
+	"proflens/engine/internal/compare/runtimes"
+	"proflens/engine/internal/compare/tuning"
+	"proflens/engine/internal/report"
+)
+
+// findBenchmarks marks the records of each benchmark, if the profile has several. A harness runs each for
+// as long as it likes, so it returns what the new side of each must be multiplied by to come to one scale.
+func (e *evidence) findBenchmarks() (factors []float64) {
+	if e.snapshot || e.work != 0 || !slices.Contains(e.roles, runtimes.Harness) {
+		return nil
+	}
+	byRecord := e.benchmarkFunctions()
+	totals := make([]noise.Tally, len(e.functions))
+	for i, f := range byRecord {
+		if f != none {
+			totals[f] = totals[f].Plus(e.records[i].tally())
+		}
+	}
+	var large []id
+	for f, t := range totals {
+		if min(t.Base, t.New)/t.Weight() >= tuning.MinBenchmark {
+			large = append(large, id(f))
+		}
+	}
+	if len(large) < 2 {
+		return nil
+	}
+	for i, f := range byRecord {
+		e.records[i].benchmark = uint16(slices.Index(large, f) + 1)
+	}
+	var pooled noise.Tally
+	for i, s := range e.byBenchmark(len(large)) {
+		ratio := e.unchangedRatio(s, inBenchmark(i), 0)
+		ratio = noise.Counting(s.cells, ratio).Centred(s.cells).Ratio
+		factors, pooled = append(factors, 1/ratio), pooled.Plus(noise.Counted(s.all.Base, s.all.Base*ratio))
+	}
+	for i := range factors {
+		factors[i] *= pooled.New / pooled.Base
+	}
+	return factors
+}
+
+// benchmarkFunctions returns, by record, the function that the harness calls, or none.
+func (e *evidence) benchmarkFunctions() []id {
+	found := slices.Repeat([]id{none}, len(e.records))
+	// homeOf gives each function the benchmark that it was first seen under.
+	homeOf := slices.Repeat([]id{none}, len(e.candidates))
+	for i, r := range e.records {
+		harnessed := false
+		for _, c := range r.path {
+			switch candidate := e.candidates[c]; {
+			case candidate.kind != through:
+				continue
+			case candidate.role == runtimes.Harness:
+				harnessed = true
+			case harnessed && found[i] == none:
+				found[i] = c
+			}
+			if homeOf[c] == none {
+				homeOf[c] = found[i]
+			}
+		}
+	}
+	// A deep stack is cut off at its root. It goes with its outermost function.
+	for i, r := range e.records {
+		if found[i] == none && len(r.path) > 0 && e.candidates[r.path[0]].role.Changeable() {
+			found[i] = homeOf[r.path[0]]
+		}
+	}
+	return found
+}
+
+func (e *evidence) byBenchmark(count int) []sums {
+	all := make([]sums, count)
+	for i := range all {
+		all[i] = e.sum(inBenchmark(i))
+	}
+	return all
+}
+
+func inBenchmark(position int) func(*record) bool {
+	return func(r *record) bool { return int(r.benchmark) == position+1 }
+}
+
+// equalize brings the benchmarks to one scale.
+func (e *evidence) equalize(factors []float64) {
+	if factors == nil {
+		return
+	}
+	for i := range e.records {
+		if r := &e.records[i]; r.benchmark > 0 && r.side == report.New {
+			r.weight *= factors[r.benchmark-1]
+		}
+	}
+	e.whole = e.sum(everyRecord)
+}
+
+// homes returns, by candidate, the benchmark that holds nearly all of it, numbered as in a record.
+func (e *evidence) homes(benchmarks int) []uint16 {
+	homes := make([]uint16, len(e.candidates))
+	for i, s := range e.byBenchmark(benchmarks) {
+		for c, t := range s.of {
+			if t.Size() > tuning.NearlyAll*e.whole.of[c].Size() {
+				homes[c] = uint16(i + 1)
+			}
+		}
+	}
+	return homes
+}

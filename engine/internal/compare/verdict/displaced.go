@@ -1,0 +1,132 @@
+package verdict
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"proflens/engine/internal/compare/noise"
+	"proflens/engine/internal/compare/tuning"
+)
+
+// offsets reports whether a counterpart has clearly gone the other way, by enough to make up for a difference.
+func (t test) offsets(counterpart, own noise.Tally) bool {
+	return counterpart.Growth(t.Ratio)/own.Growth(t.Ratio) <= -tuning.MinOffset && t.Score(counterpart) > tuning.Tie
+}
+
+// isRerouted reports whether the functions that a cause's samples end in have lost as much by other ways as it has brought them.
+func (s *search) isRerouted(c cause) bool {
+	own, all := make([]noise.Tally, len(s.functions)+1), make([]noise.Tally, len(s.functions)+1)
+	var leaves []id
+	for _, r := range c.records {
+		leaf := r.sureLeaf + 1
+		if own[leaf].Size() == 0 {
+			leaves = append(leaves, leaf)
+		}
+		own[leaf] = own[leaf].Plus(r.tally())
+	}
+	for i := range s.records {
+		if r := &s.records[i]; own[r.sureLeaf+1].Size() > 0 && !s.taken[r.number] {
+			all[r.sureLeaf+1] = all[r.sureLeaf+1].Plus(r.tally())
+		}
+	}
+	// A function of whose cost the cause is a sliver would add little but noise.
+	slices.SortStableFunc(leaves, func(a, b id) int { return cmp.Compare(own[b].Size()/all[b].Size(), own[a].Size()/all[a].Size()) })
+	var inside, outside noise.Tally
+	for _, leaf := range leaves {
+		if inside.Size() < tuning.NearlyAll*c.Size() {
+			inside, outside = inside.Plus(own[leaf]), outside.Plus(all[leaf].Minus(own[leaf]))
+		}
+	}
+	// A wrongly paired rename reroutes cost too, so where there are any, the self costs get the benefit of the doubt.
+	if len(s.renames) > 0 {
+		return !(outside.Growth(s.Ratio)/inside.Growth(s.Ratio) > -tuning.MinOffset)
+	}
+	return s.offsets(outside, inside)
+}
+
+// slidWith returns the records that a cause's cost slid from or to, as it does when a function
+// is inlined: the own cost of its callers, or its callees. It returns nil if those have not made up for it.
+func (s *search) slidWith(c cause) []*record {
+	inCause := make(map[*record]bool, len(c.records))
+	for _, r := range c.records {
+		inCause[r] = true
+	}
+	ownCostOf := func(functions ...id) (records []*record) {
+		for _, f := range functions {
+			if s.selfOf[f] != none {
+				records = append(records, s.untaken(s.selfOf[f])...)
+			}
+		}
+		return slices.DeleteFunc(records, func(r *record) bool { return inCause[r] })
+	}
+	counterparts := [][]*record{ownCostOf(s.mainCallers(c)...)}
+	if candidate := s.candidates[c.candidate]; candidate.kind == self {
+		// Several levels may be inlined at once, so own cost also slides between any two functions of one chain.
+		cum := newCause(candidate.function, s.untaken(candidate.function))
+		_, callees := split(cum.records, c.candidate)
+		counterparts = append(counterparts, callees)
+		for _, o := range s.overlaps(cum.candidate, cum.records) {
+			f := o.candidate
+			if s.isFrame(f) && s.selfOf[f] != none && o.Size() >= tuning.NearlyAll*min(cum.Size(), s.left.of[f].Size()) && s.offsets(s.left.of[s.selfOf[f]], c.Tally) {
+				counterparts = append(counterparts, ownCostOf(f))
+			}
+		}
+	}
+	// Of several, it is the one that leaves the least unexplained.
+	net := func(counterpart []*record) float64 { return math.Abs(c.Plus(tallyOf(counterpart)).Growth(s.Ratio)) }
+	var best []*record
+	for _, counterpart := range counterparts {
+		if s.offsets(tallyOf(counterpart), c.Tally) && (best == nil || net(counterpart) < net(best)) {
+			best = counterpart
+		}
+	}
+	return best
+}
+
+// mainCallers returns the functions on both sides from which nearly all of a cause is called, the largest first.
+func (s *search) mainCallers(c cause) (callers []id) {
+	from := c.candidate
+	if candidate := s.candidates[from]; candidate.kind == self {
+		from = candidate.function
+	}
+	sizes := make([]float64, len(s.functions))
+	for _, r := range c.records {
+		for _, above := range slices.Backward(r.path[:slices.Index(r.path, from)]) {
+			if s.candidates[above].kind == through {
+				sizes[above] += r.weight
+				break
+			}
+		}
+	}
+	for covered := 0.0; covered < tuning.NearlyAll*c.Size() && slices.Max(sizes) > 0; {
+		largest := slices.Index(sizes, slices.Max(sizes))
+		callers, covered, sizes[largest] = append(callers, id(largest)), covered+sizes[largest], 0
+	}
+	return callers
+}
+
+// slide joins a cause and the records that its cost slid from or to.
+func (s *search) slide(c cause, counterpart []*record) cause {
+	leaf := func(r *record) id { return r.leaf }
+	gained, _ := s.largestOwner(c.records, leaf)
+	lost, _ := s.largestOwner(counterpart, leaf)
+	if candidate := s.candidates[c.candidate]; candidate.kind == through || candidate.kind == place {
+		gained = candidate.function
+	}
+	m := &move{from: lost, to: gained, Tally: c.Plus(tallyOf(counterpart)), size: math.Abs(c.Growth(s.Ratio))}
+	if c.Growth(s.Ratio) < 0 {
+		m.from, m.to = m.to, m.from
+	}
+	c.records, c.slid = slices.Concat(c.records, counterpart), m
+	return c
+}
+
+// calleeIn returns the function below another one in a record, or none.
+func (s *search) calleeIn(r *record, caller id) id {
+	below := r.path[slices.Index(r.path, caller)+1:]
+	if at := slices.IndexFunc(below, s.isFrame); at >= 0 {
+		return below[at]
+	}
+	return none
+}

@@ -1,0 +1,316 @@
+package verdict
+
+import (
+	"context"
+	"slices"
+
+	"proflens/engine/internal/compare/noise"
+	"proflens/engine/internal/compare/runtimes"
+	"proflens/engine/internal/compare/tuning"
+	"proflens/engine/internal/report"
+	"proflens/engine/internal/support/parallel"
+)
+
+// A kind says which samples of its function a candidate holds.
+type kind uint8
+
+const (
+	// through is a function's cum.
+	through kind = iota
+	// self is its own cost, with that of its callees that are one-sided or too small to track.
+	self
+	// call is the samples that take one step from it.
+	call
+	// place is the samples, on both sides, that take the steps on which a one-sided function has most of the cost.
+	place
+	// lone is the cum of a one-sided function. It can name a change, but is never tested.
+	lone
+)
+
+// A candidate is a set of samples that could be a finding.
+type candidate struct {
+	function id
+	kind     kind
+	role     runtimes.Role
+}
+
+// evidence is the aligned sides, reduced to what the tests need.
+type evidence struct {
+	*alignment
+	// candidates begin with the cum of each function, so that a function's id is also that of its cum.
+	candidates []candidate
+	// selfOf gives each function the candidate of its own cost, or none where that is all or none of its cum.
+	selfOf  []id
+	records []record
+	// cellOf gives each function the cell of its own cost. One more entry is for the records without a leaf.
+	cellOf []int
+	// cellFunctions says how many functions of equal size each cell is worth.
+	cellFunctions []float64
+	whole         sums
+	// spreads say how much each candidate varies between the runs of a side.
+	spreads []noise.Spread
+
+	holding map[id][]*record // a cache for recordsOf
+}
+
+// sums add up a set of records.
+type sums struct {
+	all noise.Tally
+	of  []noise.Tally // by candidate
+	// cells split the records by leaf function, with small functions pooled.
+	// They do not overlap, so the scale and the noise are estimated from them.
+	cells []noise.Tally
+}
+
+// gather reads the records of the aligned sides.
+func gather(ctx context.Context, a *alignment) (*evidence, error) {
+	e := &evidence{alignment: a, selfOf: make([]id, len(a.functions)), holding: map[id][]*record{}}
+	for f := range a.functions {
+		e.addCandidate(id(f), through)
+	}
+	for f, function := range a.functions {
+		e.selfOf[f] = none
+		if function.oneSided {
+			e.candidates[f].kind = lone
+		} else if function.Flat != function.Cum || function.BaseFlat != function.BaseCum {
+			e.selfOf[f] = e.addCandidate(id(f), self)
+		}
+	}
+	onStep := e.addStepCandidates()
+
+	h := a.Table.Header
+	e.records = make([]record, h.Samples+h.Base.Samples)
+	sides := [2][]record{report.New: e.records[:0:h.Samples], report.Base: e.records[h.Samples:h.Samples]}
+	err := parallel.Do(len(sides), func(side int) error {
+		p := pathMaker{evidence: e, onStep: onStep, seenIn: make([]int32, len(e.candidates))}
+		records := sides[side]
+		defer func() { sides[side] = records }()
+		return a.scan(ctx, side, func(r record, stack []id) {
+			r.leaf, r.path = p.pathOf(stack)
+			r.sureLeaf = a.sureLeafOf(stack)
+			records = append(records, r)
+		})
+	})
+	if err != nil {
+		return nil, err
+	}
+	// The runs of a side can have more records between them than its merge has.
+	if len(sides[report.New]) != h.Samples || len(sides[report.Base]) != h.Base.Samples {
+		e.records = slices.Concat(sides[:]...)
+	}
+	for i := range e.records {
+		e.records[i].number = int32(i)
+	}
+	e.makeCells()
+	e.whole = e.sum(everyRecord)
+	return e, nil
+}
+
+func (e *evidence) addCandidate(f id, k kind) id {
+	e.candidates = append(e.candidates, candidate{f, k, e.roles[f]})
+	return id(len(e.candidates) - 1)
+}
+
+// addStepCandidates makes the calls and the places, and returns those that hold each step.
+// Each is made of whole steps, so no one-sided function can make it differ between the sides.
+func (e *evidence) addStepCandidates() map[step][]id {
+	onStep, placeOf := map[step][]id{}, map[id]id{}
+	cum := func(f id) float64 { return e.counted(e.functions[f].BaseCum, e.functions[f].Cum).Size() }
+	for _, t := range e.steps {
+		isCall := t.caller != none && t.callee != none && t.caller != t.callee && (e.exact || samplesIn(t.all.Tally) >= tuning.MinSamples)
+		// A call that is nearly all of its caller or its callee would only repeat that test.
+		if isCall && t.all.Size() < tuning.NearlyAll*min(cum(t.caller), cum(t.callee)) {
+			onStep[t.step] = append(onStep[t.step], e.addCandidate(t.caller, call))
+		}
+		for _, d := range t.detours {
+			if d.Base <= t.all.Base/2 && d.New <= t.all.New/2 {
+				continue
+			}
+			if _, ok := placeOf[d.function]; !ok {
+				placeOf[d.function] = e.addCandidate(d.function, place)
+			}
+			onStep[t.step] = append(onStep[t.step], placeOf[d.function])
+		}
+	}
+	return onStep
+}
+
+// A pathMaker turns the stacks of one side into paths.
+type pathMaker struct {
+	*evidence
+	onStep map[step][]id
+	// seenIn has, by candidate, the number of the last path that holds it.
+	seenIn []int32
+	number int32
+	// block is the memory that paths are cut from, and start is where the current one begins.
+	block []id
+	start int
+}
+
+func (p *pathMaker) pathOf(stack []id) (leaf id, path []id) {
+	const blockSize = 1 << 14
+	if cap(p.block)-len(p.block) < len(stack)+1 {
+		p.block = make([]id, 0, blockSize)
+	}
+	p.number, p.start, leaf = p.number+1, len(p.block), none
+	if len(p.steps) == 0 {
+		p.note(stack...)
+		if len(stack) > 0 {
+			leaf = stack[len(stack)-1]
+			p.note(p.selfOf[leaf])
+		}
+	} else {
+		p.eachStep(stack, func(s step, passed []id) {
+			if s.callee == none && s.caller != none {
+				leaf = s.caller
+				p.note(p.selfOf[leaf])
+			}
+			p.note(p.onStep[s]...)
+			p.note(passed...)
+			p.note(s.callee)
+		})
+	}
+	return leaf, slices.Clip(p.block[p.start:])
+}
+
+func (p *pathMaker) note(candidates ...id) {
+	block, seenIn := p.block, p.seenIn
+	for _, c := range candidates {
+		if c != none && seenIn[c] != p.number {
+			block, seenIn[c] = append(block, c), p.number
+		}
+	}
+	p.block = block
+}
+
+// makeCells gives each large function a cell of its own, and pools the others.
+func (e *evidence) makeCells() {
+	sizes, total := make([]float64, len(e.functions)+1), 0.0
+	for i := range e.records {
+		r := &e.records[i]
+		sizes[r.leaf+1], total = sizes[r.leaf+1]+r.weight, total+r.weight
+	}
+	e.cellOf = make([]int, len(sizes))
+	var sums, squares []float64
+	full, pool := max(tuning.MinCell, total/tuning.MaxCells), -1
+	for leaf, size := range sizes {
+		if size == 0 {
+			continue
+		}
+		cell, alone := pool, size >= full/2
+		if alone || pool < 0 || sums[pool] >= full {
+			cell, sums, squares = len(sums), append(sums, 0), append(squares, 0)
+		}
+		if !alone {
+			pool = cell
+		}
+		e.cellOf[leaf], sums[cell], squares[cell] = cell, sums[cell]+size, squares[cell]+size*size
+	}
+	e.cellFunctions = make([]float64, len(sums))
+	for cell, sum := range sums {
+		e.cellFunctions[cell] = sum * sum / squares[cell]
+	}
+}
+
+func (e *evidence) cell(r *record) int { return e.cellOf[r.leaf+1] }
+
+func everyRecord(*record) bool { return true }
+
+// inParts calls work on all cores, each with a consecutive part of the records, and returns their results in order.
+func inParts[T any](records []record, work func([]record) T) []T {
+	const grain = 20_000
+	results := make([]T, parallel.Parts(len(records), grain))
+	err := parallel.Do(len(results), func(i int) error {
+		results[i] = work(records[i*len(records)/len(results) : (i+1)*len(records)/len(results)])
+		return nil
+	})
+	if err != nil {
+		panic(err) // work cannot fail, so this is its panic, raised again where the caller can recover it
+	}
+	return results
+}
+
+// sum adds up the records that keep accepts.
+func (e *evidence) sum(keep func(*record) bool) sums {
+	parts := inParts(e.records, func(records []record) sums {
+		s := sums{of: make([]noise.Tally, len(e.candidates)), cells: make([]noise.Tally, len(e.cellFunctions))}
+		for i := range records {
+			if r := &records[i]; keep(r) {
+				t, cell := r.tally(), e.cell(r)
+				s.all, s.cells[cell] = s.all.Plus(t), s.cells[cell].Plus(t)
+				for _, c := range r.path {
+					s.of[c] = s.of[c].Plus(t)
+				}
+			}
+		}
+		return s
+	})
+	s := parts[0]
+	for _, part := range parts[1:] {
+		s.all = s.all.Plus(part.all)
+		for c, t := range part.of {
+			s.of[c] = s.of[c].Plus(t)
+		}
+		for cell, t := range part.cells {
+			s.cells[cell] = s.cells[cell].Plus(t)
+		}
+	}
+	return s
+}
+
+// recordsOf returns all records of a candidate. They are not to be changed.
+func (e *evidence) recordsOf(c id) []*record {
+	if _, ok := e.holding[c]; !ok {
+		e.holding[c] = slices.Concat(inParts(e.records, func(records []record) (found []*record) {
+			for i := range records {
+				if slices.Contains(records[i].path, c) {
+					found = append(found, &records[i])
+				}
+			}
+			return found
+		})...)
+	}
+	return e.holding[c]
+}
+
+// isFrame reports whether a candidate is the cum of a function, and so a frame of the stacks that it holds.
+func (e *evidence) isFrame(c id) bool { return int(c) < len(e.functions) }
+
+// split separates the records that a candidate holds from the others.
+func split(records []*record, c id) (inside, outside []*record) {
+	for _, r := range records {
+		if slices.Contains(r.path, c) {
+			inside = append(inside, r)
+		} else {
+			outside = append(outside, r)
+		}
+	}
+	return inside, outside
+}
+
+func tallyOf(records []*record) (t noise.Tally) {
+	for _, r := range records {
+		t = t.Plus(r.tally())
+	}
+	return t
+}
+
+// on returns one side of a tally.
+func on(side int, t noise.Tally) float64 {
+	if side == report.Base {
+		return t.Base
+	}
+	return t.New
+}
+
+// samplesIn returns how many samples of equal weight a tally is worth.
+func samplesIn(t noise.Tally) float64 { return t.Size() / t.Weight() }
+
+// lesserShare and greaterShare are a part's share of the side that it has less of, and more of.
+func lesserShare(part, whole noise.Tally) float64 {
+	return min(part.Base/whole.Base, part.New/whole.New)
+}
+
+func greaterShare(part, whole noise.Tally) float64 {
+	return max(part.Base/whole.Base, part.New/whole.New)
+}

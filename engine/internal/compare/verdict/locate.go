@@ -1,0 +1,168 @@
+package verdict
+
+import (
+	"slices"
+
+	"proflens/engine/internal/compare/noise"
+	"proflens/engine/internal/compare/tuning"
+)
+
+// locate starts at the likeliest candidate, which may be a wrapper above the change
+// or a shared leaf below it, and moves to overlapping candidates that fit better.
+func (s *search) locate(start id, excluded []bool) cause {
+	const maxMoves = 6
+	var visited []id
+	for at := start; ; {
+		c := newCause(at, s.untaken(at))
+		visited = append(visited, at)
+		if len(visited) > maxMoves {
+			return c
+		}
+		f := focus{s, c, s.overlaps(at, c.records), visited, excluded}
+		next, ok := f.betterFit()
+		if !ok {
+			next, ok = f.firstOfSeveral()
+		}
+		switch {
+		case !ok:
+			return c
+		case next.depth < 0 && f.onlyBoth(next):
+			both, _ := split(c.records, next.candidate)
+			return newCause(next.candidate, both)
+		}
+		at = next.candidate
+	}
+}
+
+// An overlap is what another candidate shares with the one in hand.
+type overlap struct {
+	noise.Tally
+	candidate id
+	// depth is how far below the one in hand it lies on average. A caller's is negative.
+	depth float64
+}
+
+func (s *search) overlaps(at id, records []*record) []overlap {
+	all := make([]overlap, len(s.candidates))
+	for _, r := range records {
+		own, t := slices.Index(r.path, at), r.tally()
+		for depth, c := range r.path {
+			o := &all[c]
+			o.Tally, o.depth = o.Plus(t), o.depth+r.weight*float64(depth-own)
+		}
+	}
+	found := all[:0]
+	for c, o := range all {
+		if id(c) != at && o.Size() > 0 {
+			found = append(found, overlap{o.Tally, id(c), o.depth / o.Size()})
+		}
+	}
+	return found
+}
+
+// A focus is the candidate in hand, among those that overlap it.
+type focus struct {
+	*search
+	inHand   cause
+	others   []overlap
+	visited  []id
+	excluded []bool
+}
+
+// support is positive when a part looks changed as the core is, and negative when it looks unchanged.
+func (f focus) support(part, core noise.Tally) float64 { return f.Score(part) - f.Contrast(part, core) }
+
+// supports returns the support of what only the candidate in hand holds, and of what only the other one holds.
+func (f focus) supports(o overlap) (own, other float64) {
+	return f.support(f.inHand.Minus(o.Tally), o.Tally), f.support(f.left.of[o.candidate].Minus(o.Tally), o.Tally)
+}
+
+// onlyBoth reports whether the change lies in the calls from one candidate to the other, and neither has changed elsewhere.
+func (f focus) onlyBoth(o overlap) bool {
+	own, other := f.supports(o)
+	return max(own, other) < -f.threshold/2
+}
+
+// reachable reports whether the search may move to an overlap.
+func (f focus) reachable(o overlap) bool {
+	spread := f.spreads[o.candidate]
+	if !f.isOpen(o.candidate) || f.excluded[o.candidate] || !f.standsOut(o.Tally, spread) {
+		return false
+	}
+	if both := f.onlyBoth(o); both && o.depth < 0 {
+		return true
+	} else if !both && !f.standsOut(f.left.of[o.candidate], spread) {
+		return false
+	}
+	return !slices.Contains(f.visited, o.candidate)
+}
+
+// betterFit returns the overlap that holds the change with less unchanged code around it.
+func (f focus) betterFit() (best overlap, ok bool) {
+	var better []overlap
+	most := 0.0
+	for _, o := range f.others {
+		if !f.matters(o.Tally) {
+			continue
+		}
+		own, other := f.supports(o)
+		margin := float64(tuning.Tie)
+		if f.prefer(o, overlap{candidate: f.inHand.candidate}) {
+			margin = -tuning.Tie
+		}
+		if (other-own > margin || f.onlyBoth(o)) && f.reachable(o) {
+			better, most = append(better, o), max(most, o.Deviance(f.Ratio))
+		}
+	}
+	for _, o := range better {
+		if o.Deviance(f.Ratio) >= most-tuning.Tie*f.Overdispersion() && (!ok || f.prefer(o, best)) {
+			best, ok = o, true
+		}
+	}
+	return best, ok
+}
+
+// prefer chooses between two candidates that hold the same change: the innermost, since the rest only wrap it.
+func (f focus) prefer(a, b overlap) bool {
+	// Of one-sided functions in one place, the larger is the outer one, or the costlier side's.
+	if x, y := f.candidates[a.candidate], f.candidates[b.candidate]; x.kind == place && y.kind == place {
+		return f.whole.of[x.function].Size() > f.whole.of[y.function].Size()
+	}
+	return a.depth > b.depth
+}
+
+// firstOfSeveral looks for a few separate changes that the candidate in hand only
+// adds up, leaving the rest of it unchanged, and returns one of them.
+func (f focus) firstOfSeveral() (first overlap, ok bool) {
+	const maxParts = 5
+	records, others, rest := f.inHand.records, f.others, f.inHand.Tally
+	var parts noise.Tally
+	for n := range maxParts {
+		var part overlap
+		sharpest := float64(tuning.Tie)
+		for _, o := range others {
+			if !f.matters(o.Tally) {
+				continue
+			}
+			around := rest.Minus(o.Tally)
+			stronger := (o.New*around.Base > around.New*o.Base) == (o.Growth(f.Ratio) > 0)
+			if contrast := f.Contrast(o.Tally, around); stronger && contrast > sharpest && f.reachable(o) {
+				part, sharpest = o, contrast
+			}
+		}
+		if part.Size() == 0 {
+			break
+		}
+		if n == 0 {
+			first = part
+		}
+		// Each further finding must earn its place.
+		parts, rest = parts.Plus(part.Tally), rest.Minus(part.Tally)
+		if n > 0 && f.support(rest, parts) < -f.threshold*float64(n) {
+			return first, true
+		}
+		_, records = split(records, part.candidate)
+		others = f.overlaps(f.inHand.candidate, records)
+	}
+	return first, false
+}

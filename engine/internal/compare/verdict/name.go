@@ -1,0 +1,129 @@
+package verdict
+
+import (
+	"cmp"
+	"slices"
+
+	"proflens/engine/internal/compare/runtimes"
+	"proflens/engine/internal/compare/tuning"
+)
+
+// name is the fifth stage. It brings the one-sided functions back, and hands a cause to the function that a person would change.
+func (s *search) name(c cause) cause {
+	if f := s.newOrGone(c); f != none {
+		c = newCause(f, s.untaken(f))
+	}
+	ownerOf, least := func(r *record) id { return s.askerOf(r, c) }, tuning.MinOwned
+	if s.snapshot {
+		ownerOf, least = s.ownerOf, tuning.MinHeld
+	}
+	if owner, share := s.largestOwner(c.records, ownerOf); share >= least && s.answersFor(owner, c) {
+		c = newCause(owner, slices.DeleteFunc(slices.Clone(c.records), func(r *record) bool { return ownerOf(r) != owner }))
+	}
+	// A finding is easier to read if its figures are those of the function's row.
+	if f := s.candidates[c.candidate].function; !s.functions[f].oneSided && c.Size() >= tuning.MinOwned*s.left.of[f].Size() && s.left.of[f].Growth(s.Ratio)/c.Growth(s.Ratio) >= tuning.NearlyAll && s.confirms(s.left.of[f]) {
+		c = newCause(f, s.untaken(f))
+	}
+	return c
+}
+
+// isNewWork reports whether a function is one-sided, and its cost is nowhere on the other side.
+func (s *search) isNewWork(f id) bool { return s.functions[f].oneSided && s.moved[f] == nil }
+
+// canOwn reports whether a candidate is a frame whose cum means the same on both sides.
+func (s *search) canOwn(c id) bool { return s.isFrame(c) && s.moved[c] == nil && !s.rerouted[c] }
+
+// newOrGone returns the function that is new or gone and holds most of a cause's change, or none.
+// Of several that hold as much it is the outermost, since the others are its helpers.
+func (s *search) newOrGone(c cause) id {
+	// A function's own cost pools all its one-sided callees, so there a part is enough. The remainder is searched again.
+	best, least := overlap{candidate: none}, tuning.NearlyAll
+	if s.candidates[c.candidate].kind != through {
+		least = tuning.MinHeld
+	}
+	for _, o := range s.overlaps(c.candidate, c.records) {
+		if !s.isFrame(o.candidate) || !s.isNewWork(o.candidate) || o.Growth(s.Ratio)/c.Growth(s.Ratio) < least {
+			continue
+		}
+		// Of a function that lies mostly outside the cause, the test has seen too little.
+		if o.Size() < tuning.MinOwned*s.left.of[o.candidate].Size() {
+			continue
+		}
+		if o.Size() > best.Size() || o.Size() == best.Size() && o.depth < best.depth {
+			best = o
+		}
+	}
+	return best.candidate
+}
+
+// askerOf returns the function that asked for a cause's work in one record, or none. A library works
+// for the program's function above it, and the runtime for the nearest function that is not the runtime's.
+func (s *search) askerOf(r *record, c cause) id {
+	role := s.candidates[c.candidate].role
+	if role == runtimes.Program || role == runtimes.Harness {
+		return none
+	}
+	for _, above := range slices.Backward(r.path[:slices.Index(r.path, c.candidate)]) {
+		if caller := s.candidates[above].role; s.canOwn(above) && caller < role && caller.Changeable() {
+			return above
+		}
+	}
+	return none
+}
+
+// ownerOf returns the function that answers for a record: the innermost of the program's own, or
+// else the innermost of a library, or else the leaf. It is none for a record without any function.
+func (s *search) ownerOf(r *record) id {
+	owner := none
+	for _, f := range slices.Backward(r.path) {
+		if s.canOwn(f) && (owner == none || s.roles[f] < s.roles[owner] && s.roles[f].Changeable()) {
+			owner = f
+		}
+	}
+	return owner
+}
+
+// answersFor reports whether an owner is a better name than the cause has. It is not where the program's own
+// function changed and the owner is a helper that others call too, or where the cause is a new function.
+func (s *search) answersFor(owner id, c cause) bool {
+	f := s.candidates[c.candidate].function
+	if s.roles[f] != runtimes.Program {
+		return true
+	}
+	owned, _ := split(c.records, owner)
+	return !s.functions[f].oneSided && tallyOf(owned).Size() >= tuning.NearlyAll*s.left.of[owner].Size()
+}
+
+// largestOwner splits some records by owner, and returns the one with the largest share of their change.
+func (s *search) largestOwner(records []*record, ownerOf func(*record) id) (owner id, share float64) {
+	whole, shares := tallyOf(records).Growth(s.Ratio), make([]float64, len(s.functions))
+	for _, r := range records {
+		if owner := ownerOf(r); owner != none && whole != 0 {
+			shares[owner] += r.tally().Growth(s.Ratio) / whole
+		}
+	}
+	owner = none
+	for f, own := range shares {
+		if own > share {
+			owner, share = id(f), own
+		}
+	}
+	return owner, share
+}
+
+// holders returns the other functions that hold nearly all of a cause's change, from the root down.
+func (s *search) holders(c cause) (callers, callees []id) {
+	all := slices.DeleteFunc(s.overlaps(c.candidate, c.records), func(o overlap) bool {
+		return !s.isFrame(o.candidate) || o.candidate == s.candidates[c.candidate].function ||
+			s.moved[o.candidate] != nil || !(o.Growth(s.Ratio)/c.Growth(s.Ratio) >= tuning.NearlyAll)
+	})
+	slices.SortStableFunc(all, func(a, b overlap) int { return cmp.Compare(a.depth, b.depth) })
+	for _, o := range all {
+		if o.depth < 0 {
+			callers = append(callers, o.candidate)
+		} else {
+			callees = append(callees, o.candidate)
+		}
+	}
+	return callers, callees
+}

@@ -1,0 +1,100 @@
+package verdict
+
+import (
+	"cmp"
+	"context"
+
+	"proflens/engine/internal/compare/noise"
+	"proflens/engine/internal/compare/runtimes"
+	"proflens/engine/internal/query/frames"
+	"proflens/engine/internal/query/view"
+	"proflens/engine/internal/report"
+)
+
+// A record is one stack of a run, with a value that stands for one or more samples.
+type record struct {
+	// value is as recorded, without its sign, and weight is the same in mean samples of its side.
+	value   int64
+	weight  float64
+	samples float32
+	// position is that of the record in its run, and number that in evidence.records.
+	position, number int32
+	run              int32
+	side             uint8
+	// benchmark is a position in benchmarks.factors, plus one. It is 0 for a record outside them.
+	benchmark uint16
+	// leaf is the innermost function that both sides have, or none. SureLeaf
+	// is the innermost that they have under one name, so that it rests on no guess.
+	leaf, sureLeaf id
+	// path lists the candidates that hold the record, each once, from the root down.
+	path []id
+}
+
+func (r *record) tally() noise.Tally {
+	square := r.weight * r.weight / float64(r.samples)
+	if r.side == report.Base {
+		return noise.Tally{Base: r.weight, Square: square}
+	}
+	return noise.Tally{New: r.weight, Square: square}
+}
+
+// scan calls visit with each record of a side and its tracked functions, from the root down.
+// The record has no leaf or path yet, and the stack is valid only during the call.
+func (a *alignment) scan(ctx context.Context, side int, visit func(r record, stack []id)) error {
+	var stack []id
+	for number, run := range a.Runs[side] {
+		numbering := run.View.Number(a.idsOf(side, run))
+		_, err := run.View.ScanInOrder(ctx, func(c *view.Cursor) {
+			for c.Next() {
+				r := record{value: view.Abs(c.Value), position: int32(c.Sample), run: int32(number), side: uint8(side)}
+				r.weight = float64(r.value) / a.weight[side]
+				r.samples = float32(a.samplesOf(r, run))
+				stack = c.AppendNumbers(stack[:0], numbering)
+				visit(r, a.trimmed(stack))
+			}
+		})
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (a *alignment) samplesOf(r record, run Run) float64 {
+	switch {
+	case a.uncounted != "":
+		return r.weight
+	case run.Counts.ByRecord != nil:
+		return max(1, float64(run.Counts.ByRecord[r.position]))
+	}
+	return float64(r.value) / cmp.Or(run.Counts.Weight, a.weight[r.side])
+}
+
+// idsOf returns the tracked function, or none, of each frame of a run.
+func (a *alignment) idsOf(side int, run Run) []id {
+	ids := make([]id, len(run.View.Frames))
+	for i := range ids {
+		if len(a.Runs[side]) == 1 {
+			ids[i] = a.ids[side][a.Table.Of[side][i]]
+		} else if at, found := frames.Find(a.Table.Frames, run.View.Frames[i].Name); found {
+			ids[i] = a.ids[side][at]
+		} else {
+			ids[i] = none
+		}
+	}
+	return ids
+}
+
+// trimmed ends a stack before an interrupt, whose cost is that of the interrupted code, and where the runtime's own work begins.
+func (a *alignment) trimmed(stack []id) []id {
+	for i, f := range stack {
+		switch role := a.roles[f]; {
+		case role < runtimes.Collector || a.functions[f].oneSided:
+		case role == runtimes.Interrupt && i > 0:
+			return stack[:i]
+		default:
+			return stack[:i+1]
+		}
+	}
+	return stack
+}
