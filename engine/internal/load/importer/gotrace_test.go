@@ -3,7 +3,10 @@ package importer
 import (
 	"bytes"
 	"context"
+	"fmt"
 	"io"
+	"maps"
+	"math/rand/v2"
 	"runtime/trace"
 	"slices"
 	"strings"
@@ -76,11 +79,16 @@ func TestRecordedGoTrace(t *testing.T) {
 		}
 	})
 
-	t.Run("running is not charged to the call that ended it", func(t *testing.T) {
-		for _, stop := range []string{"runtime.semrelease1", "runtime.goyield", "runtime.gopark", "runtime/trace.WithRegion"} {
-			if charged := p.sums("running", leaf)[stop]; charged > 0 {
-				t.Errorf("%s has %d ns", stop, charged)
+	t.Run("running goes to functions only by CPU samples", func(t *testing.T) {
+		sampled := p.sums("samples", stack)
+		for place := range p.sums("running", stack) {
+			if strings.Contains(place, ";") && sampled[place] == 0 {
+				t.Errorf("%s has running time, but no sample", place)
 			}
+		}
+		running := p.sums("running", func(s *profile.Sample) string { return tag("region")(s) + " " + leaf(s) })
+		if running["price main.spin"] == 0 {
+			t.Errorf("running: %v", running)
 		}
 	})
 
@@ -91,6 +99,49 @@ func TestRecordedGoTrace(t *testing.T) {
 		}
 		wantError(t, io.MultiReader(strings.NewReader(data), iotest.ErrReader(io.ErrClosedPipe)), io.ErrClosedPipe.Error())
 	})
+}
+
+func TestGoTraceWithoutSamplesNamesOnlyStartingFunctions(t *testing.T) {
+	p := loadCorpus(t, "open-faults/producers/shop.trace.gz")
+	p.want("running", stack, p.sums("running", tag("threadpool")))
+	if regions := p.sums("running", tag("region")); len(regions) < 2 {
+		t.Errorf("the regions are %v", regions)
+	}
+}
+
+func TestGoTraceRegionsEndInAnyOrder(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 2))
+	var data bytes.Buffer
+	if err := trace.Start(&data); err != nil {
+		t.Skip(err)
+	}
+	var names []string
+	open, want := map[string]*trace.Region{}, map[string]bool{}
+	for step := range 60 {
+		if len(names) == 0 || len(names) < 6 && random.IntN(2) == 0 {
+			name := fmt.Sprint("r", step)
+			names, open[name] = append(names, name), trace.StartRegion(t.Context(), name)
+		} else {
+			i := random.IntN(len(names))
+			open[names[i]].End()
+			names = slices.Delete(names, i, i+1)
+		}
+		want[strings.Join(names, ",")] = true
+	}
+	trace.Stop()
+	p := load(t, data.String())
+	p.wantWarnings()
+	got := map[string]bool{}
+	for regions := range p.sums("running", tag("region")) {
+		got[regions] = true
+	}
+	if want[""] = true; !maps.Equal(got, want) {
+		t.Errorf("the open regions are %v, want %v", got, want)
+	}
+
+	recorded := loadCorpus(t, "open-faults/producers/go-region-order.trace")
+	recorded.wantWarnings()
+	wantNear(t, "duration", recorded.DurationNanos, 140e6, 0.05)
 }
 
 func TestGoTraceOfALaterGoIsNamed(t *testing.T) {

@@ -21,13 +21,17 @@ type follower struct {
 	tags       *tags
 	goroutines map[trace.GoID]*goroutine
 	tasks      map[trace.TaskID]*task
+	unsampled  unsampled
 	start, now trace.Time
 	// unused counts events by kind.
 	unused [trace.EventExperimental + 1]int64
 }
 
 func newFollower(b *builder.Builder) *follower {
-	return &follower{b: b, stacks: newStacks(b), tags: newTags(b), goroutines: map[trace.GoID]*goroutine{}, tasks: map[trace.TaskID]*task{}}
+	return &follower{
+		b: b, stacks: newStacks(b), tags: newTags(b), goroutines: map[trace.GoID]*goroutine{}, tasks: map[trace.TaskID]*task{},
+		unsampled: unsampled{byKind: map[runKind]*similarRuns{}},
+	}
 }
 
 func (f *follower) follow(next *batch) (err error) {
@@ -37,7 +41,7 @@ func (f *follower) follow(next *batch) (err error) {
 			err = fmt.Errorf("the Go trace is damaged: %.100q", fmt.Sprint(cause))
 		}
 	}()
-	tasks := next.tasks
+	tasks, begins := next.tasks, next.begins
 	for i := range next.events {
 		e := &next.events[i]
 		f.now = e.Time()
@@ -53,7 +57,8 @@ func (f *follower) follow(next *batch) (err error) {
 			f.endTask(e, tasks[0])
 			tasks = tasks[1:]
 		case trace.EventRegionBegin, trace.EventRegionEnd:
-			f.region(e)
+			f.region(e, begins[0])
+			begins = begins[1:]
 		case trace.EventStackSample:
 			f.sample(e)
 		default:
@@ -65,6 +70,7 @@ func (f *follower) follow(next *batch) (err error) {
 
 func (f *follower) startGeneration(s trace.Sync) {
 	f.stacks.forgetGeneration()
+	f.placeRuns()
 	if s.N != 1 {
 		return
 	}
@@ -88,6 +94,9 @@ func (f *follower) sample(e *trace.Event) {
 	f.name(g, s.stack)
 	s.scope = g.current.scope
 	f.record(g, s)
+	if g.current.sampleType == running && s.stack != nil {
+		g.samples = append(g.samples, cpuSample{f.now, s.stack})
+	}
 }
 
 // finish ends what the goroutines were doing when the trace stopped.
@@ -97,16 +106,19 @@ func (f *follower) finish() {
 		if t := g.current.sampleType; t != running && t != otherWait {
 			g.current.setAside(g, "unfinished")
 		}
-		f.endStretch(g, nil, false)
+		f.endStretch(g)
 		f.retire(g)
 	}
+	f.placeRuns()
 	f.b.DurationNanos = int64(f.now.Sub(f.start))
 	bookkeeping := f.count(map[trace.EventKind]string{
 		trace.EventStateTransition: "changes of a processor's state", trace.EventMetric: "metrics",
 		trace.EventRangeBegin: "phases of the garbage collector and stops of the world", trace.EventLabel: "labels of its workers",
 	})
-	f.b.Comments = append(bookkeeping.Note("The runtime's own events, which a profile does not show"),
-		"A trace has a stack only where a goroutine stops. Running time goes to that stack if it was preempted, and else to the callers that it shares with the stop before.")
+	f.b.Comments = bookkeeping.Note("The runtime's own events, which a profile does not show")
+	if len(f.b.SampleTypes) == cpuSamples {
+		f.b.Comments = append(f.b.Comments, "This trace has no CPU samples, so running time stays with each goroutine's starting function. To see functions, run the CPU profiler while tracing.")
+	}
 }
 
 func (f *follower) count(names map[trace.EventKind]string) format.Tally {

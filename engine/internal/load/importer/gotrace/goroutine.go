@@ -3,6 +3,7 @@ package gotrace
 import (
 	"cmp"
 	"strings"
+	"time"
 
 	"golang.org/x/exp/trace"
 
@@ -16,6 +17,8 @@ type stretch struct {
 	from, to   trace.Time
 	stack      *stack
 	scope      *scope
+	// spare is set in a short run with a CPU sample: see spareTime.
+	spare time.Duration
 }
 
 type goroutine struct {
@@ -28,6 +31,8 @@ type goroutine struct {
 	thread *thread
 	// held are the stretches that wait for the thread, or for the first run.
 	held []stretch
+	// samples are those of the current run.
+	samples []cpuSample
 
 	task    *task
 	regions []region
@@ -57,7 +62,7 @@ func (f *follower) transition(e *trace.Event) {
 		return
 	default:
 		f.name(g, own)
-		f.endStretch(g, own, t.Reason == "preempted" && !own.yields())
+		f.endStretch(g)
 	}
 	if to == trace.GoNotExist {
 		f.retire(g)
@@ -110,18 +115,15 @@ func (f *follower) startStretch(g *goroutine, state trace.GoState, reason string
 	g.current = s
 }
 
-// endStretch records what a goroutine did until now, when it is at a stack, which may be unknown.
-func (f *follower) endStretch(g *goroutine, at *stack, preempted bool) {
+// endStretch records what a goroutine did until now.
+func (f *follower) endStretch(g *goroutine) {
 	s := g.current
 	s.to = f.now
-	switch {
-	case s.sampleType != running:
-	case preempted:
-		s.stack = f.stacks.interrupted(at)
-	default:
-		s.stack = f.stacks.between(g.at, at)
+	if s.sampleType == running {
+		f.endRun(g, s)
+	} else {
+		f.record(g, s)
 	}
-	f.record(g, s)
 }
 
 // firstRun sets aside the waits so far, as `go tool trace` does for every goroutine that runs.
@@ -164,10 +166,18 @@ func (f *follower) release(g *goroutine) {
 }
 
 func (f *follower) writeOf(t *thread, s stretch) {
-	if s.stack == nil && (s.sampleType == running || s.sampleType == otherWait) {
+	labels, kind := f.tags.labels(t, s.scope, s.state), runKind{t.pool, s.scope}
+	switch {
+	case s.stack == nil && s.sampleType == running:
+		f.holdRun(kind, heldRun{labels, s.from, s.to})
+		return
+	case s.stack == nil && s.sampleType == otherWait:
 		s.stack = t.pool.start
+	case s.spare > 0:
+		similar := f.unsampled.of(kind)
+		similar.spares = append(similar.spares, spareTime{s.stack, s.spare})
 	}
-	f.write(s, f.tags.labels(t, s.scope, s.state))
+	f.write(s, labels)
 }
 
 func (f *follower) write(s stretch, labels builder.Labels) {

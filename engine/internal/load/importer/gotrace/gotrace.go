@@ -87,6 +87,8 @@ func follow(ctx context.Context, in *feed) (f *follower, damage, err error) {
 type batch struct {
 	events []trace.Event
 	tasks  []trace.Task
+	// begins says of each region event whether it is a beginning: see regionFilter.
+	begins []bool
 }
 
 // pipe hands a trace to use. It returns what ended the trace early, and the error of use.
@@ -110,7 +112,7 @@ func pipe(ctx context.Context, in *feed, use func(*batch) error) (damage, err er
 			return ctx.Err()
 		}
 		defer close(full)
-		d := decoder{in: in}
+		d := decoder{in: in, regions: newRegionFilter(in)}
 		for d.err == nil {
 			select {
 			case next := <-empty:
@@ -129,9 +131,10 @@ func pipe(ctx context.Context, in *feed, use func(*batch) error) (damage, err er
 }
 
 type decoder struct {
-	in  *feed
-	r   *trace.Reader
-	err error
+	in      *feed
+	regions *regionFilter
+	r       *trace.Reader
+	err     error
 }
 
 func (d *decoder) fill(into *batch) {
@@ -141,9 +144,9 @@ func (d *decoder) fill(into *batch) {
 			d.err = fmt.Errorf("%v", cause)
 		}
 	}()
-	into.events, into.tasks = into.events[:0], into.tasks[:0]
+	into.events, into.tasks, into.begins = into.events[:0], into.tasks[:0], into.begins[:0]
 	if d.r == nil {
-		d.r, d.err = trace.NewReader(d.in)
+		d.r, d.err = trace.NewReader(d.regions)
 	}
 	for d.err == nil && len(into.events) < size {
 		e, err := d.r.ReadEvent()
@@ -155,6 +158,8 @@ func (d *decoder) fill(into *batch) {
 		switch e.Kind() {
 		case trace.EventTaskBegin, trace.EventTaskEnd:
 			into.tasks = append(into.tasks, e.Task())
+		case trace.EventRegionBegin, trace.EventRegionEnd:
+			into.begins = append(into.begins, d.regions.isBeginning(&e))
 		case trace.EventStateTransition:
 			d.in.first = nil
 		}

@@ -5,20 +5,7 @@ import (
 	"encoding/binary"
 )
 
-// The first bytes of the trace's records. A batch holds events, or a part of a table.
-const (
-	batchRecord        = 1
-	stacksRecord       = 2
-	stackRecord        = 3
-	stringsRecord      = 4
-	stringRecord       = 5
-	experimentalRecord = 49
-	endRecord          = 52
-
-	headerSize   = 16
-	largestBatch = 64 << 10
-	lost         = "(lost)"
-)
+const lost = "(lost)"
 
 // A mender closes a trace that was cut within its first generation. The decoder takes only
 // whole ones, and the stacks and strings come last, so those that are missing get stand-ins.
@@ -35,15 +22,10 @@ func mend(cut []byte) []byte {
 	}
 	m := mender{out: bytes.Clone(cut[:headerSize]), has: map[byte]map[uint64]bool{stacksRecord: {}, stringsRecord: {}}}
 	c := cursor{data: cut[headerSize:]}
-	for len(c.data) > 0 && (c.data[0] == batchRecord || c.data[0] == experimentalRecord) {
-		experimental := c.take(1)[0] == experimentalRecord
-		if experimental {
-			c.take(1)
-		}
-		generation, thread, time, size := c.number(), c.number(), c.number(), c.number()
-		if data := c.take(size); len(data) > 0 && !experimental {
-			m.generation = generation
-			m.write(thread, time, m.wholeEntries(data))
+	for b, ok := c.batch(); ok; b, ok = c.batch() {
+		if len(b.data) > 0 && !b.experimental {
+			m.generation = b.generation
+			m.write(b.thread, b.time, m.wholeEntries(b.data))
 		}
 	}
 	// Ids count up from 1, and each takes some bytes to use.
@@ -102,27 +84,4 @@ func (m *mender) fill(table, record byte, most uint64, text string) {
 			batch = batch[:1]
 		}
 	}
-}
-
-// A cursor gives what is left of its data, and then zeros.
-type cursor struct {
-	data []byte
-	cut  bool
-}
-
-func (c *cursor) take(n uint64) []byte {
-	c.cut = c.cut || n > uint64(len(c.data))
-	taken := c.data[:min(n, uint64(len(c.data)))]
-	c.data = c.data[len(taken):]
-	return taken
-}
-
-func (c *cursor) number() uint64 {
-	n, size := binary.Uvarint(c.data)
-	if size <= 0 {
-		c.data, c.cut = nil, true
-		return 0
-	}
-	c.data = c.data[size:]
-	return n
 }

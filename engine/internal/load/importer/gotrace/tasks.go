@@ -1,6 +1,10 @@
 package gotrace
 
-import "golang.org/x/exp/trace"
+import (
+	"slices"
+
+	"golang.org/x/exp/trace"
+)
 
 // A task belongs to a context, which a trace does not follow. A goroutine is taken to work
 // for a task that it began or was started in until that ends, and within a region of it.
@@ -13,7 +17,7 @@ type task struct {
 
 // A region is open in a goroutine. Its task may be nil.
 type region struct {
-	name string
+	trace.Region
 	task *task
 }
 
@@ -52,19 +56,29 @@ func (f *follower) endTask(e *trace.Event, ended trace.Task) {
 	}
 }
 
-func (f *follower) region(e *trace.Event) {
+func (f *follower) region(e *trace.Event, begins bool) {
 	g, r := f.goroutines[e.Goroutine()], e.Region()
 	switch {
 	case g == nil:
 		return
-	case e.Kind() == trace.EventRegionBegin:
-		g.regions = append(g.regions, region{r.Type, f.tasks[r.Task]})
-	case len(g.regions) > 0:
-		g.regions = g.regions[:len(g.regions)-1]
-	default:
+	case begins:
+		g.regions = append(g.regions, region{r, f.tasks[r.Task]})
+	case !g.endRegion(r):
 		f.unused[trace.EventRegionEnd]++
 	}
 	f.split(g, e)
+}
+
+// endRegion closes the innermost region of this name and task, which need not be the innermost of all.
+func (g *goroutine) endRegion(ended trace.Region) (found bool) {
+	const mostSearched = 1000 // a goroutine that never ends its regions can have millions open
+	for i := len(g.regions) - 1; i >= max(len(g.regions)-mostSearched, 0); i-- {
+		if g.regions[i].Region == ended {
+			g.regions = slices.Delete(g.regions, i, i+1)
+			return true
+		}
+	}
+	return false
 }
 
 // split ends a goroutine's run where its tags change, and starts another.
@@ -72,7 +86,7 @@ func (f *follower) split(g *goroutine, e *trace.Event) {
 	if g.current.sampleType == running {
 		at := f.stacks.outsideTracing(f.stacks.of(e.Stack()))
 		f.name(g, at)
-		f.endStretch(g, at, false)
+		f.endStretch(g)
 		g.at, g.current.from = at, f.now
 	}
 	f.rescope(g)
@@ -87,7 +101,7 @@ func (f *follower) rescope(g *goroutine) {
 		s = t.scope
 	}
 	for _, r := range g.regions[:min(len(g.regions), deepestScope)] {
-		s = f.tags.within(s, "region", r.name)
+		s = f.tags.within(s, "region", r.Type)
 	}
 	g.current.scope = s
 }
