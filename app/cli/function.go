@@ -68,7 +68,7 @@ func (in *invocation) subject(ctx context.Context) (subject, error) {
 	return subject{d, scale}, err
 }
 
-// details takes a name as the profile has it, escaped as our tables print it, or with dots for a Java class's slashes.
+// details takes a name as the profile has it, escaped as our tables print it, or in either spelling of a Java class.
 func (in *invocation) details(ctx context.Context, a *engine.Analysis, p *engine.Profile, name string) (model.Details, error) {
 	d, err := a.Details(ctx, in.query, name)
 	if err != nil || d.Found {
@@ -79,7 +79,7 @@ func (in *invocation) details(ctx context.Context, a *engine.Analysis, p *engine
 		return d, err
 	}
 	isNamed := func(function string) bool {
-		return plain.Text(function) == name || strings.ReplaceAll(function, "/", ".") == name
+		return plain.Text(function) == name || strings.ReplaceAll(function, "/", ".") == strings.ReplaceAll(name, "/", ".")
 	}
 	if i := slices.IndexFunc(all, isNamed); i >= 0 {
 		return a.Details(ctx, in.query, all[i])

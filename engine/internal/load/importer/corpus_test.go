@@ -123,12 +123,14 @@ func TestPerfScriptAgreesWithTheCollapsers(t *testing.T) {
 
 func TestJFRAgreesWithItsParsersOwnResults(t *testing.T) {
 	lambdaForm := regexp.MustCompile(`(LambdaForm\$[A-Z]+)\.0x[[:xdigit:]]+`)
+	method := regexp.MustCompile(`(?:^|;)\w[^;]*`) // and no library's path
 	for name, period := range map[string]int64{"kafka-cpu.jfr": 10e6, "kafka-cpu-lock-alloc.jfr.gz": 10e6, "jdk-datadog.jfr": 9e6} {
 		t.Run(name, func(t *testing.T) {
 			p := loadCorpus(t, "corpus/jfr/"+name)
 			base, _, _ := strings.Cut(name, ".")
 			want := expected(t, testinput.Path(t, "corpus/jfr/"+base+".expected.folded"), func(s string) string {
 				s = lambdaForm.ReplaceAllString(s, "${1}_")
+				s = method.ReplaceAllStringFunc(s, func(name string) string { return strings.ReplaceAll(name, "/", ".") })
 				return strings.NewReplacer(";.", ";", ":4294967295", ":0").Replace(";" + s) // no class, and no line
 			})
 			// The expected files take every period for 10 ms, whatever the recording states.

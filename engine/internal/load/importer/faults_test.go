@@ -7,7 +7,6 @@ import (
 
 	"github.com/google/pprof/profile"
 
-	"proflens/engine/internal/load/importer/jfr"
 	"proflens/internal/testinput"
 )
 
@@ -46,8 +45,8 @@ func TestOddInputsOfRealProducers(t *testing.T) {
 		warning          string
 	}{
 		{"goroutine-cut.txt", "", tag("none"), sums{"": 7}, "the header promises a count of 10, but the samples add up to 7"},
-		{"jfr-native-ignored.jfr.gz", "native_samples", tag("none"), sums{"": 73}, ""},
-		{"jfr-native-ignored.jfr.gz", "samples", tag("none"), sums{"": 24}, ""},
+		{"jfr-native-ignored.jfr.gz", "native_samples", tag("none"), sums{"": 73}, "cpu lacks 73 samples in native code"},
+		{"jfr-native-ignored.jfr.gz", "samples", tag("none"), sums{"": 24}, "cpu lacks 73 samples in native code"},
 		{"v8-wrapped.cpuprofile", "", stack, sums{"main;a": 3e6, "main;b": 1e6}, ""},
 		{"v8.heapprofile", "", stack, sums{"fill": 4096}, ""},
 		{"perf-hash-thread.perf", "", stack, sums{"main;work": 4000}, ""},
@@ -103,7 +102,7 @@ func TestJFRCountsEachCostOnce(t *testing.T) {
 	cpu := loadCorpus(t, "faults/jfr-cputime-ignored.jfr.gz")
 	cpu.wantWarnings(doubled + "18 jdk.ExecutionSample")
 	wantNear(t, "samples", cpu.total("samples"), 64, 0)
-	wantNear(t, "percent in Deflater", 100*cpu.sums("", leaf)["java/util/zip/Deflater.deflateBytesBytes"]/cpu.total(""), 72, 0.03)
+	wantNear(t, "percent in Deflater", 100*cpu.sums("", leaf)["java.util.zip.Deflater.deflateBytesBytes"]/cpu.total(""), 72, 0.03)
 }
 
 // The recording's settings are rewritten in place, to what async-profiler writes for other events.
@@ -117,25 +116,6 @@ func TestAsyncProfilerCountsAreNoTime(t *testing.T) {
 		p := load(t, strings.Replace(recording, setting, strings.TrimSuffix(setting, "cpu")+event, 1))
 		p.wantTypes("samples/count " + event + "/count")
 		p.want("", tag("none"), sums{"": 478 * each})
-	}
-}
-
-func TestGeneratedJavaClassesHaveOneName(t *testing.T) {
-	for class, want := range map[string]string{
-		"Lam$$Lambda$88+0x00007ff4fc007a08/846947180":        "Lam$$Lambda_",
-		"Lam$$Lambda$88+0x00007ff4fc007a08.846947180":        "Lam$$Lambda_",
-		"Lam$$Lambda+0x00007ff4fc007a08":                     "Lam$$Lambda_",
-		"Lam$$Lambda$3/846947180":                            "Lam$$Lambda_",
-		"java/lang/invoke/LambdaForm$DMH/0x0000000800c01000": "java/lang/invoke/LambdaForm$DMH_",
-		"Lam$$TypeSwitch+0x0000000800c01000/12":              "Lam$$TypeSwitch_",
-		"jdk/proxy2/$Proxy12":                                "jdk/proxy2/$Proxy_",
-		"Shop$$EnhancerBySpringCGLIB$$1a2b3c4d":              "Shop$$EnhancerBySpringCGLIB$$_",
-		"Shop$1":                                             "Shop$1",
-		"libc.so.6":                                          "libc.so.6",
-	} {
-		if got := jfr.StableName(class); got != want {
-			t.Errorf("%s becomes %s, want %s", class, got, want)
-		}
 	}
 }
 

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"proflens/engine/internal/query/pattern"
+	"proflens/engine/internal/support/javaname"
 	"proflens/internal/units"
 	"proflens/model"
 )
@@ -18,7 +19,9 @@ func (t *Table) Match(f model.Filter) ([]bool, error) {
 	key := t.Find(f.Key)
 	switch f.Match {
 	case model.MatchExact:
-		return t.setsWith(func(v Value) bool { return v.Key == key && v.String() == f.Text }), nil
+		return t.setsWith(func(v Value) bool {
+			return v.Key == key && (v.String() == f.Text || t.otherSpelling(v, func(text string) bool { return text == f.Text }))
+		}), nil
 	case model.MatchRange:
 		return t.setsWith(func(v Value) bool { return v.Key == key && v.Numeric && f.Min <= v.Number && v.Number <= f.Max }), nil
 	case model.MatchUntagged:
@@ -31,6 +34,15 @@ func (t *Table) Match(f model.Filter) ([]bool, error) {
 		return t.matchPattern(f.Text)
 	}
 	return nil, fmt.Errorf("unknown way to match %q", f.Match)
+}
+
+// otherSpelling tests a Java type as [B where the tag has byte[], and the reverse.
+func (t *Table) otherSpelling(v Value, test func(string) bool) bool {
+	if v.Numeric || t.Keys[v.Key].Name != "class" {
+		return false
+	}
+	other := javaname.OtherType(v.Text)
+	return other != "" && test(other)
 }
 
 func (t *Table) setsWith(test func(Value) bool) []bool {
@@ -72,7 +84,9 @@ func (t *Table) matchPattern(text string) ([]bool, error) {
 		if name == "" {
 			these = t.matchAnyKey(matches)
 		} else {
-			these = t.setsWith(func(v Value) bool { return v.Key == key && !v.Numeric && matches(v.Text) })
+			these = t.setsWith(func(v Value) bool {
+				return v.Key == key && !v.Numeric && (matches(v.Text) || t.otherSpelling(v, matches))
+			})
 		}
 		for set, before := range sets {
 			these[set] = name == "" && before && these[set] || name != "" && (before || these[set])
@@ -88,7 +102,8 @@ func (t *Table) matchAnyKey(matches func(string) bool) (sets []bool) {
 	for _, derived := range []bool{false, true} {
 		sets = t.setsWith(func(v Value) bool {
 			k := t.Keys[v.Key]
-			return k.Derived == derived && !v.Numeric && matches(k.Name+":"+v.Text)
+			withKey := func(text string) bool { return matches(k.Name + ":" + text) }
+			return k.Derived == derived && !v.Numeric && (withKey(v.Text) || t.otherSpelling(v, withKey))
 		})
 		if slices.Contains(sets, true) {
 			break

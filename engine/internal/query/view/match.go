@@ -9,6 +9,7 @@ import (
 	"proflens/engine/internal/query/names"
 	"proflens/engine/internal/query/pattern"
 	"proflens/engine/internal/store/index"
+	"proflens/engine/internal/support/javaname"
 	"proflens/model"
 )
 
@@ -88,17 +89,40 @@ func (c *Catalog) test(ctx context.Context, m matching, name, file func(string) 
 	if err != nil {
 		return nil, err
 	}
+	byOtherSpelling, err := testOtherSpelling(functions, files, byName, name)
+	if err != nil {
+		return nil, err
+	}
 	var libraries names.Libraries
 	for i := 0; m.how == byRuntime && i < len(functions.Texts); i++ {
 		libraries.Note(functions.Texts[i])
 	}
 	found := &matches{functions: make([]bool, len(functions.Of)), named: make([]bool, len(functions.Of))}
 	for f := range uint32(len(functions.Of)) {
-		found.functions[f] = byName[functions.Of[f]] || byFile[files.Of[f]] ||
+		found.functions[f] = byName[functions.Of[f]] || byOtherSpelling[functions.Of[f]] || byFile[files.Of[f]] ||
 			m.how == byRuntime && libraries.Has(functions.Text(f), files.Text(f))
 		found.named[f] = functions.Text(f) != ""
 	}
 	return found, nil
+}
+
+// testOtherSpelling tests the names of Java methods with dots where they have slashes, and the
+// reverse, since profilers differ. It leaves out names that have matched, and those of other languages.
+func testOtherSpelling(functions, files names.Table, matched []bool, test func(string) bool) ([]bool, error) {
+	mayBeJava, err := names.Each(files, javaname.MayBeSource)
+	if err != nil {
+		return nil, err
+	}
+	others := names.Table{Texts: make([]string, len(functions.Texts))}
+	for f, entry := range functions.Of {
+		if !matched[entry] && mayBeJava[files.Of[f]] {
+			others.Texts[entry] = functions.Texts[entry]
+		}
+	}
+	return names.Each(others, func(name string) bool {
+		other := javaname.OtherMethod(name)
+		return other != "" && test(other)
+	})
 }
 
 // match runs a filter's test on every line of the view. A match of the binary is a match of each of its lines.

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"proflens/engine/internal/support/javaname"
 	"proflens/internal/lazy"
 	"proflens/model"
 )
@@ -19,7 +20,6 @@ type class struct {
 }
 
 var (
-	jvmExtensions = []string{".java", ".kt", ".scala", ".groovy"}
 	// methodName reads com/acme/App$1.run, void com.acme.App.run(int) and Lcom/acme/App;::run.
 	methodName  = lazy.Regexp(`^(?:[\w$.\[\]]+ )?((?:[a-z_]\w*[./])*)(\p{Lu}[\pL\pN_]*)(?:\$[^.;]*)?(?:\.|;?::)`)
 	packageLine = lazy.Regexp("^\\s*package\\s+([\\w.`]+)")
@@ -27,7 +27,7 @@ var (
 
 // classOf reads a function's name. A nested class or a lambda lies in the file of its outermost class.
 func classOf(function, recorded string) (class, bool) {
-	if recorded != "" && (strings.ContainsAny(recorded, `/\`) || !slices.Contains(jvmExtensions, path.Ext(recorded))) {
+	if recorded != "" && (strings.ContainsAny(recorded, `/\`) || !slices.Contains(javaname.Extensions, path.Ext(recorded))) {
 		return class{}, false
 	}
 	if strings.Contains(function, ";::") {
@@ -51,7 +51,7 @@ func (c class) fileNames() (names []string) {
 		}
 		names = append(names, stem+".kt", strings.ToLower(stem[:1])+stem[1:]+".kt")
 	}
-	for _, extension := range jvmExtensions {
+	for _, extension := range javaname.Extensions {
 		names = append(names, c.name+extension)
 	}
 	return names
@@ -105,7 +105,7 @@ func (c class) neighbours(folder string) (files []string) {
 	homes := []string{c.pkg[strings.LastIndexByte(c.pkg, '.')+1:], ".", "src", "java", "kotlin", "scala"}
 	all := catalogOf(folder)
 	for name := range all {
-		if !slices.Contains(jvmExtensions, path.Ext(name)) {
+		if !slices.Contains(javaname.Extensions, path.Ext(name)) {
 			continue
 		}
 		for _, file := range all[name] {

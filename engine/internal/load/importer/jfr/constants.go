@@ -2,12 +2,14 @@ package jfr
 
 import (
 	"cmp"
+	"strconv"
 	"strings"
 
 	"github.com/grafana/jfr-parser/parser"
 	"github.com/grafana/jfr-parser/parser/types"
 
 	"proflens/engine/internal/load/builder"
+	"proflens/engine/internal/support/javaname"
 	"proflens/internal/lazy"
 )
 
@@ -16,11 +18,12 @@ type constants struct {
 	b *builder.Builder
 	p *parser.Parser
 	// depth is async-profiler's limit, which does not mark the stacks that it cuts.
-	depth     int
-	stacks    map[uint64]stack
-	locations map[types.StackFrame]uint32
-	classes   map[types.ClassRef]string
-	labels    map[origin]builder.Labels
+	depth      int
+	stacks     map[uint64]stack
+	locations  map[types.StackFrame]uint32
+	classes    map[types.ClassRef]string
+	labels     map[origin]builder.Labels
+	activities map[uint64]activity
 }
 
 type stack struct {
@@ -34,7 +37,7 @@ type origin struct{ thread, class uint64 }
 func newConstants(b *builder.Builder, p *parser.Parser, depth int) *constants {
 	return &constants{
 		b: b, p: p, depth: depth, stacks: map[uint64]stack{}, locations: map[types.StackFrame]uint32{},
-		classes: map[types.ClassRef]string{}, labels: map[origin]builder.Labels{},
+		classes: map[types.ClassRef]string{}, labels: map[origin]builder.Labels{}, activities: map[uint64]activity{},
 	}
 }
 
@@ -63,40 +66,59 @@ func (c *constants) location(frame types.StackFrame) uint32 {
 	if ok {
 		return location
 	}
-	if method := c.p.GetMethod(frame.Method); method == nil {
+	if name := c.methodName(frame.Method); name == "" {
 		location = c.b.Location(builder.Location{})
 	} else {
-		// async-profiler gives native code its library for a class, or none.
-		name := strings.TrimPrefix(c.className(method.Type)+"."+c.p.GetSymbolString(method.Name), ".")
 		location = c.b.Frame(builder.Function{Name: name}, int64(max(int32(frame.LineNumber), 0)))
 	}
 	c.locations[frame] = location
 	return location
 }
 
+func (c *constants) methodName(ref types.MethodRef) string {
+	method := c.p.GetMethod(ref)
+	if method == nil {
+		return ""
+	}
+	// async-profiler gives native code its library for a class, or none.
+	return strings.TrimPrefix(c.className(method.Type)+"."+c.p.GetSymbolString(method.Name), ".")
+}
+
+// nativeActivity classifies the native method at the top of a stack.
+func (c *constants) nativeActivity(ref uint64) activity {
+	doing, ok := c.activities[ref]
+	if !ok {
+		doing = inNative
+		if trace := c.p.GetStacktrace(types.StackTraceRef(ref)); trace != nil && len(trace.Frames) > 0 {
+			doing = activityOf(c.methodName(trace.Frames[0].Method))
+		}
+		c.activities[ref] = doing
+	}
+	return doing
+}
+
+// libraryPath matches the files that async-profiler puts in place of a class.
+var libraryPath = lazy.Regexp(`^\.?/|\.(?:so|dylib)\b`)
+
 func (c *constants) className(ref types.ClassRef) string {
 	name, ok := c.classes[ref]
 	if class := c.p.GetClass(ref); !ok && class != nil {
-		name = StableName(c.p.GetSymbolString(class.Name))
+		name = c.p.GetSymbolString(class.Name)
+		if !libraryPath().MatchString(name) {
+			name = javaname.Class(name)
+		}
 		c.classes[ref] = name
 	}
 	return name
 }
 
-// generated matches the end of a class's name that differs from run to run, after a first group that does not.
-var generated = []lazy.Pattern{
-	lazy.Regexp(`(\$\$Lambda|LambdaForm\$[A-Z]+)(?:\$\d+)?(?:[+./](?:0x[[:xdigit:]]+|\d+))+$`),
-	lazy.Regexp(`(.)[+./]0x[[:xdigit:]]{8,}(?:[./]\d+)?$`), // any other hidden class
-	lazy.Regexp(`(\$Proxy|/Generated\w+Accessor)\d+$`),
-	lazy.Regexp(`(CGLIB\$\$)[[:xdigit:]]{6,8}$`),
-}
-
-// StableName puts "_" for the numbers and addresses in the name of a generated class.
-func StableName(class string) string {
-	for _, pattern := range generated {
-		class = pattern().ReplaceAllString(class, "${1}_")
+// thread returns a thread's name, and its id in the system. A virtual thread has no such id.
+func (c *constants) thread(ref uint64) (name string, id uint64) {
+	if i, ok := c.p.Threads.IDMap[types.ThreadRef(ref)]; ok {
+		thread := c.p.Threads.Thread[i]
+		return cmp.Or(thread.JavaName, thread.OsName), thread.OsThreadId
 	}
-	return class
+	return "", 0
 }
 
 func (c *constants) labelsOf(from origin) builder.Labels {
@@ -105,11 +127,12 @@ func (c *constants) labelsOf(from origin) builder.Labels {
 		return labels
 	}
 	var list []builder.Label
-	if i, ok := c.p.Threads.IDMap[types.ThreadRef(from.thread)]; ok {
-		thread := c.p.Threads.Thread[i]
-		if name := cmp.Or(thread.JavaName, thread.OsName); name != "" {
-			list = append(list, builder.Label{Key: "thread", Text: name})
-		}
+	name, id := c.thread(from.thread)
+	if name != "" {
+		list = append(list, builder.Label{Key: "thread", Text: name})
+	}
+	if id != 0 {
+		list = append(list, builder.Label{Key: "tid", Text: strconv.FormatUint(id, 10)})
 	}
 	if name := c.className(types.ClassRef(from.class)); name != "" && from.class != 0 {
 		list = append(list, builder.Label{Key: "class", Text: name})

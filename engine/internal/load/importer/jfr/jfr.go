@@ -16,6 +16,7 @@ import (
 	"proflens/engine/internal/load/builder"
 	"proflens/engine/internal/load/importer/format"
 	"proflens/engine/internal/load/limits"
+	"proflens/engine/internal/support/memory"
 )
 
 // A kind of event has two sample types: a count at this position, and a weight at the next.
@@ -52,13 +53,19 @@ const (
 	allocationSample = "jdk.ObjectAllocationSample"
 )
 
+// The events that give the CPU time of native code.
+const (
+	nativeSample  = "jdk.NativeMethodSample"
+	threadCPULoad = "jdk.ThreadCPULoad"
+)
+
 // Recognizes reports whether data starts like a recording.
 func Recognizes(head []byte) bool { return bytes.HasPrefix(head, []byte(magic)) }
 
-// Read converts the events that have a stack and a cost, with their times and the tags thread and class.
+// Read converts the events that have a stack and a cost, with their times and the tags thread, tid and class.
 func Read(_ context.Context, input format.Input) (format.Output, error) {
 	r := reader{b: builder.New(slices.Clone(sampleTypes)...)}
-	r.left = omissions{unused: format.Tally{}, stackless: format.Tally{}, doubled: format.Tally{}, allocating: map[uint64]bool{}}
+	r.left = omissions{unused: format.Tally{}, stackless: format.Tally{}, doubled: format.Tally{}}
 	var warnings []string
 	for number := 1; ; number++ {
 		chunk, err := readChunk(input.Stream)
@@ -80,6 +87,7 @@ func Read(_ context.Context, input format.Input) (format.Output, error) {
 		const none = "the JFR recording has no CPU, allocation or lock events that Proflens reads; record with settings=profile"
 		return format.Output{}, errors.New(cmp.Or(append(r.left.unused.Note(none+". It has"), none)...))
 	}
+	r.settleJVM()
 	r.describe()
 	return format.Output{Builder: r.b, Warnings: append(warnings, r.left.warnings(&r.settings)...)}, nil
 }
@@ -88,6 +96,8 @@ type reader struct {
 	b        *builder.Builder
 	settings settings
 	left     omissions
+	jvm      *jvm
+	gauge    memory.Gauge
 	// period is that of the last sample of cpu, or of counter: what async-profiler counted in place of time.
 	period  int64
 	counter builder.ValueType
@@ -134,6 +144,7 @@ func (r *reader) readChunk(chunk []byte) (err error) {
 	r.header, r.present, r.constants = p.ChunkHeader(), present, newConstants(r.b, p, r.settings.depth)
 	r.b.TimeNanos = cmp.Or(r.b.TimeNanos, int64(r.header.StartNanos))
 	r.b.DurationNanos += int64(r.header.DurationNanos)
+	r.continueJVM(int64(r.header.StartNanos), int64(r.header.DurationNanos))
 	return r.readEvents(chunk[headerSize:], &p.TypeMap)
 }
 
@@ -154,7 +165,9 @@ func (r *reader) readEvents(events []byte, types *def.TypeMap) error {
 			return nil
 		}
 		r.readEvent(class.Name, &fields)
-		return cmp.Or(r.b.Err(), limits.SampleTypes.Check(int64(len(r.b.SampleTypes))))
+		const bytesOfEntry = 64
+		held := r.jvm.entries + int64(len(r.jvm.allocators))
+		return cmp.Or(r.b.Err(), limits.SampleTypes.Check(int64(len(r.b.SampleTypes))), limits.Events.Check(held), r.gauge.Check(bytesOfEntry*held))
 	})
 }
 
@@ -184,19 +197,18 @@ func (r *reader) readEvent(name string, e *record) {
 		r.add(cpu, e, r.period)
 	case "jdk.CPUTimeSamplesLost":
 		r.left.lost += int64(uint32(e.samples))
-	case "jdk.NativeMethodSample": // a thread in native code may be blocked, so this is not cpu
-		r.b.Add(r.row(e), int(native), 1)
+	case nativeSample:
+		r.readNative(e)
+	case threadCPULoad:
+		r.readLoad(e)
 	case "profiler.WallClockSample":
-		row, count := r.row(e), int64(uint32(e.samples))
-		r.b.Add(row, int(wall), count)
-		r.b.AddTimes(row, int(wall)+1, r.settings.wallClockPeriod(), max(count, 1))
+		r.readWallClock(e)
 	case inNewTLAB: // the object that needs a new buffer stands for all that fill it
 		r.add(alloc, e, int64(e.tlabSize))
 	case outsideTLAB:
 		r.add(alloc, e, int64(e.size))
 	case allocationSample:
-		r.left.noteAllocation(e)
-		r.add(alloc, e, int64(e.weight))
+		r.holdAllocation(e)
 	case "profiler.LiveObject":
 		r.add(live, e, int64(e.size))
 	case "profiler.Malloc":
@@ -206,6 +218,7 @@ func (r *reader) readEvent(name string, e *record) {
 	case "jdk.ThreadPark":
 		r.add(park, e, r.nanos(e.duration))
 	default:
+		r.readFact(name, e)
 		if e.stack != 0 {
 			r.left.unused.Add(name, 1)
 		} else {
@@ -234,9 +247,38 @@ func (r *reader) readExecution(e *record) {
 	default:
 		r.left.periodAssumed = r.left.periodAssumed || !s.stated
 		r.period = s.cpuPeriod()
-		r.add(cpu, e, r.period)
+		if s.event != "" { // async-profiler samples by each thread's own CPU time
+			r.add(cpu, e, r.period)
+		} else {
+			r.holdSample(e, inJava, r.period)
+		}
 	}
 }
+
+func (r *reader) readNative(e *record) {
+	if r.present[cpuTimeSample] { // those have the CPU time of native code already
+		r.b.Add(r.row(e), int(native), 1)
+		return
+	}
+	r.holdSample(e, r.constants.nativeActivity(e.stack), cmp.Or(r.settings.nativePeriod, usualNativePeriod))
+}
+
+// readWallClock spreads a batch, which async-profiler makes of a sleeping thread's samples, over the time that they cover.
+func (r *reader) readWallClock(e *record) {
+	row, count, period := r.rowOf(e), max(int64(uint32(e.samples)), 1), r.settings.wallClockPeriod()
+	var duration int64
+	if count > 1 {
+		// The span runs from the first sample to the last. Older versions do not record it.
+		step := cmp.Or(max(r.nanos(e.span), 0)/(count-1), period)
+		duration = min(step, longestBatch/count) * count
+	}
+	r.b.StartEvent(row, r.timeOf(e), duration)
+	r.b.Add(row, int(wall), count)
+	r.b.AddTimes(row, int(wall)+1, period, count)
+}
+
+// longestBatch keeps the end of a damaged batch from overflowing.
+const longestBatch = 1 << 60
 
 func (r *reader) nanos(ticks uint64) int64 {
 	return int64(float64(int64(ticks)) * 1e9 / float64(max(r.header.TicksPerSecond, 1)))
@@ -248,12 +290,23 @@ func (r *reader) add(k kind, e *record, weight int64) {
 	r.b.Add(row, int(k)+1, weight)
 }
 
+// row starts the event of a record.
 func (r *reader) row(e *record) builder.Row {
+	row := r.rowOf(e)
+	r.b.StartEvent(row, r.timeOf(e), max(r.nanos(e.duration), 0))
+	return row
+}
+
+// rowOf returns the sample for a record, and counts the record as used.
+func (r *reader) rowOf(e *record) builder.Row {
 	s := r.constants.stack(e.stack)
 	r.left.used++
 	if s.truncated {
 		r.left.truncated++
 	}
-	at := int64(r.header.StartNanos) + r.nanos(e.start-r.header.StartTicks)
-	return r.b.EventOf(s.stored, r.constants.labelsOf(origin{e.thread, e.class}), at, max(r.nanos(e.duration), 0))
+	return r.b.TimedSampleOf(s.stored, r.constants.labelsOf(origin{e.thread, e.class}))
+}
+
+func (r *reader) timeOf(e *record) int64 {
+	return int64(r.header.StartNanos) + r.nanos(e.start-r.header.StartTicks)
 }

@@ -14,19 +14,8 @@ type omissions struct {
 	unused, stackless, doubled format.Tally
 	used, truncated, lost      int64
 	periodAssumed              bool
-	// A thread's first allocation sample also weighs what it allocated before the recording began.
-	allocating                   map[uint64]bool
-	allocations                  int
-	allocated, allocatedByFirsts float64
-}
-
-func (o *omissions) noteAllocation(e *record) {
-	o.allocations++
-	o.allocated += float64(e.weight)
-	if !o.allocating[e.thread] {
-		o.allocating[e.thread] = true
-		o.allocatedByFirsts += float64(e.weight)
-	}
+	// held counts the JDK's samples of Java and native code, and unmeasured those native ones that no CPU load covers.
+	held, unmeasured int64
 }
 
 func (o *omissions) warnings(s *settings) []string {
@@ -47,10 +36,9 @@ func (o *omissions) warnings(s *settings) []string {
 	if o.periodAssumed {
 		list = append(list, "the recording does not state its sampling period, so cpu assumes 10 ms a sample; enable jdk.ActiveSetting")
 	}
-	// The firsts stand out when they weigh ten times their due, and a tenth of all.
-	share := o.allocatedByFirsts / max(o.allocated, 1)
-	if share > 0.1 && share*float64(o.allocations) > 10*float64(len(o.allocating)) {
-		list = append(list, fmt.Sprintf("the first allocation sample of each thread holds %.0f%% of the sampled bytes; the JVM charges it with what the thread allocated before the recording began", 100*share))
+	if o.unmeasured*20 > o.held {
+		list = append(list, fmt.Sprintf("cpu lacks %s samples in native code, since no CPU load of their threads was recorded; see native_samples, or record for over 10 s with jdk.ThreadCPULoad",
+			units.Count(o.unmeasured)))
 	}
 	return list
 }

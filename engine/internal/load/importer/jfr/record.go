@@ -1,12 +1,19 @@
 package jfr
 
-import "github.com/grafana/jfr-parser/parser/types/def"
+import (
+	"encoding/binary"
+
+	"github.com/grafana/jfr-parser/parser/types/def"
+)
 
 // A record holds the fields of an event that a profile can use. Those that it lacks are 0.
 type record struct {
-	start, duration, period         uint64 // in ticks
-	stack, thread, class, state     uint64 // references to constants
-	tlabSize, size, weight, samples uint64
+	encoded                              []byte
+	start, duration, period, span        uint64 // in ticks
+	stack, thread, subject, class, state uint64 // references to constants
+	tlabSize, size, weight, samples      uint64
+	count, jvmStart                      uint64
+	user, system                         uint64 // the bits of a float32
 }
 
 func (r *record) field(name string) *uint64 {
@@ -17,6 +24,18 @@ func (r *record) field(name string) *uint64 {
 		return &r.duration
 	case "samplingPeriod":
 		return &r.period
+	case "timeSpan":
+		return &r.span
+	case "thread":
+		return &r.subject
+	case "hwThreads", "effectiveCpuCount", "value":
+		return &r.count
+	case "jvmStartTime":
+		return &r.jvmStart
+	case "user":
+		return &r.user
+	case "system":
+		return &r.system
 	case "stackTrace":
 		return &r.stack
 	case "eventThread", "sampledThread":
@@ -27,7 +46,7 @@ func (r *record) field(name string) *uint64 {
 		return &r.state
 	case "tlabSize":
 		return &r.tlabSize
-	case "allocationSize", "size":
+	case "allocationSize", "size", "allocated":
 		return &r.size
 	case "weight":
 		return &r.weight
@@ -39,13 +58,17 @@ func (r *record) field(name string) *uint64 {
 
 // read decodes an event by the fields that the recording declares for it, which vary with the JDK.
 func (r *record) read(body *cursor, class *def.Class, types *def.TypeMap) {
-	*r = record{}
+	*r = record{encoded: body.data}
 	for i := range class.Fields {
 		f := &class.Fields[i]
 		into := r.field(f.Name)
-		if into != nil && !f.Array && (f.ConstantPool || f.Type == types.T_LONG || f.Type == types.T_INT) {
+		switch wanted := into != nil && !f.Array; {
+		case wanted && (f.ConstantPool || f.Type == types.T_LONG || f.Type == types.T_INT):
 			*into = body.number()
-		} else {
+		case wanted && f.Type == types.T_FLOAT && len(body.data) >= 4:
+			*into = uint64(binary.BigEndian.Uint32(body.data))
+			body.skipBytes(4)
+		default:
 			body.skipField(f, types, 0)
 		}
 	}

@@ -11,15 +11,16 @@ import (
 	"github.com/grafana/jfr-parser/parser/types/def"
 )
 
-// async-profiler's periods, when a recording states none.
+// The periods when a recording states none.
 const (
-	usualPeriod     = int64(10 * time.Millisecond)
-	usualWallPeriod = int64(50 * time.Millisecond)
+	usualPeriod       = int64(10 * time.Millisecond)
+	usualNativePeriod = int64(20 * time.Millisecond)
+	usualWallPeriod   = int64(50 * time.Millisecond)
 )
 
-// settings last until a later chunk changes them. All but period are async-profiler's.
+// settings last until a later chunk changes them. All but period and nativePeriod are async-profiler's.
 type settings struct {
-	period, wallPeriod int64
+	period, nativePeriod, wallPeriod int64
 	// stated is set once the sampler has given a period, or 0 for its default.
 	stated, wallToo bool
 	event           string
@@ -32,10 +33,14 @@ func (s *settings) read(setting *types.ActiveSetting, t *def.TypeMap) {
 	number = max(number, 0)
 	sampler := def.TypeID(setting.Id) == t.T_EXECUTION_SAMPLE
 	switch {
-	case sampler && setting.Name == "period":
+	case setting.Name == "period":
 		period, err := time.ParseDuration(strings.ReplaceAll(setting.Value, " ", ""))
-		if err == nil && period > 0 {
+		switch class := t.IDMap[def.TypeID(setting.Id)]; {
+		case err != nil || period <= 0:
+		case sampler:
 			s.period, s.stated = int64(period), true
+		case class != nil && class.Name == nativeSample:
+			s.nativePeriod = int64(period)
 		}
 	case sampler && setting.Name == "interval":
 		s.period, s.stated = number, true
