@@ -5,6 +5,7 @@ import (
 	"context"
 	"io"
 	"net/http"
+	"slices"
 	"time"
 
 	"proflens/engine/internal/load/fetch"
@@ -73,6 +74,9 @@ func Fetch(ctx context.Context, url string, options FetchOptions) (*Profile, err
 		return fetchMerged(ctx, url, options)
 	}
 	p, err := ask(ctx, a.Name(), client, func(ctx context.Context) (*Profile, error) {
+		if a.IsKind("trace") {
+			return downloadTrace(ctx, client, a, options)
+		}
 		p, err := download(ctx, client, a, options)
 		if a.IsRoot() && fetch.Refused(err, http.StatusNotFound) {
 			return download(ctx, client, a.CPU(), options)
@@ -88,8 +92,33 @@ func Fetch(ctx context.Context, url string, options FetchOptions) (*Profile, err
 	return p, nil
 }
 
+// downloadTrace has CPU samples recorded into a trace, since only they show which functions ran.
+func downloadTrace(ctx context.Context, client *fetch.Client, a address.Address, options FetchOptions) (*Profile, error) {
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	wait := client.SampleCPU(ctx, a)
+	p, err := download(ctx, client, a, options)
+	if err != nil {
+		return nil, err
+	}
+	// If the profiler was refused because it runs already, the trace has its samples all the same.
+	sampled := slices.ContainsFunc(p.info.SampleTypes, func(t model.SampleType) bool { return t.Name == "samples" })
+	if err := wait(); err != nil && !sampled {
+		p.info.Warnings = append(p.info.Warnings, "running time stays with each goroutine's starting function, since the CPU profiler did not start: "+err.Error())
+	}
+	return p, nil
+}
+
 func download(ctx context.Context, client *fetch.Client, a address.Address, options FetchOptions) (p *Profile, err error) {
+	timedAllocations := a.IsKind("allocs") && a.Recording() > 0
 	err = client.Do(ctx, fetch.Request{URL: a.URL}, func(body io.Reader, size int64) (err error) {
+		if timedAllocations {
+			// net/http/pprof loses the default sample type when it subtracts, so the profile would open on the change of memory in use.
+			if body, err = fetch.WithDefaultType(body, "alloc_space"); err != nil {
+				return err
+			}
+			size = 0
+		}
 		if options.Copy != nil {
 			body = io.TeeReader(body, options.Copy)
 		}
@@ -101,6 +130,9 @@ func download(ctx context.Context, client *fetch.Client, a address.Address, opti
 	})
 	if err != nil {
 		return nil, err
+	}
+	if timedAllocations && p.info.Samples == 0 {
+		p.info.Warnings = append(p.info.Warnings, "Go reports allocations only when it collects garbage, and has reported none in this time; capture for longer")
 	}
 	p.info.Name, p.info.Path = cmp.Or(options.Name, a.Name()), a.String()
 	return p, nil

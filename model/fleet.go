@@ -51,6 +51,6 @@ type ServiceKind struct {
 	Address string
 	// Timed is set if a capture records for some seconds, rather than answering at once.
 	Timed bool
-	// Records is how many the service holds now, and 0 for a timed kind. Block and mutex have none until the service turns them on.
+	// Records is how many the service holds now, and 0 for the CPU and a trace. Block and mutex have none until the service turns them on.
 	Records int
 }

@@ -114,6 +114,11 @@ func (a Address) CPU() Address {
 	return a.Service("profile").For(UsualRecording)
 }
 
+// IsKind reports whether the address is that of one kind of profile, such as "trace", of a Go service.
+func (a Address) IsKind(kind string) bool {
+	return a.IsService() && strings.HasSuffix(a.URL.Path, ServicePath+kind)
+}
+
 // For returns the address with the seconds to record for, rounded up, or for 0 without any.
 func (a Address) For(recording time.Duration) Address {
 	a, _ = a.without(func(name, _ string) bool { return name == "seconds" })
@@ -127,13 +132,16 @@ func (a Address) For(recording time.Duration) Address {
 
 // Recording returns how long the server will record before it answers.
 func (a Address) Recording() time.Duration {
-	const unstated = 30 // as in net/http/pprof
 	seconds, err := strconv.ParseFloat(a.URL.Query().Get("seconds"), 64)
-	if err != nil || !(seconds > 0) {
+	// Where none are stated, these are the defaults of net/http/pprof.
+	switch {
+	case err == nil && seconds > 0:
+	case strings.HasSuffix(a.URL.Path, "/profile"):
+		seconds = 30
+	case a.IsKind("trace"):
+		seconds = 1
+	default:
 		seconds = 0
-	}
-	if seconds == 0 && strings.HasSuffix(a.URL.Path, "/profile") {
-		seconds = unstated
 	}
 	return time.Duration(min(seconds, 1e6) * float64(time.Second))
 }

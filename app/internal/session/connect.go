@@ -23,7 +23,7 @@ type answers struct {
 	address, timeout string
 	// For a Go service:
 	kind, duration, every string
-	watch                 bool
+	watch, untimed        bool
 	// For a store:
 	profileType, labels, baseLabels, from, to string
 }

@@ -35,7 +35,7 @@ func (s *session) askService() {
 }
 
 var kindMeanings = map[string]string{
-	"profile": "where the time goes", "heap": "memory in use", "allocs": "all memory ever allocated",
+	"profile": "where the time goes", "heap": "memory in use", "allocs": "memory allocated",
 	"goroutine": "what each is doing", "goroutineleak": "goroutines that can never wake", "threadcreate": "what made threads",
 	"block": "waits on channels and locks", "mutex": "who holds locks that others wait for", "trace": "the scheduler's every step",
 }
@@ -47,6 +47,9 @@ func kindLabel(kind model.ServiceKind) string {
 	}
 	if meaning := kindMeanings[kind.Name]; meaning != "" {
 		label += ": " + meaning
+	}
+	if !kind.Timed && slices.Contains([]string{"allocs", "block", "mutex"}, kind.Name) {
+		label += ", since the start"
 	}
 	if kind.Records == 0 && (kind.Name == "block" || kind.Name == "mutex") {
 		label += " (empty, or turned off)"
@@ -60,15 +63,15 @@ func (s *session) askCapture(host string, kinds []model.ServiceKind) {
 	for _, kind := range kinds {
 		labels = append(labels, kindLabel(kind))
 	}
-	label := labels[max(slices.IndexFunc(kinds, func(k model.ServiceKind) bool { return k.Name == a.kind }), 0)]
+	label := labels[max(slices.IndexFunc(kinds, func(k model.ServiceKind) bool { return k.Name == a.kind && k.Timed != a.untimed }), 0)]
 	bound := fmt.Sprintf("Beyond %d MB or %s captures, the older ones are thinned out.", live.MaxWatchSize>>20, units.Count(live.MaxWatchCaptures))
 	s.workspace.Ask("Capture from "+host, "Capture", func() {
 		kind := kinds[slices.Index(labels, label)]
-		a.kind = kind.Name
+		a.kind, a.untimed = kind.Name, !kind.Timed
 		s.workspace.Fail(s.captureKind(kind))
 	},
 		views.Field{Label: "Kind", Text: &label, Offer: &views.Offer{Choices: labels}},
-		views.Field{Label: "Duration", Hint: "For the CPU and a trace. The other kinds answer at once.", Text: orUsual(&a.duration, address.UsualRecording.String())},
+		views.Field{Label: "Duration", Hint: "For cpu, allocs, block, mutex and trace. The other kinds answer at once.", Text: orUsual(&a.duration, address.UsualRecording.String())},
 		views.Field{Hint: "Watch: capture again and again, into a series", Checked: &a.watch},
 		views.Field{Label: "Every", Hint: bound, Text: orUsual(&a.every, "10s")})
 }

@@ -18,6 +18,7 @@ import (
 	"fyne.io/fyne/v2/test"
 
 	"proflens/app/internal/document"
+	"proflens/engine"
 	"proflens/model"
 )
 
@@ -106,6 +107,30 @@ func TestEachCaptureIsListedAndNoneDiscarded(t *testing.T) {
 	r.pick("Capture…")
 	if !strings.Contains(r.banners(), "restarting") {
 		t.Errorf("for a service that is down, the window says %q", r.banners())
+	}
+}
+
+func TestACounterIsCapturedForADurationOrSinceTheStart(t *testing.T) {
+	r, service := newRig(t), newLeaky(t)
+	service.leak()
+	r.connectTo(service.host)
+	r.captureForm("allocs: memory allocated, since the start", false)
+	r.settle()
+	if info := r.doc.Shown.Info(); info.Duration != 0 {
+		t.Errorf("the capture since the start lasts %v", info.Duration)
+	}
+	in := r.server.Again()
+	kinds, err := engine.ServiceKinds(t.Context(), in.Path, engine.FetchOptions{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	r.asked.duration = "1"
+	if err := r.captureKind(kinds[1]); err != nil {
+		t.Fatal(err)
+	}
+	r.settle()
+	if info := r.doc.Shown.Info(); !strings.HasPrefix(info.Name, "allocs") || info.Duration < time.Second {
+		t.Errorf("%s lasts %v; the window says %q", info.Name, info.Duration, r.banners())
 	}
 }
 

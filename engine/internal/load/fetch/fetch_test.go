@@ -1,6 +1,7 @@
 package fetch_test
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -177,19 +178,64 @@ func TestAServiceListsItsKinds(t *testing.T) {
 				t.Errorf("got %+v", kind)
 			}
 			if kind.Timed {
+				names[len(names)-1] += "(timed)"
 				continue
 			}
 			if _, err := engine.Fetch(t.Context(), kind.Address, engine.FetchOptions{}); err != nil {
 				t.Error(err)
 			}
 		}
-		if got := strings.Join(names, " "); !strings.HasPrefix(got, "profile allocs block goroutine ") || !strings.HasSuffix(got, " heap mutex threadcreate trace") {
+		if got := strings.Join(names, " "); !strings.HasPrefix(got, "profile(timed) allocs(timed) allocs block(timed) block goroutine ") || !strings.HasSuffix(got, " heap mutex(timed) mutex threadcreate trace(timed)") {
 			t.Errorf("%s offers %s", address, got)
 		}
 	}
 	other := serve(t, func(w http.ResponseWriter, _ *http.Request) { _, _ = io.WriteString(w, "<html>Welcome</html>") })
 	if _, err := engine.ServiceKinds(t.Context(), other, engine.FetchOptions{}); !strings.Contains(fmt.Sprint(err), "not the index page") {
 		t.Errorf("another server gives %v", err)
+	}
+}
+
+func TestALiveTraceHasCPUSamples(t *testing.T) {
+	ctx, stop := context.WithCancel(t.Context())
+	defer stop()
+	go func() {
+		for ctx.Err() == nil { //nolint:revive // it is there to be sampled
+		}
+	}()
+	p, err := engine.Fetch(t.Context(), service(t)+"trace?seconds=1", engine.FetchOptions{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	if info := p.Info(); info.SampleTypes[len(info.SampleTypes)-1].Name != "samples" || len(info.Warnings) > 0 {
+		t.Errorf("got %v, with warnings %q", info.SampleTypes, info.Warnings)
+	}
+	stop()
+
+	mux := http.NewServeMux()
+	mux.HandleFunc("/debug/pprof/trace", pprof.Trace)
+	p, err = engine.Fetch(t.Context(), serve(t, mux.ServeHTTP)+"/debug/pprof/trace?seconds=0.01", engine.FetchOptions{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	if warnings := fmt.Sprint(p.Info().Warnings); !strings.Contains(warnings, "the CPU profiler did not start: the server answered 404") {
+		t.Errorf("without a profiler, the warnings are %s", warnings)
+	}
+}
+
+func TestTimedAllocationsOpenOnBytesAllocated(t *testing.T) {
+	var saved bytes.Buffer
+	fetched, err := engine.Fetch(t.Context(), service(t)+"allocs?seconds=1", engine.FetchOptions{Copy: &saved})
+	if err != nil {
+		t.Fatal(err)
+	}
+	reopened, err := engine.Read(t.Context(), "saved", &saved, engine.Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, info := range []model.Info{fetched.Info(), reopened.Info()} {
+		if shown := info.SampleTypes[info.DefaultType].Name; shown != "alloc_space" || info.Duration < time.Second {
+			t.Errorf("%s shows %s of %v", info.Name, shown, info.Duration)
+		}
 	}
 }
 
