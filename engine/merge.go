@@ -106,19 +106,9 @@ func (p *Profile) Sides(ctx context.Context) (base, changed *Profile, err error)
 		return nil, nil, nil
 	}
 	side := func(position int) (*Profile, error) {
-		return withCatalogs(ctx, []*Profile{p}, func(catalogs []*view.Catalog) (*Profile, error) {
-			b, err := merge.Extract(ctx, catalogs[0].Index, position, builder.ValueType{Type: "samples", Unit: "count"})
-			if err != nil {
-				return nil, err
-			}
-			x, err := merge.Decode(ctx, b)
-			if err != nil {
-				return nil, err
-			}
-			info := p.info
-			info.Name = fmt.Sprintf("%s (%s)", info.Name, info.SampleTypes[position].Name)
-			return newProfile(x, importer.FoldedFormat, info), nil
-		})
+		info := p.info
+		info.Name = fmt.Sprintf("%s (%s)", info.Name, info.SampleTypes[position].Name)
+		return p.extract(ctx, position, builder.ValueType{Type: "samples", Unit: "count"}, importer.FoldedFormat, info)
 	}
 	base, err = side(0)
 	if err != nil {
@@ -129,4 +119,22 @@ func (p *Profile) Sides(ctx context.Context) (base, changed *Profile, err error)
 		return nil, nil, err
 	}
 	return base, changed, nil
+}
+
+// extract returns the sample type at a position as a profile of its own, which is recorded at the time in info.
+func (p *Profile) extract(ctx context.Context, position int, as builder.ValueType, kind string, info model.Info) (*Profile, error) {
+	return withCatalogs(ctx, []*Profile{p}, func(catalogs []*view.Catalog) (*Profile, error) {
+		b, err := merge.Extract(ctx, catalogs[0].Index, position, as)
+		if err != nil {
+			return nil, err
+		}
+		if !info.Time.IsZero() {
+			b.TimeNanos = info.Time.UnixNano()
+		}
+		x, err := merge.Decode(ctx, b)
+		if err != nil {
+			return nil, err
+		}
+		return newProfile(x, kind, info), nil
+	})
 }

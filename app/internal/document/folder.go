@@ -55,7 +55,7 @@ func (in *Input) usable(jobs []job) ([]job, error) {
 	usual, hasUsual := usualType(jobs)
 	var good []job
 	for _, j := range jobs {
-		if j.err == nil && hasUsual && !measures(j.run.whole, usual) {
+		if j.err == nil && hasUsual && !measures(j.run.raw, usual) {
 			j.err = fmt.Errorf("%s: it lacks the sample type %s, which most of the folder has", j.run.file, usual)
 		}
 		if j.err == nil {
@@ -84,7 +84,7 @@ func usualType(jobs []job) (usual string, found bool) {
 		}
 		opened++
 		seen := map[string]bool{}
-		for _, t := range j.run.whole.Info().SampleTypes {
+		for _, t := range j.run.raw.Info().SampleTypes {
 			if !seen[t.Name] {
 				holders[t.Name]++
 			}

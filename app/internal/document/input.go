@@ -4,6 +4,7 @@ import (
 	"io/fs"
 	"os"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
@@ -64,6 +65,8 @@ type loaded struct {
 type run struct {
 	// file is empty unless the run was read from one.
 	file string
+	// column is set for one of several snapshots in a file.
+	column column
 	// whole is all that was read, raw the column of it that counts, and profile that with its symbols.
 	whole, raw, profile *engine.Profile
 	// symbols is nil until they have been looked for.
@@ -72,13 +75,20 @@ type run struct {
 	shared bool
 }
 
-// A column picks one side of folded stacks that have two counts a line. It is written behind the file's name.
+// A column picks a part of a file: one side of folded stacks that have two counts a line,
+// or by its number one of several thread dumps. It is written behind the file's name.
 type column string
 
 const (
 	baseColumn column = "#base"
 	newColumn  column = "#new"
 )
+
+// number returns which snapshot a column picks, from 1, and 0 for any other column.
+func (c column) number() int {
+	n, _ := strconv.Atoi(strings.TrimPrefix(string(c), "#"))
+	return max(n, 0)
+}
 
 // Inputs returns an input, still to load, for each name. A file that exists goes before any other reading of its name.
 func Inputs(names ...string) []Input {
@@ -91,9 +101,9 @@ func Inputs(names ...string) []Input {
 
 func named(name string) Input {
 	in := Input{Path: name}
-	for _, c := range []column{baseColumn, newColumn} {
-		if rest, ok := strings.CutSuffix(name, string(c)); ok && !exists(name) {
-			in.Path, in.column = rest, c
+	if at := strings.LastIndexByte(name, '#'); at >= 0 && !exists(name) {
+		if c := column(name[at:]); c == baseColumn || c == newColumn || c.number() > 0 && exists(name[:at]) {
+			in.Path, in.column = name[:at], c
 		}
 	}
 	switch {

@@ -66,6 +66,8 @@ func (l *Loader) Load(ctx context.Context, plan Plan) (*Document, error) {
 type job struct {
 	input *Input
 	run   run
+	// later has the snapshots after the first, where a file holds several.
+	later []run
 	// inFolder is set where a failure costs only this run, and err is that failure.
 	inFolder bool
 	err      error
@@ -153,6 +155,9 @@ func (l *Loader) do(ctx context.Context, j *job, options engine.Options) error {
 	if err != nil {
 		return err
 	}
+	if whole.Snapshots() > 0 && j.input.column == "" {
+		return j.takeSnapshots(ctx, whole)
+	}
 	r, err := run{file: j.run.file, whole: whole}.pick(ctx, j.input.column)
 	if err == nil && j.turn != nil {
 		r, err = l.share(ctx, r, j.turn)
@@ -161,6 +166,21 @@ func (l *Loader) do(ctx context.Context, j *job, options engine.Options) error {
 		j.run = r
 	}
 	return err
+}
+
+// takeSnapshots makes a run of each snapshot in a file, so that they are a series, as separate files would be.
+func (j *job) takeSnapshots(ctx context.Context, whole *engine.Profile) error {
+	runs := make([]run, whole.Snapshots())
+	for i := range runs {
+		c := column(fmt.Sprint("#", i+1))
+		r, err := run{file: j.run.file, whole: whole, column: c}.pick(ctx, c)
+		if err != nil {
+			return err
+		}
+		runs[i] = r
+	}
+	j.run, j.later = runs[0], runs[1:]
+	return nil
 }
 
 func (l *Loader) open(ctx context.Context, j *job, options engine.Options) (*engine.Profile, error) {
@@ -185,7 +205,7 @@ func (in *Input) collect(jobs []job) (err error) {
 		jobs, err = in.usable(jobs)
 	}
 	for _, j := range jobs {
-		in.runs = append(in.runs, j.run)
+		in.runs = append(append(in.runs, j.run), j.later...)
 	}
 	return err
 }
@@ -194,6 +214,10 @@ func (in *Input) collect(jobs []job) (err error) {
 func (r run) pick(ctx context.Context, c column) (run, error) {
 	if c == "" {
 		return r.of(r.whole), nil
+	}
+	if c.number() > 0 {
+		snapshot, err := r.whole.Snapshot(ctx, c.number())
+		return r.of(snapshot), err
 	}
 	base, next, err := r.whole.Sides(ctx)
 	switch {

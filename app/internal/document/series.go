@@ -1,6 +1,7 @@
 package document
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strings"
@@ -74,6 +75,7 @@ func apart(inputs []Input) []Input {
 			if r.file != "" {
 				one.Path = r.file
 			}
+			one.column = cmp.Or(r.column, in.column)
 			all = append(all, one)
 		}
 	}
@@ -232,16 +234,17 @@ func (s *Series) Locate(side []Input) Span {
 		return s.fleet.locate(side)
 	}
 	type identity struct {
-		path  string
-		taken *Taken
+		path   string
+		column column
+		taken  *Taken
 	}
 	positions := map[identity]int{}
 	for i, point := range s.points {
-		positions[identity{point.Path, point.taken}] = i
+		positions[identity{point.Path, point.column, point.taken}] = i
 	}
 	var found []int
 	for _, in := range apart(side) {
-		at, ok := positions[identity{in.Path, in.taken}]
+		at, ok := positions[identity{in.Path, in.column, in.taken}]
 		if !ok && in.taken != nil && in.taken.Watched {
 			continue // a watch has thinned the span since it was opened
 		} else if !ok {

@@ -88,7 +88,7 @@ func TestWhatIsNoProfileIsNamed(t *testing.T) {
 		`{"head":{"hitCount":1},"samples":[1]}`:                   "nested form",
 		`{"nodes":[],"samples":[1,2]}`:                            "JSON in no format",
 		`<?xml version="1.0"?><Error>`:                            "this is XML",
-		"Full thread dump OpenJDK\n":                              "Java thread dump",
+		"1TISIGINFO     Dump Event\n":                             "Java thread dump",
 		" \r\n":                                                   "empty",
 		utf16(unicode.LittleEndian, "\x1f\ufffd\x08\x00\x00\x00"): "PowerShell",
 		"\x1f\ufffd\x08\x00\x00\x00\x00":                          "PowerShell",

@@ -23,15 +23,17 @@ import (
 	"proflens/engine/internal/load/importer/speedscope"
 	"proflens/engine/internal/load/importer/stackcounts"
 	"proflens/engine/internal/load/importer/stackprof"
+	"proflens/engine/internal/load/importer/threaddump"
 	"proflens/engine/internal/load/importer/v8"
 	"proflens/engine/internal/load/importer/v8heap"
 )
 
 // The names of the formats that the engine treats specially.
 const (
-	PprofFormat     = "pprof"
-	FoldedFormat    = "folded stacks"
-	TwoColumnFormat = folded.TwoColumns
+	PprofFormat      = "pprof"
+	FoldedFormat     = "folded stacks"
+	ThreadDumpFormat = "Java thread dump"
+	TwoColumnFormat  = folded.TwoColumns
 )
 
 // Formats is every format that Proflens reads. Of those with one syntax, the
@@ -56,6 +58,7 @@ var Formats = []Format{
 	{Name: "jemalloc", Title: "jemalloc heap profile", Syntax: Lines, Hints: "heap", recognizes: jemalloc.Recognizes, read: jemalloc.Read},
 	{Name: "legacy text profile", Title: "Go or gperftools text profile", Syntax: Lines, Hints: "heap", recognizes: legacy.RecognizesText, read: legacy.ReadText},
 	{Name: "goroutine dump", Title: "Goroutine dump", Syntax: Lines, recognizes: goroutines.Recognizes, read: goroutines.Read},
+	{Name: ThreadDumpFormat, Title: "Java thread dump", Syntax: Lines, Hints: "tdump", recognizes: threaddump.Recognizes, read: threaddump.Read},
 	{Name: "macOS sample", Title: "macOS sample report", Syntax: Lines, recognizes: macos.RecognizesSample, read: macos.ReadSample},
 	{Name: "xctrace export", Title: "xctrace export", Syntax: Lines, recognizes: macos.RecognizesExport, read: macos.ReadExport},
 	{Name: "Instruments deep copy", Title: "Instruments deep copy", Syntax: Lines, recognizes: macos.RecognizesDeepCopy, read: macos.ReadDeepCopy},

@@ -16,6 +16,8 @@ var (
 	LegacySize     = Limit{256 << 20, "bytes in a legacy profile"}
 	LegacySamples  = Limit{2_000_000, "samples in a legacy profile"}
 	JFRChunk       = Limit{512 << 20, "bytes in one JFR chunk"}
+	ThreadDumps    = Limit{1_000, "thread dumps in one file"}
+	DumpedThreads  = Limit{100_000_000, "thread dumps times their distinct threads and stacks"}
 	OTLPAttributes = Limit{4_000_000, "attributes in one OpenTelemetry message"}
 	TableCells     = Limit{500_000_000, "cells in the tables of a Firefox profile"}
 	XMLNesting     = Limit{10_000, "levels of nesting in XML"}
