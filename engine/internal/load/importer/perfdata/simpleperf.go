@@ -126,10 +126,11 @@ func eachField(message []byte, visit func(field protowire.Number, number uint64,
 			return false
 		}
 		_, _, tagSize := protowire.ConsumeTag(message)
-		if kind == protowire.VarintType {
+		switch kind {
+		case protowire.VarintType:
 			number, _ := protowire.ConsumeVarint(message[tagSize:])
 			visit(field, number, nil)
-		} else if kind == protowire.BytesType {
+		case protowire.BytesType:
 			inner, _ := protowire.ConsumeBytes(message[tagSize:])
 			visit(field, 0, inner)
 		}
