@@ -41,6 +41,7 @@ func (f *follower) follow(next *batch) (err error) {
 			err = fmt.Errorf("the Go trace is damaged: %.100q", fmt.Sprint(cause))
 		}
 	}()
+	f.unsampled.noSamples = next.noSamples
 	tasks, begins := next.tasks, next.begins
 	for i := range next.events {
 		e := &next.events[i]

@@ -168,10 +168,10 @@ func (f *follower) release(g *goroutine) {
 func (f *follower) writeOf(t *thread, s stretch) {
 	labels, kind := f.tags.labels(t, s.scope, s.state), runKind{t.pool, s.scope}
 	switch {
-	case s.stack == nil && s.sampleType == running:
+	case s.stack == nil && s.sampleType == running && !f.unsampled.noSamples:
 		f.holdRun(kind, heldRun{labels, s.from, s.to})
 		return
-	case s.stack == nil && s.sampleType == otherWait:
+	case s.stack == nil && (s.sampleType == running || s.sampleType == otherWait):
 		s.stack = t.pool.start
 	case s.spare > 0:
 		similar := f.unsampled.of(kind)

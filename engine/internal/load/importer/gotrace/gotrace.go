@@ -89,6 +89,8 @@ type batch struct {
 	tasks  []trace.Task
 	// begins says of each region event whether it is a beginning: see regionFilter.
 	begins []bool
+	// noSamples is set if it is known that no CPU sample comes up to the end of these events' generation.
+	noSamples bool
 }
 
 // pipe hands a trace to use. It returns what ended the trace early, and the error of use.
@@ -144,6 +146,7 @@ func (d *decoder) fill(into *batch) {
 			d.err = fmt.Errorf("%v", cause)
 		}
 	}()
+	defer func() { into.noSamples = d.regions.hasBatches && !d.regions.sawSamples }()
 	into.events, into.tasks, into.begins = into.events[:0], into.tasks[:0], into.begins[:0]
 	if d.r == nil {
 		d.r, d.err = trace.NewReader(d.regions)

@@ -30,6 +30,10 @@ type regionFilter struct {
 	begins map[trace.ThreadID][]bool
 	// The filter has started once the header has passed, and is off from the first data that is no batch.
 	started, off bool
+	// hasBatches is set for a trace of Go 1.22 or later.
+	hasBatches bool
+	// sawSamples is set once a batch of CPU samples has passed, which is before any event of its generation is decoded.
+	sawSamples bool
 }
 
 func newRegionFilter(r io.Reader) *regionFilter {
@@ -61,6 +65,7 @@ func (f *regionFilter) next() []byte {
 		if len(data) < headerSize || string(data[:len("go 1.22")]) < "go 1.22" {
 			return nil // older traces have no batches, and their decoder takes regions as they come
 		}
+		f.hasBatches = true
 		return data[:headerSize]
 	case len(data) > 0 && data[0] == endRecord:
 		return data[:1]
@@ -70,7 +75,8 @@ func (f *regionFilter) next() []byte {
 	if !ok || c.cut {
 		return nil
 	}
-	if !b.experimental {
+	if !b.experimental && len(b.data) > 0 {
+		f.sawSamples = f.sawSamples || b.data[0] == cpuSamplesRecord
 		f.rewrite(trace.ThreadID(b.thread), b.data)
 	}
 	return data[:len(data)-len(c.data)]

@@ -57,6 +57,8 @@ type unsampled struct {
 	// kinds are those that hold something, in a fixed order.
 	kinds []*similarRuns
 	count int
+	// noSamples is set while no sample will come, so that runs need not be held.
+	noSamples bool
 }
 
 type runKind struct {

@@ -9,6 +9,7 @@ const (
 	stackRecord        = 3
 	stringsRecord      = 4
 	stringRecord       = 5
+	cpuSamplesRecord   = 6
 	regionBeginRecord  = 42
 	regionEndRecord    = 43
 	experimentalRecord = 49
