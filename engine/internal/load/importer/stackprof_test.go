@@ -11,6 +11,7 @@ import (
 	"github.com/google/pprof/profile"
 
 	"proflens/internal/testinput"
+	"proflens/model"
 )
 
 const stackprofText = `{"version":1.2,"mode":"wall","interval":1000,"samples":6,"gc_samples":2,"missed_samples":0,
@@ -46,6 +47,24 @@ func TestStackprof(t *testing.T) {
 	p.want("samples", leafSource, sums{"a.rb:0": 300})
 }
 
+const stackprofGraph = `{"mode":"cpu","samples":11,"gc_samples":0,"frames":{
+"1":{"name":"main","file":"a.rb","total_samples":10,"samples":1,"edges":{"2":9},"lines":{"8":[10,1]}},
+"2":{"name":"walk","file":"a.rb","total_samples":9,"samples":5,"edges":{"2":20,"3":4},"lines":{"3":[24,2],"4":[3,3]}},
+"3":{"name":"Integer#to_s","file":"<cfunc>","total_samples":4,"samples":4}}}`
+
+func TestStackprofWithoutRawSamples(t *testing.T) {
+	p := load(t, stackprofGraph)
+	p.wantTypes("samples/count")
+	p.want("samples", leaf, sums{"main": 1, "walk": 5, "Integer#to_s": 4, "": 1})
+	p.want("samples", leafSource, sums{"a.rb:8": 1, "a.rb:3": 2, "a.rb:4": 3, "": 5})
+	if main, walk := p.cum("samples", "main"), p.cum("samples", "walk"); main != 10 || walk != 9 {
+		t.Errorf("main has %d in all, and walk %d", main, walk)
+	}
+	if !slices.Contains(p.Comments, model.EstimatedPaths) {
+		t.Errorf("the comments are %q", p.Comments)
+	}
+}
+
 func TestStackprofFaults(t *testing.T) {
 	for length := len("\x04\x08{\x08:\x0fgc_samplesi\x00"); length < len(stackprofDump); length++ {
 		wantError(t, strings.NewReader(stackprofDump[:length]), "cut off")
@@ -67,7 +86,7 @@ func TestRecordedStackprof(t *testing.T) {
 	s := newStudio(t, "ruby", "stackprof")
 	s.run("ruby work.rb")
 	reportRow := regexp.MustCompile(`(?m)^ *(\d+) +\(.*?%\) +(\d+) +\(.*?%\) +(.+)$`)
-	for _, mode := range []string{"wall", "cpu", "object"} {
+	for _, mode := range []string{"wall", "cpu", "object", "graph"} {
 		p := s.load(mode + ".dump")
 		p.wantWarnings()
 		if !bytes.Equal(p.Data, s.load(mode+".json").Data) {
@@ -95,7 +114,6 @@ func TestRecordedStackprof(t *testing.T) {
 		}
 		p.want("samples", leaf, flat)
 	}
-	wantError(t, strings.NewReader(readFile(t, s.file("callers.dump"))), "raw: true")
 }
 
-func FuzzStackprof(f *testing.F) { fuzz(f, stackprofText, stackprofDump) }
+func FuzzStackprof(f *testing.F) { fuzz(f, stackprofText, stackprofDump, stackprofGraph) }

@@ -2,7 +2,7 @@ package stackprof
 
 import (
 	"cmp"
-	"errors"
+	"context"
 	"fmt"
 	"math"
 	"time"
@@ -17,28 +17,33 @@ const microsecond = int64(time.Microsecond)
 // maxMicros keeps times within a range whose nanoseconds can be subtracted.
 const maxMicros = math.MaxInt64 / 2 / microsecond
 
-var errNoStacks = errors.New("this stackprof profile has callers but no whole stacks; record it with `raw: true`, or `stackprof run --raw`")
+// samplesType is the only one. The timer of mode cpu ticks no faster than the kernel's,
+// whatever interval was asked for, so a count times the interval can be far from the time.
+var samplesType = builder.ValueType{Type: "samples", Unit: "count"}
 
-// convert gives only counts. The timer of mode cpu ticks no faster than the
-// kernel's, whatever interval was asked for, so a count times the interval can be far off.
-func (d *dump) convert() (format.Output, error) {
-	b := builder.New(builder.ValueType{Type: "samples", Unit: "count"})
-	out := format.Output{Builder: b}
-	if len(d.raw) == 0 && len(d.frames) > 0 {
-		return out, errNoStacks
+func (d *dump) convert(ctx context.Context) (format.Output, error) {
+	build := d.fromStacks
+	if len(d.raw) == 0 {
+		build = d.fromGraph
+	}
+	b, total, err := build(ctx)
+	if err != nil {
+		return format.Output{}, err
 	}
 	d.describe(&b.Header)
-	total, err := d.countSamples()
-	if err != nil {
-		return out, err
-	}
-	if err := d.addSamples(b, d.times(total)); err != nil {
-		return out, err
-	}
 	if d.samples > total {
-		b.Add(b.Sample(nil, 0), 0, d.samples-total) // raw leaves out the samples that found no frame
+		b.Add(b.Sample(nil, 0), 0, d.samples-total) // only the header counts the samples that found no frame
 	}
-	return out, nil
+	return format.Output{Builder: b}, nil
+}
+
+func (d *dump) fromStacks(context.Context) (b *builder.Builder, total int64, err error) {
+	total, err = d.countSamples()
+	if err != nil {
+		return nil, 0, err
+	}
+	b = builder.New(samplesType)
+	return b, total, d.addSamples(b, d.times(total))
 }
 
 func (d *dump) describe(h *builder.Header) {

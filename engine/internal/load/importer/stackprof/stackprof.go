@@ -26,7 +26,7 @@ func RecognizesJSON(head []byte) bool {
 }
 
 // ReadDump converts what stackprof writes to the file named by out.
-func ReadDump(_ context.Context, input format.Input) (format.Output, error) {
+func ReadDump(ctx context.Context, input format.Input) (format.Output, error) {
 	m := &marshal{r: bufio.NewReader(input.Stream), strings: map[int64]string{}}
 	for range marshalMagic {
 		m.byte()
@@ -35,7 +35,7 @@ func ReadDump(_ context.Context, input format.Input) (format.Output, error) {
 	if err := m.Table(d.readMember); err != nil {
 		return format.Output{}, fmt.Errorf("reading stackprof's dump: %w", err)
 	}
-	out, err := d.convert()
+	out, err := d.convert(ctx)
 	if _, end := m.r.Peek(1); end == nil {
 		out.Warnings = append(out.Warnings, "more data follows the first profile, and was left out")
 	}
@@ -43,12 +43,12 @@ func ReadDump(_ context.Context, input format.Input) (format.Output, error) {
 }
 
 // ReadJSON converts the same results as JSON.
-func ReadJSON(_ context.Context, input format.Input) (format.Output, error) {
+func ReadJSON(ctx context.Context, input format.Input) (format.Output, error) {
 	d := newDump(jsonSource{input.JSON})
 	if err := input.JSON.Document(d.readMember); err != nil {
 		return format.Output{}, err
 	}
-	return d.convert()
+	return d.convert(ctx)
 }
 
 // A source is a place in either encoding. Nil reads as 0, or as empty.
@@ -88,7 +88,13 @@ type dump struct {
 type frame struct {
 	name, file string
 	line       int64
+	// self counts the samples in which the frame was running, and total those that hold it.
+	self, total int64
+	// lines has its own samples by line. callees has those of each frame that it called, at every level of a recursion.
+	lines, callees []keyedCount
 }
+
+type keyedCount struct{ key, count int64 }
 
 func newDump(in source) *dump { return &dump{in: in, frames: map[int64]frame{}} }
 
@@ -127,10 +133,49 @@ func (d *dump) readIntegers() (list []int64, err error) {
 	return list, err
 }
 
-func (d *dump) readFrame(key string) error {
-	id, err := strconv.ParseInt(key, 10, 64)
+func (d *dump) readCount() (int64, error) {
+	n, err := d.in.Integer()
+	if err == nil && n < 0 {
+		err = fmt.Errorf("a frame has %d samples", n)
+	}
+	return n, err
+}
+
+// readOwnCount reads a line's pair of counts: with its callees, then without.
+func (d *dump) readOwnCount() (own int64, err error) {
+	err = d.in.Array(func() (err error) {
+		own, err = d.readCount()
+		return err
+	})
+	return own, err
+}
+
+// readCounts reads a hash whose keys are numbers.
+func (d *dump) readCounts(read func() (int64, error)) (list []keyedCount, err error) {
+	err = d.in.Table(func(key string) error {
+		number, err := parseKey(key)
+		if err != nil {
+			return err
+		}
+		count, err := read()
+		list = append(list, keyedCount{number, count})
+		return err
+	})
+	return list, err
+}
+
+func parseKey(key string) (int64, error) {
+	number, err := strconv.ParseInt(key, 10, 64)
 	if err != nil {
-		return fmt.Errorf("a frame has the id %.40q, which is no number", key)
+		return 0, fmt.Errorf("the key %.40q stands where the number of a frame or a line belongs", key)
+	}
+	return number, nil
+}
+
+func (d *dump) readFrame(key string) error {
+	id, err := parseKey(key)
+	if err != nil {
+		return err
 	}
 	var f frame
 	err = d.in.Table(func(key string) (err error) {
@@ -141,6 +186,14 @@ func (d *dump) readFrame(key string) error {
 			f.file, err = d.in.Text()
 		case "line":
 			f.line, err = d.in.Integer()
+		case "samples":
+			f.self, err = d.readCount()
+		case "total_samples":
+			f.total, err = d.readCount()
+		case "edges":
+			f.callees, err = d.readCounts(d.readCount)
+		case "lines":
+			f.lines, err = d.readCounts(d.readOwnCount)
 		default:
 			err = d.in.Skip()
 		}

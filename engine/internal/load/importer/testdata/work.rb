@@ -17,4 +17,5 @@ metadata = { at: Time.now, range: 1..2, big: 2**70, pattern: /a/, ratio: 0.5, tw
   File.binwrite("#{mode}.dump", Marshal.dump(results))
   File.write("#{mode}.json", JSON.generate(results))
 end
-StackProf.run(mode: :object, out: "callers.dump") { churn(1) }
+StackProf.run(mode: :object, interval: 50, out: "graph.dump") { work }
+File.write("graph.json", JSON.generate(Marshal.load(File.binread("graph.dump"))))
