@@ -86,6 +86,7 @@ func TestASlowdownWithinARefactoringHasItsTrueSize(t *testing.T) {
 		{"in a renamed type", "main;(*A).run;(*A).step 600\nmain;(*A).run 500", "main;(*B).run;(*B).step 1200\nmain;(*B).run 500", "(*B).step 600 1200"},
 		{"in a moved package", "main;a.org/x/job.Run 600", "main;b.org/job/v2.Run 1200", "b.org/job/v2.Run 600 1200"},
 		{"under a new wrapper", "main;job;load 600\nmain;job 900", "main;wrap;job;load 1200\nmain;wrap;job 900", "load 600 1200"},
+		{"partly slid, partly slower", "main;find 2000\nmain;find;match 300", "main;find 900\nmain;find;match 2300", "match 2300 3200"},
 		{"a new function beside much own cost", "main;job 2000", "main;job 2000\nmain;job;audit 700", "audit 0 700"},
 	} {
 		v := soundDiff(t, drawn(t, steady+c.base), drawn(t, steady+c.changed), model.Query{}).Verdict

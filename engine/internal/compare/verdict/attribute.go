@@ -2,7 +2,6 @@ package verdict
 
 import (
 	"context"
-	"math"
 	"slices"
 
 	"proflens/engine/internal/compare/noise"
@@ -75,15 +74,22 @@ func (s *search) next(ctx context.Context) (c cause, found bool) {
 			break
 		}
 		located := s.locate(likeliest, outweighed)
-		if counterpart := s.slidWith(located); counterpart != nil {
-			if net := located.Plus(tallyOf(counterpart)); math.Abs(net.Growth(s.Ratio)) > (1-tuning.MinOffset)*math.Abs(located.Growth(s.Ratio)) {
-				outweighed[located.candidate] = true
+		counterpart := s.slidWith(located)
+		net := located.Plus(tallyOf(counterpart))
+		remains := net.Growth(s.Ratio) / located.Growth(s.Ratio)
+		switch {
+		case counterpart == nil:
+			if c = s.name(located); s.isRerouted(located) || s.isRerouted(c) {
+				s.rerouted[located.candidate] = true
 				continue
 			}
-			c = s.slide(located, counterpart)
-		} else if c = s.name(located); s.isRerouted(located) || s.isRerouted(c) {
-			s.rerouted[located.candidate] = true
+		case remains < -tuning.MinOffset:
+			outweighed[located.candidate] = true
 			continue
+		case remains > 0 && s.standsOut(net, s.spreads[located.candidate]):
+			c = newCause(located.candidate, slices.Concat(located.records, counterpart)) // only a part slid
+		default:
+			c = s.slide(located, counterpart)
 		}
 		s.take(c.records)
 		return c, true

@@ -68,7 +68,8 @@ func (s *search) slidWith(c cause) []*record {
 		counterparts = append(counterparts, callees)
 		for _, o := range s.overlaps(cum.candidate, cum.records) {
 			f := o.candidate
-			if s.isFrame(f) && s.selfOf[f] != none && o.Size() >= tuning.NearlyAll*min(cum.Size(), s.left.of[f].Size()) && s.offsets(s.left.of[s.selfOf[f]], c.Tally) {
+			inChain := s.isFrame(f) && o.Size() >= tuning.NearlyAll*min(cum.Size(), s.left.of[f].Size())
+			if inChain && s.selfOf[f] != none && s.offsets(s.left.of[s.selfOf[f]], c.Tally) {
 				counterparts = append(counterparts, ownCostOf(f))
 			}
 		}

@@ -182,8 +182,12 @@ func (o *outcome) findingOf(c cause) finding {
 
 // within returns model.Finding.Within.
 func (o *outcome) within(f id, c cause) string {
-	own, _ := split(c.records, f)
-	if len(own) == len(o.recordsOf(f)) {
+	own, others := split(c.records, f)
+	switch {
+	case len(own) < len(o.recordsOf(f)):
+	case len(others) > 0 && !o.functions[f].oneSided:
+		return "it and the code around it"
+	default:
 		return ""
 	}
 	sizes := make([]float64, len(o.functions)+1)

@@ -20,11 +20,19 @@ func (s *search) name(c cause) cause {
 	if owner, share := s.largestOwner(c.records, ownerOf); share >= least && s.answersFor(owner, c) {
 		c = newCause(owner, slices.DeleteFunc(slices.Clone(c.records), func(r *record) bool { return ownerOf(r) != owner }))
 	}
-	// A finding is easier to read if its figures are those of the function's row.
-	if f := s.candidates[c.candidate].function; !s.functions[f].oneSided && c.Size() >= tuning.MinOwned*s.left.of[f].Size() && s.left.of[f].Growth(s.Ratio)/c.Growth(s.Ratio) >= tuning.NearlyAll && s.confirms(s.left.of[f]) {
-		c = newCause(f, s.untaken(f))
+	return s.widened(c)
+}
+
+// widened returns all of a cause's function where the cause is most of it and has the same
+// change, since a finding is easier to read if its figures are those of the function's row.
+func (s *search) widened(c cause) cause {
+	f := s.candidates[c.candidate].function
+	whole := s.left.of[f]
+	sameChange := whole.Growth(s.Ratio)/c.Growth(s.Ratio) >= tuning.NearlyAll && s.confirms(whole)
+	if s.functions[f].oneSided || c.Size() < tuning.MinOwned*whole.Size() || !sameChange {
+		return c
 	}
-	return c
+	return newCause(f, s.untaken(f))
 }
 
 // isNewWork reports whether a function is one-sided, and its cost is nowhere on the other side.
