@@ -92,7 +92,7 @@ func (t *Table) newSearch() (s *search, obstacle string) {
 	}
 	s.setTimes()
 	s.runs = []run{{end: len(s.blank)}}
-	if t.Snapshot || snapshot.MayCountFromStart(t.Type.Name) {
+	if t.Snapshot || t.countsFromStart() {
 		s.findRuns()
 	}
 	s.asMeasured = t.Snapshot || s.isRunningCount()
@@ -102,6 +102,11 @@ func (t *Table) newSearch() (s *search, obstacle string) {
 	return s, ""
 }
 
+// countsFromStart reports whether the points are counters of a whole process, and not of a stretch of time.
+func (t *Table) countsFromStart() bool {
+	return snapshot.MayCountFromStart(t.Type.Name) && !slices.ContainsFunc(t.Points, func(p model.TrendPoint) bool { return p.Duration > 0 })
+}
+
 // isRunningCount reports whether each point also holds all that its process counted before it, as Go's allocations do.
 func (s *search) isRunningCount() bool {
 	falls := func(row model.TrendRow) bool {
@@ -109,7 +114,7 @@ func (s *search) isRunningCount() bool {
 			return !slices.IsSortedFunc(s.blank[r.first:r.end], func(a, b reading) int { return cmp.Compare(row.Flat[a.point], row.Flat[b.point]) })
 		})
 	}
-	return snapshot.MayCountFromStart(s.Type.Name) && !s.manyProcesses && !slices.ContainsFunc(s.Rows, falls)
+	return s.countsFromStart() && !s.manyProcesses && !slices.ContainsFunc(s.Rows, falls)
 }
 
 func (s *search) sampling() dispersion {

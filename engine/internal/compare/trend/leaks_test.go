@@ -252,6 +252,19 @@ func TestAllocationsGiveTheirRateAcrossARestart(t *testing.T) {
 	}
 }
 
+func TestCountersOverADurationHaveNoRestarts(t *testing.T) {
+	var texts []string
+	for _, samples := range []int{900, 950, 1000, 400, 900, 950, 1000, 1000} {
+		texts = append(texts, fmt.Sprintf("main;a %d\nmain;b %[1]d", samples))
+	}
+	got := trendOf(t, seriesOf(t, texts, func(p *profile.Profile) {
+		p.SampleType[0], p.DurationNanos = &profile.ValueType{Type: "contentions", Unit: "count"}, 30e9
+	}))
+	if restarts(got) != "" || strings.Contains(got.Context, "start") {
+		t.Errorf("restarts at %q: %s", restarts(got), got.Context)
+	}
+}
+
 func TestASliceThatGrowsForEverIsALeak(t *testing.T) {
 	// Each array is a record of its own, and the one before it sometimes awaits collection.
 	sizes := []int64{4, 5, 6, 8, 10, 12, 15, 19, 24, 30}
