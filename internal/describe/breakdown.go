@@ -59,7 +59,7 @@ func waterfall(d model.Diff) []Step {
 	steps := []Step{total(BaseTotal, d.Base.Total, 0)}
 	steps[0].Bar.To = sum
 	add := func(s Step) {
-		s.Bar = Bar{From: sum, To: sum + float64(s.New-s.Base), Tone: findingTone(s.Finding), Hollow: s.Direction == ""}
+		s.Bar = Bar{From: sum, To: sum + float64(s.New-s.Base), Tone: findingTone(s.Finding), Hollow: s.Direction == "" && s.Part != model.AddedPart}
 		steps = append(steps, s)
 	}
 	everything := slices.IndexFunc(findings, func(f model.Finding) bool { return f.Kind == model.WholeProgram })

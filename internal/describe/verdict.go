@@ -24,6 +24,7 @@ func VerdictTone(v model.Verdict) Tone {
 	switch {
 	case len(v.Findings) > 0:
 		return findingTone(v.Findings[0])
+	case len(v.Breakdown) > 0 && v.Breakdown[0].Kind == model.AddedPart: // counters rise as a matter of course
 	case v.Outcome == model.TooFewSamples || v.Total.Moved || v.Total.Erratic:
 		return Warning
 	}

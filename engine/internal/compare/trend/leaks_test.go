@@ -252,13 +252,17 @@ func TestAllocationsGiveTheirRateAcrossARestart(t *testing.T) {
 	}
 }
 
-func TestCountersOverADurationHaveNoRestarts(t *testing.T) {
+func TestAllocationsOverADurationHaveNoRestarts(t *testing.T) {
 	var texts []string
 	for _, samples := range []int{900, 950, 1000, 400, 900, 950, 1000, 1000} {
 		texts = append(texts, fmt.Sprintf("main;a %d\nmain;b %[1]d", samples))
 	}
 	got := trendOf(t, seriesOf(t, texts, func(p *profile.Profile) {
-		p.SampleType[0], p.DurationNanos = &profile.ValueType{Type: "contentions", Unit: "count"}, 30e9
+		p.SampleType = []*profile.ValueType{{Type: "inuse_space", Unit: "bytes"}, {Type: "alloc_space", Unit: "bytes"}}
+		p.PeriodType, p.Period, p.DurationNanos = &profile.ValueType{Type: "space", Unit: "bytes"}, 1024, 30e9
+		for _, s := range p.Sample {
+			s.Value = []int64{0, s.Value[0] * p.Period}
+		}
 	}))
 	if restarts(got) != "" || strings.Contains(got.Context, "start") {
 		t.Errorf("restarts at %q: %s", restarts(got), got.Context)

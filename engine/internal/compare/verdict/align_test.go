@@ -62,6 +62,14 @@ func TestTheFlameGraphKeepsNewAndGoneWork(t *testing.T) {
 	}
 }
 
+func TestNewWorkBeneathARenameIsColoured(t *testing.T) {
+	a := compare(t, drawn(t, steady+"main;(*A).run;load 700"), drawn(t, steady+"main;(*B).run;load 700\nmain;(*B).run;audit;format 600"))
+	boxes := boxesOf(t, a, model.Query{})
+	if n := boxes[slices.IndexFunc(boxes, func(n model.Node) bool { return n.Name == "format" })]; n.Change != model.Regressed {
+		t.Errorf("format is %q", n.Change)
+	}
+}
+
 func TestTheCallersOfARenamedFunctionCanStillBeSeen(t *testing.T) {
 	a := compare(t, drawn(t, steady+"main;job;load 700"), drawn(t, steady+"main;task;load 700"))
 	tree, err := a.Tree(t.Context(), model.Query{}, model.TreeOptions{Around: "job", Inverted: true})

@@ -64,7 +64,7 @@ func (o *outcome) traits(homes []uint16) map[string]trait {
 			beneath := false
 			for _, c := range r.path {
 				if o.isFrame(c) {
-					all[c].beneathMove, beneath = all[c].beneathMove || beneath, beneath || all[c].cumMoved
+					all[c].beneathMove, beneath = all[c].beneathMove || beneath && !o.isNewWork(c), beneath || all[c].cumMoved
 				}
 			}
 		}
