@@ -45,8 +45,8 @@ func (a *Analysis) callTree(ctx context.Context, q model.Query, options model.Tr
 		}
 		alignment = calibration.Alignment()
 	}
-	// The callers and callees of a function that moved are shown as they were recorded.
-	asRecorded := alignment.Hides(options.Around)
+	// Someone who asks for a function's callers and callees wants those that each side recorded.
+	asRecorded := options.Around != ""
 	if asRecorded {
 		alignment = tree.Alignment{}
 	}

@@ -18,11 +18,6 @@ type Alignment struct {
 	Detours []string
 }
 
-// Hides reports whether the base side's frame of this name may have no node of its own.
-func (a Alignment) Hides(name string) bool {
-	return a.Renamed[name] != "" || slices.Contains(a.Detours, name)
-}
-
 // rename points the base side's frames at their new names.
 func (a Alignment) rename(all []model.Frame, base []uint32) {
 	for i := 0; len(a.Renamed) > 0 && i < len(base); i++ {
