@@ -10,7 +10,7 @@ EXE := $(if $(filter Windows_NT,$(OS)),.exe)
 NEED := scripts/need.sh
 
 # These take minutes under the race detector, on code that other tests run there too.
-SLOW_TESTS := Pprof|Corpus|Endless|StaysSmall|RatesOnReal|TestRecorded|FreshRecordings|Objdump|Chromium|CopiedCommandPrints
+SLOW_TESTS := Pprof|Corpus|Endless|StaysSmall|RatesOn|GivesNoFinding|MirrorsThe|UnderAnyQuery|TestRecorded|FreshRecordings|Objdump|Chromium|CopiedCommandPrints
 
 # Recipes read these from the environment, so that any file name survives the shell.
 export FILE PREFIX DESTDIR

@@ -26,6 +26,8 @@ type function struct {
 	baseName string
 	// oneSided is set for a function that the other side lacks. It is transparent: no test depends on it.
 	oneSided bool
+	// bypassed is set for one that both sides have, and that counts as one-sided since some calls pass it on one side only.
+	bypassed bool
 }
 
 // A step leads down a stack from one function that both sides have to the next, past any that are
@@ -77,10 +79,51 @@ func align(ctx context.Context, in Input, assumed assumptions, whole *Calibratio
 			return nil, err
 		}
 	}
-	if h := in.Table.Header; anyOneSided || h.Samples+h.Base.Samples <= maxRecordsForSteps {
-		return a, a.countSteps(ctx)
+	if h := in.Table.Header; !anyOneSided && h.Samples+h.Base.Samples > maxRecordsForSteps {
+		return a, nil
 	}
-	return a, nil
+	for {
+		if err := a.countSteps(ctx); err != nil || !a.markBypassed() {
+			return a, err
+		}
+	}
+}
+
+// markBypassed makes transparent the functions that one side passes where the other calls directly, as after a
+// helper was inlined into one of its callers. It reports whether there are any.
+func (a *alignment) markBypassed() (found bool) {
+	h := a.Table.Header
+	inView := a.counted(h.Base.Kept, h.Kept)
+	var onlyOn [2]map[step]bool
+	for side := range onlyOn {
+		onlyOn[side] = map[step]bool{}
+	}
+	taken := map[step]noise.Tally{}
+	for _, t := range a.steps {
+		taken[t.step] = t.all.Tally
+		for side := range onlyOn {
+			share, otherShare := on(side, t.all.Tally)/on(side, inView), on(1-side, t.all.Tally)/on(1-side, inView)
+			if t.callee != none && samplesIn(t.all.Tally) >= tuning.MinSamples && otherShare < tuning.MaxStray*share && !a.perSecond {
+				onlyOn[side][t.step] = true
+			}
+		}
+	}
+	for side := range onlyOn {
+		for direct := range onlyOn[side] {
+			for way := range onlyOn[1-side] {
+				// The other side calls direct.caller → f → direct.callee, and has one of those two steps to itself.
+				f, rest := way.callee, step{way.callee, direct.callee}
+				if way.caller != direct.caller {
+					f, rest = way.caller, step{direct.caller, way.caller}
+				}
+				bridges := way.caller == direct.caller || way.callee == direct.callee
+				if bridges && f != none && on(1-side, taken[rest])/on(1-side, inView) >= tuning.MinOffset*on(side, taken[direct])/on(side, inView) {
+					a.functions[f].oneSided, a.functions[f].bypassed, found = true, true, true
+				}
+			}
+		}
+	}
+	return found
 }
 
 // track picks the functions. The cost of a smaller frame goes to its nearest tracked caller.
@@ -142,6 +185,7 @@ func (a *alignment) sureLeafOf(stack []id) id {
 
 // countSteps adds up the traffic of every step. A record counts once for each, however it recurses.
 func (a *alignment) countSteps(ctx context.Context) error {
+	a.steps = nil
 	positions, number := map[step]int{}, 0
 	for side := range a.Runs {
 		err := a.scan(ctx, side, func(r record, stack []id) {
@@ -215,6 +259,10 @@ func (a *alignment) movedFunctions(ratio float64) []*move {
 	}
 	moves := make([]*move, len(a.functions))
 	for f, p := range places {
+		if a.functions[f].bypassed {
+			moves[f] = &move{from: id(f), to: none}
+			continue
+		}
 		if p.busiest == nil || p.all.Growth(ratio)/p.own.Growth(ratio) > 1-tuning.MinMoved {
 			continue
 		}

@@ -33,6 +33,7 @@ func TestTheFlameGraphLinesUpRefactoredCode(t *testing.T) {
 		{"a renamed type", "main;(*A).run;(*A).step", "main;(*B).run;(*B).step"},
 		{"a new major version", "main;x.org/job.Run", "main;x.org/job/v2.Run"},
 		{"a shifted line", "main;job@app.js:12)", "main;job@app.js:15)"},
+		{"a helper inlined into one of its callers", "main;other;each;log 500\nmain;job;each;step", "main;other;each;log 500\nmain;job;step"},
 		{"several at once", "main;retry;job;step", "main;outer;inner;task;step"},
 	} {
 		a := compare(t, drawn(t, under(c.base)), drawn(t, under(c.changed)))
@@ -43,7 +44,7 @@ func TestTheFlameGraphLinesUpRefactoredCode(t *testing.T) {
 				t.Errorf("%s: the box of %s has %d → %d, and is %q", c.name, n.Name, n.BaseCum, n.Cum, n.Change)
 			}
 		}
-		for frame := range strings.SplitSeq(c.changed, ";") {
+		for frame := range strings.SplitSeq(c.changed[strings.LastIndex(c.changed, "\n")+1:], ";") {
 			if !slices.Contains(names, frame) {
 				t.Errorf("%s: %s has no box", c.name, frame)
 			}

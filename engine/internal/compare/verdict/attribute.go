@@ -74,12 +74,16 @@ func (s *search) next(ctx context.Context) (c cause, found bool) {
 			break
 		}
 		located := s.locate(likeliest, outweighed)
+		if s.isRerouted(located) {
+			s.rerouted[located.candidate] = true
+			continue
+		}
 		counterpart := s.slidWith(located)
 		net := located.Plus(tallyOf(counterpart))
 		remains := net.Growth(s.Ratio) / located.Growth(s.Ratio)
 		switch {
 		case counterpart == nil:
-			if c = s.name(located); s.isRerouted(located) || s.isRerouted(c) {
+			if c = s.name(located); s.isRerouted(c) {
 				s.rerouted[located.candidate] = true
 				continue
 			}

@@ -16,49 +16,61 @@ func (t test) offsets(counterpart, own noise.Tally) bool {
 
 // isRerouted reports whether the functions that a cause's samples end in have lost as much by other ways as it has brought them.
 func (s *search) isRerouted(c cause) bool {
+	// Renames are guesses, so where there are any, the change must show in the leaves with them and without them.
+	inside, outside := s.byLeaf(c, func(r *record) id { return r.leaf })
+	if len(s.renames) == 0 {
+		return s.offsets(outside, inside)
+	}
+	shows := func(inside, outside noise.Tally) bool {
+		return outside.Growth(s.Ratio)/inside.Growth(s.Ratio) > -tuning.MinOffset
+	}
+	return !shows(inside, outside) || !shows(s.byLeaf(c, func(r *record) id { return r.sureLeaf }))
+}
+
+// byLeaf adds up the functions that most of a cause's samples end in: what the cause has of them, and what it lacks.
+func (s *search) byLeaf(c cause, leafOf func(*record) id) (inside, outside noise.Tally) {
 	own, all := make([]noise.Tally, len(s.functions)+1), make([]noise.Tally, len(s.functions)+1)
 	var leaves []id
 	for _, r := range c.records {
-		leaf := r.sureLeaf + 1
+		leaf := leafOf(r) + 1
 		if own[leaf].Size() == 0 {
 			leaves = append(leaves, leaf)
 		}
 		own[leaf] = own[leaf].Plus(r.tally())
 	}
 	for i := range s.records {
-		if r := &s.records[i]; own[r.sureLeaf+1].Size() > 0 && !s.taken[r.number] {
-			all[r.sureLeaf+1] = all[r.sureLeaf+1].Plus(r.tally())
+		if r := &s.records[i]; own[leafOf(r)+1].Size() > 0 && !s.taken[r.number] {
+			all[leafOf(r)+1] = all[leafOf(r)+1].Plus(r.tally())
 		}
 	}
 	// A function of whose cost the cause is a sliver would add little but noise.
 	slices.SortStableFunc(leaves, func(a, b id) int { return cmp.Compare(own[b].Size()/all[b].Size(), own[a].Size()/all[a].Size()) })
-	var inside, outside noise.Tally
 	for _, leaf := range leaves {
 		if inside.Size() < tuning.NearlyAll*c.Size() {
 			inside, outside = inside.Plus(own[leaf]), outside.Plus(all[leaf].Minus(own[leaf]))
 		}
 	}
-	// A wrongly paired rename reroutes cost too, so where there are any, the self costs get the benefit of the doubt.
-	if len(s.renames) > 0 {
-		return !(outside.Growth(s.Ratio)/inside.Growth(s.Ratio) > -tuning.MinOffset)
-	}
-	return s.offsets(outside, inside)
+	return inside, outside
 }
 
 // slidWith returns the records that a cause's cost slid from or to, as it does when a function
 // is inlined: the own cost of its callers, or its callees. It returns nil if those have not made up for it.
 func (s *search) slidWith(c cause) []*record {
-	inCause := make(map[*record]bool, len(c.records))
+	inCause := make([]bool, len(s.records))
 	for _, r := range c.records {
-		inCause[r] = true
+		inCause[r.number] = true
 	}
 	ownCostOf := func(functions ...id) (records []*record) {
+		wanted := make([]bool, len(s.functions)+1)
 		for _, f := range functions {
-			if s.selfOf[f] != none {
-				records = append(records, s.untaken(s.selfOf[f])...)
+			wanted[f+1] = true
+		}
+		for i := range s.records {
+			if wanted[s.records[i].leaf+1] && !s.taken[i] && !inCause[i] {
+				records = append(records, &s.records[i])
 			}
 		}
-		return slices.DeleteFunc(records, func(r *record) bool { return inCause[r] })
+		return records
 	}
 	counterparts := [][]*record{ownCostOf(s.mainCallers(c)...)}
 	if candidate := s.candidates[c.candidate]; candidate.kind == self {

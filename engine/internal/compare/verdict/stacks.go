@@ -89,7 +89,7 @@ func (a *alignment) idsOf(side int, run Run) []id {
 func (a *alignment) trimmed(stack []id) []id {
 	for i, f := range stack {
 		switch role := a.roles[f]; {
-		case role < runtimes.Collector || a.functions[f].oneSided:
+		case role < runtimes.Collector || a.functions[f].oneSided && !a.functions[f].bypassed:
 		case role == runtimes.Interrupt && i > 0:
 			return stack[:i]
 		default:

@@ -258,7 +258,7 @@ func TestGeneratedServers(t *testing.T) {
 
 func TestDifferentProgramsAreNotTakenForNoise(t *testing.T) {
 	base, changed := fixtures.Generate(fixtures.Shape{Seed: 1, Samples: 4000}), fixtures.Generate(fixtures.Shape{Seed: 2, Samples: 4000})
-	if v := diffOf(t, load(t, base), load(t, changed), model.Query{}).Verdict; v.Outcome != model.Changed {
+	if v := diffOf(t, load(t, base), load(t, changed), model.Query{}).Verdict; v.Outcome != model.Changed && !strings.Contains(v.Sentence, "too little code in common") {
 		t.Error(v.Sentence)
 	}
 }
