@@ -269,7 +269,7 @@ func (a *alignment) movedFunctions(ratio float64) []*move {
 		c := a.functions[f]
 		own := a.counted(c.BaseCum, c.Cum)
 		m := &move{from: id(f), to: p.busiest.counterpart(id(f), a), Tally: p.busiest.all.Tally, size: min(math.Abs(own.Growth(ratio)), p.all.Base, a.counted(a.Table.Header.Base.Kept, 0).Base)}
-		if m.to != none && a.functions[m.to].oneSided {
+		if m.to != none && a.functions[m.to].oneSided && !a.functions[m.to].bypassed {
 			m.Tally = own.Plus(a.counted(a.functions[m.to].BaseCum, a.functions[m.to].Cum))
 		}
 		if a.side(id(f)) == report.New {

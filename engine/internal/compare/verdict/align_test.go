@@ -105,6 +105,15 @@ func TestASlowdownWithinARefactoringHasItsTrueSize(t *testing.T) {
 	}
 }
 
+func TestARenamedFunctionIsKnownByTheFewCallsThatItMakes(t *testing.T) {
+	base := drawn(t, steady+"main;a 2000\nmain;a;escape 900\nmain;a;escape;match 200")
+	changed := drawn(t, steady+"main;b;c 2000\nmain;b;c;encode 900\nmain;b;c;encode;match 200")
+	moves := soundDiff(t, base, changed, model.Query{}).Verdict.Moves
+	if !slices.ContainsFunc(moves, func(m model.Finding) bool { return m.Name == "encode" && m.From == "escape" && m.Base == m.New }) {
+		t.Errorf("encode did not move from escape: %+v", moves)
+	}
+}
+
 func TestCostThatCameByAnotherWayIsNoFinding(t *testing.T) {
 	v := soundDiff(t, drawn(t, steady+"main;old;work;load 1500\nmain;new;work;load 100"), drawn(t, steady+"main;old;work;load 100\nmain;new;work;load 1500"), model.Query{}).Verdict
 	if len(v.Findings) > 0 {

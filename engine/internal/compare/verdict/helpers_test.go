@@ -94,6 +94,11 @@ func flawOf(d model.Diff, q model.Query) string {
 			parts = parts[1:]
 		}
 	}
+	for _, m := range v.Moves {
+		if m.Base > d.Base.Total || m.New > d.Total {
+			return m.Name + " moved more than the total"
+		}
+	}
 	if v.Outcome != model.NotTested && math.Abs(net-v.Net) > 1e-9 || (v.Outcome == model.Changed) != (len(v.Findings) > 0) {
 		return "the outcome or the net change is not that of the findings"
 	}

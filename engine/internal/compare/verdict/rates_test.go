@@ -201,7 +201,7 @@ func TestRatesOnUpgrades(t *testing.T) {
 		return
 	}
 	t.Run("upgrades", func(t *testing.T) { scoreUpgrades(t, fixture(t, "upgrades"), 0.85) })
-	// Two of its upgrades are named a frame beside the accepted ones.
+	// These fall short of that: a few are named a frame beside the accepted ones, or not at all.
 	t.Run("more-upgrades", func(t *testing.T) { scoreUpgrades(t, fixture(t, "more-upgrades"), 0.8) })
 }
 

@@ -162,6 +162,8 @@ func inCommon(x, y neighbours) (all, known float64) {
 func (a *alignment) similarity(gone, added position) (score float64, ok bool) {
 	callers, knownCallers := inCommon(gone.callers, added.callers)
 	callees, knownCallees := inCommon(gone.callees, added.callees)
+	// A function that does most of its work itself is still known by the few calls that it makes.
+	knownCallees /= max(1-min(gone.callees[none], added.callees[none]), tuning.MaxStray)
 	h := a.Table.Header
 	ratio := float64(h.Kept) / float64(h.Base.Kept)
 	for f, share := range gone.callers {
@@ -174,6 +176,11 @@ func (a *alignment) similarity(gone, added position) (score float64, ok bool) {
 	score = math.Round(1e6 * (callers + callees + knownCallers + knownCallees - apart))
 	if gone.shortName == added.shortName {
 		return score + 1e9, max(callers, callees) >= tuning.MinSimilarity
+	}
+	// A new wrapper has the callers and the size of the function that it wraps, but not its own cost.
+	own := a.counted(a.functions[gone.function].BaseFlat, a.functions[added.function].Flat)
+	if less, more := min(own.Base*ratio, own.New), max(own.Base*ratio, own.New); more >= tuning.MinSamples && less < tuning.MaxStray*more {
+		return score, false
 	}
 	return score, min(callers, callees, max(knownCallers, knownCallees)) >= tuning.MinSimilarity && apart <= math.Log(tuning.AboutEqual)
 }
