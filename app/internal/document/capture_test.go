@@ -37,7 +37,9 @@ func TestOneLabelTakesThePlaceOfAnother(t *testing.T) {
 }
 
 func TestATraceIsKeptAsItCame(t *testing.T) {
-	server := httptest.NewServer(http.HandlerFunc(pprof.Trace))
+	mux := http.NewServeMux()
+	mux.HandleFunc("/debug/pprof/trace", pprof.Trace)
+	server := httptest.NewServer(mux)
 	defer server.Close()
 	keepInMemory := func(*Taken) (string, error) { return "", errors.ErrUnsupported }
 	plan, err := (&Loader{Keep: keepInMemory}).Read(t.Context(), Plan{New: Inputs(server.URL + "/debug/pprof/trace?seconds=0.05")})
