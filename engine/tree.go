@@ -36,21 +36,20 @@ func (a *Analysis) Tree(ctx context.Context, q model.Query, options model.TreeOp
 
 func (a *Analysis) callTree(ctx context.Context, q model.Query, options model.TreeOptions) (*tree.Tree, error) {
 	var calibration *verdict.Calibration
-	var alignment tree.Alignment
 	if len(a.sides) > 1 {
 		var err error
 		calibration, err = a.calibration(ctx, q)
 		if err != nil {
 			return nil, err
 		}
-		alignment = calibration.Alignment()
 	}
 	// Someone who asks for a function's callers and callees wants those that each side recorded.
-	asRecorded := options.Around != ""
-	if asRecorded {
-		alignment = tree.Alignment{}
-	}
-	stacks, err := a.stacks.Get(ctx, fmt.Sprintf("%q %t", q.Args(), asRecorded), func() (*tree.Stacks, error) {
+	aligned := calibration != nil && options.Around == ""
+	stacks, err := a.stacks.Get(ctx, fmt.Sprintf("%q %t", q.Args(), aligned), func() (*tree.Stacks, error) {
+		var alignment tree.Alignment
+		if aligned {
+			alignment = calibration.Alignment()
+		}
 		return withSides(ctx, a, q, func(ctx context.Context, s report.Sides) (*tree.Stacks, error) {
 			return tree.NewStacks(ctx, s, alignment)
 		})
