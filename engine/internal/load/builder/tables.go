@@ -1,6 +1,7 @@
 package builder
 
 import (
+	"slices"
 	"unsafe"
 
 	"proflens/engine/internal/load/limits"
@@ -105,6 +106,11 @@ type Label struct {
 	Key, Text string
 	Number    int64
 	Unit      string
+}
+
+// WithText drops the labels whose text a producer left empty. It reuses the list.
+func WithText(labels []Label) []Label {
+	return slices.DeleteFunc(labels, func(l Label) bool { return l.Text == "" })
 }
 
 // Labels names a list of labels. Zero is the empty list.

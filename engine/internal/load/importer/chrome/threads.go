@@ -3,7 +3,6 @@ package chrome
 import (
 	"cmp"
 	"encoding/json"
-	"slices"
 
 	"proflens/engine/internal/load/builder"
 	"proflens/engine/internal/load/jsonstream"
@@ -51,5 +50,5 @@ func (ts *threads) labels(b *builder.Builder, t *thread, more ...builder.Label) 
 		{Key: "thread", Text: string(cmp.Or(t.name, "thread "+cmp.Or(t.tid, "0")))}, {Key: "tid", Text: string(t.tid)},
 		{Key: "process", Text: string(ts.processes[t.pid])}, {Key: "pid", Text: string(t.pid)},
 	}
-	return b.Labels(slices.DeleteFunc(append(list, more...), func(l builder.Label) bool { return l.Text == "" })...)
+	return b.Labels(builder.WithText(append(list, more...))...)
 }

@@ -3,7 +3,6 @@ package firefox
 import (
 	"cmp"
 	"fmt"
-	"slices"
 	"strings"
 
 	"proflens/engine/internal/load/builder"
@@ -150,5 +149,5 @@ func (s *stacks) line(frame index, name string) builder.Line {
 }
 
 func nonEmpty(labels ...builder.Label) []builder.Label {
-	return slices.DeleteFunc(labels, func(l builder.Label) bool { return l.Text == "" })
+	return builder.WithText(labels)
 }

@@ -1,7 +1,6 @@
 package macos
 
 import (
-	"slices"
 	"strconv"
 	"strings"
 
@@ -43,7 +42,7 @@ func (t task) tags(more ...builder.Label) []builder.Label {
 	all := append([]builder.Label{
 		{Key: "thread", Text: t.thread}, {Key: "tid", Text: t.tid}, {Key: "process", Text: t.process}, {Key: "pid", Text: t.pid},
 	}, more...)
-	return slices.DeleteFunc(all, func(l builder.Label) bool { return l.Text == "" })
+	return builder.WithText(all)
 }
 
 // buildID returns a Mach-O file's UUID as the symbolizer has it.

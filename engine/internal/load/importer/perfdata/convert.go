@@ -128,7 +128,7 @@ func (c *converter) labels(e *event, moment uint64) builder.Labels {
 			{Key: "thread", Text: cmp.Or(t.name, ":"+tid)}, {Key: "tid", Text: tid},
 			{Key: "process", Text: process}, {Key: "pid", Text: strconv.Itoa(int(s.pid))}, {Key: perfscript.CoreKey, Text: e.core},
 		}
-		t.labels = c.b.Labels(slices.DeleteFunc(list, func(l builder.Label) bool { return l.Text == "" })...)
+		t.labels = c.b.Labels(builder.WithText(list)...)
 		t.process, t.core = process, e.core
 	}
 	return t.labels

@@ -267,7 +267,7 @@ func (r *reader) labels(h header, core string) builder.Labels {
 		}
 	}
 	list := []builder.Label{{Key: "thread", Text: string(h.comm)}, {Key: "tid", Text: string(h.tid)}, {Key: "pid", Text: string(h.pid)}, {Key: CoreKey, Text: core}}
-	labels := r.b.Labels(slices.DeleteFunc(list, func(l builder.Label) bool { return l.Text == "" })...)
+	labels := r.b.Labels(builder.WithText(list)...)
 	r.threads[string(h.thread)] = append(r.threads[string(h.thread)], coreLabels{core, labels})
 	return labels
 }

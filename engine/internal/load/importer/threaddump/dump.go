@@ -1,7 +1,6 @@
 package threaddump
 
 import (
-	"slices"
 	"time"
 
 	"proflens/engine/internal/load/builder"
@@ -44,5 +43,5 @@ func (d *dump) labels(t thread) []builder.Label {
 			labels = append(labels, builder.Label{Key: "deadlock", Text: "yes"})
 		}
 	}
-	return slices.DeleteFunc(labels, func(l builder.Label) bool { return l.Text == "" })
+	return builder.WithText(labels)
 }
