@@ -142,6 +142,9 @@ type TotalChange struct {
 	Erratic bool
 }
 
+// MayBeGarbage is the Activity of a growth in memory that may only be waiting for the next collection.
+const MayBeGarbage = "may be garbage that is not yet collected"
+
 // FindingKind says what a finding stands for.
 type FindingKind string
 

@@ -73,6 +73,14 @@ func Count(n int64) string {
 	return group(digits)
 }
 
+// Counted writes a number with its noun, which takes an s in the plural: "1 call", "1,200 calls".
+func Counted(n int64, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return Count(n) + " " + noun
+}
+
 func group(digits string) string {
 	for i := len(digits) - 3; i > 0; i -= 3 {
 		digits = digits[:i] + "," + digits[i:]

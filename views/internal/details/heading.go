@@ -64,10 +64,8 @@ func (h *heading) names(t ink.Type, room float32) (title, below string) {
 	if where := cmp.Or(d.Binary, d.File); where != "" {
 		parts = append(parts, plain.Text(path.Base(where)))
 	}
-	if d.Calls == 1 {
-		parts = append(parts, "1 call")
-	} else if d.Calls > 1 {
-		parts = append(parts, units.Count(d.Calls)+" calls")
+	if d.Calls > 0 {
+		parts = append(parts, units.Counted(d.Calls, "call"))
 	}
 	if !listing.HasLines(d.Lines) {
 		parts = append(parts, "no source lines recorded")

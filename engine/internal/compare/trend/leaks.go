@@ -10,9 +10,6 @@ import (
 	"proflens/model"
 )
 
-// garbage is the Activity of a growth that may only be waiting for the next collection.
-const garbage = "may be garbage that is not yet collected"
-
 // A leak is a growth of some of a holder's samples.
 type leak struct {
 	growth
@@ -174,8 +171,8 @@ func (s *search) leakFinding(l leak) model.TrendFinding {
 	x.Sentence = s.growthWords(x, l.growth)
 	switch {
 	case l.garbage:
-		x.Kind, x.Activity = model.SideEffect, garbage
-		x.Sentence += " (" + garbage + ")"
+		x.Kind, x.Activity = model.SideEffect, model.MayBeGarbage
+		x.Sentence += " (" + x.Activity + ")"
 	case l.neverFrees:
 		x.Sentence += ", and next to none of it is freed"
 	}

@@ -99,7 +99,7 @@ func (s *search) sentence() string {
 	if len(s.Findings) > 0 && (!s.Snapshot || s.Findings[0].Activity == "") {
 		text := s.Findings[0].Name + " " + s.Findings[0].Sentence
 		if more := len(s.Findings) - 1; more > 0 {
-			text += " (and " + counted(more, "more finding") + ")"
+			text += " (and " + units.Counted(int64(more), "more finding") + ")"
 		}
 		return text
 	}
@@ -147,19 +147,12 @@ func (s *search) ofTotal() string {
 	return s.words(x, false)
 }
 
-func counted(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return units.Count(int64(n)) + " " + noun
-}
-
 // extent says how many points there are, and where the total starts and ends.
 func (t *Table) extent() string {
 	points := slices.DeleteFunc(slices.Clone(t.Points), func(p model.TrendPoint) bool { return p.Gap != "" })
-	text := counted(len(points), "point")
+	text := units.Counted(int64(len(points)), "point")
 	if gaps := len(t.Points) - len(points); gaps > 0 {
-		text += " and " + counted(gaps, "gap")
+		text += " and " + units.Counted(int64(gaps), "gap")
 	}
 	if len(points) < 2 {
 		return text + "."
@@ -192,7 +185,7 @@ func restartWords(points []model.TrendPoint) string {
 	case last < mostNamed:
 		return ", with " + noun + "s before " + strings.Join(names[:last], ", ") + " and " + names[last]
 	default:
-		return ", with " + counted(len(names), noun) + ", the last before " + names[last]
+		return ", with " + units.Counted(int64(len(names)), noun) + ", the last before " + names[last]
 	}
 }
 

@@ -29,8 +29,8 @@ const (
 const (
 	// MinSimilarity is how much of their callers and callees two functions must have in common to be one renamed function.
 	MinSimilarity = 0.6
-	// MaxStray is how much of a call's cost the other side may have for the call to be one side's alone.
-	// A JIT compiler inlines a function only once it is hot, which leaves a few samples.
+	// MaxStray is the share below which a cost counts as next to none: that of a call, or of a function's own code, against
+	// the other side's, or that of its callees against its cum. A JIT compiler inlines a function only once it is hot, which leaves a few samples.
 	MaxStray = 0.1
 	// MinMoved is how much of a one-sided function's cost the other side must have in the same place for the function not to be new work.
 	MinMoved = 0.25

@@ -174,6 +174,7 @@ func (a *alignment) eachStep(stack []id, visit func(s step, passed []id)) {
 	visit(step{caller, none}, stack[from:])
 }
 
+// sureLeafOf returns the innermost function of a stack that both sides have under the same name, or none.
 func (a *alignment) sureLeafOf(stack []id) id {
 	for _, f := range slices.Backward(stack) {
 		if function := &a.functions[f]; !function.oneSided && function.baseName == "" {

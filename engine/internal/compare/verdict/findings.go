@@ -220,7 +220,7 @@ func (o *outcome) markSideEffects() error {
 			return err
 		}
 		if allocated/tuning.Garbage > x.New-x.Base {
-			x.Kind, x.Activity = model.SideEffect, "may be garbage that is not yet collected"
+			x.Kind, x.Activity = model.SideEffect, model.MayBeGarbage
 		}
 	}
 	return nil

@@ -21,7 +21,7 @@ type record struct {
 	position, number int32
 	run              int32
 	side             uint8
-	// benchmark is a position in benchmarks.factors, plus one. It is 0 for a record outside them.
+	// benchmark is a position in Calibration.benchmarks, plus one. It is 0 for a record outside them.
 	benchmark uint16
 	// leaf is the innermost function that both sides have, or none. SureLeaf
 	// is the innermost that they have under one name, so that it rests on no guess.

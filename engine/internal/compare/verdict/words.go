@@ -23,7 +23,7 @@ func (o *outcome) sentence() string {
 		return o.firstFinding()
 	case o.Outcome == model.NotTested:
 		return "Not tested: " + o.uncounted + o.largestDifference()
-	case !o.calibration.isTestable(h) || h.Kept+h.Base.Kept == 0:
+	case o.hasNothingToTest():
 		return "Too few samples: " + o.Empty
 	}
 	if name := o.calibration.movedFunctionInView(o.evidence); name != "" {
@@ -40,6 +40,12 @@ func (o *outcome) sentence() string {
 		text += fmt.Sprintf(". Cost only moved from %s to %s%s", o.Moves[0].From, o.Moves[0].Name, andMore(len(o.Moves)-1, "move"))
 	}
 	return text
+}
+
+// hasNothingToTest reports whether the values have no counts, a side is empty, or nothing is in view.
+func (o *outcome) hasNothingToTest() bool {
+	h := o.Table.Header
+	return !o.calibration.isTestable(h) || h.Kept+h.Base.Kept == 0
 }
 
 // isByShare reports whether the totals say nothing, since they are counters of two processes.
@@ -184,7 +190,6 @@ func (a assumptions) per() string {
 
 // context says what a verdict rests on.
 func (o *outcome) context() string {
-	h := o.Table.Header
 	sentences := []string{o.totals(), o.assumed()}
 	if len(o.Findings) > 1 {
 		sentences = append(sentences, fmt.Sprintf("The findings add up to %s of the base total.", units.SignedPercent(o.Net)))
@@ -192,7 +197,7 @@ func (o *outcome) context() string {
 	switch {
 	case o.uncounted != "":
 		sentences = append(sentences, "Without sample counts, noise cannot be estimated, so any of the differences may be noise.")
-	case !o.calibration.isTestable(h) || h.Kept+h.Base.Kept == 0 || o.between != 0:
+	case o.hasNothingToTest() || o.between != 0:
 	case o.exact:
 		sentences = append(sentences, "The counts are exact.")
 	default:
@@ -240,9 +245,12 @@ func (o *outcome) assumed() string {
 	case o.perSecond:
 		text += fmt.Sprintf("Per second, unchanged code is %s times as busy.", factor(times))
 	default:
-		reasons := map[bool]string{true: "a slower machine, or a slowdown of everything", false: "a faster machine, or a speed-up of everything"}[times > 1]
+		work, reasons := "less work, ", "a faster machine, or a speed-up of everything"
+		if times > 1 {
+			work, reasons = "more work, ", "a slower machine, or a slowdown of everything"
+		}
 		if o.work == 0 {
-			reasons = map[bool]string{true: "more work, ", false: "less work, "}[times > 1] + reasons
+			reasons = work + reasons
 		}
 		text += fmt.Sprintf("Unchanged code costs %s times as much%s: %s.", factor(times), o.per(), reasons)
 	}
@@ -270,8 +278,7 @@ func (o *outcome) testedOn() string {
 
 // advice says what would give a firmer verdict.
 func (o *outcome) advice() string {
-	h := o.Table.Header
-	if o.between != 0 || !o.calibration.isTestable(h) || h.Kept+h.Base.Kept == 0 {
+	if o.between != 0 || o.hasNothingToTest() {
 		return ""
 	}
 	var all []string
@@ -323,11 +330,8 @@ func about(share float64) string {
 }
 
 func andMore(n int, noun string) string {
-	switch n {
-	case 0:
+	if n == 0 {
 		return ""
-	case 1:
-		return fmt.Sprintf(" (and 1 more %s)", noun)
 	}
-	return fmt.Sprintf(" (and %d more %ss)", n, noun)
+	return " (and " + units.Counted(int64(n), "more "+noun) + ")"
 }

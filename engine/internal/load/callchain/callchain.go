@@ -28,7 +28,7 @@ const (
 	cLibrary
 	// process is any other code of the process.
 	process
-	// marker is a frame that an importer added, which has told of it.
+	// marker is a frame such as (truncated), which an importer added and warns of itself.
 	marker
 )
 
