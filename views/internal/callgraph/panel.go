@@ -144,7 +144,10 @@ func (p *Panel) updateBar() {
 		legend = ""
 	}
 	if count != p.count.Text || expand != p.expand.Text || found != p.found.Text || legend != p.legend.Text {
-		p.count.Text, p.expand.Text, p.found.Text, p.legend.Text = count, expand, found, legend
+		// A container lays out before it refreshes its children, so the buttons must have their new widths first.
+		p.count.SetText(count)
+		p.expand.SetText(expand)
+		p.found.Text, p.legend.Text = found, legend
 		p.bar.Refresh()
 	}
 	p.expand.SetOff(marks.function == "")
