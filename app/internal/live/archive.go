@@ -11,6 +11,7 @@ import (
 	"runtime"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"proflens/app/internal/document"
@@ -29,11 +30,15 @@ const (
 type Archive struct {
 	dir   string
 	limit usage
+
+	mu sync.Mutex
+	// arriving has the hold, by file, of each capture that has been written and that no window has listed yet.
+	arriving map[string]*hold
 }
 
 // NewArchive returns the archive in a folder, which is made with the first capture. With no folder it keeps nothing.
 func NewArchive(dir string) *Archive {
-	return &Archive{dir, usage{MaxArchiveSize, MaxArchiveFiles}}
+	return &Archive{dir: dir, limit: usage{MaxArchiveSize, MaxArchiveFiles}}
 }
 
 // DefaultDir returns the archive's folder for this user, or nothing where the user has no home. It is not in
@@ -130,7 +135,13 @@ func (a *Archive) write(t *document.Taken, chooseDir func() (string, error)) (fi
 			return err
 		}
 		file = freeName(dir, stem(t.Origin, t.Time), t.Extension)
-		return atomicfile.WritePrivate(file, t.Write)
+		if err := atomicfile.WritePrivate(file, t.Write); err != nil {
+			return err
+		}
+		if dir == a.dir { // a watch holds its whole folder
+			a.holdUntilListed(file)
+		}
+		return nil
 	})
 	return file, err
 }

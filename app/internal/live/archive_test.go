@@ -116,6 +116,22 @@ func TestTheOldestCaptureThatNoWindowHoldsMakesRoom(t *testing.T) {
 	}
 }
 
+func TestACaptureIsSparedWhileItLoads(t *testing.T) {
+	a, server := newTestArchive(t), newService(t)
+	a.limit.files = 1
+	loading, err := (&document.Loader{Keep: a.Keep}).Read(t.Context(), document.Plan{New: []document.Input{server.heap()}})
+	check(t, err)
+	load(t, newTestList(t, a), server.heap())
+	l := newTestList(t, a)
+	if l.Note(loading); totalOf(t, loading.New[0].Taken().File) != 10 {
+		t.Error("the first capture's file holds another one")
+	}
+	l.Close()
+	if found := a.Recover(); len(found) != 0 {
+		t.Errorf("after the window was closed, the next start recovers %v", found)
+	}
+}
+
 func TestACaptureThatCannotFitDeletesNothing(t *testing.T) {
 	a := newTestArchive(t)
 	l := newTestList(t, a)
@@ -132,7 +148,7 @@ func TestProcessesShareTheBoundAndSpareEachOthersCaptures(t *testing.T) {
 	limit := usage{bytes: 3000, files: 12}
 	var all sync.WaitGroup
 	for seed := range uint64(3) {
-		a, random := &Archive{dir, limit}, rand.New(rand.NewPCG(seed, 0))
+		a, random := &Archive{dir: dir, limit: limit}, rand.New(rand.NewPCG(seed, 0))
 		l := newTestList(t, a)
 		all.Go(func() {
 			for range 30 {

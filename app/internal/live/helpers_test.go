@@ -71,6 +71,9 @@ func load(t *testing.T, l *List, in document.Input) document.Plan {
 func onDisk(t *testing.T, dir string) (u usage) {
 	t.Helper()
 	check(t, filepath.WalkDir(dir, func(_ string, entry fs.DirEntry, err error) error {
+		if err == nil && entry.Name() == ".in-use" {
+			return fs.SkipDir // its empty files come and go without the archive's lock
+		}
 		if err != nil || entry.IsDir() {
 			return err
 		}

@@ -33,6 +33,27 @@ func (a *Archive) hold(path string) *hold {
 	return &hold{a, path, lock}
 }
 
+// holdUntilListed keeps a new capture from being deleted while it is still loading. It needs the archive's lock.
+func (a *Archive) holdUntilListed(file string) {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	if a.arriving == nil {
+		a.arriving = map[string]*hold{}
+	}
+	a.arriving[file] = a.hold(file)
+}
+
+// holdForList returns the hold that a capture has had since it arrived, or else a new one.
+func (a *Archive) holdForList(path string) *hold {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	if h := a.arriving[path]; h != nil {
+		delete(a.arriving, path)
+		return h
+	}
+	return a.hold(path)
+}
+
 func (h *hold) release() {
 	if h == nil {
 		return

@@ -55,7 +55,7 @@ func (l *List) Note(plan document.Plan) (grown bool) {
 			e = stored.Entry()
 		}
 		if path := e.location(); path != "" {
-			e.hold = l.archive.hold(path)
+			e.hold = l.archive.holdForList(path)
 		}
 		l.entries, grown = append(l.entries, e), true
 	}
