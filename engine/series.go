@@ -153,6 +153,41 @@ func (s *Series) MayShareAProcess() bool {
 	return false
 }
 
+// LatestOfEachProcess returns the position of each profile that the next one shows to be of
+// another process, by its addresses or by allocations that fell, and of the last one.
+func (s *Series) LatestOfEachProcess(ctx context.Context) (positions []int, err error) {
+	const counter = "alloc_space"
+	counted := slices.ContainsFunc(s.common.types, func(t model.SampleType) bool { return t.Name == counter })
+	var before *Profile
+	var at int
+	for i, point := range s.points {
+		if point.profile == nil {
+			continue
+		}
+		ended := before != nil && trend.ProcessOf(before.info.Mappings).Differs(trend.ProcessOf(point.profile.info.Mappings)) != ""
+		if before != nil && !ended && counted {
+			if ended, err = anyCostFell(ctx, before, point.profile, model.Query{SampleType: counter}); err != nil {
+				return nil, err
+			}
+		}
+		if ended {
+			positions = append(positions, at)
+		}
+		before, at = point.profile, i
+	}
+	return append(positions, at), nil
+}
+
+func anyCostFell(ctx context.Context, earlier, later *Profile, q model.Query) (bool, error) {
+	a, err := Compare(ctx, []*Profile{earlier}, []*Profile{later})
+	if err != nil {
+		return false, err
+	}
+	return withComparison(ctx, a, q, func(c comparison) (bool, error) {
+		return slices.ContainsFunc(c.table.Costs, func(c model.Cost) bool { return c.Flat < c.BaseFlat }), nil
+	})
+}
+
 // SampleTypes returns the types that a query can pick, and the position of the default.
 // There are none before the first profile.
 func (s *Series) SampleTypes() (types []model.SampleType, standard int) {

@@ -183,26 +183,33 @@ func TestSnapshotsAreAddedUpOnlyOnRequest(t *testing.T) {
 		p.Mapping = append(p.Mapping, &profile.Mapping{ID: uint64(len(p.Mapping) + 1), File: "[vdso]", Start: process << 40, Limit: process<<40 + 1})
 		return p
 	}
+	restarted := heap(2)
+	restarted.TimeNanos = 8e9
 	inFolder(t, map[string]*profile.Profile{
-		"a": heap(5), "b": heap(7), "c": heap(6), "cpu": fixtures.Stacks("main 1"),
+		"a": heap(5), "b": heap(7), "c": heap(6), "restarted": restarted, "cpu": fixtures.Stacks("main 1"),
 		"lock1": lock(3, 1, 0), "lock2": lock(4, 1, 0), "other": lock(5, 2, 0), "delta": lock(6, 1, time.Second),
 	})
 	for line, want := range map[string][2]string{
-		"top --format=csv a b c":                        {"main,7,7", "This is b, the latest of 3 snapshots"},
-		"top --format=csv --sample_index=0 b a":         {"main,70,70", "the latest of 2 snapshots"},
-		"top a b c":                                     {"This is b, the latest of 3 snapshots", ""},
-		"peek --format=json main a b c":                 {`"flat":7,`, "the latest of 3"},
-		"export --to folded -o - a b c":                 {"main 7\n", "the latest of 3"},
-		"top --format=csv --merge a b c":                {"main,18,18", "inuse_space adds up 3 snapshots"},
-		"top --format=csv --merge --sample_index=0 a b": {"main,120,120", "alloc_space counts from the start"},
-		"export --to folded -o - --merge a b c":         {"main 18\n", "adds up 3"},
-		"export --to svg -o - a b c":                    {"Warning: This is b, the latest of 3", "the latest of 3"},
-		"export --to html -o - --merge a b c":           {"Warning:</b> inuse_space adds up 3", "adds up 3"},
-		"top --format=markdown --merge a b c":           {"Warning: `inuse_space` adds up 3", "adds up 3"},
-		"tags --format=csv --source_tag a b":            {"source,a,5", "adds up 2"},
-		"top --format=csv lock2 lock1":                  {"main,4,4", "This is lock2, the last by name of 2"},
-		"top --format=csv lock1 other":                  {"main,8,8", ""},
-		"top --format=csv delta delta":                  {"main,12,12", ""},
+		"top --format=csv a b c":                                  {"main,7,7", "This is b, the latest of 3 snapshots"},
+		"top --format=csv --sample_index=0 b a":                   {"main,70,70", "the latest of 2 snapshots"},
+		"top a b c":                                               {"This is b, the latest of 3 snapshots", ""},
+		"peek --format=json main a b c":                           {`"flat":7,`, "the latest of 3"},
+		"export --to folded -o - a b c":                           {"main 7\n", "the latest of 3"},
+		"top --format=csv --merge a b c":                          {"main,18,18", "inuse_space adds up 3 snapshots"},
+		"top --format=csv --merge --sample_index=0 a b":           {"main,120,120", "alloc_space counts from the start"},
+		"export --to folded -o - --merge a b c":                   {"main 18\n", "adds up 3"},
+		"export --to svg -o - a b c":                              {"Warning: This is b, the latest of 3", "the latest of 3"},
+		"export --to html -o - --merge a b c":                     {"Warning:</b> inuse_space adds up 3", "adds up 3"},
+		"top --format=markdown --merge a b c":                     {"Warning: `inuse_space` adds up 3", "adds up 3"},
+		"tags --format=csv --source_tag a b":                      {"source,a,5", "adds up 2"},
+		"top --format=csv lock2 lock1":                            {"main,4,4", "This is lock2, the last by name of 2"},
+		"top --format=csv lock1 other":                            {"main,8,8", ""},
+		"top --format=csv delta delta":                            {"main,12,12", ""},
+		"diff --format=json --base=b --base=a c":                  {`"base_total":7,`, "b is the latest of 2 snapshots"},
+		"diff --format=json --merge --base=b --base=a c":          {`"base_total":12,`, "adds up the runs of a side"},
+		"diff --format=json --base=a --base=b --base=restarted c": {`"base_total":9,`, "the latest of each of its 2 processes"},
+		"diff --format=json --base=lock1 --base=lock2 other":      {`"base_total":4,`, "lock2 is the last by name of 2"},
+		"diff --format=json --base=lock1 --base=other lock2":      {`"base_total":8,`, ""},
 	} {
 		got := cli(t, strings.Fields(line)...)
 		if got.status != exitDone || !strings.Contains(got.out, want[0]) || !strings.Contains(got.err, want[1]) || want[1] == "" && got.err != "" {
@@ -210,7 +217,6 @@ func TestSnapshotsAreAddedUpOnlyOnRequest(t *testing.T) {
 		}
 	}
 	wantResult(t, cli(t, "export", "--to", "folded", "-o", "a", "a", "b", "c"), exitBadInput, "", "a")
-	wantResult(t, cli(t, "diff", "--base=a", "--base=b", "c"), exitDone, "", "adds up a side's snapshots")
 	for _, line := range []string{"top a", "diff a b", "info a b c", "top cpu cpu cpu"} {
 		if got := cli(t, strings.Fields(line)...); got.status != exitDone || got.err != "" {
 			t.Errorf("%s gives %+v", line, got)

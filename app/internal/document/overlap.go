@@ -1,8 +1,10 @@
 package document
 
 import (
+	"context"
 	"fmt"
 	"slices"
+	"strings"
 
 	"proflens/engine"
 	"proflens/internal/snapshot"
@@ -17,8 +19,8 @@ func (d *Document) Overlap(t model.SampleType) string {
 		return ""
 	}
 	several := units.Count(int64(count))
-	if len(d.Base) > 0 {
-		several = "a side's"
+	if snapshot.Is(t.Name) && len(d.Base) > 0 {
+		return fmt.Sprintf("%s adds up the runs of a side, so no one process held that much", t.Name)
 	}
 	if snapshot.Is(t.Name) {
 		return fmt.Sprintf("%s adds up %s snapshots: if they are of one process, it never held that much", t.Name, several)
@@ -34,13 +36,64 @@ func (d *Document) Overlap(t model.SampleType) string {
 
 // LatestOnly says that the document shows only the latest of the snapshots that it was given, and is empty otherwise.
 func (d *Document) LatestOnly() string {
+	if len(d.Base) > 0 {
+		return strings.Join(d.latestOnly, ". ")
+	}
 	s := d.Series
 	if s == nil || len(s.Inputs) == 0 || s.Len() < 2 || !s.OfSnapshots() || d.Compared() || s.Locate(d.New) != s.Latest() {
 		return ""
 	}
+	return fmt.Sprintf("This is %s, %s", d.Shown.Info().Name, s.describeLatest())
+}
+
+func (s *Series) describeLatest() string {
 	which := "latest"
 	if slices.ContainsFunc(s.profiles.Points(), func(p model.SeriesPoint) bool { return p.Time.IsZero() }) {
 		which = "last by name"
 	}
-	return fmt.Sprintf("This is %s, the %s of %s snapshots, which are not added up", d.Shown.Info().Name, which, units.Count(int64(s.Len())))
+	return fmt.Sprintf("the %s of %s snapshots, which are not added up", which, units.Count(int64(s.Len())))
+}
+
+// areSnapshots reports whether a side that has been read is several snapshots.
+func areSnapshots(side []Input) bool {
+	if len(runsOf(side)) < 2 {
+		return false
+	}
+	// Profiles that make no series cannot be merged either, and the merge will say why.
+	profiles, err := engine.NewSeries(Profiles(side))
+	return err == nil && (&Series{profiles: profiles}).OfSnapshots()
+}
+
+// keepLatestOfSides leaves each side of a comparison with one snapshot of each process,
+// since its earlier ones count the same things again. Those of separate processes are runs.
+func (l *Loader) keepLatestOfSides(ctx context.Context, plan Plan) (Plan, error) {
+	for _, side := range []*[]Input{&plan.Base, &plan.New} {
+		if plan.Sum || !areSnapshots(*side) {
+			continue
+		}
+		s, _, err := l.Series(ctx, *side)
+		if err != nil {
+			return plan, err
+		}
+		latest, err := s.profiles.LatestOfEachProcess(ctx)
+		if err != nil {
+			return plan, err
+		}
+		if len(latest) == s.Len() {
+			continue
+		}
+		*side = nil
+		for _, at := range latest {
+			*side = append(*side, s.Side(Span{at, at + 1})...)
+		}
+		note := fmt.Sprintf("%s is %s", s.profiles.Points()[latest[0]].Name, s.describeLatest())
+		if len(latest) > 1 {
+			note = fmt.Sprintf("Of a side's %d snapshots, only the latest of each of its %d processes counts", s.Len(), len(latest))
+		}
+		plan.latestOnly = append(plan.latestOnly, note)
+	}
+	if len(plan.latestOnly) == 0 {
+		return plan, nil
+	}
+	return l.Read(ctx, plan)
 }

@@ -33,6 +33,8 @@ type Plan struct {
 	drop dropKind
 	// aside is the Base that a comparison of ranges has interrupted.
 	aside []Input
+	// latestOnly has a sentence for each side of a comparison that was cut down to its latest snapshot.
+	latestOnly []string
 }
 
 // Dropped returns what files mean on a window that has this plan open.

@@ -118,8 +118,9 @@ func (l *Loader) readSeries(ctx context.Context, plan Plan) (_ Plan, err error) 
 
 // findSeries gives a plan that has been read the series that its profiles are, and keeps snapshots from being added up unasked.
 func (l *Loader) findSeries(ctx context.Context, plan Plan) (_ Plan, err error) {
+	plan.latestOnly = nil
 	if len(plan.Base) > 0 {
-		return plan, nil
+		return l.keepLatestOfSides(ctx, plan)
 	}
 	several := len(runsOf(plan.New)) > 1
 	if plan.Series == nil || plan.Series.Locate(plan.New) == (Span{}) {
@@ -144,12 +145,8 @@ func (l *Loader) findSeries(ctx context.Context, plan Plan) (_ Plan, err error) 
 // ReadLatest is Read, and keeps of several snapshots only the latest, as Load does. Other profiles get no series.
 func (l *Loader) ReadLatest(ctx context.Context, plan Plan) (Plan, error) {
 	plan, err := l.Read(ctx, plan)
-	if err != nil || len(plan.Base) > 0 || plan.Sum || len(runsOf(plan.New)) < 2 {
+	if err != nil || plan.Sum || len(plan.Base) == 0 && !areSnapshots(plan.New) {
 		return plan, err
-	}
-	// Profiles that make no series cannot be merged either, and the merge will say why.
-	if profiles, err := engine.NewSeries(Profiles(plan.New)); err != nil || !(&Series{profiles: profiles}).OfSnapshots() {
-		return plan, nil
 	}
 	return l.findSeries(ctx, plan)
 }

@@ -74,6 +74,8 @@ func (s *session) seriesNotice(fresh bool) views.Notice {
 	switch overlap := s.doc.Overlap(types[standard]); {
 	case overlap != "" && !s.doc.Compared():
 		return views.Notice{Text: overlap + "."}
+	case s.doc.Compared() && s.doc.LatestOnly() != "":
+		return views.Notice{Text: s.doc.LatestOnly() + "."}
 	case !fresh || s.doc.LatestOnly() == "":
 		return views.Notice{}
 	}

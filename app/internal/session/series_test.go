@@ -94,9 +94,12 @@ func TestPointsAndSpansOpenAndCompare(t *testing.T) {
 		t.Errorf("the window says %q", r.banners())
 	}
 	pick(func(s *views.Series) { s.Compare(span(0, 2), span(3, 4)) })
-	r.wantSpans(span(0, 2), span(3, 4))
+	r.wantSpans(span(1, 2), span(3, 4)) // nobody asked for the base to be added up
+	if !strings.Contains(r.banners(), "3.pb is the latest of 2 snapshots") {
+		t.Errorf("the window says %q", r.banners())
+	}
 	r.pick("Close the comparison")
-	r.want("3.pb", "Top", "200,") // nobody asked for the base to be added up
+	r.want("3.pb", "Top", "200,")
 }
 
 func TestSnapshotsAreAddedUpOnRequest(t *testing.T) {
