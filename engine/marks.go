@@ -114,6 +114,7 @@ func (a *Analysis) markDetails(ctx context.Context, q model.Query, d *model.Deta
 	if err != nil {
 		return err
 	}
+	d.OtherName = calibration.OtherName(d.Function)
 	judge := calibration.Judge(d.Header, nil)
 	if judge == nil {
 		return nil

@@ -16,6 +16,8 @@ type DiffRow struct {
 	Cost
 	// BaseName is set when the base side had the same code under another name.
 	BaseName string
+	// OtherName is set for a renamed function that has a row under each of its names: it is that of the other row.
+	OtherName string
 	// FlatChange and CumChange say whether each difference stands out from noise.
 	FlatChange, CumChange Change
 }

@@ -181,6 +181,8 @@ type Details struct {
 	Frame
 	// Found is false when the profile has no function of this name.
 	Found bool
+	// OtherName is as in a DiffRow.
+	OtherName string
 	Cost
 	// Calls is how often the function was called.
 	Calls            int64

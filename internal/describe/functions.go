@@ -67,6 +67,8 @@ func diffName(r model.DiffRow) Cell {
 	switch {
 	case r.BaseName != "":
 		cell.Badge, cell.Note = Renamed, "was "+r.BaseName
+	case r.OtherName != "":
+		cell.Badge, cell.Note = Renamed, RenamedAs(r.Cost, r.OtherName)
 	case r.FlatChange == model.Moved || r.CumChange == model.Moved:
 		cell.Badge = Moved
 	case WithinNoise(r):
@@ -76,6 +78,14 @@ func diffName(r model.DiffRow) Cell {
 		cell.BadgeTone = Improved
 	}
 	return cell
+}
+
+// RenamedAs says what the other side calls a renamed function, whose cost under this name is given.
+func RenamedAs(c model.Cost, otherName string) string {
+	if c.BaseCum == 0 {
+		return "was " + otherName
+	}
+	return "is now " + otherName
 }
 
 // WithinNoise reports whether a row was tested, and shows no change.

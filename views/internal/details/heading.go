@@ -58,6 +58,9 @@ func (h *heading) names(t ink.Type, room float32) (title, below string) {
 		}
 	}
 	var parts []string
+	if d.OtherName != "" {
+		parts = append(parts, plain.Text(describe.RenamedAs(d.Cost, d.OtherName)))
+	}
 	if title != name {
 		parts = append(parts, strings.TrimRight(strings.TrimSuffix(name, strings.TrimPrefix(title, "…")), ":./"))
 	}
@@ -80,7 +83,11 @@ func (h *heading) figures(base, value int64) (text, change string) {
 	if !d.Compared {
 		return units.Format(value, unit), units.Percent(units.Share(value, d.Total))
 	}
-	return units.Format(base, unit) + " → " + units.Format(value, unit), h.scale.Phrase(base, value, unit)
+	text = units.Format(base, unit) + " → " + units.Format(value, unit)
+	if d.OtherName != "" {
+		return text, describe.Renamed
+	}
+	return text, h.scale.Phrase(base, value, unit)
 }
 
 func (h *heading) draw(width, height int) image.Image {

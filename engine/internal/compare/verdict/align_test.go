@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"proflens/engine"
+	"proflens/fixtures"
 	"proflens/model"
 )
 
@@ -111,6 +112,49 @@ func TestARenamedFunctionIsKnownByTheFewCallsThatItMakes(t *testing.T) {
 	moves := soundDiff(t, base, changed, model.Query{}).Verdict.Moves
 	if !slices.ContainsFunc(moves, func(m model.Finding) bool { return m.Name == "encode" && m.From == "escape" && m.Base == m.New }) {
 		t.Errorf("encode did not move from escape: %+v", moves)
+	}
+}
+
+// withStarts draws a run whose functions all lie in one file, and start at the given lines.
+func withStarts(t *testing.T, stacks string, starts map[string]int64) []*engine.Profile {
+	p := fixtures.Stacks(steady + stacks)
+	for _, f := range p.Function {
+		f.Filename, f.StartLine = "app.go", starts[f.Name]
+	}
+	return load(t, p)
+}
+
+func TestFunctionsThatAreAllRenamedAreKnownByTheirPlaceInTheSource(t *testing.T) {
+	base := withStarts(t, "main;a 1000\nmain;a;b 1000\nmain;a;b;c 1000\nmain;a;b;d 1000", map[string]int64{"main": 5, "a": 10, "b": 20, "c": 30, "d": 40})
+	for _, c := range []struct {
+		starts map[string]int64
+		want   string
+	}{
+		{map[string]int64{"main": 7, "w": 12, "x": 22, "y": 32, "z": 42}, "c"},
+		{map[string]int64{"main": 7, "w": 12, "x": 22, "y": 42, "z": 32}, "d"},
+	} {
+		d := soundDiff(t, base, withStarts(t, "main;w 1000\nmain;w;x 1000\nmain;w;x;y 1500\nmain;w;x;z 1000", c.starts), model.Query{})
+		if v := d.Verdict; named(v.Findings) != "+y" || v.Findings[0].From != c.want || rowOf(t, d, "y").OtherName != c.want || rowOf(t, d, c.want).OtherName != "y" {
+			t.Errorf("want y, which was %s: %+v", c.want, v.Findings)
+		}
+	}
+}
+
+func TestAFunctionIsHeldAgainstWhatReplacesIt(t *testing.T) {
+	v := soundDiff(t, drawn(t, steady+"main;row 300\nmain;row;escape 3000"), drawn(t, steady+"main;row 300\nmain;row;quote 400"), model.Query{}).Verdict
+	if len(v.Findings) != 1 || fmt.Sprint(v.Findings[0].Name, " ", v.Findings[0].Base, v.Findings[0].New) != "escape 3000 400" || len(v.Moves) > 0 {
+		t.Errorf("%s, with the moves %+v", v.Sentence, v.Moves)
+	}
+}
+
+func TestARewriteShowsNoScale(t *testing.T) {
+	var base, changed strings.Builder
+	for i, percent := range []int{2, 4, 8, 14, 24, 25, 40, 65, 100} {
+		fmt.Fprintf(&base, "main;patch;f%d 2000\n", i)
+		fmt.Fprintf(&changed, "main;patch;f%d %d\n", i, 20*percent)
+	}
+	if v := soundDiff(t, drawn(t, base.String()), drawn(t, changed.String()), model.Query{}).Verdict; v.Scale != 1 || v.Fails(0.05) {
+		t.Errorf("the scale is %.2f: %s", v.Scale, v.Sentence)
 	}
 }
 

@@ -36,7 +36,7 @@ func (e *evidence) findBenchmarks() (factors []float64) {
 	}
 	var pooled noise.Tally
 	for i, s := range e.byBenchmark(len(large)) {
-		ratio := e.unchangedRatio(s, inBenchmark(i), 0)
+		ratio, _ := e.unchangedRatio(s, inBenchmark(i), 0)
 		ratio = noise.Counting(s.cells, ratio).Centred(s.cells).Ratio
 		factors, pooled = append(factors, 1/ratio), pooled.Plus(noise.Counted(s.all.Base, s.all.Base*ratio))
 	}

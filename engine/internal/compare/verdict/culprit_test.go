@@ -34,6 +34,8 @@ func TestFindingsNameWhereAChangeEnters(t *testing.T) {
 			"main;outer;serve;work 3000\nmain;outer;serve;hash 800\nmain;store;hash 900", "+serve"},
 		{"a function's own code, though its callees are far larger",
 			"main;render 100", "main;render 400", "+render"},
+		{"a function whose own code is slower for one caller, while its callees are not",
+			"main;a;f 900\nmain;a;f;g 500\nmain;b;f 600\nmain;b;f;g 300", "main;a;f 2400\nmain;a;f;g 500\nmain;b;f 600\nmain;b;f;g 300", "+f"},
 		{"two causes under one caller",
 			"main;job;a 300\nmain;job;b 200\nmain;job;c 250", "main;job;a 900\nmain;job;b 600\nmain;job;c 250", "+a +b"},
 		{"two callers of one shared leaf",

@@ -4,7 +4,7 @@
 // Calibrate takes the unfiltered sides through these stages. None repairs an earlier one.
 //
 //	assumptions.go  what kind of values they are
-//	align.go        one vocabulary for both sides, which a refactoring leaves equal (renames.go)
+//	align.go        one vocabulary for both sides, which a refactoring leaves equal (renames.go, sourceorder.go)
 //	evidence.go     the records, and the candidates that hold them (stacks.go)
 //	scale.go        how many times as large unchanged code is (benchmarks.go)
 //	fit.go          how far unchanged code strays from that (spread.go, test.go)

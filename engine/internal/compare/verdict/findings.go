@@ -308,12 +308,17 @@ func (o *outcome) allMoves() []*move {
 // moves lists the largest moves, one for each function that the breakdown does not name.
 func (o *outcome) moves() (all []model.Finding) {
 	for _, m := range o.allMoves() {
+		less, more := min(m.Base, m.New/o.Ratio), max(m.Base, m.New/o.Ratio)
 		if m.from == none || m.to == none || m.size < o.least || samplesIn(m.Tally) < tuning.MinSamples {
+			continue
+		}
+		// A function whose place has far more on one side has replaced other code, and not moved it.
+		if more > tuning.AboutEqual*less && !slices.Contains(o.renames, m) {
 			continue
 		}
 		x := model.Finding{Frame: o.functions[m.to].Frame, From: o.functions[m.from].Name, Kind: model.MovedCost, Direction: model.Moved, Exact: o.exact}
 		x.Base, x.New = int64(math.Round(m.Base*o.weight[report.Base])), int64(math.Round(m.New*o.weight[report.New]))
-		x.Share = o.shareOf(m.size)
+		x.Share = o.shareOf(min(m.size, less))
 		x.Low, x.High = x.Share, x.Share
 		all = append(all, x)
 	}

@@ -23,6 +23,8 @@ type trait struct {
 	cumMoved, flatMoved bool
 	// cum is the sum of both sides, for a function that only one side has under this name.
 	cum int64
+	// otherName is what the other side calls a renamed function.
+	otherName string
 	// detour is set for a function that lies on one side's way to its callees, and not on the other's.
 	detour bool
 	// beneathMove is set where the call paths to it may differ between the sides for no other reason.
@@ -50,6 +52,7 @@ func (o *outcome) traits(homes []uint16) map[string]trait {
 	for _, m := range o.renames {
 		both := o.functions[m.to]
 		all[m.from].cumMoved, all[m.from].cum, all[m.to].cumMoved, all[m.to].cum = true, both.BaseCum, true, both.Cum
+		all[m.from].otherName, all[m.to].otherName = both.Name, both.baseName
 	}
 	for _, m := range o.slides {
 		for _, f := range []id{m.from, m.to} {
@@ -148,9 +151,13 @@ func (j *Judge) Path(function string, base, changed int64) model.Change {
 	return j.figure(function, t, t.cumMoved || t.beneathMove && (base == 0 || changed == 0), base, changed)
 }
 
+// OtherName returns what the other side calls a function, if it was renamed.
+func (c *Calibration) OtherName(function string) string { return c.traits[function].otherName }
+
 // Mark sets the changes of a row of the table of functions.
 func (j *Judge) Mark(row *model.DiffRow) {
 	t := j.traits[row.Function]
+	row.OtherName = t.otherName
 	row.FlatChange = j.figure(row.Name, t, t.flatMoved, row.BaseFlat, row.Flat)
 	row.CumChange = j.figure(row.Name, t, t.cumMoved, row.BaseCum, row.Cum)
 	// A finding's other samples, or a rename, may hide its change in the row.

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"proflens/engine/internal/compare/noise"
+	"proflens/engine/internal/compare/runtimes"
 	"proflens/engine/internal/compare/tuning"
 )
 
@@ -25,6 +26,8 @@ func (s *search) locate(start id, excluded []bool) cause {
 		}
 		switch {
 		case !ok:
+			return c
+		case next.depth < 0 && f.onlyBoth(next) && f.ownCodeChanged():
 			return c
 		case next.depth < 0 && f.onlyBoth(next):
 			both, _ := split(c.records, next.candidate)
@@ -81,6 +84,14 @@ func (f focus) supports(o overlap) (own, other float64) {
 func (f focus) onlyBoth(o overlap) bool {
 	own, other := f.supports(o)
 	return max(own, other) < -f.threshold/2
+}
+
+// ownCodeChanged reports whether the candidate in hand is the own cost of one of the program's functions, whose callees
+// have not changed with it. They would have if it were only called more often, so no caller answers for it.
+func (f focus) ownCodeChanged() bool {
+	c := f.candidates[f.inHand.candidate]
+	callees := f.left.of[c.function].Minus(f.inHand.Tally)
+	return c.kind == self && c.role == runtimes.Program && f.support(callees, f.inHand.Tally) < -singleTestScore
 }
 
 // reachable reports whether the search may move to an overlap.

@@ -10,6 +10,7 @@ import (
 
 // name is the fifth stage. It brings the one-sided functions back, and hands a cause to the function that a person would change.
 func (s *search) name(c cause) cause {
+	located := c
 	if f := s.newOrGone(c); f != none {
 		c = newCause(f, s.untaken(f))
 	}
@@ -19,6 +20,9 @@ func (s *search) name(c cause) cause {
 	}
 	if owner, share := s.largestOwner(c.records, ownerOf); share >= least && s.answersFor(owner, c) {
 		c = newCause(owner, slices.DeleteFunc(slices.Clone(c.records), func(r *record) bool { return ownerOf(r) != owner }))
+	}
+	if s.isFrame(c.candidate) && s.isNewWork(c.candidate) {
+		return newCause(c.candidate, slices.Concat(c.records, s.replacedBy(c.candidate, located)))
 	}
 	return s.widened(c)
 }
@@ -62,6 +66,15 @@ func (s *search) newOrGone(c cause) id {
 		}
 	}
 	return best.candidate
+}
+
+// replacedBy returns the records of a cause that the other side has in place of a new or gone function.
+func (s *search) replacedBy(f id, c cause) []*record {
+	return slices.DeleteFunc(slices.Clone(c.records), func(r *record) bool {
+		return int(r.side) == s.side(f) || !slices.ContainsFunc(r.path, func(g id) bool {
+			return s.isFrame(g) && s.moved[g] != nil && (s.moved[g].from == f || s.moved[g].to == f)
+		})
+	})
 }
 
 // askerOf returns the function that asked for a cause's work in one record, or none. A library works

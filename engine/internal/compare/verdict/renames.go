@@ -43,11 +43,15 @@ func (a *alignment) pairRenamed(ctx context.Context) error {
 			return err
 		}
 	}
+	order, err := a.readSourceOrder(ctx)
+	if err != nil {
+		return err
+	}
 	// sameAs gives each function of the base side the one that it has been paired with.
 	sameAs := map[id]id{}
 	for found := true; found && ctx.Err() == nil; {
 		found = false
-		for _, p := range a.likelyPairs(sides, sameAs) {
+		for _, p := range a.likelyPairs(sides, order, sameAs) {
 			if gone, added := &a.functions[p.gone], &a.functions[p.added]; gone.oneSided && added.oneSided {
 				added.BaseFlat, added.BaseCum, added.baseName = gone.BaseFlat, gone.BaseCum, gone.Name
 				gone.BaseFlat, gone.BaseCum, gone.oneSided, added.oneSided = 0, 0, false, false
@@ -112,7 +116,7 @@ type pair struct {
 }
 
 // likelyPairs returns the pairs that could be one function, likeliest first.
-func (a *alignment) likelyPairs(sides [2][]*position, sameAs map[id]id) (pairs []pair) {
+func (a *alignment) likelyPairs(sides [2][]*position, order sourceOrder, sameAs map[id]id) (pairs []pair) {
 	var open [2][]position
 	for side, positions := range sides {
 		for _, p := range positions {
@@ -122,8 +126,9 @@ func (a *alignment) likelyPairs(sides [2][]*position, sameAs map[id]id) (pairs [
 		}
 	}
 	for _, gone := range open[report.Base] {
+		expected := order.expected(gone.function, sameAs)
 		for _, added := range open[report.New] {
-			if score, ok := a.similarity(gone, added); ok {
+			if score, ok := a.similarity(gone, added, expected.has(order[report.New][added.function])); ok {
 				pairs = append(pairs, pair{gone.function, added.function, score})
 			}
 		}
@@ -157,9 +162,9 @@ func inCommon(x, y neighbours) (all, known float64) {
 	return all, known
 }
 
-// similarity scores two positions. With equal short names, as after a type was renamed, like callers or like callees
-// are enough. Otherwise it takes both, a known function among them, and about the same share of the caller.
-func (a *alignment) similarity(gone, added position) (score float64, ok bool) {
+// similarity scores two positions. With equal short names, as after a type was renamed, like callers or like callees are enough.
+// So they are in the same spot of the source, given about the same share of the caller. Otherwise it takes both, and a known function among them.
+func (a *alignment) similarity(gone, added position, sameSpot bool) (score float64, ok bool) {
 	callers, knownCallers := inCommon(gone.callers, added.callers)
 	callees, knownCallees := inCommon(gone.callees, added.callees)
 	// A function that does most of its work itself is still known by the few calls that it makes.
@@ -174,13 +179,16 @@ func (a *alignment) similarity(gone, added position) (score float64, ok bool) {
 	apart := math.Abs(math.Log(float64(a.functions[added.function].Cum) / float64(a.functions[gone.function].BaseCum) / ratio))
 	// Rounding keeps the order in which a map was added up from deciding between equal pairs.
 	score = math.Round(1e6 * (callers + callees + knownCallers + knownCallees - apart))
-	if gone.shortName == added.shortName {
-		return score + 1e9, max(callers, callees) >= tuning.MinSimilarity
-	}
 	// A new wrapper has the callers and the size of the function that it wraps, but not its own cost.
 	own := a.counted(a.functions[gone.function].BaseFlat, a.functions[added.function].Flat)
-	if less, more := min(own.Base*ratio, own.New), max(own.Base*ratio, own.New); more >= tuning.MinSamples && less < tuning.MaxStray*more {
+	less, more := min(own.Base*ratio, own.New), max(own.Base*ratio, own.New)
+	switch {
+	case gone.shortName == added.shortName:
+		return score + 1e9, max(callers, callees) >= tuning.MinSimilarity
+	case apart > math.Log(tuning.AboutEqual), more >= tuning.MinSamples && less < tuning.MaxStray*more:
 		return score, false
+	case sameSpot:
+		return score + 1e6, max(callers, callees) >= tuning.MinSimilarity
 	}
-	return score, min(callers, callees, max(knownCallers, knownCallees)) >= tuning.MinSimilarity && apart <= math.Log(tuning.AboutEqual)
+	return score, min(callers, callees, max(knownCallers, knownCallees)) >= tuning.MinSimilarity
 }

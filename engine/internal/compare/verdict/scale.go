@@ -26,9 +26,9 @@ func (e *evidence) findScale() scale {
 	if e.sinceStart && e.work == 0 {
 		assumed.ratio = s.all.New / s.all.Base // the totals depend on uptime, so only shares compare
 	}
-	ratio := e.unchangedRatio(s, everyRecord, e.evenRatio())
+	ratio, voters := e.unchangedRatio(s, everyRecord, e.evenRatio())
 	agreeing, hottest := s.agreeing(ratio), s.hottest()
-	if min(e.commonShare(), lesserShare(agreeing, s.all)) < tuning.MinAgreement {
+	if min(e.commonShare(), lesserShare(agreeing, s.all)) < tuning.MinAgreement || shareOfVotes(voters, ratio) < tuning.MinVotes {
 		return assumed
 	}
 	// One hot function is no evidence of a scale, since it may be what has changed. A good part
@@ -46,7 +46,7 @@ func (e *evidence) findScale() scale {
 // unchangedRatio is the median ratio of the cells of some records, whose sums are given. One large change would drag
 // that along, so where a subtree clearly has another ratio than the rest, the cells that it has a hand in get no vote.
 // Expected is 0 unless it is known what ratio equal runs would have.
-func (e *evidence) unchangedRatio(s sums, within func(*record) bool, expected float64) float64 {
+func (e *evidence) unchangedRatio(s sums, within func(*record) bool, expected float64) (ratio float64, voters []noise.Tally) {
 	overall := s.all.New / s.all.Base
 	median := cmp.Or(noise.MedianRatio(s.cells), overall)
 	best, changed := tuning.ClearContrast*s.overdispersion(median), none
@@ -60,7 +60,7 @@ func (e *evidence) unchangedRatio(s sums, within func(*record) bool, expected fl
 		}
 	}
 	if changed == none || greaterShare(s.of[changed], s.all) < tuning.GoodPart {
-		return median
+		return median, s.cells
 	}
 	inChange := make([]float64, len(s.cells))
 	for _, r := range e.recordsOf(changed) {
@@ -68,13 +68,28 @@ func (e *evidence) unchangedRatio(s sums, within func(*record) bool, expected fl
 			inChange[e.cell(r)] += r.weight
 		}
 	}
-	var voters []noise.Tally
 	for cell, t := range s.cells {
 		if inChange[cell] < (1-tuning.NearlyAll)*t.Size() {
 			voters = append(voters, t)
 		}
 	}
-	return cmp.Or(noise.MedianRatio(voters), median)
+	return cmp.Or(noise.MedianRatio(voters), median), voters
+}
+
+// shareOfVotes returns how much of the vote a ratio has. After a rewrite it is little: each
+// function has changed by another factor, and their median is the ratio of nothing in particular.
+func shareOfVotes(voters []noise.Tally, ratio float64) float64 {
+	var agreeing, all float64
+	for _, cell := range voters {
+		if cell.Base == 0 || cell.New == 0 {
+			continue
+		}
+		vote := min(tuning.FullVote, max(cell.Base, cell.New/ratio)/cell.Weight())
+		if all += vote; agrees(cell, ratio) {
+			agreeing += vote
+		}
+	}
+	return agreeing / all
 }
 
 // isTheChange reports whether a part is what changed, and not the rest. Without other evidence,

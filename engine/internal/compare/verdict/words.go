@@ -35,8 +35,7 @@ func (o *outcome) sentence() string {
 		if o.Outcome == model.TooFewSamples && !o.isOneFunction() {
 			text += o.largestDifference()
 		}
-	}
-	if len(o.Moves) > 0 && o.Moves[0].Share >= tuning.Noticeable && !o.hasNothingToCompareWith() {
+	} else if len(o.Moves) > 0 && o.Moves[0].Share >= tuning.Noticeable && !o.hasNothingToCompareWith() {
 		text += fmt.Sprintf(". Cost only moved from %s to %s%s", o.Moves[0].From, o.Moves[0].Name, andMore(len(o.Moves)-1, "move"))
 	}
 	return text
