@@ -67,8 +67,10 @@ func diffName(r model.DiffRow) Cell {
 	switch {
 	case r.BaseName != "":
 		cell.Badge, cell.Note = Renamed, "was "+r.BaseName
-	case r.OtherName != "":
+	case r.OtherName != "" && r.BaseCum == 0:
 		cell.Badge, cell.Note = Renamed, RenamedAs(r.Cost, r.OtherName)
+	case r.OtherName != "": // in print, one line of the pair is enough
+		cell.Badge, cell.Tip = Renamed, RenamedAs(r.Cost, r.OtherName)
 	case r.FlatChange == model.Moved || r.CumChange == model.Moved:
 		cell.Badge = Moved
 	case WithinNoise(r):

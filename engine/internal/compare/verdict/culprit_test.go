@@ -1,6 +1,7 @@
 package verdict_test
 
 import (
+	"fmt"
 	"math"
 	"testing"
 
@@ -83,6 +84,19 @@ func TestFindingsNameWhereAChangeEnters(t *testing.T) {
 				t.Errorf("with the sides swapped, found the opposite of %q, want that of %q", got, c.want)
 			}
 		})
+	}
+}
+
+func TestMoreCallsOfAnEngineThatAllShareAreNoScale(t *testing.T) {
+	calls := func(caller string, times int) (stacks string) {
+		for _, leaf := range []string{"step", "add", "match", "fold"} {
+			stacks += fmt.Sprintf("main;%s;run;%s %d\n", caller, leaf, 100*times)
+		}
+		return stacks
+	}
+	v := soundDiff(t, drawn(t, calls("find", 9)+calls("group", 1)), drawn(t, calls("find", 9)+calls("group", 4)), model.Query{}).Verdict
+	if named(v.Findings) != "+group" || math.Abs(v.Scale-1) > 0.01 {
+		t.Errorf("at a scale of %.2f: %s", v.Scale, v.Sentence)
 	}
 }
 

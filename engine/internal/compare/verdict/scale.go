@@ -59,17 +59,25 @@ func (e *evidence) unchangedRatio(s sums, within func(*record) bool, expected fl
 			best, changed = contrast, id(c)
 		}
 	}
-	if changed == none || greaterShare(s.of[changed], s.all) < tuning.GoodPart {
+	if changed == none {
 		return median, s.cells
 	}
-	inChange := make([]float64, len(s.cells))
+	// More calls of code that all share, such as an interpreter, raise every cell. Only the other callers show that it is no scale.
+	rest := s.all.Minus(s.of[changed])
+	raisedAll := expected != 0 && near(rest.New/rest.Base, expected) && !near(median, expected)
+	if !raisedAll && greaterShare(s.of[changed], s.all) < tuning.GoodPart {
+		return median, s.cells
+	}
+	inChange := make([]noise.Tally, len(s.cells))
 	for _, r := range e.recordsOf(changed) {
 		if within(r) {
-			inChange[e.cell(r)] += r.weight
+			inChange[e.cell(r)] = inChange[e.cell(r)].Plus(r.tally())
 		}
 	}
 	for cell, t := range s.cells {
-		if inChange[cell] < (1-tuning.NearlyAll)*t.Size() {
+		if raisedAll {
+			voters = append(voters, t.Minus(inChange[cell]))
+		} else if inChange[cell].Size() < (1-tuning.NearlyAll)*t.Size() {
 			voters = append(voters, t)
 		}
 	}
