@@ -1,6 +1,7 @@
 package rename
 
 import (
+	"slices"
 	"strings"
 
 	"proflens/internal/caption"
@@ -38,8 +39,10 @@ func Placeless(name string) string {
 	return rest
 }
 
-// ShortName returns a function's name without its package, its type and its place: "parse" of "yaml.(*reader).parse".
-func ShortName(name string) string {
+// Endings returns the ways in which a function's name ends, without its place, the shortest first:
+// "parse", "(*reader).parse" and "yaml.(*reader).parse".
+func Endings(name string) []string {
 	tails := caption.Tails(Placeless(name))
-	return tails[len(tails)-1]
+	slices.Reverse(tails)
+	return tails
 }

@@ -140,6 +140,21 @@ func TestFunctionsThatAreAllRenamedAreKnownByTheirPlaceInTheSource(t *testing.T)
 	}
 }
 
+func TestMethodsOfOneNameArePairedByTheirTypes(t *testing.T) {
+	const stacks = "main;%[1]s.(*Page).Run 400\nmain;%[1]s.(*Page).Run;%[1]s.(*If).Run %[2]d\nmain;%[1]s.(*Page).Run;%[1]s.(*For).Run %[3]d"
+	base, changed := drawn(t, steady+fmt.Sprintf(stacks, "old", 1500, 500)), drawn(t, steady+fmt.Sprintf(stacks, "web", 1400, 1500))
+	if v := soundDiff(t, base, changed, model.Query{}).Verdict; named(v.Findings) != "+web.(*For).Run" || v.Findings[0].From != "old.(*For).Run" {
+		t.Error(v.Sentence)
+	}
+}
+
+func TestAFunctionThatIsGoneCannotHaveRegressed(t *testing.T) {
+	v := soundDiff(t, drawn(t, steady+"main;mul 400\nmain;mul;shift 1400"), drawn(t, steady+"main;mul 5000"), model.Query{}).Verdict
+	if named(v.Findings) != "+mul" {
+		t.Error(v.Sentence)
+	}
+}
+
 func TestAFunctionIsHeldAgainstWhatReplacesIt(t *testing.T) {
 	v := soundDiff(t, drawn(t, steady+"main;row 300\nmain;row;escape 3000"), drawn(t, steady+"main;row 300\nmain;row;quote 400"), model.Query{}).Verdict
 	if len(v.Findings) != 1 || fmt.Sprint(v.Findings[0].Name, " ", v.Findings[0].Base, v.Findings[0].New) != "escape 3000 400" || len(v.Moves) > 0 {
@@ -149,7 +164,7 @@ func TestAFunctionIsHeldAgainstWhatReplacesIt(t *testing.T) {
 
 func TestARewriteShowsNoScale(t *testing.T) {
 	var base, changed strings.Builder
-	for i, percent := range []int{2, 4, 8, 14, 24, 25, 40, 65, 100} {
+	for i, percent := range []int{8, 11, 15, 20, 28, 29, 30, 42, 55, 75, 100} {
 		fmt.Fprintf(&base, "main;patch;f%d 2000\n", i)
 		fmt.Fprintf(&changed, "main;patch;f%d %d\n", i, 20*percent)
 	}

@@ -6,6 +6,7 @@ import (
 
 	"proflens/engine/internal/compare/noise"
 	"proflens/engine/internal/compare/tuning"
+	"proflens/engine/internal/report"
 )
 
 // A cause is records that changed together, and the candidate that names them.
@@ -101,8 +102,15 @@ func (s *search) next(ctx context.Context) (c cause, found bool) {
 	return c, false
 }
 
-// isOpen reports whether a candidate may be tested.
-func (s *search) isOpen(c id) bool { return s.candidates[c].kind != lone && !s.rerouted[c] }
+// isOpen reports whether a candidate may be tested. The place of a one-sided function
+// is tested only for more cost on its side: one that is gone cannot have regressed.
+func (s *search) isOpen(c id) bool {
+	k := s.candidates[c]
+	if k.kind == place && !s.functions[k.function].bypassed && (s.side(k.function) == report.New) != (s.left.of[c].Growth(s.Ratio) > 0) {
+		return false
+	}
+	return k.kind != lone && !s.rerouted[c]
+}
 
 func newCause(candidate id, records []*record) cause {
 	return cause{Tally: tallyOf(records), candidate: candidate, records: records}

@@ -2,8 +2,10 @@ package verdict
 
 import (
 	"context"
+	"math"
 
 	"proflens/engine/internal/compare/noise"
+	"proflens/engine/internal/compare/tuning"
 )
 
 // fitNoise is the third stage. Changes would inflate the noise that they are tested against,
@@ -58,7 +60,13 @@ func (s *search) fit() noise.Model {
 func (s *search) centred(start scale) noise.Model {
 	switch {
 	case start.shown:
-		return s.Centred(s.left.cells)
+		m := s.Centred(s.left.cells)
+		if math.Abs(math.Log(m.Ratio/start.ratio)) > math.Log(tuning.AboutEqual) {
+			// The cells that agreed on the scale have been set aside, and what is left cannot refine it.
+			m.Ratio = start.ratio
+			return m.Assumed(s.runDrift())
+		}
+		return m
 	case s.snapshot:
 		return s.Model
 	}

@@ -135,6 +135,24 @@ func TestInsertingRemovingOrRenamingFramesGivesNoFinding(t *testing.T) {
 	})
 }
 
+// A rename can be guessed wrongly. The sides then differ as if two functions had traded their names.
+func TestMistakenNamesGiveNoAbsurdScale(t *testing.T) {
+	upgrades(t, func(t *testing.T, folder string) {
+		original := parsed(t, filepath.Join(folder, "base-1.pb.gz"))
+		base := load(t, newEditor(original.Copy(), 0).Profile)
+		for seed := range uint64(*trials / 4) {
+			e := newEditor(original.Copy(), seed)
+			for range 1 + seed%4 {
+				a, b := e.Location[slices.IndexFunc(e.Location, e.pick())], e.Location[slices.IndexFunc(e.Location, e.pick())]
+				a.Line, b.Line = b.Line, a.Line
+			}
+			if v := soundDiff(t, base, load(t, e.Profile), model.Query{}).Verdict; math.Abs(math.Log(v.Scale)) > math.Log(1.6) {
+				t.Errorf("seed %d: %s, at a scale of %.3f", seed, v.Sentence, v.Scale)
+			}
+		}
+	})
+}
+
 func TestSwappingTheSidesMirrorsTheFindings(t *testing.T) {
 	mirrored := func(findings []model.Finding, swap bool) (all []string) {
 		for _, f := range findings {

@@ -21,7 +21,7 @@ const unpaired id = -2
 // function, the callers are those of the outermost call and the callees those of the innermost.
 type position struct {
 	function         id
-	shortName        string
+	endings          []string
 	callers, callees neighbours
 }
 
@@ -74,7 +74,7 @@ func (a *alignment) oneSidedOn(side int) (all []*position) {
 	for i, f := range a.functions {
 		samples := on(side, a.counted(f.BaseCum, f.Cum))
 		if f.oneSided && samples > 0 && (a.exact || samples >= tuning.MinSamples) {
-			all = append(all, &position{id(i), rename.ShortName(f.Name), neighbours{}, neighbours{}})
+			all = append(all, &position{id(i), rename.Endings(f.Name), neighbours{}, neighbours{}})
 		}
 	}
 	size := func(p *position) int64 { return a.functions[p.function].Cum + a.functions[p.function].BaseCum }
@@ -121,7 +121,7 @@ func (a *alignment) likelyPairs(sides [2][]*position, order sourceOrder, sameAs 
 	for side, positions := range sides {
 		for _, p := range positions {
 			if a.functions[p.function].oneSided {
-				open[side] = append(open[side], position{p.function, p.shortName, a.resolved(p.callers, sameAs), a.resolved(p.callees, sameAs)})
+				open[side] = append(open[side], position{p.function, p.endings, a.resolved(p.callers, sameAs), a.resolved(p.callees, sameAs)})
 			}
 		}
 	}
@@ -182,13 +182,21 @@ func (a *alignment) similarity(gone, added position, sameSpot bool) (score float
 	// A new wrapper has the callers and the size of the function that it wraps, but not its own cost.
 	own := a.counted(a.functions[gone.function].BaseFlat, a.functions[added.function].Flat)
 	less, more := min(own.Base*ratio, own.New), max(own.Base*ratio, own.New)
+	// Many types have a method of one name, so the pair that has more of its name in common goes first.
+	alike := 0
+	for alike < min(len(gone.endings), len(added.endings)) && gone.endings[alike] == added.endings[alike] {
+		alike++
+	}
+	if sameSpot {
+		score += 1e6
+	}
 	switch {
-	case gone.shortName == added.shortName:
-		return score + 1e9, max(callers, callees) >= tuning.MinSimilarity
+	case alike > 0:
+		return score + 1e9*float64(alike), max(callers, callees) >= tuning.MinSimilarity
 	case apart > math.Log(tuning.AboutEqual), more >= tuning.MinSamples && less < tuning.MaxStray*more:
 		return score, false
 	case sameSpot:
-		return score + 1e6, max(callers, callees) >= tuning.MinSimilarity
+		return score, max(callers, callees) >= tuning.MinSimilarity
 	}
 	return score, min(callers, callees, max(knownCallers, knownCallees)) >= tuning.MinSimilarity
 }

@@ -27,14 +27,14 @@ func (e *evidence) findScale() scale {
 		assumed.ratio = s.all.New / s.all.Base // the totals depend on uptime, so only shares compare
 	}
 	ratio, voters := e.unchangedRatio(s, everyRecord, e.evenRatio())
-	agreeing, hottest := s.agreeing(ratio), s.hottest()
+	agreeing, hottest := sumAgreeing(voters, ratio), s.hottest()
 	if min(e.commonShare(), lesserShare(agreeing, s.all)) < tuning.MinAgreement || shareOfVotes(voters, ratio) < tuning.MinVotes {
 		return assumed
 	}
 	// One hot function is no evidence of a scale, since it may be what has changed. A good part
 	// of the others must agree, and to outweigh an expected ratio they must be a good part themselves.
 	others := s.all.Minus(hottest)
-	if agrees(hottest, ratio) {
+	if agrees(hottest, ratio) && slices.Contains(voters, hottest) {
 		agreeing = agreeing.Minus(hottest)
 	}
 	if greaterShare(agreeing, others) < tuning.GoodPart || (e.expectsEven() || e.sinceStart) && greaterShare(others, s.all) < tuning.MinAgreement {
@@ -121,9 +121,9 @@ func (s sums) overdispersion(ratio float64) float64 {
 	return noise.Counting(s.cells, ratio).Overdispersion()
 }
 
-// agreeing adds up the cells that have about a given ratio.
-func (s sums) agreeing(ratio float64) (t noise.Tally) {
-	for _, c := range s.cells {
+// sumAgreeing adds up the cells that have about a given ratio.
+func sumAgreeing(cells []noise.Tally, ratio float64) (t noise.Tally) {
+	for _, c := range cells {
 		if agrees(c, ratio) {
 			t = t.Plus(c)
 		}
