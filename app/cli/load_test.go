@@ -205,7 +205,7 @@ func TestSnapshotsAreAddedUpOnlyOnRequest(t *testing.T) {
 		"top --format=csv lock2 lock1":                            {"main,4,4", "This is lock2, the last by name of 2"},
 		"top --format=csv lock1 other":                            {"main,8,8", ""},
 		"top --format=csv delta delta":                            {"main,12,12", ""},
-		"diff --format=json --base=b --base=a c":                  {`"base_total":7,`, "b is the latest of 2 snapshots"},
+		"diff --format=json --base=b --base=a c":                  {`"base_total":7,`, "not added up: b is the latest of 2"},
 		"diff --format=json --merge --base=b --base=a c":          {`"base_total":12,`, "adds up the runs of a side"},
 		"diff --format=json --base=a --base=b --base=restarted c": {`"base_total":9,`, "the latest of each of its 2 processes"},
 		"diff --format=json --base=lock1 --base=lock2 other":      {`"base_total":4,`, "lock2 is the last by name of 2"},

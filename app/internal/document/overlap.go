@@ -36,22 +36,23 @@ func (d *Document) Overlap(t model.SampleType) string {
 
 // LatestOnly says that the document shows only the latest of the snapshots that it was given, and is empty otherwise.
 func (d *Document) LatestOnly() string {
-	if len(d.Base) > 0 {
-		return strings.Join(d.latestOnly, ". ")
+	if len(d.Base) > 0 && len(d.latestOnly) > 0 {
+		return "Snapshots of one process are not added up: " + strings.Join(d.latestOnly, ", and ")
 	}
 	s := d.Series
 	if s == nil || len(s.Inputs) == 0 || s.Len() < 2 || !s.OfSnapshots() || d.Compared() || s.Locate(d.New) != s.Latest() {
 		return ""
 	}
-	return fmt.Sprintf("This is %s, %s", d.Shown.Info().Name, s.describeLatest())
+	return fmt.Sprintf("This is %s, %s snapshots, which are not added up", d.Shown.Info().Name, s.describeLatest())
 }
 
+// describeLatest returns words such as "the latest of 3".
 func (s *Series) describeLatest() string {
 	which := "latest"
 	if slices.ContainsFunc(s.profiles.Points(), func(p model.SeriesPoint) bool { return p.Time.IsZero() }) {
 		which = "last by name"
 	}
-	return fmt.Sprintf("the %s of %s snapshots, which are not added up", which, units.Count(int64(s.Len())))
+	return fmt.Sprintf("the %s of %s", which, units.Count(int64(s.Len())))
 }
 
 // areSnapshots reports whether a side that has been read is several snapshots.
@@ -88,7 +89,7 @@ func (l *Loader) keepLatestOfSides(ctx context.Context, plan Plan) (Plan, error)
 		}
 		note := fmt.Sprintf("%s is %s", s.profiles.Points()[latest[0]].Name, s.describeLatest())
 		if len(latest) > 1 {
-			note = fmt.Sprintf("Of a side's %d snapshots, only the latest of each of its %d processes counts", s.Len(), len(latest))
+			note = fmt.Sprintf("a side keeps the latest of each of its %d processes", len(latest))
 		}
 		plan.latestOnly = append(plan.latestOnly, note)
 	}

@@ -33,7 +33,7 @@ type Plan struct {
 	drop dropKind
 	// aside is the Base that a comparison of ranges has interrupted.
 	aside []Input
-	// latestOnly has a sentence for each side of a comparison that was cut down to its latest snapshot.
+	// latestOnly has a clause for each side of a comparison that was cut down to its latest snapshots.
 	latestOnly []string
 }
 

@@ -95,7 +95,7 @@ func TestPointsAndSpansOpenAndCompare(t *testing.T) {
 	}
 	pick(func(s *views.Series) { s.Compare(span(0, 2), span(3, 4)) })
 	r.wantSpans(span(1, 2), span(3, 4)) // nobody asked for the base to be added up
-	if !strings.Contains(r.banners(), "3.pb is the latest of 2 snapshots") {
+	if !strings.Contains(r.banners(), "3.pb is the latest of 2") {
 		t.Errorf("the window says %q", r.banners())
 	}
 	r.pick("Close the comparison")
