@@ -117,11 +117,6 @@ func (s *Series) WithGap(at time.Time, cause string) *Series {
 	return &Series{append(slices.Clip(s.points), seriesPoint{SeriesPoint: gap}), s.common}
 }
 
-// Last returns the series of at most the last n points.
-func (s *Series) Last(n int) *Series {
-	return &Series{slices.Clone(s.points[max(0, len(s.points)-max(0, n)):]), s.common}
-}
-
 // Points returns the points in order, gaps among them.
 func (s *Series) Points() []model.SeriesPoint {
 	points := make([]model.SeriesPoint, len(s.points))

@@ -65,7 +65,7 @@ func TestASeriesIsOrderedByTimeAndCanGrow(t *testing.T) {
 		series *engine.Series
 		want   []int64
 	}{
-		{first, []int64{10, 20}}, {grown, []int64{10, 20, 0, 40}}, {grown.Last(2), []int64{0, 40}},
+		{first, []int64{10, 20}}, {grown, []int64{10, 20, 0, 40}},
 		{must(engine.NewSeries(nil)), nil}, {must(engine.NewSeries(nil)).WithGap(time.Unix(1, 0), "refused"), []int64{0}},
 	} {
 		if got := totals(c.series); !slices.Equal(got, c.want) {

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"proflens/app/internal/document"
+	"proflens/internal/units"
 )
 
 // A List has the captures and watches that one window has taken or opened. The archive keeps them at least until Close.
@@ -124,7 +125,7 @@ func (l *List) Status() string {
 	}
 	var counts []string
 	if singles > 0 {
-		counts = append(counts, counted(singles, "capture"))
+		counts = append(counts, units.Counted(int64(singles), "capture"))
 	}
 	if watches == 1 {
 		counts = append(counts, "1 watch")

@@ -62,10 +62,3 @@ func label(o document.Origin, when string, isWatch bool) string {
 	}
 	return fmt.Sprintf("%s from %s at %s", o.Kind, o.Host, when)
 }
-
-func counted(count int, noun string) string {
-	if count == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", count, noun)
-}

@@ -125,7 +125,7 @@ func (w *Watch) Status(now time.Time) string {
 	case w.Failing():
 		state = fmt.Sprintf("No %s from %s since %s", w.Kind, w.Host, h.outage.first.Format(time.TimeOnly))
 	}
-	counts := counted(len(h.points), "capture")
+	counts := units.Counted(int64(len(h.points)), "capture")
 	if h.thinned > 0 {
 		counts = fmt.Sprintf("%d of %d captures kept", len(h.points), len(h.points)+h.thinned)
 	}
