@@ -197,16 +197,15 @@ func TestRatesOnPlantedChanges(t *testing.T) {
 // Each pair is compared in both directions, with and without the work stated, 1 v 1 and 3 v 3.
 func TestRatesOnUpgrades(t *testing.T) {
 	if *recordings != "" {
-		scoreUpgrades(t, *recordings, 0.85)
+		scoreUpgrades(t, *recordings)
 		return
 	}
-	t.Run("upgrades", func(t *testing.T) { scoreUpgrades(t, fixture(t, "upgrades"), 0.85) })
-	// These fall short of that: a few are named a frame beside the accepted ones, or not at all.
-	t.Run("more-upgrades", func(t *testing.T) { scoreUpgrades(t, fixture(t, "more-upgrades"), 0.8) })
+	for _, name := range []string{"upgrades", "more-upgrades", "held-out"} {
+		t.Run(name, func(t *testing.T) { scoreUpgrades(t, fixture(t, name)) })
+	}
 }
 
-// scoreUpgrades takes how often the culprit must come first with three runs a side.
-func scoreUpgrades(t *testing.T, folder string, culpritRate float64) {
+func scoreUpgrades(t *testing.T, folder string) {
 	var (
 		unsound   = &rate{name: "the answer contradicts itself, does not add up, or has an absurd scale"}
 		refactor  = &rate{name: "a refactoring has a finding of 5% or more", most: 0.05}
@@ -214,7 +213,7 @@ func scoreUpgrades(t *testing.T, folder string, culpritRate float64) {
 		slower    = &rate{name: "a version 12% slower fails the gate, 3 v 3, same work", least: 0.9, most: 1}
 		culprit   = map[int]*rate{
 			1: {name: "culprit first and about the right size, 1 v 1", least: 0.65, most: 1},
-			3: {name: "culprit first and about the right size, 3 v 3", least: culpritRate, most: 1},
+			3: {name: "culprit first and about the right size, 3 v 3", least: 0.85, most: 1},
 		}
 	)
 	score(t, folder, []*rate{unsound, refactor, notSlower, slower, culprit[1], culprit[3]}, func(t *testing.T, c truth) {
