@@ -162,8 +162,11 @@ func inCommon(x, y neighbours) (all, known float64) {
 	return all, known
 }
 
-// similarity scores two positions. With equal short names, as after a type was renamed, like callers or like callees are enough.
-// So they are in the same spot of the source, given about the same share of the caller. Otherwise it takes both, and a known function among them.
+// similarity scores two positions, and reports whether they may be one function. That takes one of these:
+//
+//   - the same short name, as after a type was renamed, and like callers or like callees;
+//   - the same spot in the source, about the same share of the caller, and like callers or like callees;
+//   - about the same share of the caller, and like callers and callees, with a known function among them.
 func (a *alignment) similarity(gone, added position, sameSpot bool) (score float64, ok bool) {
 	callers, knownCallers := inCommon(gone.callers, added.callers)
 	callees, knownCallees := inCommon(gone.callees, added.callees)
@@ -188,7 +191,7 @@ func (a *alignment) similarity(gone, added position, sameSpot bool) (score float
 		alike++
 	}
 	if sameSpot {
-		score += 1e6
+		score += 1e6 // as much as having all callers in common
 	}
 	switch {
 	case alike > 0:
