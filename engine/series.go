@@ -141,15 +141,20 @@ func (s *Series) Profiles(from, to int) (profiles []*Profile) {
 func (s *Series) MayShareAProcess() bool {
 	profiles := s.Profiles(0, len(s.points))
 	for i := 1; i < len(profiles); i++ {
-		if trend.ProcessOf(profiles[i-1].info.Mappings).Differs(trend.ProcessOf(profiles[i].info.Mappings)) == "" {
+		if !mappingsDiffer(profiles[i-1], profiles[i]) {
 			return true
 		}
 	}
 	return false
 }
 
-// LatestOfEachProcess returns the position of each profile that the next one shows to be of
-// another process, by its addresses or by allocations that fell, and of the last one.
+// mappingsDiffer reports whether two profiles are of different processes, by their builds or addresses.
+func mappingsDiffer(a, b *Profile) bool {
+	return trend.ProcessOf(a.info.Mappings).Differs(trend.ProcessOf(b.info.Mappings)) != ""
+}
+
+// LatestOfEachProcess returns the position of each process's last profile. A process has
+// ended where the next profile has other mappings, or where a function's allocations fell.
 func (s *Series) LatestOfEachProcess(ctx context.Context) (positions []int, err error) {
 	const counter = "alloc_space"
 	counted := slices.ContainsFunc(s.common.types, func(t model.SampleType) bool { return t.Name == counter })
@@ -159,7 +164,7 @@ func (s *Series) LatestOfEachProcess(ctx context.Context) (positions []int, err 
 		if point.profile == nil {
 			continue
 		}
-		ended := before != nil && trend.ProcessOf(before.info.Mappings).Differs(trend.ProcessOf(point.profile.info.Mappings)) != ""
+		ended := before != nil && mappingsDiffer(before, point.profile)
 		if before != nil && !ended && counted {
 			if ended, err = anyCostFell(ctx, before, point.profile, model.Query{SampleType: counter}); err != nil {
 				return nil, err

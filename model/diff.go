@@ -16,7 +16,8 @@ type DiffRow struct {
 	Cost
 	// BaseName is set when the base side had the same code under another name.
 	BaseName string
-	// OtherName is set for a renamed function that has a row under each of its names: it is that of the other row.
+	// OtherName is what the other side calls this function, if the verdict found a rename. Unlike
+	// with BaseName, the sides' costs stay in two rows, one under each name.
 	OtherName string
 	// FlatChange and CumChange say whether each difference stands out from noise.
 	FlatChange, CumChange Change

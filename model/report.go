@@ -181,7 +181,7 @@ type Details struct {
 	Frame
 	// Found is false when the profile has no function of this name.
 	Found bool
-	// OtherName is as in a DiffRow.
+	// OtherName is what the other side of a comparison calls this function, if it was renamed.
 	OtherName string
 	Cost
 	// Calls is how often the function was called.

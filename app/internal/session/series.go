@@ -71,16 +71,17 @@ func (s *session) seriesInputs() []document.Input {
 // seriesNotice says what has become of many snapshots.
 func (s *session) seriesNotice(fresh bool) views.Notice {
 	types, standard := s.doc.Analysis.SampleTypes()
-	switch overlap := s.doc.Overlap(types[standard]); {
+	overlap, latest := s.doc.Overlap(types[standard]), s.doc.LatestOnly()
+	switch {
 	case overlap != "" && !s.doc.Compared():
 		return views.Notice{Text: overlap + "."}
-	case s.doc.Compared() && s.doc.LatestOnly() != "":
-		return views.Notice{Text: s.doc.LatestOnly() + "."}
-	case !fresh || s.doc.LatestOnly() == "":
+	case latest != "" && s.doc.Compared():
+		return views.Notice{Text: latest + "."}
+	case !fresh || latest == "":
 		return views.Notice{}
 	}
 	return views.Notice{
-		Text:   s.doc.LatestOnly() + ".",
+		Text:   latest + ".",
 		Action: "Show the trend", Do: func() {
 			s.workspace.Advise(views.Notice{})
 			s.workspace.TurnTo("trend")

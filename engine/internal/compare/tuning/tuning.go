@@ -40,7 +40,7 @@ const (
 const (
 	// MinAgreement is how much of each side must agree on a scale. Less is a start-up or a stray sample.
 	MinAgreement = 0.1
-	// MinVotes is how much of the functions' vote a scale must have. Where noise is at its worst, about a half agree with the true one.
+	// MinVotes is the share of the functions that must agree with a scale. In the noisiest runs, about half agree with the true one.
 	MinVotes = 0.4
 	// GoodPart is how much of a side must have kept its cost for the rest to be taken for the change: a smaller
 	// part is more likely the fixed cost of a longer run. It is also the size from which a change could drag the scale.

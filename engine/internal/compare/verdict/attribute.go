@@ -102,12 +102,15 @@ func (s *search) next(ctx context.Context) (c cause, found bool) {
 	return c, false
 }
 
-// isOpen reports whether a candidate may be tested. The place of a one-sided function
-// is tested only for more cost on its side: one that is gone cannot have regressed.
+// isOpen reports whether a candidate may be tested.
 func (s *search) isOpen(c id) bool {
 	k := s.candidates[c]
-	if k.kind == place && !s.functions[k.function].bypassed && (s.side(k.function) == report.New) != (s.left.of[c].Growth(s.Ratio) > 0) {
-		return false
+	if k.kind == place && !s.functions[k.function].bypassed {
+		// A function that is gone cannot have regressed, nor a new one improved.
+		isNew, grew := s.side(k.function) == report.New, s.left.of[c].Growth(s.Ratio) > 0
+		if isNew != grew {
+			return false
+		}
 	}
 	return k.kind != lone && !s.rerouted[c]
 }

@@ -308,11 +308,11 @@ func (o *outcome) allMoves() []*move {
 // moves lists the largest moves, one for each function that the breakdown does not name.
 func (o *outcome) moves() (all []model.Finding) {
 	for _, m := range o.allMoves() {
-		less, more := min(m.Base, m.New/o.Ratio), max(m.Base, m.New/o.Ratio)
 		if m.from == none || m.to == none || m.size < o.least || samplesIn(m.Tally) < tuning.MinSamples {
 			continue
 		}
-		// A function whose place has far more on one side has replaced other code, and not moved it.
+		// If one side costs far more there than the other, the code was replaced rather than moved.
+		less, more := min(m.Base, m.New/o.Ratio), max(m.Base, m.New/o.Ratio)
 		if more > tuning.AboutEqual*less && !slices.Contains(o.renames, m) {
 			continue
 		}

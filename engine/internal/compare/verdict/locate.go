@@ -27,9 +27,10 @@ func (s *search) locate(start id, excluded []bool) cause {
 		switch {
 		case !ok:
 			return c
-		case next.depth < 0 && f.onlyBoth(next) && f.ownCodeChanged():
-			return c
 		case next.depth < 0 && f.onlyBoth(next):
+			if f.ownCodeChanged() {
+				return c
+			}
 			both, _ := split(c.records, next.candidate)
 			return newCause(next.candidate, both)
 		}

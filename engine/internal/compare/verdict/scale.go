@@ -62,7 +62,8 @@ func (e *evidence) unchangedRatio(s sums, within func(*record) bool, expected fl
 	if changed == none {
 		return median, s.cells
 	}
-	// More calls of code that all share, such as an interpreter, raise every cell. Only the other callers show that it is no scale.
+	// When one caller runs shared code more often, such as an interpreter, every cell rises
+	// and the median looks like a longer run. The other callers' parts of the cells then vote.
 	rest := s.all.Minus(s.of[changed])
 	raisedAll := expected != 0 && near(rest.New/rest.Base, expected) && !near(median, expected)
 	if !raisedAll && greaterShare(s.of[changed], s.all) < tuning.GoodPart {
@@ -84,8 +85,8 @@ func (e *evidence) unchangedRatio(s sums, within func(*record) bool, expected fl
 	return cmp.Or(noise.MedianRatio(voters), median), voters
 }
 
-// shareOfVotes returns how much of the vote a ratio has. After a rewrite it is little: each
-// function has changed by another factor, and their median is the ratio of nothing in particular.
+// shareOfVotes returns the share of the voters that agree with a ratio, each weighted by its samples up to a limit.
+// It is small after a rewrite, where each function has changed by a different factor and their median means nothing.
 func shareOfVotes(voters []noise.Tally, ratio float64) float64 {
 	var agreeing, all float64
 	for _, cell := range voters {
