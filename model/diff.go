@@ -1,7 +1,5 @@
 package model
 
-import "slices"
-
 // Diff is the table of a comparison, largest change of flat first. Its rows
 // and totals are never scaled.
 type Diff struct {
@@ -188,15 +186,8 @@ type Finding struct {
 	// MovedCost, Base and New are the cost in that place, and Share is how much of it moved.
 	From string
 	// Chain names a few frames that hold the same change, callers first, with this one among them.
-	Chain Chain
+	// Copies of a finding share the slice, and the engine may have cached one, so clone it before changing it.
+	Chain []string
 	// Exact is set when the values are counted, not sampled. Low and High then equal Share.
 	Exact bool
-}
-
-// A Chain is the names of a few frames, and is empty text after the last. It is no slice, so that findings can be compared with ==.
-type Chain [5]string
-
-// Names returns the frames' names.
-func (c Chain) Names() []string {
-	return slices.DeleteFunc(c[:], func(name string) bool { return name == "" })
 }

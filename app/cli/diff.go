@@ -100,7 +100,7 @@ func diffDocument(d model.Diff, rows []model.DiffRow) diffJSON {
 	finding := func(f model.Finding) findingJSON {
 		return findingJSON{
 			f.Name, f.Direction, f.Base, f.New, f.BaseSamples, f.NewSamples, f.Share, f.Low, f.High,
-			f.Kind, f.Activity, f.Cause, f.From, f.Within, f.Chain.Names(), f.Exact,
+			f.Kind, f.Activity, f.Cause, f.From, f.Within, f.Chain, f.Exact,
 		}
 	}
 	return diffJSON{

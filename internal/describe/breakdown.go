@@ -188,8 +188,8 @@ func StepNote(s Step) string {
 	if s.From != "" {
 		notes = append(notes, "the base has this code in "+s.From)
 	}
-	if chain := s.Chain.Names(); len(chain) > 1 {
-		notes = append(notes, "in "+strings.Join(chain, " → "))
+	if len(s.Chain) > 1 {
+		notes = append(notes, "in "+strings.Join(s.Chain, " → "))
 	}
 	return strings.Join(notes, "; ")
 }

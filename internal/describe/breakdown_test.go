@@ -17,7 +17,7 @@ func slower() model.Diff {
 	return model.Diff{Header: h, Verdict: model.Verdict{
 		Sentence: "Slower.", Context: "Equal runs.", Advice: "Record longer.",
 		Findings: []model.Finding{
-			{Frame: function("grow"), Direction: model.Regressed, Base: 1, New: 21, Share: 0.2, Exact: true, Within: "its own code", Chain: model.Chain{"main", "grow"}},
+			{Frame: function("grow"), Direction: model.Regressed, Base: 1, New: 21, Share: 0.2, Exact: true, Within: "its own code", Chain: []string{"main", "grow"}},
 			{Frame: function("gc"), Direction: model.Regressed, Base: 2, New: 12, Share: 0.1, Exact: true,
 				Kind: model.SideEffect, Activity: "garbage collection", Cause: "grow"},
 		},

@@ -162,11 +162,12 @@ func (v *verdict) showNote() {
 		s = v.steps.Rows()[at]
 	}
 	// The note has one line, so its names leave out the paths of their packages.
-	for i, name := range s.Chain.Names() {
+	s.Chain = slices.Clone(s.Chain) // the verdict shares the original
+	for i, name := range s.Chain {
 		s.Chain[i] = shortName(name)
 	}
 	note := describe.StepNote(s)
-	if note != "" && len(s.Chain.Names()) < 2 {
+	if note != "" && len(s.Chain) < 2 {
 		note = shortName(s.Name) + ": " + note
 	}
 	v.note.SetText(note)

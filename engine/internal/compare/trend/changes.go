@@ -203,8 +203,7 @@ func (s *search) sidesOf(f fit) (sides Sides) {
 // one of its chain, since a large frame's cum can hide a change in one of its calls.
 func (s *search) accept(f model.Finding, changes []*change) {
 	named := slices.IndexFunc(s.rows, func(r row) bool { return r.Name == f.Name })
-	chain := f.Chain.Names()
-	callees := chain[slices.Index(chain, f.Name)+1:]
+	callees := f.Chain[slices.Index(f.Chain, f.Name)+1:]
 	for _, name := range slices.Concat([]string{f.Name}, callees) {
 		at := slices.IndexFunc(changes, func(c *change) bool { return c.row.Name == name && (c.slope > 0) == (f.Share > 0) })
 		if at < 0 || named < 0 {
@@ -245,7 +244,7 @@ func (c *change) size() float64 { return c.slope * c.at(c.end-1) * c.row.weight 
 // finding measures a change in the cum of the frame that a diff has named.
 func (s *search) finding(named model.Finding, c *change, cum []int64) model.TrendFinding {
 	x := s.measure(c.fit, cum)
-	x.Frame, x.Direction, x.Kind, x.Activity, x.Chain = named.Frame, named.Direction, named.Kind, named.Activity, named.Chain.Names()
+	x.Frame, x.Direction, x.Kind, x.Activity, x.Chain = named.Frame, named.Direction, named.Kind, named.Activity, named.Chain
 	before, _ := c.sides()
 	var total, size float64
 	for _, r := range before {

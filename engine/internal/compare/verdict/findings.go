@@ -169,15 +169,26 @@ func (o *outcome) findingOf(c cause) finding {
 	}
 	x.Low, x.High = x.Share-margin, x.Share+margin
 
-	const each = len(x.Chain) / 2
-	callers, callees := o.holders(c)
-	for i, holder := range slices.Concat(callers[max(0, len(callers)-each):], []id{f}, callees[:min(each, len(callees))]) {
-		x.Chain[i] = o.functions[holder].Name
-	}
+	x.Chain = o.chain(f, c)
 	if x.Activity = o.roles[f].Activity(); x.Activity != "" {
 		x.Kind = model.SideEffect
 	}
 	return finding{x, c.records}
+}
+
+// maxChainFrames limits a finding's chain to its own function, two callers and two callees.
+const maxChainFrames = 5
+
+// chain returns model.Finding.Chain for a cause that is named after function f.
+func (o *outcome) chain(f id, c cause) (names []string) {
+	const eachWay = maxChainFrames / 2
+	callers, callees := o.holders(c)
+	for _, g := range slices.Concat(callers[max(0, len(callers)-eachWay):], []id{f}, callees[:min(eachWay, len(callees))]) {
+		if name := o.functions[g].Name; name != "" {
+			names = append(names, name)
+		}
+	}
+	return slices.Clip(names)
 }
 
 // within returns model.Finding.Within.

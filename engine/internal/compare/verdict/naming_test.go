@@ -51,7 +51,7 @@ func TestTheRuntimesWorkIsNamedAfterItsCause(t *testing.T) {
 		if got := named(v.Findings); got != c.want {
 			t.Errorf("%s: found %q, want %q", c.name, got, c.want)
 		} else if len(v.Findings) == 2 && (v.Findings[1].Kind != model.SideEffect || v.Findings[1].Cause != "keep" ||
-			!slices.Contains(v.Findings[0].Chain.Names(), "runtime.makeslice")) {
+			!slices.Contains(v.Findings[0].Chain, "runtime.makeslice")) {
 			t.Errorf("%s: %+v", c.name, v.Findings)
 		}
 	}

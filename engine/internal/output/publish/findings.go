@@ -50,7 +50,7 @@ func (r Report) findingTables(ctx context.Context, names *pool[string]) (tables 
 		return nil, nil, nil
 	}
 	for i := range rows {
-		rows[i].Chain = model.Chain{} // the path says more
+		rows[i].Chain = nil // the path says more
 	}
 	shown := len(rows) - max(0, len(r.Diff.Verdict.Moves)-describe.UsualMoves)
 	t := functionTable("What changed", describe.Breakdown(rows, r.Header.Type.Unit), rows, shown, names, func(s describe.Step) string {
