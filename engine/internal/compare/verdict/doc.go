@@ -5,16 +5,16 @@
 //
 //	assumptions.go  what kind of values they are
 //	align.go        one vocabulary for both sides, which a refactoring leaves equal (renames.go, sourceorder.go)
-//	evidence.go     the records, and the candidates that hold them (stacks.go)
+//	evidence.go     the records, and the candidates that hold them (records.go)
 //	scale.go        how many times as large unchanged code is (benchmarks.go)
-//	fit.go          how far unchanged code strays from that (spread.go, test.go)
+//	noisefit.go     how far unchanged code strays from that (runspread.go, significance.go)
 //	attribute.go    the sets of samples that changed together (locate.go), unless their cost was only displaced (displaced.go)
-//	name.go         the function that answers for each
+//	naming.go       the function that answers for each
 //	findings.go     their figures, the rest (total.go) and the breakdown (breakdown.go)
-//	words.go        the sentences
+//	sentences.go    the sentences
 //
 // The Calibration that it returns keeps the scale and the noise for any filter, and
-// judges the rows of tables and the nodes of trees (judge.go). The package tuning has the constants.
+// judges the rows of tables and the nodes of trees (marks.go). The package tuning has the constants.
 //
 // # Terms
 //
