@@ -9,17 +9,17 @@ import (
 )
 
 // drifts are the standard deviations of a log ratio that Fit considers.
-var drifts = []float64{0.004, 0.01, 0.017, 0.025, 0.035, 0.047, 0.06, 0.075, 0.093, 0.115, 0.14, 0.175, 0.22, 0.28, 0.36, 0.48, 0.65, 0.9}
+var driftGrid = []float64{0.004, 0.01, 0.017, 0.025, 0.035, 0.047, 0.06, 0.075, 0.093, 0.115, 0.14, 0.175, 0.22, 0.28, 0.36, 0.48, 0.65, 0.9}
 
 const (
 	overdispersionSteps = 16
 	// negligible is how far below the best a level's log posterior may be and still count.
-	negligible = 14
+	maxLogPosteriorGap = 14
 )
 
 // Counting returns a model without drift, whose overdispersion is a rough guess from
 // the quieter cells. Many changed cells do not mislead it, as they can Fit.
-func Counting(cells []Tally, ratio float64) Model {
+func QuasiPoisson(cells []Tally, ratio float64) Model {
 	const minCells, lowerQuartile = 12, 0.1015 // of a squared standard normal
 	var deviances []float64
 	for _, c := range cells {
@@ -32,15 +32,15 @@ func Counting(cells []Tally, ratio float64) Model {
 	if len(deviances) >= minCells {
 		overdispersion = max(1, deviances[len(deviances)/4]/lowerQuartile)
 	}
-	l := level{overdispersion: overdispersion, posterior: 1}
-	return Model{Ratio: ratio, mean: l, levels: []level{l}}
+	g := gridPoint{overdispersion: overdispersion, posterior: 1}
+	return Model{Ratio: ratio, mean: g, grid: []gridPoint{g}}
 }
 
 // A Cell is a part of the program.
 type Cell struct {
 	Tally
 	// Functions is how many functions of equal size it is worth. Their drifts average out.
-	Functions float64
+	EffectiveFunctions float64
 }
 
 // Fit estimates the noise from cells, most of which are unchanged. It keeps every
@@ -51,46 +51,46 @@ func Fit(cells []Cell, ratio float64) Model {
 	for i, c := range cells {
 		tallies[i] = c.Tally
 	}
-	rough := Counting(tallies, ratio).mean.overdispersion
+	rough := QuasiPoisson(tallies, ratio).mean.overdispersion
 	var residuals []residual
 	for _, c := range cells {
 		if c.Size() > 0 {
-			r := residual{deviance: c.Deviance(ratio), precision: c.precision(ratio) / c.Functions}
-			r.ifChanged = tuning.ChangedCells * density(r.deviance, 16*rough+c.precision(ratio))
+			r := residual{deviance: c.Deviance(ratio), precision: c.precision(ratio) / c.EffectiveFunctions}
+			r.changedDensity = tuning.PriorChangedShare * normalDensity(r.deviance, 16*rough+c.precision(ratio))
 			residuals = append(residuals, r)
 		}
 	}
-	least, most := max(1, rough/100), 6*rough
-	var levels []level
+	lowest, highest := max(1, rough/100), 6*rough
+	var grid []gridPoint
 	best := math.Inf(-1)
 	// Both loops stop once they are well past their peak.
 	for step := range overdispersionSteps {
-		overdispersion, peak := least*math.Pow(most/least, float64(step)/(overdispersionSteps-1)), math.Inf(-1)
-		for i, drift := range drifts {
-			l := level{overdispersion: overdispersion, drift: drift * drift}
-			width := drifts[min(i+1, len(drifts)-1)] - drifts[max(i-1, 0)]
-			l.posterior = math.Log(width) - drift/tuning.UsualDrift - math.Log(overdispersion) + l.logLikelihood(residuals)
-			levels, peak = append(levels, l), max(peak, l.posterior)
-			if l.posterior < peak-negligible {
+		overdispersion, peak := lowest*math.Pow(highest/lowest, float64(step)/(overdispersionSteps-1)), math.Inf(-1)
+		for i, drift := range driftGrid {
+			g := gridPoint{overdispersion: overdispersion, driftVariance: drift * drift}
+			width := driftGrid[min(i+1, len(driftGrid)-1)] - driftGrid[max(i-1, 0)]
+			g.posterior = math.Log(width) - drift/tuning.PriorDrift - math.Log(overdispersion) + g.logLikelihood(residuals)
+			grid, peak = append(grid, g), max(peak, g.posterior)
+			if g.posterior < peak-maxLogPosteriorGap {
 				break
 			}
 		}
 		best = max(best, peak)
-		if peak < best-negligible {
+		if peak < best-maxLogPosteriorGap {
 			break
 		}
 	}
-	return normalized(levels, best, ratio)
+	return posteriorModel(grid, best, ratio)
 }
 
 // A residual is how far a cell lies from the ratio, and how likely that is of a changed cell.
-type residual struct{ deviance, precision, ifChanged float64 }
+type residual struct{ deviance, precision, changedDensity float64 }
 
-func (l level) logLikelihood(residuals []residual) float64 {
+func (g gridPoint) logLikelihood(residuals []residual) float64 {
 	sum, product, widest := 0.0, 1.0, 1.0
 	for _, r := range residuals {
-		variance := l.overdispersion + l.drift*r.precision
-		product *= (1-tuning.ChangedCells)*density(r.deviance, variance) + r.ifChanged
+		variance := g.overdispersion + g.driftVariance*r.precision
+		product *= (1-tuning.PriorChangedShare)*normalDensity(r.deviance, variance) + r.changedDensity
 		widest = max(widest, variance)
 		if product < 1e-100 {
 			sum, product = sum+math.Log(product), 1
@@ -102,23 +102,23 @@ func (l level) logLikelihood(residuals []residual) float64 {
 
 // density is that of a normal at the root of a deviance, but for a constant.
 // Its tail is cut off at a floor, so that a vast change cannot underflow.
-func density(deviance, variance float64) float64 {
+func normalDensity(deviance, variance float64) float64 {
 	return math.Exp(-min(deviance/variance/2, 40)) / math.Sqrt(variance)
 }
 
 // normalized turns log posteriors into shares, and drops the levels without any.
-func normalized(levels []level, best, ratio float64) Model {
-	m := Model{Ratio: ratio, levels: slices.DeleteFunc(levels, func(l level) bool { return l.posterior < best-negligible })}
+func posteriorModel(grid []gridPoint, best, ratio float64) Model {
+	m := Model{Ratio: ratio, grid: slices.DeleteFunc(grid, func(g gridPoint) bool { return g.posterior < best-maxLogPosteriorGap })}
 	total := 0.0
-	for i := range m.levels {
-		m.levels[i].posterior = math.Exp(m.levels[i].posterior - best)
-		total += m.levels[i].posterior
+	for i := range m.grid {
+		m.grid[i].posterior = math.Exp(m.grid[i].posterior - best)
+		total += m.grid[i].posterior
 	}
-	for i := range m.levels {
-		l := &m.levels[i]
-		l.posterior /= total
-		m.mean.overdispersion += l.posterior * l.overdispersion
-		m.mean.drift += l.posterior * l.drift
+	for i := range m.grid {
+		g := &m.grid[i]
+		g.posterior /= total
+		m.mean.overdispersion += g.posterior * g.overdispersion
+		m.mean.driftVariance += g.posterior * g.driftVariance
 	}
 	return m
 }
@@ -143,12 +143,12 @@ func (m Model) Widened(cells []Cell) Model {
 	if all.Base > 0 && all.New > 0 {
 		scatter := Fit(cells[1:], all.New/all.Base)
 		scatter.Ratio = m.Ratio
-		if scatter.dispersion(typical) < wider.dispersion(typical) {
+		if scatter.expectedDeviance(typical) < wider.expectedDeviance(typical) {
 			wider = scatter
 		}
 	}
 	wider.ratioVariance = m.ratioVariance
-	if wider.dispersion(typical) > m.dispersion(typical) {
+	if wider.expectedDeviance(typical) > m.expectedDeviance(typical) {
 		return wider
 	}
 	return m

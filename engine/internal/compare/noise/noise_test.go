@@ -29,8 +29,8 @@ func TestFitRecoversTheNoise(t *testing.T) {
 }
 
 // With counting as the only noise, the new side's count is binomial.
-func TestChanceIsNearTheExactOne(t *testing.T) {
-	m := Counting(nil, 1)
+func TestThePValueIsNearTheExactOne(t *testing.T) {
+	m := QuasiPoisson(nil, 1)
 	for _, c := range []struct{ base, changed int }{{0, 12}, {5, 25}, {27, 60}, {400, 520}} {
 		n, exact := float64(c.base+c.changed), 0.0
 		logFactorial := func(x float64) float64 { y, _ := math.Lgamma(x + 1); return y }

@@ -17,7 +17,7 @@ func MedianRatio(cells []Tally) float64 {
 	for _, c := range cells {
 		// Code that is new or gone says nothing of how the rest has scaled.
 		if c.Base > 0 && c.New > 0 {
-			votes = append(votes, vote{c.New / c.Base, min(tuning.FullVote, min(c.Base, c.New)/c.Weight())})
+			votes = append(votes, vote{c.New / c.Base, min(tuning.MaxVoteSamples, min(c.Base, c.New)/c.Weight())})
 			total += votes[len(votes)-1].weight
 		}
 	}
@@ -36,15 +36,15 @@ func MedianRatio(cells []Tally) float64 {
 // Centred returns the model with its ratio moved to the mean of the cells near
 // it, which is more precise than their median, and with that mean's error.
 func (m Model) Centred(cells []Tally) Model {
-	const near, rounds = 9, 4 // three standard deviations
+	const maxInlierScore, rounds = 9, 4 // three standard deviations
 	for range rounds {
 		var sum Tally
 		precision := 0.0
 		m.ratioVariance = 0
 		for _, c := range cells {
-			weight := 1 / m.dispersion(c)
-			if score := m.Score(c); score > near {
-				weight *= near * near / (score * score)
+			weight := 1 / m.expectedDeviance(c)
+			if score := m.Score(c); score > maxInlierScore {
+				weight *= maxInlierScore * maxInlierScore / (score * score)
 			}
 			sum.Base, sum.New = sum.Base+weight*c.Base/c.Weight(), sum.New+weight*c.New/c.Weight()
 			precision += weight * c.precision(m.Ratio)

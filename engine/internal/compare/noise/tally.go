@@ -13,14 +13,16 @@ type Tally struct {
 	// Base and New add up the samples' weights, whose mean on each side is 1.
 	Base, New float64
 	// Square adds up the squares of the weights of both sides.
-	Square float64
+	SumSquares float64
 }
 
 // Counted returns the tally of samples that all weigh the same.
 func Counted(base, changed float64) Tally { return Tally{base, changed, base + changed} }
 
 // Plus returns the sum of two tallies.
-func (t Tally) Plus(u Tally) Tally { return Tally{t.Base + u.Base, t.New + u.New, t.Square + u.Square} }
+func (t Tally) Plus(u Tally) Tally {
+	return Tally{t.Base + u.Base, t.New + u.New, t.SumSquares + u.SumSquares}
+}
 
 // Minus returns what is left of t without its subset u.
 func (t Tally) Minus(u Tally) Tally {
@@ -30,7 +32,7 @@ func (t Tally) Minus(u Tally) Tally {
 		}
 		return whole - part
 	}
-	return Tally{left(t.Base, u.Base), left(t.New, u.New), left(t.Square, u.Square)}
+	return Tally{left(t.Base, u.Base), left(t.New, u.New), left(t.SumSquares, u.SumSquares)}
 }
 
 // Size is the weight of both sides.
@@ -41,23 +43,23 @@ func (t Tally) Growth(ratio float64) float64 { return t.New/ratio - t.Base }
 
 // Weight is that of the set's typical sample.
 func (t Tally) Weight() float64 {
-	if t.Square == 0 || t.Size() == 0 {
+	if t.SumSquares == 0 || t.Size() == 0 {
 		return 1
 	}
-	return t.Square / t.Size()
+	return t.SumSquares / t.Size()
 }
 
 // even returns the counts of equal samples that would be as precise as t.
-func (t Tally) even() Tally { return Counted(t.Base/t.Weight(), t.New/t.Weight()) }
+func (t Tally) effective() Tally { return Counted(t.Base/t.Weight(), t.New/t.Weight()) }
 
 // Deviance is the likelihood-ratio statistic of the two counts against a ratio.
 // It is the square of a standard normal if counting is the only noise.
 func (t Tally) Deviance(ratio float64) float64 {
-	term := func(seen, expected float64) float64 {
-		if seen <= 0 {
+	term := func(observed, expected float64) float64 {
+		if observed <= 0 {
 			return 0
 		}
-		return seen * math.Log(seen/expected)
+		return observed * math.Log(observed/expected)
 	}
 	base := t.Size() / (1 + ratio)
 	return max(0, 2*(term(t.Base, base)+term(t.New, base*ratio))/t.Weight())
@@ -72,7 +74,7 @@ func (t Tally) precision(ratio float64) float64 {
 // which is what drift is a variance of. Near the ratio it is the precision. It
 // falls towards a side without samples, which no drift can bring about.
 func (t Tally) leverage(ratio float64) float64 {
-	e := t.even()
+	e := t.effective()
 	seen := (e.Base + 0.5) * (e.New + 0.5) / (e.Size() + 1)
 	return math.Sqrt(seen * t.precision(ratio))
 }

@@ -17,7 +17,7 @@ var (
 // Binaries maps files of the base side to their successors on the new side: the
 // program if each side has one, and libraries that differ only in their version.
 func Binaries(base, changed *index.Index) map[string]string {
-	kin := map[string]*[2][]string{}
+	groups := map[string]*[2][]string{}
 	for i, x := range []*index.Index{base, changed} {
 		for _, m := range x.Mappings {
 			file := x.String(m.File)
@@ -28,18 +28,18 @@ func Binaries(base, changed *index.Index) map[string]string {
 			if name := path.Base(file); notAProgram().MatchString(name) {
 				key = version().ReplaceAllString(name, "")
 			}
-			if kin[key] == nil {
-				kin[key] = &[2][]string{}
+			if groups[key] == nil {
+				groups[key] = &[2][]string{}
 			}
-			if !slices.Contains(kin[key][i], file) {
-				kin[key][i] = append(kin[key][i], file)
+			if !slices.Contains(groups[key][i], file) {
+				groups[key][i] = append(groups[key][i], file)
 			}
 		}
 	}
 	found := map[string]string{}
-	for _, k := range kin {
+	for _, k := range groups {
 		if len(k[0]) == 1 && len(k[1]) == 1 && path.Base(k[0][0]) != path.Base(k[1][0]) &&
-			hasNameless(base, k[0][0]) && hasNameless(changed, k[1][0]) {
+			hasUnsymbolizedFrame(base, k[0][0]) && hasUnsymbolizedFrame(changed, k[1][0]) {
 			found[k[0][0]] = k[1][0]
 		}
 	}
@@ -47,7 +47,7 @@ func Binaries(base, changed *index.Index) map[string]string {
 }
 
 // hasNameless reports whether some frame is known by this binary's name alone.
-func hasNameless(x *index.Index, file string) bool {
+func hasUnsymbolizedFrame(x *index.Index, file string) bool {
 	mapped := make([]bool, len(x.Mappings))
 	for i, m := range x.Mappings {
 		mapped[i] = x.String(m.File) == file

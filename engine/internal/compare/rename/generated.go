@@ -8,21 +8,21 @@ import (
 // A rule removes a part of a name that a compiler or a runtime makes up.
 type rule struct {
 	// hints are texts of which a name must hold one, to spare most names the pattern.
-	hints   []string
-	pattern *regexp.Regexp
-	with    string
+	hints       []string
+	pattern     *regexp.Regexp
+	replacement string
 }
 
-func newRule(hints, pattern, with string) rule {
-	return rule{strings.Fields(hints), regexp.MustCompile(pattern), with}
+func newRule(hints, pattern, replacement string) rule {
+	return rule{strings.Fields(hints), regexp.MustCompile(pattern), replacement}
 }
 
-const clone = `\.(?:isra|constprop|lto_priv|llvm|__uniq|specialized)\.\d+`
+const cloneSuffix = `\.(?:isra|constprop|lto_priv|llvm|__uniq|specialized)\.\d+`
 
 // incidental parts differ between builds or runs of the very same source.
-var incidental = []rule{
+var buildSpecificRules = []rule{
 	// Clones by GCC and LLVM. A .cold or .part is only a piece of its function, and stays apart from it.
-	newRule(".isra. .constprop. .lto_priv. .llvm. .__uniq. .specialized.", ` \[clone `+clone+`\]|`+clone, ""),
+	newRule(".isra. .constprop. .lto_priv. .llvm. .__uniq. .specialized.", ` \[clone `+cloneSuffix+`\]|`+cloneSuffix, ""),
 	newRule(".cold. .part.", `(\.cold|\.part)\.\d+`, "${1}.#"),
 	// Rust's hash.
 	newRule("::h", `::h[0-9a-f]{16}$`, ""),
@@ -31,7 +31,7 @@ var incidental = []rule{
 }
 
 // numbers count the closures of a function or a file, and shift when one is added.
-var numbers = []rule{
+var closureNumberRules = []rule{
 	// Go.
 	newRule(".func .gowrap .deferwrap -range", `(\.func|\.gowrap|\.deferwrap|-range)\d+\b`, "${1}#"),
 	newRule(".func#.", `(\.func#)\.\d+\b`, "${1}.#"),
@@ -49,7 +49,7 @@ func apply(rules []rule, name string) string {
 	for _, r := range rules {
 		for _, hint := range r.hints {
 			if strings.Contains(name, hint) {
-				name = r.pattern.ReplaceAllString(name, r.with)
+				name = r.pattern.ReplaceAllString(name, r.replacement)
 				break
 			}
 		}
@@ -58,18 +58,18 @@ func apply(rules []rule, name string) string {
 }
 
 // mayBeMadeUp is a quick test that every name passes which some rule changes.
-func mayBeMadeUp(name string) bool {
+func mayHaveGeneratedPart(name string) bool {
 	const rustHash = len("::h0123456789abcdef")
 	if at := len(name) - rustHash; at > 0 && strings.HasPrefix(name[at:], "::h") {
 		return true
 	}
 	// What is made up holds a digit, and comes after one of a few signs.
-	signed := false
+	afterSeparator := false
 	for i := range len(name) {
 		switch c := name[i]; {
 		case c == '.' || c == '$' || c == '#' || c == '_' || c == '\'' || c == '-':
-			signed = true
-		case signed && '0' <= c && c <= '9':
+			afterSeparator = true
+		case afterSeparator && '0' <= c && c <= '9':
 			return true
 		}
 	}

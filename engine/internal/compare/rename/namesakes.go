@@ -20,18 +20,18 @@ func Namesakes(base, changed Side) map[string]string {
 	if !slices.ContainsFunc(base.Names.Texts, mayHaveFile) && !slices.ContainsFunc(changed.Names.Texts, mayHaveFile) {
 		return nil
 	}
-	kin := byBareName([2]Side{base, changed})
+	groups := byBareName([2]Side{base, changed})
 	// Two functions that have moved alike show that the program lies in another folder.
 	pairs, moves := map[string][][2]scriptFunction{}, map[[2]string]int{}
-	for bare, functions := range kin {
+	for bare, functions := range groups {
 		pairs[bare] = pairByPath(*functions)
 		for _, p := range pairs[bare] {
-			moves[moveOf(p)]++
+			moves[differingPrefixes(p)]++
 		}
 	}
 	found := map[string]string{}
-	for bare, functions := range kin {
-		same := slices.DeleteFunc(pairs[bare], func(p [2]scriptFunction) bool { return !tailsAgree(p) && moves[moveOf(p)] < 2 })
+	for bare, functions := range groups {
+		same := slices.DeleteFunc(pairs[bare], func(p [2]scriptFunction) bool { return !tailsAgree(p) && moves[differingPrefixes(p)] < 2 })
 		renameNamesakes(found, bare, functions[0], same)
 	}
 	return found
@@ -39,22 +39,22 @@ func Namesakes(base, changed Side) map[string]string {
 
 // byBareName groups the functions of both sides by their name without a file. Their paths have slashes.
 func byBareName(sides [2]Side) map[string]*[2][]scriptFunction {
-	kin := map[string]*[2][]scriptFunction{}
+	groups := map[string]*[2][]scriptFunction{}
 	for side, s := range sides {
 		seen := map[scriptFunction]bool{}
 		for function, entry := range s.Names.Of {
 			name, file := s.Names.Texts[entry], s.Index.String(s.Index.Functions[function].File)
 			bare, tail := namesake.Split(name, file)
-			if f := (scriptFunction{name, slashed(tail), slashed(file)}); !seen[f] {
+			if f := (scriptFunction{name, withSlashes(tail), withSlashes(file)}); !seen[f] {
 				seen[f] = true
-				if kin[bare] == nil {
-					kin[bare] = &[2][]scriptFunction{}
+				if groups[bare] == nil {
+					groups[bare] = &[2][]scriptFunction{}
 				}
-				kin[bare][side] = append(kin[bare][side], f)
+				groups[bare][side] = append(groups[bare][side], f)
 			}
 		}
 	}
-	return kin
+	return groups
 }
 
 // mayHaveFile is a quick test that spares the profiles of other languages the search.
@@ -67,7 +67,7 @@ func mayHaveFile(name string) bool {
 	return open > 0 && namesake.IsScript(inside[open+len(" ("):]) || strings.HasPrefix(name, "(anonymous ") && strings.ContainsAny(name, `/\`)
 }
 
-func slashed(file string) string { return strings.ReplaceAll(file, `\`, "/") }
+func withSlashes(file string) string { return strings.ReplaceAll(file, `\`, "/") }
 
 // pairByPath pairs the functions whose paths end alike, the longest ends first, where no third ends so.
 func pairByPath(functions [2][]scriptFunction) (pairs [][2]scriptFunction) {
@@ -99,7 +99,7 @@ func pairByPath(functions [2][]scriptFunction) (pairs [][2]scriptFunction) {
 }
 
 // moveOf returns the starts in which the paths of a pair differ.
-func moveOf(p [2]scriptFunction) [2]string {
+func differingPrefixes(p [2]scriptFunction) [2]string {
 	for _, tail := range slices.Backward(namesake.Tails(p[0].file)) {
 		if endsIn(p[1].file, tail) {
 			return [2]string{strings.TrimSuffix(p[0].file, tail), strings.TrimSuffix(p[1].file, tail)}

@@ -33,7 +33,7 @@ var majorVersion = lazy.Regexp(`(/|%2e)v\d+$`)
 // inMovedPackages maps the functions of each package that only the base side has to their namesakes in its successor:
 // the one package that only the new side has, whose path ends in the same name but for a version,
 // and which shares at least half of the smaller one's functions.
-func inMovedPackages(base, changed []string) map[string]string {
+func matchMovedPackages(base, changed []string) map[string]string {
 	var symbols [2]map[string][]string // by import path
 	for side, all := range [][]string{base, changed} {
 		symbols[side] = map[string][]string{}
@@ -60,14 +60,14 @@ func inMovedPackages(base, changed []string) map[string]string {
 		var pairs [][2]string
 		for _, from := range gone {
 			for _, to := range oneSided[1][name] {
-				if a, b := symbols[0][from], symbols[1][to]; 2*len(shared(a, b)) >= min(len(a), len(b)) {
+				if a, b := symbols[0][from], symbols[1][to]; 2*len(commonSymbols(a, b)) >= min(len(a), len(b)) {
 					pairs = append(pairs, [2]string{from, to})
 				}
 			}
 		}
 		for _, p := range pairs {
 			if !slices.ContainsFunc(pairs, func(q [2]string) bool { return (p[0] == q[0]) != (p[1] == q[1]) }) {
-				for _, symbol := range shared(symbols[0][p[0]], symbols[1][p[1]]) {
+				for _, symbol := range commonSymbols(symbols[0][p[0]], symbols[1][p[1]]) {
 					found[p[0]+symbol] = p[1] + symbol
 				}
 			}
@@ -77,7 +77,7 @@ func inMovedPackages(base, changed []string) map[string]string {
 }
 
 // shared returns the symbols that two sorted lists have in common.
-func shared(a, b []string) []string {
+func commonSymbols(a, b []string) []string {
 	return slices.DeleteFunc(slices.Clone(a), func(symbol string) bool {
 		_, found := slices.BinarySearch(b, symbol)
 		return !found

@@ -22,56 +22,56 @@ type Side struct {
 
 // Functions maps names of the base side to those that the same code has on the new side.
 func Functions(base, changed Side) (map[string]string, error) {
-	found, err := renumbered(base, changed)
+	found, err := matchGeneratedNames(base, changed)
 	if err != nil {
 		return nil, err
 	}
-	maps.Copy(found, inMovedPackages(base.Names.Texts, changed.Names.Texts))
+	maps.Copy(found, matchMovedPackages(base.Names.Texts, changed.Names.Texts))
 	maps.Copy(found, Namesakes(base, changed))
 	return found, nil
 }
 
 // renumbered matches the names that differ only in what a compiler or a runtime made up.
-func renumbered(base, changed Side) (map[string]string, error) {
+func matchGeneratedNames(base, changed Side) (map[string]string, error) {
 	sides := [2]Side{base, changed}
-	var loose [2][]string // by entry of Names.Texts: the name without all that is made up, if that differs
-	kin := map[string]*[2][]uint32{}
+	var normalized [2][]string // by entry of Names.Texts: the name without all that is made up, if that differs
+	groups := map[string]*[2][]uint32{}
 	for i, s := range sides {
 		var err error
-		loose[i], err = names.Each(s.Names, loosen)
+		normalized[i], err = names.Each(s.Names, normalizedName)
 		if err != nil {
 			return nil, err
 		}
-		for _, key := range loose[i] {
+		for _, key := range normalized[i] {
 			if key != "" {
-				kin[key] = &[2][]uint32{}
+				groups[key] = &[2][]uint32{}
 			}
 		}
 	}
-	if len(kin) == 0 {
+	if len(groups) == 0 {
 		return map[string]string{}, nil
 	}
 	for i, s := range sides {
 		for function, entry := range s.Names.Of {
-			key := loose[i][entry]
+			key := normalized[i][entry]
 			if key == "" {
 				key = s.Names.Texts[entry]
 			}
-			if k := kin[key]; k != nil {
+			if k := groups[key]; k != nil {
 				k[i] = append(k[i], uint32(function))
 			}
 		}
 	}
 	m := matcher{sides: sides, sameBuild: sameBuild(base.Index, changed.Index), found: map[string]string{}}
-	for _, k := range kin {
+	for _, k := range groups {
 		m.match(*k)
 	}
 	return m.found, nil
 }
 
-func loosen(name string) string {
-	if mayBeMadeUp(name) {
-		if key := apply(numbers, apply(incidental, name)); key != name {
+func normalizedName(name string) string {
+	if mayHaveGeneratedPart(name) {
+		if key := apply(closureNumberRules, apply(buildSpecificRules, name)); key != name {
 			return key
 		}
 	}
@@ -85,29 +85,29 @@ type matcher struct {
 }
 
 // match pairs up functions whose names differ only in what is made up.
-func (m matcher) match(kin [2][]uint32) {
-	if m.pair(kin) {
+func (m matcher) match(group [2][]uint32) {
+	if m.pair(group) {
 		return
 	}
 	// Among several closures of one function, those with equal numbers can still pair up.
 	byNumber := map[string][2][]uint32{}
-	for i, functions := range kin {
+	for i, functions := range group {
 		for _, f := range functions {
-			key := apply(incidental, m.sides[i].Names.Text(f))
-			closer := byNumber[key]
-			closer[i] = append(closer[i], f)
-			byNumber[key] = closer
+			key := apply(buildSpecificRules, m.sides[i].Names.Text(f))
+			subgroup := byNumber[key]
+			subgroup[i] = append(subgroup[i], f)
+			byNumber[key] = subgroup
 		}
 	}
-	for _, closer := range byNumber {
-		m.pair(closer)
+	for _, subgroup := range byNumber {
+		m.pair(subgroup)
 	}
 }
 
 // pair reports whether each side has one name, and notes them if they are the same code.
-func (m matcher) pair(kin [2][]uint32) bool {
+func (m matcher) pair(group [2][]uint32) bool {
 	var name, file [2]string
-	for i, functions := range kin {
+	for i, functions := range group {
 		if len(functions) == 0 {
 			return false
 		}
@@ -122,10 +122,10 @@ func (m matcher) pair(kin [2][]uint32) bool {
 	}
 	// One build, or a standard library, numbers its closures one way: each side
 	// has merely sampled another of them. Java numbers its lambdas as it runs.
-	hasOtherNumber := apply(incidental, name[0]) != apply(incidental, name[1])
-	fixed := m.sameBuild || hasOtherNumber && names.Libraries{Go: true}.Has(name[0], file[0])
+	hasOtherNumber := apply(buildSpecificRules, name[0]) != apply(buildSpecificRules, name[1])
+	stableNumbers := m.sameBuild || hasOtherNumber && names.Libraries{Go: true}.Has(name[0], file[0])
 	otherFile := file[0] != "" && file[1] != "" && path.Base(file[0]) != path.Base(file[1])
-	if !otherFile && (!fixed || strings.Contains(name[0], "$$Lambda")) {
+	if !otherFile && (!stableNumbers || strings.Contains(name[0], "$$Lambda")) {
 		m.found[name[0]] = name[1]
 	}
 	return true

@@ -13,7 +13,7 @@ var address = lazy.Regexp(`0x[0-9a-f]{6,}`)
 // Placeless returns a name without the line, column or address that a profiler
 // wrote into it, as in "(anonymous app.js:12)", "price (app.py:10)" or
 // "LambdaForm$DMH/0x00007f3c.invoke". Other names come back as they are.
-func Placeless(name string) string {
+func withoutLocation(name string) string {
 	if strings.Contains(name, "0x") && !strings.HasPrefix(name, "0x") {
 		name = address().ReplaceAllString(name, "0x")
 	}
@@ -41,8 +41,8 @@ func Placeless(name string) string {
 
 // Endings returns the ways in which a function's name ends, without its place, the shortest first:
 // "parse", "(*reader).parse" and "yaml.(*reader).parse".
-func Endings(name string) []string {
-	tails := caption.Tails(Placeless(name))
+func Suffixes(name string) []string {
+	tails := caption.Tails(withoutLocation(name))
 	slices.Reverse(tails)
 	return tails
 }

@@ -32,7 +32,7 @@ const (
 )
 
 // table lists functions by role, and the first match counts. A final * stands for any text.
-var table = []struct {
+var functionsByRole = []struct {
 	role      Role
 	functions []string
 }{
@@ -83,10 +83,10 @@ func NewClassifier(frames []model.Frame) (c Classifier) {
 // Role returns a frame's role.
 func (c Classifier) Role(frame model.Frame) Role {
 	matches := func(pattern string) bool {
-		prefix, open := strings.CutSuffix(pattern, "*")
-		return frame.Function == pattern || open && strings.HasPrefix(frame.Function, prefix)
+		prefix, isPrefix := strings.CutSuffix(pattern, "*")
+		return frame.Function == pattern || isPrefix && strings.HasPrefix(frame.Function, prefix)
 	}
-	for _, row := range table {
+	for _, row := range functionsByRole {
 		if slices.ContainsFunc(row.functions, matches) {
 			return row.role
 		}

@@ -31,11 +31,11 @@ type Counts struct {
 
 // leastPeriod is the smallest common divisor that is taken for a period. A
 // smaller one is more likely the resolution of a clock.
-const leastPeriod = 10_000
+const minPeriod = 10_000
 
 // Of returns the counts behind the sample type at a position.
 func Of(x *index.Index, position int) Counts {
-	counts, name := recovered(x, position), x.String(x.SampleTypes[position].Type)
+	counts, name := recoverCounts(x, position), x.String(x.SampleTypes[position].Type)
 	counts.Snapshot = snapshot.Is(name)
 	everyByte := x.Period == 1 && x.String(x.PeriodType.Unit) == "bytes"
 	counts.Exact = snapshot.IsCensus(name) || counts.Snapshot && everyByte
@@ -50,7 +50,7 @@ func Of(x *index.Index, position int) Counts {
 // contentions is the sample type that counts the waits of a lock or block profile.
 const contentions = "contentions"
 
-func recovered(x *index.Index, position int) Counts {
+func recoverCounts(x *index.Index, position int) Counts {
 	values, t := x.Values[position], x.SampleTypes[position]
 	name, unit := x.String(t.Type), units.Parse(x.String(t.Unit))
 	switch {
@@ -62,8 +62,8 @@ func recovered(x *index.Index, position int) Counts {
 		return Counts{Weight: 1}
 	case countsSamples(x, t):
 		// Folded stacks often hold sums of periods where a count should be.
-		if step := commonStep(values); step >= leastPeriod {
-			return Counts{Weight: float64(step)}
+		if divisor := commonDivisor(values); divisor >= minPeriod {
+			return Counts{Weight: float64(divisor)}
 		}
 		return Counts{Weight: 1}
 	}
@@ -78,8 +78,8 @@ func recovered(x *index.Index, position int) Counts {
 	}
 	// Profiling services merge recordings and leave a period that no longer fits.
 	if unit.Dimension == units.Time && (strings.Contains(name, "cpu") || strings.Contains(name, "wall")) {
-		if step := commonStep(values); float64(step)*unit.Factor >= leastPeriod && step > 1 {
-			return Counts{Weight: float64(step)}
+		if divisor := commonDivisor(values); float64(divisor)*unit.Factor >= minPeriod && divisor > 1 {
+			return Counts{Weight: float64(divisor)}
 		}
 	}
 	return Counts{Problem: "has no sample counts"}
@@ -100,25 +100,25 @@ func statedPeriod(x *index.Index, t index.ValueType) int64 {
 
 // commonStep returns the greatest common divisor of the values, or 1 when they
 // are so few that they may share one by chance.
-func commonStep(values []int64) int64 {
-	const enough = 8
-	var step int64
+func commonDivisor(values []int64) int64 {
+	const minValues = 8
+	var divisor int64
 	seen := 0
 	for _, v := range values {
 		if v != 0 {
 			seen++
 		}
 		for v != 0 {
-			step, v = v, step%v
+			divisor, v = v, divisor%v
 		}
-		if step == 1 {
+		if divisor == 1 {
 			return 1
 		}
 	}
-	if seen < enough {
+	if seen < minValues {
 		return 1
 	}
-	return step
+	return divisor
 }
 
 // ofCountColumn uses the nearest earlier column of counts that has one for every value.
@@ -129,7 +129,7 @@ func ofCountColumn(x *index.Index, position int) (Counts, bool) {
 		if !countsSamples(x, x.SampleTypes[other]) {
 			continue
 		}
-		counts, fits, even := x.Values[other], true, true
+		counts, fits, sameWeight := x.Values[other], true, true
 		var weight int64
 		for i, v := range values {
 			if v == 0 {
@@ -142,14 +142,14 @@ func ofCountColumn(x *index.Index, position int) (Counts, bool) {
 			if weight == 0 {
 				weight = v / counts[i]
 			}
-			even = even && v == weight*counts[i]
+			sameWeight = sameWeight && v == weight*counts[i]
 		}
-		if fits && even {
+		if fits && sameWeight {
 			return Counts{Weight: float64(weight)}, true
 		} else if fits && x.String(x.SampleTypes[other].Type) == contentions {
 			return ofDelays(values, counts), true
 		} else if fits {
-			return uneven(values, func(i int) float64 { return float64(counts[i]) }), true
+			return countsByRecord(values, func(i int) float64 { return float64(counts[i]) }), true
 		}
 	}
 	return Counts{}, false
@@ -165,11 +165,11 @@ func ofDelays(delays, waits []int64) Counts {
 		}
 	}
 	typical := squares / sum // the wait that a moment of the delay lies in, on average
-	return uneven(delays, func(i int) float64 { return min(float64(waits[i]), float64(delays[i])/typical) })
+	return countsByRecord(delays, func(i int) float64 { return min(float64(waits[i]), float64(delays[i])/typical) })
 }
 
 // heaviestSample is the most bytes that count as one sample.
-const heaviestSample = 4 << 20
+const maxSampleBytes = 4 << 20
 
 // ofHeap undoes the scaling of a heap profiler, which samples an object of s
 // bytes with the chance 1 - exp(-s/period) and divides its figures by that.
@@ -189,16 +189,16 @@ func ofHeap(x *index.Index, position int) (Counts, bool) {
 	bytes, period := x.Values[space], float64(x.Period)
 	if objects < 0 || x.String(x.SampleTypes[objects].Unit) != "count" {
 		// Without sizes, most objects are taken to be small against the period.
-		return uneven(bytes, func(i int) float64 { return float64(bytes[i]) / period }), x.Period > 1
+		return countsByRecord(bytes, func(i int) float64 { return float64(bytes[i]) / period }), x.Period > 1
 	}
-	return uneven(x.Values[position], func(i int) float64 {
+	return countsByRecord(x.Values[position], func(i int) float64 {
 		n, size := max(1, float64(x.Values[objects][i])), float64(bytes[i])
 		// A huge object is never missed, so it is more evidence than one sample.
-		return max(n*-math.Expm1(-size/n/period), size/max(heaviestSample, 2*period))
+		return max(n*-math.Expm1(-size/n/period), size/max(maxSampleBytes, 2*period))
 	}), true
 }
 
-func uneven(values []int64, count func(record int) float64) Counts {
+func countsByRecord(values []int64, count func(record int) float64) Counts {
 	c := Counts{ByRecord: make([]float32, len(values))}
 	var total, samples float64
 	for i, v := range values {

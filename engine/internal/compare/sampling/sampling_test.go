@@ -40,9 +40,9 @@ func TestCountsAreRecovered(t *testing.T) {
 		objects := samples / (1 - math.Exp(-size/period))
 		return []int64{int64(objects), int64(objects * size)}
 	}
-	steps := func(step int64) (rows [][]int64) {
+	steps := func(divisor int64) (rows [][]int64) {
 		for n := range int64(8) {
-			rows = append(rows, []int64{(n + 2) * step})
+			rows = append(rows, []int64{(n + 2) * divisor})
 		}
 		return rows
 	}

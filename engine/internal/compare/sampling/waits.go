@@ -24,5 +24,5 @@ func OfLasting(x *index.Index, s *events.Selection, position int) (Counts, bool)
 			return Counts{}, false
 		}
 	}
-	return uneven(values, func(i int) float64 { return float64(values[i]) * float64(values[i]) / squares[i] }), true
+	return countsByRecord(values, func(i int) float64 { return float64(values[i]) * float64(values[i]) / squares[i] }), true
 }

@@ -6,39 +6,39 @@ import "slices"
 // callers and the whole series the position in each run at which they are full.
 //
 // A cache frees nothing while it fills, just as a leak does. Once it is full, it frees as fast as it allocates.
-func (s *search) markCaches(holders []*holder) {
-	for _, h := range holders {
-		h.filled = make([]int, len(s.runs))
+func (s *search) markCaches(tracked []*trackedFrame) {
+	for _, h := range tracked {
+		h.fillReadings = make([]int, len(s.runs))
 	}
-	s.filled = make([]int, len(s.runs))
-	for _, h := range holders {
+	s.fillReadings = make([]int, len(s.runs))
+	for _, h := range tracked {
 		for run, count := range s.fillingOf(&h.site) {
-			s.filled[run] = max(s.filled[run], count)
+			s.fillReadings[run] = max(s.fillReadings[run], count)
 			for _, caller := range h.stack[:slices.Index(h.stack, h)+1] {
-				caller.filled[run] = max(caller.filled[run], count)
+				caller.fillReadings[run] = max(caller.fillReadings[run], count)
 			}
 		}
 	}
 }
 
 // fillingOf returns for each run how many of its readings come before a site is full. It is nil for a site that never is.
-func (s *search) fillingOf(h *holding) []int {
+func (s *search) fillingOf(h *costSeries) []int {
 	filling, capacity := make([]int, len(s.runs)), int64(0)
 	var unfinished []int
 	for i, r := range s.runs {
 		last := r.end - 1 // the last reading at which it had freed next to nothing
 		for ; last >= r.first; last-- {
-			point := s.blank[last].point
-			if unfreed := float64(h.unfreed[point]); unfreed >= max(minSamples*h.weight(), minRetained*float64(h.values[point])) {
+			point := s.template[last].point
+			if unfreed := float64(h.unfreed[point]); unfreed >= max(minSamples*h.weight(), minRetainedShare*float64(h.values[point])) {
 				break
 			}
 		}
 		if last < r.first {
 			continue
 		}
-		from, end := s.blank[last].point, s.blank[r.end-1].point
-		beganToFree := float64(h.unfreed[end]) < minRetained*float64(h.unfreed[from])
-		if beganToFree && float64(h.values[end]-h.values[from]) < minRetained*float64(h.allocated[end]-h.allocated[from]) {
+		from, end := s.template[last].point, s.template[r.end-1].point
+		beganToFree := float64(h.unfreed[end]) < minRetainedShare*float64(h.unfreed[from])
+		if beganToFree && float64(h.values[end]-h.values[from]) < minRetainedShare*float64(h.allocated[end]-h.allocated[from]) {
 			filling[i], capacity = last+1-r.first, max(capacity, slices.Max(h.values[from:end+1]))
 		} else {
 			unfinished = append(unfinished, i)
@@ -49,7 +49,7 @@ func (s *search) fillingOf(h *holding) []int {
 	}
 	// A run that ends below the capacity that others have shown was still filling.
 	for _, i := range unfinished {
-		if r := s.runs[i]; float64(h.values[s.blank[r.end-1].point]) <= (1+levelSlope)*float64(capacity) {
+		if r := s.runs[i]; float64(h.values[s.template[r.end-1].point]) <= (1+maxLevelSlope)*float64(capacity) {
 			filling[i] = r.end - r.first
 		}
 	}

@@ -27,7 +27,7 @@ type change struct {
 	fit
 	row *row
 	// margin is its p-value as a multiple of the threshold.
-	margin float64
+	relativeP float64
 	// tried is set once a diff has been made of its points, and named once a finding stands for it.
 	tried, named bool
 }
@@ -40,7 +40,7 @@ func (s *search) findChanges(ctx context.Context, diff Diff) error {
 	}
 	diffs := 0
 	for _, c := range changes {
-		if c.tried || diffs == maxEvents {
+		if c.tried || diffs == maxDiffs {
 			continue
 		}
 		diffs++
@@ -62,12 +62,12 @@ func (s *search) name(diff Diff, sides Sides, changes []*change) error {
 	for _, f := range findings {
 		s.accept(f, changes)
 	}
-	clear := slices.DeleteFunc(slices.Clone(changes), func(c *change) bool { return c.margin > clearMargin })
-	if err != nil || sides.Known || s.exact || len(clear) == 0 || len(s.blank) < minPointsForNoise || slices.ContainsFunc(changes, func(c *change) bool { return c.named }) {
+	certain := slices.DeleteFunc(slices.Clone(changes), func(c *change) bool { return c.relativeP > maxClearRelativeP })
+	if err != nil || sides.Known || s.exact || len(certain) == 0 || len(s.template) < minPointsForNoise || slices.ContainsFunc(changes, func(c *change) bool { return c.named }) {
 		return err
 	}
 	sides.Known = true
-	return s.name(diff, sides, clear)
+	return s.name(diff, sides, certain)
 }
 
 // changes returns the shapes that stand out, the clearest first.
@@ -91,23 +91,23 @@ func (s *search) changes() (all []*change) {
 	if s.asMeasured {
 		alpha = finalAlpha
 	}
-	limit := alpha / shapes / float64(max(minTests, len(distinct)))
+	threshold := alpha / shapes / float64(max(minTests, len(distinct)))
 	for _, l := range lines {
-		all = append(all, s.changesIn(l.row, s.settled(l.values, l.row.weight), limit)...)
+		all = append(all, s.changesIn(l.row, s.afterWarmUp(l.values, l.row.weight), threshold)...)
 	}
-	slices.SortStableFunc(all, func(a, b *change) int { return cmp.Compare(a.margin, b.margin) })
+	slices.SortStableFunc(all, func(a, b *change) int { return cmp.Compare(a.relativeP, b.relativeP) })
 	return all
 }
 
-func fingerprint(values []int64) (print [2]int64) {
+func fingerprint(values []int64) (sums [2]int64) {
 	for i, value := range values {
-		print[0], print[1] = print[0]+value, print[1]+int64(i)*value
+		sums[0], sums[1] = sums[0]+value, sums[1]+int64(i)*value
 	}
-	return print
+	return sums
 }
 
 // changesIn looks for a change, and then for more in what that leaves.
-func (s *search) changesIn(row *row, readings []reading, limit float64) (all []*change) {
+func (s *search) changesIn(row *row, readings []reading, threshold float64) (all []*change) {
 	queue := [][]reading{readings}
 	for found := 0; len(queue) > 0 && found < maxChanges; queue = queue[1:] {
 		if len(queue[0]) < 2 {
@@ -116,13 +116,13 @@ func (s *search) changesIn(row *row, readings []reading, limit float64) (all []*
 		f := bestFit(queue[0])
 		p := s.pValue(f)
 		// Two exact counts have no noise to test against, and the diff judges them alone.
-		untested := s.exact && len(s.blank) == 2
-		if f.slope == 0 || p >= limit && !untested {
+		untested := s.exact && len(s.template) == 2
+		if f.slope == 0 || p >= threshold && !untested {
 			continue
 		}
 		found, queue = found+1, append(queue, f.remainders()...)
 		if s.isReported(f) {
-			all = append(all, &change{fit: f, row: row, margin: p / limit})
+			all = append(all, &change{fit: f, row: row, relativeP: p / threshold})
 		}
 	}
 	return all
@@ -131,7 +131,7 @@ func (s *search) changesIn(row *row, readings []reading, limit float64) (all []*
 // pValue is that of a fit. A heap's points are not independent, since a sampled object shows in each while it lives:
 // one sample more is no change however long it stays, and a process counts as one draw against another.
 func (s *search) pValue(f fit) float64 {
-	p := f.pValue(s.sampling())
+	p := f.pValue(s.noiseFloor())
 	if !s.Snapshot || s.exact || f.shape == model.Growth {
 		return p
 	}
@@ -139,7 +139,7 @@ func (s *search) pValue(f fit) float64 {
 		return 1
 	}
 	if len(s.runs) > 1 && (f.shape == model.Step || s.restartAt(f) != "") {
-		before := f.line(rateOf).intercept()
+		before := f.regress(rateOf).intercept()
 		p = max(p, math.Erfc(math.Abs(f.slope)/math.Sqrt(2*(2*before+f.slope))))
 	}
 	return p
@@ -168,7 +168,7 @@ func (s *search) isReported(f fit) bool {
 
 // coincides reports whether two fits are much the same change in time.
 func (f fit) coincides(g fit) bool {
-	slack := 1 + len(f.readings)/coincidence
+	slack := 1 + len(f.readings)/coincidenceDivisor
 	if f.shape == model.Growth {
 		slack = len(f.readings) / 2
 	}
@@ -179,15 +179,15 @@ func (f fit) coincides(g fit) bool {
 // sidesOf picks the points that a diff adds up. Snapshots are never scaled, so they need as many on each side.
 func (s *search) sidesOf(f fit) (sides Sides) {
 	first, second := f.sides()
-	most := min(maxSidePoints, max(1, maxSideRecords/max(1, s.Points[second[0].point].Samples)))
+	maxPoints := min(maxSidePoints, max(1, maxSideRecords/max(1, s.Points[second[0].point].Samples)))
 	if s.asMeasured {
-		most = min(most, len(first), len(second))
+		maxPoints = min(maxPoints, len(first), len(second))
 	}
 	pick := func(readings []reading) (points []int, size float64) {
-		n := min(most, len(readings))
+		n := min(maxPoints, len(readings))
 		for i := range n {
 			r := readings[(2*i+1)*len(readings)/(2*n)]
-			points, size = append(points, r.point), size+r.size
+			points, size = append(points, r.point), size+r.exposure
 		}
 		return points, size
 	}
@@ -234,12 +234,12 @@ func (s *search) isConstant(c *change, cum []int64) bool {
 		off := float64(cum[r.point]) - mean
 		variance += off * off / float64(len(f.readings))
 	}
-	x, little := s.measure(f, cum), constantShare*math.Abs(c.size())
-	return math.Sqrt(variance) < little && math.Abs(float64(x.After-x.Before)) < little
+	x, tolerance := s.measure(f, cum), maxConstantVariation*math.Abs(c.size())
+	return math.Sqrt(variance) < tolerance && math.Abs(float64(x.After-x.Before)) < tolerance
 }
 
 // size is the whole of a change, in a point of the usual size.
-func (c *change) size() float64 { return c.slope * c.at(c.end-1) * c.row.weight }
+func (c *change) size() float64 { return c.slope * c.regressor(c.end-1) * c.row.weight }
 
 // finding measures a change in the cum of the frame that a diff has named.
 func (s *search) finding(named model.Finding, c *change, cum []int64) model.TrendFinding {
@@ -248,13 +248,13 @@ func (s *search) finding(named model.Finding, c *change, cum []int64) model.Tren
 	before, _ := c.sides()
 	var total, size float64
 	for _, r := range before {
-		total, size = total+float64(s.Points[r.point].Total), size+r.size
+		total, size = total+float64(s.Points[r.point].Total), size+r.exposure
 	}
 	scaled := c.size()
 	x.Share = scaled / max(s.weight, total/size)
 	// A change of load, or of the recordings' length, can hide the change or add to it.
 	measured := float64(x.After - x.Before)
-	x.Sentence = s.words(x, !s.asMeasured && math.Abs(measured-scaled) > math.Abs(scaled)/2)
+	x.Sentence = s.changeSentence(x, !s.asMeasured && math.Abs(measured-scaled) > math.Abs(scaled)/2)
 	if x.Activity != "" {
 		x.Sentence += " (" + x.Activity + ")"
 	}
@@ -266,7 +266,7 @@ func (s *search) measure(f fit, values []int64) model.TrendFinding {
 	x := model.TrendFinding{Shape: f.shape, At: f.firstPoint(), Last: f.lastPoint()}
 	var m moments
 	for i, r := range f.readings {
-		m = m.plus(f.at(i), float64(values[r.point]), 1)
+		m = m.plus(f.regressor(i), float64(values[r.point]), 1)
 	}
 	if f.shape != model.Growth {
 		x.Before, x.After = int64(math.Round(m.intercept())), int64(math.Round(m.intercept()+m.slope()))
@@ -274,7 +274,7 @@ func (s *search) measure(f fit, values []int64) model.TrendFinding {
 	}
 	x.BeforeAt, x.AfterAt = f.readings[f.first-1].point, x.Last
 	x.Before, x.After = values[x.BeforeAt], values[x.AfterAt]
-	x.PerPoint = m.slope() * f.at(f.end-1) / float64(x.AfterAt-x.BeforeAt)
+	x.PerPoint = m.slope() * f.regressor(f.end-1) / float64(x.AfterAt-x.BeforeAt)
 	if s.timed {
 		x.PerSecond = m.slope()
 	}

@@ -11,7 +11,7 @@ import (
 // allocations are what each holder had allocated by the end of each run.
 type allocations struct {
 	ends    []int // points
-	holders []*holder
+	tracked []*trackedFrame
 }
 
 // isGarbage reports whether objects that await the next collection may explain a gain of a frame's memory in use at a point.
@@ -25,23 +25,23 @@ func (s *search) isGarbage(ctx context.Context, name string, part claim, gain fl
 	a := &s.allocations
 	if a.ends == nil {
 		for _, r := range s.runs {
-			a.ends = append(a.ends, s.blank[r.end-1].point)
+			a.ends = append(a.ends, s.template[r.end-1].point)
 		}
 		var err error
-		if a.holders, err = s.takeCensus(ctx, a.ends, nil, true); err != nil {
+		if a.tracked, err = s.aggregate(ctx, a.ends, nil, true); err != nil {
 			return false, err
 		}
 	}
 	run, _ := slices.BinarySearch(a.ends, point)
-	end, at := a.ends[run], slices.IndexFunc(a.holders, func(h *holder) bool { return h.Name == name })
+	end, at := a.ends[run], slices.IndexFunc(a.tracked, func(h *trackedFrame) bool { return h.Name == name })
 	if at < 0 || s.allocated[end] == 0 || s.counters[end] == nil {
 		return false, nil
 	}
-	allocated := float64(a.holders[at].part(part).values[end])
+	allocated := float64(a.tracked[at].part(part).values[end])
 	share := allocated / float64(s.allocated[end])
 	// The bound is in bytes, and the gain may be in objects, so both are taken as fractions of what was allocated.
 	held, heap := gain/allocated, units.Share(s.counters[point].inUse, s.counters[end].allocated)
-	return held <= maxFreed && held <= heap-share*held, nil
+	return held <= maxFreedShare && held <= heap-share*held, nil
 }
 
 // withoutGarbage drops the steps and spikes that garbage may explain. Its amount jumps from one snapshot to the next.

@@ -12,12 +12,12 @@ type growth struct {
 	// runs has the readings of each ramp's whole run.
 	runs  [][]reading
 	slope float64
-	dispersion
+	noiseFloor
 }
 
 // fitGrowth takes the readings of each run. The slope is 0 if no run has two.
-func fitGrowth(runs [][]reading, d dispersion) growth {
-	all := growth{dispersion: d}
+func fitGrowth(runs [][]reading, d noiseFloor) growth {
+	all := growth{noiseFloor: d}
 	var clearest moments
 	for _, readings := range runs {
 		if len(readings) < 2 {
@@ -25,7 +25,7 @@ func fitGrowth(runs [][]reading, d dispersion) growth {
 		}
 		r := steadyRamp(readings, d)
 		all.ramps, all.runs = append(all.ramps, r), append(all.runs, readings)
-		if m := r.line(rateOf); m.slope() > 0 && (clearest.w == 0 || m.explained() > clearest.explained()) {
+		if m := r.regress(rateOf); m.slope() > 0 && (clearest.w == 0 || m.explainedSquares() > clearest.explainedSquares()) {
 			clearest = m
 		}
 	}
@@ -40,9 +40,9 @@ func fitGrowth(runs [][]reading, d dispersion) growth {
 
 // withoutLevelRuns sets apart the runs that are level against a line, and fits the others.
 func (g growth) withoutLevelRuns(line moments) growth {
-	rest := growth{dispersion: g.dispersion}
+	rest := growth{noiseFloor: g.noiseFloor}
 	for i, r := range g.ramps {
-		m := r.line(rateOf)
+		m := r.regress(rateOf)
 		variance := max(g.minVariance(m.y/m.w), sumOfSquares(r.residuals(m.slope(), rateOf))/max(1, m.w-2))
 		if line.slope()*r.duration() >= minLevelSamples && isSlower(m, line, variance) {
 			rest.level = append(rest.level, r)
@@ -57,15 +57,15 @@ func (g growth) withoutLevelRuns(line moments) growth {
 // pooled adds up ramps, each about its own mean, so that the line through them has their common slope.
 func pooled(ramps []ramp, figure func(reading) float64) (sum moments) {
 	for _, r := range ramps {
-		m := r.line(figure)
-		sum.w, sum.xx, sum.xy = sum.w+m.w, sum.xx+m.spread(), sum.xy+m.xy-m.x*m.y/m.w
+		m := r.regress(figure)
+		sum.w, sum.xx, sum.xy = sum.w+m.w, sum.xx+m.centredXX(), sum.xy+m.xy-m.x*m.y/m.w
 	}
 	return sum
 }
 
 // isSlower reports whether one line is level against another, beyond what readings of some variance would give by chance.
 func isSlower(a, b moments, variance float64) bool {
-	return a.slope() < levelSlope*b.slope() && b.slope()-a.slope() > oneSidedZ*math.Sqrt(variance/a.spread()+variance/b.spread())
+	return a.slope() < maxLevelSlope*b.slope() && b.slope()-a.slope() > oneSidedZ*math.Sqrt(variance/a.centredXX()+variance/b.centredXX())
 }
 
 func (g growth) residuals(figure func(reading) float64) (all []float64) {
@@ -76,30 +76,32 @@ func (g growth) residuals(figure func(reading) float64) (all []float64) {
 }
 
 // freedom is the degrees of freedom that the slope and each run's level leave.
-func (g growth) freedom() float64 { return pooled(g.ramps, rateOf).w - float64(len(g.ramps)) - 1 }
+func (g growth) degreesOfFreedom() float64 {
+	return pooled(g.ramps, rateOf).w - float64(len(g.ramps)) - 1
+}
 
 // scatter is the standard deviation of the readings about the line.
-func (g growth) scatter() float64 {
-	return math.Sqrt(sumOfSquares(g.residuals(rateOf)) / max(1, g.freedom()))
+func (g growth) residualDeviation() float64 {
+	return math.Sqrt(sumOfSquares(g.residuals(rateOf)) / max(1, g.degreesOfFreedom()))
 }
 
 // pValue is how often noise would give so clear a slope, in any of the parts that could have been picked.
 func (g growth) pValue() float64 {
-	choices := 1.0
+	placements := 1.0
 	for i, r := range g.ramps {
 		if n := len(g.runs[i]); r.to-r.from < n-1 {
-			choices = max(choices, float64(2*n))
+			placements = max(placements, float64(2*n))
 		}
 	}
 	if len(g.level) > 0 {
-		choices *= float64(len(g.ramps) + len(g.level))
+		placements *= float64(len(g.ramps) + len(g.level))
 	}
 	// Two points have no scatter to go by, which leaves that of counting.
-	d := g.dispersion
-	if g.freedom() == 0 {
+	d := g.noiseFloor
+	if g.degreesOfFreedom() == 0 {
 		d = sampled
 	}
-	return choices * pValue(pooled(g.ramps, stabilized).explained(), g.residuals(stabilized), g.freedom(), d)
+	return placements * pValue(pooled(g.ramps, anscombe).explainedSquares(), g.residuals(anscombe), g.degreesOfFreedom(), d)
 }
 
 // levelsOff reports whether the second halves of the ramps are level against the first, as when a cache fills.
@@ -111,7 +113,7 @@ func (g growth) levelsOff() bool {
 		if middle := len(rising) / 2; len(rising) > 2 {
 			early, late = append(early, wholeRamp(rising[:middle+1])), append(late, wholeRamp(rising[middle:]))
 		}
-		sum, count = sum+r.line(rateOf).y, count+float64(len(r.readings))
+		sum, count = sum+r.regress(rateOf).y, count+float64(len(r.readings))
 	}
 	a, b := pooled(late, rateOf), pooled(early, rateOf)
 	if len(early) == 0 || b.slope()*longest(early).duration()*float64(len(early)) < minSamples {
@@ -140,11 +142,11 @@ func (g growth) gain() float64 { return g.slope * longest(g.ramps).duration() }
 func (g growth) isRetained() bool {
 	var gained, retained float64
 	for i, r := range g.ramps {
-		m, last := r.line(rateOf), g.runs[i][len(g.runs[i])-1]
-		foot := (m.y - g.slope*m.x) / m.w
-		gained, retained = gained+g.slope*r.duration(), retained+last.rate-foot
+		m, last := r.regress(rateOf), g.runs[i][len(g.runs[i])-1]
+		intercept := (m.y - g.slope*m.x) / m.w
+		gained, retained = gained+g.slope*r.duration(), retained+last.rate-intercept
 	}
-	return retained >= minRetained*gained
+	return retained >= minRetainedShare*gained
 }
 
 // onlyRises reports whether the runs have gained enough samples, in enough intervals, and lost next to none.
@@ -165,7 +167,7 @@ func (g growth) onlyRises() bool {
 	for _, r := range g.ramps {
 		steady += r.readings[r.to].rate - r.readings[r.from].rate
 	}
-	return rises-(len(g.runs)-1) >= minRises && math.Round(steady) >= minSamples && lost <= levelSlope*gained
+	return rises-(len(g.runs)-1) >= minRises && math.Round(steady) >= minSamples && lost <= maxLevelSlope*gained
 }
 
 // passesLevelRuns reports whether some figures, by point, grow beyond where they stay in the runs
@@ -176,7 +178,7 @@ func (g growth) passesLevelRuns(samples func(point int) float64) bool {
 		highest = max(highest, samples(r.top()))
 	}
 	return !slices.ContainsFunc(g.level, func(r ramp) bool {
-		level := r.line(func(x reading) float64 { return samples(x.point) })
+		level := r.regress(func(x reading) float64 { return samples(x.point) })
 		mean := level.y / level.w
 		// Each process samples other objects, so even steady counts differ between runs.
 		return highest < mean+oneSidedZ*math.Sqrt(2*mean)

@@ -13,8 +13,8 @@ import (
 // A leak is a growth of some of a holder's samples.
 type leak struct {
 	growth
-	holder *holder
-	claim  claim
+	frame *trackedFrame
+	claim claim
 	// values are by point, and weight is that of one sample.
 	values []int64
 	weight float64
@@ -28,30 +28,30 @@ type leak struct {
 // of a caller. Each finding takes its samples away, so that the callers do not repeat it.
 func (s *search) findLeaks(ctx context.Context) error {
 	var points []int
-	for _, r := range s.blank {
+	for _, r := range s.template {
 		points = append(points, r.point)
 	}
 	claims := map[string]claim{}
 	for pass := 0; ; pass++ {
-		holders, err := s.takeCensus(ctx, points, claims, false)
+		tracked, err := s.aggregate(ctx, points, claims, false)
 		if err != nil {
 			return err
 		}
-		s.markCaches(holders)
+		s.markCaches(tracked)
 		var leaks []leak
 		if pass < maxLeakPasses {
-			leaks, err = s.leaksIn(ctx, holders)
+			leaks, err = s.leaksIn(ctx, tracked)
 		}
 		if len(leaks) == 0 || err != nil {
 			s.rows = nil
-			for _, h := range holders {
+			for _, h := range tracked {
 				s.rows = append(s.rows, row{model.TrendRow{Frame: h.Frame, Flat: h.flat, Cum: h.cum.values}, h.cum.weight()})
 			}
 			s.Findings = largestOfEach(s.Findings)
 			return err
 		}
 		for _, l := range leaks {
-			claims[l.holder.Name] = l.claim
+			claims[l.frame.Name] = l.claim
 			s.Findings = append(s.Findings, s.leakFinding(l))
 		}
 	}
@@ -61,7 +61,7 @@ func (s *search) findLeaks(ctx context.Context) error {
 func largestOfEach(findings []model.TrendFinding) (kept []model.TrendFinding) {
 	sortFindings(findings)
 	for _, f := range findings {
-		if len(kept) < maxEvents && !slices.ContainsFunc(kept, func(x model.TrendFinding) bool { return x.Name == f.Name }) {
+		if len(kept) < maxDiffs && !slices.ContainsFunc(kept, func(x model.TrendFinding) bool { return x.Name == f.Name }) {
 			kept = append(kept, f)
 		}
 	}
@@ -69,20 +69,20 @@ func largestOfEach(findings []model.TrendFinding) (kept []model.TrendFinding) {
 }
 
 // leaksIn returns the sites that grow, or else the innermost frame of the program whose cum does.
-func (s *search) leaksIn(ctx context.Context, holders []*holder) ([]leak, error) {
+func (s *search) leaksIn(ctx context.Context, tracked []*trackedFrame) ([]leak, error) {
 	var candidates []leak
 	distinct := map[[2]int64]bool{} // a chain of wrappers is one test
-	for _, h := range holders {
+	for _, h := range tracked {
 		if s.isTested(h.site.values, s.unfreedWeight(&h.site)) {
-			candidates, distinct[fingerprint(h.site.values)] = append(candidates, leak{holder: h, claim: siteClaimed}), true
+			candidates, distinct[fingerprint(h.site.values)] = append(candidates, leak{frame: h, claim: siteClaimed}), true
 		}
 		if h.isOwn() && s.isTested(h.cum.values, s.unfreedWeight(&h.cum)) && !slices.Equal(h.cum.values, h.site.values) {
-			candidates, distinct[fingerprint(h.cum.values)] = append(candidates, leak{holder: h, claim: cumClaimed}), true
+			candidates, distinct[fingerprint(h.cum.values)] = append(candidates, leak{frame: h, claim: cumClaimed}), true
 		}
 	}
 	var sites, callers []leak
 	for _, l := range candidates {
-		l, grows, err := s.test(ctx, l, finalAlpha/float64(max(minTests, len(distinct))))
+		l, grows, err := s.testLeak(ctx, l, finalAlpha/float64(max(minTests, len(distinct))))
 		switch {
 		case err != nil:
 			return nil, err
@@ -95,7 +95,7 @@ func (s *search) leaksIn(ctx context.Context, holders []*holder) ([]leak, error)
 	if len(sites) > 0 || len(callers) == 0 {
 		return sites, nil
 	}
-	depth := func(l leak) int { return slices.Index(l.holder.stack, l.holder) }
+	depth := func(l leak) int { return slices.Index(l.frame.stack, l.frame) }
 	return []leak{slices.MaxFunc(callers, func(a, b leak) int { return cmp.Compare(depth(a), depth(b)) })}, nil
 }
 
@@ -103,53 +103,53 @@ func (s *search) leaksIn(ctx context.Context, holders []*holder) ([]leak, error)
 //
 // Sampled objects that are never freed are still there at the next point. A few of them therefore
 // prove a growth, where a regression on values that come and go would need dozens.
-func (s *search) test(ctx context.Context, l leak, alpha float64) (_ leak, grows bool, err error) {
-	h := l.holder.part(l.claim)
+func (s *search) testLeak(ctx context.Context, l leak, alpha float64) (_ leak, grows bool, err error) {
+	h := l.frame.part(l.claim)
 	l.weight = h.weight()
 	whole := l
-	whole.values, whole.growth = h.values, s.growthOf(h.values, l.weight, l.holder.filled, s.sampling())
+	whole.values, whole.growth = h.values, s.growthOf(h.values, l.weight, l.frame.fillReadings, s.noiseFloor())
 	grows = s.persists(whole, h.values) && whole.pValue() < alpha
 	if grows {
-		whole.garbage, err = s.isGarbage(ctx, l.holder.Name, l.claim, whole.gain()*l.weight, longest(whole.ramps).top())
+		whole.garbage, err = s.isGarbage(ctx, l.frame.Name, l.claim, whole.gain()*l.weight, longest(whole.ramps).top())
 	}
 	if s.manyProcesses || err != nil {
 		return whole, grows, err
 	}
-	l.values, l.weight, l.neverFrees = s.surviving(h.unfreed), s.unfreedWeight(h), true
-	l.growth = s.growthOf(l.values, l.weight, l.holder.filled, exact)
+	l.values, l.weight, l.neverFrees = s.minWithNext(h.unfreed), s.unfreedWeight(h), true
+	l.growth = s.growthOf(l.values, l.weight, l.frame.fillReadings, exact)
 	if !s.persists(l, h.values) || !l.onlyRises() {
 		return whole, grows, nil
 	}
 	if !grows || whole.garbage {
 		return l, true, nil
 	}
-	whole.neverFrees = l.slope*l.weight >= (1-maxFreed)*whole.slope*whole.weight
+	whole.neverFrees = l.slope*l.weight >= (1-maxFreedShare)*whole.slope*whole.weight
 	return whole, true, nil
 }
 
 // unfreedWeight is the value of one sample of what is never freed. A large
 // object is always sampled, so it is as much evidence as its bytes in small ones.
-func (s *search) unfreedWeight(h *holding) float64 {
+func (s *search) unfreedWeight(h *costSeries) float64 {
 	if units.Parse(s.Type.Unit).Dimension == units.Memory {
-		return s.lightestSample
+		return s.minSampleValue
 	}
 	return h.weight()
 }
 
 // surviving cuts each value to that of the next point in its run. A slice that has just
 // grown holds its old array too until the next collection, which would look like a loss.
-func (s *search) surviving(values []int64) []int64 {
+func (s *search) minWithNext(values []int64) []int64 {
 	cut := slices.Clone(values)
 	for _, r := range s.runs {
 		for i := r.first; i+1 < r.end; i++ {
-			cut[s.blank[i].point] = min(values[s.blank[i].point], values[s.blank[i+1].point])
+			cut[s.template[i].point] = min(values[s.template[i].point], values[s.template[i+1].point])
 		}
 	}
 	return cut
 }
 
 // growthOf leaves out so many readings at the start of each run.
-func (s *search) growthOf(values []int64, weight float64, skipped []int, d dispersion) growth {
+func (s *search) growthOf(values []int64, weight float64, skipped []int, d noiseFloor) growth {
 	readings, runs := s.readings(values, weight), make([][]reading, len(s.runs))
 	for i, r := range s.runs {
 		runs[i] = readings[r.first+skipped[i] : r.end]
@@ -166,9 +166,9 @@ func (s *search) persists(l leak, all []int64) bool {
 // leakFinding measures a leak in its longest ramp, since the two ends of a sawtooth say nothing.
 func (s *search) leakFinding(l leak) model.TrendFinding {
 	x := s.measureGrowth(l.growth, l.values, l.weight)
-	x.Frame, x.Direction, x.Kind, x.Chain = l.holder.Frame, model.Regressed, model.OwnCode, l.chain(x)
+	x.Frame, x.Direction, x.Kind, x.Chain = l.frame.Frame, model.Regressed, model.OwnCode, l.chain(x)
 	x.Share = l.gain() * l.weight / max(s.weight, float64(s.Points[x.BeforeAt].Total))
-	x.Sentence = s.growthWords(x, l.growth)
+	x.Sentence = s.growthSentence(x, l.growth)
 	switch {
 	case l.garbage:
 		x.Kind, x.Activity = model.SideEffect, model.MayBeGarbage
@@ -194,10 +194,10 @@ func (s *search) measureGrowth(g growth, values []int64, weight float64) model.T
 // chain names the nearest callers and callees that hold the same growth.
 func (l leak) chain(x model.TrendFinding) (names []string) {
 	const eachWay = 2
-	stack, gain := l.holder.stack, float64(x.After-x.Before)
-	at := slices.Index(stack, l.holder)
+	stack, gain := l.frame.stack, float64(x.After-x.Before)
+	at := slices.Index(stack, l.frame)
 	for _, h := range stack[max(0, at-eachWay):min(len(stack), at+eachWay+1)] {
-		if h == l.holder || math.Abs(float64(h.cum.values[x.AfterAt]-h.cum.values[x.BeforeAt])-gain) <= levelSlope*gain {
+		if h == l.frame || math.Abs(float64(h.cum.values[x.AfterAt]-h.cum.values[x.BeforeAt])-gain) <= maxLevelSlope*gain {
 			names = append(names, h.Name)
 		}
 	}

@@ -14,11 +14,11 @@ type ramp struct {
 func wholeRamp(readings []reading) ramp { return ramp{readings, 0, len(readings) - 1} }
 
 // at is how long the ramp has been rising at a reading.
-func (r ramp) at(i int) float64 {
+func (r ramp) regressor(i int) float64 {
 	return r.readings[max(r.from, min(i, r.to))].time - r.readings[r.from].time
 }
 
-func (r ramp) duration() float64 { return r.at(r.to) }
+func (r ramp) duration() float64 { return r.regressor(r.to) }
 
 // top is the point at which the ramp ends.
 func (r ramp) top() int { return r.readings[r.to].point }
@@ -26,30 +26,30 @@ func (r ramp) top() int { return r.readings[r.to].point }
 // rising returns the readings from the ramp's foot to its top.
 func (r ramp) rising() []reading { return r.readings[r.from : r.to+1] }
 
-func (r ramp) line(figure func(reading) float64) (m moments) {
+func (r ramp) regress(figure func(reading) float64) (m moments) {
 	for i, x := range r.readings {
-		m = m.plus(r.at(i), figure(x), 1)
+		m = m.plus(r.regressor(i), figure(x), 1)
 	}
 	return m
 }
 
-func (r ramp) slope() float64 { return r.line(rateOf).slope() }
+func (r ramp) slope() float64 { return r.regress(rateOf).slope() }
 
 // residuals are what a line with some slope leaves, on the scale of a figure.
 func (r ramp) residuals(slope float64, figure func(reading) float64) []float64 {
-	m, all := r.line(rateOf), make([]float64, len(r.readings))
+	m, all := r.regress(rateOf), make([]float64, len(r.readings))
 	for i, x := range r.readings {
 		expected := x
-		expected.rate = max(0, (m.y-slope*m.x)/m.w+slope*r.at(i))
+		expected.rate = max(0, (m.y-slope*m.x)/m.w+slope*r.regressor(i))
 		all[i] = figure(x) - figure(expected)
 	}
 	return all
 }
 
 // fitRamp returns the ramp that fits two or more readings best. It has a level part only where they clearly do.
-func fitRamp(readings []reading, d dispersion) ramp {
+func fitRamp(readings []reading, d noiseFloor) ramp {
 	n, sums := len(readings), prefixSums(readings)
-	explained := func(from, to int) float64 { return rampMoments(readings, sums, from, to).explained() }
+	explained := func(from, to int) float64 { return rampMoments(readings, sums, from, to).explainedSquares() }
 	// Each end is moved in turn to its best place, until neither moves.
 	r := wholeRamp(readings)
 	for moved := true; moved; {
@@ -73,7 +73,7 @@ func fitRamp(readings []reading, d dispersion) ramp {
 	isLevel := func(part []reading, without float64) bool {
 		level := wholeRamp(part)
 		return explained(r.from, r.to)-without > 2*math.Log(float64(2*n))*variance &&
-			math.Abs(slope)*level.duration() >= minLevelSamples && level.slope()/slope < levelSlope
+			math.Abs(slope)*level.duration() >= minLevelSamples && level.slope()/slope < maxLevelSlope
 	}
 	fitted := wholeRamp(readings)
 	if isLevel(readings[:r.from+1], explained(0, r.to)) {
@@ -90,7 +90,7 @@ func (r ramp) endsEarly() bool { return 2*r.to < len(r.readings) }
 
 // steadyRamp returns the part of a run in which a leak could show. Where the run has a step, or
 // a rise that ends early as a warm-up does, that is the longer stretch beside it.
-func steadyRamp(readings []reading, d dispersion) ramp {
+func steadyRamp(readings []reading, d noiseFloor) ramp {
 	r := fitRamp(readings, d)
 	for range maxChanges {
 		if r.to-r.from == len(r.readings)-1 || r.to-r.from >= minGrowthIntervals && !r.endsEarly() {
@@ -106,7 +106,7 @@ func steadyRamp(readings []reading, d dispersion) ramp {
 }
 
 // warmUp returns how many of a young run's readings come before it has settled.
-func warmUp(readings []reading, d dispersion) (count int) {
+func warmUp(readings []reading, d noiseFloor) (count int) {
 	if len(readings) < 2 {
 		return 0
 	}

@@ -15,25 +15,25 @@ func (m moments) plus(x, y, w float64) moments {
 }
 
 // spread is the sum of squares of x about its mean.
-func (m moments) spread() float64 { return m.xx - m.x*m.x/m.w }
+func (m moments) centredXX() float64 { return m.xx - m.x*m.x/m.w }
 
 func (m moments) slope() float64 {
-	if m.w == 0 || m.spread() <= 0 {
+	if m.w == 0 || m.centredXX() <= 0 {
 		return 0
 	}
-	return (m.xy - m.x*m.y/m.w) / m.spread()
+	return (m.xy - m.x*m.y/m.w) / m.centredXX()
 }
 
 func (m moments) intercept() float64 { return (m.y - m.slope()*m.x) / m.w }
 
 // explained is how much the line takes off the sum of squares.
-func (m moments) explained() float64 { return m.slope() * (m.xy - m.x*m.y/m.w) }
+func (m moments) explainedSquares() float64 { return m.slope() * (m.xy - m.x*m.y/m.w) }
 
 // prefixSums has at position i the moments, over time, of the readings before i.
 func prefixSums(readings []reading) []moments {
 	sums := make([]moments, len(readings)+1)
 	for i, r := range readings {
-		sums[i+1] = sums[i].plus(r.time-readings[0].time, r.rate, r.size)
+		sums[i+1] = sums[i].plus(r.time-readings[0].time, r.rate, r.exposure)
 	}
 	return sums
 }
@@ -54,20 +54,20 @@ func rampMoments(readings []reading, sums []moments, from, to int) moments {
 func rateOf(r reading) float64 { return r.rate }
 
 // stabilized is the Anscombe transform, which gives a Poisson count a variance of 1 in a point of the usual size.
-func stabilized(r reading) float64 { return 2 * math.Sqrt(r.rate+0.375/r.size) }
+func anscombe(r reading) float64 { return 2 * math.Sqrt(r.rate+0.375/r.exposure) }
 
 // A dispersion says how much readings vary at least, whatever their scatter seems to be.
-type dispersion uint8
+type noiseFloor uint8
 
 const (
 	// sampled readings are Poisson counts.
-	sampled dispersion = iota
+	sampled noiseFloor = iota
 	// exact readings count everything, or count the same sampled objects again at each point.
 	exact
 )
 
 // minVariance is that of readings with some mean.
-func (d dispersion) minVariance(mean float64) float64 {
+func (d noiseFloor) minVariance(mean float64) float64 {
 	if d == exact {
 		mean *= minExactDispersion
 	}
@@ -76,9 +76,9 @@ func (d dispersion) minVariance(mean float64) float64 {
 
 // pValue is how often noise would explain as much as a fit did. The noise is
 // that of its residuals, which it may change. Both are on the stabilized scale.
-func pValue(explained float64, residuals []float64, freedom float64, d dispersion) float64 {
+func pValue(explained float64, residuals []float64, df float64, d noiseFloor) float64 {
 	winsorize(residuals)
-	spread, score := noise.Spread{ChiSquare: sumOfSquares(residuals), Freedom: freedom}, explained/varianceInflation(residuals)
+	spread, score := noise.Spread{ChiSquare: sumOfSquares(residuals), DF: df}, explained/varianceInflation(residuals)
 	if d == exact {
 		return spread.ExactPValue(score)
 	}

@@ -95,37 +95,37 @@ func (c *counters) fellTo(next *counters) bool {
 type run struct {
 	first, end int
 	// young is set where they begin soon after the process did, and so may hold its warm-up.
-	young bool
+	mayWarmUp bool
 }
 
 // findRuns splits the readings at each restart, and marks the point that follows it.
 func (s *search) findRuns() {
-	restarts, count := make([]model.Restart, len(s.blank)), 0
-	for i, start := 1, 0; i < len(s.blank); i++ {
+	restarts, count := make([]model.Restart, len(s.template)), 0
+	for i, start := 1, 0; i < len(s.template); i++ {
 		if restarts[i] = s.restartBefore(i, start); restarts[i] != "" {
 			start, count = i, count+1
 		}
 	}
-	s.runs = []run{{end: len(s.blank)}}
-	if 2*count > len(s.blank)-1 || s.processReturns() {
+	s.runs = []run{{end: len(s.template)}}
+	if 2*count > len(s.template)-1 || s.processReturns() {
 		// Nightly builds, or replicas behind a load balancer: there is no run to follow.
 		s.manyProcesses = true
 		return
 	}
 	for i, restart := range restarts {
 		if restart != "" {
-			s.Points[s.blank[i].point].Restart = restart
+			s.Points[s.template[i].point].Restart = restart
 			s.runs[len(s.runs)-1].end = i
-			s.runs = append(s.runs, run{first: i, end: len(s.blank), young: true})
+			s.runs = append(s.runs, run{first: i, end: len(s.template), mayWarmUp: true})
 		}
 	}
-	first, last := s.counters[s.blank[0].point], s.counters[s.blank[s.runs[0].end-1].point]
-	s.runs[0].young = first != nil && last != nil && first.allocated <= last.allocated-first.allocated
+	first, last := s.counters[s.template[0].point], s.counters[s.template[s.runs[0].end-1].point]
+	s.runs[0].mayWarmUp = first != nil && last != nil && first.allocated <= last.allocated-first.allocated
 }
 
 // restartBefore returns the evidence for a restart before reading i, in a run that began at start.
 func (s *search) restartBefore(i, start int) model.Restart {
-	before, after := s.blank[i-1].point, s.blank[i].point
+	before, after := s.template[i-1].point, s.template[i].point
 	if restart := s.processes[before].Differs(s.processes[after]); restart != "" {
 		return restart
 	}
@@ -142,29 +142,29 @@ func (s *search) restartBefore(i, start int) model.Restart {
 
 // collapses reports whether the total has grown steadily since start, loses most of that gain at reading i, and does not jump back.
 func (s *search) collapses(i, start int) bool {
-	total := func(i int) float64 { return float64(s.Points[s.blank[i].point].Total) / s.weight }
-	const fewest = 3 // two points always lie on a line
-	middle := total(start) + minRetained*(total(i-1)-total(start))
-	if i-start < fewest || total(i-1)-total(start) < minSamples || total(i) > min(middle, (1-minCollapse)*total(i-1)) {
+	total := func(i int) float64 { return float64(s.Points[s.template[i].point].Total) / s.weight }
+	const minPoints = 3 // two points always lie on a line
+	middle := total(start) + minRetainedShare*(total(i-1)-total(start))
+	if i-start < minPoints || total(i-1)-total(start) < minSamples || total(i) > min(middle, (1-minCollapseShare)*total(i-1)) {
 		return false
 	}
-	readings := slices.Clone(s.blank[start:i])
+	readings := slices.Clone(s.template[start:i])
 	for j := range readings {
 		readings[j].rate = total(start + j)
 	}
-	g := fitGrowth([][]reading{readings}, s.sampling())
-	if g.slope <= 0 || g.pValue() >= finalAlpha/minTests || total(i-1)-total(i) < outlierFactor*g.scatter() {
+	g := fitGrowth([][]reading{readings}, s.noiseFloor())
+	if g.slope <= 0 || g.pValue() >= finalAlpha/minTests || total(i-1)-total(i) < outlierFactor*g.residualDeviation() {
 		return false
 	}
 	// In the time of one more point, a new process gains about as much as the old one did.
-	return i+1 == len(s.blank) || total(i+1)-total(i) <= (total(i-1)-total(i))*(1-levelSlope)
+	return i+1 == len(s.template) || total(i+1)-total(i) <= (total(i-1)-total(i))*(1-maxLevelSlope)
 }
 
 // processReturns reports whether a process is seen again after another one.
 func (s *search) processReturns() bool {
 	left := map[Process]bool{}
-	for i, r := range s.blank[1:] {
-		if before, p := s.processes[s.blank[i].point], s.processes[r.point]; before.Differs(p) != "" {
+	for i, r := range s.template[1:] {
+		if before, p := s.processes[s.template[i].point], s.processes[r.point]; before.Differs(p) != "" {
 			if left[p] && p.isUnique() {
 				return true
 			}

@@ -21,7 +21,7 @@ type row struct {
 type search struct {
 	*Table
 	// blank has a reading for each, without a rate.
-	blank []reading
+	template []reading
 	// runs split them at the restarts. Where manyProcesses is set, one run has them all.
 	runs          []run
 	manyProcesses bool
@@ -29,7 +29,7 @@ type search struct {
 	rows        []row
 	allocations allocations
 	// filled has for each run how many readings pass before every cache is full.
-	filled []int
+	fillReadings []int
 	// weight is the value of a sample, and timed is set where readings count in seconds.
 	weight       float64
 	timed, exact bool
@@ -41,7 +41,7 @@ type search struct {
 func (t *Table) Find(ctx context.Context, diff Diff) error {
 	s, obstacle := t.newSearch()
 	if obstacle != "" {
-		t.Sentence, t.Context = obstacle, t.extent()
+		t.Sentence, t.Context = obstacle, t.overview()
 		return nil
 	}
 	if s.asMeasured {
@@ -77,13 +77,13 @@ func (t *Table) newSearch() (s *search, obstacle string) {
 		}
 		// A snapshot of nothing is a reading, and a recording of nothing has no shares.
 		if p.Gap == "" && (t.Snapshot || p.Total > 0) {
-			s.blank, s.exact = append(s.blank, reading{point: point, time: float64(point), size: 1}), s.exact && c.Exact
+			s.template, s.exact = append(s.template, reading{point: point, time: float64(point), exposure: 1}), s.exact && c.Exact
 		}
 		if c.Weight > 0 {
 			total, samples = total+float64(p.Total), samples+float64(p.Total)/c.Weight
 		}
 	}
-	if len(s.blank) < 2 || samples == 0 {
+	if len(s.template) < 2 || samples == 0 {
 		return s, "A trend needs two points with samples"
 	}
 	s.weight = total / samples
@@ -91,13 +91,13 @@ func (t *Table) newSearch() (s *search, obstacle string) {
 		s.rows = append(s.rows, row{r, s.weight})
 	}
 	s.setTimes()
-	s.runs = []run{{end: len(s.blank)}}
+	s.runs = []run{{end: len(s.template)}}
 	if t.Snapshot || t.countsFromStart() {
 		s.findRuns()
 	}
 	s.asMeasured = t.Snapshot || s.isRunningCount()
 	if !s.asMeasured {
-		s.setSizes()
+		s.setExposures()
 	}
 	return s, ""
 }
@@ -111,13 +111,13 @@ func (t *Table) countsFromStart() bool {
 func (s *search) isRunningCount() bool {
 	falls := func(row model.TrendRow) bool {
 		return slices.ContainsFunc(s.runs, func(r run) bool {
-			return !slices.IsSortedFunc(s.blank[r.first:r.end], func(a, b reading) int { return cmp.Compare(row.Flat[a.point], row.Flat[b.point]) })
+			return !slices.IsSortedFunc(s.template[r.first:r.end], func(a, b reading) int { return cmp.Compare(row.Flat[a.point], row.Flat[b.point]) })
 		})
 	}
 	return s.countsFromStart() && !s.manyProcesses && !slices.ContainsFunc(s.Rows, falls)
 }
 
-func (s *search) sampling() dispersion {
+func (s *search) noiseFloor() noiseFloor {
 	if s.exact {
 		return exact
 	}
@@ -126,26 +126,26 @@ func (s *search) sampling() dispersion {
 
 // setTimes counts in seconds if each point is later than the last.
 func (s *search) setTimes() {
-	start := s.Points[s.blank[0].point].Time
+	start := s.Points[s.template[0].point].Time
 	s.timed = !start.IsZero()
-	for i, r := range s.blank[1:] {
-		s.timed = s.timed && s.Points[r.point].Time.After(s.Points[s.blank[i].point].Time)
+	for i, r := range s.template[1:] {
+		s.timed = s.timed && s.Points[r.point].Time.After(s.Points[s.template[i].point].Time)
 	}
-	for i := 0; s.timed && i < len(s.blank); i++ {
-		s.blank[i].time = s.Points[s.blank[i].point].Time.Sub(start).Seconds()
+	for i := 0; s.timed && i < len(s.template); i++ {
+		s.template[i].time = s.Points[s.template[i].point].Time.Sub(start).Seconds()
 	}
 }
 
 // setSizes finds how large the unchanged code is in each point, as a diff's scale does.
 // Filters may leave only changed code, so under them it goes by the totals.
-func (s *search) setSizes() {
+func (s *search) setExposures() {
 	var usual []float64
 	for _, row := range s.Rows[:min(maxScaleRows, len(s.Rows))] {
 		usual = append(usual, s.median(row.Flat)/s.weight)
 	}
 	filtered := slices.ContainsFunc(s.Points, func(p model.TrendPoint) bool { return p.Kept != p.Total })
-	ratios, totals := make([]float64, len(s.blank)), make([]float64, len(s.blank))
-	for i, r := range s.blank {
+	ratios, totals := make([]float64, len(s.template)), make([]float64, len(s.template))
+	for i, r := range s.template {
 		var cells []noise.Tally
 		for row, samples := range usual {
 			if samples >= minSamples {
@@ -154,7 +154,7 @@ func (s *search) setSizes() {
 		}
 		totals[i] = float64(s.Points[r.point].Total)
 		if median := noise.MedianRatio(cells); median > 0 && len(cells) >= minScaleRows {
-			ratios[i] = noise.Counting(cells, median).Centred(cells).Ratio
+			ratios[i] = noise.QuasiPoisson(cells, median).Centred(cells).Ratio
 		}
 	}
 	if filtered || slices.Min(ratios) == 0 {
@@ -165,13 +165,13 @@ func (s *search) setSizes() {
 		sum += ratio
 	}
 	for i, ratio := range ratios {
-		s.blank[i].size = ratio * float64(len(ratios)) / sum
+		s.template[i].exposure = ratio * float64(len(ratios)) / sum
 	}
 }
 
 func (s *search) median(values []int64) float64 {
-	all := make([]int64, len(s.blank))
-	for i, r := range s.blank {
+	all := make([]int64, len(s.template))
+	for i, r := range s.template {
 		all[i] = values[r.point]
 	}
 	slices.Sort(all)
@@ -180,19 +180,19 @@ func (s *search) median(values []int64) float64 {
 
 // readings counts values, by point, in samples of some weight.
 func (s *search) readings(values []int64, weight float64) []reading {
-	all := slices.Clone(s.blank)
+	all := slices.Clone(s.template)
 	for i, r := range all {
-		all[i].rate = float64(values[r.point]) / weight / r.size
+		all[i].rate = float64(values[r.point]) / weight / r.exposure
 	}
 	return all
 }
 
 // settled returns the readings of some values, without those in which a new process is still warming up.
-func (s *search) settled(values []int64, weight float64) (all []reading) {
+func (s *search) afterWarmUp(values []int64, weight float64) (all []reading) {
 	readings := s.readings(values, weight)
 	for _, r := range s.runs {
-		if r.young && s.Snapshot {
-			r.first += warmUp(readings[r.first:r.end], s.sampling())
+		if r.mayWarmUp && s.Snapshot {
+			r.first += warmUp(readings[r.first:r.end], s.noiseFloor())
 		}
 		all = append(all, readings[r.first:r.end]...)
 	}
@@ -201,7 +201,7 @@ func (s *search) settled(values []int64, weight float64) (all []reading) {
 
 // isTested reports whether some values are ever large enough for a finding.
 func (s *search) isTested(values []int64, weight float64) bool {
-	return slices.ContainsFunc(s.blank, func(r reading) bool {
+	return slices.ContainsFunc(s.template, func(r reading) bool {
 		value := float64(values[r.point])
 		return value >= minSamples*weight && value >= minShare*float64(s.Points[r.point].Kept)
 	})

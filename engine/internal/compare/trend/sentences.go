@@ -12,7 +12,7 @@ import (
 )
 
 // words states a change without its subject. Scaled adds the change that the test saw.
-func (s *search) words(x model.TrendFinding, scaled bool) string {
+func (s *search) changeSentence(x model.TrendFinding, scaled bool) string {
 	unit, at := s.Type.Unit, s.Points[x.At].Name
 	rises := x.After > x.Before
 	if scaled {
@@ -23,7 +23,7 @@ func (s *search) words(x model.TrendFinding, scaled bool) string {
 	case x.Shape == model.Growth && (x.PerPoint > 0) != rises:
 		text = "grows against the rest"
 	case x.Shape == model.Growth:
-		text = s.rate(x)
+		text = s.ratePhrase(x)
 	case x.Shape == model.Step && rises:
 		text = "steps up at " + at
 	case x.Shape == model.Step:
@@ -36,7 +36,7 @@ func (s *search) words(x model.TrendFinding, scaled bool) string {
 	if x.Shape == model.Spike && x.Last > x.At {
 		text += " until " + s.Points[x.Last].Name
 	}
-	if x.Shape == model.Growth && x.At > s.blank[1].point {
+	if x.Shape == model.Growth && x.At > s.template[1].point {
 		text += " from " + at
 	}
 	text += ": " + units.Format(x.Before, unit) + " → " + units.Format(x.After, unit)
@@ -47,8 +47,8 @@ func (s *search) words(x model.TrendFinding, scaled bool) string {
 }
 
 // growthWords states a growth within runs, without its subject.
-func (s *search) growthWords(x model.TrendFinding, g growth) string {
-	text, last := s.rate(x), len(g.ramps)-1
+func (s *search) growthSentence(x model.TrendFinding, g growth) string {
+	text, last := s.ratePhrase(x), len(g.ramps)-1
 	if len(s.runs) > 1 {
 		text += " between restarts"
 	}
@@ -69,7 +69,7 @@ func (s *search) growthWords(x model.TrendFinding, g growth) string {
 }
 
 // rate counts in the longest unit of time that some run lasts.
-func (s *search) rate(x model.TrendFinding) string {
+func (s *search) ratePhrase(x model.TrendFinding) string {
 	amount, per := x.PerPoint, "a point"
 	for _, u := range []struct {
 		name   string
@@ -89,7 +89,7 @@ func (s *search) rate(x model.TrendFinding) string {
 func (s *search) longestRun() time.Duration {
 	var seconds float64
 	for _, r := range s.runs {
-		seconds = max(seconds, s.blank[r.end-1].time-s.blank[r.first].time)
+		seconds = max(seconds, s.template[r.end-1].time-s.template[r.first].time)
 	}
 	return time.Duration(seconds * float64(time.Second))
 }
@@ -103,7 +103,7 @@ func (s *search) sentence() string {
 		}
 		return text
 	}
-	change, rest := s.ofTotal(), "No function stands out from the rest"
+	change, rest := s.totalSentence(), "No function stands out from the rest"
 	if len(s.Findings) > 0 {
 		rest = "No function clearly leaks: those that grow free nearly all that they allocate"
 	}
@@ -119,7 +119,7 @@ func (s *search) sentence() string {
 }
 
 // ofTotal states the change of all that is in view, and is empty if it has none.
-func (s *search) ofTotal() string {
+func (s *search) totalSentence() string {
 	kept := make([]int64, len(s.Points))
 	for i, p := range s.Points {
 		kept[i] = p.Kept
@@ -128,27 +128,27 @@ func (s *search) ofTotal() string {
 		return math.Abs(float64(x.After-x.Before)) >= minTotalChange*float64(x.Before)
 	}
 	if s.asMeasured {
-		l := leak{growth: s.growthOf(kept, s.weight, s.filled, s.sampling()), weight: s.weight}
+		l := leak{growth: s.growthOf(kept, s.weight, s.fillReadings, s.noiseFloor()), weight: s.weight}
 		if s.persists(l, kept) && l.pValue() < finalAlpha {
 			if x := s.measureGrowth(l.growth, kept, s.weight); matters(x) {
-				return s.growthWords(x, l.growth)
+				return s.growthSentence(x, l.growth)
 			}
 		}
 	}
-	readings := s.settled(kept, s.weight)
+	readings := s.afterWarmUp(kept, s.weight)
 	for i, r := range readings {
-		readings[i].size, readings[i].rate = 1, float64(kept[r.point])/s.weight
+		readings[i].exposure, readings[i].rate = 1, float64(kept[r.point])/s.weight
 	}
 	f := bestFit(readings)
 	x := s.measure(f, kept)
 	if s.pValue(f) >= finalAlpha || !matters(x) || s.asMeasured && len(s.runs) > 1 && !s.isReported(f) {
 		return ""
 	}
-	return s.words(x, false)
+	return s.changeSentence(x, false)
 }
 
 // extent says how many points there are, and where the total starts and ends.
-func (t *Table) extent() string {
+func (t *Table) overview() string {
 	points := slices.DeleteFunc(slices.Clone(t.Points), func(p model.TrendPoint) bool { return p.Gap != "" })
 	text := units.Counted(int64(len(points)), "point")
 	if gaps := len(t.Points) - len(points); gaps > 0 {
@@ -161,11 +161,11 @@ func (t *Table) extent() string {
 	if span := last.Time.Sub(first.Time); !first.Time.IsZero() && span > 0 {
 		text += " over " + units.Format(int64(span), "nanoseconds")
 	}
-	text += restartWords(points)
+	text += restartPhrase(points)
 	return fmt.Sprintf("%s. Total %s → %s.", text, units.Format(first.Total, t.Type.Unit), units.Format(last.Total, t.Type.Unit))
 }
 
-func restartWords(points []model.TrendPoint) string {
+func restartPhrase(points []model.TrendPoint) string {
 	var names []string
 	noun := "restart"
 	for _, p := range points {
@@ -176,13 +176,13 @@ func restartWords(points []model.TrendPoint) string {
 			noun = "probable restart"
 		}
 	}
-	const mostNamed = 3
+	const maxNamed = 3
 	switch last := len(names) - 1; {
 	case last < 0:
 		return ""
 	case last == 0:
 		return ", with a " + noun + " before " + names[0]
-	case last < mostNamed:
+	case last < maxNamed:
 		return ", with " + noun + "s before " + strings.Join(names[:last], ", ") + " and " + names[last]
 	default:
 		return ", with " + units.Counted(int64(len(names)), noun) + ", the last before " + names[last]
@@ -191,19 +191,19 @@ func restartWords(points []model.TrendPoint) string {
 
 func (s *search) context() string {
 	var kept float64
-	for _, r := range s.blank {
+	for _, r := range s.template {
 		kept += float64(s.Points[r.point].Kept)
 	}
-	samples := units.Count(int64(math.Round(kept / s.weight / float64(len(s.blank)))))
+	samples := units.Count(int64(math.Round(kept / s.weight / float64(len(s.template)))))
 	switch {
 	case s.manyProcesses && s.Snapshot:
-		return s.extent() + " The points do not follow one process, so a growth need not be a leak."
+		return s.overview() + " The points do not follow one process, so a growth need not be a leak."
 	case s.exact:
-		return s.extent() + " The counts are exact."
+		return s.overview() + " The counts are exact."
 	case s.Snapshot:
-		return s.extent() + " Tested as measured, on about " + samples + " samples a point."
+		return s.overview() + " Tested as measured, on about " + samples + " samples a point."
 	case s.asMeasured:
-		return s.extent() + " Each point counts from the start of the process, so a growth is a rate, and no leak."
+		return s.overview() + " Each point counts from the start of the process, so a growth is a rate, and no leak."
 	}
-	return s.extent() + " Each function is tested against the rest, on about " + samples + " samples a point."
+	return s.overview() + " Each function is tested against the rest, on about " + samples + " samples a point."
 }

@@ -13,7 +13,7 @@ type reading struct {
 	// time is in seconds, or in points where there are no times.
 	time float64
 	// rate is the number of samples, had the point been of the usual size. Size is how many times that it was.
-	rate, size float64
+	rate, exposure float64
 }
 
 // A fit is a shape laid over some readings. Those from first up to end are changed.
@@ -22,7 +22,7 @@ type fit struct {
 	shape      model.Shape
 	first, end int
 	// choices is how many ways there were to lay a shape of this kind.
-	choices float64
+	placements float64
 	// slope is the change of the rate per unit of at.
 	slope float64
 }
@@ -31,7 +31,7 @@ func (f fit) firstPoint() int { return f.readings[f.first].point }
 func (f fit) lastPoint() int  { return f.readings[f.end-1].point }
 
 // at is the height of the shape at a reading.
-func (f fit) at(i int) float64 {
+func (f fit) regressor(i int) float64 {
 	switch {
 	case i < f.first || i >= f.end:
 		return 0
@@ -42,9 +42,9 @@ func (f fit) at(i int) float64 {
 }
 
 // line fits the shape to a figure of each reading.
-func (f fit) line(figure func(reading) float64) (m moments) {
+func (f fit) regress(figure func(reading) float64) (m moments) {
 	for i, r := range f.readings {
-		m = m.plus(f.at(i), figure(r), r.size)
+		m = m.plus(f.regressor(i), figure(r), r.exposure)
 	}
 	return m
 }
@@ -53,16 +53,16 @@ func (f fit) line(figure func(reading) float64) (m moments) {
 func bestFit(readings []reading) (best fit) {
 	n, sums := len(readings), prefixSums(readings)
 	all := sums[n]
-	most, variance := math.Inf(-1), max(all.y/all.w, 1e-9)
-	try := func(shape model.Shape, first, end int, choices float64) {
+	bestScore, variance := math.Inf(-1), max(all.y/all.w, 1e-9)
+	try := func(shape model.Shape, first, end int, placements float64) {
 		from, to := sums[first], sums[end]
 		w, y := to.w-from.w, to.y-from.y
 		m := moments{w: all.w, y: all.y, x: w, xx: w, xy: y}
 		if shape == model.Growth {
 			m = rampMoments(readings, sums, first-1, n-1)
 		}
-		if worth := m.explained()/variance - 2*math.Log(choices); worth > most {
-			most, best = worth, fit{readings, shape, first, end, choices, m.slope()}
+		if score := m.explainedSquares()/variance - 2*math.Log(placements); score > bestScore {
+			bestScore, best = score, fit{readings, shape, first, end, placements, m.slope()}
 		}
 	}
 	if n > 2 {
@@ -81,8 +81,8 @@ func bestFit(readings []reading) (best fit) {
 		}
 	}
 	// Not every length was tried, so the ends may be a little off.
-	for last := math.Inf(-1); best.shape == model.Spike && most > last; {
-		last = most
+	for last := math.Inf(-1); best.shape == model.Spike && bestScore > last; {
+		last = bestScore
 		for _, ends := range [][2]int{{best.first - 1, best.end}, {best.first + 1, best.end}, {best.first, best.end - 1}, {best.first, best.end + 1}} {
 			if ends[0] > 0 && ends[0] < ends[1] && ends[1] < n {
 				try(model.Spike, ends[0], ends[1], spikes)
@@ -93,14 +93,14 @@ func bestFit(readings []reading) (best fit) {
 }
 
 // pValue is how often noise would fit a shape of this kind as well, in any of its choices.
-func (f fit) pValue(d dispersion) float64 {
-	raw, residuals := f.line(rateOf), make([]float64, len(f.readings))
+func (f fit) pValue(d noiseFloor) float64 {
+	raw, residuals := f.regress(rateOf), make([]float64, len(f.readings))
 	for i, r := range f.readings {
 		expected := r
-		expected.rate = max(0, raw.intercept()+raw.slope()*f.at(i))
-		residuals[i] = (stabilized(r) - stabilized(expected)) * math.Sqrt(r.size)
+		expected.rate = max(0, raw.intercept()+raw.slope()*f.regressor(i))
+		residuals[i] = (anscombe(r) - anscombe(expected)) * math.Sqrt(r.exposure)
 	}
-	return f.choices * pValue(f.line(stabilized).explained(), residuals, float64(len(residuals)-2), d)
+	return f.placements * pValue(f.regress(anscombe).explainedSquares(), residuals, float64(len(residuals)-2), d)
 }
 
 // sides returns the readings to compare for naming the change: for a growth, its first and last third.

@@ -14,7 +14,7 @@ import (
 )
 
 // A holding is some of the samples of a frame, with their value at each point.
-type holding struct {
+type costSeries struct {
 	values []int64
 	// allocated is what their stacks have allocated, and unfreed the part of the values in stacks that
 	// have freed next to nothing. Both are all zero unless the profiles have allocations.
@@ -23,38 +23,38 @@ type holding struct {
 	sum, samples float64
 }
 
-func newHolding(points int) holding {
-	return holding{values: make([]int64, points), allocated: make([]int64, points), unfreed: make([]int64, points)}
+func newCostSeries(points int) costSeries {
+	return costSeries{values: make([]int64, points), allocated: make([]int64, points), unfreed: make([]int64, points)}
 }
 
-func (h *holding) add(point int, value, allocated int64, samples float64) {
+func (h *costSeries) add(point int, value, allocated int64, samples float64) {
 	h.values[point] += value
 	h.allocated[point] += allocated
-	if allocated > 0 && float64(value) >= (1-maxFreed)*float64(allocated) {
+	if allocated > 0 && float64(value) >= (1-maxFreedShare)*float64(allocated) {
 		h.unfreed[point] += value
 	}
 	h.sum, h.samples = h.sum+float64(value), h.samples+samples
 }
 
-func (h *holding) weight() float64 { return max(1, h.sum) / max(1, h.samples) }
+func (h *costSeries) weight() float64 { return max(1, h.sum) / max(1, h.samples) }
 
 // A holder is a frame that is large enough to be tested.
-type holder struct {
+type trackedFrame struct {
 	model.Frame
 	role runtimes.Role
 	// site has the samples whose innermost frame of the program this is. No two holders' sites share a sample.
-	site, cum holding
+	site, cum costSeries
 	flat      []int64
 	// stack is the holders on its heaviest stack, from the root down, and heaviest that stack's value.
-	stack    []*holder
+	stack    []*trackedFrame
 	heaviest int64
 	// filled has for each run how many readings pass before every cache in its cum is full.
-	filled []int
+	fillReadings []int
 }
 
-func (h *holder) isOwn() bool { return h.role == runtimes.Program }
+func (h *trackedFrame) isOwn() bool { return h.role == runtimes.Program }
 
-func (h *holder) part(c claim) *holding {
+func (h *trackedFrame) part(c claim) *costSeries {
 	if c == siteClaimed {
 		return &h.site
 	}
@@ -71,30 +71,30 @@ const (
 )
 
 // A census adds up snapshots by holder.
-type census struct {
-	holders []*holder
+type aggregator struct {
+	tracked []*trackedFrame
 	// byStart is set for goroutines and threads. One with no frame of the program is known by the function that it started in.
 	byStart bool
 
 	mu sync.Mutex
 	// These are by frame of the views. holderOf is nil for a frame that is too small.
-	holderOf []*holder
-	roles    []runtimes.Role
-	claims   []claim
+	trackedOf []*trackedFrame
+	roles     []runtimes.Role
+	claims    []claim
 }
 
 // takeCensus reads some points, without the samples that are claimed. With allocations, it reads those in place of what is in use.
-func (s *search) takeCensus(ctx context.Context, points []int, claims map[string]claim, allocations bool) ([]*holder, error) {
-	c := &census{byStart: snapshot.IsCensus(s.Type.Name)}
+func (s *search) aggregate(ctx context.Context, points []int, claims map[string]claim, allocations bool) ([]*trackedFrame, error) {
+	c := &aggregator{byStart: snapshot.IsCensus(s.Type.Name)}
 	n := len(s.Points)
 	for _, row := range s.Rows {
-		if s.isTested(row.Cum, s.lightestSample) {
-			c.holders = append(c.holders, &holder{Frame: row.Frame, flat: make([]int64, n), site: newHolding(n), cum: newHolding(n)})
+		if s.isTested(row.Cum, s.minSampleValue) {
+			c.tracked = append(c.tracked, &trackedFrame{Frame: row.Frame, flat: make([]int64, n), site: newCostSeries(n), cum: newCostSeries(n)})
 		}
 	}
 	var once sync.Once
 	err := s.views(points, func(point int, v *view.View) (err error) {
-		once.Do(func() { c.number(v, claims) })
+		once.Do(func() { c.indexFrames(v, claims) })
 		allocated := allocatedColumn(v.Catalog.Index, v.Column.Position)
 		if allocations && allocated >= 0 {
 			if v, err = view.New(ctx, v.Catalog, v.Query, view.Column{Position: allocated, Factor: v.Column.Factor}); err != nil {
@@ -103,12 +103,12 @@ func (s *search) takeCensus(ctx context.Context, points []int, claims map[string
 		}
 		return c.read(ctx, point, v, allocated)
 	})
-	return c.holders, err
+	return c.tracked, err
 }
 
-func (c *census) number(v *view.View, claims map[string]claim) {
-	byName := map[string]*holder{}
-	for _, h := range c.holders {
+func (c *aggregator) indexFrames(v *view.View, claims map[string]claim) {
+	byName := map[string]*trackedFrame{}
+	for _, h := range c.tracked {
 		byName[h.Name] = h
 	}
 	tags, classifier := slices.Concat(v.Query.TagRoots, v.Query.TagLeaves), runtimes.NewClassifier(v.Frames)
@@ -120,18 +120,18 @@ func (c *census) number(v *view.View, claims map[string]claim) {
 		if h != nil {
 			h.role = role
 		}
-		c.holderOf, c.roles, c.claims = append(c.holderOf, h), append(c.roles, role), append(c.claims, claims[frame.Name])
+		c.trackedOf, c.roles, c.claims = append(c.trackedOf, h), append(c.roles, role), append(c.claims, claims[frame.Name])
 	}
 }
 
 // read adds one point. Allocated is the position of its allocations, or -1.
-func (c *census) read(ctx context.Context, point int, v *view.View, allocated int) error {
+func (c *aggregator) read(ctx context.Context, point int, v *view.View, allocated int) error {
 	x := v.Catalog.Index
 	counts := sampling.Of(x, v.Column.Position)
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	var frames []uint32
-	var stack []*holder
+	var stack []*trackedFrame
 	_, err := v.ScanInOrder(ctx, func(cursor *view.Cursor) {
 		for cursor.Next() {
 			frames = frames[:0]
@@ -149,24 +149,24 @@ func (c *census) read(ctx context.Context, point int, v *view.View, allocated in
 			if counts.ByRecord != nil {
 				samples = float64(counts.ByRecord[cursor.Sample])
 			}
-			var ever int64
+			var allocatedValue int64
 			if allocated >= 0 {
-				ever = x.Values[allocated][cursor.Sample] * v.Column.Factor
+				allocatedValue = x.Values[allocated][cursor.Sample] * v.Column.Factor
 			}
 			stack = stack[:0]
 			for _, frame := range slices.Backward(frames) {
-				if h := c.holderOf[frame]; h != nil && !slices.Contains(stack, h) {
+				if h := c.trackedOf[frame]; h != nil && !slices.Contains(stack, h) {
 					stack = append(stack, h)
 				}
 			}
 			for _, h := range stack {
-				h.cum.add(point, cursor.Value, ever, samples)
-				h.offer(stack, cursor.Value)
+				h.cum.add(point, cursor.Value, allocatedValue, samples)
+				h.keepIfHeaviest(stack, cursor.Value)
 			}
-			if h := c.holderOf[site]; h != nil {
-				h.site.add(point, cursor.Value, ever, samples)
+			if h := c.trackedOf[site]; h != nil {
+				h.site.add(point, cursor.Value, allocatedValue, samples)
 			}
-			if h := c.holderOf[frames[0]]; h != nil {
+			if h := c.trackedOf[frames[0]]; h != nil {
 				h.flat[point] += cursor.Value
 			}
 		}
@@ -175,15 +175,15 @@ func (c *census) read(ctx context.Context, point int, v *view.View, allocated in
 }
 
 // offer keeps the heaviest stack. Names break a tie, since the points come in any order.
-func (h *holder) offer(stack []*holder, value int64) {
-	byName := func(a, b *holder) int { return strings.Compare(a.Name, b.Name) }
+func (h *trackedFrame) keepIfHeaviest(stack []*trackedFrame, value int64) {
+	byName := func(a, b *trackedFrame) int { return strings.Compare(a.Name, b.Name) }
 	if value > h.heaviest || value == h.heaviest && slices.CompareFunc(stack, h.stack, byName) < 0 {
 		h.stack, h.heaviest = append(h.stack[:0], stack...), value
 	}
 }
 
 // siteOf returns the frame that answers for a stack, which is leaf first: the innermost of the program, or else of a library.
-func (c *census) siteOf(frames []uint32) uint32 {
+func (c *aggregator) siteOf(frames []uint32) uint32 {
 	innermost := func(wanted func(runtimes.Role) bool) int {
 		return slices.IndexFunc(frames, func(f uint32) bool { return wanted(c.roles[f]) })
 	}

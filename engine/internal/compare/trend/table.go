@@ -29,7 +29,7 @@ type Table struct {
 	model.Trend
 	views Views
 	// lightestSample is the least value of a sample. In a heap, a small object stands for many more than a large one.
-	lightestSample float64
+	minSampleValue float64
 	// These are by point. The counts have no ByRecord.
 	counts    []sampling.Counts
 	processes []Process
@@ -61,7 +61,7 @@ type reader struct {
 func Read(ctx context.Context, t model.SampleType, points []Point, views Views, options model.TrendOptions) (*Table, error) {
 	n := len(points)
 	table := &Table{views: views, counts: make([]sampling.Counts, n), counters: make([]*counters, n), allocated: make([]int64, n)}
-	table.lightestSample = math.Inf(1)
+	table.minSampleValue = math.Inf(1)
 	r := &reader{Table: table, by: options.By, tags: make([]model.Tag, n)}
 	r.Type, r.Snapshot = t, snapshot.Is(t.Name)
 	var present []int
@@ -82,8 +82,8 @@ func Read(ctx context.Context, t model.SampleType, points []Point, views Views, 
 		}
 	}
 	r.sortRows()
-	const usualLayers = 8
-	r.stack(cmp.Or(max(0, options.Layers), usualLayers))
+	const defaultLayers = 8
+	r.makeLayers(cmp.Or(max(0, options.Layers), defaultLayers))
 	return r.Table, nil
 }
 
@@ -99,7 +99,7 @@ func (r *reader) read(ctx context.Context, point int, v *view.View) error {
 	}
 	counts := sampling.Of(v.Catalog.Index, v.Column.Position)
 	counts.Weight *= float64(v.Column.Factor)
-	lightest := lightestSample(v.Values, counts)
+	lightest := minSampleValue(v.Values, counts)
 	counts.ByRecord = nil
 	r.Points[point].Totals, r.counts[point] = header.Totals, counts
 	r.counters[point] = countersOf(v.Catalog.Index)
@@ -119,7 +119,7 @@ func (r *reader) read(ctx context.Context, point int, v *view.View) error {
 }
 
 // lightestSample is infinite where there is none.
-func lightestSample(values []int64, counts sampling.Counts) float64 {
+func minSampleValue(values []int64, counts sampling.Counts) float64 {
 	lightest := cmp.Or(counts.Weight, math.Inf(1))
 	for record, samples := range counts.ByRecord {
 		if samples > 0 {
@@ -132,7 +132,7 @@ func lightestSample(values []int64, counts sampling.Counts) float64 {
 func (r *reader) add(point int, frames []model.Frame, costs view.Costs, notes []string, lightest float64) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	r.lightestSample = min(r.lightestSample, lightest)
+	r.minSampleValue = min(r.minSampleValue, lightest)
 	if r.frames == nil {
 		r.frames, r.peaks, r.Notes = frames, make([]int64, len(frames)), notes
 		if len(frames)*len(r.Points) <= maxCells {
@@ -150,7 +150,7 @@ func (r *reader) add(point int, frames []model.Frame, costs view.Costs, notes []
 }
 
 // keepLargest makes rows for at most so many frames.
-func (r *reader) keepLargest(most int) {
+func (r *reader) keepLargest(maxRows int) {
 	order := make([]int, len(r.frames))
 	for frame := range order {
 		order[frame] = frame
@@ -158,7 +158,7 @@ func (r *reader) keepLargest(most int) {
 	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(r.peaks[b], r.peaks[a]) })
 	r.rowOf = slices.Repeat([]int{-1}, len(r.frames))
 	for i, frame := range order {
-		if i < most {
+		if i < maxRows {
 			r.rowOf[frame] = i
 			r.Rows = append(r.Rows, model.TrendRow{Frame: r.frames[frame], Flat: make([]int64, len(r.Points)), Cum: make([]int64, len(r.Points))})
 		} else if r.peaks[frame] != 0 {
@@ -191,11 +191,11 @@ func (r *reader) sortRows() {
 }
 
 // stack makes the layers: at most so many of their own, and the rest.
-func (r *reader) stack(most int) {
+func (r *reader) makeLayers(maxLayers int) {
 	if r.by != "" {
-		r.Layers = r.tagLayers(most)
+		r.Layers = r.tagLayers(maxLayers)
 	} else {
-		for _, row := range r.Rows[:min(most, len(r.Rows))] {
+		for _, row := range r.Rows[:min(maxLayers, len(r.Rows))] {
 			if peak(row.Flat) != 0 {
 				r.Layers = append(r.Layers, model.Layer{Name: row.Name, Function: row.Function, Values: row.Flat})
 			}
@@ -214,7 +214,7 @@ func (r *reader) stack(most int) {
 	}
 }
 
-func (r *reader) tagLayers(most int) (layers []model.Layer) {
+func (r *reader) tagLayers(maxLayers int) (layers []model.Layer) {
 	peaks := map[string]int64{}
 	untagged := model.Layer{Name: "(untagged)", Values: make([]int64, len(r.Points))}
 	for point, tag := range r.tags {
@@ -224,7 +224,7 @@ func (r *reader) tagLayers(most int) (layers []model.Layer) {
 		}
 	}
 	values := slices.SortedFunc(maps.Keys(peaks), func(a, b string) int { return cmp.Or(cmp.Compare(peaks[b], peaks[a]), cmp.Compare(a, b)) })
-	values = values[:min(most, len(values))]
+	values = values[:min(maxLayers, len(values))]
 	for _, value := range values {
 		layers = append(layers, model.Layer{Name: value, Values: make([]int64, len(r.Points))})
 	}

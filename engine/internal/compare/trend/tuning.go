@@ -19,7 +19,7 @@ const (
 	minTests = 8
 	// A change whose p-value is under clearMargin times its threshold needs no confirmation, only a name.
 	// That takes minPointsForNoise points, since fewer say too little about their own noise.
-	clearMargin, minPointsForNoise = 0.05, 4
+	maxClearRelativeP, minPointsForNoise = 0.05, 4
 	// oneSidedZ is the 95% quantile of the normal distribution, for telling whether one slope is below another.
 	oneSidedZ = 1.645
 
@@ -38,20 +38,20 @@ const (
 	// minGrowthIntervals is how long a growth must last, unless it fills its run. A shorter one is a step.
 	minGrowthIntervals = 4
 	// A stretch is level if its slope is under levelSlope times that of the growth beside it.
-	levelSlope = 0.25
+	maxLevelSlope = 0.25
 	// It must also be long enough for the growth to have added minLevelSamples. A Poisson count with
 	// that mean falls below a quarter of it in 0.3% of cases, so a slow leak's pauses are not level.
 	minLevelSamples = 10
 	// A growth must keep minRetained of its gain until its run ends: what is given back was load. Likewise,
 	// a site that keeps less than that of what it allocates has begun to free.
-	minRetained = 0.5
+	minRetainedShare = 0.5
 	// Where only its shape shows a restart, the total must fall by minCollapse. Load alone often moves it by less,
 	// and a false restart would turn the noise on either side into a sawtooth.
-	minCollapse = 0.25
+	minCollapseShare = 0.25
 	// Two changes are one event if their ends lie within 1/coincidence of the series of each other.
-	coincidence = 10
+	coincidenceDivisor = 10
 	// A cost is constant if it varies by less than constantShare of its change relative to the rest.
-	constantShare = 0.25
+	maxConstantVariation = 0.25
 	// minTotalChange is the least change of the total that the headline mentions.
 	minTotalChange = 0.05
 
@@ -59,14 +59,14 @@ const (
 
 	// A stack frees next to nothing if it has freed at most maxFreed of what it allocated, and next to
 	// everything if it holds at most that. It is not 0, since a map or a slice frees its old storage as it grows.
-	maxFreed = 0.1
+	maxFreedShare = 0.1
 	// What never frees is a leak once it has risen in minRises intervals. One or two rises may be a single load.
 	minRises = 3
 
 	// Limits on time and memory.
 
 	// maxChanges bounds the changes of one frame, and maxEvents the diffs and the leaks of a series.
-	maxChanges, maxEvents = 4, 12
+	maxChanges, maxDiffs = 4, 12
 	// maxLeakPasses bounds how often the series is read again without the leaks found so far.
 	maxLeakPasses = 4
 	// A side of a diff has at most maxSidePoints points, and beyond the first at most maxSideRecords records.

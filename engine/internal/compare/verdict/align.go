@@ -36,19 +36,19 @@ type function struct {
 //	main;wrap;work    and    main;work
 //
 // the steps are the same: none → main, main → work, and work → none.
-type step struct{ caller, callee id }
+type edge struct{ caller, callee id }
 
 // traffic is the samples that take a step.
-type traffic struct {
-	step
-	all counter
+type edgeSamples struct {
+	edge
+	all recordTally
 	// detours are those of them that pass a one-sided function on the way, outermost first.
 	detours []detour
 }
 
 type detour struct {
 	function id
-	counter
+	recordTally
 }
 
 // An alignment puts the stacks of two sides into one vocabulary, so that a refactoring leaves them equal.
@@ -62,12 +62,12 @@ type alignment struct {
 	// renames lead from a gone function, which is left without cost, to the new one that stands for both.
 	renames []*move
 	// steps are in the order in which they were met. They are left out of large profiles that have no one-sided function.
-	steps []traffic
+	edges []edgeSamples
 }
 
 // maxRecordsForSteps is the most records for which steps are counted without need. With
 // more, the functions alone have samples enough, and steps would take long to count.
-const maxRecordsForSteps = 50_000
+const maxRecordsForEdges = 50_000
 
 // align is the first stage. Whole is the calibration of the unfiltered sides, or nil while that is being made.
 func align(ctx context.Context, in Input, assumed assumptions, whole *Calibration) (*alignment, error) {
@@ -79,11 +79,11 @@ func align(ctx context.Context, in Input, assumed assumptions, whole *Calibratio
 			return nil, err
 		}
 	}
-	if h := in.Table.Header; !anyOneSided && h.Samples+h.Base.Samples > maxRecordsForSteps {
+	if h := in.Table.Header; !anyOneSided && h.Samples+h.Base.Samples > maxRecordsForEdges {
 		return a, nil
 	}
 	for {
-		if err := a.countSteps(ctx); err != nil || !a.markBypassed() {
+		if err := a.countEdges(ctx); err != nil || !a.markBypassed() {
 			return a, err
 		}
 	}
@@ -93,31 +93,31 @@ func align(ctx context.Context, in Input, assumed assumptions, whole *Calibratio
 // helper was inlined into one of its callers. It reports whether there are any.
 func (a *alignment) markBypassed() (found bool) {
 	h := a.Table.Header
-	inView := a.counted(h.Base.Kept, h.Kept)
-	var onlyOn [2]map[step]bool
+	inView := a.tallyOfValues(h.Base.Kept, h.Kept)
+	var onlyOn [2]map[edge]bool
 	for side := range onlyOn {
-		onlyOn[side] = map[step]bool{}
+		onlyOn[side] = map[edge]bool{}
 	}
-	taken := map[step]noise.Tally{}
-	for _, t := range a.steps {
-		taken[t.step] = t.all.Tally
+	taken := map[edge]noise.Tally{}
+	for _, t := range a.edges {
+		taken[t.edge] = t.all.Tally
 		for side := range onlyOn {
-			share, otherShare := on(side, t.all.Tally)/on(side, inView), on(1-side, t.all.Tally)/on(1-side, inView)
-			if t.callee != none && samplesIn(t.all.Tally) >= tuning.MinSamples && otherShare < tuning.MaxStray*share && !a.perSecond {
-				onlyOn[side][t.step] = true
+			share, otherShare := sideOf(side, t.all.Tally)/sideOf(side, inView), sideOf(1-side, t.all.Tally)/sideOf(1-side, inView)
+			if t.callee != none && effectiveSamples(t.all.Tally) >= tuning.MinSamples && otherShare < tuning.MaxStrayCallRatio*share && !a.perSecond {
+				onlyOn[side][t.edge] = true
 			}
 		}
 	}
 	for side := range onlyOn {
 		for direct := range onlyOn[side] {
-			for way := range onlyOn[1-side] {
+			for indirect := range onlyOn[1-side] {
 				// The other side calls direct.caller → f → direct.callee, and has one of those two steps to itself.
-				f, rest := way.callee, step{way.callee, direct.callee}
-				if way.caller != direct.caller {
-					f, rest = way.caller, step{direct.caller, way.caller}
+				f, rest := indirect.callee, edge{indirect.callee, direct.callee}
+				if indirect.caller != direct.caller {
+					f, rest = indirect.caller, edge{direct.caller, indirect.caller}
 				}
-				bridges := way.caller == direct.caller || way.callee == direct.callee
-				if bridges && f != none && on(1-side, taken[rest])/on(1-side, inView) >= tuning.MinOffset*on(side, taken[direct])/on(side, inView) {
+				bridges := indirect.caller == direct.caller || indirect.callee == direct.callee
+				if bridges && f != none && sideOf(1-side, taken[rest])/sideOf(1-side, inView) >= tuning.MinOffsetShare*sideOf(side, taken[direct])/sideOf(side, inView) {
 					a.functions[f].oneSided, a.functions[f].bypassed, found = true, true, true
 				}
 			}
@@ -129,13 +129,13 @@ func (a *alignment) markBypassed() (found bool) {
 // track picks the functions. The cost of a smaller frame goes to its nearest tracked caller.
 func (a *alignment) track(whole *Calibration) {
 	t := a.Table
-	least := func(kept int64) int64 { return max(1, int64(math.Ceil(tuning.MinShare*float64(kept)))) }
-	leastBase, leastNew := least(t.Header.Base.Kept), least(t.Header.Kept)
+	minCost := func(kept int64) int64 { return max(1, int64(math.Ceil(tuning.MinShare*float64(kept)))) }
+	minBase, minNew := minCost(t.Header.Base.Kept), minCost(t.Header.Kept)
 	for side := range a.ids {
 		a.ids[side] = slices.Repeat([]id{none}, len(t.Frames))
 	}
 	for at, c := range t.Costs {
-		if view.Abs(c.BaseCum) < leastBase && view.Abs(c.Cum) < leastNew {
+		if view.Abs(c.BaseCum) < minBase && view.Abs(c.Cum) < minNew {
 			continue
 		}
 		// Two ranges of one recording have the same code, and a filter can hide a function from one side only.
@@ -163,19 +163,19 @@ func (a *alignment) add(f function) id {
 }
 
 // eachStep calls visit with each step of a stack, and the one-sided functions that it passes.
-func (a *alignment) eachStep(stack []id, visit func(s step, passed []id)) {
+func (a *alignment) eachEdge(stack []id, visit func(s edge, passed []id)) {
 	caller, from := none, 0
 	for i, f := range stack {
 		if !a.functions[f].oneSided {
-			visit(step{caller, f}, stack[from:i])
+			visit(edge{caller, f}, stack[from:i])
 			caller, from = f, i+1
 		}
 	}
-	visit(step{caller, none}, stack[from:])
+	visit(edge{caller, none}, stack[from:])
 }
 
 // sureLeafOf returns the innermost function of a stack that both sides have under the same name, or none.
-func (a *alignment) sureLeafOf(stack []id) id {
+func (a *alignment) unrenamedLeafOf(stack []id) id {
 	for _, f := range slices.Backward(stack) {
 		if function := &a.functions[f]; !function.oneSided && function.baseName == "" {
 			return f
@@ -185,18 +185,18 @@ func (a *alignment) sureLeafOf(stack []id) id {
 }
 
 // countSteps adds up the traffic of every step. A record counts once for each, however it recurses.
-func (a *alignment) countSteps(ctx context.Context) error {
-	a.steps = nil
-	positions, number := map[step]int{}, 0
+func (a *alignment) countEdges(ctx context.Context) error {
+	a.edges = nil
+	positions, number := map[edge]int{}, 0
 	for side := range a.Runs {
 		err := a.scan(ctx, side, func(r record, stack []id) {
 			number++
-			a.eachStep(stack, func(s step, passed []id) {
+			a.eachEdge(stack, func(s edge, passed []id) {
 				at, ok := positions[s]
 				if !ok {
-					at, positions[s], a.steps = len(a.steps), len(a.steps), append(a.steps, traffic{step: s})
+					at, positions[s], a.edges = len(a.edges), len(a.edges), append(a.edges, edgeSamples{edge: s})
 				}
-				t := &a.steps[at]
+				t := &a.edges[at]
 				t.all.add(number, r.tally())
 				for _, f := range passed {
 					at := slices.IndexFunc(t.detours, func(d detour) bool { return d.function == f })
@@ -215,14 +215,14 @@ func (a *alignment) countSteps(ctx context.Context) error {
 }
 
 // A counter is a tally that takes each record once.
-type counter struct {
+type recordTally struct {
 	noise.Tally
-	last int
+	lastRecord int
 }
 
-func (c *counter) add(record int, t noise.Tally) {
-	if c.last != record {
-		c.Tally, c.last = c.Plus(t), record
+func (c *recordTally) add(record int, t noise.Tally) {
+	if c.lastRecord != record {
+		c.Tally, c.lastRecord = c.Plus(t), record
 	}
 }
 
@@ -230,48 +230,48 @@ func (c *counter) add(record int, t noise.Tally) {
 func (a *alignment) commonShare() float64 {
 	var common, all noise.Tally
 	for at, c := range a.Table.Costs {
-		flat := a.counted(c.BaseFlat, c.Flat)
+		flat := a.tallyOfValues(c.BaseFlat, c.Flat)
 		all = all.Plus(flat)
 		f := max(a.ids[report.Base][at], a.ids[report.New][at])
 		if c.Cum != 0 && c.BaseCum != 0 || f != none && !a.functions[f].oneSided {
 			common = common.Plus(flat)
 		}
 	}
-	return lesserShare(common, all)
+	return minShareOfSides(common, all)
 }
 
 // movedFunctions returns, by function, the move of each one-sided function whose cost the other
 // side has in the same place: in its caller, in its callees, or under another name. The others have nil.
 func (a *alignment) movedFunctions(ratio float64) []*move {
-	type place struct {
-		own, all noise.Tally
-		busiest  *traffic
-		most     float64
+	type surroundings struct {
+		own, all    noise.Tally
+		busiest     *edgeSamples
+		busiestSize float64
 	}
-	places := make([]place, len(a.functions))
-	for i, t := range a.steps {
+	around := make([]surroundings, len(a.functions))
+	for i, t := range a.edges {
 		for _, d := range t.detours {
-			p := &places[d.function]
+			p := &around[d.function]
 			p.own, p.all = p.own.Plus(d.Tally), p.all.Plus(t.all.Tally)
-			if d.Size() > p.most {
-				p.busiest, p.most = &a.steps[i], d.Size()
+			if d.Size() > p.busiestSize {
+				p.busiest, p.busiestSize = &a.edges[i], d.Size()
 			}
 		}
 	}
 	moves := make([]*move, len(a.functions))
-	for f, p := range places {
+	for f, p := range around {
 		if a.functions[f].bypassed {
 			moves[f] = &move{from: id(f), to: none}
 			continue
 		}
-		if p.busiest == nil || p.all.Growth(ratio)/p.own.Growth(ratio) > 1-tuning.MinMoved {
+		if p.busiest == nil || p.all.Growth(ratio)/p.own.Growth(ratio) > 1-tuning.MinMovedShare {
 			continue
 		}
 		c := a.functions[f]
-		own := a.counted(c.BaseCum, c.Cum)
-		m := &move{from: id(f), to: p.busiest.counterpart(id(f), a), Tally: p.busiest.all.Tally, size: min(math.Abs(own.Growth(ratio)), p.all.Base, a.counted(a.Table.Header.Base.Kept, 0).Base)}
+		own := a.tallyOfValues(c.BaseCum, c.Cum)
+		m := &move{from: id(f), to: p.busiest.counterpart(id(f), a), Tally: p.busiest.all.Tally, size: min(math.Abs(own.Growth(ratio)), p.all.Base, a.tallyOfValues(a.Table.Header.Base.Kept, 0).Base)}
 		if m.to != none && a.functions[m.to].oneSided && !a.functions[m.to].bypassed {
-			m.Tally = own.Plus(a.counted(a.functions[m.to].BaseCum, a.functions[m.to].Cum))
+			m.Tally = own.Plus(a.tallyOfValues(a.functions[m.to].BaseCum, a.functions[m.to].Cum))
 		}
 		if a.side(id(f)) == report.New {
 			m.from, m.to = m.to, m.from
@@ -283,10 +283,10 @@ func (a *alignment) movedFunctions(ratio float64) []*move {
 
 // counterpart returns where the other side has the cost of a one-sided function on this step:
 // in the outermost one-sided function of its own that holds most of it, or else at either end.
-func (t *traffic) counterpart(f id, a *alignment) id {
+func (t *edgeSamples) counterpart(f id, a *alignment) id {
 	other := 1 - a.side(f)
 	for _, d := range t.detours {
-		if on(other, d.Tally) > on(other, t.all.Tally)/2 {
+		if sideOf(other, d.Tally) > sideOf(other, t.all.Tally)/2 {
 			return d.function
 		}
 	}

@@ -16,56 +16,56 @@ import (
 // assumptions are what is known of the values before looking at any function.
 type assumptions struct {
 	// weight is the mean value of a sample, by side. Uneven is set where samples differ in value.
-	weight [2]float64
-	uneven bool
+	weight         [2]float64
+	unequalWeights bool
 	// uncounted says why the values cannot be turned into numbers of samples, if they cannot.
-	uncounted  string
-	runs       [2]int
-	classifier runtimes.Classifier
+	countProblem string
+	runs         [2]int
+	classifier   runtimes.Classifier
 	// durations are those of one run, or 0 where they were not recorded.
 	durations [2]time.Duration
 
 	// snapshot, exact and sinceStart are as in sampling.Counts.
 	snapshot, exact, sinceStart bool
 	// between is the time from the base capture to the new one, if both are of one process's counters.
-	between time.Duration
+	captureInterval time.Duration
 	// perSecond is set where the sides were cut from one recording, so that their lengths are no result of their speed.
 	perSecond bool
 
 	// work and length are how many times as much work a new run did, and how
 	// many times as long it took. Each is 0 where it is not known.
-	work, length float64
+	workRatio, durationRatio float64
 	// rate is how many times as often a new run was sampled, where the values are numbers of samples. Otherwise it is 1.
-	rate float64
+	rateRatio float64
 }
 
 // uncountedSamples is how many samples values without counts are taken to be. It only
 // weighs the functions' votes on the scale: one with a hundredth of the total gets a full vote.
-const uncountedSamples = 100 * tuning.FullVote
+const uncountedSamples = 100 * tuning.MaxVoteSamples
 
-func assume(in Input, counts [2]sampling.Counts) assumptions {
+func newAssumptions(in Input, counts [2]sampling.Counts) assumptions {
 	base, changed, h := counts[report.Base], counts[report.New], in.Table.Header
 	a := assumptions{
 		snapshot: base.Snapshot || in.AsMeasured, exact: base.Exact && changed.Exact,
-		uneven: base.ByRecord != nil || changed.ByRecord != nil, uncounted: whyUncounted(h, counts), rate: rateRatio(in.Runs),
+		unequalWeights: base.ByRecord != nil || changed.ByRecord != nil, countProblem: whyUncounted(h, counts), rateRatio: samplingRateRatio(in.Runs),
 	}
 	for side, runs := range in.Runs {
 		a.weight[side], a.runs[side], a.durations[side] = counts[side].Weight, len(runs), meanDuration(runs)
-		if a.uncounted != "" || base.Weight == 0 || changed.Weight == 0 {
+		if a.countProblem != "" || base.Weight == 0 || changed.Weight == 0 {
 			a.weight[side] = float64(max(1, h.Total, h.Base.Total)) / uncountedSamples
 		}
 	}
 	a.classifier = runtimes.NewClassifier(in.Table.Frames)
 	if in.Work.Stated() {
-		a.work = in.Work.New / in.Work.Base
+		a.workRatio = in.Work.New / in.Work.Base
 	}
 	if a.durations[report.Base] > 0 && !a.snapshot {
-		a.length = a.durations[report.New].Seconds() / a.durations[report.Base].Seconds()
+		a.durationRatio = a.durations[report.New].Seconds() / a.durations[report.Base].Seconds()
 	}
-	a.perSecond = a.length != 0 && a.work == 0 && in.Runs[report.New][0].View.Catalog.IsPart()
+	a.perSecond = a.durationRatio != 0 && a.workRatio == 0 && in.Runs[report.New][0].View.Catalog.IsPart()
 	a.sinceStart = base.SinceStart && changed.SinceStart && !a.snapshot
-	if a.sinceStart && a.work == 0 {
-		a.between = timeBetween(in)
+	if a.sinceStart && a.workRatio == 0 {
+		a.captureInterval = timeBetween(in)
 	}
 	return a
 }
@@ -94,7 +94,7 @@ func meanDuration(runs []Run) (mean time.Duration) {
 }
 
 // rateRatio returns how many times as often the new runs were sampled, or 1 unless all runs say.
-func rateRatio(sides [2][]Run) float64 {
+func samplingRateRatio(sides [2][]Run) float64 {
 	var rates [2]float64
 	for side, runs := range sides {
 		for _, run := range runs {
@@ -104,7 +104,7 @@ func rateRatio(sides [2][]Run) float64 {
 			rates[side] += 1 / run.Counts.Interval / float64(len(runs))
 		}
 	}
-	if ratio := rates[report.New] / rates[report.Base]; !isEqualLength(ratio) {
+	if ratio := rates[report.New] / rates[report.Base]; !isAboutOne(ratio) {
 		return ratio
 	}
 	return 1
@@ -117,7 +117,7 @@ func timeBetween(in Input) time.Duration {
 		return 0
 	}
 	base, changed := in.Runs[report.Base][0].Info, in.Runs[report.New][0].Info
-	if base.Time.IsZero() || changed.Time.IsZero() || program(base) != program(changed) {
+	if base.Time.IsZero() || changed.Time.IsZero() || mainBinary(base) != mainBinary(changed) {
 		return 0
 	}
 	between := changed.Time.Sub(base.Time)
@@ -134,19 +134,23 @@ func timeBetween(in Input) time.Duration {
 }
 
 // program identifies the build of a profile's main binary.
-func program(info model.Info) model.Mapping {
+func mainBinary(info model.Info) model.Mapping {
 	if len(info.Mappings) == 0 {
 		return model.Mapping{}
 	}
 	return model.Mapping{File: info.Mappings[0].File, BuildID: info.Mappings[0].BuildID}
 }
 
-func isEqualLength(ratio float64) bool { return math.Abs(math.Log(ratio)) <= tuning.SameLength }
+func isAboutOne(ratio float64) bool { return math.Abs(math.Log(ratio)) <= tuning.EqualityTolerance }
 
-func near(ratio, other float64) bool { return math.Abs(math.Log(ratio/other)) < tuning.SameCost }
+func ratiosAgree(ratio, other float64) bool {
+	return math.Abs(math.Log(ratio/other)) < tuning.RatioTolerance
+}
 
 // expectsEven reports whether there is reason to expect unchanged code to have the even scale.
-func (a assumptions) expectsEven() bool { return a.work != 0 || a.perSecond || isEqualLength(a.length) }
+func (a assumptions) expectsNominal() bool {
+	return a.workRatio != 0 || a.perSecond || isAboutOne(a.durationRatio)
+}
 
 // runRatio is how many new runs there are for each base run.
 func (a assumptions) runRatio() float64 {
@@ -155,19 +159,19 @@ func (a assumptions) runRatio() float64 {
 
 // evenScale is the scale at which a run costs the same on both sides, or a unit
 // of work or a second does. A snapshot does not grow with the work.
-func (a assumptions) evenScale() float64 {
-	scale := a.runRatio() * a.rate
+func (a assumptions) nominalScale() float64 {
+	scale := a.runRatio() * a.rateRatio
 	switch {
-	case a.work != 0 && !a.snapshot:
-		return scale * a.work
+	case a.workRatio != 0 && !a.snapshot:
+		return scale * a.workRatio
 	case a.perSecond:
-		return scale * a.length
+		return scale * a.durationRatio
 	}
 	return scale
 }
 
 // evenRatio is evenScale as a ratio of samples.
-func (a assumptions) evenRatio() float64 { return a.ratioOf(a.evenScale()) }
+func (a assumptions) nominalRatio() float64 { return a.ratioOf(a.nominalScale()) }
 
 // scaleOf turns a ratio of samples into one of values, and ratioOf does the reverse.
 func (a assumptions) scaleOf(ratio float64) float64 {
@@ -177,6 +181,6 @@ func (a assumptions) scaleOf(ratio float64) float64 {
 func (a assumptions) ratioOf(scale float64) float64 { return scale / a.scaleOf(1) }
 
 // counted turns values into a tally, as if all samples of a side weighed the same.
-func (a assumptions) counted(base, changed int64) noise.Tally {
+func (a assumptions) tallyOfValues(base, changed int64) noise.Tally {
 	return noise.Counted(math.Abs(float64(base))/a.weight[report.Base], math.Abs(float64(changed))/a.weight[report.New])
 }

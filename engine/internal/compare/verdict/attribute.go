@@ -22,10 +22,10 @@ type cause struct {
 // out. A taken record counts in no further test, so no two causes share a sample.
 type search struct {
 	*evidence
-	test
+	significance
 	// left adds up the records that no cause has taken.
-	left  sums
-	taken []bool // by record
+	remaining sums
+	taken     []bool // by record
 	// rerouted marks the candidates whose cost only came by another way.
 	rerouted []bool
 	// moved is as from alignment.movedFunctions.
@@ -35,22 +35,24 @@ type search struct {
 
 func (e *evidence) newSearch(m noise.Model) *search {
 	s := &search{
-		evidence: e, left: sums{e.whole.all, slices.Clone(e.whole.of), slices.Clone(e.whole.cells)},
+		evidence: e, remaining: sums{e.whole.all, slices.Clone(e.whole.byCandidate), slices.Clone(e.whole.cells)},
 		taken: make([]bool, len(e.records)), rerouted: make([]bool, len(e.candidates)), moved: e.movedFunctions(m.Ratio), tests: e.countTests(),
 	}
 	s.setNoise(m)
 	return s
 }
 
-func (s *search) setNoise(m noise.Model) { s.test = newTest(m, s.exact, s.tests, s.whole.all) }
+func (s *search) setNoise(m noise.Model) {
+	s.significance = newSignificance(m, s.exact, s.tests, s.whole.all)
+}
 
 // maxCauses bounds the work where nearly everything differs. The rest is the breakdown's last part.
 const maxCauses = 20
 
 // rest takes all further causes.
-func (s *search) rest(ctx context.Context) (all []cause) {
+func (s *search) takeAll(ctx context.Context) (all []cause) {
 	for len(all) < maxCauses {
-		c, found := s.next(ctx)
+		c, found := s.takeNext(ctx)
 		if !found {
 			break
 		}
@@ -61,14 +63,14 @@ func (s *search) rest(ctx context.Context) (all []cause) {
 
 // next takes the change that explains the most of what is left. A change is real if it shows both in the self
 // costs below it and in the callers above it. If only call paths changed, cost was rerouted; if only self costs, it slid.
-func (s *search) next(ctx context.Context) (c cause, found bool) {
+func (s *search) takeNext(ctx context.Context) (c cause, found bool) {
 	// outweighed are slides within a larger change the other way. They get another look once that is taken.
 	outweighed := make([]bool, len(s.candidates))
 	for ctx.Err() == nil {
-		likeliest, most := none, 0.0
-		for c, t := range s.left.of {
-			if deviance := t.Deviance(s.Ratio); deviance > most && s.isOpen(id(c)) && !outweighed[c] && s.standsOut(t, s.spreads[c]) {
-				likeliest, most = id(c), deviance
+		likeliest, maxDeviance := none, 0.0
+		for c, t := range s.remaining.byCandidate {
+			if deviance := t.Deviance(s.Ratio); deviance > maxDeviance && s.isEligible(id(c)) && !outweighed[c] && s.isSignificant(t, s.spreads[c]) {
+				likeliest, maxDeviance = id(c), deviance
 			}
 		}
 		if likeliest == none {
@@ -88,10 +90,10 @@ func (s *search) next(ctx context.Context) (c cause, found bool) {
 				s.rerouted[located.candidate] = true
 				continue
 			}
-		case remains < -tuning.MinOffset:
+		case remains < -tuning.MinOffsetShare:
 			outweighed[located.candidate] = true
 			continue
-		case remains > 0 && s.standsOut(net, s.spreads[located.candidate]):
+		case remains > 0 && s.isSignificant(net, s.spreads[located.candidate]):
 			c = newCause(located.candidate, slices.Concat(located.records, counterpart)) // only a part slid
 		default:
 			c = s.slide(located, counterpart)
@@ -103,16 +105,16 @@ func (s *search) next(ctx context.Context) (c cause, found bool) {
 }
 
 // isOpen reports whether a candidate may be tested.
-func (s *search) isOpen(c id) bool {
+func (s *search) isEligible(c id) bool {
 	k := s.candidates[c]
-	if k.kind == place && !s.functions[k.function].bypassed {
+	if k.kind == detourKind && !s.functions[k.function].bypassed {
 		// A function that is gone cannot have regressed, nor a new one improved.
-		isNew, grew := s.side(k.function) == report.New, s.left.of[c].Growth(s.Ratio) > 0
+		isNew, grew := s.side(k.function) == report.New, s.remaining.byCandidate[c].Growth(s.Ratio) > 0
 		if isNew != grew {
 			return false
 		}
 	}
-	return k.kind != lone && !s.rerouted[c]
+	return k.kind != oneSidedKind && !s.rerouted[c]
 }
 
 func newCause(candidate id, records []*record) cause {
@@ -127,9 +129,9 @@ func (s *search) untaken(c id) []*record {
 func (s *search) take(records []*record) {
 	for _, r := range records {
 		t, cell := r.tally(), s.cell(r)
-		s.taken[r.number], s.left.all, s.left.cells[cell] = true, s.left.all.Minus(t), s.left.cells[cell].Minus(t)
+		s.taken[r.number], s.remaining.all, s.remaining.cells[cell] = true, s.remaining.all.Minus(t), s.remaining.cells[cell].Minus(t)
 		for _, c := range r.path {
-			s.left.of[c] = s.left.of[c].Minus(t)
+			s.remaining.byCandidate[c] = s.remaining.byCandidate[c].Minus(t)
 		}
 	}
 }

@@ -12,7 +12,7 @@ import (
 // findBenchmarks marks the records of each benchmark, if the profile has several. A harness runs each for
 // as long as it likes, so it returns what the new side of each must be multiplied by to come to one scale.
 func (e *evidence) findBenchmarks() (factors []float64) {
-	if e.snapshot || e.work != 0 || !slices.Contains(e.roles, runtimes.Harness) {
+	if e.snapshot || e.workRatio != 0 || !slices.Contains(e.roles, runtimes.Harness) {
 		return nil
 	}
 	byRecord := e.benchmarkFunctions()
@@ -24,7 +24,7 @@ func (e *evidence) findBenchmarks() (factors []float64) {
 	}
 	var large []id
 	for f, t := range totals {
-		if min(t.Base, t.New)/t.Weight() >= tuning.MinBenchmark {
+		if min(t.Base, t.New)/t.Weight() >= tuning.MinBenchmarkSamples {
 			large = append(large, id(f))
 		}
 	}
@@ -37,7 +37,7 @@ func (e *evidence) findBenchmarks() (factors []float64) {
 	var pooled noise.Tally
 	for i, s := range e.byBenchmark(len(large)) {
 		ratio, _ := e.unchangedRatio(s, inBenchmark(i), 0)
-		ratio = noise.Counting(s.cells, ratio).Centred(s.cells).Ratio
+		ratio = noise.QuasiPoisson(s.cells, ratio).Centred(s.cells).Ratio
 		factors, pooled = append(factors, 1/ratio), pooled.Plus(noise.Counted(s.all.Base, s.all.Base*ratio))
 	}
 	for i := range factors {
@@ -55,7 +55,7 @@ func (e *evidence) benchmarkFunctions() []id {
 		harnessed := false
 		for _, c := range r.path {
 			switch candidate := e.candidates[c]; {
-			case candidate.kind != through:
+			case candidate.kind != cumKind:
 				continue
 			case candidate.role == runtimes.Harness:
 				harnessed = true
@@ -89,7 +89,7 @@ func inBenchmark(position int) func(*record) bool {
 }
 
 // equalize brings the benchmarks to one scale.
-func (e *evidence) equalize(factors []float64) {
+func (e *evidence) equalizeBenchmarks(factors []float64) {
 	if factors == nil {
 		return
 	}
@@ -102,11 +102,11 @@ func (e *evidence) equalize(factors []float64) {
 }
 
 // homes returns, by candidate, the benchmark that holds nearly all of it, numbered as in a record.
-func (e *evidence) homes(benchmarks int) []uint16 {
+func (e *evidence) homeBenchmarks(benchmarks int) []uint16 {
 	homes := make([]uint16, len(e.candidates))
 	for i, s := range e.byBenchmark(benchmarks) {
-		for c, t := range s.of {
-			if t.Size() > tuning.NearlyAll*e.whole.of[c].Size() {
+		for c, t := range s.byCandidate {
+			if t.Size() > tuning.NearlyAll*e.whole.byCandidate[c].Size() {
 				homes[c] = uint16(i + 1)
 			}
 		}

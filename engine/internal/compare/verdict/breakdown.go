@@ -35,14 +35,14 @@ func (o *outcome) breakdown(rest []*record) (parts []model.Part) {
 func (o *outcome) largestDifferences(rest []*record) (parts []model.Part) {
 	const maxParts = 5
 	h, kind := o.Table.Header, model.UncertainPart
-	scale := o.evenScale()
+	scale := o.nominalScale()
 	if o.isByShare() {
 		scale = o.Scale
 	}
 	difference := func(p model.Part) float64 { return math.Abs(float64(p.New)/scale - float64(p.Base)) }
 	all := figuresOf(rest)
 	inView, moved := float64(h.Base.Kept), difference(model.Part{Base: all.Base, New: all.New})
-	least := tuning.MinShare * max(inView, float64(h.Kept)/scale)
+	minDifference := tuning.MinShare * max(inView, float64(h.Kept)/scale)
 	explained := 0.0
 	for _, f := range o.findings {
 		if f.Kind != model.WholeProgram {
@@ -50,10 +50,10 @@ func (o *outcome) largestDifferences(rest []*record) (parts []model.Part) {
 		}
 	}
 	switch {
-	case o.between != 0:
-		kind, least = model.AddedPart, tuning.MinShare*moved
-	case o.uncounted != "", len(o.findings) == 0 && o.Total.Moved && !o.isByShare():
-	case moved < max(tuning.Noticeable*inView, explained/2):
+	case o.captureInterval != 0:
+		kind, minDifference = model.AddedPart, tuning.MinShare*moved
+	case o.countProblem != "", len(o.findings) == 0 && o.Total.Moved && !o.isByShare():
+	case moved < max(tuning.NoticeableChange*inView, explained/2):
 		return nil
 	}
 	owned := make([][2]int64, len(o.functions))
@@ -65,7 +65,7 @@ func (o *outcome) largestDifferences(rest []*record) (parts []model.Part) {
 	for f, values := range owned {
 		p := model.Part{Frame: o.functions[f].Frame, Kind: kind, Base: values[report.Base], New: values[report.New]}
 		isFinding := slices.ContainsFunc(o.findings, func(x finding) bool { return x.Name == p.Name })
-		if difference(p) > least && !isFinding {
+		if difference(p) > minDifference && !isFinding {
 			parts = append(parts, p)
 		}
 	}

@@ -45,41 +45,41 @@ type Calibration struct {
 	noise   noise.Model
 	tests   int
 	// typical is the weight of a typical sample, as in noise.Tally.
-	typical float64
+	typicalWeight float64
 	// benchmarks are as from evidence.findBenchmarks.
 	benchmarks []float64
 	// origins say what is known of each record, by side, run and position.
-	origins [2][][]origin
+	labels [2][][]recordLabels
 	// shared lists the functions that both sides have, in order of name.
 	shared []string
-	traits map[string]trait
+	traits map[string]functionTraits
 	// renamed gives the new name of each function that the base side has under another.
 	renamed map[string]string
 }
 
 // An origin has a record's benchmark, as in a record, and the position of its finding in Calibration.Whole plus one.
-type origin struct{ benchmark, finding uint16 }
+type recordLabels struct{ benchmark, finding uint16 }
 
 // Calibrate examines a comparison of functions without filters. The counts are those of whole sides.
 func Calibrate(ctx context.Context, in Input, counts [2]sampling.Counts) (*Calibration, error) {
-	c := &Calibration{assumptions: assume(in, counts)}
+	c := &Calibration{assumptions: newAssumptions(in, counts)}
 	e, err := c.read(ctx, in, nil)
 	if err != nil {
 		return nil, err
 	}
 	c.benchmarks = e.findBenchmarks()
-	e.equalize(c.benchmarks)
+	e.equalizeBenchmarks(c.benchmarks)
 	c.scale = e.findScale()
 
-	homes := e.homes(len(c.benchmarks))
+	homes := e.homeBenchmarks(len(c.benchmarks))
 	e.spreads = e.measureSpreads(homes, len(c.benchmarks))
 	c.noise = e.fitNoise(ctx, c.scale)
-	c.scaling, c.tests, c.typical = e.scaling(c.scale, c.noise), e.countTests(), e.whole.all.Weight()
+	c.scaling, c.tests, c.typicalWeight = e.scaling(c.scale, c.noise), e.countTests(), e.whole.all.Weight()
 
 	s := e.newSearch(c.noise)
 	var causes []cause
 	if c.isTestable(in.Table.Header) {
-		causes = s.rest(ctx)
+		causes = s.takeAll(ctx)
 	}
 	o, err := c.conclude(s, causes)
 	if err != nil {
@@ -97,15 +97,15 @@ func (c *Calibration) Examine(ctx context.Context, in Input) (model.Verdict, err
 		return model.Verdict{}, err
 	}
 	for i := range e.records {
-		e.records[i].benchmark = c.originOf(in, &e.records[i]).benchmark
+		e.records[i].benchmark = c.labelsOf(in, &e.records[i]).benchmark
 	}
-	e.equalize(c.benchmarks)
-	e.spreads = e.measureSpreads(e.homes(len(c.benchmarks)), len(c.benchmarks))
+	e.equalizeBenchmarks(c.benchmarks)
+	e.spreads = e.measureSpreads(e.homeBenchmarks(len(c.benchmarks)), len(c.benchmarks))
 
 	s := e.newSearch(c.noise)
 	causes := c.findingsInView(s)
 	if c.isTestable(in.Table.Header) && c.movedFunctionInView(e) == "" {
-		causes = append(causes, s.rest(ctx)...)
+		causes = append(causes, s.takeAll(ctx)...)
 	}
 	o, err := c.conclude(s, causes)
 	if err != nil {
@@ -124,7 +124,7 @@ func (c *Calibration) read(ctx context.Context, in Input, whole *Calibration) (*
 
 // Scaling says how the sides are shown under any query of the same sample type.
 func (c *Calibration) Scaling() model.Scaling {
-	if c.between != 0 {
+	if c.captureInterval != 0 {
 		return model.Scaling{Factor: 1, Unchanged: c.scaling.Unchanged, Reason: "these are two captures of one process"}
 	}
 	return c.scaling
@@ -132,7 +132,7 @@ func (c *Calibration) Scaling() model.Scaling {
 
 // isTestable reports whether functions can be tested for noise.
 func (c *Calibration) isTestable(h model.Header) bool {
-	return c.uncounted == "" && h.Total != 0 && h.Base.Total != 0
+	return c.countProblem == "" && h.Total != 0 && h.Base.Total != 0
 }
 
 func (c *Calibration) isShared(name string) bool {
@@ -144,15 +144,15 @@ func (c *Calibration) isShared(name string) bool {
 func (c *Calibration) remember(o *outcome, homes []uint16) {
 	for side, runs := range o.Runs {
 		for _, run := range runs {
-			c.origins[side] = append(c.origins[side], make([]origin, len(run.View.Values)))
+			c.labels[side] = append(c.labels[side], make([]recordLabels, len(run.View.Values)))
 		}
 	}
 	for _, r := range o.records {
-		c.origins[r.side][r.run][r.position].benchmark = r.benchmark
+		c.labels[r.side][r.run][r.position].benchmark = r.benchmark
 	}
 	for i, f := range o.findings {
 		for _, r := range f.records {
-			c.origins[r.side][r.run][r.position].finding = uint16(i + 1)
+			c.labels[r.side][r.run][r.position].finding = uint16(i + 1)
 		}
 	}
 	for at, cost := range o.Table.Costs {
@@ -169,11 +169,11 @@ func (c *Calibration) remember(o *outcome, homes []uint16) {
 }
 
 // originOf returns nothing for a view that numbers its records in another way.
-func (c *Calibration) originOf(in Input, r *record) origin {
-	if all := c.origins[r.side][r.run]; len(all) == len(in.Runs[r.side][r.run].View.Values) {
+func (c *Calibration) labelsOf(in Input, r *record) recordLabels {
+	if all := c.labels[r.side][r.run]; len(all) == len(in.Runs[r.side][r.run].View.Values) {
 		return all[r.position]
 	}
-	return origin{}
+	return recordLabels{}
 }
 
 // findingsInView takes what a filter leaves of each finding of the unfiltered sides. A finding
@@ -181,7 +181,7 @@ func (c *Calibration) originOf(in Input, r *record) origin {
 func (c *Calibration) findingsInView(s *search) (causes []cause) {
 	records := make([][]*record, len(c.Whole.Findings)+1)
 	for i := range s.records {
-		if at := c.originOf(s.Input, &s.records[i]).finding; at > 0 {
+		if at := c.labelsOf(s.Input, &s.records[i]).finding; at > 0 {
 			records[at] = append(records[at], &s.records[i])
 		}
 	}

@@ -10,8 +10,8 @@ import (
 )
 
 // offsets reports whether a counterpart has clearly gone the other way, by enough to make up for a difference.
-func (t test) offsets(counterpart, own noise.Tally) bool {
-	return counterpart.Growth(t.Ratio)/own.Growth(t.Ratio) <= -tuning.MinOffset && t.Score(counterpart) > tuning.Tie
+func (t significance) offsets(counterpart, own noise.Tally) bool {
+	return counterpart.Growth(t.Ratio)/own.Growth(t.Ratio) <= -tuning.MinOffsetShare && t.Score(counterpart) > tuning.ScoreTieMargin
 }
 
 // isRerouted reports whether the functions that a cause's samples end in have lost as much by other ways as it has brought them.
@@ -22,9 +22,9 @@ func (s *search) isRerouted(c cause) bool {
 		return s.offsets(outside, inside)
 	}
 	shows := func(inside, outside noise.Tally) bool {
-		return outside.Growth(s.Ratio)/inside.Growth(s.Ratio) > -tuning.MinOffset
+		return outside.Growth(s.Ratio)/inside.Growth(s.Ratio) > -tuning.MinOffsetShare
 	}
-	return !shows(inside, outside) || !shows(s.byLeaf(c, func(r *record) id { return r.sureLeaf }))
+	return !shows(inside, outside) || !shows(s.byLeaf(c, func(r *record) id { return r.unrenamedLeaf }))
 }
 
 // byLeaf adds up the functions that most of a cause's samples end in: what the cause has of them, and what it lacks.
@@ -73,15 +73,15 @@ func (s *search) slidWith(c cause) []*record {
 		return records
 	}
 	counterparts := [][]*record{ownCostOf(s.mainCallers(c)...)}
-	if candidate := s.candidates[c.candidate]; candidate.kind == self {
+	if candidate := s.candidates[c.candidate]; candidate.kind == selfKind {
 		// Several levels may be inlined at once, so own cost also slides between any two functions of one chain.
 		cum := newCause(candidate.function, s.untaken(candidate.function))
 		_, callees := split(cum.records, c.candidate)
 		counterparts = append(counterparts, callees)
 		for _, o := range s.overlaps(cum.candidate, cum.records) {
 			f := o.candidate
-			inChain := s.isFrame(f) && o.Size() >= tuning.NearlyAll*min(cum.Size(), s.left.of[f].Size())
-			if inChain && s.selfOf[f] != none && s.offsets(s.left.of[s.selfOf[f]], c.Tally) {
+			inChain := s.isFrame(f) && o.Size() >= tuning.NearlyAll*min(cum.Size(), s.remaining.byCandidate[f].Size())
+			if inChain && s.selfOf[f] != none && s.offsets(s.remaining.byCandidate[s.selfOf[f]], c.Tally) {
 				counterparts = append(counterparts, ownCostOf(f))
 			}
 		}
@@ -100,13 +100,13 @@ func (s *search) slidWith(c cause) []*record {
 // mainCallers returns the functions on both sides from which nearly all of a cause is called, the largest first.
 func (s *search) mainCallers(c cause) (callers []id) {
 	from := c.candidate
-	if candidate := s.candidates[from]; candidate.kind == self {
+	if candidate := s.candidates[from]; candidate.kind == selfKind {
 		from = candidate.function
 	}
 	sizes := make([]float64, len(s.functions))
 	for _, r := range c.records {
 		for _, above := range slices.Backward(r.path[:slices.Index(r.path, from)]) {
-			if s.candidates[above].kind == through {
+			if s.candidates[above].kind == cumKind {
 				sizes[above] += r.weight
 				break
 			}
@@ -124,7 +124,7 @@ func (s *search) slide(c cause, counterpart []*record) cause {
 	leaf := func(r *record) id { return r.leaf }
 	gained, _ := s.largestOwner(c.records, leaf)
 	lost, _ := s.largestOwner(counterpart, leaf)
-	if candidate := s.candidates[c.candidate]; candidate.kind == through || candidate.kind == place {
+	if candidate := s.candidates[c.candidate]; candidate.kind == cumKind || candidate.kind == detourKind {
 		gained = candidate.function
 	}
 	m := &move{from: lost, to: gained, Tally: c.Plus(tallyOf(counterpart)), size: math.Abs(c.Growth(s.Ratio))}

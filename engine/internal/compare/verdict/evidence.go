@@ -16,15 +16,15 @@ type kind uint8
 
 const (
 	// through is a function's cum.
-	through kind = iota
+	cumKind kind = iota
 	// self is its own cost, with that of its callees that are one-sided or too small to track.
-	self
+	selfKind
 	// call is the samples that take one step from it.
-	call
+	callKind
 	// place is the samples, on both sides, that take the steps on which a one-sided function has most of the cost.
-	place
+	detourKind
 	// lone is the cum of a one-sided function. It can name a change, but is never tested.
-	lone
+	oneSidedKind
 )
 
 // A candidate is a set of samples that could be a finding.
@@ -50,13 +50,13 @@ type evidence struct {
 	// spreads say how much each candidate varies between the runs of a side.
 	spreads []noise.Spread
 
-	holding map[id][]*record // a cache for recordsOf
+	recordsByCandidate map[id][]*record // a cache for recordsOf
 }
 
 // sums add up a set of records.
 type sums struct {
-	all noise.Tally
-	of  []noise.Tally // by candidate
+	all         noise.Tally
+	byCandidate []noise.Tally // by candidate
 	// cells split the records by leaf function, with small functions pooled.
 	// They do not overlap, so the scale and the noise are estimated from them.
 	cells []noise.Tally
@@ -64,30 +64,30 @@ type sums struct {
 
 // gather reads the records of the aligned sides.
 func gather(ctx context.Context, a *alignment) (*evidence, error) {
-	e := &evidence{alignment: a, selfOf: make([]id, len(a.functions)), holding: map[id][]*record{}}
+	e := &evidence{alignment: a, selfOf: make([]id, len(a.functions)), recordsByCandidate: map[id][]*record{}}
 	for f := range a.functions {
-		e.addCandidate(id(f), through)
+		e.addCandidate(id(f), cumKind)
 	}
 	for f, function := range a.functions {
 		e.selfOf[f] = none
 		if function.oneSided {
-			e.candidates[f].kind = lone
+			e.candidates[f].kind = oneSidedKind
 		} else if function.Flat != function.Cum || function.BaseFlat != function.BaseCum {
-			e.selfOf[f] = e.addCandidate(id(f), self)
+			e.selfOf[f] = e.addCandidate(id(f), selfKind)
 		}
 	}
-	onStep := e.addStepCandidates()
+	onEdge := e.addEdgeCandidates()
 
 	h := a.Table.Header
 	e.records = make([]record, h.Samples+h.Base.Samples)
 	sides := [2][]record{report.New: e.records[:0:h.Samples], report.Base: e.records[h.Samples:h.Samples]}
 	err := parallel.Do(len(sides), func(side int) error {
-		p := pathMaker{evidence: e, onStep: onStep, seenIn: make([]int32, len(e.candidates))}
+		p := pathMaker{evidence: e, onEdge: onEdge, seenIn: make([]int32, len(e.candidates))}
 		records := sides[side]
 		defer func() { sides[side] = records }()
 		return a.scan(ctx, side, func(r record, stack []id) {
 			r.leaf, r.path = p.pathOf(stack)
-			r.sureLeaf = a.sureLeafOf(stack)
+			r.unrenamedLeaf = a.unrenamedLeafOf(stack)
 			records = append(records, r)
 		})
 	})
@@ -113,32 +113,32 @@ func (e *evidence) addCandidate(f id, k kind) id {
 
 // addStepCandidates makes the calls and the places, and returns those that hold each step.
 // Each is made of whole steps, so no one-sided function can make it differ between the sides.
-func (e *evidence) addStepCandidates() map[step][]id {
-	onStep, placeOf := map[step][]id{}, map[id]id{}
-	cum := func(f id) float64 { return e.counted(e.functions[f].BaseCum, e.functions[f].Cum).Size() }
-	for _, t := range e.steps {
-		isCall := t.caller != none && t.callee != none && t.caller != t.callee && (e.exact || samplesIn(t.all.Tally) >= tuning.MinSamples)
+func (e *evidence) addEdgeCandidates() map[edge][]id {
+	onEdge, detourOf := map[edge][]id{}, map[id]id{}
+	cum := func(f id) float64 { return e.tallyOfValues(e.functions[f].BaseCum, e.functions[f].Cum).Size() }
+	for _, t := range e.edges {
+		isCall := t.caller != none && t.callee != none && t.caller != t.callee && (e.exact || effectiveSamples(t.all.Tally) >= tuning.MinSamples)
 		// A call that is nearly all of its caller or its callee would only repeat that test.
 		if isCall && t.all.Size() < tuning.NearlyAll*min(cum(t.caller), cum(t.callee)) {
-			onStep[t.step] = append(onStep[t.step], e.addCandidate(t.caller, call))
+			onEdge[t.edge] = append(onEdge[t.edge], e.addCandidate(t.caller, callKind))
 		}
 		for _, d := range t.detours {
 			if d.Base <= t.all.Base/2 && d.New <= t.all.New/2 {
 				continue
 			}
-			if _, ok := placeOf[d.function]; !ok {
-				placeOf[d.function] = e.addCandidate(d.function, place)
+			if _, ok := detourOf[d.function]; !ok {
+				detourOf[d.function] = e.addCandidate(d.function, detourKind)
 			}
-			onStep[t.step] = append(onStep[t.step], placeOf[d.function])
+			onEdge[t.edge] = append(onEdge[t.edge], detourOf[d.function])
 		}
 	}
-	return onStep
+	return onEdge
 }
 
 // A pathMaker turns the stacks of one side into paths.
 type pathMaker struct {
 	*evidence
-	onStep map[step][]id
+	onEdge map[edge][]id
 	// seenIn has, by candidate, the number of the last path that holds it.
 	seenIn []int32
 	number int32
@@ -153,27 +153,27 @@ func (p *pathMaker) pathOf(stack []id) (leaf id, path []id) {
 		p.block = make([]id, 0, blockSize)
 	}
 	p.number, p.start, leaf = p.number+1, len(p.block), none
-	if len(p.steps) == 0 {
-		p.note(stack...)
+	if len(p.edges) == 0 {
+		p.add(stack...)
 		if len(stack) > 0 {
 			leaf = stack[len(stack)-1]
-			p.note(p.selfOf[leaf])
+			p.add(p.selfOf[leaf])
 		}
 	} else {
-		p.eachStep(stack, func(s step, passed []id) {
+		p.eachEdge(stack, func(s edge, passed []id) {
 			if s.callee == none && s.caller != none {
 				leaf = s.caller
-				p.note(p.selfOf[leaf])
+				p.add(p.selfOf[leaf])
 			}
-			p.note(p.onStep[s]...)
-			p.note(passed...)
-			p.note(s.callee)
+			p.add(p.onEdge[s]...)
+			p.add(passed...)
+			p.add(s.callee)
 		})
 	}
 	return leaf, slices.Clip(p.block[p.start:])
 }
 
-func (p *pathMaker) note(candidates ...id) {
+func (p *pathMaker) add(candidates ...id) {
 	block, seenIn := p.block, p.seenIn
 	for _, c := range candidates {
 		if c != none && seenIn[c] != p.number {
@@ -192,13 +192,13 @@ func (e *evidence) makeCells() {
 	}
 	e.cellOf = make([]int, len(sizes))
 	var sums, squares []float64
-	full, pool := max(tuning.MinCell, total/tuning.MaxCells), -1
+	targetSize, pool := max(tuning.MinCellSamples, total/tuning.MaxCells), -1
 	for leaf, size := range sizes {
 		if size == 0 {
 			continue
 		}
-		cell, alone := pool, size >= full/2
-		if alone || pool < 0 || sums[pool] >= full {
+		cell, alone := pool, size >= targetSize/2
+		if alone || pool < 0 || sums[pool] >= targetSize {
 			cell, sums, squares = len(sums), append(sums, 0), append(squares, 0)
 		}
 		if !alone {
@@ -218,8 +218,8 @@ func everyRecord(*record) bool { return true }
 
 // inParts calls work on all cores, each with a consecutive part of the records, and returns their results in order.
 func inParts[T any](records []record, work func([]record) T) []T {
-	const grain = 20_000
-	results := make([]T, parallel.Parts(len(records), grain))
+	const minPartRecords = 20_000
+	results := make([]T, parallel.Parts(len(records), minPartRecords))
 	err := parallel.Do(len(results), func(i int) error {
 		results[i] = work(records[i*len(records)/len(results) : (i+1)*len(records)/len(results)])
 		return nil
@@ -233,13 +233,13 @@ func inParts[T any](records []record, work func([]record) T) []T {
 // sum adds up the records that keep accepts.
 func (e *evidence) sum(keep func(*record) bool) sums {
 	parts := inParts(e.records, func(records []record) sums {
-		s := sums{of: make([]noise.Tally, len(e.candidates)), cells: make([]noise.Tally, len(e.cellFunctions))}
+		s := sums{byCandidate: make([]noise.Tally, len(e.candidates)), cells: make([]noise.Tally, len(e.cellFunctions))}
 		for i := range records {
 			if r := &records[i]; keep(r) {
 				t, cell := r.tally(), e.cell(r)
 				s.all, s.cells[cell] = s.all.Plus(t), s.cells[cell].Plus(t)
 				for _, c := range r.path {
-					s.of[c] = s.of[c].Plus(t)
+					s.byCandidate[c] = s.byCandidate[c].Plus(t)
 				}
 			}
 		}
@@ -248,8 +248,8 @@ func (e *evidence) sum(keep func(*record) bool) sums {
 	s := parts[0]
 	for _, part := range parts[1:] {
 		s.all = s.all.Plus(part.all)
-		for c, t := range part.of {
-			s.of[c] = s.of[c].Plus(t)
+		for c, t := range part.byCandidate {
+			s.byCandidate[c] = s.byCandidate[c].Plus(t)
 		}
 		for cell, t := range part.cells {
 			s.cells[cell] = s.cells[cell].Plus(t)
@@ -260,8 +260,8 @@ func (e *evidence) sum(keep func(*record) bool) sums {
 
 // recordsOf returns all records of a candidate. They are not to be changed.
 func (e *evidence) recordsOf(c id) []*record {
-	if _, ok := e.holding[c]; !ok {
-		e.holding[c] = slices.Concat(inParts(e.records, func(records []record) (found []*record) {
+	if _, ok := e.recordsByCandidate[c]; !ok {
+		e.recordsByCandidate[c] = slices.Concat(inParts(e.records, func(records []record) (found []*record) {
 			for i := range records {
 				if slices.Contains(records[i].path, c) {
 					found = append(found, &records[i])
@@ -270,7 +270,7 @@ func (e *evidence) recordsOf(c id) []*record {
 			return found
 		})...)
 	}
-	return e.holding[c]
+	return e.recordsByCandidate[c]
 }
 
 // isFrame reports whether a candidate is the cum of a function, and so a frame of the stacks that it holds.
@@ -296,7 +296,7 @@ func tallyOf(records []*record) (t noise.Tally) {
 }
 
 // on returns one side of a tally.
-func on(side int, t noise.Tally) float64 {
+func sideOf(side int, t noise.Tally) float64 {
 	if side == report.Base {
 		return t.Base
 	}
@@ -304,13 +304,13 @@ func on(side int, t noise.Tally) float64 {
 }
 
 // samplesIn returns how many samples of equal weight a tally is worth.
-func samplesIn(t noise.Tally) float64 { return t.Size() / t.Weight() }
+func effectiveSamples(t noise.Tally) float64 { return t.Size() / t.Weight() }
 
 // lesserShare and greaterShare are a part's share of the side that it has less of, and more of.
-func lesserShare(part, whole noise.Tally) float64 {
+func minShareOfSides(part, whole noise.Tally) float64 {
 	return min(part.Base/whole.Base, part.New/whole.New)
 }
 
-func greaterShare(part, whole noise.Tally) float64 {
+func maxShareOfSides(part, whole noise.Tally) float64 {
 	return max(part.Base/whole.Base, part.New/whole.New)
 }

@@ -19,7 +19,7 @@ type outcome struct {
 	calibration *Calibration
 	findings    []finding
 	slides      []*move
-	total       total
+	total       totalChange
 }
 
 // A finding has the records that its figures are of.
@@ -44,7 +44,7 @@ func (c *Calibration) conclude(s *search, causes []cause) (*outcome, error) {
 	rest := o.unexplained()
 	o.total = s.testTotal(s.recordsWhere(everyRecord))
 	o.Total = o.total.TotalChange
-	if x, ok := o.everything(rest); ok {
+	if x, ok := o.wholeProgramFinding(rest); ok {
 		o.findings = append(o.findings, finding{Finding: x})
 	}
 	o.findings = inOrder(o.findings)
@@ -58,7 +58,7 @@ func (c *Calibration) conclude(s *search, causes []cause) (*outcome, error) {
 	switch {
 	case len(o.Findings) > 0:
 		o.Outcome = model.Changed
-	case c.uncounted != "":
+	case c.countProblem != "":
 		o.Outcome, o.Net = model.NotTested, o.shareOf(inView.Growth(c.shareRatio()))
 	case !c.isTestable(h) || inView.Size() == 0:
 		o.Outcome = model.TooFewSamples
@@ -83,7 +83,7 @@ func (c *Calibration) conclude(s *search, causes []cause) (*outcome, error) {
 
 // differ reports whether two figures differ at all, by run, by unit of work and in time.
 func (a assumptions) differ(base, changed int64) bool {
-	return math.Abs(float64(changed)/a.evenScale()-float64(base)) > 1e-6
+	return math.Abs(float64(changed)/a.nominalScale()-float64(base)) > 1e-6
 }
 
 // hasNothingToCompareWith reports whether a lack of findings is no all-clear: the sides have little
@@ -92,11 +92,11 @@ func (o *outcome) hasNothingToCompareWith() bool {
 	if isFiltered(o.Table.Header) {
 		return false
 	}
-	return o.commonShare() < tuning.MinAgreement || o.isOneFunction()
+	return o.commonShare() < tuning.MinAgreeingShare || o.isOneFunction()
 }
 
 func (o *outcome) isOneFunction() bool {
-	return o.calibration.scale.shown && !near(o.Ratio, o.evenRatio()) && !o.sinceStart && o.whole.hottest().Size() > 0 && !o.restRejectsEven()
+	return o.calibration.scale.estimated && !ratiosAgree(o.Ratio, o.nominalRatio()) && !o.sinceStart && o.whole.dominantCell().Size() > 0 && !o.restRejectsNominal()
 }
 
 // byFunction joins the causes that one function names, and sets the slides apart.
@@ -116,20 +116,20 @@ func (o *outcome) byFunction(causes []cause) (joined []cause) {
 }
 
 // confirms is the test for samples that were found to have changed, and have been joined or filtered since.
-func (t test) confirms(x noise.Tally) bool {
-	return t.matters(x) && (t.certain || t.Score(x) > singleTestScore)
+func (t significance) confirms(x noise.Tally) bool {
+	return t.isLargeEnough(x) && (t.noiseless || t.Score(x) > singleTestScore)
 }
 
 // showsAsChange reports whether a change against the scale is one in the figures as they
 // are shown too. If not, the samples stand out only because everything else has changed.
 func (c *Calibration) showsAsChange(x noise.Tally) bool {
-	return x.Growth(c.ratioOf(c.scaling.Factor))/x.Growth(c.noise.Ratio) >= tuning.MinShown
+	return x.Growth(c.ratioOf(c.scaling.Factor))/x.Growth(c.noise.Ratio) >= tuning.MinDisplayedShare
 }
 
 // shareRatio is the ratio that shares are measured against.
 func (c *Calibration) shareRatio() float64 {
-	if c.work != 0 {
-		return c.evenRatio()
+	if c.workRatio != 0 {
+		return c.nominalRatio()
 	}
 	return c.noise.Ratio
 }
@@ -182,7 +182,7 @@ const maxChainFrames = 5
 // chain returns model.Finding.Chain for a cause that is named after function f.
 func (o *outcome) chain(f id, c cause) (names []string) {
 	const eachWay = maxChainFrames / 2
-	callers, callees := o.holders(c)
+	callers, callees := o.framesHolding(c)
 	for _, g := range slices.Concat(callers[max(0, len(callers)-eachWay):], []id{f}, callees[:min(eachWay, len(callees))]) {
 		if name := o.functions[g].Name; name != "" {
 			names = append(names, name)
@@ -205,13 +205,13 @@ func (o *outcome) within(f id, c cause) string {
 	for _, r := range own {
 		sizes[o.calleeIn(r, f)+1] += r.weight
 	}
-	switch most := slices.Max(sizes); {
-	case most < tuning.NearlyAll*tallyOf(own).Size():
+	switch largest := slices.Max(sizes); {
+	case largest < tuning.NearlyAll*tallyOf(own).Size():
 		return "some of its calls"
-	case sizes[0] == most:
+	case sizes[0] == largest:
 		return "its own code"
 	default:
-		return "its calls of " + o.functions[slices.Index(sizes, most)-1].Name
+		return "its calls of " + o.functions[slices.Index(sizes, largest)-1].Name
 	}
 }
 
@@ -230,7 +230,7 @@ func (o *outcome) markSideEffects() error {
 		if err != nil {
 			return err
 		}
-		if allocated/tuning.Garbage > x.New-x.Base {
+		if allocated/tuning.MinGarbageFactor > x.New-x.Base {
 			x.Kind, x.Activity = model.SideEffect, model.MayBeGarbage
 		}
 	}
@@ -244,13 +244,13 @@ func (o *outcome) causeOf(direction model.Change) (name string) {
 	if len(own) == 1 {
 		return own[0].Name
 	}
-	most := 0.0
+	largest := 0.0
 	for _, x := range own {
 		allocating := slices.DeleteFunc(slices.Clone(x.records), func(r *record) bool {
 			return !slices.ContainsFunc(r.path, func(c id) bool { return o.candidates[c].role == runtimes.Allocator })
 		})
-		if change := tallyOf(allocating).Growth(o.Ratio) * math.Copysign(1, x.Share); change > most {
-			name, most = x.Name, change
+		if change := tallyOf(allocating).Growth(o.Ratio) * math.Copysign(1, x.Share); change > largest {
+			name, largest = x.Name, change
 		}
 	}
 	return name
@@ -280,11 +280,11 @@ func inOrder(findings []finding) (ordered []finding) {
 // the order in which they were found, which is that of the evidence.
 func bySize(findings []finding) (ordered []finding) {
 	for findings = slices.Clone(findings); len(findings) > 0; {
-		surely := 0.0 // the size that some finding has at least
+		lowerBound := 0.0 // the size that some finding has at least
 		for _, x := range findings {
-			surely = max(surely, x.Low, -x.High)
+			lowerBound = max(lowerBound, x.Low, -x.High)
 		}
-		at := slices.IndexFunc(findings, func(x finding) bool { return max(x.High, -x.Low) >= surely })
+		at := slices.IndexFunc(findings, func(x finding) bool { return max(x.High, -x.Low) >= lowerBound })
 		ordered, findings = append(ordered, findings[at]), slices.Delete(findings, at, at+1)
 	}
 	return ordered
@@ -319,17 +319,17 @@ func (o *outcome) allMoves() []*move {
 // moves lists the largest moves, one for each function that the breakdown does not name.
 func (o *outcome) moves() (all []model.Finding) {
 	for _, m := range o.allMoves() {
-		if m.from == none || m.to == none || m.size < o.least || samplesIn(m.Tally) < tuning.MinSamples {
+		if m.from == none || m.to == none || m.size < o.minChange || effectiveSamples(m.Tally) < tuning.MinSamples {
 			continue
 		}
 		// If one side costs far more there than the other, the code was replaced rather than moved.
-		less, more := min(m.Base, m.New/o.Ratio), max(m.Base, m.New/o.Ratio)
-		if more > tuning.AboutEqual*less && !slices.Contains(o.renames, m) {
+		smaller, larger := min(m.Base, m.New/o.Ratio), max(m.Base, m.New/o.Ratio)
+		if larger > tuning.MaxRenameSizeRatio*smaller && !slices.Contains(o.renames, m) {
 			continue
 		}
 		x := model.Finding{Frame: o.functions[m.to].Frame, From: o.functions[m.from].Name, Kind: model.MovedCost, Direction: model.Moved, Exact: o.exact}
 		x.Base, x.New = int64(math.Round(m.Base*o.weight[report.Base])), int64(math.Round(m.New*o.weight[report.New]))
-		x.Share = o.shareOf(min(m.size, less))
+		x.Share = o.shareOf(min(m.size, smaller))
 		x.Low, x.High = x.Share, x.Share
 		all = append(all, x)
 	}

@@ -19,7 +19,7 @@ func (s *search) locate(start id, excluded []bool) cause {
 		if len(visited) > maxMoves {
 			return c
 		}
-		f := focus{s, c, s.overlaps(at, c.records), visited, excluded}
+		f := neighbourhood{s, c, s.overlaps(at, c.records), visited, excluded}
 		next, ok := f.betterFit()
 		if !ok {
 			next, ok = f.firstOfSeveral()
@@ -27,7 +27,7 @@ func (s *search) locate(start id, excluded []bool) cause {
 		switch {
 		case !ok:
 			return c
-		case next.depth < 0 && f.onlyBoth(next):
+		case next.depth < 0 && f.onlyIntersectionChanged(next):
 			if f.ownCodeChanged() {
 				return c
 			}
@@ -65,69 +65,71 @@ func (s *search) overlaps(at id, records []*record) []overlap {
 }
 
 // A focus is the candidate in hand, among those that overlap it.
-type focus struct {
+type neighbourhood struct {
 	*search
-	inHand   cause
+	current  cause
 	others   []overlap
 	visited  []id
 	excluded []bool
 }
 
 // support is positive when a part looks changed as the core is, and negative when it looks unchanged.
-func (f focus) support(part, core noise.Tally) float64 { return f.Score(part) - f.Contrast(part, core) }
+func (f neighbourhood) support(part, core noise.Tally) float64 {
+	return f.Score(part) - f.Contrast(part, core)
+}
 
 // supports returns the support of what only the candidate in hand holds, and of what only the other one holds.
-func (f focus) supports(o overlap) (own, other float64) {
-	return f.support(f.inHand.Minus(o.Tally), o.Tally), f.support(f.left.of[o.candidate].Minus(o.Tally), o.Tally)
+func (f neighbourhood) supports(o overlap) (own, other float64) {
+	return f.support(f.current.Minus(o.Tally), o.Tally), f.support(f.remaining.byCandidate[o.candidate].Minus(o.Tally), o.Tally)
 }
 
 // onlyBoth reports whether the change lies in the calls from one candidate to the other, and neither has changed elsewhere.
-func (f focus) onlyBoth(o overlap) bool {
+func (f neighbourhood) onlyIntersectionChanged(o overlap) bool {
 	own, other := f.supports(o)
-	return max(own, other) < -f.threshold/2
+	return max(own, other) < -f.criticalScore/2
 }
 
 // ownCodeChanged reports whether the candidate in hand is the own cost of one of the program's functions, whose callees
 // have not changed with it. They would have if it were only called more often, so no caller answers for it.
-func (f focus) ownCodeChanged() bool {
-	c := f.candidates[f.inHand.candidate]
-	callees := f.left.of[c.function].Minus(f.inHand.Tally)
-	return c.kind == self && c.role == runtimes.Program && f.support(callees, f.inHand.Tally) < -singleTestScore
+func (f neighbourhood) ownCodeChanged() bool {
+	c := f.candidates[f.current.candidate]
+	callees := f.remaining.byCandidate[c.function].Minus(f.current.Tally)
+	return c.kind == selfKind && c.role == runtimes.Program && f.support(callees, f.current.Tally) < -singleTestScore
 }
 
 // reachable reports whether the search may move to an overlap.
-func (f focus) reachable(o overlap) bool {
+func (f neighbourhood) reachable(o overlap) bool {
 	spread := f.spreads[o.candidate]
-	if !f.isOpen(o.candidate) || f.excluded[o.candidate] || !f.standsOut(o.Tally, spread) {
+	if !f.isEligible(o.candidate) || f.excluded[o.candidate] || !f.isSignificant(o.Tally, spread) {
 		return false
 	}
-	if both := f.onlyBoth(o); both && o.depth < 0 {
+	if both := f.onlyIntersectionChanged(o); both && o.depth < 0 {
 		return true
-	} else if !both && !f.standsOut(f.left.of[o.candidate], spread) {
+	} else if !both && !f.isSignificant(f.remaining.byCandidate[o.candidate], spread) {
 		return false
 	}
 	return !slices.Contains(f.visited, o.candidate)
 }
 
 // betterFit returns the overlap that holds the change with less unchanged code around it.
-func (f focus) betterFit() (best overlap, ok bool) {
+func (f neighbourhood) betterFit() (best overlap, ok bool) {
 	var better []overlap
-	most := 0.0
+	maxDeviance := 0.0
 	for _, o := range f.others {
-		if !f.matters(o.Tally) {
+		if !f.isLargeEnough(o.Tally) {
 			continue
 		}
 		own, other := f.supports(o)
-		margin := float64(tuning.Tie)
-		if f.prefer(o, overlap{candidate: f.inHand.candidate}) {
-			margin = -tuning.Tie
+		margin := float64(tuning.ScoreTieMargin)
+		if f.prefer(o, overlap{candidate: f.current.candidate}) {
+			margin = -tuning.ScoreTieMargin
 		}
-		if (other-own > margin || f.onlyBoth(o)) && f.reachable(o) {
-			better, most = append(better, o), max(most, o.Deviance(f.Ratio))
+		if (other-own > margin || f.onlyIntersectionChanged(o)) && f.reachable(o) {
+			better, maxDeviance = append(better, o), max(maxDeviance, o.Deviance(f.Ratio))
 		}
 	}
 	for _, o := range better {
-		if o.Deviance(f.Ratio) >= most-tuning.Tie*f.Overdispersion() && (!ok || f.prefer(o, best)) {
+		if o.Deviance(f.Ratio) >= maxDeviance-tuning.ScoreTieMargin*f.Overdispersion() && (!ok || f.prefer(o, best)) {
 			best, ok = o, true
 		}
 	}
@@ -135,31 +137,31 @@ func (f focus) betterFit() (best overlap, ok bool) {
 }
 
 // prefer chooses between two candidates that hold the same change: the innermost, since the rest only wrap it.
-func (f focus) prefer(a, b overlap) bool {
+func (f neighbourhood) prefer(a, b overlap) bool {
 	// Of one-sided functions in one place, the larger is the outer one, or the costlier side's.
-	if x, y := f.candidates[a.candidate], f.candidates[b.candidate]; x.kind == place && y.kind == place {
-		return f.whole.of[x.function].Size() > f.whole.of[y.function].Size()
+	if x, y := f.candidates[a.candidate], f.candidates[b.candidate]; x.kind == detourKind && y.kind == detourKind {
+		return f.whole.byCandidate[x.function].Size() > f.whole.byCandidate[y.function].Size()
 	}
 	return a.depth > b.depth
 }
 
 // firstOfSeveral looks for a few separate changes that the candidate in hand only
 // adds up, leaving the rest of it unchanged, and returns one of them.
-func (f focus) firstOfSeveral() (first overlap, ok bool) {
+func (f neighbourhood) firstOfSeveral() (first overlap, ok bool) {
 	const maxParts = 5
-	records, others, rest := f.inHand.records, f.others, f.inHand.Tally
+	records, others, rest := f.current.records, f.others, f.current.Tally
 	var parts noise.Tally
 	for n := range maxParts {
 		var part overlap
-		sharpest := float64(tuning.Tie)
+		maxContrast := float64(tuning.ScoreTieMargin)
 		for _, o := range others {
-			if !f.matters(o.Tally) {
+			if !f.isLargeEnough(o.Tally) {
 				continue
 			}
 			around := rest.Minus(o.Tally)
 			stronger := (o.New*around.Base > around.New*o.Base) == (o.Growth(f.Ratio) > 0)
-			if contrast := f.Contrast(o.Tally, around); stronger && contrast > sharpest && f.reachable(o) {
-				part, sharpest = o, contrast
+			if contrast := f.Contrast(o.Tally, around); stronger && contrast > maxContrast && f.reachable(o) {
+				part, maxContrast = o, contrast
 			}
 		}
 		if part.Size() == 0 {
@@ -170,11 +172,11 @@ func (f focus) firstOfSeveral() (first overlap, ok bool) {
 		}
 		// Each further finding must earn its place.
 		parts, rest = parts.Plus(part.Tally), rest.Minus(part.Tally)
-		if n > 0 && f.support(rest, parts) < -f.threshold*float64(n) {
+		if n > 0 && f.support(rest, parts) < -f.criticalScore*float64(n) {
 			return first, true
 		}
 		_, records = split(records, part.candidate)
-		others = f.overlaps(f.inHand.candidate, records)
+		others = f.overlaps(f.current.candidate, records)
 	}
 	return first, false
 }

@@ -14,7 +14,7 @@ import (
 )
 
 // A trait is what a table's figures do not tell of one function. The zero trait is that of an ordinary one.
-type trait struct {
+type functionTraits struct {
 	// weight is that of its typical sample, and factor what its benchmark multiplies the new side by.
 	weight, factor float64
 	spread         noise.Spread
@@ -31,11 +31,11 @@ type trait struct {
 	beneathMove bool
 }
 
-func (o *outcome) traits(homes []uint16) map[string]trait {
-	all := make([]trait, len(o.functions))
+func (o *outcome) traits(homes []uint16) map[string]functionTraits {
+	all := make([]functionTraits, len(o.functions))
 	for f, function := range o.functions {
 		t := &all[f]
-		t.weight, t.spread, t.interrupt = o.whole.of[f].Weight(), o.spreads[f], o.roles[f] == runtimes.Interrupt
+		t.weight, t.spread, t.interrupt = o.whole.byCandidate[f].Weight(), o.spreads[f], o.roles[f] == runtimes.Interrupt
 		t.detour = o.rerouted[f] || o.moved[f] != nil
 		t.cumMoved, t.cum = t.detour, function.Cum+function.BaseCum
 		if homes[f] > 0 {
@@ -57,12 +57,12 @@ func (o *outcome) traits(homes []uint16) map[string]trait {
 	for _, m := range o.slides {
 		for _, f := range []id{m.from, m.to} {
 			// The cum of the lower of the two has changed by no more than what slid.
-			if f != none && math.Abs(o.whole.of[f].Growth(o.Ratio)) <= tuning.AboutEqual*m.size {
+			if f != none && math.Abs(o.whole.byCandidate[f].Growth(o.Ratio)) <= tuning.MaxRenameSizeRatio*m.size {
 				all[f].cumMoved = true
 			}
 		}
 	}
-	if slices.ContainsFunc(all, func(t trait) bool { return t.cumMoved }) {
+	if slices.ContainsFunc(all, func(t functionTraits) bool { return t.cumMoved }) {
 		for _, r := range o.records {
 			beneath := false
 			for _, c := range r.path {
@@ -72,7 +72,7 @@ func (o *outcome) traits(homes []uint16) map[string]trait {
 			}
 		}
 	}
-	byName := make(map[string]trait, len(all))
+	byName := make(map[string]functionTraits, len(all))
 	for f, t := range all {
 		byName[o.functions[f].Function] = t
 	}
@@ -93,53 +93,53 @@ func (c *Calibration) Alignment() tree.Alignment {
 // A Judge marks the figures of one report. It reads no samples.
 type Judge struct {
 	*Calibration
-	test test
+	test significance
 	// culprits are the directions of the findings, by name.
-	culprits map[string]model.Change
+	findingDirections map[string]model.Change
 	// quiet is set where the verdict has no finding, which a table must not contradict.
-	quiet bool
+	noFindings bool
 }
 
 // Judge returns the judge for a report with the given header, or nil where nothing is tested.
 // It goes by the verdict under the report's query, or else by the unfiltered one.
 func (c *Calibration) Judge(h model.Header, own *model.Verdict) *Judge {
-	if c.uncounted != "" || c.between != 0 {
+	if c.countProblem != "" || c.captureInterval != 0 {
 		return nil
 	}
 	findings := cmp.Or(own, &c.Whole).Findings
-	j := &Judge{Calibration: c, test: c.testIn(h, c.noise, c.tests), culprits: map[string]model.Change{}}
-	j.quiet = len(findings) == 0 && (own != nil || !isFiltered(h)) || !c.isTestable(h)
+	j := &Judge{Calibration: c, test: c.testIn(h, c.noise, c.tests), findingDirections: map[string]model.Change{}}
+	j.noFindings = len(findings) == 0 && (own != nil || !isFiltered(h)) || !c.isTestable(h)
 	for _, f := range findings {
-		j.culprits[f.Name] = f.Direction
+		j.findingDirections[f.Name] = f.Direction
 	}
 	return j
 }
 
-func (c *Calibration) testIn(h model.Header, m noise.Model, tests int) test {
-	return newTest(m, c.exact, tests, c.counted(h.Base.Kept, h.Kept))
+func (c *Calibration) testIn(h model.Header, m noise.Model, tests int) significance {
+	return newSignificance(m, c.exact, tests, c.tallyOfValues(h.Base.Kept, h.Kept))
 }
 
-func (j *Judge) tally(t trait, base, changed int64) noise.Tally {
-	x := j.counted(base, changed)
+func (j *Judge) tally(t functionTraits, base, changed int64) noise.Tally {
+	x := j.tallyOfValues(base, changed)
 	x.New *= cmp.Or(t.factor, 1)
-	x.Square = x.Size() * cmp.Or(t.weight, 1)
+	x.SumSquares = x.Size() * cmp.Or(t.weight, 1)
 	return x
 }
 
 // figure judges one figure of a function. A finding has changed for certain, so any figure of it that goes its way has too.
-func (j *Judge) figure(name string, t trait, moved bool, base, changed int64) model.Change {
+func (j *Judge) judgeFigure(name string, t functionTraits, moved bool, base, changed int64) model.Change {
 	x, oneSided := j.tally(t, base, changed), (base == 0) != (changed == 0)
-	direction, isCulprit := j.culprits[name]
+	direction, isFinding := j.findingDirections[name]
 	switch {
-	case isCulprit && j.test.matters(x) && direction == j.test.direction(x):
+	case isFinding && j.test.isLargeEnough(x) && direction == j.test.direction(x):
 		return direction
 	case moved && oneSided:
 		return model.Moved
-	case t.interrupt || !j.test.standsOut(x, t.spread):
+	case t.interrupt || !j.test.isSignificant(x, t.spread):
 		return model.WithinNoise
 	case moved:
 		return model.Moved
-	case j.quiet || !j.showsAsChange(x):
+	case j.noFindings || !j.showsAsChange(x):
 		return model.WithinNoise
 	}
 	return j.test.direction(x)
@@ -148,7 +148,7 @@ func (j *Judge) figure(name string, t trait, moved bool, base, changed int64) mo
 // Path judges a node of a call tree, or a call of a function.
 func (j *Judge) Path(function string, base, changed int64) model.Change {
 	t := j.traits[function]
-	return j.figure(function, t, t.cumMoved || t.beneathMove && (base == 0 || changed == 0), base, changed)
+	return j.judgeFigure(function, t, t.cumMoved || t.beneathMove && (base == 0 || changed == 0), base, changed)
 }
 
 // OtherName returns what the other side calls a function, if it was renamed.
@@ -158,10 +158,10 @@ func (c *Calibration) OtherName(function string) string { return c.traits[functi
 func (j *Judge) Mark(row *model.DiffRow) {
 	t := j.traits[row.Function]
 	row.OtherName = t.otherName
-	row.FlatChange = j.figure(row.Name, t, t.flatMoved, row.BaseFlat, row.Flat)
-	row.CumChange = j.figure(row.Name, t, t.cumMoved, row.BaseCum, row.Cum)
+	row.FlatChange = j.judgeFigure(row.Name, t, t.flatMoved, row.BaseFlat, row.Flat)
+	row.CumChange = j.judgeFigure(row.Name, t, t.cumMoved, row.BaseCum, row.Cum)
 	// A finding's other samples, or a rename, may hide its change in the row.
-	if direction, isCulprit := j.culprits[row.Name]; isCulprit && (row.FlatChange != direction || t.cumMoved) && (t.cumMoved || row.CumChange == model.WithinNoise) {
+	if direction, isFinding := j.findingDirections[row.Name]; isFinding && (row.FlatChange != direction || t.cumMoved) && (t.cumMoved || row.CumChange == model.WithinNoise) {
 		row.CumChange = direction
 		if t.cumMoved && row.FlatChange != model.WithinNoise {
 			row.FlatChange = direction
@@ -181,16 +181,16 @@ type Row struct {
 // JudgeRows tests the rows of one split against the scale. Work wanders between
 // threads more than between functions, so rows that differ more are held to that.
 func (c *Calibration) JudgeRows(h model.Header, rows []Row) {
-	if !c.isTestable(h) || c.between != 0 {
+	if !c.isTestable(h) || c.captureInterval != 0 {
 		return
 	}
 	tallies := make([]noise.Tally, len(rows))
 	var cells []noise.Cell
 	for i, row := range rows {
-		tallies[i] = c.counted(row.Base, row.New)
-		tallies[i].Square *= c.typical
-		if samplesIn(tallies[i]) >= tuning.MinSamples {
-			cells = append(cells, noise.Cell{Tally: tallies[i], Functions: 1})
+		tallies[i] = c.tallyOfValues(row.Base, row.New)
+		tallies[i].SumSquares *= c.typicalWeight
+		if effectiveSamples(tallies[i]) >= tuning.MinSamples {
+			cells = append(cells, noise.Cell{Tally: tallies[i], EffectiveFunctions: 1})
 		}
 	}
 	m := c.noise
@@ -215,11 +215,11 @@ func (c *Calibration) JudgeRows(h model.Header, rows []Row) {
 			for _, cost := range row.Runs[side] {
 				samples = append(samples, float64(cost)/c.weight[side])
 			}
-			spread = spread.With(samples, shares[side], c.typical)
+			spread = spread.WithRuns(samples, shares[side], c.typicalWeight)
 		}
 		*row.Change = model.WithinNoise
 		// A finding must lie in some row, so one that fits it needs only the evidence of a single test.
-		if t.standsOut(tallies[i], spread) || c.fitsFinding(h, tallies[i]) && t.PValue(tallies[i], spread) < tuning.SingleTest {
+		if t.isSignificant(tallies[i], spread) || c.fitsFinding(h, tallies[i]) && t.PValue(tallies[i], spread) < tuning.SingleTestAlpha {
 			*row.Change = t.direction(tallies[i])
 		}
 	}
@@ -227,8 +227,8 @@ func (c *Calibration) JudgeRows(h model.Header, rows []Row) {
 
 // fitsFinding reports whether a row of the unfiltered profiles has changed by about as much as some finding.
 func (c *Calibration) fitsFinding(h model.Header, x noise.Tally) bool {
-	share := x.Growth(c.noise.Ratio) / c.counted(h.Base.Total, h.Total).Base
+	share := x.Growth(c.noise.Ratio) / c.tallyOfValues(h.Base.Total, h.Total).Base
 	return !isFiltered(h) && slices.ContainsFunc(c.Whole.Findings, func(f model.Finding) bool {
-		return f.Kind != model.WholeProgram && share/f.Share >= 1/tuning.AboutEqual && share/f.Share <= tuning.AboutEqual
+		return f.Kind != model.WholeProgram && share/f.Share >= 1/tuning.MaxRenameSizeRatio && share/f.Share <= tuning.MaxRenameSizeRatio
 	})
 }

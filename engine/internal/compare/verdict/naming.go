@@ -14,26 +14,26 @@ func (s *search) name(c cause) cause {
 	if f := s.newOrGone(c); f != none {
 		c = newCause(f, s.untaken(f))
 	}
-	ownerOf, least := func(r *record) id { return s.askerOf(r, c) }, tuning.MinOwned
+	ownerOf, minShare := func(r *record) id { return s.requesterOf(r, c) }, tuning.MinRequesterShare
 	if s.snapshot {
-		ownerOf, least = s.ownerOf, tuning.MinHeld
+		ownerOf, minShare = s.ownerOf, tuning.MinNewFunctionShare
 	}
-	if owner, share := s.largestOwner(c.records, ownerOf); share >= least && s.answersFor(owner, c) {
+	if owner, share := s.largestOwner(c.records, ownerOf); share >= minShare && s.isBetterName(owner, c) {
 		c = newCause(owner, slices.DeleteFunc(slices.Clone(c.records), func(r *record) bool { return ownerOf(r) != owner }))
 	}
 	if s.isFrame(c.candidate) && s.isNewWork(c.candidate) {
 		return newCause(c.candidate, slices.Concat(c.records, s.replacedBy(c.candidate, located)))
 	}
-	return s.widened(c)
+	return s.widenToFunction(c)
 }
 
 // widened returns all of a cause's function where the cause is most of it and has the same
 // change, since a finding is easier to read if its figures are those of the function's row.
-func (s *search) widened(c cause) cause {
+func (s *search) widenToFunction(c cause) cause {
 	f := s.candidates[c.candidate].function
-	whole := s.left.of[f]
+	whole := s.remaining.byCandidate[f]
 	sameChange := whole.Growth(s.Ratio)/c.Growth(s.Ratio) >= tuning.NearlyAll && s.confirms(whole)
-	if s.functions[f].oneSided || c.Size() < tuning.MinOwned*whole.Size() || !sameChange {
+	if s.functions[f].oneSided || c.Size() < tuning.MinRequesterShare*whole.Size() || !sameChange {
 		return c
 	}
 	return newCause(f, s.untaken(f))
@@ -49,16 +49,16 @@ func (s *search) canOwn(c id) bool { return s.isFrame(c) && s.moved[c] == nil &&
 // Of several that hold as much it is the outermost, since the others are its helpers.
 func (s *search) newOrGone(c cause) id {
 	// A function's own cost pools all its one-sided callees, so there a part is enough. The remainder is searched again.
-	best, least := overlap{candidate: none}, tuning.NearlyAll
-	if s.candidates[c.candidate].kind != through {
-		least = tuning.MinHeld
+	best, minShare := overlap{candidate: none}, tuning.NearlyAll
+	if s.candidates[c.candidate].kind != cumKind {
+		minShare = tuning.MinNewFunctionShare
 	}
 	for _, o := range s.overlaps(c.candidate, c.records) {
-		if !s.isFrame(o.candidate) || !s.isNewWork(o.candidate) || o.Growth(s.Ratio)/c.Growth(s.Ratio) < least {
+		if !s.isFrame(o.candidate) || !s.isNewWork(o.candidate) || o.Growth(s.Ratio)/c.Growth(s.Ratio) < minShare {
 			continue
 		}
 		// Of a function that lies mostly outside the cause, the test has seen too little.
-		if o.Size() < tuning.MinOwned*s.left.of[o.candidate].Size() {
+		if o.Size() < tuning.MinRequesterShare*s.remaining.byCandidate[o.candidate].Size() {
 			continue
 		}
 		if o.Size() > best.Size() || o.Size() == best.Size() && o.depth < best.depth {
@@ -79,7 +79,7 @@ func (s *search) replacedBy(f id, c cause) []*record {
 
 // askerOf returns the function that asked for a cause's work in one record, or none. A library works
 // for the program's function above it, and the runtime for the nearest function that is not the runtime's.
-func (s *search) askerOf(r *record, c cause) id {
+func (s *search) requesterOf(r *record, c cause) id {
 	role := s.candidates[c.candidate].role
 	if role == runtimes.Program || role == runtimes.Harness {
 		return none
@@ -106,13 +106,13 @@ func (s *search) ownerOf(r *record) id {
 
 // answersFor reports whether an owner is a better name than the cause has. It is not where the program's own
 // function changed and the owner is a helper that others call too, or where the cause is a new function.
-func (s *search) answersFor(owner id, c cause) bool {
+func (s *search) isBetterName(owner id, c cause) bool {
 	f := s.candidates[c.candidate].function
 	if s.roles[f] != runtimes.Program {
 		return true
 	}
 	owned, _ := split(c.records, owner)
-	return !s.functions[f].oneSided && tallyOf(owned).Size() >= tuning.NearlyAll*s.left.of[owner].Size()
+	return !s.functions[f].oneSided && tallyOf(owned).Size() >= tuning.NearlyAll*s.remaining.byCandidate[owner].Size()
 }
 
 // largestOwner splits some records by owner, and returns the one with the largest share of their change.
@@ -133,7 +133,7 @@ func (s *search) largestOwner(records []*record, ownerOf func(*record) id) (owne
 }
 
 // holders returns the other functions that hold nearly all of a cause's change, from the root down.
-func (s *search) holders(c cause) (callers, callees []id) {
+func (s *search) framesHolding(c cause) (callers, callees []id) {
 	all := slices.DeleteFunc(s.overlaps(c.candidate, c.records), func(o overlap) bool {
 		return !s.isFrame(o.candidate) || o.candidate == s.candidates[c.candidate].function ||
 			s.moved[o.candidate] != nil || !(o.Growth(s.Ratio)/c.Growth(s.Ratio) >= tuning.NearlyAll)

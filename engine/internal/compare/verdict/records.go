@@ -25,7 +25,7 @@ type record struct {
 	benchmark uint16
 	// leaf is the innermost function that both sides have, or none. SureLeaf
 	// is the innermost that they have under one name, so that it rests on no guess.
-	leaf, sureLeaf id
+	leaf, unrenamedLeaf id
 	// path lists the candidates that hold the record, each once, from the root down.
 	path []id
 }
@@ -33,9 +33,9 @@ type record struct {
 func (r *record) tally() noise.Tally {
 	square := r.weight * r.weight / float64(r.samples)
 	if r.side == report.Base {
-		return noise.Tally{Base: r.weight, Square: square}
+		return noise.Tally{Base: r.weight, SumSquares: square}
 	}
-	return noise.Tally{New: r.weight, Square: square}
+	return noise.Tally{New: r.weight, SumSquares: square}
 }
 
 // scan calls visit with each record of a side and its tracked functions, from the root down.
@@ -62,7 +62,7 @@ func (a *alignment) scan(ctx context.Context, side int, visit func(r record, sta
 
 func (a *alignment) samplesOf(r record, run Run) float64 {
 	switch {
-	case a.uncounted != "":
+	case a.countProblem != "":
 		return r.weight
 	case run.Counts.ByRecord != nil:
 		return max(1, float64(run.Counts.ByRecord[r.position]))

@@ -12,26 +12,26 @@ import (
 )
 
 // neighbours holds the share of a function's samples that each caller, or each callee, has. None is the end of the stack.
-type neighbours map[id]float64
+type neighbourShares map[id]float64
 
 // unpaired stands for every neighbour that is itself one-sided, and may turn out to be the same on both sides.
 const unpaired id = -2
 
 // A position is where a one-sided function lies in the call graph. Of a recursive
 // function, the callers are those of the outermost call and the callees those of the innermost.
-type position struct {
+type graphPosition struct {
 	function         id
-	endings          []string
-	callers, callees neighbours
+	suffixes         []string
+	callers, callees neighbourShares
 }
 
 // maxRenames bounds the functions of each side that are tried against each other. The largest are taken.
-const maxRenames = 200
+const maxRenameCandidates = 200
 
 // pairRenamed makes one function of a gone and a new one that have the same position.
 // Each round of pairs tells the next one more about the callers and callees.
 func (a *alignment) pairRenamed(ctx context.Context) error {
-	var sides [2][]*position
+	var sides [2][]*graphPosition
 	for side := range sides {
 		sides[side] = a.oneSidedOn(side)
 	}
@@ -56,7 +56,7 @@ func (a *alignment) pairRenamed(ctx context.Context) error {
 				added.BaseFlat, added.BaseCum, added.baseName = gone.BaseFlat, gone.BaseCum, gone.Name
 				gone.BaseFlat, gone.BaseCum, gone.oneSided, added.oneSided = 0, 0, false, false
 				sameAs[p.gone], found = p.added, true
-				both := a.counted(added.BaseCum, added.Cum)
+				both := a.tallyOfValues(added.BaseCum, added.Cum)
 				a.renames = append(a.renames, &move{from: p.gone, to: p.added, Tally: both, size: both.Base})
 			}
 		}
@@ -70,20 +70,20 @@ func (a *alignment) pairRenamed(ctx context.Context) error {
 }
 
 // oneSidedOn returns the largest functions that only the given side has.
-func (a *alignment) oneSidedOn(side int) (all []*position) {
+func (a *alignment) oneSidedOn(side int) (all []*graphPosition) {
 	for i, f := range a.functions {
-		samples := on(side, a.counted(f.BaseCum, f.Cum))
+		samples := sideOf(side, a.tallyOfValues(f.BaseCum, f.Cum))
 		if f.oneSided && samples > 0 && (a.exact || samples >= tuning.MinSamples) {
-			all = append(all, &position{id(i), rename.Endings(f.Name), neighbours{}, neighbours{}})
+			all = append(all, &graphPosition{id(i), rename.Suffixes(f.Name), neighbourShares{}, neighbourShares{}})
 		}
 	}
-	size := func(p *position) int64 { return a.functions[p.function].Cum + a.functions[p.function].BaseCum }
-	slices.SortStableFunc(all, func(x, y *position) int { return cmp.Compare(size(y), size(x)) })
-	return all[:min(len(all), maxRenames)]
+	size := func(p *graphPosition) int64 { return a.functions[p.function].Cum + a.functions[p.function].BaseCum }
+	slices.SortStableFunc(all, func(x, y *graphPosition) int { return cmp.Compare(size(y), size(x)) })
+	return all[:min(len(all), maxRenameCandidates)]
 }
 
-func (a *alignment) findNeighbours(ctx context.Context, side int, positions []*position) error {
-	byFunction := make([]*position, len(a.functions))
+func (a *alignment) findNeighbours(ctx context.Context, side int, positions []*graphPosition) error {
+	byFunction := make([]*graphPosition, len(a.functions))
 	for _, p := range positions {
 		byFunction[p.function] = p
 	}
@@ -116,12 +116,12 @@ type pair struct {
 }
 
 // likelyPairs returns the pairs that could be one function, likeliest first.
-func (a *alignment) likelyPairs(sides [2][]*position, order sourceOrder, sameAs map[id]id) (pairs []pair) {
-	var open [2][]position
+func (a *alignment) likelyPairs(sides [2][]*graphPosition, order sourceOrder, sameAs map[id]id) (pairs []pair) {
+	var open [2][]graphPosition
 	for side, positions := range sides {
 		for _, p := range positions {
 			if a.functions[p.function].oneSided {
-				open[side] = append(open[side], position{p.function, p.endings, a.resolved(p.callers, sameAs), a.resolved(p.callees, sameAs)})
+				open[side] = append(open[side], graphPosition{p.function, p.suffixes, a.resolved(p.callers, sameAs), a.resolved(p.callees, sameAs)})
 			}
 		}
 	}
@@ -138,8 +138,8 @@ func (a *alignment) likelyPairs(sides [2][]*position, order sourceOrder, sameAs 
 }
 
 // resolved returns neighbours in the vocabulary that both sides share so far.
-func (a *alignment) resolved(all neighbours, sameAs map[id]id) neighbours {
-	shared := neighbours{}
+func (a *alignment) resolved(all neighbourShares, sameAs map[id]id) neighbourShares {
+	shared := neighbourShares{}
 	for f, share := range all {
 		if added, ok := sameAs[f]; ok {
 			f = added
@@ -152,7 +152,7 @@ func (a *alignment) resolved(all neighbours, sameAs map[id]id) neighbours {
 }
 
 // inCommon returns the share that two sets of neighbours have in common, and the part of it that is in known functions.
-func inCommon(x, y neighbours) (all, known float64) {
+func inCommon(x, y neighbourShares) (all, known float64) {
 	for f, share := range x {
 		all += min(share, y[f])
 		if f >= 0 {
@@ -167,11 +167,11 @@ func inCommon(x, y neighbours) (all, known float64) {
 //   - the same short name, as after a type was renamed, and like callers or like callees;
 //   - the same spot in the source, about the same share of the caller, and like callers or like callees;
 //   - about the same share of the caller, and like callers and callees, with a known function among them.
-func (a *alignment) similarity(gone, added position, sameSpot bool) (score float64, ok bool) {
+func (a *alignment) similarity(gone, added graphPosition, sameSourcePosition bool) (score float64, ok bool) {
 	callers, knownCallers := inCommon(gone.callers, added.callers)
 	callees, knownCallees := inCommon(gone.callees, added.callees)
 	// A function that does most of its work itself is still known by the few calls that it makes.
-	knownCallees /= max(1-min(gone.callees[none], added.callees[none]), tuning.MaxStray)
+	knownCallees /= max(1-min(gone.callees[none], added.callees[none]), tuning.MaxStrayCallRatio)
 	h := a.Table.Header
 	ratio := float64(h.Kept) / float64(h.Base.Kept)
 	for f, share := range gone.callers {
@@ -179,26 +179,26 @@ func (a *alignment) similarity(gone, added position, sameSpot bool) (score float
 			ratio = float64(a.functions[f].Cum) / float64(a.functions[f].BaseCum)
 		}
 	}
-	apart := math.Abs(math.Log(float64(a.functions[added.function].Cum) / float64(a.functions[gone.function].BaseCum) / ratio))
+	logSizeRatio := math.Abs(math.Log(float64(a.functions[added.function].Cum) / float64(a.functions[gone.function].BaseCum) / ratio))
 	// Rounding keeps the order in which a map was added up from deciding between equal pairs.
-	score = math.Round(1e6 * (callers + callees + knownCallers + knownCallees - apart))
+	score = math.Round(1e6 * (callers + callees + knownCallers + knownCallees - logSizeRatio))
 	// A new wrapper has the callers and the size of the function that it wraps, but not its own cost.
-	own := a.counted(a.functions[gone.function].BaseFlat, a.functions[added.function].Flat)
-	less, more := min(own.Base*ratio, own.New), max(own.Base*ratio, own.New)
+	own := a.tallyOfValues(a.functions[gone.function].BaseFlat, a.functions[added.function].Flat)
+	smaller, larger := min(own.Base*ratio, own.New), max(own.Base*ratio, own.New)
 	// Many types have a method of one name, so the pair that has more of its name in common goes first.
-	alike := 0
-	for alike < min(len(gone.endings), len(added.endings)) && gone.endings[alike] == added.endings[alike] {
-		alike++
+	commonSuffixes := 0
+	for commonSuffixes < min(len(gone.suffixes), len(added.suffixes)) && gone.suffixes[commonSuffixes] == added.suffixes[commonSuffixes] {
+		commonSuffixes++
 	}
-	if sameSpot {
+	if sameSourcePosition {
 		score += 1e6 // as much as having all callers in common
 	}
 	switch {
-	case alike > 0:
-		return score + 1e9*float64(alike), max(callers, callees) >= tuning.MinSimilarity
-	case apart > math.Log(tuning.AboutEqual), more >= tuning.MinSamples && less < tuning.MaxStray*more:
+	case commonSuffixes > 0:
+		return score + 1e9*float64(commonSuffixes), max(callers, callees) >= tuning.MinSimilarity
+	case logSizeRatio > math.Log(tuning.MaxRenameSizeRatio), larger >= tuning.MinSamples && smaller < tuning.MaxStrayCallRatio*larger:
 		return score, false
-	case sameSpot:
+	case sameSourcePosition:
 		return score, max(callers, callees) >= tuning.MinSimilarity
 	}
 	return score, min(callers, callees, max(knownCallers, knownCallees)) >= tuning.MinSimilarity

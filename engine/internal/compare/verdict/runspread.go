@@ -18,9 +18,9 @@ func (e *evidence) measureSpreads(homes []uint16, benchmarks int) []noise.Spread
 		samples := make([]float64, len(runs))
 		for c := range spreads {
 			for run, s := range byRun {
-				samples[run] = s.of[c].Size()
+				samples[run] = s.byCandidate[c].Size()
 			}
-			spreads[c] = spreads[c].With(samples, shares[homes[c]], e.whole.of[c].Weight())
+			spreads[c] = spreads[c].WithRuns(samples, shares[homes[c]], e.whole.byCandidate[c].Weight())
 		}
 	}
 	return spreads
@@ -77,8 +77,8 @@ func (e *evidence) noiseBetweenRuns() (m noise.Model, ok bool) {
 			s := e.sum(inRun(side, run))
 			for cell := 0; cell < len(before.cells) && before.all.Size()*s.all.Size() > 0; cell++ {
 				a, b, factor := before.cells[cell], s.cells[cell], before.all.Size()/s.all.Size()
-				t := noise.Tally{Base: a.Size(), New: b.Size() * factor, Square: a.Square + b.Square*factor*factor}
-				cells = append(cells, noise.Cell{Tally: t, Functions: e.cellFunctions[cell]})
+				t := noise.Tally{Base: a.Size(), New: b.Size() * factor, SumSquares: a.SumSquares + b.SumSquares*factor*factor}
+				cells = append(cells, noise.Cell{Tally: t, EffectiveFunctions: e.cellFunctions[cell]})
 			}
 			before = s
 		}

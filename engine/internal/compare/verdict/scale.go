@@ -14,30 +14,30 @@ import (
 type scale struct {
 	ratio float64
 	// shown is set where the profiles show the ratio. Otherwise it is assumed, and stays as it is.
-	shown bool
+	estimated bool
 }
 
 // findScale is the second stage. It goes by the self costs of the aligned functions, which no rerouted call can change.
 func (e *evidence) findScale() scale {
-	s, assumed := e.whole, scale{ratio: e.evenRatio()}
+	s, assumed := e.whole, scale{ratio: e.nominalRatio()}
 	if e.snapshot || s.all.Base == 0 || s.all.New == 0 {
 		return assumed
 	}
-	if e.sinceStart && e.work == 0 {
+	if e.sinceStart && e.workRatio == 0 {
 		assumed.ratio = s.all.New / s.all.Base // the totals depend on uptime, so only shares compare
 	}
-	ratio, voters := e.unchangedRatio(s, everyRecord, e.evenRatio())
-	agreeing, hottest := sumAgreeing(voters, ratio), s.hottest()
-	if min(e.commonShare(), lesserShare(agreeing, s.all)) < tuning.MinAgreement || shareOfVotes(voters, ratio) < tuning.MinVotes {
+	ratio, voters := e.unchangedRatio(s, everyRecord, e.nominalRatio())
+	agreeing, dominant := sumAgreeing(voters, ratio), s.dominantCell()
+	if min(e.commonShare(), minShareOfSides(agreeing, s.all)) < tuning.MinAgreeingShare || shareOfVotes(voters, ratio) < tuning.MinVoteShare {
 		return assumed
 	}
 	// One hot function is no evidence of a scale, since it may be what has changed. A good part
 	// of the others must agree, and to outweigh an expected ratio they must be a good part themselves.
-	others := s.all.Minus(hottest)
-	if agrees(hottest, ratio) && slices.Contains(voters, hottest) {
-		agreeing = agreeing.Minus(hottest)
+	others := s.all.Minus(dominant)
+	if agreesWithRatio(dominant, ratio) && slices.Contains(voters, dominant) {
+		agreeing = agreeing.Minus(dominant)
 	}
-	if greaterShare(agreeing, others) < tuning.GoodPart || (e.expectsEven() || e.sinceStart) && greaterShare(others, s.all) < tuning.MinAgreement {
+	if maxShareOfSides(agreeing, others) < tuning.MinUnchangedShare || (e.expectsNominal() || e.sinceStart) && maxShareOfSides(others, s.all) < tuning.MinAgreeingShare {
 		return assumed
 	}
 	return scale{ratio, true}
@@ -49,10 +49,10 @@ func (e *evidence) findScale() scale {
 func (e *evidence) unchangedRatio(s sums, within func(*record) bool, expected float64) (ratio float64, voters []noise.Tally) {
 	overall := s.all.New / s.all.Base
 	median := cmp.Or(noise.MedianRatio(s.cells), overall)
-	best, changed := tuning.ClearContrast*s.overdispersion(median), none
-	for c, part := range s.of {
+	best, changed := tuning.MinClearDeviance*s.overdispersion(median), none
+	for c, part := range s.byCandidate {
 		rest := s.all.Minus(part)
-		if e.candidates[c].kind == lone || rest.Base == 0 || rest.New == 0 {
+		if e.candidates[c].kind == oneSidedKind || rest.Base == 0 || rest.New == 0 {
 			continue
 		}
 		if contrast := part.Deviance(overall) + rest.Deviance(overall); contrast > best && e.isTheChange(s, part, expected) {
@@ -64,9 +64,9 @@ func (e *evidence) unchangedRatio(s sums, within func(*record) bool, expected fl
 	}
 	// When one caller runs shared code more often, such as an interpreter, every cell rises
 	// and the median looks like a longer run. The other callers' parts of the cells then vote.
-	rest := s.all.Minus(s.of[changed])
-	raisedAll := expected != 0 && near(rest.New/rest.Base, expected) && !near(median, expected)
-	if !raisedAll && greaterShare(s.of[changed], s.all) < tuning.GoodPart {
+	rest := s.all.Minus(s.byCandidate[changed])
+	raisedAll := expected != 0 && ratiosAgree(rest.New/rest.Base, expected) && !ratiosAgree(median, expected)
+	if !raisedAll && maxShareOfSides(s.byCandidate[changed], s.all) < tuning.MinUnchangedShare {
 		return median, s.cells
 	}
 	inChange := make([]noise.Tally, len(s.cells))
@@ -93,8 +93,8 @@ func shareOfVotes(voters []noise.Tally, ratio float64) float64 {
 		if cell.Base == 0 || cell.New == 0 {
 			continue
 		}
-		vote := min(tuning.FullVote, max(cell.Base, cell.New/ratio)/cell.Weight())
-		if all += vote; agrees(cell, ratio) {
+		vote := min(tuning.MaxVoteSamples, max(cell.Base, cell.New/ratio)/cell.Weight())
+		if all += vote; agreesWithRatio(cell, ratio) {
 			agreeing += vote
 		}
 	}
@@ -109,35 +109,35 @@ func (e *evidence) isTheChange(s sums, part noise.Tally, expected float64) bool 
 		if expected == 0 {
 			return false
 		}
-		enough := e.expectsEven() || greaterShare(t, s.all) >= tuning.GoodPart || s.hottest().Size() >= tuning.NearlyAll*s.all.Minus(t).Size()
-		return enough && near(t.New/t.Base, expected)
+		enough := e.expectsNominal() || maxShareOfSides(t, s.all) >= tuning.MinUnchangedShare || s.dominantCell().Size() >= tuning.NearlyAll*s.all.Minus(t).Size()
+		return enough && ratiosAgree(t.New/t.Base, expected)
 	}
 	if partKept, restKept := keptItsCost(part), keptItsCost(rest); partKept != restKept {
 		return restKept
 	}
-	return lesserShare(part, s.all) < lesserShare(rest, s.all)
+	return minShareOfSides(part, s.all) < minShareOfSides(rest, s.all)
 }
 
 func (s sums) overdispersion(ratio float64) float64 {
-	return noise.Counting(s.cells, ratio).Overdispersion()
+	return noise.QuasiPoisson(s.cells, ratio).Overdispersion()
 }
 
 // sumAgreeing adds up the cells that have about a given ratio.
 func sumAgreeing(cells []noise.Tally, ratio float64) (t noise.Tally) {
 	for _, c := range cells {
-		if agrees(c, ratio) {
+		if agreesWithRatio(c, ratio) {
 			t = t.Plus(c)
 		}
 	}
 	return t
 }
 
-func agrees(cell noise.Tally, ratio float64) bool {
-	return math.Abs(cell.Growth(ratio)) <= tuning.SameCost*cell.Base || cell.Deviance(ratio) <= singleTestScore
+func agreesWithRatio(cell noise.Tally, ratio float64) bool {
+	return math.Abs(cell.Growth(ratio)) <= tuning.RatioTolerance*cell.Base || cell.Deviance(ratio) <= singleTestScore
 }
 
 // hottest returns the cell that is more than half of all, if there is one.
-func (s sums) hottest() noise.Tally {
+func (s sums) dominantCell() noise.Tally {
 	if at := slices.IndexFunc(s.cells, func(c noise.Tally) bool { return c.Size() > s.all.Size()/2 }); at >= 0 {
 		return s.cells[at]
 	}
@@ -145,31 +145,31 @@ func (s sums) hottest() noise.Tally {
 }
 
 // restRejectsEven reports whether all but the hottest function clearly has another ratio than the even one.
-func (e *evidence) restRejectsEven() bool {
-	return e.whole.all.Minus(e.whole.hottest()).Deviance(e.evenRatio()) > tuning.ClearContrast
+func (e *evidence) restRejectsNominal() bool {
+	return e.whole.all.Minus(e.whole.dominantCell()).Deviance(e.nominalRatio()) > tuning.MinClearDeviance
 }
 
 // scaling decides how tables and flame graphs show the sides, given the scale and its error.
 func (e *evidence) scaling(s scale, m noise.Model) (out model.Scaling) {
-	out = model.Scaling{Factor: e.evenScale(), Unchanged: e.scaleOf(m.Ratio), Snapshot: e.snapshot}
-	byClock := e.length != 0 && !near(e.length, 1) && near(m.Ratio, e.evenRatio()*e.length) && e.whole.hottest().Size() == 0
-	differs := s.shown && !near(m.Ratio, e.evenRatio()) && (byClock || e.restRejectsEven() && !m.Allows(e.evenRatio()))
+	out = model.Scaling{Factor: e.nominalScale(), Unchanged: e.scaleOf(m.Ratio), Snapshot: e.snapshot}
+	byClock := e.durationRatio != 0 && !ratiosAgree(e.durationRatio, 1) && ratiosAgree(m.Ratio, e.nominalRatio()*e.durationRatio) && e.whole.dominantCell().Size() == 0
+	differs := s.estimated && !ratiosAgree(m.Ratio, e.nominalRatio()) && (byClock || e.restRejectsNominal() && !m.IsPlausibleRatio(e.nominalRatio()))
 	switch {
 	case e.snapshot:
 		out.Reason = "these are snapshots"
-	case e.work == 1:
+	case e.workRatio == 1:
 		out.Reason = "the sides did the same work"
-	case e.work != 0:
+	case e.workRatio != 0:
 		out.Reason = "the sides did different amounts of work"
-	case e.sinceStart && !near(m.Ratio, e.evenRatio()):
+	case e.sinceStart && !ratiosAgree(m.Ratio, e.nominalRatio()):
 		out.Factor, out.Reason = out.Unchanged, "the counters of each process run from its start"
-	case e.perSecond && e.length != 1:
+	case e.perSecond && e.durationRatio != 1:
 		out.Reason = "the ranges differ in length"
-	case isEqualLength(e.length):
+	case isAboutOne(e.durationRatio):
 		out.Reason = "the runs are equally long"
 	case differs:
 		out.Factor, out.Reason = out.Unchanged, "the runs differ in length"
-	case !s.shown && !e.sinceStart:
+	case !s.estimated && !e.sinceStart:
 		out.Reason = "the sides share too little to show a scale"
 	default:
 		out.Reason = "the runs do not clearly differ in length"
@@ -178,7 +178,7 @@ func (e *evidence) scaling(s scale, m noise.Model) (out model.Scaling) {
 	switch {
 	case out.Scaled && out.Factor == e.runRatio():
 		out.Reason = "the sides have different numbers of runs"
-	case out.Scaled && out.Factor == e.runRatio()*e.rate:
+	case out.Scaled && out.Factor == e.runRatio()*e.rateRatio:
 		out.Reason = "the sides were sampled at different rates"
 	}
 	return out

@@ -17,12 +17,12 @@ import (
 func (o *outcome) sentence() string {
 	h := o.Table.Header
 	switch {
-	case o.between != 0 && h.Kept+h.Base.Kept != 0:
+	case o.captureInterval != 0 && h.Kept+h.Base.Kept != 0:
 		return o.addedBetween()
 	case o.Outcome == model.Changed:
 		return o.firstFinding()
 	case o.Outcome == model.NotTested:
-		return "Not tested: " + o.uncounted + o.largestDifference()
+		return "Not tested: " + o.countProblem + o.largestDifference()
 	case o.hasNothingToTest():
 		return "Too few samples: " + o.Empty
 	}
@@ -35,7 +35,7 @@ func (o *outcome) sentence() string {
 		if o.Outcome == model.TooFewSamples && !o.isOneFunction() {
 			text += o.largestDifference()
 		}
-	} else if len(o.Moves) > 0 && o.Moves[0].Share >= tuning.Noticeable && !o.hasNothingToCompareWith() {
+	} else if len(o.Moves) > 0 && o.Moves[0].Share >= tuning.NoticeableChange && !o.hasNothingToCompareWith() {
 		text += fmt.Sprintf(". Cost only moved from %s to %s%s", o.Moves[0].From, o.Moves[0].Name, andMore(len(o.Moves)-1, "move"))
 	}
 	return text
@@ -49,21 +49,21 @@ func (o *outcome) hasNothingToTest() bool {
 
 // isByShare reports whether the totals say nothing, since they are counters of two processes.
 func (o *outcome) isByShare() bool {
-	return o.sinceStart && o.work == 0 && o.between == 0 && !near(o.Ratio, o.evenRatio())
+	return o.sinceStart && o.workRatio == 0 && o.captureInterval == 0 && !ratiosAgree(o.Ratio, o.nominalRatio())
 }
 
 func (o *outcome) nothingFound() string {
 	h := o.Table.Header
 	switch {
 	case o.Outcome == model.NoChange && o.Total.Erratic:
-		return "No function stands out from the rest, but the runs differ too much to show a slowdown of everything under about " + about(o.total.detectable)
+		return "No function stands out from the rest, but the runs differ too much to show a slowdown of everything under about " + roughPercent(o.total.detectable)
 	case o.Outcome == model.NoChange && o.isByShare():
 		return "No function's share changed beyond noise"
 	case o.Outcome == model.NoChange && o.Total.Moved:
 		return "No function stands out from the rest"
 	case o.Outcome == model.NoChange:
 		return "No change beyond noise"
-	case !isFiltered(h) && o.commonShare() < tuning.MinAgreement:
+	case !isFiltered(h) && o.commonShare() < tuning.MinAgreeingShare:
 		return "The sides have too little code in common to be compared by function"
 	case !isFiltered(h) && o.isOneFunction():
 		p := o.Breakdown[0]
@@ -79,7 +79,7 @@ func (o *outcome) nothingFound() string {
 	if o.Detectable >= units.Share(h.Base.Kept, h.Base.Total) {
 		return cause + ": hardly any change in a function could be seen"
 	}
-	return fmt.Sprintf("%s: changes under about %s of the total cannot be seen", cause, about(o.Detectable))
+	return fmt.Sprintf("%s: changes under about %s of the total cannot be seen", cause, roughPercent(o.Detectable))
 }
 
 // largestDifference is a further sentence on the first uncertain part, if there is one.
@@ -101,17 +101,17 @@ func (o *outcome) addedBetween() string {
 		verb = "allocated"
 	}
 	if added == 0 {
-		return fmt.Sprintf("Nothing was %s in the %s between the two captures", verb, duration(o.between.Abs()))
+		return fmt.Sprintf("Nothing was %s in the %s between the two captures", verb, formatDuration(o.captureInterval.Abs()))
 	}
-	text := fmt.Sprintf("%s %s in the %s between the two captures", units.Format(added, h.Type.Unit), verb, duration(o.between.Abs()))
-	var most model.Part
+	text := fmt.Sprintf("%s %s in the %s between the two captures", units.Format(added, h.Type.Unit), verb, formatDuration(o.captureInterval.Abs()))
+	var largest model.Part
 	for _, p := range o.Breakdown {
-		if p.Function != "" && size(p.Base, p.New) > size(most.Base, most.New) {
-			most = p
+		if p.Function != "" && size(p.Base, p.New) > size(largest.Base, largest.New) {
+			largest = p
 		}
 	}
-	if most.Name != "" {
-		text += fmt.Sprintf(", %s of it by %s", about(units.Share(size(most.Base, most.New), added)), most.Name)
+	if largest.Name != "" {
+		text += fmt.Sprintf(", %s of it by %s", roughPercent(units.Share(size(largest.Base, largest.New), added)), largest.Name)
 	}
 	return text
 }
@@ -134,12 +134,12 @@ func (o *outcome) firstFinding() string {
 	}
 	more := andMore(len(o.Findings)-1, "finding")
 	if o.perSecond && o.Scaling.Scaled {
-		return fmt.Sprintf("%s %s%s: %s, which per second is %s of the base total%s", name, f.Direction, within, o.fromToInTime(f.Base, f.New), about(math.Abs(f.Share)), more)
+		return fmt.Sprintf("%s %s%s: %s, which per second is %s of the base total%s", name, f.Direction, within, o.fromToInTime(f.Base, f.New), roughPercent(math.Abs(f.Share)), more)
 	}
-	text := fmt.Sprintf("%s %s%s: %s, %s of the base total", name, f.Direction, within, o.fromTo(f.Base, f.New), about(math.Abs(f.Share)))
-	if measured := units.Share(f.New-f.Base, h.Base.Total); about(math.Abs(measured)) != about(math.Abs(f.Share)) || measured*f.Share < 0 {
+	text := fmt.Sprintf("%s %s%s: %s, %s of the base total", name, f.Direction, within, o.fromTo(f.Base, f.New), roughPercent(math.Abs(f.Share)))
+	if measured := units.Share(f.New-f.Base, h.Base.Total); roughPercent(math.Abs(measured)) != roughPercent(math.Abs(f.Share)) || measured*f.Share < 0 {
 		text += " after scaling"
-		if math.Abs(measured) < math.Abs(f.Share)*min(1, o.Scale)/4 && o.work == 0 && o.evenScale() == 1 {
+		if math.Abs(measured) < math.Abs(f.Share)*min(1, o.Scale)/4 && o.workRatio == 0 && o.nominalScale() == 1 {
 			text += "; it may be a fixed cost"
 		}
 	}
@@ -162,9 +162,9 @@ func (o *outcome) totalMoved() string {
 	if o.Total.Share < 0 {
 		verb = "fell"
 	}
-	text := fmt.Sprintf("%s %s by %s%s", subject, verb, about(math.Abs(o.Total.Share)), o.per())
-	if o.work == 0 && !o.perSecond && o.length != 0 && !near(o.length, 1) && near(1+o.Total.Share, o.length) {
-		text += fmt.Sprintf(", and the time recorded went from %s to %s", duration(o.durations[report.Base]), duration(o.durations[report.New]))
+	text := fmt.Sprintf("%s %s by %s%s", subject, verb, roughPercent(math.Abs(o.Total.Share)), o.perUnit())
+	if o.workRatio == 0 && !o.perSecond && o.durationRatio != 0 && !ratiosAgree(o.durationRatio, 1) && ratiosAgree(1+o.Total.Share, o.durationRatio) {
+		text += fmt.Sprintf(", and the time recorded went from %s to %s", formatDuration(o.durations[report.Base]), formatDuration(o.durations[report.New]))
 	}
 	if o.Total.Change == model.WithinNoise {
 		text += ", which may be noise"
@@ -173,15 +173,15 @@ func (o *outcome) totalMoved() string {
 }
 
 // per says what the even scale counts by, unless that is plain.
-func (a assumptions) per() string {
+func (a assumptions) perUnit() string {
 	switch {
 	case a.perSecond:
 		return " per second"
-	case a.work != 0 && a.work != 1 && !a.snapshot:
+	case a.workRatio != 0 && a.workRatio != 1 && !a.snapshot:
 		return " per unit of work"
 	case a.runRatio() != 1:
 		return " per run"
-	case a.rate != 1:
+	case a.rateRatio != 1:
 		return " in time"
 	}
 	return ""
@@ -189,21 +189,21 @@ func (a assumptions) per() string {
 
 // context says what a verdict rests on.
 func (o *outcome) context() string {
-	sentences := []string{o.totals(), o.assumed()}
+	sentences := []string{o.totals(), o.assumptionSentences()}
 	if len(o.Findings) > 1 {
 		sentences = append(sentences, fmt.Sprintf("The findings add up to %s of the base total.", units.SignedPercent(o.Net)))
 	}
 	switch {
-	case o.uncounted != "":
+	case o.countProblem != "":
 		sentences = append(sentences, "Without sample counts, noise cannot be estimated, so any of the differences may be noise.")
-	case o.hasNothingToTest() || o.between != 0:
+	case o.hasNothingToTest() || o.captureInterval != 0:
 	case o.exact:
 		sentences = append(sentences, "The counts are exact.")
 	default:
 		sentences = append(sentences, o.testedOn())
 	}
 	if o.total.detectable > o.Detectable && (o.Outcome != model.NoChange || !o.Total.Erratic) {
-		sentences = append(sentences, fmt.Sprintf("A slowdown of everything would show from about %s.", about(o.total.detectable)))
+		sentences = append(sentences, fmt.Sprintf("A slowdown of everything would show from about %s.", roughPercent(o.total.detectable)))
 	}
 	if benchmarks := len(o.calibration.benchmarks); benchmarks > 0 {
 		sentences = append(sentences, fmt.Sprintf("Each of the %d benchmarks has a scale of its own.", benchmarks))
@@ -216,7 +216,7 @@ func (o *outcome) totals() string {
 	switch {
 	case o.perSecond:
 		return "Total " + o.fromToInTime(h.Base.Total, h.Total) + "."
-	case h.Base.Total == 0 || h.Total == 0 || o.rate != 1 || o.isByShare():
+	case h.Base.Total == 0 || h.Total == 0 || o.rateRatio != 1 || o.isByShare():
 		return "Total " + o.fromTo(h.Base.Total, h.Total) + "."
 	}
 	return fmt.Sprintf("Total %s (%s).", o.fromTo(h.Base.Total, h.Total), units.SignedPercent(float64(h.Total)/float64(h.Base.Total)-1))
@@ -224,77 +224,77 @@ func (o *outcome) totals() string {
 
 // assumed says what was assumed of the values, and states a scale other than the
 // expected one, since a slowdown of everything shows nowhere else.
-func (o *outcome) assumed() string {
-	h, times := o.Table.Header, o.Scale/o.evenScale()
+func (o *outcome) assumptionSentences() string {
+	h, times := o.Table.Header, o.Scale/o.nominalScale()
 	var text string
-	if o.rate != 1 {
-		text = fmt.Sprintf("The new side was sampled %s times as often, so the sides are compared as time. ", factor(o.rate))
+	if o.rateRatio != 1 {
+		text = fmt.Sprintf("The new side was sampled %s times as often, so the sides are compared as time. ", formatFactor(o.rateRatio))
 	}
 	switch {
 	case o.snapshot || h.Base.Total == 0 || h.Total == 0:
-	case o.between < 0:
+	case o.captureInterval < 0:
 		text += "Both files hold the counters of one process since its start. The base is the later capture."
-	case o.between > 0:
+	case o.captureInterval > 0:
 		text += "Both files hold the counters of one process since its start, so new minus base is what happened in between."
 	case o.isByShare():
 		text += "These counters run from the start of each process, so the totals depend on uptime, and functions are compared by share."
-	case !o.calibration.scale.shown && !o.expectsEven() && !o.sinceStart:
+	case !o.calibration.scale.estimated && !o.expectsNominal() && !o.sinceStart:
 		text += "The sides share too little to show a scale, so figures are as measured: a longer run would look slower."
-	case isEqualLength(times):
+	case isAboutOne(times):
 	case o.perSecond:
-		text += fmt.Sprintf("Per second, unchanged code is %s times as busy.", factor(times))
+		text += fmt.Sprintf("Per second, unchanged code is %s times as busy.", formatFactor(times))
 	default:
 		work, reasons := "less work, ", "a faster machine, or a speed-up of everything"
 		if times > 1 {
 			work, reasons = "more work, ", "a slower machine, or a slowdown of everything"
 		}
-		if o.work == 0 {
+		if o.workRatio == 0 {
 			reasons = work + reasons
 		}
-		text += fmt.Sprintf("Unchanged code costs %s times as much%s: %s.", factor(times), o.per(), reasons)
+		text += fmt.Sprintf("Unchanged code costs %s times as much%s: %s.", formatFactor(times), o.perUnit(), reasons)
 	}
 	return strings.TrimSpace(text)
 }
 
 func (o *outcome) testedOn() string {
 	h, text := o.Table.Header, "Tested on "
-	if o.uneven {
+	if o.unequalWeights {
 		text += "about "
 	}
-	samples := o.counted(h.Base.Kept, h.Kept)
+	samples := o.tallyOfValues(h.Base.Kept, h.Kept)
 	text += fmt.Sprintf("%s and %s samples", units.Count(int64(math.Round(samples.Base))), units.Count(int64(math.Round(samples.New))))
 	if o.runs != [2]int{1, 1} {
 		text += fmt.Sprintf(" from %d and %d runs", o.runs[report.Base], o.runs[report.New])
 	}
 	switch {
 	case o.Outcome == model.NoChange && o.Detectable < 1:
-		text += fmt.Sprintf("; changes under about %s of the total may go unseen", about(o.Detectable))
+		text += fmt.Sprintf("; changes under about %s of the total may go unseen", roughPercent(o.Detectable))
 	case o.Outcome == model.Changed && o.Detectable < 1:
-		text += fmt.Sprintf("; other functions may have changed by up to %s of the total", about(o.Detectable))
+		text += fmt.Sprintf("; other functions may have changed by up to %s of the total", roughPercent(o.Detectable))
 	}
 	return text + "."
 }
 
 // advice says what would give a firmer verdict.
 func (o *outcome) advice() string {
-	if o.between != 0 || o.hasNothingToTest() {
+	if o.captureInterval != 0 || o.hasNothingToTest() {
 		return ""
 	}
 	var all []string
-	if o.Total.Moved && o.work == 0 && !o.snapshot && !o.perSecond && (o.Outcome != model.Changed || !near(o.Scale, o.evenScale())) {
+	if o.Total.Moved && o.workRatio == 0 && !o.snapshot && !o.perSecond && (o.Outcome != model.Changed || !ratiosAgree(o.Scale, o.nominalScale())) {
 		all = append(all, "If both sides did the same work, say so (--work same), and the total is tested too.")
 	}
-	few, single := o.Outcome == model.TooFewSamples && !o.hasNothingToCompareWith(), min(o.runs[report.Base], o.runs[report.New]) < 3
+	tooFewSamples, tooFewRuns := o.Outcome == model.TooFewSamples && !o.hasNothingToCompareWith(), min(o.runs[report.Base], o.runs[report.New]) < 3
 	switch {
-	case few && o.perSecond:
+	case tooFewSamples && o.perSecond:
 		all = append(all, "A longer range, or a higher rate of sampling, would show smaller changes.")
 	case o.RecordLonger > 0:
-		all = append(all, fmt.Sprintf("Record about %.0f times as long to see a change of %s.", o.RecordLonger, about(tuning.Noticeable)))
-	case few && o.snapshot:
+		all = append(all, fmt.Sprintf("Record about %.0f times as long to see a change of %s.", o.RecordLonger, roughPercent(tuning.NoticeableChange)))
+	case tooFewSamples && o.snapshot:
 		all = append(all, "Take the snapshots further apart, or sample the heap more finely.")
-	case few:
+	case tooFewSamples:
 		all = append(all, "More runs a side, a quieter machine or a steadier load would show smaller changes.")
-	case single && o.Total.Moved && o.Total.Change == model.WithinNoise:
+	case tooFewRuns && o.Total.Moved && o.Total.Change == model.WithinNoise:
 		all = append(all, "Give three or more runs a side to test the total against their spread.")
 	case o.Total.Erratic:
 		all = append(all, "More runs a side, or a quieter machine, would show a smaller change of the total.")
@@ -310,18 +310,18 @@ func (e *evidence) fromTo(base, changed int64) string {
 // fromToInTime is fromTo for ranges, whose figures mean little without their lengths.
 func (e *evidence) fromToInTime(base, changed int64) string {
 	unit := e.Table.Header.Type.Unit
-	return fmt.Sprintf("%s in %s → %s in %s", units.Format(base, unit), duration(e.durations[report.Base]), units.Format(changed, unit), duration(e.durations[report.New]))
+	return fmt.Sprintf("%s in %s → %s in %s", units.Format(base, unit), formatDuration(e.durations[report.Base]), units.Format(changed, unit), formatDuration(e.durations[report.New]))
 }
 
-func duration(d time.Duration) string { return units.Format(int64(d), "nanoseconds") }
+func formatDuration(d time.Duration) string { return units.Format(int64(d), "nanoseconds") }
 
 // factor writes a ratio with enough digits that a small one does not read as nothing.
-func factor(times float64) string {
+func formatFactor(times float64) string {
 	return strings.TrimSuffix(fmt.Sprintf("%.*f", 2+max(0, int(-math.Log10(times))), times), ".00")
 }
 
 // about writes an estimate without the digits that it does not have.
-func about(share float64) string {
+func roughPercent(share float64) string {
 	if share < 0.0195 {
 		return units.Percent(math.Max(share, 0.00001))
 	}

@@ -12,7 +12,7 @@ import (
 )
 
 // A total is the change of the sum of some records.
-type total struct {
+type totalChange struct {
 	model.TotalChange
 	// margin is half the width of a 95% interval for Share, where that was tested.
 	margin float64
@@ -20,10 +20,10 @@ type total struct {
 	detectable float64
 }
 
-func (t total) changed() bool { return t.Change == model.Regressed || t.Change == model.Improved }
+func (t totalChange) changed() bool { return t.Change == model.Regressed || t.Change == model.Improved }
 
 // testTotal measures the change of some records, and tests it where it is known what it should be.
-func (e *evidence) testTotal(records []*record) (t total) {
+func (e *evidence) testTotal(records []*record) (t totalChange) {
 	var byRun [2][]float64
 	for side := range byRun {
 		byRun[side] = make([]float64, e.runs[side])
@@ -37,10 +37,10 @@ func (e *evidence) testTotal(records []*record) (t total) {
 		t.Moved = sums[report.New] != 0
 		return t
 	}
-	t.Share = sums[report.New]/sums[report.Base]/e.evenScale() - 1
-	t.Moved = math.Abs(t.Share) >= tuning.Noticeable || e.exact && t.Share != 0
+	t.Share = sums[report.New]/sums[report.Base]/e.nominalScale() - 1
+	t.Moved = math.Abs(t.Share) >= tuning.NoticeableChange || e.exact && t.Share != 0
 	single := e.runs == [2]int{1, 1}
-	if e.work == 0 && !e.snapshot || e.uncounted != "" && single {
+	if e.workRatio == 0 && !e.snapshot || e.countProblem != "" && single {
 		return t
 	}
 	for _, runs := range byRun {
@@ -49,17 +49,17 @@ func (e *evidence) testTotal(records []*record) (t total) {
 		}
 	}
 	var counting, machine float64 // variances of the logarithm of one run's total
-	if e.uncounted == "" && !e.exact {
-		counting, machine = float64(e.runs[report.Base])/max(1, samplesIn(tallyOf(records))/2), e.runDrift()*e.runDrift()
+	if e.countProblem == "" && !e.exact {
+		counting, machine = float64(e.runs[report.Base])/max(1, effectiveSamples(tallyOf(records))/2), e.runDrift()*e.runDrift()
 	}
-	shift := noise.ShiftOf(byRun[report.Base], byRun[report.New], counting, machine)
-	shift.Log -= math.Log(e.evenScale() / e.runRatio())
-	t.Change, t.margin = model.WithinNoise, shift.Margin()*(1+t.Share)
-	if e.shiftStandsOut(shift) && shift.Log*t.Share > 0 {
+	difference := noise.CompareLogMeans(byRun[report.Base], byRun[report.New], counting, machine)
+	difference.Log -= math.Log(e.nominalScale() / e.runRatio())
+	t.Change, t.margin = model.WithinNoise, difference.Margin()*(1+t.Share)
+	if e.isSignificantTotal(difference) && difference.Log*t.Share > 0 {
 		t.Change, t.Moved = directionOf(t.Share), true
-	} else if e.work != 0 && !e.snapshot && !e.exact {
-		t.detectable = e.leastRise(shift)
-		t.Erratic = !single && t.detectable > tuning.SameCost
+	} else if e.workRatio != 0 && !e.snapshot && !e.exact {
+		t.detectable = e.minDetectableRise(difference)
+		t.Erratic = !single && t.detectable > tuning.RatioTolerance
 	}
 	return t
 }
@@ -73,22 +73,22 @@ func (e *evidence) runDrift() float64 {
 }
 
 // shiftStandsOut is a one-sided test on the logarithms of the runs' totals.
-func (a assumptions) shiftStandsOut(s noise.Shift) bool {
+func (a assumptions) isSignificantTotal(s noise.LogDifference) bool {
 	size, pValue := math.Abs(s.Log), s.PValue()
 	switch {
-	case a.exact && s.Error == 0:
+	case a.exact && s.StdError == 0:
 		return size >= math.Log1p(tuning.MinShare)
 	case a.runs == [2]int{1, 1}:
-		return pValue < tuning.FalseAlarms/2
+		return pValue < tuning.FamilyAlpha/2
 	}
-	return size >= math.Log1p(tuning.SlowSpell) && pValue < tuning.SingleTest || size >= math.Log1p(tuning.Noticeable/2) && pValue < tuning.SlowSpellTest
+	return size >= math.Log1p(tuning.MaxMachineSlowdown) && pValue < tuning.SingleTestAlpha || size >= math.Log1p(tuning.NoticeableChange/2) && pValue < tuning.SmallTotalAlpha
 }
 
 // leastRise returns the smallest rise of a total that stands out from the error of a shift.
-func (a assumptions) leastRise(s noise.Shift) float64 {
-	const step, limit = 0.01, 10
+func (a assumptions) minDetectableRise(s noise.LogDifference) float64 {
+	const step, maxLog = 0.01, 10
 	s.Log = step
-	for s.Log < limit && !a.shiftStandsOut(s) {
+	for s.Log < maxLog && !a.isSignificantTotal(s) {
 		s.Log += step
 	}
 	return math.Expm1(s.Log)
@@ -96,14 +96,14 @@ func (a assumptions) leastRise(s noise.Shift) float64 {
 
 // everything returns the finding for the records that the others leave, where the work is stated. Their change is
 // one if it stands out by itself, or if it is a noticeable or the only part of a change of the total that does.
-func (o *outcome) everything(rest []*record) (x model.Finding, ok bool) {
+func (o *outcome) wholeProgramFinding(rest []*record) (x model.Finding, ok bool) {
 	h := o.Table.Header
-	if o.work == 0 || h.Total == 0 {
+	if o.workRatio == 0 || h.Total == 0 {
 		return x, false
 	}
 	t := o.testTotal(rest)
 	explained := slices.ContainsFunc(o.findings, func(f finding) bool { return f.Direction == o.Total.Change })
-	partOfTotal := o.total.changed() && t.Share*o.Total.Share > 0 && (!explained || math.Abs(t.Share) >= max(tuning.Noticeable, t.margin))
+	partOfTotal := o.total.changed() && t.Share*o.Total.Share > 0 && (!explained || math.Abs(t.Share) >= max(tuning.NoticeableChange, t.margin))
 	if !t.changed() && !partOfTotal {
 		return x, false
 	}
