@@ -160,10 +160,10 @@ func (s Spread) PValue(score float64) float64 {
 // ExactPValue is PValue for values that are counted in full. Counting is then only a guess
 // at their noise, which may be far more or far less, so it also goes by the runs alone.
 func (s Spread) ExactPValue(score float64) float64 {
-	const minDispersion = 0.01
+	const minDispersion, minDF = 0.01, 2
 	df := s.DF + tuning.PriorDF
 	pValue := chiSquareTail(studentToNormalScore(score*df/(s.ChiSquare+tuning.PriorDF), df))
-	if s.DF >= tuning.PriorDF {
+	if s.DF >= minDF {
 		pValue = min(pValue, chiSquareTail(studentToNormalScore(score/max(minDispersion, s.ChiSquare/s.DF), s.DF)))
 	}
 	return pValue

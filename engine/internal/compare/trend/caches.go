@@ -29,7 +29,7 @@ func (s *search) fillingOf(h *costSeries) []int {
 		last := r.end - 1 // the last reading at which it had freed next to nothing
 		for ; last >= r.first; last-- {
 			point := s.template[last].point
-			if unfreed := float64(h.unfreed[point]); unfreed >= max(minSamples*h.weight(), minRetainedShare*float64(h.values[point])) {
+			if unfreed := float64(h.unfreed[point]); unfreed >= max(minSamples*h.weight(), minFillingShare*float64(h.values[point])) {
 				break
 			}
 		}
@@ -37,8 +37,8 @@ func (s *search) fillingOf(h *costSeries) []int {
 			continue
 		}
 		from, end := s.template[last].point, s.template[r.end-1].point
-		beganToFree := float64(h.unfreed[end]) < minRetainedShare*float64(h.unfreed[from])
-		if beganToFree && float64(h.values[end]-h.values[from]) < minRetainedShare*float64(h.allocated[end]-h.allocated[from]) {
+		beganToFree := float64(h.unfreed[end]) < minFillingShare*float64(h.unfreed[from])
+		if beganToFree && float64(h.values[end]-h.values[from]) < minFillingShare*float64(h.allocated[end]-h.allocated[from]) {
 			filling[i], capacity = last+1-r.first, max(capacity, slices.Max(h.values[from:end+1]))
 		} else {
 			unfinished = append(unfinished, i)
@@ -49,7 +49,7 @@ func (s *search) fillingOf(h *costSeries) []int {
 	}
 	// A run that ends below the capacity that others have shown was still filling.
 	for _, i := range unfinished {
-		if r := s.runs[i]; float64(h.values[s.template[r.end-1].point]) <= (1+maxLevelSlope)*float64(capacity) {
+		if r := s.runs[i]; float64(h.values[s.template[r.end-1].point]) <= (1+capacityTolerance)*float64(capacity) {
 			filling[i] = r.end - r.first
 		}
 	}

@@ -41,7 +41,7 @@ func (s *search) isGarbage(ctx context.Context, name string, part claim, gain fl
 	share := allocated / float64(s.allocated[end])
 	// The bound is in bytes, and the gain may be in objects, so both are taken as fractions of what was allocated.
 	held, heap := gain/allocated, units.Share(s.counters[point].inUse, s.counters[end].allocated)
-	return held <= maxFreedShare && held <= heap-share*held, nil
+	return held <= maxGarbageShare && held <= heap-share*held, nil
 }
 
 // withoutGarbage drops the steps and spikes that garbage may explain. Its amount jumps from one snapshot to the next.

@@ -167,7 +167,7 @@ func (g growth) onlyRises() bool {
 	for _, r := range g.ramps {
 		steady += r.readings[r.to].rate - r.readings[r.from].rate
 	}
-	return rises-(len(g.runs)-1) >= minRises && math.Round(steady) >= minSamples && lost <= maxLevelSlope*gained
+	return rises-(len(g.runs)-1) >= minRises && math.Round(steady) >= minSamples && lost <= maxLostShare*gained
 }
 
 // passesLevelRuns reports whether some figures, by point, grow beyond where they stay in the runs

@@ -61,7 +61,7 @@ func (s *search) findLeaks(ctx context.Context) error {
 func largestOfEach(findings []model.TrendFinding) (kept []model.TrendFinding) {
 	sortFindings(findings)
 	for _, f := range findings {
-		if len(kept) < maxDiffs && !slices.ContainsFunc(kept, func(x model.TrendFinding) bool { return x.Name == f.Name }) {
+		if len(kept) < maxLeaks && !slices.ContainsFunc(kept, func(x model.TrendFinding) bool { return x.Name == f.Name }) {
 			kept = append(kept, f)
 		}
 	}
@@ -197,7 +197,7 @@ func (l leak) chain(x model.TrendFinding) (names []string) {
 	stack, gain := l.frame.stack, float64(x.After-x.Before)
 	at := slices.Index(stack, l.frame)
 	for _, h := range stack[max(0, at-eachWay):min(len(stack), at+eachWay+1)] {
-		if h == l.frame || math.Abs(float64(h.cum.values[x.AfterAt]-h.cum.values[x.BeforeAt])-gain) <= maxLevelSlope*gain {
+		if h == l.frame || math.Abs(float64(h.cum.values[x.AfterAt]-h.cum.values[x.BeforeAt])-gain) <= chainTolerance*gain {
 			names = append(names, h.Name)
 		}
 	}

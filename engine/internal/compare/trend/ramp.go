@@ -92,7 +92,7 @@ func (r ramp) endsEarly() bool { return 2*r.to < len(r.readings) }
 // a rise that ends early as a warm-up does, that is the longer stretch beside it.
 func steadyRamp(readings []reading, d noiseFloor) ramp {
 	r := fitRamp(readings, d)
-	for range maxChanges {
+	for range maxRampRefits {
 		if r.to-r.from == len(r.readings)-1 || r.to-r.from >= minGrowthIntervals && !r.endsEarly() {
 			return r
 		}

@@ -144,7 +144,7 @@ func (s *search) restartBefore(i, start int) model.Restart {
 func (s *search) collapses(i, start int) bool {
 	total := func(i int) float64 { return float64(s.Points[s.template[i].point].Total) / s.weight }
 	const minPoints = 3 // two points always lie on a line
-	middle := total(start) + minRetainedShare*(total(i-1)-total(start))
+	middle := total(start) + maxGainAfterCollapse*(total(i-1)-total(start))
 	if i-start < minPoints || total(i-1)-total(start) < minSamples || total(i) > min(middle, (1-minCollapseShare)*total(i-1)) {
 		return false
 	}
@@ -153,11 +153,11 @@ func (s *search) collapses(i, start int) bool {
 		readings[j].rate = total(start + j)
 	}
 	g := fitGrowth([][]reading{readings}, s.noiseFloor())
-	if g.slope <= 0 || g.pValue() >= finalAlpha/minTests || total(i-1)-total(i) < outlierFactor*g.residualDeviation() {
+	if g.slope <= 0 || g.pValue() >= finalAlpha/minTests || total(i-1)-total(i) < minCollapseDeviations*g.residualDeviation() {
 		return false
 	}
 	// In the time of one more point, a new process gains about as much as the old one did.
-	return i+1 == len(s.template) || total(i+1)-total(i) <= (total(i-1)-total(i))*(1-maxLevelSlope)
+	return i+1 == len(s.template) || total(i+1)-total(i) <= (total(i-1)-total(i))*maxReboundShare
 }
 
 // processReturns reports whether a process is seen again after another one.

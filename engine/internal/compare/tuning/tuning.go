@@ -1,112 +1,161 @@
-// Package tuning is the one table of the numbers that the verdict is tuned by, each with its reason.
-// After changing one, run TestRatesOnPlantedChanges and TestRatesOnUpgrades in the package verdict.
+// Package tuning holds the constants that the verdict is tuned by, each with its reason. The terms
+// are defined in the packages noise and verdict. A score is a chi-square statistic with one degree
+// of freedom, so a score of 9 is three standard deviations.
+//
+// After changing a constant, run TestRatesOnPlantedChanges and TestRatesOnUpgrades in the package verdict.
 package tuning
 
 // What counts as a change.
 const (
-	// MinShare is the smallest change worth reporting, as a share of what is in view. A
-	// function smaller than this on both sides cannot change by as much, and is not tracked.
+	// MinShare is the smallest change worth reporting, as a share of what is in view. A function
+	// that is smaller than this on both sides cannot change by as much, so it is not tracked.
 	MinShare = 0.005
-	// MinGrowth is the smallest change of a function's own size worth reporting. Code
-	// layout and cache state move a function by about this much between builds.
+	// MinRelativeChange is the smallest change worth reporting, as a share of the function's own cost.
+	// Code layout and cache state move a function's cost by about this much between builds.
 	MinRelativeChange = 0.05
-	// Noticeable is the change of a total that a verdict must mention, and that
-	// a verdict of "no change" must have been able to see.
+	// NoticeableChange is the share of the total that a user would notice. A verdict must mention a change
+	// of the total by this much, and may say "no change" only if it could have detected one of this size.
 	NoticeableChange = 0.05
-	// SameCost is how far two ratios may differ and still be taken for the same: a
-	// shared machine's speed wanders by about this much from run to run.
+	// RatioTolerance is the relative difference up to which two ratios of cost agree.
+	// A shared machine's speed varies by about this much from run to run.
 	RatioTolerance = 0.15
-	// AboutEqual is the factor within which two sizes may be those of one thing: a function
-	// and its new name, or a finding and the tag that holds it. A wrong match would show as a change.
-	MaxRenameSizeRatio = 1.5
-	// SameLength is how far durations or sampling periods may differ and still be taken for equal.
+	// EqualityTolerance is the relative difference up to which durations, sampling rates or totals count as equal.
 	EqualityTolerance = 0.05
-	// MinSamples is the fewest samples with which anything could stand out, or a rename be told from chance.
+	// MinSamples is the fewest samples from which anything is concluded. With fewer, no change
+	// can be significant, and two functions may look like a rename by accident.
 	MinSamples = 10
+	// NearlyAll is the share from which a part is treated as the whole. It defines "nearly all" in the verdict's comments.
+	NearlyAll = 0.8
 )
 
 // Aligning the sides.
 const (
-	// MinSimilarity is how much of their callers and callees two functions must have in common to be one renamed function.
+	// MinSimilarity is the share of their callers or callees that a gone and a new function must have in common to be a rename.
 	MinSimilarity = 0.6
-	// MaxStray is the share below which a cost counts as next to none: that of a call, or of a function's own code, against
-	// the other side's, or that of its callees against its cum. A JIT compiler inlines a function only once it is hot, which leaves a few samples.
+	// MaxRenameSizeRatio is the factor by which the cums of a gone and a new function may differ for them
+	// to be a rename, unless their names match. A wrong pairing would show as a change.
+	MaxRenameSizeRatio = 1.5
+	// MinRenameSelfRatio is the lowest ratio of the smaller self cost to the larger in such a rename.
+	// It rules out a new wrapper, which has the cum of the function that it wraps but hardly any self cost.
+	MinRenameSelfRatio = 0.1
+	// MinCalleeShare is the least share of a function's cum that its callees are taken to have when
+	// their similarity is measured, so that a few stray samples in a callee cannot decide a rename.
+	MinCalleeShare = 0.1
+	// MaxStrayCallRatio is the ratio to the other side's cost below which a call counts as absent from a side.
+	// It is not 0, because a JIT compiler inlines a function only once it is hot, which leaves a few samples.
 	MaxStrayCallRatio = 0.1
-	// MinMoved is how much of a one-sided function's cost the other side must have in the same place for the function not to be new work.
+	// MinBypassShare is the share of a direct call's cost that the other side must
+	// route through a helper for that helper to count as inlined.
+	MinBypassShare = 0.5
+	// MinMovedShare is the share of a one-sided function's cost that the other side must
+	// have at the same place in the stacks for the cost to count as moved, and not as new work.
 	MinMovedShare = 0.25
 )
 
 // Finding the scale.
 const (
-	// MinAgreement is how much of each side must agree on a scale. Less is a start-up or a stray sample.
+	// MinAgreeingShare is the share of each side that must be in shared code and agree on a scale.
+	// A smaller part may be no more than start-up code or stray samples.
 	MinAgreeingShare = 0.1
-	// MinVotes is the share of the functions that must agree with a scale. In the noisiest runs, about half agree with the true one.
+	// MinVoteShare is the share of the functions' votes that must agree with a scale.
+	// In the noisiest runs, about half of them agree with the true one.
 	MinVoteShare = 0.4
-	// GoodPart is how much of a side must have kept its cost for the rest to be taken for the change: a smaller
-	// part is more likely the fixed cost of a longer run. It is also the size from which a change could drag the scale.
+	// MinOthersAgreeing is the share of the cost outside a dominant function that must agree
+	// with a scale. The dominant function does not count, since it may be what changed.
+	MinOthersAgreeing = 0.25
+	// MinUnchangedShare is the share of a side that must have kept its cost for the rest to be
+	// taken as the change. A smaller part is more likely a fixed cost in a longer run.
 	MinUnchangedShare = 0.25
-	// ClearContrast is the score, four standard deviations, from which a part has another ratio than the rest, by counting alone.
+	// MinBiasingShare is the share of a side from which a changed subtree could bias the scale, and so is left out of it.
+	MinBiasingShare = 0.25
+	// MinClearDeviance is the deviance (four standard deviations) from which a part clearly has a different ratio.
 	MinClearDeviance = 16
-	// FullVote is the number of samples from which a function's vote on the scale
-	// stops growing, so that one hot function cannot outvote the rest.
+	// MaxVoteSamples caps the weight of a function's vote on the scale, so that one hot function cannot outvote the rest.
 	MaxVoteSamples = 50
-	// MinBenchmark is the fewest samples on each side from which a benchmark gets a scale of its own.
+	// MinBenchmarkSamples is the fewest samples that a benchmark needs on each side to get a scale of its own.
 	MinBenchmarkSamples = 30
+	// MaxScaleRefinement is the factor by which the scale may move when it is estimated again without the likely changes.
+	MaxScaleRefinement = 1.5
 )
 
 // Estimating the noise.
 const (
-	// MinCell is the fewest samples for which a deviance is close enough to a squared normal.
+	// MinCellSamples is the fewest samples for which a cell's deviance is close to chi-square distributed.
 	MinCellSamples = 12
-	// MaxCells bounds the time of the fit. More cells hardly sharpen it.
+	// MaxCells bounds the time that the fit takes. More cells hardly improve it.
 	MaxCells = 250
-	// UsualDrift is the mean of the drift's prior, which rules while cells are few.
+	// PriorDrift is the mean of the exponential prior on the drift. The prior dominates when there are few cells.
 	PriorDrift = 0.04
-	// ChangedCells is the share of cells that the fit expects to hold real changes.
+	// PriorChangedShare is the prior probability that a cell holds a real change.
 	PriorChangedShare = 0.01
-	// PriorRuns is how many runs' worth of trust the fitted noise gets against a function's own spread.
+	// PriorDF is the weight, in degrees of freedom, that the fitted noise gets when it
+	// is pooled with the variance that one function shows between runs.
 	PriorDF = 2
-	// TimeDrift and OtherDrift are how much a total is taken to vary between runs where there is only one a side.
-	// A shared machine's speed wanders, and what a program allocates hardly does.
+	// TimeDrift and OtherDrift are the assumed relative standard deviations of a total between runs, for time and for other
+	// values, when each side has one run. A shared machine's speed varies far more than what a program allocates.
 	TimeDrift, OtherDrift = 0.09, 0.04
 )
 
 // Testing.
 const (
-	// FalseAlarms is the share of unchanged pairs that may get a finding if the noise
-	// is as modelled. Real noise has longer tails, which the margin to 5% is for.
+	// FamilyAlpha is the family-wise error rate: the share of unchanged pairs that may get a finding if
+	// the noise is as modelled. It is well under 5%, because real noise has heavier tails.
 	FamilyAlpha = 0.02
-	// LargeAlarms is a further budget that candidates share by size, since a profile has room for only a few large ones.
+	// SizeWeightedAlpha is a further error rate that is divided among the candidates by their size. A profile
+	// can hold only a few large disjoint parts, so they need less correction for multiple tests.
 	SizeWeightedAlpha = 0.01
-	// WideDrift is the drift from which one run a side is too roughly known for that further budget.
+	// MaxDriftForSizeWeighting is the drift above which one run a side is too noisy for SizeWeightedAlpha to be used.
 	MaxDriftForSizeWeighting = 0.07
-	// MinTests keeps a profile with a handful of functions from getting a lax threshold.
+	// MinTests is the least number of tests that FamilyAlpha is divided by, so
+	// that a profile with a handful of functions does not get a lax threshold.
 	MinTests = 8
-	// SingleTest is the significance level where there is one test: of a total, or of what is already known to have changed.
+	// SingleTestAlpha is the significance level where no correction for multiple tests is
+	// needed: for a total, or for samples that are already known to have changed.
 	SingleTestAlpha = 0.05
-	// SlowSpell is the change of a total that a slow spell of the machine can bring about in every run of a side.
-	// A smaller one must reach the level SlowSpellTest.
+	// MaxMachineSlowdown is the change of a total that a temporarily slow machine can cause in
+	// every run of one side. A smaller change must therefore reach the stricter SmallTotalAlpha.
 	MaxMachineSlowdown, SmallTotalAlpha = 0.1, 0.001
+	// MaxHiddenSlowdown is the largest slowdown of everything that the variation
+	// between runs may hide before the verdict warns that the runs are erratic.
+	MaxHiddenSlowdown = 0.15
 )
 
 // Attributing and naming.
 const (
-	// Tie is the difference in score within which the data cannot choose between two explanations.
+	// ScoreTieMargin is the difference in score within which two explanations fit the data equally well.
 	ScoreTieMargin = 3
-	// MinOffset is how much of a difference its counterpart must make up for the cost to count as rerouted, or as slid.
-	// At a half, that is the nearer of the two explanations.
+	// MinOffsetShare is the share of a change that an opposite change must cancel for the cost to count
+	// as rerouted or as slid. From a half on, that is a closer explanation than a real change.
 	MinOffsetShare = 0.5
-	// MinOwned is how much of a change one caller of a library must have to be named for it, and how
-	// much of a function a change must be for the finding to take all of it.
+	// MinOffsetScore is the score that the opposite change must exceed, so that noise does not cancel a real change.
+	MinOffsetScore = 3
+	// MinRequesterShare is the share of a change in a library or the runtime that one caller must account for to be named for it.
 	MinRequesterShare = 0.6
-	// MinHeld is how much of a change a new function, or the owner of some memory, must hold to be named for it.
-	// The remainder is searched again.
+	// MinMemoryOwnerShare is the share of a change in a snapshot that one function must own
+	// to be named for it. It can be low, because the remainder is searched again.
+	MinMemoryOwnerShare = 1.0 / 3
+	// MinNewFunctionShare is the share of a change that a new or gone function must hold
+	// to be named for it. It can be low, because the remainder is searched again.
 	MinNewFunctionShare = 1.0 / 3
-	// MinShown is how much of a change against the scale must remain in the figures as they are shown.
-	// With less, it is the rest that has changed.
+	// MinShareInCause is the share of that function's samples that must lie within the changed ones. The others were not tested.
+	MinShareInCause = 0.6
+	// MinShareToWiden is the share of a function that the changed samples must be for the finding to cover all of the function.
+	MinShareToWiden = 0.6
+	// MinDisplayedShare is the share of a change against the scale that must remain in the figures as tables
+	// display them. With less, the function stands out only because everything else has changed.
 	MinDisplayedShare = 1.0 / 3
-	// NearlyAll is the share from which a part stands for the whole.
-	NearlyAll = 0.8
-	// Garbage is how many times its growth a function must have allocated for that growth to be possibly uncollected garbage.
+	// MinGarbageFactor is how many times its growth in memory a function must have
+	// allocated for that growth to be possible garbage that is not yet collected.
 	MinGarbageFactor = 20
+)
+
+// Listing moves and marking rows.
+const (
+	// MaxMoveCostRatio is the factor by which the sides' costs may differ for code to be listed as moved. Beyond it, the code was replaced.
+	MaxMoveCostRatio = 1.5
+	// MaxCumToSlideRatio is how many times the cost that slid a function's cum may change by and still be marked as moved.
+	MaxCumToSlideRatio = 1.5
+	// MaxRowToFindingRatio is the factor by which the change in a row, such as a tag's value,
+	// may differ from that of a finding for the row to be taken to hold the finding.
+	MaxRowToFindingRatio = 1.5
 )

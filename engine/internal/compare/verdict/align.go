@@ -117,7 +117,7 @@ func (a *alignment) markBypassed() (found bool) {
 					f, rest = indirect.caller, edge{direct.caller, indirect.caller}
 				}
 				bridges := indirect.caller == direct.caller || indirect.callee == direct.callee
-				if bridges && f != none && sideOf(1-side, taken[rest])/sideOf(1-side, inView) >= tuning.MinOffsetShare*sideOf(side, taken[direct])/sideOf(side, inView) {
+				if bridges && f != none && sideOf(1-side, taken[rest])/sideOf(1-side, inView) >= tuning.MinBypassShare*sideOf(side, taken[direct])/sideOf(side, inView) {
 					a.functions[f].oneSided, a.functions[f].bypassed, found = true, true, true
 				}
 			}

@@ -11,7 +11,7 @@ import (
 
 // offsets reports whether a counterpart has clearly gone the other way, by enough to make up for a difference.
 func (t significance) offsets(counterpart, own noise.Tally) bool {
-	return counterpart.Growth(t.Ratio)/own.Growth(t.Ratio) <= -tuning.MinOffsetShare && t.Score(counterpart) > tuning.ScoreTieMargin
+	return counterpart.Growth(t.Ratio)/own.Growth(t.Ratio) <= -tuning.MinOffsetShare && t.Score(counterpart) > tuning.MinOffsetScore
 }
 
 // isRerouted reports whether the functions that a cause's samples end in have lost as much by other ways as it has brought them.

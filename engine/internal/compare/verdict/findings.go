@@ -324,7 +324,7 @@ func (o *outcome) moves() (all []model.Finding) {
 		}
 		// If one side costs far more there than the other, the code was replaced rather than moved.
 		smaller, larger := min(m.Base, m.New/o.Ratio), max(m.Base, m.New/o.Ratio)
-		if larger > tuning.MaxRenameSizeRatio*smaller && !slices.Contains(o.renames, m) {
+		if larger > tuning.MaxMoveCostRatio*smaller && !slices.Contains(o.renames, m) {
 			continue
 		}
 		x := model.Finding{Frame: o.functions[m.to].Frame, From: o.functions[m.from].Name, Kind: model.MovedCost, Direction: model.Moved, Exact: o.exact}

@@ -57,7 +57,7 @@ func (o *outcome) traits(homes []uint16) map[string]functionTraits {
 	for _, m := range o.slides {
 		for _, f := range []id{m.from, m.to} {
 			// The cum of the lower of the two has changed by no more than what slid.
-			if f != none && math.Abs(o.whole.byCandidate[f].Growth(o.Ratio)) <= tuning.MaxRenameSizeRatio*m.size {
+			if f != none && math.Abs(o.whole.byCandidate[f].Growth(o.Ratio)) <= tuning.MaxCumToSlideRatio*m.size {
 				all[f].cumMoved = true
 			}
 		}
@@ -229,6 +229,6 @@ func (c *Calibration) JudgeRows(h model.Header, rows []Row) {
 func (c *Calibration) fitsFinding(h model.Header, x noise.Tally) bool {
 	share := x.Growth(c.noise.Ratio) / c.tallyOfValues(h.Base.Total, h.Total).Base
 	return !isFiltered(h) && slices.ContainsFunc(c.Whole.Findings, func(f model.Finding) bool {
-		return f.Kind != model.WholeProgram && share/f.Share >= 1/tuning.MaxRenameSizeRatio && share/f.Share <= tuning.MaxRenameSizeRatio
+		return f.Kind != model.WholeProgram && share/f.Share >= 1/tuning.MaxRowToFindingRatio && share/f.Share <= tuning.MaxRowToFindingRatio
 	})
 }

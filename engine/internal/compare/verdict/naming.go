@@ -16,7 +16,7 @@ func (s *search) name(c cause) cause {
 	}
 	ownerOf, minShare := func(r *record) id { return s.requesterOf(r, c) }, tuning.MinRequesterShare
 	if s.snapshot {
-		ownerOf, minShare = s.ownerOf, tuning.MinNewFunctionShare
+		ownerOf, minShare = s.ownerOf, tuning.MinMemoryOwnerShare
 	}
 	if owner, share := s.largestOwner(c.records, ownerOf); share >= minShare && s.isBetterName(owner, c) {
 		c = newCause(owner, slices.DeleteFunc(slices.Clone(c.records), func(r *record) bool { return ownerOf(r) != owner }))
@@ -33,7 +33,7 @@ func (s *search) widenToFunction(c cause) cause {
 	f := s.candidates[c.candidate].function
 	whole := s.remaining.byCandidate[f]
 	sameChange := whole.Growth(s.Ratio)/c.Growth(s.Ratio) >= tuning.NearlyAll && s.confirms(whole)
-	if s.functions[f].oneSided || c.Size() < tuning.MinRequesterShare*whole.Size() || !sameChange {
+	if s.functions[f].oneSided || c.Size() < tuning.MinShareToWiden*whole.Size() || !sameChange {
 		return c
 	}
 	return newCause(f, s.untaken(f))
@@ -58,7 +58,7 @@ func (s *search) newOrGone(c cause) id {
 			continue
 		}
 		// Of a function that lies mostly outside the cause, the test has seen too little.
-		if o.Size() < tuning.MinRequesterShare*s.remaining.byCandidate[o.candidate].Size() {
+		if o.Size() < tuning.MinShareInCause*s.remaining.byCandidate[o.candidate].Size() {
 			continue
 		}
 		if o.Size() > best.Size() || o.Size() == best.Size() && o.depth < best.depth {

@@ -61,7 +61,7 @@ func (s *search) refineRatio(start scale) noise.Model {
 	switch {
 	case start.estimated:
 		m := s.Centred(s.remaining.cells)
-		if math.Abs(math.Log(m.Ratio/start.ratio)) > math.Log(tuning.MaxRenameSizeRatio) {
+		if math.Abs(math.Log(m.Ratio/start.ratio)) > math.Log(tuning.MaxScaleRefinement) {
 			// The cells that agreed on the scale have been set aside, and what is left cannot refine it.
 			m.Ratio = start.ratio
 			return m.WithAssumedRatio(s.runDrift())

@@ -171,7 +171,7 @@ func (a *alignment) similarity(gone, added graphPosition, sameSourcePosition boo
 	callers, knownCallers := inCommon(gone.callers, added.callers)
 	callees, knownCallees := inCommon(gone.callees, added.callees)
 	// A function that does most of its work itself is still known by the few calls that it makes.
-	knownCallees /= max(1-min(gone.callees[none], added.callees[none]), tuning.MaxStrayCallRatio)
+	knownCallees /= max(1-min(gone.callees[none], added.callees[none]), tuning.MinCalleeShare)
 	h := a.Table.Header
 	ratio := float64(h.Kept) / float64(h.Base.Kept)
 	for f, share := range gone.callers {
@@ -196,7 +196,7 @@ func (a *alignment) similarity(gone, added graphPosition, sameSourcePosition boo
 	switch {
 	case commonSuffixes > 0:
 		return score + 1e9*float64(commonSuffixes), max(callers, callees) >= tuning.MinSimilarity
-	case logSizeRatio > math.Log(tuning.MaxRenameSizeRatio), larger >= tuning.MinSamples && smaller < tuning.MaxStrayCallRatio*larger:
+	case logSizeRatio > math.Log(tuning.MaxRenameSizeRatio), larger >= tuning.MinSamples && smaller < tuning.MinRenameSelfRatio*larger:
 		return score, false
 	case sameSourcePosition:
 		return score, max(callers, callees) >= tuning.MinSimilarity

@@ -37,7 +37,7 @@ func (e *evidence) findScale() scale {
 	if agreesWithRatio(dominant, ratio) && slices.Contains(voters, dominant) {
 		agreeing = agreeing.Minus(dominant)
 	}
-	if maxShareOfSides(agreeing, others) < tuning.MinUnchangedShare || (e.expectsNominal() || e.sinceStart) && maxShareOfSides(others, s.all) < tuning.MinAgreeingShare {
+	if maxShareOfSides(agreeing, others) < tuning.MinOthersAgreeing || (e.expectsNominal() || e.sinceStart) && maxShareOfSides(others, s.all) < tuning.MinAgreeingShare {
 		return assumed
 	}
 	return scale{ratio, true}
@@ -66,7 +66,7 @@ func (e *evidence) unchangedRatio(s sums, within func(*record) bool, expected fl
 	// and the median looks like a longer run. The other callers' parts of the cells then vote.
 	rest := s.all.Minus(s.byCandidate[changed])
 	raisedAll := expected != 0 && ratiosAgree(rest.New/rest.Base, expected) && !ratiosAgree(median, expected)
-	if !raisedAll && maxShareOfSides(s.byCandidate[changed], s.all) < tuning.MinUnchangedShare {
+	if !raisedAll && maxShareOfSides(s.byCandidate[changed], s.all) < tuning.MinBiasingShare {
 		return median, s.cells
 	}
 	inChange := make([]noise.Tally, len(s.cells))

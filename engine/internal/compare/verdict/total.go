@@ -59,7 +59,7 @@ func (e *evidence) testTotal(records []*record) (t totalChange) {
 		t.Change, t.Moved = directionOf(t.Share), true
 	} else if e.workRatio != 0 && !e.snapshot && !e.exact {
 		t.detectable = e.minDetectableRise(difference)
-		t.Erratic = !single && t.detectable > tuning.RatioTolerance
+		t.Erratic = !single && t.detectable > tuning.MaxHiddenSlowdown
 	}
 	return t
 }
