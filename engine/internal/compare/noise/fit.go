@@ -8,19 +8,19 @@ import (
 	"proflens/engine/internal/compare/tuning"
 )
 
-// drifts are the standard deviations of a log ratio that Fit considers.
+// driftGrid lists the drifts that Fit considers, as standard deviations of a log ratio.
 var driftGrid = []float64{0.004, 0.01, 0.017, 0.025, 0.035, 0.047, 0.06, 0.075, 0.093, 0.115, 0.14, 0.175, 0.22, 0.28, 0.36, 0.48, 0.65, 0.9}
 
 const (
 	overdispersionSteps = 16
-	// negligible is how far below the best a level's log posterior may be and still count.
+	// maxLogPosteriorGap is how far a grid point's log posterior may lie below the best before the point is dropped.
 	maxLogPosteriorGap = 14
 )
 
-// Counting returns a model without drift, whose overdispersion is a rough guess from
-// the quieter cells. Many changed cells do not mislead it, as they can Fit.
+// QuasiPoisson returns a model with overdispersion but no drift. The overdispersion is a rough estimate
+// from the lower quartile of the deviances, so unlike Fit it is robust even when many cells have changed.
 func QuasiPoisson(cells []Tally, ratio float64) Model {
-	const minCells, lowerQuartile = 12, 0.1015 // of a squared standard normal
+	const minCells, lowerQuartile = 12, 0.1015 // the quartile is that of chi-square with one degree of freedom
 	var deviances []float64
 	for _, c := range cells {
 		if c.Size() > 0 {
@@ -36,16 +36,16 @@ func QuasiPoisson(cells []Tally, ratio float64) Model {
 	return Model{Ratio: ratio, mean: g, grid: []gridPoint{g}}
 }
 
-// A Cell is a part of the program.
+// A Cell is the samples of one part of the program. The cells of a fit must not overlap.
 type Cell struct {
 	Tally
-	// Functions is how many functions of equal size it is worth. Their drifts average out.
+	// EffectiveFunctions is the number of equally large functions that the cell is equivalent to.
+	// Their drifts are independent, so a cell of many functions drifts less than a single function.
 	EffectiveFunctions float64
 }
 
-// Fit estimates the noise from cells, most of which are unchanged. It keeps every
-// level of noise that they allow, so that few cells make for a cautious test
-// rather than a wrong one.
+// Fit estimates the overdispersion and the drift from cells, most of which must be unchanged. It keeps the whole
+// posterior over a grid and not just the best point, so that having few cells makes the tests cautious and not wrong.
 func Fit(cells []Cell, ratio float64) Model {
 	tallies := make([]Tally, len(cells))
 	for i, c := range cells {
@@ -83,7 +83,8 @@ func Fit(cells []Cell, ratio float64) Model {
 	return posteriorModel(grid, best, ratio)
 }
 
-// A residual is how far a cell lies from the ratio, and how likely that is of a changed cell.
+// A residual is a cell's deviation from the ratio. Its changedDensity is the likelihood of
+// that deviation if the cell has really changed, times the prior probability of such a change.
 type residual struct{ deviance, precision, changedDensity float64 }
 
 func (g gridPoint) logLikelihood(residuals []residual) float64 {
@@ -96,17 +97,18 @@ func (g gridPoint) logLikelihood(residuals []residual) float64 {
 			sum, product = sum+math.Log(product), 1
 		}
 	}
-	// The ratio was fitted to these cells, so one of them is no evidence.
+	// The ratio was fitted to these same cells, so the last term gives back one degree of freedom.
 	return sum + math.Log(product) + math.Log(widest)/2
 }
 
-// density is that of a normal at the root of a deviance, but for a constant.
-// Its tail is cut off at a floor, so that a vast change cannot underflow.
+// normalDensity is proportional to the normal density at the square root of a deviance. It
+// has a floor, so that a huge change cannot make it underflow.
 func normalDensity(deviance, variance float64) float64 {
 	return math.Exp(-min(deviance/variance/2, 40)) / math.Sqrt(variance)
 }
 
-// normalized turns log posteriors into shares, and drops the levels without any.
+// posteriorModel builds a model from a grid of log posteriors. It drops the negligible
+// points and normalizes the others to probabilities.
 func posteriorModel(grid []gridPoint, best, ratio float64) Model {
 	m := Model{Ratio: ratio, grid: slices.DeleteFunc(grid, func(g gridPoint) bool { return g.posterior < best-maxLogPosteriorGap })}
 	total := 0.0
@@ -123,8 +125,9 @@ func posteriorModel(grid []gridPoint, best, ratio float64) Model {
 	return m
 }
 
-// Widened returns the model with the noise of other cells, if that is more. A few
-// cells cannot tell noise from change, and the one that strays most is not counted.
+// Widened fits the noise of other cells, and returns that model if it is noisier than m. It
+// returns m for a handful of cells, which cannot tell noise from change. The most deviant
+// cell is left out of the fit, since it may be a real change.
 func (m Model) Widened(cells []Cell) Model {
 	const minCells = 5
 	if len(cells) < minCells {
@@ -135,7 +138,7 @@ func (m Model) Widened(cells []Cell) Model {
 	cells = cells[:min(len(cells), tuning.MaxCells)]
 	slices.SortFunc(cells, func(a, b Cell) int { return cmp.Compare(m.Score(b.Tally), m.Score(a.Tally)) })
 	wider, typical := Fit(cells[1:], m.Ratio), cells[len(cells)/2].Tally
-	// Cells that all changed alike are not noisy: only their scatter about their own ratio is.
+	// If all cells changed by the same factor, that is not noise. Only their scatter about their own ratio is.
 	var all Tally
 	for _, c := range cells[1:] {
 		all = all.Plus(c.Tally)

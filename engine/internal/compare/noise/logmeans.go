@@ -2,17 +2,17 @@ package noise
 
 import "math"
 
-// A Shift is how the mean of the logarithms of some figures differs between two sides.
+// A LogDifference is the difference between two sides in the mean logarithm of their runs' values.
 type LogDifference struct {
-	// Log is the difference, and Error its standard error.
+	// Log is the difference, and StdError its standard error.
 	Log, StdError float64
-	// freedom is how many degrees of freedom the error has; 0 where it is assumed.
+	// df is the degrees of freedom of StdError. It is 0 if the error was assumed and not estimated.
 	df float64
 }
 
-// ShiftOf compares the runs of two sides, whose figures must be positive. The
-// variance of a run's logarithm is that seen between runs, and at least floor.
-// Where neither side has a second run, it is floor plus assumed.
+// CompareLogMeans sets up a two-sample t-test on the logarithms of the runs' values, which
+// must be positive. The variance of one run is the pooled variance between runs, but at
+// least floor. If neither side has a second run, it is floor plus assumed.
 func CompareLogMeans(base, changed []float64, floor, assumed float64) LogDifference {
 	baseMean, baseSquares := logMoments(base)
 	newMean, newSquares := logMoments(changed)
@@ -36,7 +36,7 @@ func logMoments(figures []float64) (mean, squares float64) {
 	return mean, squares
 }
 
-// PValue is how often equal sides would differ this far in this direction.
+// PValue is the one-sided p-value of the difference.
 func (s LogDifference) PValue() float64 {
 	if s.Log == 0 {
 		return 0.5
@@ -50,14 +50,14 @@ func (s LogDifference) PValue() float64 {
 
 // Margin is half the width of a 95% interval for Log.
 func (s LogDifference) Margin() float64 {
-	const score = 3.84
+	const score = 3.84 // the 95% quantile of chi-square with one degree of freedom
 	if s.df == 0 {
 		return math.Sqrt(score) * s.StdError
 	}
 	return math.Sqrt(s.df*math.Expm1(score/(s.df-0.5))) * s.StdError
 }
 
-// studentScore turns the square of Student's t into that of a normal with the same tail, as Wallace does.
+// studentToNormalScore converts a squared Student's t into the score with the same p-value, by Wallace's approximation.
 func studentToNormalScore(square, df float64) float64 {
 	return (df - 0.5) * math.Log1p(square/df)
 }

@@ -6,7 +6,7 @@ import (
 	"proflens/engine/internal/compare/tuning"
 )
 
-// A Model says how far unchanged code strays from the ratio between two sides.
+// A Model describes how far unchanged code deviates from the ratio between two sides.
 type Model struct {
 	// Ratio is how many new samples unchanged code has for each base sample.
 	Ratio float64
@@ -16,53 +16,54 @@ type Model struct {
 	mean          gridPoint
 }
 
-// A level is one amount of noise, and how likely it is to be the true one.
+// A gridPoint is one combination of overdispersion and drift, with its posterior probability.
 type gridPoint struct {
-	overdispersion float64 // how many times the variance of counting
-	driftVariance  float64 // the variance of a log ratio, however many the samples
+	overdispersion float64 // the variance as a multiple of the Poisson variance
+	driftVariance  float64 // the variance of a log ratio that remains however many samples there are
 	posterior      float64
 }
 
 // A Spread is how much one function varied between the runs of a side. Its zero
 // value stands for single runs.
 type Spread struct {
-	// ChiSquare is Pearson's statistic, with Freedom degrees of freedom.
+	// ChiSquare is Pearson's statistic, with DF degrees of freedom.
 	ChiSquare, DF float64
 }
 
-// Exact returns the model of values that are counted in full. It has just
-// enough noise for scores to stay finite.
+// Exact returns the model for values that are counted in full and not sampled. It has just
+// enough noise to keep scores finite.
 func Exact(ratio float64) Model {
 	g := gridPoint{overdispersion: 0.01, posterior: 1}
 	return Model{Ratio: ratio, mean: g, grid: []gridPoint{g}}
 }
 
-// Allows reports whether the true ratio may well be another one than the fitted.
+// IsPlausibleRatio reports whether a ratio lies within two standard errors of the fitted one.
 func (m Model) IsPlausibleRatio(ratio float64) bool {
 	const maxScore = 4
 	off := math.Log(ratio / m.Ratio)
 	return off*off <= maxScore*m.ratioVariance
 }
 
-// Assumed returns the model of a ratio that is only assumed, between runs whose totals drift by the given share.
+// WithAssumedRatio returns the model for a ratio that was assumed and not estimated. The
+// ratio's error is then that of two totals, each with the given relative standard deviation.
 func (m Model) WithAssumedRatio(drift float64) Model {
 	m.ratioVariance = 2 * drift * drift
 	return m
 }
 
-// Longer returns the model of recordings that are some times as long.
+// ForLongerRuns returns the model to expect if both recordings were longer by the given factor.
 func (m Model) ForLongerRuns(times float64) Model {
 	m.ratioVariance /= times
 	return m
 }
 
-// Overdispersion is how many times the variance of counting alone small functions show.
+// Overdispersion is the variance of small functions' counts, as a multiple of the Poisson variance.
 func (m Model) Overdispersion() float64 { return m.mean.overdispersion }
 
-// Drift is how much a function's cost varies between the sides, as a share of it.
+// Drift is the relative standard deviation of a function's cost between the sides, apart from sampling noise.
 func (m Model) Drift() float64 { return math.Sqrt(m.mean.driftVariance) }
 
-// dispersion is the mean of an unchanged tally's deviance.
+// expectedDeviance is the mean deviance of a tally of this size in unchanged code.
 func (m Model) expectedDeviance(t Tally) float64 {
 	return m.mean.overdispersion + (m.mean.driftVariance+m.ratioVariance)*t.leverage(m.Ratio)
 }
@@ -70,7 +71,7 @@ func (m Model) expectedDeviance(t Tally) float64 {
 // Score is the square of how many standard deviations t lies from the ratio.
 func (m Model) Score(t Tally) float64 { return t.Deviance(m.Ratio) / m.expectedDeviance(t) }
 
-// Contrast is Score for the difference between the ratios of two disjoint tallies.
+// Contrast is the score for the hypothesis that two disjoint tallies have the same ratio as each other.
 func (m Model) Contrast(a, b Tally) float64 {
 	a, b = a.effective(), b.effective()
 	both := a.Plus(b)
@@ -82,9 +83,10 @@ func (m Model) Contrast(a, b Tally) float64 {
 	return (a.Deviance(ratio) + b.Deviance(ratio)) / (m.mean.overdispersion + 2*m.mean.driftVariance*precision)
 }
 
-// PValue is how often unchanged code would stray as far as t does.
+// PValue is the probability that unchanged code deviates from the ratio at least as far as t does.
+// If the function varies more between runs than the model expects, that larger variance is used.
 func (m Model) PValue(t Tally, s Spread) float64 {
-	// Counts are whole numbers, so half a step of the difference is no evidence.
+	// Counts are whole numbers, so apply a continuity correction.
 	t = t.effective()
 	excess := t.Size()/(1+m.Ratio) - t.Base
 	correction := math.Copysign(min(math.Abs(excess), m.mean.overdispersion/2), excess)
@@ -103,7 +105,8 @@ func (m Model) PValue(t Tally, s Spread) float64 {
 	return pValue
 }
 
-// excess is how many times the model's variance a function's runs show, and at least 1.
+// runVarianceFactor is a function's variance between runs as a multiple of the model's. It
+// is shrunk towards 1, and is never less than 1.
 func (m Model) runVarianceFactor(t Tally, s Spread) float64 {
 	return max(1, (s.ChiSquare/m.expectedDeviance(t)+tuning.PriorDF)/(s.DF+tuning.PriorDF))
 }
@@ -112,7 +115,7 @@ func (m Model) runVarianceFactor(t Tally, s Spread) float64 {
 func (m Model) Margin(t Tally, s Spread) float64 {
 	base, scaled := t.Base, t.New/m.Ratio
 	counting := m.mean.overdispersion * t.Weight() * (base + scaled/m.Ratio)
-	// With few samples on one side that overstates the error, which the deviance does not.
+	// With few samples on one side, this normal approximation overstates the error. The deviance gives a tighter bound.
 	if score := t.Deviance(m.Ratio) / m.mean.overdispersion; score > 1 {
 		counting = min(counting, t.Growth(m.Ratio)*t.Growth(m.Ratio)/score)
 	}
@@ -120,17 +123,17 @@ func (m Model) Margin(t Tally, s Spread) float64 {
 	return 1.96 * math.Sqrt(variance*m.runVarianceFactor(t, s))
 }
 
-// tail is the chance that the square of a standard normal exceeds a score.
+// chiSquareTail returns the p-value of a score.
 func chiSquareTail(score float64) float64 { return math.Erfc(math.Sqrt(score / 2)) }
 
-// ScoreOf is the score that unchanged code exceeds with the given chance.
+// CriticalScore returns the score that has the given p-value.
 func CriticalScore(pValue float64) float64 {
 	z := math.Erfcinv(pValue)
 	return 2 * z * z
 }
 
-// With adds the runs of one side: their samples, the share of the side that each
-// should have, and the weight of a typical sample.
+// WithRuns returns the spread with the runs of one more side added. It takes each run's samples,
+// the share of the side that each run is expected to have, and the weight of a typical sample.
 func (s Spread) WithRuns(samples, shares []float64, weight float64) Spread {
 	total, runs := 0.0, 0.0
 	for _, x := range samples {
@@ -146,8 +149,8 @@ func (s Spread) WithRuns(samples, shares []float64, weight float64) Spread {
 	return s
 }
 
-// PValue is how often noise like that between the runs would reach a score, which takes only
-// counting for noise. Few runs are held to about that of counting, and none to less.
+// PValue returns the p-value of a score that assumes Poisson noise, corrected for the variance seen between runs.
+// That variance is shrunk towards the Poisson variance when there are few runs, and is never taken to be smaller.
 func (s Spread) PValue(score float64) float64 {
 	df := s.DF + tuning.PriorDF
 	factor := (s.ChiSquare + tuning.PriorDF) / df
@@ -157,8 +160,8 @@ func (s Spread) PValue(score float64) float64 {
 	return chiSquareTail(studentToNormalScore(score/factor, df/((1-1/factor)*(1-1/factor))))
 }
 
-// ExactPValue is PValue for values that are counted in full. Counting is then only a guess
-// at their noise, which may be far more or far less, so it also goes by the runs alone.
+// ExactPValue is PValue for values that are counted in full. Their noise may be far above or below the Poisson
+// variance, so with enough runs it also tests against the observed variance alone, and returns the smaller p-value.
 func (s Spread) ExactPValue(score float64) float64 {
 	const minDispersion, minDF = 0.01, 2
 	df := s.DF + tuning.PriorDF

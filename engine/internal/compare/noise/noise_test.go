@@ -38,7 +38,7 @@ func TestThePValueIsNearTheExactOne(t *testing.T) {
 			exact += 2 * math.Exp(logFactorial(n)-logFactorial(float64(k))-logFactorial(n-float64(k))-n*math.Ln2)
 		}
 		if got := m.PValue(Counted(float64(c.base), float64(c.changed)), Spread{}); math.Abs(got/exact-1) > 0.25 {
-			t.Errorf("%d against %d has a chance of %.2g, want %.2g", c.base, c.changed, got, exact)
+			t.Errorf("%d against %d has a p-value of %.2g, want %.2g", c.base, c.changed, got, exact)
 		}
 	}
 }

@@ -9,7 +9,7 @@ import (
 
 // MedianRatio returns the median of the cells' ratios of new to base. A cell's
 // vote grows with its samples up to a limit, so that one hot function cannot
-// outvote the rest. It returns 0 when the median cell lacks a side.
+// outvote the rest. It returns 0 if no cell has samples on both sides.
 func MedianRatio(cells []Tally) float64 {
 	type vote struct{ ratio, weight float64 }
 	var votes []vote
@@ -24,7 +24,7 @@ func MedianRatio(cells []Tally) float64 {
 	slices.SortFunc(votes, func(a, b vote) int { return cmp.Compare(a.ratio, b.ratio) })
 	seen := 0.0
 	for i, v := range votes {
-		// Between two halves, the ratio nearer to 1 is the likelier.
+		// If the votes split exactly in half, take the middle ratio that is nearer to 1.
 		seen += v.weight
 		if seen > total/2 || seen == total/2 && v.ratio*votes[i+1].ratio >= 1 {
 			return v.ratio
@@ -33,8 +33,8 @@ func MedianRatio(cells []Tally) float64 {
 	return 0
 }
 
-// Centred returns the model with its ratio moved to the mean of the cells near
-// it, which is more precise than their median, and with that mean's error.
+// Centred returns the model with its ratio refined to a weighted mean of the cells, and with that
+// mean's error. Outliers get less weight, so the result is robust, yet more precise than the median.
 func (m Model) Centred(cells []Tally) Model {
 	const maxInlierScore, rounds = 9, 4 // three standard deviations
 	for range rounds {

@@ -1,18 +1,20 @@
-// Package noise tells a change in sample counts from chance.
+// Package noise tells a real change in sample counts from random variation.
 //
-// Unchanged code has a fixed ratio of new samples to base samples. A part of the
-// program strays from it by the chance of counting, times an overdispersion for samples
-// that come in clumps, and by a drift in proportion to its size, as when a cache
-// is warmer in one run. Fit estimates the two from the profiles themselves.
+// Unchanged code has a fixed ratio of new samples to base samples. A part of the program deviates
+// from that ratio for two reasons. The first is Poisson noise, multiplied by an overdispersion
+// because samples are not independent. The second is drift, a variation in proportion to the part's
+// cost, as when a cache is warmer in one run. Fit estimates both from the profiles themselves.
+//
+// A score is a chi-square statistic with one degree of freedom: the square of a z-score.
 package noise
 
 import "math"
 
-// A Tally is a set of samples on both sides.
+// A Tally sums up a set of samples on both sides of a comparison.
 type Tally struct {
 	// Base and New add up the samples' weights, whose mean on each side is 1.
 	Base, New float64
-	// Square adds up the squares of the weights of both sides.
+	// SumSquares adds up the squared weights of both sides.
 	SumSquares float64
 }
 
@@ -27,7 +29,7 @@ func (t Tally) Plus(u Tally) Tally {
 // Minus returns what is left of t without its subset u.
 func (t Tally) Minus(u Tally) Tally {
 	left := func(whole, part float64) float64 {
-		if whole-part < 1e-6 { // rounding must not leave a ghost of a sample
+		if whole-part < 1e-6 { // a rounding error must not look like a remaining sample
 			return 0
 		}
 		return whole - part
@@ -41,7 +43,7 @@ func (t Tally) Size() float64 { return t.Base + t.New }
 // Growth is how much the new side exceeds the base after scaling, in base samples.
 func (t Tally) Growth(ratio float64) float64 { return t.New/ratio - t.Base }
 
-// Weight is that of the set's typical sample.
+// Weight is the weight of the set's typical sample: the mean of the weights, weighted by themselves.
 func (t Tally) Weight() float64 {
 	if t.SumSquares == 0 || t.Size() == 0 {
 		return 1
@@ -49,11 +51,11 @@ func (t Tally) Weight() float64 {
 	return t.SumSquares / t.Size()
 }
 
-// even returns the counts of equal samples that would be as precise as t.
+// effective returns the effective sample sizes: the counts of equally weighted samples that would be as precise as t.
 func (t Tally) effective() Tally { return Counted(t.Base/t.Weight(), t.New/t.Weight()) }
 
-// Deviance is the likelihood-ratio statistic of the two counts against a ratio.
-// It is the square of a standard normal if counting is the only noise.
+// Deviance is the likelihood-ratio statistic for the hypothesis that the two counts have the given
+// ratio. Under Poisson noise alone, it is chi-square distributed with one degree of freedom.
 func (t Tally) Deviance(ratio float64) float64 {
 	term := func(observed, expected float64) float64 {
 		if observed <= 0 {
@@ -65,14 +67,14 @@ func (t Tally) Deviance(ratio float64) float64 {
 	return max(0, 2*(term(t.Base, base)+term(t.New, base*ratio))/t.Weight())
 }
 
-// precision is one over the variance that counting gives the log of the ratio.
+// precision is the inverse of the variance that Poisson noise gives the log ratio.
 func (t Tally) precision(ratio float64) float64 {
 	return t.Size() / t.Weight() * ratio / ((1 + ratio) * (1 + ratio))
 }
 
-// leverage is the deviance per square of the log ratio's distance from a ratio,
-// which is what drift is a variance of. Near the ratio it is the precision. It
-// falls towards a side without samples, which no drift can bring about.
+// leverage converts a variance of the log ratio, such as the drift's, into expected
+// deviance. Near the given ratio it equals the precision. It shrinks as one side's count
+// approaches zero, because drift cannot make a function disappear.
 func (t Tally) leverage(ratio float64) float64 {
 	e := t.effective()
 	seen := (e.Base + 0.5) * (e.New + 0.5) / (e.Size() + 1)

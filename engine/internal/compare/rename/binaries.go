@@ -14,8 +14,9 @@ var (
 	version     = lazy.Regexp(`[-_.]?\d+`)
 )
 
-// Binaries maps files of the base side to their successors on the new side: the
-// program if each side has one, and libraries that differ only in their version.
+// Binaries maps the base side's binaries to their successors on the new side: the main
+// program if each side has just one, and libraries whose names differ only in their version.
+// It lists only binaries with unsymbolized frames, which are named after them.
 func Binaries(base, changed *index.Index) map[string]string {
 	groups := map[string]*[2][]string{}
 	for i, x := range []*index.Index{base, changed} {
@@ -46,7 +47,7 @@ func Binaries(base, changed *index.Index) map[string]string {
 	return found
 }
 
-// hasNameless reports whether some frame is known by this binary's name alone.
+// hasUnsymbolizedFrame reports whether some frame in a binary has no function name.
 func hasUnsymbolizedFrame(x *index.Index, file string) bool {
 	mapped := make([]bool, len(x.Mappings))
 	for i, m := range x.Mappings {

@@ -5,9 +5,9 @@ import (
 	"strings"
 )
 
-// A rule removes a part of a name that a compiler or a runtime makes up.
+// A rule removes a part of a name that a compiler or a runtime generates.
 type rule struct {
-	// hints are texts of which a name must hold one, to spare most names the pattern.
+	// hints are substrings of which a name must contain one. Checking them first saves running the pattern on most names.
 	hints       []string
 	pattern     *regexp.Regexp
 	replacement string
@@ -19,9 +19,9 @@ func newRule(hints, pattern, replacement string) rule {
 
 const cloneSuffix = `\.(?:isra|constprop|lto_priv|llvm|__uniq|specialized)\.\d+`
 
-// incidental parts differ between builds or runs of the very same source.
+// buildSpecificRules remove the parts that differ between builds or runs of identical source.
 var buildSpecificRules = []rule{
-	// Clones by GCC and LLVM. A .cold or .part is only a piece of its function, and stays apart from it.
+	// Clones made by GCC and LLVM. A .cold or .part is only a piece of its function, so it keeps a name of its own.
 	newRule(".isra. .constprop. .lto_priv. .llvm. .__uniq. .specialized.", ` \[clone `+cloneSuffix+`\]|`+cloneSuffix, ""),
 	newRule(".cold. .part.", `(\.cold|\.part)\.\d+`, "${1}.#"),
 	// Rust's hash.
@@ -30,7 +30,7 @@ var buildSpecificRules = []rule{
 	newRule("$$Lambda", `(\$\$Lambda(?:\$\d+)?)[/._](?:0x[0-9a-f]+|\d+)`, "$1"),
 }
 
-// numbers count the closures of a function or a file, and shift when one is added.
+// closureNumberRules remove the numbers of closures, which shift when a closure is added to the function or the file.
 var closureNumberRules = []rule{
 	// Go.
 	newRule(".func .gowrap .deferwrap -range", `(\.func|\.gowrap|\.deferwrap|-range)\d+\b`, "${1}#"),
@@ -57,13 +57,13 @@ func apply(rules []rule, name string) string {
 	return name
 }
 
-// mayBeMadeUp is a quick test that every name passes which some rule changes.
+// mayHaveGeneratedPart is a quick filter. It is true for every name that some rule would change.
 func mayHaveGeneratedPart(name string) bool {
 	const rustHash = len("::h0123456789abcdef")
 	if at := len(name) - rustHash; at > 0 && strings.HasPrefix(name[at:], "::h") {
 		return true
 	}
-	// What is made up holds a digit, and comes after one of a few signs.
+	// Every other generated part has a digit somewhere after one of these separators.
 	afterSeparator := false
 	for i := range len(name) {
 		switch c := name[i]; {

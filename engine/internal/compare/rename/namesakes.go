@@ -10,18 +10,21 @@ import (
 
 // A scriptFunction is a function in one file.
 type scriptFunction struct {
-	// name is as its side shows it, and tail the end of the file that was added to that, if any.
+	// name is the name that its side shows. tail is the end of the file's path that an importer added to the name, if any.
 	name, tail, file string
 }
 
-// Namesakes maps the base side's names of JavaScript and Python functions to those of the new side, where
-// these differ in the file that an importer added. That depends on what else each side happened to sample.
+// Namesakes maps the base side's names of JavaScript and Python functions to the new side's.
+//
+// An importer tells functions of the same name (namesakes) apart by adding the end of their
+// file's path, as in "f (a.js)". Whether it has to depends on which other functions were
+// sampled, so one function can get a different name on each side.
 func Namesakes(base, changed Side) map[string]string {
 	if !slices.ContainsFunc(base.Names.Texts, mayHaveFile) && !slices.ContainsFunc(changed.Names.Texts, mayHaveFile) {
 		return nil
 	}
 	groups := byBareName([2]Side{base, changed})
-	// Two functions that have moved alike show that the program lies in another folder.
+	// If two pairs have the same change of path prefix, the whole program has moved to another folder.
 	pairs, moves := map[string][][2]scriptFunction{}, map[[2]string]int{}
 	for bare, functions := range groups {
 		pairs[bare] = pairByPath(*functions)
@@ -37,7 +40,8 @@ func Namesakes(base, changed Side) map[string]string {
 	return found
 }
 
-// byBareName groups the functions of both sides by their name without a file. Their paths have slashes.
+// byBareName groups the functions of both sides by their name without the added file. It
+// normalizes paths to forward slashes.
 func byBareName(sides [2]Side) map[string]*[2][]scriptFunction {
 	groups := map[string]*[2][]scriptFunction{}
 	for side, s := range sides {
@@ -57,7 +61,7 @@ func byBareName(sides [2]Side) map[string]*[2][]scriptFunction {
 	return groups
 }
 
-// mayHaveFile is a quick test that spares the profiles of other languages the search.
+// mayHaveFile is a quick filter for names with an added file, so that profiles of other languages skip the search.
 func mayHaveFile(name string) bool {
 	inside, closed := strings.CutSuffix(name, ")")
 	if !closed {
@@ -69,7 +73,8 @@ func mayHaveFile(name string) bool {
 
 func withSlashes(file string) string { return strings.ReplaceAll(file, `\`, "/") }
 
-// pairByPath pairs the functions whose paths end alike, the longest ends first, where no third ends so.
+// pairByPath pairs a base function with a new one if they are the only two unpaired
+// functions whose paths have some suffix. It tries the longest suffixes first.
 func pairByPath(functions [2][]scriptFunction) (pairs [][2]scriptFunction) {
 	byTail := map[string]*[2][]scriptFunction{}
 	var tails []string
@@ -98,7 +103,7 @@ func pairByPath(functions [2][]scriptFunction) (pairs [][2]scriptFunction) {
 	return pairs
 }
 
-// moveOf returns the starts in which the paths of a pair differ.
+// differingPrefixes returns what is left of a pair's paths without their longest common suffix.
 func differingPrefixes(p [2]scriptFunction) [2]string {
 	for _, tail := range slices.Backward(namesake.Tails(p[0].file)) {
 		if endsIn(p[1].file, tail) {
@@ -108,7 +113,7 @@ func differingPrefixes(p [2]scriptFunction) [2]string {
 	return [2]string{p[0].file, p[1].file}
 }
 
-// tailsAgree reports whether what tells each function from its namesakes is true of the other too.
+// tailsAgree reports whether each function's path ends in the tail that was added to the other's name.
 func tailsAgree(p [2]scriptFunction) bool {
 	return endsIn(p[0].file, p[1].tail) && endsIn(p[1].file, p[0].tail)
 }
@@ -117,7 +122,7 @@ func endsIn(file, tail string) bool {
 	return tail == "" || file == tail || strings.HasSuffix(file, "/"+tail)
 }
 
-// renameNamesakes notes the new names of the base side's functions of one bare name.
+// renameNamesakes adds to found the new names of the base side's functions that share one bare name.
 func renameNamesakes(found map[string]string, bare string, base []scriptFunction, pairs [][2]scriptFunction) {
 	files := map[string]int{}
 	for _, f := range base {
@@ -125,7 +130,8 @@ func renameNamesakes(found map[string]string, bare string, base []scriptFunction
 	}
 	matched, taken := map[string]bool{}, map[string]bool{}
 	for _, p := range pairs {
-		// A pprof file has one row for several files, which a new name cannot split.
+		// In a pprof file, one name can cover functions of several files. Renaming it would rename
+		// them all, so it is left alone.
 		if from, to := p[0].name, p[1].name; files[from] == 1 {
 			matched[from], taken[to] = true, true
 			if from != to {
@@ -133,7 +139,8 @@ func renameNamesakes(found map[string]string, bare string, base []scriptFunction
 			}
 		}
 	}
-	// A function that only the base side has makes way for one that gets its name.
+	// If a renamed function takes the name of one that only the base side has, the latter gets
+	// its file added to keep them apart.
 	for _, f := range base {
 		if taken[f.name] && !matched[f.name] {
 			found[f.name] = namesake.Join(bare, cmp.Or(f.file, "no file"))

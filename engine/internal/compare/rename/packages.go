@@ -10,7 +10,7 @@ import (
 )
 
 // splitPackage cuts a name such as "example.com/shop/cart.(*Cart).Add" after its import path.
-// The path is empty for a name that has none with a slash.
+// The path is empty unless the name has an import path that contains a slash.
 func splitPackage(name string) (importPath, symbol string) {
 	if !strings.Contains(name, "/") {
 		return "", name
@@ -27,12 +27,13 @@ func splitPackage(name string) (importPath, symbol string) {
 	return name[:slash+1+dot], name[slash+1+dot:]
 }
 
-// majorVersion matches that of a module, as in "/v2", and that of gopkg.in, whose dot Go's symbols escape.
+// majorVersion matches the version suffix of a module path: "/v2", or gopkg.in's ".v2", whose dot is escaped in Go symbols.
 var majorVersion = lazy.Regexp(`(/|%2e)v\d+$`)
 
-// inMovedPackages maps the functions of each package that only the base side has to their namesakes in its successor:
-// the one package that only the new side has, whose path ends in the same name but for a version,
-// and which shares at least half of the smaller one's functions.
+// matchMovedPackages maps the functions of each package that only the base side has to the
+// functions of the same name in its successor. The successor is a package that only the new
+// side has, whose path has the same last element apart from a version, and which shares at
+// least half of the smaller package's functions. The match must be unique in both directions.
 func matchMovedPackages(base, changed []string) map[string]string {
 	var symbols [2]map[string][]string // by import path
 	for side, all := range [][]string{base, changed} {
@@ -76,7 +77,7 @@ func matchMovedPackages(base, changed []string) map[string]string {
 	return found
 }
 
-// shared returns the symbols that two sorted lists have in common.
+// commonSymbols returns the symbols that two sorted lists have in common.
 func commonSymbols(a, b []string) []string {
 	return slices.DeleteFunc(slices.Clone(a), func(symbol string) bool {
 		_, found := slices.BinarySearch(b, symbol)

@@ -31,10 +31,10 @@ func Functions(base, changed Side) (map[string]string, error) {
 	return found, nil
 }
 
-// renumbered matches the names that differ only in what a compiler or a runtime made up.
+// matchGeneratedNames matches the names that differ only in parts that a compiler or a runtime generated.
 func matchGeneratedNames(base, changed Side) (map[string]string, error) {
 	sides := [2]Side{base, changed}
-	var normalized [2][]string // by entry of Names.Texts: the name without all that is made up, if that differs
+	var normalized [2][]string // indexed by entry of Names.Texts
 	groups := map[string]*[2][]uint32{}
 	for i, s := range sides {
 		var err error
@@ -69,6 +69,7 @@ func matchGeneratedNames(base, changed Side) (map[string]string, error) {
 	return m.found, nil
 }
 
+// normalizedName returns a name without its generated parts, or "" if it has none.
 func normalizedName(name string) string {
 	if mayHaveGeneratedPart(name) {
 		if key := apply(closureNumberRules, apply(buildSpecificRules, name)); key != name {
@@ -84,12 +85,12 @@ type matcher struct {
 	found     map[string]string
 }
 
-// match pairs up functions whose names differ only in what is made up.
+// match pairs up the functions of a group, which all have the same normalized name.
 func (m matcher) match(group [2][]uint32) {
 	if m.pair(group) {
 		return
 	}
-	// Among several closures of one function, those with equal numbers can still pair up.
+	// The group is ambiguous, as with several closures of one function. Those with equal numbers can still be paired.
 	byNumber := map[string][2][]uint32{}
 	for i, functions := range group {
 		for _, f := range functions {
@@ -104,7 +105,7 @@ func (m matcher) match(group [2][]uint32) {
 	}
 }
 
-// pair reports whether each side has one name, and notes them if they are the same code.
+// pair reports whether a group has exactly one name on each side. If so, and they are the same code, it records the match.
 func (m matcher) pair(group [2][]uint32) bool {
 	var name, file [2]string
 	for i, functions := range group {
@@ -120,8 +121,8 @@ func (m matcher) pair(group [2][]uint32) bool {
 	if name[0] == name[1] {
 		return true
 	}
-	// One build, or a standard library, numbers its closures one way: each side
-	// has merely sampled another of them. Java numbers its lambdas as it runs.
+	// Closure numbers are stable within one build and in a standard library, so there a different number
+	// means a different closure. Java's lambdas are the exception, because they are numbered at run time.
 	hasOtherNumber := apply(buildSpecificRules, name[0]) != apply(buildSpecificRules, name[1])
 	stableNumbers := m.sameBuild || hasOtherNumber && names.Libraries{Go: true}.Has(name[0], file[0])
 	otherFile := file[0] != "" && file[1] != "" && path.Base(file[0]) != path.Base(file[1])

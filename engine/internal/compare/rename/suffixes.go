@@ -10,9 +10,8 @@ import (
 
 var address = lazy.Regexp(`0x[0-9a-f]{6,}`)
 
-// Placeless returns a name without the line, column or address that a profiler
-// wrote into it, as in "(anonymous app.js:12)", "price (app.py:10)" or
-// "LambdaForm$DMH/0x00007f3c.invoke". Other names come back as they are.
+// withoutLocation returns a name without the line, column or address that a profiler wrote into it, as in "(anonymous
+// app.js:12)", "price (app.py:10)" or "LambdaForm$DMH/0x00007f3c.invoke". Other names are returned unchanged.
 func withoutLocation(name string) string {
 	if strings.Contains(name, "0x") && !strings.HasPrefix(name, "0x") {
 		name = address().ReplaceAllString(name, "0x")
@@ -39,8 +38,8 @@ func withoutLocation(name string) string {
 	return rest
 }
 
-// Endings returns the ways in which a function's name ends, without its place, the shortest first:
-// "parse", "(*reader).parse" and "yaml.(*reader).parse".
+// Suffixes returns ever more qualified forms of a function's name, without any line or
+// address: "parse", "(*reader).parse" and "yaml.(*reader).parse".
 func Suffixes(name string) []string {
 	tails := caption.Tails(withoutLocation(name))
 	slices.Reverse(tails)

@@ -1,5 +1,5 @@
-// Package runtimes holds all that findings know of languages and their runtimes:
-// which frames a person can change, and which only work for those.
+// Package runtimes classifies frames by language and runtime, so that a finding can name code
+// that a person can change, and not the runtime or library code that works on its behalf.
 package runtimes
 
 import (
@@ -10,7 +10,7 @@ import (
 	"proflens/model"
 )
 
-// A Role is what a frame does in a program. The lower it is, the better the frame names a change.
+// A Role is what a frame does in a program. Frames with lower roles make better names for a change.
 type Role uint8
 
 // The roles.
@@ -19,19 +19,19 @@ const (
 	Program Role = iota
 	// Library is a language's standard library, or the system's.
 	Library
-	// Harness calls a benchmark.
+	// Harness is the part of a benchmark framework that calls each benchmark.
 	Harness
 	// Runtime is a helper that the compiler calls for the program, such as a map lookup.
 	Runtime
-	// Collector, Allocator and Scheduler are work that the program causes but does not hold.
+	// Collector, Allocator and Scheduler are runtime work that is a side effect of what the program does.
 	Collector
 	Allocator
 	Scheduler
-	// Interrupt lands on whatever was running, and its cost belongs there.
+	// Interrupt is a signal or preemption handler. Its cost belongs to the code that it interrupted.
 	Interrupt
 )
 
-// table lists functions by role, and the first match counts. A final * stands for any text.
+// functionsByRole lists the known functions. The first match counts, and a final * matches any text.
 var functionsByRole = []struct {
 	role      Role
 	functions []string
@@ -72,7 +72,8 @@ var functionsByRole = []struct {
 // A Classifier gives the frames of one program their roles.
 type Classifier struct{ libraries names.Libraries }
 
-// NewClassifier takes all frames of a profile, which tell what language a doubtful name is in.
+// NewClassifier takes all frames of a profile, because an ambiguous name can only be
+// classified once the program's language is known.
 func NewClassifier(frames []model.Frame) (c Classifier) {
 	for _, f := range frames {
 		c.libraries.Note(f.Function)
@@ -97,7 +98,7 @@ func (c Classifier) Role(frame model.Frame) Role {
 	return Program
 }
 
-// Changeable reports whether a person would look at such a frame to change a cost.
+// Changeable reports whether the role is program or library code, which is where a person would look to change a cost.
 func (r Role) Changeable() bool { return r <= Library }
 
 // Activity names the work of a role that is a side effect of the program, and is empty for the others.

@@ -19,18 +19,19 @@ type Counts struct {
 	Weight float64
 	// ByRecord holds the counts. It is nil when every sample weighs the same.
 	ByRecord []float32
-	// Snapshot is set for what exists at one moment, rather than adds up over a run.
+	// Snapshot is set for values that describe one moment, such as memory in use, and do not accumulate over a run.
 	Snapshot bool
-	// Exact is set for a snapshot that misses nothing, and so has no noise of sampling.
+	// Exact is set for a snapshot that counts everything, and so has no sampling noise.
 	Exact bool
 	// SinceStart is set for counters that run from the start of a process, such as its allocations.
 	SinceStart bool
-	// Interval is the nanoseconds between samples, where the values are numbers of samples and the profile says. Otherwise it is 0.
+	// Interval is the time between samples in nanoseconds. It is 0 unless the values are numbers
+	// of samples and the profile states its period.
 	Interval float64
 }
 
-// leastPeriod is the smallest common divisor that is taken for a period. A
-// smaller one is more likely the resolution of a clock.
+// minPeriod is the smallest common divisor of the values that is taken for a sampling
+// period. A smaller one is more likely the resolution of a clock.
 const minPeriod = 10_000
 
 // Of returns the counts behind the sample type at a position.
@@ -39,7 +40,7 @@ func Of(x *index.Index, position int) Counts {
 	counts.Snapshot = snapshot.Is(name)
 	everyByte := x.Period == 1 && x.String(x.PeriodType.Unit) == "bytes"
 	counts.Exact = snapshot.IsCensus(name) || counts.Snapshot && everyByte
-	// A profile that covers only a stretch of such counters has that stretch as its duration.
+	// A profile with a duration holds the counters' increase over that time, and not their values since the start.
 	counts.SinceStart = x.DurationNanos == 0 && snapshot.MayCountFromStart(name)
 	if period := units.Parse(x.String(x.PeriodType.Unit)); counts.Weight == 1 && countsSamples(x, x.SampleTypes[position]) && period.Dimension == units.Time {
 		counts.Interval = float64(max(0, x.Period)) * period.Factor
@@ -76,7 +77,7 @@ func recoverCounts(x *index.Index, position int) Counts {
 	if period := statedPeriod(x, t); period > 1 && !slices.ContainsFunc(values, func(v int64) bool { return v%period != 0 }) {
 		return Counts{Weight: float64(period)}
 	}
-	// Profiling services merge recordings and leave a period that no longer fits.
+	// Profiling services merge recordings without updating the stated period, so infer it from the values.
 	if unit.Dimension == units.Time && (strings.Contains(name, "cpu") || strings.Contains(name, "wall")) {
 		if divisor := commonDivisor(values); float64(divisor)*unit.Factor >= minPeriod && divisor > 1 {
 			return Counts{Weight: float64(divisor)}
@@ -98,8 +99,8 @@ func statedPeriod(x *index.Index, t index.ValueType) int64 {
 	return x.Period
 }
 
-// commonStep returns the greatest common divisor of the values, or 1 when they
-// are so few that they may share one by chance.
+// commonDivisor returns the greatest common divisor of the values, or 1 when there are so
+// few that they may share a divisor by accident.
 func commonDivisor(values []int64) int64 {
 	const minValues = 8
 	var divisor int64
@@ -121,7 +122,8 @@ func commonDivisor(values []int64) int64 {
 	return divisor
 }
 
-// ofCountColumn uses the nearest earlier column of counts that has one for every value.
+// ofCountColumn takes the counts from another column: the nearest one before the position,
+// wrapping around, that has a count for every nonzero value.
 func ofCountColumn(x *index.Index, position int) (Counts, bool) {
 	values := x.Values[position]
 	for back := 1; back < len(x.SampleTypes); back++ {
@@ -155,8 +157,8 @@ func ofCountColumn(x *index.Index, position int) (Counts, bool) {
 	return Counts{}, false
 }
 
-// ofDelays counts the waits for locks. One long hold makes a whole queue wait, so many short
-// waits are taken to be no more evidence than the few typical ones that would last as long.
+// ofDelays returns the counts behind lock delays. Waits are not independent, since one long hold makes a whole queue
+// wait. A record therefore counts as no more samples than the number of typical waits that would add up to its delay.
 func ofDelays(delays, waits []int64) Counts {
 	var sum, squares float64
 	for i, delay := range delays {
@@ -164,21 +166,21 @@ func ofDelays(delays, waits []int64) Counts {
 			sum, squares = sum+float64(delay), squares+float64(delay)*float64(delay)/float64(waits[i])
 		}
 	}
-	typical := squares / sum // the wait that a moment of the delay lies in, on average
+	typical := squares / sum // the mean length of a wait, weighted by length
 	return countsByRecord(delays, func(i int) float64 { return min(float64(waits[i]), float64(delays[i])/typical) })
 }
 
-// heaviestSample is the most bytes that count as one sample.
+// maxSampleBytes is the most bytes that count as one sample.
 const maxSampleBytes = 4 << 20
 
 // ofHeap undoes the scaling of a heap profiler, which samples an object of s
-// bytes with the chance 1 - exp(-s/period) and divides its figures by that.
+// bytes with the probability 1 - exp(-s/period) and divides its figures by that.
 func ofHeap(x *index.Index, position int) (Counts, bool) {
 	inBytes := func(t index.ValueType) bool { return x.String(t.Unit) == "bytes" }
 	if !inBytes(x.PeriodType) || x.Period < 1 {
 		return Counts{}, false
 	}
-	// Objects come just before their bytes.
+	// The column of objects comes just before the column of their bytes.
 	space, objects := position, position-1
 	if !inBytes(x.SampleTypes[position]) {
 		space, objects = position+1, position
@@ -188,7 +190,7 @@ func ofHeap(x *index.Index, position int) (Counts, bool) {
 	}
 	bytes, period := x.Values[space], float64(x.Period)
 	if objects < 0 || x.String(x.SampleTypes[objects].Unit) != "count" {
-		// Without sizes, most objects are taken to be small against the period.
+		// Without object counts the sizes are unknown, so assume that objects are much smaller than the period.
 		return countsByRecord(bytes, func(i int) float64 { return float64(bytes[i]) / period }), x.Period > 1
 	}
 	return countsByRecord(x.Values[position], func(i int) float64 {
@@ -198,6 +200,8 @@ func ofHeap(x *index.Index, position int) (Counts, bool) {
 	}), true
 }
 
+// countsByRecord builds the counts of a column whose samples differ in weight. A record with
+// a value counts as at least one sample.
 func countsByRecord(values []int64, count func(record int) float64) Counts {
 	c := Counts{ByRecord: make([]float32, len(values))}
 	var total, samples float64

@@ -5,8 +5,8 @@ import (
 	"proflens/engine/internal/store/index"
 )
 
-// OfLasting returns the counts behind waits and spans, each of which was measured by itself. Events
-// of unequal length count as the number of equal ones that would be as noisy: one long wait is one sample.
+// OfLasting returns the counts behind events that have a measured duration, such as waits and spans. Each record
+// gets its effective sample size, so a record that is dominated by one long wait counts as about one sample.
 func OfLasting(x *index.Index, s *events.Selection, position int) (Counts, bool) {
 	values := x.Values[position]
 	if s == nil || !s.Weights[position].Lasting || len(s.Counts) != len(values) {
