@@ -2,10 +2,10 @@ package trend
 
 import "slices"
 
-// markCaches finds the sites of a heap that are bounded, and sets for them, their
-// callers and the whole series the position in each run at which they are full.
+// markCaches finds the sites of a heap that are bounded caches. It sets fillReadings for each of
+// them, for their callers and for the whole search, so that the filling is not tested as a leak.
 //
-// A cache frees nothing while it fills, just as a leak does. Once it is full, it frees as fast as it allocates.
+// A cache frees nothing while it fills, just like a leak. Once it is full, it frees as fast as it allocates.
 func (s *search) markCaches(tracked []*trackedFrame) {
 	for _, h := range tracked {
 		h.fillReadings = make([]int, len(s.runs))
@@ -21,12 +21,13 @@ func (s *search) markCaches(tracked []*trackedFrame) {
 	}
 }
 
-// fillingOf returns for each run how many of its readings come before a site is full. It is nil for a site that never is.
+// fillingOf returns, by run, the number of readings before a site is full. It returns nil if
+// the site is not full in any run.
 func (s *search) fillingOf(h *costSeries) []int {
 	filling, capacity := make([]int, len(s.runs)), int64(0)
 	var unfinished []int
 	for i, r := range s.runs {
-		last := r.end - 1 // the last reading at which it had freed next to nothing
+		last := r.end - 1 // becomes the last reading at which the site was still filling
 		for ; last >= r.first; last-- {
 			point := s.template[last].point
 			if unfreed := float64(h.unfreed[point]); unfreed >= max(minSamples*h.weight(), minFillingShare*float64(h.values[point])) {

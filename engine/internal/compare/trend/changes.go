@@ -13,20 +13,20 @@ import (
 type Sides struct {
 	Before, After []int
 	Work          model.Work
-	// Known is set where the series leaves no doubt of a change, so that the diff has only to name it.
+	// Known is set if the series leaves no doubt that there is a change, so that the diff only has to name it.
 	Known bool
-	// AsMeasured is set where no scale applies.
+	// AsMeasured is set if the sides must not be scaled.
 	AsMeasured bool
 }
 
 // A Diff returns the findings between two sides.
 type Diff func(Sides) ([]model.Finding, error)
 
-// A change is a shape that stands out in the flat or the cum of a row.
+// A change is a significant shape in the flat or the cum of a row.
 type change struct {
 	fit
 	row *row
-	// margin is its p-value as a multiple of the threshold.
+	// relativeP is its p-value divided by the significance threshold.
 	relativeP float64
 	// tried is set once a diff has been made of its points, and named once a finding stands for it.
 	tried, named bool
@@ -55,8 +55,8 @@ func (s *search) findChanges(ctx context.Context, diff Diff) error {
 	return nil
 }
 
-// name makes findings of changes that coincide. A diff has to guess at the noise, which a
-// series knows better: where it finds none of them, it is asked again for those beyond doubt.
+// name runs a diff to turn coinciding changes into findings. A diff estimates noise less well than a series
+// does, so if it confirms none of the changes, it is run again only to name those that are beyond doubt.
 func (s *search) name(diff Diff, sides Sides, changes []*change) error {
 	findings, err := diff(sides)
 	for _, f := range findings {
@@ -70,7 +70,7 @@ func (s *search) name(diff Diff, sides Sides, changes []*change) error {
 	return s.name(diff, sides, certain)
 }
 
-// changes returns the shapes that stand out, the clearest first.
+// changes returns the significant shapes, the most significant first.
 func (s *search) changes() (all []*change) {
 	type line struct {
 		row    *row
@@ -99,6 +99,7 @@ func (s *search) changes() (all []*change) {
 	return all
 }
 
+// fingerprint is a cheap checksum that lets identical series count as one test.
 func fingerprint(values []int64) (sums [2]int64) {
 	for i, value := range values {
 		sums[0], sums[1] = sums[0]+value, sums[1]+int64(i)*value
@@ -106,7 +107,8 @@ func fingerprint(values []int64) (sums [2]int64) {
 	return sums
 }
 
-// changesIn looks for a change, and then for more in what that leaves.
+// changesIn finds the changes in one series by binary segmentation: it fits a shape, and
+// then searches the stretches that remain.
 func (s *search) changesIn(row *row, readings []reading, threshold float64) (all []*change) {
 	queue := [][]reading{readings}
 	for found := 0; len(queue) > 0 && found < maxChanges; queue = queue[1:] {
@@ -115,7 +117,7 @@ func (s *search) changesIn(row *row, readings []reading, threshold float64) (all
 		}
 		f := bestFit(queue[0])
 		p := s.pValue(f)
-		// Two exact counts have no noise to test against, and the diff judges them alone.
+		// Two exact counts give no estimate of noise, so the diff alone judges them.
 		untested := s.exact && len(s.template) == 2
 		if f.slope == 0 || p >= threshold && !untested {
 			continue
@@ -128,8 +130,9 @@ func (s *search) changesIn(row *row, readings []reading, threshold float64) (all
 	return all
 }
 
-// pValue is that of a fit. A heap's points are not independent, since a sampled object shows in each while it lives:
-// one sample more is no change however long it stays, and a process counts as one draw against another.
+// pValue returns the p-value of a fit, allowing for the dependence between heap snapshots. A sampled object
+// appears in every snapshot while it lives, so a difference of a few samples is not significant however long
+// it lasts. For the same reason, a change across a restart is tested as one Poisson count against another.
 func (s *search) pValue(f fit) float64 {
 	p := f.pValue(s.noiseFloor())
 	if !s.Snapshot || s.exact || f.shape == model.Growth {
@@ -153,20 +156,20 @@ func (s *search) restartAt(f fit) (restart model.Restart) {
 	return restart
 }
 
-// isReported reports whether a shape is one that findChanges names.
+// isReported reports whether findChanges may make a finding of a shape.
 func (s *search) isReported(f fit) bool {
 	switch {
 	case f.shape == model.Growth:
-		return f.slope > 0 && !s.asMeasured // findLeaks has judged those
+		return f.slope > 0 && !s.asMeasured // findLeaks handles growth in unscaled values
 	case f.shape == model.Step && f.slope < 0:
-		// A new process holds less than an old one. That is news only if the code has changed.
+		// A new process holds less than an old one did. That is worth reporting only if the build has changed.
 		restart := s.restartAt(f)
 		return restart == "" || restart == model.NewBuild
 	}
 	return f.slope > 0
 }
 
-// coincides reports whether two fits are much the same change in time.
+// coincides reports whether two fits have the same shape, and start and end at about the same points.
 func (f fit) coincides(g fit) bool {
 	slack := 1 + len(f.readings)/coincidenceDivisor
 	if f.shape == model.Growth {
@@ -199,8 +202,8 @@ func (s *search) sidesOf(f fit) (sides Sides) {
 	return sides
 }
 
-// accept keeps a diff's finding if it has one of some changes: its own frame, or else
-// one of its chain, since a large frame's cum can hide a change in one of its calls.
+// accept keeps a diff's finding if it matches one of the changes. The change may be in the finding's own
+// frame or in a callee of its chain, since a large frame's cum can hide a change in one of its calls.
 func (s *search) accept(f model.Finding, changes []*change) {
 	named := slices.IndexFunc(s.rows, func(r row) bool { return r.Name == f.Name })
 	callees := f.Chain[slices.Index(f.Chain, f.Name)+1:]
@@ -238,7 +241,7 @@ func (s *search) isConstant(c *change, cum []int64) bool {
 	return math.Sqrt(variance) < tolerance && math.Abs(float64(x.After-x.Before)) < tolerance
 }
 
-// size is the whole of a change, in a point of the usual size.
+// size is the full height of a change, as a value at an exposure of 1.
 func (c *change) size() float64 { return c.slope * c.regressor(c.end-1) * c.row.weight }
 
 // finding measures a change in the cum of the frame that a diff has named.
@@ -261,7 +264,7 @@ func (s *search) finding(named model.Finding, c *change, cum []int64) model.Tren
 	return x
 }
 
-// measure returns a finding with the figures, as measured, of some values that have a shape.
+// measure returns a finding with the unscaled figures that the values have before and after a fitted change.
 func (s *search) measure(f fit, values []int64) model.TrendFinding {
 	x := model.TrendFinding{Shape: f.shape, At: f.firstPoint(), Last: f.lastPoint()}
 	var m moments

@@ -8,16 +8,18 @@ import (
 	"proflens/internal/units"
 )
 
-// allocations are what each holder had allocated by the end of each run.
+// allocations are what each tracked frame had allocated by the end of each run.
 type allocations struct {
-	ends    []int // points
+	ends    []int // the last point of each run
 	tracked []*trackedFrame
 }
 
-// isGarbage reports whether objects that await the next collection may explain a gain of a frame's memory in use at a point.
+// isGarbage reports whether objects that await the next collection could explain a gain in a
+// frame's memory in use at a point.
 //
-// The frame must free nearly all that it allocates. And since a program allocates about as much between two
-// collections as it has live, the frame's garbage is at most its share of the allocations times the rest of the heap.
+// Two conditions must hold. The frame must free nearly all that it allocates. The gain must also fit
+// the garbage that the frame can have: a program allocates about as much between two collections as
+// it has live, so that is at most the frame's share of the allocations times the rest of the heap.
 func (s *search) isGarbage(ctx context.Context, name string, part claim, gain float64, point int) (bool, error) {
 	if s.allocated[point] == 0 || s.counters[point] == nil {
 		return false, nil
@@ -44,7 +46,8 @@ func (s *search) isGarbage(ctx context.Context, name string, part claim, gain fl
 	return held <= maxGarbageShare && held <= heap-share*held, nil
 }
 
-// withoutGarbage drops the steps and spikes that garbage may explain. Its amount jumps from one snapshot to the next.
+// withoutGarbage drops the steps and spikes that garbage could explain, since the amount of
+// garbage jumps from one snapshot to the next.
 func (s *search) withoutGarbage(ctx context.Context, changes []*change) (rest []*change, err error) {
 	for _, c := range changes {
 		highest := c.firstPoint()

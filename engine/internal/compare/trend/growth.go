@@ -7,7 +7,7 @@ import (
 
 // A growth is one slope fitted to several runs, each of which starts at a level of its own.
 type growth struct {
-	// ramps are those of the runs that may have the slope, and level those of the runs that clearly do not.
+	// ramps belong to the runs that are consistent with the slope, and level to the runs that clearly do not grow.
 	ramps, level []ramp
 	// runs has the readings of each ramp's whole run.
 	runs  [][]reading
@@ -15,7 +15,7 @@ type growth struct {
 	noiseFloor
 }
 
-// fitGrowth takes the readings of each run. The slope is 0 if no run has two.
+// fitGrowth fits one slope to the readings of several runs. The slope is 0 if no run has two readings.
 func fitGrowth(runs [][]reading, d noiseFloor) growth {
 	all := growth{noiseFloor: d}
 	var clearest moments
@@ -29,8 +29,9 @@ func fitGrowth(runs [][]reading, d noiseFloor) growth {
 			clearest = m
 		}
 	}
-	// A deployment may bring a leak or fix it, and the runs without it would dilute its rate. The clearest
-	// run is also the steepest by chance, so the runs are judged again by the slope of all that remain.
+	// A deployment may introduce a leak or fix it, and the runs without the leak would dilute its rate, so they
+	// are set apart. The first pass compares each run with the clearest one, whose slope is biased upwards by
+	// having been selected. Later passes therefore compare with the pooled slope of the runs that remain.
 	g := all.withoutLevelRuns(clearest)
 	for previous := len(all.ramps); len(g.level) > 0 && len(g.level) < previous; {
 		previous, g = len(g.level), all.withoutLevelRuns(pooled(g.ramps, rateOf))
@@ -38,7 +39,7 @@ func fitGrowth(runs [][]reading, d noiseFloor) growth {
 	return g
 }
 
-// withoutLevelRuns sets apart the runs that are level against a line, and fits the others.
+// withoutLevelRuns sets apart the runs that are level compared with a line, and fits the slope to the others.
 func (g growth) withoutLevelRuns(line moments) growth {
 	rest := growth{noiseFloor: g.noiseFloor}
 	for i, r := range g.ramps {
@@ -63,7 +64,8 @@ func pooled(ramps []ramp, figure func(reading) float64) (sum moments) {
 	return sum
 }
 
-// isSlower reports whether one line is level against another, beyond what readings of some variance would give by chance.
+// isSlower reports whether line a is level compared with line b, and the difference is
+// significant for readings of the given variance.
 func isSlower(a, b moments, variance float64) bool {
 	return a.slope() < maxLevelSlope*b.slope() && b.slope()-a.slope() > oneSidedZ*math.Sqrt(variance/a.centredXX()+variance/b.centredXX())
 }
@@ -75,17 +77,17 @@ func (g growth) residuals(figure func(reading) float64) (all []float64) {
 	return all
 }
 
-// freedom is the degrees of freedom that the slope and each run's level leave.
+// degreesOfFreedom is the number of readings, less one for the slope and one for each run's intercept.
 func (g growth) degreesOfFreedom() float64 {
 	return pooled(g.ramps, rateOf).w - float64(len(g.ramps)) - 1
 }
 
-// scatter is the standard deviation of the readings about the line.
+// residualDeviation is the standard deviation of the readings about the line.
 func (g growth) residualDeviation() float64 {
 	return math.Sqrt(sumOfSquares(g.residuals(rateOf)) / max(1, g.degreesOfFreedom()))
 }
 
-// pValue is how often noise would give so clear a slope, in any of the parts that could have been picked.
+// pValue is the p-value of the slope, corrected for the choice of which runs and which parts of them were fitted.
 func (g growth) pValue() float64 {
 	placements := 1.0
 	for i, r := range g.ramps {
@@ -96,7 +98,7 @@ func (g growth) pValue() float64 {
 	if len(g.level) > 0 {
 		placements *= float64(len(g.ramps) + len(g.level))
 	}
-	// Two points have no scatter to go by, which leaves that of counting.
+	// Two points leave no residuals to estimate the noise from, so assume Poisson noise.
 	d := g.noiseFloor
 	if g.degreesOfFreedom() == 0 {
 		d = sampled
@@ -104,7 +106,7 @@ func (g growth) pValue() float64 {
 	return placements * pValue(pooled(g.ramps, anscombe).explainedSquares(), g.residuals(anscombe), g.degreesOfFreedom(), d)
 }
 
-// levelsOff reports whether the second halves of the ramps are level against the first, as when a cache fills.
+// levelsOff reports whether the second halves of the ramps are level compared with the first halves, as when a cache fills.
 func (g growth) levelsOff() bool {
 	var early, late []ramp
 	var sum, count float64
@@ -149,8 +151,8 @@ func (g growth) isRetained() bool {
 	return retained >= minRetainedShare*gained
 }
 
-// onlyRises reports whether the runs have gained enough samples, in enough intervals, and lost next to none.
-// One rise in every run may be the same one-time load, so those count as one.
+// onlyRises reports whether the runs have gained enough samples, in enough intervals, and lost hardly any.
+// A rise that every run has once may be data that is loaded at start-up, so those count as a single rise.
 func (g growth) onlyRises() bool {
 	var gained, lost float64
 	rises := 0
@@ -170,8 +172,8 @@ func (g growth) onlyRises() bool {
 	return rises-(len(g.runs)-1) >= minRises && math.Round(steady) >= minSamples && lost <= maxLostShare*gained
 }
 
-// passesLevelRuns reports whether some figures, by point, grow beyond where they stay in the runs
-// that are level. Up to there, a new process may only be filling its caches again.
+// passesLevelRuns reports whether the growing runs clearly exceed the height at which the
+// level runs stay. Up to that height, a new process may only be refilling its caches.
 func (g growth) passesLevelRuns(samples func(point int) float64) bool {
 	highest := 0.0
 	for _, r := range g.ramps {
@@ -180,7 +182,7 @@ func (g growth) passesLevelRuns(samples func(point int) float64) bool {
 	return !slices.ContainsFunc(g.level, func(r ramp) bool {
 		level := r.regress(func(x reading) float64 { return samples(x.point) })
 		mean := level.y / level.w
-		// Each process samples other objects, so even steady counts differ between runs.
+		// Each process samples different objects, so even steady counts differ between runs by Poisson noise.
 		return highest < mean+oneSidedZ*math.Sqrt(2*mean)
 	})
 }

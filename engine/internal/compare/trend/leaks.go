@@ -10,22 +10,23 @@ import (
 	"proflens/model"
 )
 
-// A leak is a growth of some of a holder's samples.
+// A leak is a growth in the site or the cum of a tracked frame.
 type leak struct {
 	growth
 	frame *trackedFrame
 	claim claim
-	// values are by point, and weight is that of one sample.
+	// values are indexed by point, and weight is the value of one sample.
 	values []int64
 	weight float64
-	// neverFrees is set where the growth is in stacks that free next to nothing.
+	// neverFrees is set if the growth is in stacks that free hardly anything, and garbage if
+	// uncollected garbage could explain it.
 	neverFrees, garbage bool
 }
 
 // findLeaks adds a finding for what grows within the runs, and leaves in s.rows the rest of the samples.
 //
 // It tests each site first. A leak that is spread too thinly over its sites then shows in the cum
-// of a caller. Each finding takes its samples away, so that the callers do not repeat it.
+// of a caller. Each finding claims its samples, so that the callers do not repeat it.
 func (s *search) findLeaks(ctx context.Context) error {
 	var points []int
 	for _, r := range s.template {
@@ -57,7 +58,8 @@ func (s *search) findLeaks(ctx context.Context) error {
 	}
 }
 
-// largestOfEach keeps the largest findings, and one for a function that grows both as a site and as a caller.
+// largestOfEach keeps the largest findings, with at most one for each function. A function
+// can grow both as a site and as a caller.
 func largestOfEach(findings []model.TrendFinding) (kept []model.TrendFinding) {
 	sortFindings(findings)
 	for _, f := range findings {
@@ -99,10 +101,10 @@ func (s *search) leaksIn(ctx context.Context, tracked []*trackedFrame) ([]leak, 
 	return []leak{slices.MaxFunc(callers, func(a, b leak) int { return cmp.Compare(depth(a), depth(b)) })}, nil
 }
 
-// test fits a growth to a candidate, and reports whether it holds.
+// testLeak fits a growth to a candidate, and reports whether it is significant.
 //
-// Sampled objects that are never freed are still there at the next point. A few of them therefore
-// prove a growth, where a regression on values that come and go would need dozens.
+// It also tests the stacks that never free by themselves. Their sampled objects are still there at the next
+// point, so a few samples prove a growth, where a regression on values that come and go would need dozens.
 func (s *search) testLeak(ctx context.Context, l leak, alpha float64) (_ leak, grows bool, err error) {
 	h := l.frame.part(l.claim)
 	l.weight = h.weight()
@@ -127,8 +129,8 @@ func (s *search) testLeak(ctx context.Context, l leak, alpha float64) (_ leak, g
 	return whole, true, nil
 }
 
-// unfreedWeight is the value of one sample of what is never freed. A large
-// object is always sampled, so it is as much evidence as its bytes in small ones.
+// unfreedWeight is the value that counts as one sample of memory that is never freed. A large
+// object is always sampled, so it is as much evidence as the same number of bytes in small objects.
 func (s *search) unfreedWeight(h *costSeries) float64 {
 	if units.Parse(s.Type.Unit).Dimension == units.Memory {
 		return s.minSampleValue
@@ -136,8 +138,8 @@ func (s *search) unfreedWeight(h *costSeries) float64 {
 	return h.weight()
 }
 
-// surviving cuts each value to that of the next point in its run. A slice that has just
-// grown holds its old array too until the next collection, which would look like a loss.
+// minWithNext limits each value to that of the next point in its run. A slice that has just grown
+// also holds its old array until the next collection, and freeing that would look like a loss.
 func (s *search) minWithNext(values []int64) []int64 {
 	cut := slices.Clone(values)
 	for _, r := range s.runs {
@@ -148,7 +150,7 @@ func (s *search) minWithNext(values []int64) []int64 {
 	return cut
 }
 
-// growthOf leaves out so many readings at the start of each run.
+// growthOf fits a growth to the values, leaving out the first skipped[i] readings of run i.
 func (s *search) growthOf(values []int64, weight float64, skipped []int, d noiseFloor) growth {
 	readings, runs := s.readings(values, weight), make([][]reading, len(s.runs))
 	for i, r := range s.runs {
@@ -157,13 +159,14 @@ func (s *search) growthOf(values []int64, weight float64, skipped []int, d noise
 	return fitGrowth(runs, d)
 }
 
-// persists reports whether a rise is large enough to matter, and is neither load nor warm-up. All has the frame's values, freed or not.
+// persists reports whether a rise is large enough to matter, and is neither load nor warm-up. The
+// argument all has the frame's full values, even where the leak covers only the stacks that never free.
 func (s *search) persists(l leak, all []int64) bool {
 	return l.slope > 0 && l.gain()*l.weight >= minShare*float64(s.Points[longest(l.ramps).top()].Kept) &&
 		l.isRetained() && !l.levelsOff() && l.passesLevelRuns(func(point int) float64 { return float64(all[point]) / l.weight })
 }
 
-// leakFinding measures a leak in its longest ramp, since the two ends of a sawtooth say nothing.
+// leakFinding measures a leak in its longest ramp, since the difference between the two ends of a sawtooth is meaningless.
 func (s *search) leakFinding(l leak) model.TrendFinding {
 	x := s.measureGrowth(l.growth, l.values, l.weight)
 	x.Frame, x.Direction, x.Kind, x.Chain = l.frame.Frame, model.Regressed, model.OwnCode, l.chain(x)

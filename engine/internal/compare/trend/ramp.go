@@ -5,7 +5,8 @@ import (
 	"slices"
 )
 
-// A ramp is a line through readings of one run that is level up to position from, and again from position to.
+// A ramp is a piecewise linear fit to the readings of one run. It is level up to
+// readings[from], rises until readings[to], and is level after that.
 type ramp struct {
 	readings []reading
 	from, to int
@@ -13,7 +14,7 @@ type ramp struct {
 
 func wholeRamp(readings []reading) ramp { return ramp{readings, 0, len(readings) - 1} }
 
-// at is how long the ramp has been rising at a reading.
+// regressor is how long the ramp has been rising at reading i.
 func (r ramp) regressor(i int) float64 {
 	return r.readings[max(r.from, min(i, r.to))].time - r.readings[r.from].time
 }
@@ -23,7 +24,7 @@ func (r ramp) duration() float64 { return r.regressor(r.to) }
 // top is the point at which the ramp ends.
 func (r ramp) top() int { return r.readings[r.to].point }
 
-// rising returns the readings from the ramp's foot to its top.
+// rising returns the readings from the start of the rise to its end.
 func (r ramp) rising() []reading { return r.readings[r.from : r.to+1] }
 
 func (r ramp) regress(figure func(reading) float64) (m moments) {
@@ -35,7 +36,8 @@ func (r ramp) regress(figure func(reading) float64) (m moments) {
 
 func (r ramp) slope() float64 { return r.regress(rateOf).slope() }
 
-// residuals are what a line with some slope leaves, on the scale of a figure.
+// residuals returns the differences between the readings and a ramp with the given slope,
+// after both are transformed by figure.
 func (r ramp) residuals(slope float64, figure func(reading) float64) []float64 {
 	m, all := r.regress(rateOf), make([]float64, len(r.readings))
 	for i, x := range r.readings {
@@ -46,7 +48,8 @@ func (r ramp) residuals(slope float64, figure func(reading) float64) []float64 {
 	return all
 }
 
-// fitRamp returns the ramp that fits two or more readings best. It has a level part only where they clearly do.
+// fitRamp returns the ramp that best fits two or more readings. It has a level part only
+// where the readings are clearly level.
 func fitRamp(readings []reading, d noiseFloor) ramp {
 	n, sums := len(readings), prefixSums(readings)
 	explained := func(from, to int) float64 { return rampMoments(readings, sums, from, to).explainedSquares() }
@@ -69,7 +72,7 @@ func fitRamp(readings []reading, d noiseFloor) ramp {
 	residuals := r.residuals(slope, rateOf)
 	const parameters = 3 // the level, the slope and a bend
 	variance := max(d.minVariance(sums[n].y/sums[n].w), sumOfSquares(residuals)/float64(max(1, n-parameters))) * varianceInflation(residuals)
-	// A bend must explain more than the best of so many places would by chance.
+	// A bend is kept only if it explains more than the best of all possible bends would explain in pure noise.
 	isLevel := func(part []reading, without float64) bool {
 		level := wholeRamp(part)
 		return explained(r.from, r.to)-without > 2*math.Log(float64(2*n))*variance &&
@@ -88,8 +91,8 @@ func fitRamp(readings []reading, d noiseFloor) ramp {
 // endsEarly reports whether the ramp is over by the middle of its readings.
 func (r ramp) endsEarly() bool { return 2*r.to < len(r.readings) }
 
-// steadyRamp returns the part of a run in which a leak could show. Where the run has a step, or
-// a rise that ends early as a warm-up does, that is the longer stretch beside it.
+// steadyRamp fits a ramp to the part of a run in which a leak could show. If the run has a step, or a
+// rise that ends early like a warm-up, that part is the longer of the stretches before and after it.
 func steadyRamp(readings []reading, d noiseFloor) ramp {
 	r := fitRamp(readings, d)
 	for range maxRampRefits {
@@ -105,7 +108,7 @@ func steadyRamp(readings []reading, d noiseFloor) ramp {
 	return wholeRamp(r.readings)
 }
 
-// warmUp returns how many of a young run's readings come before it has settled.
+// warmUp returns how many readings at the start of a new process's run are still rising towards its usual level.
 func warmUp(readings []reading, d noiseFloor) (count int) {
 	if len(readings) < 2 {
 		return 0

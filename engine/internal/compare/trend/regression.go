@@ -7,14 +7,14 @@ import (
 	"proflens/engine/internal/compare/noise"
 )
 
-// moments are the weighted sums from which a line of y over x is fitted.
+// moments are the weighted sums for a least-squares regression of y on x.
 type moments struct{ w, x, y, xx, xy float64 }
 
 func (m moments) plus(x, y, w float64) moments {
 	return moments{m.w + w, m.x + w*x, m.y + w*y, m.xx + w*x*x, m.xy + w*x*y}
 }
 
-// spread is the sum of squares of x about its mean.
+// centredXX is the sum of squares of x about its mean.
 func (m moments) centredXX() float64 { return m.xx - m.x*m.x/m.w }
 
 func (m moments) slope() float64 {
@@ -26,10 +26,10 @@ func (m moments) slope() float64 {
 
 func (m moments) intercept() float64 { return (m.y - m.slope()*m.x) / m.w }
 
-// explained is how much the line takes off the sum of squares.
+// explainedSquares is the sum of squares that the regression explains.
 func (m moments) explainedSquares() float64 { return m.slope() * (m.xy - m.x*m.y/m.w) }
 
-// prefixSums has at position i the moments, over time, of the readings before i.
+// prefixSums returns at position i the moments of rate against time for readings[:i].
 func prefixSums(readings []reading) []moments {
 	sums := make([]moments, len(readings)+1)
 	for i, r := range readings {
@@ -53,10 +53,10 @@ func rampMoments(readings []reading, sums []moments, from, to int) moments {
 
 func rateOf(r reading) float64 { return r.rate }
 
-// stabilized is the Anscombe transform, which gives a Poisson count a variance of 1 in a point of the usual size.
+// anscombe is the Anscombe transform, which gives a Poisson count a variance of 1 at an exposure of 1.
 func anscombe(r reading) float64 { return 2 * math.Sqrt(r.rate+0.375/r.exposure) }
 
-// A dispersion says how much readings vary at least, whatever their scatter seems to be.
+// A noiseFloor selects the least variance that readings are assumed to have, however small their residuals are.
 type noiseFloor uint8
 
 const (
@@ -66,7 +66,7 @@ const (
 	exact
 )
 
-// minVariance is that of readings with some mean.
+// minVariance is the least variance of readings with the given mean.
 func (d noiseFloor) minVariance(mean float64) float64 {
 	if d == exact {
 		mean *= minExactDispersion
@@ -74,8 +74,8 @@ func (d noiseFloor) minVariance(mean float64) float64 {
 	return max(1, mean)
 }
 
-// pValue is how often noise would explain as much as a fit did. The noise is
-// that of its residuals, which it may change. Both are on the stabilized scale.
+// pValue is the probability that noise would explain as much as a fit did. It estimates the noise
+// from the residuals, which it winsorizes in place. Both arguments must be on the Anscombe scale.
 func pValue(explained float64, residuals []float64, df float64, d noiseFloor) float64 {
 	winsorize(residuals)
 	spread, score := noise.Spread{ChiSquare: sumOfSquares(residuals), DF: df}, explained/varianceInflation(residuals)
@@ -92,7 +92,7 @@ func sumOfSquares(values []float64) (sum float64) {
 	return sum
 }
 
-// winsorize cuts the few residuals that are far larger than the others.
+// winsorize clamps the few residuals that are far larger than the others.
 func winsorize(residuals []float64) {
 	if len(residuals) < minPointsForOutliers {
 		return
@@ -115,7 +115,7 @@ func varianceInflation(residuals []float64) float64 {
 	for i, x := range residuals[1:] {
 		lagged += x * residuals[i]
 	}
-	// Residuals far under one sample's worth say nothing, however alike they are.
+	// The floor on the denominator keeps residuals that are far below Poisson noise from counting as correlated.
 	correlation := max(0, min(maxAutocorrelation, lagged/max(sumOfSquares(residuals), float64(len(residuals)))))
 	return (1 + correlation) / (1 - correlation)
 }

@@ -8,10 +8,10 @@ import (
 	"proflens/model"
 )
 
-// A Process is what a profile shows of the process that wrote it. Parts that it does not show are zero.
+// A Process identifies the process that wrote a profile, as far as the profile shows it. Unknown fields are zero.
 type Process struct {
 	program model.Mapping
-	// vdso is the address of the code that Linux maps into each process, at a new place every time.
+	// vdso is the address of the vDSO, which Linux maps at a random address in each process.
 	vdso uint64
 }
 
@@ -26,7 +26,7 @@ func ProcessOf(mappings []model.Mapping) (p Process) {
 	return p
 }
 
-// Differs returns the evidence, if any, that q is another process than p.
+// Differs returns the evidence, if any, that p and q are different processes.
 func (p Process) Differs(q Process) model.Restart {
 	a, b := p.program, q.program
 	switch {
@@ -51,11 +51,12 @@ func (p Process) isUnique() bool {
 // counters are a heap profile's figures in bytes, before any filter.
 type counters struct {
 	inUse, allocated int64
-	// buckets split what was allocated by the allocating function. Within one process, none ever falls.
+	// buckets split what was allocated by a hash of the allocating function. No bucket can fall
+	// during the life of a process.
 	buckets [256]int64
 }
 
-// countersOf returns nil for a profile that has none.
+// countersOf returns a heap profile's counters, or nil for any other profile.
 func countersOf(x *index.Index) *counters {
 	inUse := slices.IndexFunc(x.SampleTypes, func(t index.ValueType) bool { return x.Borrow(t.Type) == "inuse_space" })
 	if inUse < 0 || allocatedColumn(x, inUse) < 0 {
@@ -73,7 +74,8 @@ func countersOf(x *index.Index) *counters {
 	return c
 }
 
-// allocatedColumn returns the position of alloc_space for that of inuse_space, and so on. It is -1 where there is none.
+// allocatedColumn returns the position of the alloc_ column that matches an inuse_ column,
+// such as alloc_space for inuse_space, or -1.
 func allocatedColumn(x *index.Index, inUse int) int {
 	t := x.SampleTypes[inUse]
 	what, ok := strings.CutPrefix(x.Borrow(t.Type), "inuse_")
@@ -91,10 +93,10 @@ func (c *counters) fellTo(next *counters) bool {
 	return false
 }
 
-// A run is the readings of one process, from position first up to end.
+// A run is the readings of one process, at the positions [first, end).
 type run struct {
 	first, end int
-	// young is set where they begin soon after the process did, and so may hold its warm-up.
+	// mayWarmUp is set if the readings begin soon after the process started, and so may include its warm-up.
 	mayWarmUp bool
 }
 
@@ -156,7 +158,7 @@ func (s *search) collapses(i, start int) bool {
 	if g.slope <= 0 || g.pValue() >= finalAlpha/minTests || total(i-1)-total(i) < minCollapseDeviations*g.residualDeviation() {
 		return false
 	}
-	// In the time of one more point, a new process gains about as much as the old one did.
+	// A new process grows gradually. A total that is nearly back at the next point only dipped.
 	return i+1 == len(s.template) || total(i+1)-total(i) <= (total(i-1)-total(i))*maxReboundShare
 }
 

@@ -17,23 +17,27 @@ type row struct {
 	weight float64
 }
 
-// A search is the points that can be tested.
+// A search holds the state of Find. It covers only the points that can be tested.
 type search struct {
 	*Table
-	// blank has a reading for each, without a rate.
+	// template has one reading for each testable point, with everything but the rate. Each
+	// frame's readings start as a copy of it.
 	template []reading
-	// runs split them at the restarts. Where manyProcesses is set, one run has them all.
+	// runs split the readings at the restarts. If manyProcesses is set, the points do not follow
+	// one process, and form a single run.
 	runs          []run
 	manyProcesses bool
 	// rows are those of the table, less the samples of any leaks.
 	rows        []row
 	allocations allocations
-	// filled has for each run how many readings pass before every cache is full.
+	// fillReadings holds, by run, the number of readings before every cache is full.
 	fillReadings []int
-	// weight is the value of a sample, and timed is set where readings count in seconds.
-	weight       float64
+	// weight is the mean value of a sample.
+	weight float64
+	// timed is set if the readings' times are in seconds, and exact if the values are counted in full.
 	timed, exact bool
-	// asMeasured is set for snapshots, and for counters that run on from the start of a process.
+	// asMeasured is set if the points are not scaled: for snapshots, and for counters that
+	// accumulate from the start of a process.
 	asMeasured bool
 }
 
@@ -49,7 +53,7 @@ func (t *Table) Find(ctx context.Context, diff Diff) error {
 			return err
 		}
 	}
-	// Every restart is a step in a counter, and says nothing about the program.
+	// A restart resets a counter, which would look like a step although the program has not changed.
 	if t.Snapshot || !s.asMeasured || len(s.runs) == 1 {
 		if err := s.findChanges(ctx, diff); err != nil {
 			return err
@@ -67,6 +71,7 @@ func sortFindings(findings []model.TrendFinding) {
 	})
 }
 
+// newSearch prepares the search. If the series cannot be tested, obstacle is the sentence that says why.
 func (t *Table) newSearch() (s *search, obstacle string) {
 	s = &search{Table: t, exact: true}
 	var total, samples float64
@@ -75,7 +80,8 @@ func (t *Table) newSearch() (s *search, obstacle string) {
 		if c.Problem != "" {
 			return s, "Not tested: " + t.Type.Name + " " + c.Problem
 		}
-		// A snapshot of nothing is a reading, and a recording of nothing has no shares.
+		// An empty snapshot is a valid reading of zero. An empty recording is skipped, since nothing
+		// in it has a share to compare.
 		if p.Gap == "" && (t.Snapshot || p.Total > 0) {
 			s.template, s.exact = append(s.template, reading{point: point, time: float64(point), exposure: 1}), s.exact && c.Exact
 		}
@@ -102,12 +108,12 @@ func (t *Table) newSearch() (s *search, obstacle string) {
 	return s, ""
 }
 
-// countsFromStart reports whether the points are counters of a whole process, and not of a stretch of time.
+// countsFromStart reports whether the points are counters over a process's whole life, and not over a stretch of time.
 func (t *Table) countsFromStart() bool {
 	return snapshot.MayCountFromStart(t.Type.Name) && !slices.ContainsFunc(t.Points, func(p model.TrendPoint) bool { return p.Duration > 0 })
 }
 
-// isRunningCount reports whether each point also holds all that its process counted before it, as Go's allocations do.
+// isRunningCount reports whether the points are cumulative within each run, as Go's allocations are.
 func (s *search) isRunningCount() bool {
 	falls := func(row model.TrendRow) bool {
 		return slices.ContainsFunc(s.runs, func(r run) bool {
@@ -124,7 +130,7 @@ func (s *search) noiseFloor() noiseFloor {
 	return sampled
 }
 
-// setTimes counts in seconds if each point is later than the last.
+// setTimes gives the readings their times in seconds, provided that each point was recorded after the one before.
 func (s *search) setTimes() {
 	start := s.Points[s.template[0].point].Time
 	s.timed = !start.IsZero()
@@ -136,8 +142,8 @@ func (s *search) setTimes() {
 	}
 }
 
-// setSizes finds how large the unchanged code is in each point, as a diff's scale does.
-// Filters may leave only changed code, so under them it goes by the totals.
+// setExposures estimates how much work each point covers from its unchanged code, as a diff
+// estimates its scale. A filter may leave only changed code, so under filters it uses the totals.
 func (s *search) setExposures() {
 	var usual []float64
 	for _, row := range s.Rows[:min(maxScaleRows, len(s.Rows))] {
@@ -178,7 +184,7 @@ func (s *search) median(values []int64) float64 {
 	return (float64(all[len(all)/2]) + float64(all[(len(all)-1)/2])) / 2
 }
 
-// readings counts values, by point, in samples of some weight.
+// readings converts values, indexed by point, into readings. Weight is the value of one sample.
 func (s *search) readings(values []int64, weight float64) []reading {
 	all := slices.Clone(s.template)
 	for i, r := range all {
@@ -187,7 +193,7 @@ func (s *search) readings(values []int64, weight float64) []reading {
 	return all
 }
 
-// settled returns the readings of some values, without those in which a new process is still warming up.
+// afterWarmUp returns the readings of the values, leaving out those in which a new process is still warming up.
 func (s *search) afterWarmUp(values []int64, weight float64) (all []reading) {
 	readings := s.readings(values, weight)
 	for _, r := range s.runs {
@@ -199,7 +205,7 @@ func (s *search) afterWarmUp(values []int64, weight float64) (all []reading) {
 	return all
 }
 
-// isTested reports whether some values are ever large enough for a finding.
+// isTested reports whether the values are large enough for a finding at any point.
 func (s *search) isTested(values []int64, weight float64) bool {
 	return slices.ContainsFunc(s.template, func(r reading) bool {
 		value := float64(values[r.point])

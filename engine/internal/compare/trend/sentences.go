@@ -11,7 +11,8 @@ import (
 	"proflens/model"
 )
 
-// words states a change without its subject. Scaled adds the change that the test saw.
+// changeSentence describes a change, without the sentence's subject. If scaled is set, it
+// adds the change after scaling, which is what was tested.
 func (s *search) changeSentence(x model.TrendFinding, scaled bool) string {
 	unit, at := s.Type.Unit, s.Points[x.At].Name
 	rises := x.After > x.Before
@@ -46,13 +47,13 @@ func (s *search) changeSentence(x model.TrendFinding, scaled bool) string {
 	return text
 }
 
-// growthWords states a growth within runs, without its subject.
+// growthSentence describes a growth within runs, without the sentence's subject.
 func (s *search) growthSentence(x model.TrendFinding, g growth) string {
 	text, last := s.ratePhrase(x), len(g.ramps)-1
 	if len(s.runs) > 1 {
 		text += " between restarts"
 	}
-	// A run of one point shows neither that it grows nor that it does not.
+	// Only a level run shows that the growth was absent. A run of one point is neither level nor growing.
 	levelBefore := len(g.level) > 0 && g.level[0].top() < x.At
 	levelAfter := len(g.level) > 0 && g.level[len(g.level)-1].top() > x.Last
 	if levelBefore || x.At > g.runs[0][1].point {
@@ -68,7 +69,7 @@ func (s *search) growthSentence(x model.TrendFinding, g growth) string {
 	return text
 }
 
-// rate counts in the longest unit of time that some run lasts.
+// ratePhrase states a rate of growth per second, minute, hour or day: the largest of these that the longest run lasts.
 func (s *search) ratePhrase(x model.TrendFinding) string {
 	amount, per := x.PerPoint, "a point"
 	for _, u := range []struct {
@@ -94,7 +95,7 @@ func (s *search) longestRun() time.Duration {
 	return time.Duration(seconds * float64(time.Second))
 }
 
-// sentence is the headline: the first finding, or else what the total does. Garbage is never its subject.
+// sentence returns the headline: the first finding, or else what the total does. Possible garbage never makes the headline.
 func (s *search) sentence() string {
 	if len(s.Findings) > 0 && (!s.Snapshot || s.Findings[0].Activity == "") {
 		text := s.Findings[0].Name + " " + s.Findings[0].Sentence
@@ -118,7 +119,8 @@ func (s *search) sentence() string {
 	return "The total " + change + ". " + rest
 }
 
-// ofTotal states the change of all that is in view, and is empty if it has none.
+// totalSentence describes the change of all that is in view, without a subject. It is empty
+// if there is no significant change.
 func (s *search) totalSentence() string {
 	kept := make([]int64, len(s.Points))
 	for i, p := range s.Points {
@@ -147,7 +149,7 @@ func (s *search) totalSentence() string {
 	return s.changeSentence(x, false)
 }
 
-// extent says how many points there are, and where the total starts and ends.
+// overview says how many points there are, and gives the first and the last total.
 func (t *Table) overview() string {
 	points := slices.DeleteFunc(slices.Clone(t.Points), func(p model.TrendPoint) bool { return p.Gap != "" })
 	text := units.Counted(int64(len(points)), "point")

@@ -12,25 +12,28 @@ type reading struct {
 	point int
 	// time is in seconds, or in points where there are no times.
 	time float64
-	// rate is the number of samples, had the point been of the usual size. Size is how many times that it was.
+	// rate is the number of samples divided by the exposure. The exposure is how much work the
+	// point covers, relative to the mean point.
 	rate, exposure float64
 }
 
-// A fit is a shape laid over some readings. Those from first up to end are changed.
+// A fit is a shape fitted to readings. The change covers readings[first:end].
 type fit struct {
 	readings   []reading
 	shape      model.Shape
 	first, end int
-	// choices is how many ways there were to lay a shape of this kind.
+	// placements is the number of ways in which a shape of this kind could have been placed. The
+	// p-value is corrected for it.
 	placements float64
-	// slope is the change of the rate per unit of at.
+	// slope is the change of the rate per unit of the regressor.
 	slope float64
 }
 
 func (f fit) firstPoint() int { return f.readings[f.first].point }
 func (f fit) lastPoint() int  { return f.readings[f.end-1].point }
 
-// at is the height of the shape at a reading.
+// regressor is the shape's x value at reading i: 0 outside the change, the elapsed time
+// within a growth, and 1 within a step or a spike.
 func (f fit) regressor(i int) float64 {
 	switch {
 	case i < f.first || i >= f.end:
@@ -41,7 +44,7 @@ func (f fit) regressor(i int) float64 {
 	return 1
 }
 
-// line fits the shape to a figure of each reading.
+// regress fits a figure of each reading to the regressor, weighted by exposure.
 func (f fit) regress(figure func(reading) float64) (m moments) {
 	for i, r := range f.readings {
 		m = m.plus(f.regressor(i), figure(r), r.exposure)
@@ -49,7 +52,8 @@ func (f fit) regress(figure func(reading) float64) (m moments) {
 	return m
 }
 
-// bestFit returns the shape that explains most of two or more readings, less what its choices could by chance.
+// bestFit returns the shape that explains the most variance of two or more readings, after a
+// penalty for its number of placements.
 func bestFit(readings []reading) (best fit) {
 	n, sums := len(readings), prefixSums(readings)
 	all := sums[n]
@@ -80,7 +84,7 @@ func bestFit(readings []reading) (best fit) {
 			try(model.Spike, first, first+length, spikes)
 		}
 	}
-	// Not every length was tried, so the ends may be a little off.
+	// Not every length of spike was tried, so move its ends by one reading for as long as that improves the fit.
 	for last := math.Inf(-1); best.shape == model.Spike && bestScore > last; {
 		last = bestScore
 		for _, ends := range [][2]int{{best.first - 1, best.end}, {best.first + 1, best.end}, {best.first, best.end - 1}, {best.first, best.end + 1}} {
@@ -92,7 +96,7 @@ func bestFit(readings []reading) (best fit) {
 	return best
 }
 
-// pValue is how often noise would fit a shape of this kind as well, in any of its choices.
+// pValue is the probability that noise would fit a shape of this kind as well, in any of its placements.
 func (f fit) pValue(d noiseFloor) float64 {
 	raw, residuals := f.regress(rateOf), make([]float64, len(f.readings))
 	for i, r := range f.readings {

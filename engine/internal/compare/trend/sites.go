@@ -13,11 +13,11 @@ import (
 	"proflens/model"
 )
 
-// A holding is some of the samples of a frame, with their value at each point.
+// A costSeries is the value of some of a frame's samples at each point.
 type costSeries struct {
 	values []int64
-	// allocated is what their stacks have allocated, and unfreed the part of the values in stacks that
-	// have freed next to nothing. Both are all zero unless the profiles have allocations.
+	// allocated is what their stacks have allocated, and unfreed is the part of the values that is in
+	// stacks which have freed hardly anything. Both are all zero unless the profiles record allocations.
 	allocated, unfreed []int64
 	// sum and samples are over all points. Their ratio is the value of a sample, which in a heap depends on the objects' size.
 	sum, samples float64
@@ -38,17 +38,18 @@ func (h *costSeries) add(point int, value, allocated int64, samples float64) {
 
 func (h *costSeries) weight() float64 { return max(1, h.sum) / max(1, h.samples) }
 
-// A holder is a frame that is large enough to be tested.
+// A trackedFrame is a frame that is large enough to be tested.
 type trackedFrame struct {
 	model.Frame
 	role runtimes.Role
-	// site has the samples whose innermost frame of the program this is. No two holders' sites share a sample.
+	// site has the samples for which siteOf returns this frame, so no two sites share a sample.
+	// cum has all samples that pass through it.
 	site, cum costSeries
 	flat      []int64
-	// stack is the holders on its heaviest stack, from the root down, and heaviest that stack's value.
+	// stack lists the tracked frames of its heaviest stack, from the root down, and heaviest is that stack's value.
 	stack    []*trackedFrame
 	heaviest int64
-	// filled has for each run how many readings pass before every cache in its cum is full.
+	// fillReadings holds, by run, the number of readings before every cache in its cum is full.
 	fillReadings []int
 }
 
@@ -61,7 +62,7 @@ func (h *trackedFrame) part(c claim) *costSeries {
 	return &h.cum
 }
 
-// A claim is what a finding has taken of a frame's samples, so that no other finding has them too.
+// A claim says which of a frame's samples belong to a finding, and so are left out of later passes.
 type claim uint8
 
 const (
@@ -70,20 +71,22 @@ const (
 	cumClaimed
 )
 
-// A census adds up snapshots by holder.
+// An aggregator adds up snapshots by tracked frame.
 type aggregator struct {
 	tracked []*trackedFrame
-	// byStart is set for goroutines and threads. One with no frame of the program is known by the function that it started in.
+	// byStart is set for goroutines and threads. One that has no frame of the program is
+	// attributed to the function that it started in.
 	byStart bool
 
 	mu sync.Mutex
-	// These are by frame of the views. holderOf is nil for a frame that is too small.
+	// These are indexed by the views' frame numbers. trackedOf is nil for a frame that is too small to track.
 	trackedOf []*trackedFrame
 	roles     []runtimes.Role
 	claims    []claim
 }
 
-// takeCensus reads some points, without the samples that are claimed. With allocations, it reads those in place of what is in use.
+// aggregate adds up the given points, leaving out the claimed samples. If allocations is
+// set, it adds up what was allocated and not what is in use.
 func (s *search) aggregate(ctx context.Context, points []int, claims map[string]claim, allocations bool) ([]*trackedFrame, error) {
 	c := &aggregator{byStart: snapshot.IsCensus(s.Type.Name)}
 	n := len(s.Points)
@@ -114,7 +117,7 @@ func (c *aggregator) indexFrames(v *view.View, claims map[string]claim) {
 	tags, classifier := slices.Concat(v.Query.TagRoots, v.Query.TagLeaves), runtimes.NewClassifier(v.Frames)
 	for _, frame := range v.Frames {
 		role, h := classifier.Role(frame), byName[frame.Name]
-		if slices.Contains(tags, frame.File) { // a frame that stands for a tag's value is nobody's code
+		if slices.Contains(tags, frame.File) { // a frame that stands for a tag's value must not be named as a site
 			role = runtimes.Runtime
 		}
 		if h != nil {
@@ -124,7 +127,7 @@ func (c *aggregator) indexFrames(v *view.View, claims map[string]claim) {
 	}
 }
 
-// read adds one point. Allocated is the position of its allocations, or -1.
+// read adds one point. The argument allocated is the position of its column of allocations, or -1.
 func (c *aggregator) read(ctx context.Context, point int, v *view.View, allocated int) error {
 	x := v.Catalog.Index
 	counts := sampling.Of(x, v.Column.Position)
@@ -174,7 +177,8 @@ func (c *aggregator) read(ctx context.Context, point int, v *view.View, allocate
 	return err
 }
 
-// offer keeps the heaviest stack. Names break a tie, since the points come in any order.
+// keepIfHeaviest records a stack if it is the heaviest so far. Names break ties, so that the
+// result does not depend on the order of the points.
 func (h *trackedFrame) keepIfHeaviest(stack []*trackedFrame, value int64) {
 	byName := func(a, b *trackedFrame) int { return strings.Compare(a.Name, b.Name) }
 	if value > h.heaviest || value == h.heaviest && slices.CompareFunc(stack, h.stack, byName) < 0 {
@@ -182,7 +186,8 @@ func (h *trackedFrame) keepIfHeaviest(stack []*trackedFrame, value int64) {
 	}
 }
 
-// siteOf returns the frame that answers for a stack, which is leaf first: the innermost of the program, or else of a library.
+// siteOf returns the frame that a stack is attributed to: the innermost frame of the
+// program, or else of a library. The stack is leaf first.
 func (c *aggregator) siteOf(frames []uint32) uint32 {
 	innermost := func(wanted func(runtimes.Role) bool) int {
 		return slices.IndexFunc(frames, func(f uint32) bool { return wanted(c.roles[f]) })

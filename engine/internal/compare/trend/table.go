@@ -1,8 +1,8 @@
 // Package trend follows a series of profiles over time. docs/trend.md has the method.
 //
-// Read adds up each point. Find then splits snapshots into the runs between restarts (restarts.go), and
-// tests what grows within them (leaks.go). It fits a shape to what is left of each frame (shape.go), and
-// has the points before and after each change compared as a diff, which names it (changes.go).
+// Read adds up each point. Find (search.go) then splits snapshots into the runs between restarts
+// (restarts.go), and tests what grows within them (leaks.go). It fits a shape to what is left of each frame
+// (shape.go), and has the points before and after each change compared as a diff, which names it (changes.go).
 package trend
 
 import (
@@ -20,31 +20,32 @@ import (
 	"proflens/model"
 )
 
-// Views calls work with the position and the view of some points that are no gaps, in any
-// order and on several cores. The views of one call number their frames alike.
+// Views calls work with the position and the view of each of the given points, none of which may be a gap.
+// The calls come in any order and on several cores. All views of one call give a frame the same number.
 type Views func(points []int, work func(point int, v *view.View) error) error
 
-// A Table is a trend in the making.
+// A Table is a trend, together with the data that Find needs to add its findings.
 type Table struct {
 	model.Trend
 	views Views
-	// lightestSample is the least value of a sample. In a heap, a small object stands for many more than a large one.
+	// minSampleValue is the smallest value of one sample. Samples differ in a heap, where one of
+	// a small object stands for many objects.
 	minSampleValue float64
-	// These are by point. The counts have no ByRecord.
+	// counts, processes and counters are indexed by point. The counts have no ByRecord.
 	counts    []sampling.Counts
 	processes []Process
 	counters  []*counters
-	// allocated is the total that was allocated of what the sample type has in use, and 0 for other types.
+	// allocated holds, by point, the total of the alloc_ type that matches an inuse_ sample type. It is 0 for other types.
 	allocated []int64
 }
 
-// A Point is one of a series, and the process that it is of.
+// A Point is one profile of a series, and the process that wrote it.
 type Point struct {
 	model.SeriesPoint
 	Process Process
 }
 
-// A reader collects what the views of the points say.
+// A reader fills a table from the views of its points.
 type reader struct {
 	*Table
 	by string
@@ -57,7 +58,7 @@ type reader struct {
 	tags  []model.Tag // by point
 }
 
-// Read returns the table of some points, without findings.
+// Read returns the table of the given points, without findings.
 func Read(ctx context.Context, t model.SampleType, points []Point, views Views, options model.TrendOptions) (*Table, error) {
 	n := len(points)
 	table := &Table{views: views, counts: make([]sampling.Counts, n), counters: make([]*counters, n), allocated: make([]int64, n)}
@@ -75,6 +76,7 @@ func Read(ctx context.Context, t model.SampleType, points []Point, views Views, 
 	if err := views(present, read); err != nil {
 		return nil, err
 	}
+	// There were too many frames to give each a row, so the first pass only found their peaks. Read again for the largest.
 	if r.rowOf == nil && r.frames != nil {
 		r.keepLargest(max(minRows, maxCells/len(points)))
 		if err := views(present, read); err != nil {
@@ -118,7 +120,7 @@ func (r *reader) read(ctx context.Context, point int, v *view.View) error {
 	return err
 }
 
-// lightestSample is infinite where there is none.
+// minSampleValue returns the smallest value of one sample, or infinity if there are no samples.
 func minSampleValue(values []int64, counts sampling.Counts) float64 {
 	lightest := cmp.Or(counts.Weight, math.Inf(1))
 	for record, samples := range counts.ByRecord {
@@ -149,7 +151,7 @@ func (r *reader) add(point int, frames []model.Frame, costs view.Costs, notes []
 	}
 }
 
-// keepLargest makes rows for at most so many frames.
+// keepLargest makes rows for the maxRows frames with the highest peaks.
 func (r *reader) keepLargest(maxRows int) {
 	order := make([]int, len(r.frames))
 	for frame := range order {
@@ -169,7 +171,7 @@ func (r *reader) keepLargest(maxRows int) {
 
 func peak(values []int64) int64 { return max(slices.Max(values), -slices.Min(values)) }
 
-// sortRows also drops the rows without a cost.
+// sortRows puts the rows with the highest peaks first, and drops those without any cost.
 func (r *reader) sortRows() {
 	type sized struct {
 		model.TrendRow
@@ -190,7 +192,7 @@ func (r *reader) sortRows() {
 	}
 }
 
-// stack makes the layers: at most so many of their own, and the rest.
+// makeLayers splits the bars into at most maxLayers functions or tag values, followed by the remainder.
 func (r *reader) makeLayers(maxLayers int) {
 	if r.by != "" {
 		r.Layers = r.tagLayers(maxLayers)
