@@ -24,25 +24,26 @@ type function struct {
 	model.Cost
 	// baseName is the base side's name for a renamed function, and otherwise empty.
 	baseName string
-	// oneSided is set for a function that the other side lacks. It is transparent: no test depends on it.
+	// oneSided is set for a function that the other side lacks. The tests skip such a frame as if it were not on the stack.
 	oneSided bool
-	// bypassed is set for one that both sides have, and that counts as one-sided since some calls pass it on one side only.
+	// bypassed is set for a function that both sides have, but that is treated as one-sided
+	// because some calls go through it on one side only.
 	bypassed bool
 }
 
-// A step leads down a stack from one function that both sides have to the next, past any that are
-// one-sided. The caller is none at the root of a stack, and the callee none at its leaf. In
+// An edge leads down a stack from one shared function to the next, skipping any one-sided functions.
+// The caller is none at the root of a stack, and the callee is none at its leaf. The stacks
 //
 //	main;wrap;work    and    main;work
 //
-// the steps are the same: none → main, main → work, and work → none.
+// have the same edges: none → main, main → work, and work → none.
 type edge struct{ caller, callee id }
 
-// traffic is the samples that take a step.
+// edgeSamples are the samples whose stacks contain an edge.
 type edgeSamples struct {
 	edge
 	all recordTally
-	// detours are those of them that pass a one-sided function on the way, outermost first.
+	// detours tally those of them that pass through each one-sided function along the edge, outermost first.
 	detours []detour
 }
 
@@ -51,7 +52,7 @@ type detour struct {
 	recordTally
 }
 
-// An alignment puts the stacks of two sides into one vocabulary, so that a refactoring leaves them equal.
+// An alignment maps the frames of both sides to one set of functions, so that a refactoring leaves their stacks equal.
 type alignment struct {
 	Input
 	assumptions
@@ -59,17 +60,17 @@ type alignment struct {
 	roles     []runtimes.Role // by function
 	// ids gives each frame of the table its function on either side, or none if it is too small to track.
 	ids [2][]id
-	// renames lead from a gone function, which is left without cost, to the new one that stands for both.
+	// renames lead from each gone function to the new one that it was paired with. The new one holds the costs of both.
 	renames []*move
-	// steps are in the order in which they were met. They are left out of large profiles that have no one-sided function.
+	// edges are in order of first appearance. They are not counted for large profiles that have no one-sided function.
 	edges []edgeSamples
 }
 
-// maxRecordsForSteps is the most records for which steps are counted without need. With
-// more, the functions alone have samples enough, and steps would take long to count.
+// maxRecordsForEdges is the most records for which edges are counted when no one-sided function requires
+// them. In larger profiles, counting edges is slow and the functions alone have enough samples.
 const maxRecordsForEdges = 50_000
 
-// align is the first stage. Whole is the calibration of the unfiltered sides, or nil while that is being made.
+// align is the first stage. The argument whole is the calibration of the unfiltered sides, or nil while that is being made.
 func align(ctx context.Context, in Input, assumed assumptions, whole *Calibration) (*alignment, error) {
 	a := &alignment{Input: in, assumptions: assumed}
 	a.track(whole)
@@ -89,8 +90,8 @@ func align(ctx context.Context, in Input, assumed assumptions, whole *Calibratio
 	}
 }
 
-// markBypassed makes transparent the functions that one side passes where the other calls directly, as after a
-// helper was inlined into one of its callers. It reports whether there are any.
+// markBypassed marks as one-sided the functions that one side calls through where the other side calls
+// directly, as after a helper was inlined into one of its callers. It reports whether it marked any.
 func (a *alignment) markBypassed() (found bool) {
 	h := a.Table.Header
 	inView := a.tallyOfValues(h.Base.Kept, h.Kept)
@@ -111,7 +112,8 @@ func (a *alignment) markBypassed() (found bool) {
 	for side := range onlyOn {
 		for direct := range onlyOn[side] {
 			for indirect := range onlyOn[1-side] {
-				// The other side calls direct.caller → f → direct.callee, and has one of those two steps to itself.
+				// Look for direct.caller → f → direct.callee on the other side, where at least one of the
+				// two edges is on that side only.
 				f, rest := indirect.callee, edge{indirect.callee, direct.callee}
 				if indirect.caller != direct.caller {
 					f, rest = indirect.caller, edge{direct.caller, indirect.caller}
@@ -126,7 +128,7 @@ func (a *alignment) markBypassed() (found bool) {
 	return found
 }
 
-// track picks the functions. The cost of a smaller frame goes to its nearest tracked caller.
+// track picks the functions that are large enough to test. The cost of a smaller frame goes to its nearest tracked caller.
 func (a *alignment) track(whole *Calibration) {
 	t := a.Table
 	minCost := func(kept int64) int64 { return max(1, int64(math.Ceil(tuning.MinShare*float64(kept)))) }
@@ -138,7 +140,8 @@ func (a *alignment) track(whole *Calibration) {
 		if view.Abs(c.BaseCum) < minBase && view.Abs(c.Cum) < minNew {
 			continue
 		}
-		// Two ranges of one recording have the same code, and a filter can hide a function from one side only.
+		// A function is not really one-sided if the sides are ranges of one recording, or if a
+		// filter hides it from one side.
 		oneSided := (c.Cum == 0 || c.BaseCum == 0) && !a.perSecond && (whole == nil || !whole.isShared(t.Frames[at].Name))
 		f := a.add(function{Frame: t.Frames[at], Cost: c, oneSided: oneSided})
 		a.ids[report.Base][at], a.ids[report.New][at] = f, f
@@ -156,13 +159,13 @@ func (a *alignment) side(f id) int {
 func (a *alignment) add(f function) id {
 	role := a.classifier.Role(f.Frame)
 	if a.snapshot && role > runtimes.Runtime {
-		role = runtimes.Runtime // what the runtime holds or waits in is no work of its own
+		role = runtimes.Runtime // in a snapshot, these frames allocate or wait on behalf of their callers
 	}
 	a.functions, a.roles = append(a.functions, f), append(a.roles, role)
 	return id(len(a.functions) - 1)
 }
 
-// eachStep calls visit with each step of a stack, and the one-sided functions that it passes.
+// eachEdge calls visit with each edge of a stack, and the one-sided functions that it skips.
 func (a *alignment) eachEdge(stack []id, visit func(s edge, passed []id)) {
 	caller, from := none, 0
 	for i, f := range stack {
@@ -174,7 +177,7 @@ func (a *alignment) eachEdge(stack []id, visit func(s edge, passed []id)) {
 	visit(edge{caller, none}, stack[from:])
 }
 
-// sureLeafOf returns the innermost function of a stack that both sides have under the same name, or none.
+// unrenamedLeafOf returns the innermost function of a stack that both sides have under the same name, or none.
 func (a *alignment) unrenamedLeafOf(stack []id) id {
 	for _, f := range slices.Backward(stack) {
 		if function := &a.functions[f]; !function.oneSided && function.baseName == "" {
@@ -184,7 +187,7 @@ func (a *alignment) unrenamedLeafOf(stack []id) id {
 	return none
 }
 
-// countSteps adds up the traffic of every step. A record counts once for each, however it recurses.
+// countEdges adds up the samples of every edge. A record counts once for an edge, even if recursion repeats it.
 func (a *alignment) countEdges(ctx context.Context) error {
 	a.edges = nil
 	positions, number := map[edge]int{}, 0
@@ -214,7 +217,7 @@ func (a *alignment) countEdges(ctx context.Context) error {
 	return nil
 }
 
-// A counter is a tally that takes each record once.
+// A recordTally is a tally that counts each record once. The records must be added in order.
 type recordTally struct {
 	noise.Tally
 	lastRecord int
@@ -226,7 +229,7 @@ func (c *recordTally) add(record int, t noise.Tally) {
 	}
 }
 
-// commonShare returns how much of each side's self cost lies in frames that both sides have, at the least.
+// commonShare returns the share of self cost that lies in shared frames, on the side where that share is smaller.
 func (a *alignment) commonShare() float64 {
 	var common, all noise.Tally
 	for at, c := range a.Table.Costs {
@@ -240,8 +243,8 @@ func (a *alignment) commonShare() float64 {
 	return minShareOfSides(common, all)
 }
 
-// movedFunctions returns, by function, the move of each one-sided function whose cost the other
-// side has in the same place: in its caller, in its callees, or under another name. The others have nil.
+// movedFunctions returns, by function, a move for each one-sided function whose cost the other side has at the same
+// place in the stacks: in its caller, in its callees, or under another name. The entries of other functions are nil.
 func (a *alignment) movedFunctions(ratio float64) []*move {
 	type surroundings struct {
 		own, all    noise.Tally
@@ -281,8 +284,9 @@ func (a *alignment) movedFunctions(ratio float64) []*move {
 	return moves
 }
 
-// counterpart returns where the other side has the cost of a one-sided function on this step:
-// in the outermost one-sided function of its own that holds most of it, or else at either end.
+// counterpart returns the function in which the other side has the cost that the one-sided
+// function f has on this edge. That is the other side's outermost one-sided function that
+// holds most of the edge, or else the edge's caller, or at the root its callee.
 func (t *edgeSamples) counterpart(f id, a *alignment) id {
 	other := 1 - a.side(f)
 	for _, d := range t.detours {
@@ -299,7 +303,7 @@ func (t *edgeSamples) counterpart(f id, a *alignment) id {
 // A move is cost that the base side has in one function, and the new side in another.
 type move struct {
 	from, to id
-	// The tally is the cost in that place, and size is how much of it moved, in base samples.
+	// The tally is the cost at that place in the stacks, and size is how much of it moved, in base samples.
 	noise.Tally
 	size float64
 }

@@ -15,32 +15,35 @@ import (
 
 // assumptions are what is known of the values before looking at any function.
 type assumptions struct {
-	// weight is the mean value of a sample, by side. Uneven is set where samples differ in value.
+	// weight is the mean value of a sample, by side. unequalWeights is set if the samples of a side differ in value.
 	weight         [2]float64
 	unequalWeights bool
-	// uncounted says why the values cannot be turned into numbers of samples, if they cannot.
+	// countProblem says why the values cannot be converted to numbers of samples. It is empty if they can.
 	countProblem string
 	runs         [2]int
 	classifier   runtimes.Classifier
-	// durations are those of one run, or 0 where they were not recorded.
+	// durations holds each side's mean duration of a run, or 0 if it was not recorded.
 	durations [2]time.Duration
 
 	// snapshot, exact and sinceStart are as in sampling.Counts.
 	snapshot, exact, sinceStart bool
-	// between is the time from the base capture to the new one, if both are of one process's counters.
+	// captureInterval is the time from the base capture to the new one if both hold the counters
+	// of one process, and otherwise 0.
 	captureInterval time.Duration
-	// perSecond is set where the sides were cut from one recording, so that their lengths are no result of their speed.
+	// perSecond is set if the sides are ranges of one recording. Their lengths were chosen by
+	// the user, and say nothing about speed.
 	perSecond bool
 
-	// work and length are how many times as much work a new run did, and how
-	// many times as long it took. Each is 0 where it is not known.
+	// workRatio and durationRatio are the work and the duration of a new run divided by those of
+	// a base run. Each is 0 if it is not known.
 	workRatio, durationRatio float64
-	// rate is how many times as often a new run was sampled, where the values are numbers of samples. Otherwise it is 1.
+	// rateRatio is the new side's sampling rate divided by the base's, if the values are numbers
+	// of samples. Otherwise it is 1.
 	rateRatio float64
 }
 
-// uncountedSamples is how many samples values without counts are taken to be. It only
-// weighs the functions' votes on the scale: one with a hundredth of the total gets a full vote.
+// uncountedSamples is the number of samples assumed for values that have no counts. It only weights the
+// functions' votes on the scale, so that a function with a hundredth of the total gets a full vote.
 const uncountedSamples = 100 * tuning.MaxVoteSamples
 
 func newAssumptions(in Input, counts [2]sampling.Counts) assumptions {
@@ -93,7 +96,8 @@ func meanDuration(runs []Run) (mean time.Duration) {
 	return mean
 }
 
-// rateRatio returns how many times as often the new runs were sampled, or 1 unless all runs say.
+// samplingRateRatio returns the new side's sampling rate divided by the base's. It is 1 if
+// they are about equal, or if a run does not state its rate.
 func samplingRateRatio(sides [2][]Run) float64 {
 	var rates [2]float64
 	for side, runs := range sides {
@@ -133,7 +137,7 @@ func timeBetween(in Input) time.Duration {
 	return between
 }
 
-// program identifies the build of a profile's main binary.
+// mainBinary identifies the build of a profile's main binary.
 func mainBinary(info model.Info) model.Mapping {
 	if len(info.Mappings) == 0 {
 		return model.Mapping{}
@@ -147,7 +151,7 @@ func ratiosAgree(ratio, other float64) bool {
 	return math.Abs(math.Log(ratio/other)) < tuning.RatioTolerance
 }
 
-// expectsEven reports whether there is reason to expect unchanged code to have the even scale.
+// expectsNominal reports whether there is reason to expect unchanged code to have the nominal scale.
 func (a assumptions) expectsNominal() bool {
 	return a.workRatio != 0 || a.perSecond || isAboutOne(a.durationRatio)
 }
@@ -157,8 +161,8 @@ func (a assumptions) runRatio() float64 {
 	return float64(a.runs[report.New]) / float64(a.runs[report.Base])
 }
 
-// evenScale is the scale at which a run costs the same on both sides, or a unit
-// of work or a second does. A snapshot does not grow with the work.
+// nominalScale is the scale at which a run costs the same on both sides, or a unit of work if that
+// is stated, or a second for ranges. The work is ignored for snapshots, which do not grow with it.
 func (a assumptions) nominalScale() float64 {
 	scale := a.runRatio() * a.rateRatio
 	switch {
@@ -170,7 +174,7 @@ func (a assumptions) nominalScale() float64 {
 	return scale
 }
 
-// evenRatio is evenScale as a ratio of samples.
+// nominalRatio is nominalScale as a ratio of samples.
 func (a assumptions) nominalRatio() float64 { return a.ratioOf(a.nominalScale()) }
 
 // scaleOf turns a ratio of samples into one of values, and ratioOf does the reverse.
@@ -180,7 +184,7 @@ func (a assumptions) scaleOf(ratio float64) float64 {
 
 func (a assumptions) ratioOf(scale float64) float64 { return scale / a.scaleOf(1) }
 
-// counted turns values into a tally, as if all samples of a side weighed the same.
+// tallyOfValues turns values into a tally, as if all samples of a side weighed the same.
 func (a assumptions) tallyOfValues(base, changed int64) noise.Tally {
 	return noise.Counted(math.Abs(float64(base))/a.weight[report.Base], math.Abs(float64(changed))/a.weight[report.New])
 }

@@ -9,7 +9,7 @@ import (
 	"proflens/engine/internal/report"
 )
 
-// A cause is records that changed together, and the candidate that names them.
+// A cause is a set of records that changed together, with the candidate that names them.
 type cause struct {
 	noise.Tally
 	candidate id
@@ -18,15 +18,15 @@ type cause struct {
 	slid *move
 }
 
-// A search is the fourth stage. It takes causes out of the evidence until nothing stands
-// out. A taken record counts in no further test, so no two causes share a sample.
+// A search is the fourth stage. It takes causes out of the evidence one by one, until nothing
+// significant remains. A taken record counts in no further test, so no two causes share a sample.
 type search struct {
 	*evidence
 	significance
-	// left adds up the records that no cause has taken.
+	// remaining adds up the records that no cause has taken.
 	remaining sums
 	taken     []bool // by record
-	// rerouted marks the candidates whose cost only came by another way.
+	// rerouted marks the candidates whose change is only cost that now arrives through other callers.
 	rerouted []bool
 	// moved is as from alignment.movedFunctions.
 	moved []*move
@@ -46,10 +46,10 @@ func (s *search) setNoise(m noise.Model) {
 	s.significance = newSignificance(m, s.exact, s.tests, s.whole.all)
 }
 
-// maxCauses bounds the work where nearly everything differs. The rest is the breakdown's last part.
+// maxCauses bounds the work when nearly everything differs. Further changes end up in the breakdown's remainder.
 const maxCauses = 20
 
-// rest takes all further causes.
+// takeAll takes all further causes.
 func (s *search) takeAll(ctx context.Context) (all []cause) {
 	for len(all) < maxCauses {
 		c, found := s.takeNext(ctx)
@@ -61,10 +61,12 @@ func (s *search) takeAll(ctx context.Context) (all []cause) {
 	return all
 }
 
-// next takes the change that explains the most of what is left. A change is real if it shows both in the self
-// costs below it and in the callers above it. If only call paths changed, cost was rerouted; if only self costs, it slid.
+// takeNext takes the cause that explains the most of what remains. A change is real only if
+// it shows both in the self costs below it and in the callers above it. If only call paths
+// changed, the cost was rerouted. If only self costs changed, it slid.
 func (s *search) takeNext(ctx context.Context) (c cause, found bool) {
-	// outweighed are slides within a larger change the other way. They get another look once that is taken.
+	// outweighed marks the candidates whose counterpart has a larger change in the opposite
+	// direction. They are skipped until that change has been taken.
 	outweighed := make([]bool, len(s.candidates))
 	for ctx.Err() == nil {
 		likeliest, maxDeviance := none, 0.0
@@ -104,7 +106,7 @@ func (s *search) takeNext(ctx context.Context) (c cause, found bool) {
 	return c, false
 }
 
-// isOpen reports whether a candidate may be tested.
+// isEligible reports whether a candidate may be tested.
 func (s *search) isEligible(c id) bool {
 	k := s.candidates[c]
 	if k.kind == detourKind && !s.functions[k.function].bypassed {

@@ -9,8 +9,9 @@ import (
 	"proflens/engine/internal/report"
 )
 
-// findBenchmarks marks the records of each benchmark, if the profile has several. A harness runs each for
-// as long as it likes, so it returns what the new side of each must be multiplied by to come to one scale.
+// findBenchmarks labels the records of each benchmark, if the profile has several. A harness
+// chooses each benchmark's number of iterations separately, so each has its own scale. The
+// result has, by benchmark, the factor for the new side that brings it to the common scale.
 func (e *evidence) findBenchmarks() (factors []float64) {
 	if e.snapshot || e.workRatio != 0 || !slices.Contains(e.roles, runtimes.Harness) {
 		return nil
@@ -67,7 +68,8 @@ func (e *evidence) benchmarkFunctions() []id {
 			}
 		}
 	}
-	// A deep stack is cut off at its root. It goes with its outermost function.
+	// A truncated stack has lost its harness frames. Assign it to the benchmark that its
+	// outermost remaining function was seen in.
 	for i, r := range e.records {
 		if found[i] == none && len(r.path) > 0 && e.candidates[r.path[0]].role.Changeable() {
 			found[i] = homeOf[r.path[0]]
@@ -88,7 +90,7 @@ func inBenchmark(position int) func(*record) bool {
 	return func(r *record) bool { return int(r.benchmark) == position+1 }
 }
 
-// equalize brings the benchmarks to one scale.
+// equalizeBenchmarks applies the factors from findBenchmarks to the records of the new side.
 func (e *evidence) equalizeBenchmarks(factors []float64) {
 	if factors == nil {
 		return
@@ -101,7 +103,7 @@ func (e *evidence) equalizeBenchmarks(factors []float64) {
 	e.whole = e.sum(everyRecord)
 }
 
-// homes returns, by candidate, the benchmark that holds nearly all of it, numbered as in a record.
+// homeBenchmarks returns, by candidate, the benchmark that holds nearly all of it, numbered as in record.benchmark.
 func (e *evidence) homeBenchmarks(benchmarks int) []uint16 {
 	homes := make([]uint16, len(e.candidates))
 	for i, s := range e.byBenchmark(benchmarks) {

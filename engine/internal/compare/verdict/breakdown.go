@@ -30,8 +30,9 @@ func (o *outcome) breakdown(rest []*record) (parts []model.Part) {
 	return parts
 }
 
-// largestDifferences splits the records that no finding holds by the function that answers for them.
-// It returns nothing where their sum has moved little, in itself or beside the findings, unless nothing could be tested.
+// largestDifferences groups the records that no finding holds by their owner, and returns
+// the groups that differ most. It returns nothing if the sum of those records changed
+// little, compared with the total or with the findings, unless nothing could be tested.
 func (o *outcome) largestDifferences(rest []*record) (parts []model.Part) {
 	const maxParts = 5
 	h, kind := o.Table.Header, model.UncertainPart

@@ -15,12 +15,12 @@ import (
 // Input is a comparison under one query.
 type Input struct {
 	Table *report.Joined
-	// Runs are the files of each side. A single one is the view that the table was made from.
+	// Runs are the files of each side. If a side has just one, its view is the one that the table was made from.
 	Runs [2][]Run
 	Work model.Work
-	// OnlyCounting allows for no other noise, for a caller that knows of a change and wants its name.
+	// OnlyCounting assumes Poisson noise alone. It is for a caller that already knows of a change and only needs its name.
 	OnlyCounting bool
-	// AsMeasured takes the sides for snapshots, whatever their sample type.
+	// AsMeasured treats the sides as snapshots, which are never scaled, whatever their sample type.
 	AsMeasured bool
 	// Allocated returns how much more a frame has allocated on the new side. It is nil unless the values are memory in use.
 	Allocated func(name string) (int64, error)
@@ -33,8 +33,8 @@ type Run struct {
 	Info   model.Info
 }
 
-// A Calibration is the scale and the noise of two whole profiles. They hold under
-// every filter: a view of one regressed function must not scale it away.
+// A Calibration is the scale and the noise of two unfiltered sides. They are reused under every
+// filter, because a scale estimated from a view of one regressed function would cancel the regression.
 type Calibration struct {
 	// Whole is the verdict without filters.
 	Whole model.Verdict
@@ -44,11 +44,11 @@ type Calibration struct {
 	scaling model.Scaling
 	noise   noise.Model
 	tests   int
-	// typical is the weight of a typical sample, as in noise.Tally.
+	// typicalWeight is the weight of a typical sample, as from noise.Tally.Weight.
 	typicalWeight float64
-	// benchmarks are as from evidence.findBenchmarks.
+	// benchmarks holds the factor that brings each benchmark to the common scale, as from evidence.findBenchmarks.
 	benchmarks []float64
-	// origins say what is known of each record, by side, run and position.
+	// labels holds each record's labels, by side, run and position.
 	labels [2][][]recordLabels
 	// shared lists the functions that both sides have, in order of name.
 	shared []string
@@ -57,10 +57,11 @@ type Calibration struct {
 	renamed map[string]string
 }
 
-// An origin has a record's benchmark, as in a record, and the position of its finding in Calibration.Whole plus one.
+// recordLabels say which benchmark and which finding of Calibration.Whole a record belongs
+// to. Each is a position plus one, or 0 for none.
 type recordLabels struct{ benchmark, finding uint16 }
 
-// Calibrate examines a comparison of functions without filters. The counts are those of whole sides.
+// Calibrate examines an unfiltered comparison by function. The counts are those of each side's runs taken together.
 func Calibrate(ctx context.Context, in Input, counts [2]sampling.Counts) (*Calibration, error) {
 	c := &Calibration{assumptions: newAssumptions(in, counts)}
 	e, err := c.read(ctx, in, nil)
@@ -168,7 +169,7 @@ func (c *Calibration) remember(o *outcome, homes []uint16) {
 	}
 }
 
-// originOf returns nothing for a view that numbers its records in another way.
+// labelsOf returns a record's labels. They are zero if the view numbers its records differently from the unfiltered one.
 func (c *Calibration) labelsOf(in Input, r *record) recordLabels {
 	if all := c.labels[r.side][r.run]; len(all) == len(in.Runs[r.side][r.run].View.Values) {
 		return all[r.position]
@@ -176,8 +177,8 @@ func (c *Calibration) labelsOf(in Input, r *record) recordLabels {
 	return recordLabels{}
 }
 
-// findingsInView takes what a filter leaves of each finding of the unfiltered sides. A finding
-// so keeps its samples, even where the filter hides the frames that told them from the others.
+// findingsInView takes, as causes, what a filter leaves of each finding of the unfiltered sides.
+// This way a finding keeps its samples even if the filter hides the frames that distinguished them.
 func (c *Calibration) findingsInView(s *search) (causes []cause) {
 	records := make([][]*record, len(c.Whole.Findings)+1)
 	for i := range s.records {
@@ -195,8 +196,8 @@ func (c *Calibration) findingsInView(s *search) (causes []cause) {
 	return causes
 }
 
-// movedFunctionInView names the function that a filter has picked by a name that only one side has for it, if any.
-// What is in view is then no change, though the other side is empty.
+// movedFunctionInView returns the name of a renamed or moved function if the filters select exactly that function, and
+// otherwise "". The other side is then empty only because it has the cost under another name, which is not a change.
 func (c *Calibration) movedFunctionInView(e *evidence) string {
 	if all := e.whole.all; all.Base == 0 || all.New == 0 {
 		for _, f := range e.functions {

@@ -9,14 +9,16 @@ import (
 	"proflens/engine/internal/compare/tuning"
 )
 
-// offsets reports whether a counterpart has clearly gone the other way, by enough to make up for a difference.
+// offsets reports whether a counterpart has clearly changed in the opposite direction, by
+// enough to cancel the change in own.
 func (t significance) offsets(counterpart, own noise.Tally) bool {
 	return counterpart.Growth(t.Ratio)/own.Growth(t.Ratio) <= -tuning.MinOffsetShare && t.Score(counterpart) > tuning.MinOffsetScore
 }
 
-// isRerouted reports whether the functions that a cause's samples end in have lost as much by other ways as it has brought them.
+// isRerouted reports whether a cause's change is cancelled in its leaf functions by an
+// opposite change through other callers.
 func (s *search) isRerouted(c cause) bool {
-	// Renames are guesses, so where there are any, the change must show in the leaves with them and without them.
+	// Renames are guesses, so if there are any, the change must show in the leaves both with and without them.
 	inside, outside := s.byLeaf(c, func(r *record) id { return r.leaf })
 	if len(s.renames) == 0 {
 		return s.offsets(outside, inside)
@@ -27,7 +29,8 @@ func (s *search) isRerouted(c cause) bool {
 	return !shows(inside, outside) || !shows(s.byLeaf(c, func(r *record) id { return r.unrenamedLeaf }))
 }
 
-// byLeaf adds up the functions that most of a cause's samples end in: what the cause has of them, and what it lacks.
+// byLeaf takes the leaf functions that make up nearly all of a cause, and returns their
+// untaken samples inside and outside the cause.
 func (s *search) byLeaf(c cause, leafOf func(*record) id) (inside, outside noise.Tally) {
 	own, all := make([]noise.Tally, len(s.functions)+1), make([]noise.Tally, len(s.functions)+1)
 	var leaves []id
@@ -43,7 +46,7 @@ func (s *search) byLeaf(c cause, leafOf func(*record) id) (inside, outside noise
 			all[leafOf(r)+1] = all[leafOf(r)+1].Plus(r.tally())
 		}
 	}
-	// A function of whose cost the cause is a sliver would add little but noise.
+	// Prefer the leaves that lie mostly within the cause. One that lies mostly outside it would add little but noise.
 	slices.SortStableFunc(leaves, func(a, b id) int { return cmp.Compare(own[b].Size()/all[b].Size(), own[a].Size()/all[a].Size()) })
 	for _, leaf := range leaves {
 		if inside.Size() < tuning.NearlyAll*c.Size() {
@@ -53,8 +56,8 @@ func (s *search) byLeaf(c cause, leafOf func(*record) id) (inside, outside noise
 	return inside, outside
 }
 
-// slidWith returns the records that a cause's cost slid from or to, as it does when a function
-// is inlined: the own cost of its callers, or its callees. It returns nil if those have not made up for it.
+// slidWith returns the records that a cause's cost slid from or to, as it does when a function is inlined. They
+// are either the self cost of its callers, or its callees. It returns nil if none of those cancels the change.
 func (s *search) slidWith(c cause) []*record {
 	inCause := make([]bool, len(s.records))
 	for _, r := range c.records {
@@ -74,7 +77,7 @@ func (s *search) slidWith(c cause) []*record {
 	}
 	counterparts := [][]*record{ownCostOf(s.mainCallers(c)...)}
 	if candidate := s.candidates[c.candidate]; candidate.kind == selfKind {
-		// Several levels may be inlined at once, so own cost also slides between any two functions of one chain.
+		// Several levels may be inlined at once, so self cost can also slide between any two functions of one call chain.
 		cum := newCause(candidate.function, s.untaken(candidate.function))
 		_, callees := split(cum.records, c.candidate)
 		counterparts = append(counterparts, callees)
@@ -86,7 +89,7 @@ func (s *search) slidWith(c cause) []*record {
 			}
 		}
 	}
-	// Of several, it is the one that leaves the least unexplained.
+	// Pick the counterpart that leaves the smallest net change.
 	net := func(counterpart []*record) float64 { return math.Abs(c.Plus(tallyOf(counterpart)).Growth(s.Ratio)) }
 	var best []*record
 	for _, counterpart := range counterparts {
@@ -97,7 +100,7 @@ func (s *search) slidWith(c cause) []*record {
 	return best
 }
 
-// mainCallers returns the functions on both sides from which nearly all of a cause is called, the largest first.
+// mainCallers returns the shared functions that together make nearly all of a cause's calls, the largest first.
 func (s *search) mainCallers(c cause) (callers []id) {
 	from := c.candidate
 	if candidate := s.candidates[from]; candidate.kind == selfKind {

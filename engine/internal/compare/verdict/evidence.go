@@ -15,15 +15,15 @@ import (
 type kind uint8
 
 const (
-	// through is a function's cum.
+	// cumKind is a function's cum.
 	cumKind kind = iota
-	// self is its own cost, with that of its callees that are one-sided or too small to track.
+	// selfKind is its self cost, including that of callees that are one-sided or too small to track.
 	selfKind
-	// call is the samples that take one step from it.
+	// callKind is the samples on one edge from it to a callee.
 	callKind
-	// place is the samples, on both sides, that take the steps on which a one-sided function has most of the cost.
+	// detourKind is the samples of both sides on the edges where most of a side's cost passes through a one-sided function.
 	detourKind
-	// lone is the cum of a one-sided function. It can name a change, but is never tested.
+	// oneSidedKind is the cum of a one-sided function. It can name a change, but is never tested.
 	oneSidedKind
 )
 
@@ -39,12 +39,13 @@ type evidence struct {
 	*alignment
 	// candidates begin with the cum of each function, so that a function's id is also that of its cum.
 	candidates []candidate
-	// selfOf gives each function the candidate of its own cost, or none where that is all or none of its cum.
+	// selfOf gives each function the candidate for its self cost. It is none if the function is
+	// one-sided or has no cost in callees.
 	selfOf  []id
 	records []record
-	// cellOf gives each function the cell of its own cost. One more entry is for the records without a leaf.
+	// cellOf gives each function, at its id plus one, the cell of its self cost. Entry 0 is for the records without a leaf.
 	cellOf []int
-	// cellFunctions says how many functions of equal size each cell is worth.
+	// cellFunctions holds each cell's noise.Cell.EffectiveFunctions.
 	cellFunctions []float64
 	whole         sums
 	// spreads say how much each candidate varies between the runs of a side.
@@ -56,7 +57,7 @@ type evidence struct {
 // sums add up a set of records.
 type sums struct {
 	all         noise.Tally
-	byCandidate []noise.Tally // by candidate
+	byCandidate []noise.Tally
 	// cells split the records by leaf function, with small functions pooled.
 	// They do not overlap, so the scale and the noise are estimated from them.
 	cells []noise.Tally
@@ -111,8 +112,8 @@ func (e *evidence) addCandidate(f id, k kind) id {
 	return id(len(e.candidates) - 1)
 }
 
-// addStepCandidates makes the calls and the places, and returns those that hold each step.
-// Each is made of whole steps, so no one-sided function can make it differ between the sides.
+// addEdgeCandidates adds the call and detour candidates, and returns the candidates that hold each edge. They
+// consist of whole edges, so adding or removing a one-sided function cannot make them differ between the sides.
 func (e *evidence) addEdgeCandidates() map[edge][]id {
 	onEdge, detourOf := map[edge][]id{}, map[id]id{}
 	cum := func(f id) float64 { return e.tallyOfValues(e.functions[f].BaseCum, e.functions[f].Cum).Size() }
@@ -139,10 +140,10 @@ func (e *evidence) addEdgeCandidates() map[edge][]id {
 type pathMaker struct {
 	*evidence
 	onEdge map[edge][]id
-	// seenIn has, by candidate, the number of the last path that holds it.
+	// seenIn holds, by candidate, the number of the last path that it was added to, so that recursion adds it only once.
 	seenIn []int32
 	number int32
-	// block is the memory that paths are cut from, and start is where the current one begins.
+	// block is the buffer that paths are sliced from, to save allocations. The current path begins at start.
 	block []id
 	start int
 }
@@ -225,7 +226,7 @@ func inParts[T any](records []record, work func([]record) T) []T {
 		return nil
 	})
 	if err != nil {
-		panic(err) // work cannot fail, so this is its panic, raised again where the caller can recover it
+		panic(err) // work returns no error, so it panicked: raise that again where the caller can recover it
 	}
 	return results
 }
@@ -258,7 +259,7 @@ func (e *evidence) sum(keep func(*record) bool) sums {
 	return s
 }
 
-// recordsOf returns all records of a candidate. They are not to be changed.
+// recordsOf returns all records of a candidate. The slice is cached, so the caller must not change it.
 func (e *evidence) recordsOf(c id) []*record {
 	if _, ok := e.recordsByCandidate[c]; !ok {
 		e.recordsByCandidate[c] = slices.Concat(inParts(e.records, func(records []record) (found []*record) {
@@ -295,7 +296,7 @@ func tallyOf(records []*record) (t noise.Tally) {
 	return t
 }
 
-// on returns one side of a tally.
+// sideOf returns one side of a tally.
 func sideOf(side int, t noise.Tally) float64 {
 	if side == report.Base {
 		return t.Base
@@ -303,14 +304,15 @@ func sideOf(side int, t noise.Tally) float64 {
 	return t.New
 }
 
-// samplesIn returns how many samples of equal weight a tally is worth.
+// effectiveSamples returns the number of equally weighted samples that would be as precise as a tally.
 func effectiveSamples(t noise.Tally) float64 { return t.Size() / t.Weight() }
 
-// lesserShare and greaterShare are a part's share of the side that it has less of, and more of.
+// minShareOfSides works out a part's share of the whole on each side, and returns the smaller.
 func minShareOfSides(part, whole noise.Tally) float64 {
 	return min(part.Base/whole.Base, part.New/whole.New)
 }
 
+// maxShareOfSides returns the larger of those shares.
 func maxShareOfSides(part, whole noise.Tally) float64 {
 	return max(part.Base/whole.Base, part.New/whole.New)
 }

@@ -12,7 +12,7 @@ import (
 	"proflens/model"
 )
 
-// An outcome is a verdict in the making.
+// An outcome is a verdict under construction, with the search that it comes from.
 type outcome struct {
 	model.Verdict
 	*search
@@ -22,7 +22,7 @@ type outcome struct {
 	total       totalChange
 }
 
-// A finding has the records that its figures are of.
+// A finding is a model.Finding with the records that its figures were added up from.
 type finding struct {
 	model.Finding
 	records []*record
@@ -81,13 +81,13 @@ func (c *Calibration) conclude(s *search, causes []cause) (*outcome, error) {
 	return o, nil
 }
 
-// differ reports whether two figures differ at all, by run, by unit of work and in time.
+// differ reports whether two values differ at all at the nominal scale.
 func (a assumptions) differ(base, changed int64) bool {
 	return math.Abs(float64(changed)/a.nominalScale()-float64(base)) > 1e-6
 }
 
-// hasNothingToCompareWith reports whether a lack of findings is no all-clear: the sides have little
-// code in common, or the total moved and the scale is only that of one function.
+// hasNothingToCompareWith reports whether a lack of findings proves nothing, because the
+// sides have little code in common or the scale rests on one function.
 func (o *outcome) hasNothingToCompareWith() bool {
 	if isFiltered(o.Table.Header) {
 		return false
@@ -95,11 +95,13 @@ func (o *outcome) hasNothingToCompareWith() bool {
 	return o.commonShare() < tuning.MinAgreeingShare || o.isOneFunction()
 }
 
+// isOneFunction reports whether the scale differs from the nominal one only because of a
+// dominant function. A change in that function then cannot be told from a run of another length.
 func (o *outcome) isOneFunction() bool {
 	return o.calibration.scale.estimated && !ratiosAgree(o.Ratio, o.nominalRatio()) && !o.sinceStart && o.whole.dominantCell().Size() > 0 && !o.restRejectsNominal()
 }
 
-// byFunction joins the causes that one function names, and sets the slides apart.
+// byFunction merges the causes that are named after the same function, and moves the slides to o.slides.
 func (o *outcome) byFunction(causes []cause) (joined []cause) {
 	for _, c := range causes {
 		name := func(c cause) string { return o.functions[o.candidates[c.candidate].function].Name }
@@ -115,13 +117,14 @@ func (o *outcome) byFunction(causes []cause) (joined []cause) {
 	return joined
 }
 
-// confirms is the test for samples that were found to have changed, and have been joined or filtered since.
+// confirms retests samples that were found to have changed and have since been merged or
+// filtered. It needs no correction for multiple tests.
 func (t significance) confirms(x noise.Tally) bool {
 	return t.isLargeEnough(x) && (t.noiseless || t.Score(x) > singleTestScore)
 }
 
-// showsAsChange reports whether a change against the scale is one in the figures as they
-// are shown too. If not, the samples stand out only because everything else has changed.
+// showsAsChange reports whether a change against the scale also shows in the figures as tables
+// display them. If not, the samples stand out only because everything else has changed.
 func (c *Calibration) showsAsChange(x noise.Tally) bool {
 	return x.Growth(c.ratioOf(c.scaling.Factor))/x.Growth(c.noise.Ratio) >= tuning.MinDisplayedShare
 }
@@ -215,8 +218,9 @@ func (o *outcome) within(f id, c cause) string {
 	}
 }
 
-// markSideEffects finds the cause of each side effect. Growth of memory in use that is a sliver of what
-// its function allocated meanwhile is one too: nearly all was freed, so the rest may be waiting for the next collection.
+// markSideEffects finds the cause of each side effect. It also marks a growth of memory in
+// use as a side effect if it is tiny compared with what the function allocated meanwhile.
+// Nearly all of that was freed, so the rest may be awaiting the next collection.
 func (o *outcome) markSideEffects() error {
 	for i := range o.findings {
 		x := &o.findings[i]
@@ -237,8 +241,8 @@ func (o *outcome) markSideEffects() error {
 	return nil
 }
 
-// causeOf names the finding that brings a side effect about: of those in its
-// direction, the one whose allocation changed most, or else the only one.
+// causeOf names the finding that causes a side effect. Among the findings in the same
+// direction, that is the only one, or else the one whose time in the allocator changed most.
 func (o *outcome) causeOf(direction model.Change) (name string) {
 	own := slices.DeleteFunc(slices.Clone(o.findings), func(x finding) bool { return x.Kind != model.OwnCode || x.Direction != direction })
 	if len(own) == 1 {
@@ -256,7 +260,7 @@ func (o *outcome) causeOf(direction model.Change) (name string) {
 	return name
 }
 
-// inOrder puts the largest first, each before its side effects, and last the side effects of nothing known.
+// inOrder sorts the findings by size, each followed by its side effects. Side effects without a known cause come last.
 func inOrder(findings []finding) (ordered []finding) {
 	findings = bySize(findings)
 	addEffects := func(cause string) {
@@ -276,11 +280,11 @@ func inOrder(findings []finding) (ordered []finding) {
 	return ordered
 }
 
-// bySize puts the largest first. Where the data cannot tell which that is, it keeps
-// the order in which they were found, which is that of the evidence.
+// bySize puts the largest findings first. Those whose confidence intervals overlap stay in
+// the order in which they were found, which is the order of significance.
 func bySize(findings []finding) (ordered []finding) {
 	for findings = slices.Clone(findings); len(findings) > 0; {
-		lowerBound := 0.0 // the size that some finding has at least
+		lowerBound := 0.0 // the largest size that some finding is known to reach
 		for _, x := range findings {
 			lowerBound = max(lowerBound, x.Low, -x.High)
 		}

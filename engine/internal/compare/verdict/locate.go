@@ -8,8 +8,9 @@ import (
 	"proflens/engine/internal/compare/tuning"
 )
 
-// locate starts at the likeliest candidate, which may be a wrapper above the change
-// or a shared leaf below it, and moves to overlapping candidates that fit better.
+// locate finds the candidate that best isolates a change. It starts at the most significant
+// one, which may be a wrapper above the change or a shared leaf below it, and moves to
+// overlapping candidates for as long as they fit better.
 func (s *search) locate(start id, excluded []bool) cause {
 	const maxMoves = 6
 	var visited []id
@@ -38,11 +39,11 @@ func (s *search) locate(start id, excluded []bool) cause {
 	}
 }
 
-// An overlap is what another candidate shares with the one in hand.
+// An overlap is the samples that another candidate shares with the current one.
 type overlap struct {
 	noise.Tally
 	candidate id
-	// depth is how far below the one in hand it lies on average. A caller's is negative.
+	// depth is its mean distance below the current candidate in the paths. It is negative for a caller.
 	depth float64
 }
 
@@ -64,7 +65,7 @@ func (s *search) overlaps(at id, records []*record) []overlap {
 	return found
 }
 
-// A focus is the candidate in hand, among those that overlap it.
+// A neighbourhood is the current candidate of locate, with the candidates that overlap it.
 type neighbourhood struct {
 	*search
 	current  cause
@@ -73,24 +74,28 @@ type neighbourhood struct {
 	excluded []bool
 }
 
-// support is positive when a part looks changed as the core is, and negative when it looks unchanged.
+// support is positive if a part's ratio is closer to that of the changed core, and negative if it is
+// closer to that of unchanged code. It is the difference between the scores of those two hypotheses.
 func (f neighbourhood) support(part, core noise.Tally) float64 {
 	return f.Score(part) - f.Contrast(part, core)
 }
 
-// supports returns the support of what only the candidate in hand holds, and of what only the other one holds.
+// supports returns the support of the samples that only the current candidate holds, and of
+// those that only the other one holds.
 func (f neighbourhood) supports(o overlap) (own, other float64) {
 	return f.support(f.current.Minus(o.Tally), o.Tally), f.support(f.remaining.byCandidate[o.candidate].Minus(o.Tally), o.Tally)
 }
 
-// onlyBoth reports whether the change lies in the calls from one candidate to the other, and neither has changed elsewhere.
+// onlyIntersectionChanged reports whether the change lies in the samples that two candidates
+// share, while the rest of each is unchanged.
 func (f neighbourhood) onlyIntersectionChanged(o overlap) bool {
 	own, other := f.supports(o)
 	return max(own, other) < -f.criticalScore/2
 }
 
-// ownCodeChanged reports whether the candidate in hand is the own cost of one of the program's functions, whose callees
-// have not changed with it. They would have if it were only called more often, so no caller answers for it.
+// ownCodeChanged reports whether the current candidate is the self cost of a function of the
+// program whose callees have not changed with it. If the function were only called more
+// often they would have, so the change is not a caller's doing.
 func (f neighbourhood) ownCodeChanged() bool {
 	c := f.candidates[f.current.candidate]
 	callees := f.remaining.byCandidate[c.function].Minus(f.current.Tally)
@@ -136,17 +141,18 @@ func (f neighbourhood) betterFit() (best overlap, ok bool) {
 	return best, ok
 }
 
-// prefer chooses between two candidates that hold the same change: the innermost, since the rest only wrap it.
+// prefer reports whether a is a better choice than b when both hold the same change. The
+// inner one is better, since the outer only wraps it.
 func (f neighbourhood) prefer(a, b overlap) bool {
-	// Of one-sided functions in one place, the larger is the outer one, or the costlier side's.
+	// Between two detours, prefer the larger function. It is the outer one, or the one on the costlier side.
 	if x, y := f.candidates[a.candidate], f.candidates[b.candidate]; x.kind == detourKind && y.kind == detourKind {
 		return f.whole.byCandidate[x.function].Size() > f.whole.byCandidate[y.function].Size()
 	}
 	return a.depth > b.depth
 }
 
-// firstOfSeveral looks for a few separate changes that the candidate in hand only
-// adds up, leaving the rest of it unchanged, and returns one of them.
+// firstOfSeveral checks whether the current candidate's change is the sum of a few separate
+// changes within it, with the rest unchanged. If so, it returns the clearest of them.
 func (f neighbourhood) firstOfSeveral() (first overlap, ok bool) {
 	const maxParts = 5
 	records, others, rest := f.current.records, f.others, f.current.Tally
@@ -170,7 +176,7 @@ func (f neighbourhood) firstOfSeveral() (first overlap, ok bool) {
 		if n == 0 {
 			first = part
 		}
-		// Each further finding must earn its place.
+		// Each additional part must improve the fit by a critical score, as a penalty for the additional finding.
 		parts, rest = parts.Plus(part.Tally), rest.Minus(part.Tally)
 		if n > 0 && f.support(rest, parts) < -f.criticalScore*float64(n) {
 			return first, true

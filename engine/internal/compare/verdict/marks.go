@@ -13,21 +13,24 @@ import (
 	"proflens/model"
 )
 
-// A trait is what a table's figures do not tell of one function. The zero trait is that of an ordinary one.
+// functionTraits are what a Judge needs to know of a function beyond its figures. The zero
+// value describes an ordinary function.
 type functionTraits struct {
-	// weight is that of its typical sample, and factor what its benchmark multiplies the new side by.
+	// weight is the weight of its typical sample, and factor is its benchmark's factor for the
+	// new side. Each is 0 if it does not apply.
 	weight, factor float64
 	spread         noise.Spread
 	interrupt      bool
 	// cumMoved and flatMoved are set where the other side has that figure's cost in another function.
 	cumMoved, flatMoved bool
-	// cum is the sum of both sides, for a function that only one side has under this name.
+	// cum is the function's cum under this name, added over both sides.
 	cum int64
 	// otherName is what the other side calls a renamed function.
 	otherName string
-	// detour is set for a function that lies on one side's way to its callees, and not on the other's.
+	// detour is set for a function that only one side passes through on the way to the same callees.
 	detour bool
-	// beneathMove is set where the call paths to it may differ between the sides for no other reason.
+	// beneathMove is set if a caller has moved, so that the call paths to this function may
+	// differ between the sides without any real change.
 	beneathMove bool
 }
 
@@ -56,7 +59,7 @@ func (o *outcome) traits(homes []uint16) map[string]functionTraits {
 	}
 	for _, m := range o.slides {
 		for _, f := range []id{m.from, m.to} {
-			// The cum of the lower of the two has changed by no more than what slid.
+			// A slide changes the cum of the callee. That counts as moved unless it changed by much more than what slid.
 			if f != none && math.Abs(o.whole.byCandidate[f].Growth(o.Ratio)) <= tuning.MaxCumToSlideRatio*m.size {
 				all[f].cumMoved = true
 			}
@@ -94,14 +97,15 @@ func (c *Calibration) Alignment() tree.Alignment {
 type Judge struct {
 	*Calibration
 	test significance
-	// culprits are the directions of the findings, by name.
+	// findingDirections holds the direction of each finding, by name.
 	findingDirections map[string]model.Change
-	// quiet is set where the verdict has no finding, which a table must not contradict.
+	// noFindings is set if the verdict has no finding. No row is then marked as changed, so that
+	// a table does not contradict the verdict.
 	noFindings bool
 }
 
-// Judge returns the judge for a report with the given header, or nil where nothing is tested.
-// It goes by the verdict under the report's query, or else by the unfiltered one.
+// Judge returns the judge for a report with the given header, or nil if nothing is tested. It
+// follows own, the verdict under the report's query, or the unfiltered verdict if own is nil.
 func (c *Calibration) Judge(h model.Header, own *model.Verdict) *Judge {
 	if c.countProblem != "" || c.captureInterval != 0 {
 		return nil
@@ -126,7 +130,8 @@ func (j *Judge) tally(t functionTraits, base, changed int64) noise.Tally {
 	return x
 }
 
-// figure judges one figure of a function. A finding has changed for certain, so any figure of it that goes its way has too.
+// judgeFigure judges one figure of a function. A finding is already significant, so a figure
+// of its function that changed in the same direction needs no further test.
 func (j *Judge) judgeFigure(name string, t functionTraits, moved bool, base, changed int64) model.Change {
 	x, oneSided := j.tally(t, base, changed), (base == 0) != (changed == 0)
 	direction, isFinding := j.findingDirections[name]
@@ -160,7 +165,7 @@ func (j *Judge) Mark(row *model.DiffRow) {
 	row.OtherName = t.otherName
 	row.FlatChange = j.judgeFigure(row.Name, t, t.flatMoved, row.BaseFlat, row.Flat)
 	row.CumChange = j.judgeFigure(row.Name, t, t.cumMoved, row.BaseCum, row.Cum)
-	// A finding's other samples, or a rename, may hide its change in the row.
+	// The function's other samples, or a rename, may hide a finding's change in its row. Mark the row anyway.
 	if direction, isFinding := j.findingDirections[row.Name]; isFinding && (row.FlatChange != direction || t.cumMoved) && (t.cumMoved || row.CumChange == model.WithinNoise) {
 		row.CumChange = direction
 		if t.cumMoved && row.FlatChange != model.WithinNoise {
@@ -174,12 +179,12 @@ type Row struct {
 	Base, New int64
 	// Runs holds the row's cost in each run, for a side that has several.
 	Runs [2][]int64
-	// Change is where the outcome goes.
+	// Change receives the result of the test.
 	Change *model.Change
 }
 
-// JudgeRows tests the rows of one split against the scale. Work wanders between
-// threads more than between functions, so rows that differ more are held to that.
+// JudgeRows tests rows that split the cost between them. Work shifts between threads more than between
+// functions, so if the rows scatter more than the functions do, they are tested against their own scatter.
 func (c *Calibration) JudgeRows(h model.Header, rows []Row) {
 	if !c.isTestable(h) || c.captureInterval != 0 {
 		return
@@ -218,7 +223,7 @@ func (c *Calibration) JudgeRows(h model.Header, rows []Row) {
 			spread = spread.WithRuns(samples, shares[side], c.typicalWeight)
 		}
 		*row.Change = model.WithinNoise
-		// A finding must lie in some row, so one that fits it needs only the evidence of a single test.
+		// A finding's samples must lie in some row, so a row that changed by as much needs no correction for multiple tests.
 		if t.isSignificant(tallies[i], spread) || c.fitsFinding(h, tallies[i]) && t.PValue(tallies[i], spread) < tuning.SingleTestAlpha {
 			*row.Change = t.direction(tallies[i])
 		}

@@ -8,7 +8,8 @@ import (
 	"proflens/engine/internal/compare/tuning"
 )
 
-// name is the fifth stage. It brings the one-sided functions back, and hands a cause to the function that a person would change.
+// name is the fifth stage. It assigns a cause to the function that a person would change.
+// Unlike the tests, it also considers one-sided functions.
 func (s *search) name(c cause) cause {
 	located := c
 	if f := s.newOrGone(c); f != none {
@@ -27,8 +28,8 @@ func (s *search) name(c cause) cause {
 	return s.widenToFunction(c)
 }
 
-// widened returns all of a cause's function where the cause is most of it and has the same
-// change, since a finding is easier to read if its figures are those of the function's row.
+// widenToFunction extends a cause to its function's whole cum, if the cause is most of that and has
+// about the same change. A finding is easier to read when its figures are those of the function's row.
 func (s *search) widenToFunction(c cause) cause {
 	f := s.candidates[c.candidate].function
 	whole := s.remaining.byCandidate[f]
@@ -42,13 +43,15 @@ func (s *search) widenToFunction(c cause) cause {
 // isNewWork reports whether a function is one-sided, and its cost is nowhere on the other side.
 func (s *search) isNewWork(f id) bool { return s.functions[f].oneSided && s.moved[f] == nil }
 
-// canOwn reports whether a candidate is a frame whose cum means the same on both sides.
+// canOwn reports whether a candidate may be named for a change: it must be a function's cum
+// whose cost was neither moved nor rerouted.
 func (s *search) canOwn(c id) bool { return s.isFrame(c) && s.moved[c] == nil && !s.rerouted[c] }
 
 // newOrGone returns the function that is new or gone and holds most of a cause's change, or none.
 // Of several that hold as much it is the outermost, since the others are its helpers.
 func (s *search) newOrGone(c cause) id {
-	// A function's own cost pools all its one-sided callees, so there a part is enough. The remainder is searched again.
+	// A self cost or an edge can pool several one-sided functions, so there a smaller share is
+	// enough. The remainder is searched again.
 	best, minShare := overlap{candidate: none}, tuning.NearlyAll
 	if s.candidates[c.candidate].kind != cumKind {
 		minShare = tuning.MinNewFunctionShare
@@ -57,7 +60,7 @@ func (s *search) newOrGone(c cause) id {
 		if !s.isFrame(o.candidate) || !s.isNewWork(o.candidate) || o.Growth(s.Ratio)/c.Growth(s.Ratio) < minShare {
 			continue
 		}
-		// Of a function that lies mostly outside the cause, the test has seen too little.
+		// Skip a function that lies mostly outside the cause, since most of its samples were not tested.
 		if o.Size() < tuning.MinShareInCause*s.remaining.byCandidate[o.candidate].Size() {
 			continue
 		}
@@ -77,8 +80,8 @@ func (s *search) replacedBy(f id, c cause) []*record {
 	})
 }
 
-// askerOf returns the function that asked for a cause's work in one record, or none. A library works
-// for the program's function above it, and the runtime for the nearest function that is not the runtime's.
+// requesterOf returns the function on whose behalf a record's work in the cause was done, or none. For library code
+// that is the nearest caller in the program, and for the runtime it is the nearest caller in the program or a library.
 func (s *search) requesterOf(r *record, c cause) id {
 	role := s.candidates[c.candidate].role
 	if role == runtimes.Program || role == runtimes.Harness {
@@ -92,8 +95,8 @@ func (s *search) requesterOf(r *record, c cause) id {
 	return none
 }
 
-// ownerOf returns the function that answers for a record: the innermost of the program's own, or
-// else the innermost of a library, or else the leaf. It is none for a record without any function.
+// ownerOf returns the function that a record is attributed to: the innermost one of the program, or
+// else the innermost one of a library, or else the leaf. It is none for a record without any function.
 func (s *search) ownerOf(r *record) id {
 	owner := none
 	for _, f := range slices.Backward(r.path) {
@@ -104,8 +107,8 @@ func (s *search) ownerOf(r *record) id {
 	return owner
 }
 
-// answersFor reports whether an owner is a better name than the cause has. It is not where the program's own
-// function changed and the owner is a helper that others call too, or where the cause is a new function.
+// isBetterName reports whether an owner is a better name than the one that a cause has. A function of the
+// program keeps the name if it is one-sided, or if the owner is a helper that other functions call too.
 func (s *search) isBetterName(owner id, c cause) bool {
 	f := s.candidates[c.candidate].function
 	if s.roles[f] != runtimes.Program {
@@ -132,7 +135,7 @@ func (s *search) largestOwner(records []*record, ownerOf func(*record) id) (owne
 	return owner, share
 }
 
-// holders returns the other functions that hold nearly all of a cause's change, from the root down.
+// framesHolding returns the other functions that hold nearly all of a cause's change, from the root down.
 func (s *search) framesHolding(c cause) (callers, callees []id) {
 	all := slices.DeleteFunc(s.overlaps(c.candidate, c.records), func(o overlap) bool {
 		return !s.isFrame(o.candidate) || o.candidate == s.candidates[c.candidate].function ||

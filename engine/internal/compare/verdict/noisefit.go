@@ -8,8 +8,8 @@ import (
 	"proflens/engine/internal/compare/tuning"
 )
 
-// fitNoise is the third stage. Changes would inflate the noise that they are tested against,
-// so it sets the clearest aside to fit the noise, and all likely ones to refine the scale.
+// fitNoise is the third stage. Real changes would inflate the noise that they are tested against, so it sets
+// the clearest change aside before fitting the noise, and all likely changes before refining the scale.
 func (e *evidence) fitNoise(ctx context.Context, s scale) noise.Model {
 	if e.exact || e.countProblem != "" {
 		return noise.Exact(s.ratio)
@@ -17,12 +17,14 @@ func (e *evidence) fitNoise(ctx context.Context, s scale) noise.Model {
 	if e.OnlyCounting {
 		return e.newSearch(noise.QuasiPoisson(nil, s.ratio)).refineRatio(s)
 	}
-	// The first is held to counting alone: few cells, some of them changed, would overstate the noise.
+	// Find the clearest change under Poisson noise alone. A fit to a few cells, some of them
+	// changed, would overstate the noise and hide it.
 	trial := e.newSearch(noise.QuasiPoisson(nil, s.ratio))
 	trial.takeNext(ctx)
 	trial.Model = trial.fit()
 	if between, ok := e.noiseBetweenRuns(); ok && between.Drift() < trial.Drift() {
-		// Where much has changed, the sides scatter by more than noise. Runs of one side cannot.
+		// When much has changed, the scatter between the sides overstates the noise. The scatter
+		// between runs of one side holds no changes.
 		between.Ratio = trial.Ratio
 		trial.Model = between
 	}
@@ -30,7 +32,8 @@ func (e *evidence) fitNoise(ctx context.Context, s scale) noise.Model {
 	trial.takeAll(ctx)
 
 	m := trial.refineRatio(s)
-	// A scale that cannot be told from the one to expect would only blur the figures.
+	// If the estimate is consistent with the nominal scale, use the nominal one, which adds no
+	// estimation error to the figures.
 	sameTotal := isAboutOne(e.whole.all.New / e.whole.all.Base / e.nominalRatio())
 	if s.estimated && (e.expectsNominal() || sameTotal) && m.IsPlausibleRatio(e.nominalRatio()) {
 		m.Ratio = e.nominalRatio()
@@ -38,8 +41,8 @@ func (e *evidence) fitNoise(ctx context.Context, s scale) noise.Model {
 	return m
 }
 
-// fit estimates the noise of the cells that are left. In a snapshot most of them may have grown,
-// which is no noise, so there it is their scatter about their own ratio if that is less.
+// fit estimates the noise from the remaining cells. In a snapshot most cells may have really grown, so
+// there it also fits their scatter about their own ratio, and returns the model with the smaller drift.
 func (s *search) fit() noise.Model {
 	cells := make([]noise.Cell, len(s.remaining.cells))
 	for i, t := range s.remaining.cells {
@@ -55,8 +58,9 @@ func (s *search) fit() noise.Model {
 	return m
 }
 
-// centred returns the model with the ratio of the cells that are left, and that ratio's error. An
-// assumed ratio stays, and has the error of a machine's speed. A snapshot has none: a scale would divide a leak away.
+// refineRatio returns the model with its ratio and that ratio's error estimated from the
+// remaining cells. An assumed ratio is kept, and gets the error that is usual between runs.
+// A snapshot's ratio is kept without any error, because scaling would cancel a leak.
 func (s *search) refineRatio(start scale) noise.Model {
 	switch {
 	case start.estimated:

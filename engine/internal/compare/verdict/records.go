@@ -13,18 +13,18 @@ import (
 
 // A record is one stack of a run, with a value that stands for one or more samples.
 type record struct {
-	// value is as recorded, without its sign, and weight is the same in mean samples of its side.
+	// value is the absolute recorded value, and weight is that value divided by the mean value of a sample on its side.
 	value   int64
 	weight  float64
 	samples float32
-	// position is that of the record in its run, and number that in evidence.records.
+	// position is the record's index in its run, and number its index in evidence.records.
 	position, number int32
 	run              int32
 	side             uint8
 	// benchmark is a position in Calibration.benchmarks, plus one. It is 0 for a record outside them.
 	benchmark uint16
-	// leaf is the innermost function that both sides have, or none. SureLeaf
-	// is the innermost that they have under one name, so that it rests on no guess.
+	// leaf is the innermost shared function, or none. unrenamedLeaf is the innermost that has
+	// the same name on both sides, and so does not depend on a guessed rename.
 	leaf, unrenamedLeaf id
 	// path lists the candidates that hold the record, each once, from the root down.
 	path []id
@@ -85,7 +85,8 @@ func (a *alignment) idsOf(side int, run Run) []id {
 	return ids
 }
 
-// trimmed ends a stack before an interrupt, whose cost is that of the interrupted code, and where the runtime's own work begins.
+// trimmed cuts a stack just above an interrupt, whose cost belongs to the interrupted code, or just below the
+// first frame of the collector, the allocator or the scheduler, so that each of those counts as one function.
 func (a *alignment) trimmed(stack []id) []id {
 	for i, f := range stack {
 		switch role := a.roles[f]; {

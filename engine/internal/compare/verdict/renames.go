@@ -11,13 +11,14 @@ import (
 	"proflens/engine/internal/report"
 )
 
-// neighbours holds the share of a function's samples that each caller, or each callee, has. None is the end of the stack.
+// neighbourShares holds the share of a function's samples that each caller, or each callee,
+// has. The key none is the end of the stack.
 type neighbourShares map[id]float64
 
 // unpaired stands for every neighbour that is itself one-sided, and may turn out to be the same on both sides.
 const unpaired id = -2
 
-// A position is where a one-sided function lies in the call graph. Of a recursive
+// A graphPosition is where a one-sided function lies in the call graph. For a recursive
 // function, the callers are those of the outermost call and the callees those of the innermost.
 type graphPosition struct {
 	function         id
@@ -25,11 +26,11 @@ type graphPosition struct {
 	callers, callees neighbourShares
 }
 
-// maxRenames bounds the functions of each side that are tried against each other. The largest are taken.
+// maxRenameCandidates bounds how many of each side's largest one-sided functions are tried, since every pair is compared.
 const maxRenameCandidates = 200
 
-// pairRenamed makes one function of a gone and a new one that have the same position.
-// Each round of pairs tells the next one more about the callers and callees.
+// pairRenamed merges a gone and a new function if they have the same position in the call graph. It
+// works in rounds, because each pair found makes the callers and callees of other functions comparable.
 func (a *alignment) pairRenamed(ctx context.Context) error {
 	var sides [2][]*graphPosition
 	for side := range sides {
@@ -137,7 +138,7 @@ func (a *alignment) likelyPairs(sides [2][]*graphPosition, order sourceOrder, sa
 	return pairs
 }
 
-// resolved returns neighbours in the vocabulary that both sides share so far.
+// resolved applies the renames found so far to a set of neighbours, and pools those that are still one-sided as unpaired.
 func (a *alignment) resolved(all neighbourShares, sameAs map[id]id) neighbourShares {
 	shared := neighbourShares{}
 	for f, share := range all {
@@ -151,7 +152,7 @@ func (a *alignment) resolved(all neighbourShares, sameAs map[id]id) neighbourSha
 	return shared
 }
 
-// inCommon returns the share that two sets of neighbours have in common, and the part of it that is in known functions.
+// inCommon returns the share that two sets of neighbours have in common, and the part of it that is in shared functions.
 func inCommon(x, y neighbourShares) (all, known float64) {
 	for f, share := range x {
 		all += min(share, y[f])
@@ -162,15 +163,16 @@ func inCommon(x, y neighbourShares) (all, known float64) {
 	return all, known
 }
 
-// similarity scores two positions, and reports whether they may be one function. That takes one of these:
+// similarity scores two positions, and reports whether they may be one function. That requires one of these:
 //
-//   - the same short name, as after a type was renamed, and like callers or like callees;
-//   - the same spot in the source, about the same share of the caller, and like callers or like callees;
-//   - about the same share of the caller, and like callers and callees, with a known function among them.
+//   - the same short name, as after a type was renamed, and similar callers or callees;
+//   - the same position in the source, about the same share of the caller, and similar callers or callees;
+//   - about the same share of the caller, and both similar callers and callees, with shared functions among them.
 func (a *alignment) similarity(gone, added graphPosition, sameSourcePosition bool) (score float64, ok bool) {
 	callers, knownCallers := inCommon(gone.callers, added.callers)
 	callees, knownCallees := inCommon(gone.callees, added.callees)
-	// A function that does most of its work itself is still known by the few calls that it makes.
+	// Measure the callees against the cost in calls only, so that a function that is mostly self
+	// cost can still be recognized by them.
 	knownCallees /= max(1-min(gone.callees[none], added.callees[none]), tuning.MinCalleeShare)
 	h := a.Table.Header
 	ratio := float64(h.Kept) / float64(h.Base.Kept)
@@ -180,12 +182,12 @@ func (a *alignment) similarity(gone, added graphPosition, sameSourcePosition boo
 		}
 	}
 	logSizeRatio := math.Abs(math.Log(float64(a.functions[added.function].Cum) / float64(a.functions[gone.function].BaseCum) / ratio))
-	// Rounding keeps the order in which a map was added up from deciding between equal pairs.
+	// The sums depend slightly on the order of map iteration. Rounding keeps that from deciding between equal pairs.
 	score = math.Round(1e6 * (callers + callees + knownCallers + knownCallees - logSizeRatio))
-	// A new wrapper has the callers and the size of the function that it wraps, but not its own cost.
+	// A new wrapper has the callers and the size of the function that it wraps, but not its self cost.
 	own := a.tallyOfValues(a.functions[gone.function].BaseFlat, a.functions[added.function].Flat)
 	smaller, larger := min(own.Base*ratio, own.New), max(own.Base*ratio, own.New)
-	// Many types have a method of one name, so the pair that has more of its name in common goes first.
+	// Many types have methods of the same name, so prefer the pair whose names have the longer common suffix.
 	commonSuffixes := 0
 	for commonSuffixes < min(len(gone.suffixes), len(added.suffixes)) && gone.suffixes[commonSuffixes] == added.suffixes[commonSuffixes] {
 		commonSuffixes++

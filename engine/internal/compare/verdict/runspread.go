@@ -2,8 +2,9 @@ package verdict
 
 import "proflens/engine/internal/compare/noise"
 
-// measureSpreads returns how much each candidate varies between the runs of a side.
-// Homes are as from evidence.homes: a candidate within one benchmark is held against that benchmark.
+// measureSpreads returns how much each candidate varies between the runs of a side. The
+// argument homes is from evidence.homeBenchmarks. A candidate within one benchmark is
+// measured relative to that benchmark, and any other relative to the whole run.
 func (e *evidence) measureSpreads(homes []uint16, benchmarks int) []noise.Spread {
 	spreads := make([]noise.Spread, len(e.candidates))
 	for side, runs := range e.Runs {
@@ -26,7 +27,8 @@ func (e *evidence) measureSpreads(homes []uint16, benchmarks int) []noise.Spread
 	return spreads
 }
 
-// runShares returns how much of a side each run should be. Snapshots are compared as measured, so theirs are equal.
+// runShares returns the share of a side that each run is expected to have. Snapshots are not
+// scaled, so their shares are equal.
 func (e *evidence) runShares(byRun []sums) []float64 {
 	shares := make([]float64, len(byRun))
 	for run, s := range byRun {
@@ -38,7 +40,7 @@ func (e *evidence) runShares(byRun []sums) []float64 {
 	return normalized(shares)
 }
 
-// benchmarkShares returns, by benchmark, how much of a side each run is.
+// benchmarkShares returns, by benchmark, each run's share of that benchmark's samples on a side.
 func (e *evidence) benchmarkShares(side, benchmarks int) [][]float64 {
 	shares := make([][]float64, benchmarks)
 	for i := range shares {
@@ -67,8 +69,9 @@ func normalized(figures []float64) []float64 {
 	return figures
 }
 
-// noiseBetweenRuns fits the noise to each run and the next one of its side, if a side has several. It
-// overstates the noise of the sides' sums, which leaves room for what differs between two builds.
+// noiseBetweenRuns fits the noise to each pair of consecutive runs of a side, and reports
+// whether there are any. Single runs are noisier than the sums that are compared, which
+// leaves a margin for harmless differences between two builds.
 func (e *evidence) noiseBetweenRuns() (m noise.Model, ok bool) {
 	var cells []noise.Cell
 	for side, runs := range e.Runs {

@@ -13,11 +13,13 @@ import (
 // A scale is how many new samples unchanged code has for each base sample.
 type scale struct {
 	ratio float64
-	// shown is set where the profiles show the ratio. Otherwise it is assumed, and stays as it is.
+	// estimated is set if the ratio was estimated from the profiles. Otherwise it is assumed,
+	// and later stages do not refine it.
 	estimated bool
 }
 
-// findScale is the second stage. It goes by the self costs of the aligned functions, which no rerouted call can change.
+// findScale is the second stage. It uses the self costs of the aligned functions, because
+// rerouted calls do not change those.
 func (e *evidence) findScale() scale {
 	s, assumed := e.whole, scale{ratio: e.nominalRatio()}
 	if e.snapshot || s.all.Base == 0 || s.all.New == 0 {
@@ -31,8 +33,8 @@ func (e *evidence) findScale() scale {
 	if min(e.commonShare(), minShareOfSides(agreeing, s.all)) < tuning.MinAgreeingShare || shareOfVotes(voters, ratio) < tuning.MinVoteShare {
 		return assumed
 	}
-	// One hot function is no evidence of a scale, since it may be what has changed. A good part
-	// of the others must agree, and to outweigh an expected ratio they must be a good part themselves.
+	// A dominant function is no evidence of a scale, since it may be what changed. Enough of the other functions
+	// must agree, and to overrule an expected ratio they must also be a large enough share of the profile.
 	others := s.all.Minus(dominant)
 	if agreesWithRatio(dominant, ratio) && slices.Contains(voters, dominant) {
 		agreeing = agreeing.Minus(dominant)
@@ -43,9 +45,10 @@ func (e *evidence) findScale() scale {
 	return scale{ratio, true}
 }
 
-// unchangedRatio is the median ratio of the cells of some records, whose sums are given. One large change would drag
-// that along, so where a subtree clearly has another ratio than the rest, the cells that it has a hand in get no vote.
-// Expected is 0 unless it is known what ratio equal runs would have.
+// unchangedRatio returns the median ratio of the cells in s, which sums up the records that
+// within accepts, and the cells that voted. One large change would bias the median, so if a
+// subtree clearly has a different ratio from the rest, the cells that it contributes to get no
+// vote. The argument expected is the ratio that equal runs would have, or 0 if that is not known.
 func (e *evidence) unchangedRatio(s sums, within func(*record) bool, expected float64) (ratio float64, voters []noise.Tally) {
 	overall := s.all.New / s.all.Base
 	median := cmp.Or(noise.MedianRatio(s.cells), overall)
@@ -62,8 +65,8 @@ func (e *evidence) unchangedRatio(s sums, within func(*record) bool, expected fl
 	if changed == none {
 		return median, s.cells
 	}
-	// When one caller runs shared code more often, such as an interpreter, every cell rises
-	// and the median looks like a longer run. The other callers' parts of the cells then vote.
+	// When one caller runs shared code more often, such as an interpreter, every cell rises and the median
+	// looks like a longer run. In that case each cell votes with only the samples that come from other callers.
 	rest := s.all.Minus(s.byCandidate[changed])
 	raisedAll := expected != 0 && ratiosAgree(rest.New/rest.Base, expected) && !ratiosAgree(median, expected)
 	if !raisedAll && maxShareOfSides(s.byCandidate[changed], s.all) < tuning.MinBiasingShare {
@@ -101,8 +104,9 @@ func shareOfVotes(voters []noise.Tally, ratio float64) float64 {
 	return agreeing / all
 }
 
-// isTheChange reports whether a part is what changed, and not the rest. Without other evidence,
-// that is the one that is smaller on some side: cost is more often added than all else removed.
+// isTheChange decides, for a part whose ratio differs from the rest's, whether it is the part that changed.
+// If just one of the two has the expected ratio, the other changed. Otherwise it picks the one with the
+// smaller share on some side, since a change in a small part is likelier than a change in everything else.
 func (e *evidence) isTheChange(s sums, part noise.Tally, expected float64) bool {
 	rest := s.all.Minus(part)
 	keptItsCost := func(t noise.Tally) bool {
@@ -136,7 +140,7 @@ func agreesWithRatio(cell noise.Tally, ratio float64) bool {
 	return math.Abs(cell.Growth(ratio)) <= tuning.RatioTolerance*cell.Base || cell.Deviance(ratio) <= singleTestScore
 }
 
-// hottest returns the cell that is more than half of all, if there is one.
+// dominantCell returns the cell that holds more than half of the samples, or an empty tally if there is none.
 func (s sums) dominantCell() noise.Tally {
 	if at := slices.IndexFunc(s.cells, func(c noise.Tally) bool { return c.Size() > s.all.Size()/2 }); at >= 0 {
 		return s.cells[at]
@@ -144,7 +148,7 @@ func (s sums) dominantCell() noise.Tally {
 	return noise.Tally{}
 }
 
-// restRejectsEven reports whether all but the hottest function clearly has another ratio than the even one.
+// restRejectsNominal reports whether the samples outside the dominant cell clearly differ from the nominal ratio.
 func (e *evidence) restRejectsNominal() bool {
 	return e.whole.all.Minus(e.whole.dominantCell()).Deviance(e.nominalRatio()) > tuning.MinClearDeviance
 }

@@ -47,7 +47,8 @@ func (o *outcome) hasNothingToTest() bool {
 	return !o.calibration.isTestable(h) || h.Kept+h.Base.Kept == 0
 }
 
-// isByShare reports whether the totals say nothing, since they are counters of two processes.
+// isByShare reports whether functions are compared by share, because the totals are counters
+// of two processes and depend on their uptime.
 func (o *outcome) isByShare() bool {
 	return o.sinceStart && o.workRatio == 0 && o.captureInterval == 0 && !ratiosAgree(o.Ratio, o.nominalRatio())
 }
@@ -172,7 +173,8 @@ func (o *outcome) totalMoved() string {
 	return text
 }
 
-// per says what the even scale counts by, unless that is plain.
+// perUnit returns the phrase for what the nominal scale holds equal, such as " per second".
+// It is empty if the totals compare directly.
 func (a assumptions) perUnit() string {
 	switch {
 	case a.perSecond:
@@ -222,8 +224,8 @@ func (o *outcome) totals() string {
 	return fmt.Sprintf("Total %s (%s).", o.fromTo(h.Base.Total, h.Total), units.SignedPercent(float64(h.Total)/float64(h.Base.Total)-1))
 }
 
-// assumed says what was assumed of the values, and states a scale other than the
-// expected one, since a slowdown of everything shows nowhere else.
+// assumptionSentences says what was assumed about the values. It also states a scale that
+// differs from the nominal one, since a slowdown of everything shows nowhere else.
 func (o *outcome) assumptionSentences() string {
 	h, times := o.Table.Header, o.Scale/o.nominalScale()
 	var text string
@@ -315,12 +317,12 @@ func (e *evidence) fromToInTime(base, changed int64) string {
 
 func formatDuration(d time.Duration) string { return units.Format(int64(d), "nanoseconds") }
 
-// factor writes a ratio with enough digits that a small one does not read as nothing.
+// formatFactor writes a ratio with enough digits that a small one does not round to zero.
 func formatFactor(times float64) string {
 	return strings.TrimSuffix(fmt.Sprintf("%.*f", 2+max(0, int(-math.Log10(times))), times), ".00")
 }
 
-// about writes an estimate without the digits that it does not have.
+// roughPercent writes an estimated share without spurious precision.
 func roughPercent(share float64) string {
 	if share < 0.0195 {
 		return units.Percent(math.Max(share, 0.00001))

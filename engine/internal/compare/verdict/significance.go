@@ -8,20 +8,20 @@ import (
 	"proflens/model"
 )
 
-// A test decides which differences stand out.
+// A significance decides which differences are beyond noise and large enough to report.
 type significance struct {
 	noise.Model
-	// level is the p-value that one of the many tallies must reach, and threshold the same as a score.
+	// alpha is the significance level for each tally, and criticalScore is the score with that p-value.
 	alpha, criticalScore float64
-	// least is the smallest change that matters, in base samples.
+	// minChange is the smallest change worth reporting, in base samples.
 	minChange float64
-	// certain is set for values without the noise of sampling.
+	// noiseless is set for values that have no sampling noise.
 	noiseless bool
-	// size is that of all that is in view.
+	// size is the weight of all samples in view.
 	size float64
 }
 
-// newTest shares the false alarms out among so many tests, as Bonferroni does.
+// newSignificance applies a Bonferroni correction for the given number of tests.
 func newSignificance(m noise.Model, exact bool, tests int, inView noise.Tally) significance {
 	alpha := tuning.FamilyAlpha / float64(max(tuning.MinTests, tests))
 	return significance{
@@ -30,7 +30,8 @@ func newSignificance(m noise.Model, exact bool, tests int, inView noise.Tally) s
 	}
 }
 
-// countTests counts the candidates that have enough samples to ever stand out. A chain of wrappers has one tally, and is one test.
+// countTests counts the candidates that have enough samples to be significant. Those with
+// equal tallies, such as a chain of wrappers, count once.
 func (e *evidence) countTests() int {
 	distinct := map[[2]float32]bool{}
 	for c, t := range e.whole.byCandidate {
@@ -50,12 +51,12 @@ func (t significance) isSignificant(x noise.Tally, s noise.Spread) bool {
 	if t.noiseless && s.ChiSquare == 0 {
 		return t.isLargeEnough(x)
 	}
-	// The score is a cheap bound: most tallies are nowhere near.
+	// The score is much cheaper than the p-value, and rules out most tallies.
 	return t.isLargeEnough(x) && t.Score(x) >= singleTestScore && t.PValue(x, s) < t.alphaFor(x, s)
 }
 
-// levelFor is the p-value that a tally must reach. A profile has room for only a few large
-// parts, however many frames hold them, so a large one need not share with all the small.
+// alphaFor returns the significance level for a tally. A profile can hold only a few large disjoint parts,
+// however many frames it has, so a large tally gets a laxer level than the Bonferroni correction would give it.
 func (t significance) alphaFor(x noise.Tally, s noise.Spread) float64 {
 	if s.DF == 0 && t.Drift() > tuning.MaxDriftForSizeWeighting {
 		return t.alpha
@@ -74,7 +75,7 @@ func directionOf(growth float64) model.Change {
 	return model.Improved
 }
 
-// detectable returns the growth, in base samples, at which a function with a twentieth of the samples would stand out.
+// detectable returns the smallest growth, in base samples, that would be significant in a function with 5% of the samples.
 func (t significance) detectable(inView noise.Tally) float64 {
 	const referenceShare, step = 0.05, 1.02
 	if t.noiseless {
@@ -92,13 +93,13 @@ func (t significance) detectable(inView noise.Tally) float64 {
 	return min(growth, total)
 }
 
-// isSensitive reports whether a noticeable change of a function would have stood out.
+// isSensitive reports whether a change of tuning.NoticeableChange in one function would have been significant.
 func (t significance) isSensitive(inView noise.Tally) bool {
 	return t.detectable(inView) <= tuning.NoticeableChange*max(inView.Base, inView.New/t.Ratio)
 }
 
-// recordLonger returns how many times as long the recordings must be for the
-// test to be sensitive, or 0 where it is not the number of samples that prevents it.
+// recordLonger returns how many times as long the recordings must be for the test to be
+// sensitive, or 0 if more samples would not help.
 func (t significance) recordLonger(inView noise.Tally) float64 {
 	for _, times := range []float64{2, 3, 4, 5, 7, 10, 15, 20, 30, 50, 100, 200, 500, 1000} {
 		longer := t

@@ -13,8 +13,8 @@ type definition struct {
 	line int32
 }
 
-// A sourceOrder tells where a function of the base side should lie in the new side's source, since a
-// rename leaves it between the same neighbours. It has each side's definitions, by function.
+// A sourceOrder holds each side's definitions, by function. It predicts where a function of the base
+// side lies in the new side's source, since a rename leaves a function between the same neighbours.
 type sourceOrder [2][]definition
 
 func (a *alignment) readSourceOrder(ctx context.Context) (order sourceOrder, err error) {
@@ -34,7 +34,7 @@ func (a *alignment) readSourceOrder(ctx context.Context) (order sourceOrder, err
 				if !ok {
 					continue
 				}
-				// A package may have moved, so a file is known by its name alone.
+				// A package may have moved, so files are compared by their base names.
 				switch d, known := (definition{path.Base(file(uint32(i))), function.StartLine}), &order[side][f]; {
 				case known.file == "":
 					*known = d
@@ -57,8 +57,9 @@ func (r lineRange) has(d definition) bool {
 	return d.line > 0 && d.file == r.file && r.first <= d.line && d.line <= r.last
 }
 
-// expected returns where a gone function would start on the new side: it has shifted as far as the nearest
-// function above it that both sides have, or as the one below, or by something in between. SameAs has the renames so far.
+// expected returns the lines at which a gone function could start on the new side. It must
+// have shifted by an amount between the shifts of the nearest shared functions above and
+// below it. The argument sameAs has the renames found so far.
 func (o sourceOrder) expected(gone id, sameAs map[id]id) lineRange {
 	own := o[report.Base][gone]
 	if own.line == 0 {

@@ -11,18 +11,20 @@ import (
 	"proflens/model"
 )
 
-// A total is the change of the sum of some records.
+// A totalChange is the change in the sum of a set of records.
 type totalChange struct {
 	model.TotalChange
 	// margin is half the width of a 95% interval for Share, where that was tested.
 	margin float64
-	// detectable is the least rise that would have stood out, where the work is stated and none did.
+	// detectable is the smallest rise that would have been significant. It is set only if the
+	// work is stated and no change was found.
 	detectable float64
 }
 
 func (t totalChange) changed() bool { return t.Change == model.Regressed || t.Change == model.Improved }
 
-// testTotal measures the change of some records, and tests it where it is known what it should be.
+// testTotal measures the change in the sum of some records. It tests that change only if
+// equal totals are expected: when the work is stated, or for snapshots.
 func (e *evidence) testTotal(records []*record) (t totalChange) {
 	var byRun [2][]float64
 	for side := range byRun {
@@ -64,7 +66,7 @@ func (e *evidence) testTotal(records []*record) (t totalChange) {
 	return t
 }
 
-// runDrift is how much a total is taken to vary between runs.
+// runDrift is the assumed relative standard deviation of a total between runs.
 func (e *evidence) runDrift() float64 {
 	if t := e.Table.Header.Type; units.Parse(t.Unit).Dimension == units.Time || t.Name == "samples" {
 		return tuning.TimeDrift
@@ -72,7 +74,7 @@ func (e *evidence) runDrift() float64 {
 	return tuning.OtherDrift
 }
 
-// shiftStandsOut is a one-sided test on the logarithms of the runs' totals.
+// isSignificantTotal is a one-sided test on the logarithms of the runs' totals.
 func (a assumptions) isSignificantTotal(s noise.LogDifference) bool {
 	size, pValue := math.Abs(s.Log), s.PValue()
 	switch {
@@ -84,7 +86,7 @@ func (a assumptions) isSignificantTotal(s noise.LogDifference) bool {
 	return size >= math.Log1p(tuning.MaxMachineSlowdown) && pValue < tuning.SingleTestAlpha || size >= math.Log1p(tuning.NoticeableChange/2) && pValue < tuning.SmallTotalAlpha
 }
 
-// leastRise returns the smallest rise of a total that stands out from the error of a shift.
+// minDetectableRise returns the smallest relative rise of a total that would be significant with the standard error of s.
 func (a assumptions) minDetectableRise(s noise.LogDifference) float64 {
 	const step, maxLog = 0.01, 10
 	s.Log = step
@@ -94,8 +96,9 @@ func (a assumptions) minDetectableRise(s noise.LogDifference) float64 {
 	return math.Expm1(s.Log)
 }
 
-// everything returns the finding for the records that the others leave, where the work is stated. Their change is
-// one if it stands out by itself, or if it is a noticeable or the only part of a change of the total that does.
+// wholeProgramFinding returns the finding for the records that no other finding holds, if the work is stated. Their
+// change is a finding if it is significant by itself. It is also one if the whole total changed significantly in
+// the same direction, and either no other finding explains that or their part of it is noticeable.
 func (o *outcome) wholeProgramFinding(rest []*record) (x model.Finding, ok bool) {
 	h := o.Table.Header
 	if o.workRatio == 0 || h.Total == 0 {
