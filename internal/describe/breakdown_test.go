@@ -8,8 +8,6 @@ import (
 	"proflens/model"
 )
 
-func function(name string) model.Frame { return model.Frame{Name: name, Function: name} }
-
 // slower has a finding with a side effect, an uncertain part and a move.
 func slower() model.Diff {
 	h := cpu

@@ -68,3 +68,43 @@ func TestEveryArrowLeadsToItsTargetAlone(t *testing.T) {
 		}
 	}
 }
+
+// twoRoutines has a function's own code, and a copy of it that was inlined into another.
+func twoRoutines() model.Disassembly {
+	origin := []model.CodeLine{{File: "a.c", Line: 3}}
+	return model.Disassembly{Header: single, Cum: 100, Routines: []model.Routine{
+		{Name: "sum", Binary: "/bin/app", Cum: 70, Instructions: []model.Instruction{
+			{Address: 0x10, Size: 1, Text: "mov", Flat: 10, Cum: 10, Origin: origin},
+			{Address: 0x11, Size: 1, Text: "jmp", Target: 0x4},
+			{Address: 0x20, Size: 1, Text: "call", Cum: 60},
+		}},
+		{Name: "main", Binary: "/lib/b.so", Cum: 30, Inlined: true, Unverified: true, Instructions: []model.Instruction{
+			{Address: 0x40, Size: 1, Text: "add", Flat: 30, Cum: 30},
+		}},
+	}}
+}
+
+func TestADisassemblyMarksRoutinesGapsAndJumpsOutOfSight(t *testing.T) {
+	d := twoRoutines()
+	wantTable(t, Tabulate(Code(d), CodeRows(d, false), 0), `
+		Flat    | Cum     | Of function | Address | Jumps | Instruction
+		        |         |             |         |       | sum in app: 70.0 ms
+		10.0 ms | 10.0 ms | 10.0%       | 10      |       | mov
+		        |         |             | 11      | ^     | jmp
+		        |         |             |         |       | …
+		        | 60.0 ms | 60.0%       | 20      |       | call
+		        |         |             |         |       | Inlined into main in b.so: 30.0 ms
+		30.0 ms | 30.0 ms | 30.0%       | 40      |       | add`)
+	wantText(t, Unverified(d), "The profile has no build id for b.so, which agrees with all else that the profile says.")
+}
+
+func TestTheRecordsOfADisassemblyAreItsInstructions(t *testing.T) {
+	wantCSV(t, CodeRecords(twoRoutines()),
+		"address,text,flat,cum,file,line", "0x10,mov,10,10,a.c,3", "0x11,jmp,0,0,,0", "0x20,call,0,60,,0", "0x40,add,30,30,,0")
+}
+
+func TestTheContextOfACostlyInstructionEndsWithItsRoutine(t *testing.T) {
+	d := twoRoutines()
+	wantCSV(t, CodeRecords(Costliest(d, 1, 1)), "address,text,flat,cum,file,line", "0x11,jmp,0,0,,0", "0x20,call,0,60,,0")
+	wantEqual(t, "instructions left in the original", len(d.Routines[0].Instructions), 3)
+}

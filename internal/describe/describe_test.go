@@ -4,69 +4,9 @@ import (
 	"slices"
 	"strings"
 	"testing"
-	"time"
 
 	"proflens/model"
 )
-
-var cpu = model.Header{
-	Type: model.SampleType{Name: "cpu", Unit: "ms"}, Compared: true,
-	Totals: model.Totals{Total: 400, Kept: 400}, Base: model.Totals{Total: 100, Kept: 100},
-}
-
-func printed(markdown bool, write func(Printer)) string {
-	var out strings.Builder
-	write(Printer{Out: &out, Markdown: markdown})
-	return strings.ReplaceAll(out.String(), "\u00a0", " ")
-}
-
-func TestScales(t *testing.T) {
-	runs := func(seconds int) []model.Info { return []model.Info{{Duration: time.Duration(seconds) * time.Second}} }
-	measured := Sides{Header: cpu, Scaling: model.Scaling{Factor: 1, Unchanged: 2}, Base: runs(1), New: runs(5)}
-	longer, snapshots, timeless := measured, measured, measured
-	longer.Scaling = model.Scaling{Scaled: true, Factor: 3, Unchanged: 3}
-	snapshots.Scaling.Snapshot = true
-	timeless.New = runs(0)
-	for _, c := range []struct {
-		sides   Sides
-		mode    Mode
-		want    string
-		refused bool
-	}{
-		{measured, Auto, "+90.0 ms", false},
-		{measured, Scaled, "+30.0 ms", false},
-		{measured, Shares, "0%", false},
-		{measured, PerSecond, "-6.00 ms/s", false},
-		{longer, Auto, "+10.0 ms", false},
-		{longer, Absolute, "+90.0 ms", false},
-		{snapshots, Scaled, "+90.0 ms", true},
-		{snapshots, Shares, "+90.0 ms", true},
-		{timeless, PerSecond, "+90.0 ms", true},
-	} {
-		scale, err := c.sides.Scale(c.mode)
-		if got := scale.FormatChange(30, 120, "ms"); got != c.want || (err != nil) != c.refused {
-			t.Errorf("%s of %+v gives %s (%v), want %s", c.mode, c.sides.Scaling, got, err, c.want)
-		}
-	}
-}
-
-func TestAFactorNeverRoundsToNothing(t *testing.T) {
-	for factor, want := range map[float64]string{2: "Scaled: new ÷ 2.00", 0.5: "Scaled: new × 2.00", 0.0001: "Scaled: new × 10,000"} {
-		if got := (Scale{Mode: Scaled, Base: 1, New: 1 / factor}).Label(); got != want {
-			t.Errorf("%v reads %q, want %q", factor, got, want)
-		}
-	}
-}
-
-func TestAScaledChangeSaysSo(t *testing.T) {
-	scale := Scale{Mode: Scaled, Base: 1, New: 0.5}
-	if got := DiffFlat.Compare("ms", scale).Change.Label(); got != "Scaled Δ flat" {
-		t.Errorf("the column is headed %q", got)
-	}
-	if got := scale.Phrase(10, 12, "ms") + "; " + scale.Phrase(10, 0, "ms"); got != "-40.0% after scaling; gone" {
-		t.Errorf("the phrases are %q", got)
-	}
-}
 
 func TestOneDescriptionGivesTextMarkdownAndCSV(t *testing.T) {
 	rows := []model.DiffRow{
