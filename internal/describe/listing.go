@@ -39,8 +39,16 @@ func listingPart(lead string, h model.Header, scale Scale, costly []model.Line, 
 	}
 	shown := costliest(costly, most)
 	rows := withNeighbours(shown, len(source))
+	more := len(costly) - len(shown)
+	// A line that missed the limit may still be shown as a neighbour. Without its figures it would look free.
+	for i, row := range rows {
+		at, found := slices.BinarySearchFunc(costly, row.Line, func(l model.Line, line int) int { return l.Line - line })
+		if found && row.Cost == (model.Cost{}) && costly[at].Cost != (model.Cost{}) {
+			rows[i], more = costly[at], more-1
+		}
+	}
 	part := ListingPart{Lead: lead, Table: Tabulate(Lines(h, scale, text), rows, 0)}
-	part.Table.More = len(costly) - len(shown)
+	part.Table.More = more
 	for i, row := range rows {
 		if lineWeight(row) > lineWeight(rows[part.Hottest]) {
 			part.Hottest = i
@@ -70,13 +78,14 @@ func withNeighbours(costly []model.Line, length int) []model.Line {
 	for i, l := range costly {
 		add(max(shown+1, l.Line-around), l.Line-1)
 		rows = append(rows, l)
+		if l.Line <= 0 { // an unknown line has no neighbours
+			continue
+		}
 		shown = l.Line + around
 		if i+1 < len(costly) {
 			shown = min(shown, costly[i+1].Line-1)
 		}
-		if l.Line > 0 {
-			add(l.Line+1, shown)
-		}
+		add(l.Line+1, shown)
 	}
 	return rows
 }
