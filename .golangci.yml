@@ -26,7 +26,7 @@ linters:
         model:
           list-mode: strict
           files: ["${base-path}/model/**", "!$test"]
-          allow: [$gostd]
+          allow: [$gostd, proflens/model/field]
         engine:
           list-mode: lax
           files: ["${base-path}/engine/**"]
@@ -38,7 +38,7 @@ linters:
           files: ["${base-path}/views/**", "!$test"]
           deny:
             - { pkg: proflens/app, desc: "app imports views, not the reverse" }
-            - { pkg: proflens/engine, desc: "a panel declares the functions that it needs, and app hands it the engine's" }
+            - { pkg: proflens/engine, desc: "a panel asks a model.Reporter, which app hands it" }
             - { pkg: proflens/fixtures, desc: only tests of panels build profiles }
         headless:
           list-mode: lax

@@ -18,6 +18,7 @@ import (
 	"proflens/app/internal/native"
 	"proflens/app/internal/prefs"
 	"proflens/app/internal/session"
+	"proflens/app/internal/session/ui"
 	"proflens/assets"
 	"proflens/engine"
 	"proflens/internal/background"
@@ -26,13 +27,13 @@ import (
 
 // Main runs the program with the arguments of the process, until its last window closes.
 func Main() {
-	request, err := launch.Parse(os.Args[1:], os.Stderr)
+	options, err := launch.Parse(os.Args[1:], os.Stderr)
 	switch {
 	case errors.Is(err, flag.ErrHelp):
 		return
 	case err != nil:
 		os.Exit(2)
-	case request.Version:
+	case options.Version:
 		fmt.Println("proflens", version.String())
 		return
 	}
@@ -47,14 +48,14 @@ func Main() {
 		Prefs:    prefs.Open(prefs.DefaultPath()),
 		Archive:  live.NewArchive(live.DefaultDir()),
 		CacheDir: engine.DefaultCacheDir(),
-		NoCache:  request.NoCache,
-		Binaries: request.Binaries,
+		NoCache:  options.NoCache,
+		Binaries: options.Binaries,
 		Stdin:    os.Stdin,
-		Dialogs:  session.Dialogs{Files: native.ChooseFiles, Folder: native.ChooseFolder, Save: native.ChooseSave},
+		Dialogs:  ui.Dialogs{Files: native.ChooseFiles, Folder: native.ChooseFolder, Save: native.ChooseSave},
 		NewLoop:  func() *background.Loop { return background.NewLoop(post) },
 	}
 	// Making a window takes as long as loading a large profile, so the two overlap.
-	loads := program.Start(request.Windows)
+	loads := program.Start(options.Windows)
 
 	folder, folderErr := os.Getwd()
 	a := newApp()

@@ -9,7 +9,7 @@ import (
 	"strconv"
 	"strings"
 
-	"proflens/engine/internal/compare/verdict"
+	"proflens/engine/internal/compare/comparison"
 	"proflens/engine/internal/query/view"
 	"proflens/engine/internal/report"
 	"proflens/engine/internal/report/tree"
@@ -31,12 +31,11 @@ type Analysis struct {
 	// types are the sample types that all sides have, in the finest unit.
 	types    []model.SampleType
 	standard int
-	// onlyCounting and asMeasured are as in verdict.Input.
-	onlyCounting, asMeasured bool
 
-	stacks       memo.Cache[string, *tree.Stacks]
-	calibrations memo.Cache[calibrationKey, *verdict.Calibration]
-	matchings    memo.Cache[matchingKey, *matching]
+	stacks memo.Cache[string, *tree.Stacks]
+	// comparison and matchings are nil for one profile.
+	comparison *comparison.Comparison
+	matchings  *comparison.Matchings
 }
 
 // Analyze returns the analysis of one profile.
@@ -54,7 +53,6 @@ func Compare(ctx context.Context, base, changed []*Profile) (*Analysis, error) {
 		return nil, errors.New("a comparison needs a profile on each side")
 	}
 	a := &Analysis{sides: make([]*Profile, 2), runs: [2][]*Profile{report.New: slices.Clone(changed), report.Base: slices.Clone(base)}}
-	a.calibrations.Size, a.matchings.Size = 4, 2
 	err := parallel.Do(len(a.sides), func(side int) (err error) {
 		a.sides[side], err = Merge(ctx, a.runs[side], MergeOptions{})
 		return cmp.Or(err, ctx.Err())
@@ -80,7 +78,18 @@ func Compare(ctx context.Context, base, changed []*Profile) (*Analysis, error) {
 	if a.standard < 0 {
 		a.standard = len(a.types) - 1
 	}
+	a.comparison, a.matchings = comparison.New(a.readBothSides, a.infos(), a.types), comparison.NewMatchings()
 	return a, nil
+}
+
+// infos describes the runs of each side.
+func (a *Analysis) infos() (infos [2][]model.Info) {
+	for side, runs := range a.runs {
+		for _, p := range runs {
+			infos[side] = append(infos[side], p.info)
+		}
+	}
+	return infos
 }
 
 // counterpart returns the position in others of types[position], or -1. Where
@@ -136,66 +145,4 @@ func (a *Analysis) pickType(name string) (int, error) {
 		return 0, fmt.Errorf("%w: sample type %q is not one of %s", ErrQuery, name, listTypes(a.types))
 	}
 	return position, nil
-}
-
-// column says where a profile, be it a side or one of its runs, keeps a.types[position].
-func (a *Analysis) column(p *Profile, position int) view.Column {
-	at := counterpart(a.types, position, p.info.SampleTypes)
-	return view.Column{Position: at, Factor: units.Ratio(p.info.SampleTypes[at].Unit, a.types[position].Unit)}
-}
-
-// settle adjusts a query so that the sides of a comparison can be matched by name.
-func (a *Analysis) settle(q model.Query) (_ model.Query, notes []string) {
-	if len(a.sides) == 1 {
-		return q, nil
-	}
-	if q.Granularity == model.Addresses {
-		q.Granularity, notes = model.Lines, append(notes, "Addresses differ from run to run, so the sides are compared by line")
-	}
-	if !q.ShortNames && a.runs[report.New][0].kind != a.runs[report.Base][0].kind {
-		q.ShortNames, notes = true, append(notes, "The sides have different formats, so they are compared by short names")
-	}
-	return q, notes
-}
-
-// withSides runs work on a view of each side, under the rules of withCatalogs. In
-// a comparison, code that has been renamed has its new name on both sides.
-func withSides[T any](ctx context.Context, a *Analysis, q model.Query, work func(context.Context, report.Sides) (T, error)) (T, error) {
-	return withMatching(ctx, a, q, func(s report.Sides, _ *matching) (T, error) { return work(ctx, s) })
-}
-
-// withMatching is withSides for work that needs to know what was renamed.
-func withMatching[T any](ctx context.Context, a *Analysis, q model.Query, work func(report.Sides, *matching) (T, error)) (T, error) {
-	return withCatalogs(ctx, a.sides, func(catalogs []*view.Catalog) (none T, err error) {
-		var m *matching
-		if len(catalogs) > report.Base {
-			settled, _ := a.settle(q)
-			m, err = a.match(ctx, catalogs, settled)
-			if err != nil {
-				return none, err
-			}
-			catalogs[report.Base] = m.base
-		}
-		sides, err := a.views(ctx, catalogs, q)
-		if err != nil {
-			return none, err
-		}
-		return work(sides, m)
-	})
-}
-
-// views applies a query to the catalogs of the sides.
-func (a *Analysis) views(ctx context.Context, catalogs []*view.Catalog, q model.Query) (report.Sides, error) {
-	position, err := a.pickType(q.SampleType)
-	if err != nil {
-		return report.Sides{}, err
-	}
-	sides := report.Sides{Type: a.types[position], Views: make([]*view.View, len(catalogs))}
-	q, sides.Notes = a.settle(q)
-	a.noteEstimates(&sides, q)
-	err = parallel.Do(len(catalogs), func(side int) (err error) {
-		sides.Views[side], err = view.New(ctx, catalogs[side], q, a.column(a.sides[side], position))
-		return err
-	})
-	return sides, cmp.Or(err, ctx.Err())
 }

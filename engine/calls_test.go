@@ -71,13 +71,9 @@ func TestExportsSayThatPathsAreEstimated(t *testing.T) {
 		t.Fatal(err)
 	}
 	a := Analyze(p)
-	for kind, write := range map[string]func(*bytes.Buffer) error{
-		"SVG":    func(w *bytes.Buffer) error { return a.WriteSVG(ctx, w, q, ExportOptions{}) },
-		"HTML":   func(w *bytes.Buffer) error { return a.WriteHTML(ctx, w, q, ExportOptions{}) },
-		"folded": func(w *bytes.Buffer) error { return a.WriteFolded(ctx, w, q) },
-	} {
+	for _, kind := range []model.ExportFormat{model.SVG, model.HTML, model.Folded} {
 		var out bytes.Buffer
-		if err := write(&out); err != nil || !strings.Contains(out.String(), "Call paths are estimated") {
+		if _, err := a.Export(ctx, &out, Export{Request: model.Request{Query: q}, ExportOptions: model.ExportOptions{Format: kind}}); err != nil || !strings.Contains(out.String(), "Call paths are estimated") {
 			t.Errorf("the %s does not say so (%v)", kind, err)
 		}
 	}

@@ -8,13 +8,12 @@ import (
 	"strings"
 	"testing"
 
-	"proflens/engine"
 	"proflens/fixtures"
 	"proflens/model"
 )
 
 // everyNode expands a whole tree.
-func everyNode(t *testing.T, tree *engine.Tree) []model.Node {
+func everyNode(t *testing.T, tree model.Tree) []model.Node {
 	nodes := []model.Node{tree.Node(0)}
 	for i := 0; i < len(nodes); i++ {
 		nodes = append(nodes, must(tree.Children(t.Context(), nodes[i].ID))...)

@@ -25,15 +25,13 @@ type CodeOptions struct {
 // binaries that Symbolize would. One that is missing or of another build is no error, but an Omission.
 func (a *Analysis) Disassemble(ctx context.Context, q model.Query, function string, pick model.DisassemblyOptions, where CodeOptions) (model.Disassembly, error) {
 	side := report.New
-	if pick.Base {
+	if pick.Side == model.BaseSide {
 		side = report.Base
 	}
 	if side >= len(a.sides) {
 		return model.Disassembly{}, fmt.Errorf("%w: only a comparison has a base side", ErrQuery)
 	}
-	if q.Granularity == model.Lines || q.Granularity == model.Addresses {
-		q.Granularity = model.Functions
-	}
+	q = q.WholeFunctions()
 	type gathered struct {
 		assembly.Costs
 		header model.Header

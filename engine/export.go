@@ -1,125 +1,83 @@
 package engine
 
 import (
+	"cmp"
 	"context"
+	"fmt"
 	"io"
+	"slices"
+	"strings"
 
-	"github.com/klauspost/compress/gzip"
-	"google.golang.org/protobuf/encoding/protowire"
-
-	"proflens/engine/internal/load/builder"
-	"proflens/engine/internal/load/merge"
-	"proflens/engine/internal/output/export"
-	"proflens/engine/internal/query/view"
+	"proflens/engine/internal/output/page"
 	"proflens/engine/internal/report"
+	"proflens/engine/internal/report/tree"
 	"proflens/model"
 )
 
-// WritePprof writes the view of a query as gzipped pprof, with all sample types,
-// and the one shown as the default. A comparison is written as pprof saves a
-// -diff_base. A query that changes no stack gives the profile's pristine bytes,
-// unless symbols were added.
-func (a *Analysis) WritePprof(ctx context.Context, w io.Writer, q model.Query) error {
-	position, err := a.pickType(q.SampleType)
-	if err != nil {
-		return err
+// An Export is a request to write to a file, with what the file says beyond the analysis itself.
+type Export struct {
+	model.Request
+	model.ExportOptions
+	// Warnings are shown under the title.
+	Warnings []string
+	// Source says where to look for the selected function's source.
+	Source SourceOptions
+	// Recording is the analysis of the profile that the two sides were cut from, if they
+	// were, and NewRange the new side's part of it. The timeline then shows all of it.
+	Recording *Analysis
+	NewRange  model.TimeRange
+	// SeriesTrend is that of the series which the profile is part of, if the report is to have it.
+	SeriesTrend *model.Trend
+}
+
+// Export writes a request in one of the export formats. It returns a sentence
+// on each file whose source an HTML report was asked to include.
+func (a *Analysis) Export(ctx context.Context, w io.Writer, e Export) (sources []string, err error) {
+	var names []string
+	for _, side := range slices.Backward(a.sides) {
+		names = append(names, side.info.Name)
 	}
-	// pprof has every granularity in the one file, and this one keeps all names.
-	q.SampleType, q.Granularity, q.FoldRecursion = "", "", false
-	out := gzip.NewWriter(w)
-	suffix, err := a.pristineSuffix(ctx, q, position)
-	switch {
-	case err != nil:
-	case suffix != nil:
-		_, err = a.sides[report.New].WriteTo(interruptible{ctx, out})
-		if err == nil {
-			_, err = out.Write(suffix)
-		}
+	infos := a.infos()
+	p := page.Page{
+		Reports: pageReports{a, e}, Request: e.Request, Options: e.ExportOptions, Name: strings.Join(names, " → "),
+		Base: infos[report.Base], New: infos[report.New], ComparesTimes: e.Recording != nil, NewRange: e.NewRange,
+		Warnings: e.Warnings, Trend: e.SeriesTrend, OnSource: func(sentence string) { sources = append(sources, sentence) },
+	}
+	switch e.Format {
+	case model.Pprof:
+		err = a.WritePprof(ctx, w, e.Query)
+	case model.Folded:
+		err = a.WriteFolded(ctx, w, e.Query)
+	case model.SVG:
+		err = p.WriteSVG(ctx, w)
+	case model.HTML:
+		err = p.WriteHTML(ctx, w)
+	case model.DOT, model.GraphSVG:
+		err = p.WriteCallGraph(ctx, w)
 	default:
-		var b *builder.Builder
-		b, err = a.rewrite(ctx, q, position)
-		if err == nil {
-			_, err = writeBuilt(ctx, out, b)
-		}
+		err = fmt.Errorf("%w: %q is no export format", ErrQuery, e.Format)
 	}
-	if err != nil {
-		return err
-	}
-	return out.Close()
+	return sources, err
 }
 
-// pristineSuffix returns nil when the view needs more than the pristine bytes.
-// Otherwise it returns what must follow them: nothing, or another default sample type.
-func (a *Analysis) pristineSuffix(ctx context.Context, q model.Query, position int) ([]byte, error) {
-	q.ThreadKey = ""
-	if len(a.sides) > 1 || a.sides[report.New].symbolized != nil || !q.Equal(model.Query{}) {
-		return nil, nil
+// pageReports implements page.Reports.
+type pageReports struct {
+	*Analysis
+	export Export
+}
+
+func (r pageReports) Listings(ctx context.Context, q model.Query, d model.Details) ([]model.Listing, error) {
+	return r.Analysis.Listings(ctx, q, d, r.export.Source)
+}
+
+func (r pageReports) CallTree(ctx context.Context, q model.Query, options model.TreeOptions) (*tree.Tree, error) {
+	return r.callTree(ctx, q, options)
+}
+
+func (r pageReports) WholeTimeline(ctx context.Context, q model.Query) (model.Timeline, error) {
+	a := cmp.Or(r.export.Recording, r.Analysis)
+	if a.sides[report.New].info.Times.Events == 0 {
+		return model.Timeline{}, nil
 	}
-	return withCatalogs(ctx, a.sides, func(catalogs []*view.Catalog) ([]byte, error) {
-		const defaultSampleType = 14 // of two such fields, the last counts
-		if position == a.standard {
-			return []byte{}, nil
-		}
-		if !catalogs[0].Index.Pristine() {
-			return nil, nil // WriteTo numbers its strings anew
-		}
-		field := protowire.AppendTag(nil, defaultSampleType, protowire.VarintType)
-		return protowire.AppendVarint(field, uint64(catalogs[0].Index.SampleTypes[position].Type)), nil
-	})
-}
-
-func (a *Analysis) rewrite(ctx context.Context, q model.Query, position int) (*builder.Builder, error) {
-	// Each side keeps the names that it was recorded with, which its binaries have too.
-	return withCatalogs(ctx, a.sides, func(catalogs []*view.Catalog) (*builder.Builder, error) {
-		s, err := a.views(ctx, catalogs, q)
-		if err != nil {
-			return nil, err
-		}
-		sides := make([]export.Side, len(s.Views))
-		for i, v := range s.Views {
-			sides[i].View = v
-			for t := range a.types {
-				sides[i].Columns = append(sides[i].Columns, merge.Column(a.column(a.sides[i], t)))
-			}
-		}
-		return export.Pprof(ctx, sides, a.types, a.types[position].Name)
-	})
-}
-
-// writeBuilt writes uncompressed pprof, with a sample for each event.
-func writeBuilt(ctx context.Context, w io.Writer, b *builder.Builder) (int64, error) {
-	encoder, err := b.EncodeWithTimes(ctx)
-	if err != nil {
-		return 0, err
-	}
-	return io.Copy(w, encoder)
-}
-
-// WriteFolded writes the view of a query as folded stacks, in order of name. A
-// comparison has two counts a line: the base's, then the new one.
-func (a *Analysis) WriteFolded(ctx context.Context, w io.Writer, q model.Query) error {
-	stacks, err := withSides(ctx, a, q, func(ctx context.Context, s report.Sides) (*export.Stacks, error) {
-		stacks, err := export.Fold(ctx, s.Views)
-		if err == nil && s.Estimated {
-			stacks.Comment = model.EstimatedPaths
-		}
-		return stacks, err
-	})
-	if err != nil {
-		return err
-	}
-	return stacks.Write(ctx, w)
-}
-
-// interruptible stops a long write when its context ends.
-type interruptible struct {
-	ctx context.Context //nolint:containedctx // io.Writer has no place for one
-	w   io.Writer
-}
-
-func (i interruptible) Write(p []byte) (int, error) {
-	if err := i.ctx.Err(); err != nil {
-		return 0, err
-	}
-	return i.w.Write(p)
+	return a.Timeline(ctx, q, model.TimelineOptions{By: r.export.Timeline.By})
 }

@@ -16,14 +16,12 @@ import (
 // FetchOptions adjust a download.
 type FetchOptions struct {
 	Options
-	// Header is one line such as "Authorization: Bearer TOKEN". It goes to the
-	// address's own host and port only, and is kept nowhere.
-	Header string
+	// Headers are lines such as "Authorization: Bearer TOKEN". They go to the address's own
+	// host and port only, and are kept nowhere. Of two with one name, the later holds.
+	Headers []string
 	// Timeout bounds the whole download. Zero waits for the ?seconds= of the
 	// address and a minute more, and after that as long as data keeps coming.
 	Timeout time.Duration
-	// Headers are further lines like Header. Of two with one name, the later holds.
-	Headers []string
 	// Copy, if set, is given the bytes of a download as the server sent them, and Name replaces its Info.Name.
 	// Neither applies to a Fleet.
 	Copy io.Writer
@@ -35,7 +33,7 @@ func (o FetchOptions) connect(url string) (address.Address, *fetch.Client, error
 	if err != nil {
 		return a, nil, err
 	}
-	client, err := fetch.NewClient(a, append([]string{o.Header}, o.Headers...), o.Timeout)
+	client, err := fetch.NewClient(a, o.Headers, o.Timeout)
 	return a, client, err
 }
 

@@ -50,7 +50,7 @@ func TestGraph(t *testing.T) {
 		options model.GraphOptions
 		want    string
 	}{
-		{"a call counts once however it recurses", model.GraphOptions{},
+		{"a call counts once however it recurses", model.GraphOptions{Nodes: model.NoLimit},
 			"a>b 60, b>a 60, b>leaf 60 inlined, main>a 60, main>small 30, small>leaf 30, main>other 10"},
 		{"links of a chain go first, and calls skip them", model.GraphOptions{Nodes: 3},
 			"main>leaf 90 skips, main>other 10"},
@@ -122,7 +122,7 @@ func pprofEdges(t *testing.T, p *profile.Profile, flags oracle.Flags) map[namedE
 
 func wantEdgesAsPprof(t *testing.T, a *engine.Analysis, p *profile.Profile, q model.Query, symbolize string) {
 	t.Helper()
-	g := must(a.Graph(t.Context(), q, model.GraphOptions{}))
+	g := must(a.Graph(t.Context(), q, model.GraphOptions{Nodes: model.NoLimit}))
 	want := pprofEdges(t, p, pprofFlags(q, symbolize))
 	for _, e := range g.Edges {
 		key := namedEdge{g.Nodes[e.From].Name, g.Nodes[e.To].Name}
@@ -139,7 +139,7 @@ func wantEdgesAsPprof(t *testing.T, a *engine.Analysis, p *profile.Profile, q mo
 // functions.
 func wantTrimmedAsPprof(t *testing.T, a *engine.Analysis, p *profile.Profile, nodes int, symbolize string) {
 	t.Helper()
-	g := must(a.Graph(t.Context(), model.Query{}, model.GraphOptions{Nodes: nodes}))
+	g := must(a.Graph(t.Context(), model.Query{}, model.GraphOptions{Nodes: model.Limit(nodes)}))
 	var names []string
 	for _, n := range g.Nodes {
 		if strings.ContainsAny(n.Name[:1], "[<") {

@@ -2,6 +2,7 @@ package engine_test
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/xml"
 	"errors"
 	"fmt"
@@ -62,7 +63,7 @@ func wantClear(t *testing.T, g model.Graph) {
 func TestRandomDrawingsAreClear(t *testing.T) {
 	for seed := range uint64(100) {
 		a := analyzed(t, fixtures.Random(seed))
-		options := model.GraphOptions{Nodes: int(seed % 12), Draw: true}
+		options := model.GraphOptions{Nodes: cmp.Or(model.Limit(seed%12), model.NoLimit), Draw: true}
 		g := must(a.Graph(t.Context(), model.Query{}, options))
 		wantClear(t, g)
 		if !reflect.DeepEqual(g, must(a.Graph(t.Context(), model.Query{}, options))) {
@@ -110,7 +111,7 @@ func linesCross(one, other []model.Point) (count int) {
 func runDot(t *testing.T, a *engine.Analysis, format string) string {
 	t.Helper()
 	var graph bytes.Buffer
-	if err := a.WriteGraphDOT(t.Context(), &graph, model.Query{}, usualGraph, engine.ExportOptions{}); err != nil {
+	if _, err := a.Export(t.Context(), &graph, engine.Export{ExportOptions: model.ExportOptions{Format: model.DOT}}); err != nil {
 		t.Fatal(err)
 	}
 	dot := exec.CommandContext(t.Context(), testinput.Program(t, "dot"), "-T"+format)
@@ -194,7 +195,7 @@ func TestNamesStayTextInGraphs(t *testing.T) {
 		}
 	}
 	var ours strings.Builder
-	if err := a.WriteGraphSVG(t.Context(), &ours, model.Query{}, usualGraph, engine.ExportOptions{Title: names[0]}); err != nil {
+	if _, err := a.Export(t.Context(), &ours, engine.Export{ExportOptions: model.ExportOptions{Format: model.GraphSVG, Title: names[0]}}); err != nil {
 		t.Fatal(err)
 	}
 	check("our", ours.String())
@@ -206,7 +207,7 @@ func TestTooLargeAGraphIsNotDrawn(t *testing.T) {
 	for i := range model.MostDrawnNodes {
 		fmt.Fprintf(&text, "main;f%d 1\n", i)
 	}
-	_, err := analyzed(t, fixtures.Stacks(text.String())).Graph(t.Context(), model.Query{}, model.GraphOptions{Draw: true})
+	_, err := analyzed(t, fixtures.Stacks(text.String())).Graph(t.Context(), model.Query{}, model.GraphOptions{Nodes: model.NoLimit, Draw: true})
 	if !errors.Is(err, engine.ErrQuery) || !strings.Contains(err.Error(), "at most 1000 nodes") {
 		t.Errorf("got %v", err)
 	}

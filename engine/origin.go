@@ -80,6 +80,12 @@ func withCatalogs[T any](ctx context.Context, profiles []*Profile, work func([]*
 	return result, err
 }
 
+// useCatalogs is withCatalogs for work that stores its own result.
+func useCatalogs(ctx context.Context, profiles []*Profile, work func([]*view.Catalog) error) error {
+	_, err := withCatalogs(ctx, profiles, func(catalogs []*view.Catalog) (struct{}, error) { return struct{}{}, work(catalogs) })
+	return err
+}
+
 // derive returns a profile whose index is change's copy of p's, such as one with
 // symbols added. The copy may share p's columns, and change may be called again.
 func (p *Profile) derive(ctx context.Context, info model.Info, change func(*index.Index) *index.Index) (*Profile, error) {

@@ -2,9 +2,7 @@ package engine_test
 
 import (
 	"bytes"
-	"context"
 	"encoding/xml"
-	"io"
 	"slices"
 	"strings"
 	"testing"
@@ -32,10 +30,8 @@ func awkwardProfile() *profile.Profile {
 	return p
 }
 
-type export func(*engine.Analysis, context.Context, io.Writer, model.Query, engine.ExportOptions) error
-
 // exported writes one profile, or a comparison of two.
-func exported(t *testing.T, write export, q model.Query, options engine.ExportOptions, profiles ...*profile.Profile) string {
+func exported(t *testing.T, format model.ExportFormat, q model.Query, e engine.Export, profiles ...*profile.Profile) string {
 	t.Helper()
 	var opened []*engine.Profile
 	for _, p := range profiles {
@@ -52,7 +48,12 @@ func exported(t *testing.T, write export, q model.Query, options engine.ExportOp
 	}
 	var out strings.Builder
 	if err == nil {
-		err = write(a, t.Context(), &out, q, options)
+		e.Format, e.Query = format, q
+		var sources []string
+		sources, err = a.Export(t.Context(), &out, e)
+		for _, sentence := range sources {
+			out.WriteString("<!-- told: " + sentence + " -->")
+		}
 	}
 	if err != nil {
 		t.Fatal(err)
@@ -71,9 +72,9 @@ type svgPicture struct {
 	} `xml:"g"`
 }
 
-func exportedSVG(t *testing.T, q model.Query, options engine.ExportOptions, profiles ...*profile.Profile) (picture svgPicture) {
+func exportedSVG(t *testing.T, q model.Query, options engine.Export, profiles ...*profile.Profile) (picture svgPicture) {
 	t.Helper()
-	if err := xml.Unmarshal([]byte(exported(t, (*engine.Analysis).WriteSVG, q, options, profiles...)), &picture); err != nil {
+	if err := xml.Unmarshal([]byte(exported(t, model.SVG, q, options, profiles...)), &picture); err != nil {
 		t.Fatal(err)
 	}
 	return picture
@@ -81,7 +82,7 @@ func exportedSVG(t *testing.T, q model.Query, options engine.ExportOptions, prof
 
 func TestSVGShowsTheView(t *testing.T) {
 	q := model.Query{Filters: []model.Filter{{Kind: model.Ignore, Text: "idle"}}}
-	picture := exportedSVG(t, q, engine.ExportOptions{Title: "cpu.pb", Note: "Look\r\nhere"}, fixtures.Stacks("main;a 30\nmain;b 10\nidle 60"))
+	picture := exportedSVG(t, q, engine.Export{ExportOptions: model.ExportOptions{Title: "cpu.pb", Note: "Look\r\nhere"}}, fixtures.Stacks("main;a 30\nmain;b 10\nidle 60"))
 	last := picture.Boxes[len(picture.Boxes)-1]
 	if len(picture.Boxes) != 4 || last.Title != "b\nCum: 10 (10.0%)\nFlat: 10 (10.0%)" || last.Rect.X != 910 || last.Rect.Width != 299 {
 		t.Errorf("the boxes are %+v", picture.Boxes)
@@ -94,7 +95,7 @@ func TestSVGShowsTheView(t *testing.T) {
 
 func TestSVGKeepsNamesAsText(t *testing.T) {
 	var names []string
-	for _, box := range exportedSVG(t, model.Query{}, engine.ExportOptions{Title: awkwardNames[0], Note: "\uffff"}, awkwardProfile()).Boxes {
+	for _, box := range exportedSVG(t, model.Query{}, engine.Export{ExportOptions: model.ExportOptions{Title: awkwardNames[0], Note: "\uffff"}}, awkwardProfile()).Boxes {
 		names = append(names, strings.Split(box.Title, "\n")[0])
 	}
 	for _, name := range awkwardNames {
@@ -106,10 +107,10 @@ func TestSVGKeepsNamesAsText(t *testing.T) {
 
 func TestPicturesOfAStack20000Deep(t *testing.T) {
 	deep := fixtures.Stacks(strings.Repeat("walk;", 19_999) + "leaf 1")
-	if picture := exportedSVG(t, model.Query{}, engine.ExportOptions{}, deep); len(picture.Boxes) != 20_001 || picture.Heading[0] != "test" {
+	if picture := exportedSVG(t, model.Query{}, engine.Export{}, deep); len(picture.Boxes) != 20_001 || picture.Heading[0] != "test" {
 		t.Errorf("the picture has %d boxes under %q", len(picture.Boxes), picture.Heading)
 	}
-	if page := exported(t, (*engine.Analysis).WriteHTML, model.Query{}, engine.ExportOptions{}, deep); !strings.Contains(page, "<td>leaf") {
+	if page := exported(t, model.HTML, model.Query{}, engine.Export{}, deep); !strings.Contains(page, "<td>leaf") {
 		t.Error("the report lacks the leaf's row")
 	}
 }

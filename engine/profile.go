@@ -37,7 +37,7 @@ type Profile struct {
 	symbolized *symbolization
 	// member is set in the result of Collection.Add, which has no catalog of its own.
 	member *member
-	lanes  atomic.Pointer[weak.Pointer[Lanes]]
+	lanes  atomic.Pointer[weak.Pointer[lanes]]
 
 	mu sync.Mutex
 	// loaded is nil until a profile from the cache needs more than its first table.

@@ -16,9 +16,9 @@ import (
 	"proflens/model"
 )
 
-func reportOf(t *testing.T, q model.Query, options engine.ReportOptions, profiles ...*profile.Profile) string {
+func reportOf(t *testing.T, q model.Query, options engine.Export, profiles ...*profile.Profile) string {
 	t.Helper()
-	return exported(t, (*engine.Analysis).WriteHTML, q, engine.ExportOptions{Report: &options}, profiles...)
+	return exported(t, model.HTML, q, options, profiles...)
 }
 
 const reportedProgram = `
@@ -53,10 +53,10 @@ func TestTheReportInChromium(t *testing.T) {
 }
 
 func reportKeepsNamesAsText(t *testing.T, b *browser) {
-	options := engine.ExportOptions{Title: awkwardNames[1], Note: awkwardNames[0]}
-	options.Report, options.Warnings = &engine.ReportOptions{Selected: awkwardNames[0]}, awkwardNames
+	options := engine.Export{ExportOptions: model.ExportOptions{Title: awkwardNames[1], Note: awkwardNames[0]}}
+	options.Selected, options.Warnings = awkwardNames[0], awkwardNames
 	q := model.Query{Filters: []model.Filter{{Kind: model.Hide, Match: model.MatchExact, Text: "<img src=y>"}}}
-	b.open(t, exported(t, (*engine.Analysis).WriteHTML, q, options, awkwardProfile(), awkwardProfile()), 1200)
+	b.open(t, exported(t, model.HTML, q, options, awkwardProfile(), awkwardProfile()), 1200)
 	b.want("document.title", options.Title+" — Proflens")
 	b.wantText("blockquote, code", "--hide_exact=<img src=y> | "+options.Note)
 	b.want(`[all("script").length, all("img").length, performance.getEntriesByType("resource").length]`, "1,0,0")
@@ -90,7 +90,7 @@ func withLines(t *testing.T, stacks string) *profile.Profile {
 
 func reportOpensWhereItsSenderWas(t *testing.T, b *browser) {
 	p := withLines(t, reportedProgram)
-	options := engine.ReportOptions{From: 0.6, To: 1, Selected: "parse"}
+	options := engine.Export{Request: model.Request{Selected: "parse"}, ExportOptions: model.ExportOptions{From: 0.6, To: 1}}
 	page := reportOf(t, model.Query{}, options, p)
 	if strings.Contains(page, "secret") {
 		t.Error("source is included unasked")
@@ -104,14 +104,14 @@ func reportOpensWhereItsSenderWas(t *testing.T, b *browser) {
 	b.want(labels, "[all] main serve parse lex render batch sort parse")
 	b.want(`one("#all").disabled`, "true")
 
-	options = engine.ReportOptions{ZoomOn: "parse", Selected: "lex", WithSource: true}
+	options = engine.Export{Request: model.Request{Selected: "lex"}, ExportOptions: model.ExportOptions{ZoomOn: "parse", WithSource: true}}
 	b.open(t, reportOf(t, model.Query{}, options, p), 1400)
 	b.want(labels, "all main serve parse [lex]")
 	b.wantText(".source tr:has(td)", "1 one | 2 two | 30 30 3 secret of lex")
 }
 
 func reportTakesKeys(t *testing.T, b *browser) {
-	b.open(t, reportOf(t, model.Query{}, engine.ReportOptions{}, fixtures.Stacks(reportedProgram)), 1200)
+	b.open(t, reportOf(t, model.Query{}, engine.Export{}, fixtures.Stacks(reportedProgram)), 1200)
 	b.press("Tab", "Tab", "ArrowDown", "ArrowDown", "ArrowRight")
 	b.wantText("#figures", "batch Cum: 40 (40.0%) · Flat: 0 (0%)")
 	b.press("ArrowDown", "Enter")
@@ -129,7 +129,7 @@ func reportTakesKeys(t *testing.T, b *browser) {
 }
 
 func reportSearches(t *testing.T, b *browser) {
-	b.open(t, reportOf(t, model.Query{}, engine.ReportOptions{}, fixtures.Stacks(reportedProgram)), 1200)
+	b.open(t, reportOf(t, model.Query{}, engine.Export{}, fixtures.Stacks(reportedProgram)), 1200)
 	b.search("PARSE")
 	b.wantText("#found", "1 function, 55.0% of the total. Drawn in 2 places.")
 	b.wantText("#flame div:not(.dim)", "parse | parse")
@@ -144,7 +144,7 @@ func reportSearches(t *testing.T, b *browser) {
 
 func reportOfALargeProfile(t *testing.T, b *browser) {
 	large := fixtures.Generate(fixtures.Shape{Samples: 20_000, Functions: 3000, Seed: 1, Run: 1})
-	page := reportOf(t, model.Query{}, engine.ReportOptions{}, large)
+	page := reportOf(t, model.Query{}, engine.Export{}, large)
 	if len(page) > 600<<10 {
 		t.Errorf("the report has %d bytes", len(page))
 	}
@@ -177,7 +177,7 @@ func reportHasPathsOfFindings(t *testing.T, b *browser) {
 		return stacks
 	}
 	base, next := fixtures.Stacks(run(10, 0)+"main;old 2800"), fixtures.Stacks(run(250, 50))
-	b.open(t, reportOf(t, model.Query{}, engine.ReportOptions{}, base, next), 1200)
+	b.open(t, reportOf(t, model.Query{}, engine.Export{}, base, next), 1200)
 	if got := b.value(`texts("#verdict")`); !strings.HasPrefix(got, "copy<int> regressed") {
 		t.Errorf("the verdict is %q", got)
 	}
@@ -198,8 +198,7 @@ func reportHasATimeline(t *testing.T, b *browser) {
 		main;a 2 time=10:milliseconds thread=Pool1
 		main;b 4 time=10:milliseconds thread=Pool2
 		main;b 1 time=39:milliseconds thread=io`)
-	p.DropFrames = "(?=lookahead)"
-	b.open(t, reportOf(t, model.Query{Time: model.TimeRange{From: 10e6, To: 20e6}}, engine.ReportOptions{}, p), 1200)
+	b.open(t, reportOf(t, model.Query{Time: model.TimeRange{From: 10e6, To: 20e6}}, engine.Export{Warnings: []string{"about drop_frames"}}, p), 1200)
 	b.wantText("h2", "Timeline | Flame graph | Top by flat | Top by cum | thread | threadpool")
 	b.wantText(".lanes > span", "All | Pool%d | io")
 	b.want(`[one(".range").getAttribute("x"), one(".range").getAttribute("width")]`, "25%,25%")
@@ -218,7 +217,7 @@ func reportHasATrend(t *testing.T, b *browser) {
 		Layers:   []model.Layer{{Name: "sort", Values: []int64{10, 0, 30}}, {Name: "lex", Values: []int64{5, 0, 5}}},
 		Findings: []model.TrendFinding{{Frame: model.Frame{Name: "sort"}, Shape: model.Growth, Sentence: "grows by 10 B a point"}},
 	}
-	b.open(t, reportOf(t, model.Query{}, engine.ReportOptions{Trend: &trend}, fixtures.Stacks(reportedProgram)), 1200)
+	b.open(t, reportOf(t, model.Query{}, engine.Export{SeriesTrend: &trend}, fixtures.Stacks(reportedProgram)), 1200)
 	b.wantText(".chart .verdict, .chart td", "sort grows | sort growth grows by 10 B a point")
 	b.press("Tab", "Tab", "End")
 	b.wantText(".readout", "All, three (restarted with another build): 35 B")
@@ -231,20 +230,20 @@ func reportHasATrend(t *testing.T, b *browser) {
 
 func reportOfUnusualViews(t *testing.T, b *browser) {
 	nothing := model.Query{Filters: []model.Filter{{Kind: model.Focus, Text: "nothing"}}}
-	b.open(t, reportOf(t, nothing, engine.ReportOptions{Selected: "parse"}, fixtures.Stacks(reportedProgram)), 1200)
+	b.open(t, reportOf(t, nothing, engine.Export{Request: model.Request{Selected: "parse"}}, fixtures.Stacks(reportedProgram)), 1200)
 	b.search("parse")
 	b.press("Enter", "ArrowDown", "ArrowDown", "Enter", "Backspace")
 	b.wantText("#found, #figures b", "No match. | all")
 
 	// Rows are lines here, and a caller is still a function.
-	b.open(t, reportOf(t, model.Query{Granularity: model.Lines}, engine.ReportOptions{Selected: "lex"}, withLines(t, reportedProgram)), 1200)
+	b.open(t, reportOf(t, model.Query{Granularity: model.Lines}, engine.Export{Request: model.Request{Selected: "lex"}}, withLines(t, reportedProgram)), 1200)
 	b.want(`texts("#figures b").split(" ")[0]`, "lex")
 	b.tap("#selected section:nth-child(2) a")
 	b.want(`one("#search").value`, "parse")
 
 	base, next := fixtures.Stacks("main;a;x 5\nmain;gone 5"), fixtures.Stacks("main;a;x 5\nmain;b;x 15")
-	inverted := engine.ExportOptions{Tree: model.TreeOptions{Inverted: true, Widths: model.WidthsNew}}
-	b.open(t, exported(t, (*engine.Analysis).WriteHTML, model.Query{}, inverted, base, next), 1200)
+	inverted := engine.Export{Request: model.Request{Flame: model.FlameOptions{Inverted: true, Widths: model.WidthsNew}}}
+	b.open(t, exported(t, model.HTML, model.Query{}, inverted, base, next), 1200)
 	b.search("gone")
 	b.wantText("#found", "1 function, 50.0% of the base total and 0% of the new. It has no box in this report.")
 	b.press("Escape")
@@ -254,12 +253,12 @@ func reportOfUnusualViews(t *testing.T, b *browser) {
 
 func reportOnAPhone(t *testing.T, b *browser) {
 	before, after := fixtures.Sample()
-	b.open(t, reportOf(t, model.Query{}, engine.ReportOptions{Selected: "runtime.mallocgc"}, before, after), 390)
+	b.open(t, reportOf(t, model.Query{}, engine.Export{Request: model.Request{Selected: "runtime.mallocgc"}}, before, after), 390)
 	b.want(`[innerWidth, document.documentElement.scrollWidth]`, "390,390")
 	b.want(`all(".functions .frame, .values .frame, .functions td").filter(e => e.scrollWidth > e.clientWidth + 1).map(e => e.innerText)`, "")
 	b.want(`all(".functions td:last-child").every(e => e.offsetWidth > 350)`, "true")
 
-	b.open(t, reportOf(t, model.Query{}, engine.ReportOptions{}, fixtures.Stacks(reportedProgram)), 390)
+	b.open(t, reportOf(t, model.Query{}, engine.Export{}, fixtures.Stacks(reportedProgram)), 390)
 	b.tap(`#flame div[title^="batch"]`)
 	b.wantText("#figures", "batch Cum: 40 (40.0%) · Flat: 0 (0%)")
 	b.want(labels, "all main [batch] sort parse")

@@ -2,8 +2,12 @@ package engine
 
 import (
 	"context"
+	"errors"
 
+	"proflens/engine/internal/query/names"
 	"proflens/engine/internal/report"
+	"proflens/engine/internal/report/graph"
+	"proflens/engine/internal/report/graph/draw"
 	"proflens/model"
 )
 
@@ -32,30 +36,83 @@ func (a *Analysis) isDefault(q model.Query) bool {
 	return err == nil && position == a.standard && q.Equal(model.Query{SampleType: q.SampleType})
 }
 
-// Tags splits the cost by every tag.
+// Tags splits the cost by every tag but that of the samples' times.
 func (a *Analysis) Tags(ctx context.Context, q model.Query) (model.Tags, error) {
-	return withSplits(ctx, a, q, report.Tags, tagSplits)
+	return a.tags(ctx, q, report.Tags)
+}
+
+// TagsWithTime is Tags with the tag of the samples' times, which has a row for each.
+func (a *Analysis) TagsWithTime(ctx context.Context, q model.Query) (model.Tags, error) {
+	return a.tags(ctx, q, report.TagsWithTime)
+}
+
+func (a *Analysis) tags(ctx context.Context, q model.Query, read func(context.Context, report.Sides) (model.Tags, error)) (model.Tags, error) {
+	if a.comparison != nil {
+		return a.comparison.Tags(ctx, q, read)
+	}
+	return withSides(ctx, a, q, read)
 }
 
 // Pools splits the cost by threadpool and thread.
 func (a *Analysis) Pools(ctx context.Context, q model.Query) (model.Pools, error) {
-	return withSplits(ctx, a, q, report.Pools, poolSplits)
+	if a.comparison != nil {
+		return a.comparison.Pools(ctx, q)
+	}
+	return withSides(ctx, a, q, report.Pools)
 }
 
 // Details returns the callers, callees, tags and lines of a model.Frame.Function.
 func (a *Analysis) Details(ctx context.Context, q model.Query, function string) (model.Details, error) {
-	if q.Granularity == model.Lines || q.Granularity == model.Addresses {
-		q.Granularity = model.Functions
-	}
+	q = q.WholeFunctions()
 	details, err := withSides(ctx, a, q, func(ctx context.Context, s report.Sides) (model.Details, error) {
 		return report.Details(ctx, s, function)
 	})
 	switch {
 	case err != nil:
 	case details.Compared:
-		err = a.markDetails(ctx, q, &details)
+		err = a.comparison.MarkDetails(ctx, q, &details)
 	default:
 		err = a.countDetails(ctx, q, &details)
 	}
 	return details, err
+}
+
+// Graph returns the call graph under a query.
+func (a *Analysis) Graph(ctx context.Context, q model.Query, options model.GraphOptions) (model.Graph, error) {
+	g, err := withSides(ctx, a, q, func(ctx context.Context, s report.Sides) (model.Graph, error) {
+		return graph.New(ctx, s, options)
+	})
+	if err == nil && g.Compared {
+		err = a.comparison.MarkNodes(ctx, q, g.Nodes)
+	}
+	if err == nil && options.Draw {
+		g.Drawing, err = draw.Graph(ctx, g)
+	}
+	return g, err
+}
+
+// Diff returns the table and the verdict of a comparison.
+func (a *Analysis) Diff(ctx context.Context, q model.Query) (model.Diff, error) {
+	if a.comparison == nil {
+		return model.Diff{}, errors.New("a diff needs two sides")
+	}
+	return a.comparison.Diff(ctx, q)
+}
+
+// Scaling says how tables and flame graphs show the sides under a query, unless
+// the user chooses. It is that of Diff's verdict. One profile is shown as measured.
+func (a *Analysis) Scaling(ctx context.Context, q model.Query) (model.Scaling, error) {
+	if a.comparison == nil {
+		return model.Scaling{Factor: 1, Unchanged: 1}, nil
+	}
+	calibration, err := a.comparison.Calibration(ctx, q)
+	if err != nil {
+		return model.Scaling{}, err
+	}
+	return calibration.Scaling(), nil
+}
+
+// IsRuntime reports whether a frame is one that Query.HideRuntime charges to its callers.
+func IsRuntime(frame model.Frame) bool {
+	return names.Libraries{}.Has(frame.Function, frame.File) || names.IsRuntimeBinary(frame.Binary)
 }

@@ -6,13 +6,12 @@ import (
 	"strings"
 	"testing"
 
-	"proflens/engine"
 	"proflens/fixtures"
 	"proflens/model"
 )
 
 // outline writes the nodes under id as "name cum(children)".
-func outline(t *testing.T, tree *engine.Tree, id model.NodeID) string {
+func outline(t *testing.T, tree model.Tree, id model.NodeID) string {
 	var all []string
 	for _, n := range must(tree.Children(t.Context(), id)) {
 		text := fmt.Sprint(n.Name, " ", n.Cum)

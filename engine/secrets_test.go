@@ -57,10 +57,8 @@ func TestAReportNamesItsSourceAndLeavesOutNamesakes(t *testing.T) {
 		{"/srv/lib/app.js", "includes lines of a.ts, by the source map of " + filepath.Join(folder, "lib", "app.js"), true},
 		{"/srv/other/app.js", "a.ts is not included: only a file of the same name", false},
 	} {
-		var told string
-		page := reportOf(t, model.Query{}, engine.ReportOptions{
-			Selected: "f", WithSource: true, Source: engine.SourceOptions{Folders: []string{folder}}, OnSource: func(sentence string) { told += sentence },
-		}, inFile(fixtures.Stacks("f:1 1"), c.recorded))
+		page := reportOf(t, model.Query{}, engine.Export{Request: model.Request{Selected: "f"}, ExportOptions: model.ExportOptions{WithSource: true}, Source: engine.SourceOptions{Folders: []string{folder}}}, inFile(fixtures.Stacks("f:1 1"), c.recorded))
+		page, told, _ := strings.Cut(page, "<!-- told: ")
 		if got := strings.Contains(page, "private text"); got != c.included || !strings.Contains(page, c.sentence) || !strings.Contains(told, c.sentence) {
 			t.Errorf("%s: included is %v, and the sender is told %q", c.recorded, got, told)
 		}

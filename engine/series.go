@@ -183,9 +183,7 @@ func anyCostFell(ctx context.Context, earlier, later *Profile, q model.Query) (b
 	if err != nil {
 		return false, err
 	}
-	return withComparison(ctx, a, q, func(c comparison) (bool, error) {
-		return slices.ContainsFunc(c.table.Costs, func(c model.Cost) bool { return c.Flat < c.BaseFlat }), nil
-	})
+	return a.comparison.AnyFlatFell(ctx, q)
 }
 
 // SampleTypes returns the types that a query can pick, and the position of the default.
@@ -196,7 +194,7 @@ func (s *Series) SampleTypes() (types []model.SampleType, standard int) {
 
 // Trend returns each point's costs under a query, and what grows, steps or spikes.
 func (s *Series) Trend(ctx context.Context, q model.Query, options model.TrendOptions) (model.Trend, error) {
-	profiles, keys := s.Profiles(0, len(s.points)), s.tagKeys(q)
+	profiles, keys := s.Profiles(0, len(s.points)), s.TagKeys(q)
 	var sampleType model.SampleType
 	views := func([]int, func(int, *view.View) error) error { return nil }
 	if len(profiles) > 0 {
@@ -204,7 +202,8 @@ func (s *Series) Trend(ctx context.Context, q model.Query, options model.TrendOp
 		if err != nil {
 			return model.Trend{}, err
 		}
-		if options.By != "" && !slices.Contains(keys, options.By) {
+		isTime := func(p *Profile) bool { return p.info.Times.Key == options.By }
+		if options.By != "" && !slices.Contains(keys, options.By) && !slices.ContainsFunc(profiles, isTime) {
 			return model.Trend{}, fmt.Errorf("%w: no point has the tag %q; the tags are %s", ErrQuery, options.By, cmp.Or(strings.Join(keys, ", "), "none"))
 		}
 		sampleType, views = s.common.types[position], s.views(ctx, q, position)
@@ -226,7 +225,8 @@ func (s *Series) Trend(ctx context.Context, q model.Query, options model.TrendOp
 	return table.Trend, err
 }
 
-func (s *Series) tagKeys(q model.Query) (keys []string) {
+// TagKeys returns the tags that a trend can be stacked by under a query.
+func (s *Series) TagKeys(q model.Query) (keys []string) {
 	for _, p := range s.Profiles(0, len(s.points)) {
 		keys = append(keys, p.info.TagKeys...)
 	}
@@ -273,7 +273,7 @@ func (s *Series) findings(ctx context.Context, q model.Query, of trend.Sides) ([
 	if err != nil {
 		return nil, err
 	}
-	a.onlyCounting, a.asMeasured, q.Work = of.Known, of.AsMeasured, of.Work
+	a.comparison.OnlyCounting, a.comparison.AsMeasured, q.Work = of.Known, of.AsMeasured, of.Work
 	d, err := a.Diff(ctx, q)
 	return d.Verdict.Findings, err
 }

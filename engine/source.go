@@ -19,13 +19,6 @@ type SourceOptions struct {
 	Folders []string
 }
 
-// FindSource reads a source file that the profile names, such as a model.Line's
-// File. It looks in the given folders, at the recorded path, in GOROOT, the
-// module cache and vendor folders, and beside the profile.
-func (p *Profile) FindSource(file string, options SourceOptions) model.Source {
-	return source.Find(file, sourcePlaces(p, options))
-}
-
 func sourcePlaces(p *Profile, options SourceOptions) source.Places {
 	places := source.Places{Folders: options.Folders, Go: source.InstalledGo()}
 	if path := p.Info().Path; path != "" && !strings.Contains(path, "://") {
@@ -35,16 +28,15 @@ func sourcePlaces(p *Profile, options SourceOptions) source.Places {
 }
 
 // Listings puts the lines that Details gave for the same query on their source,
-// costliest file first. Beyond FindSource, it finds a Java or Kotlin file by its
-// class, follows source maps, and keeps base costs off a file that has changed.
+// costliest file first. It looks in the given folders, at the recorded path, in GOROOT, the
+// module cache and vendor folders, and beside the profile. It finds a Java or Kotlin file by
+// its class, follows source maps, and keeps base costs off a file that has changed.
 func (a *Analysis) Listings(ctx context.Context, q model.Query, d model.Details, options SourceOptions) ([]model.Listing, error) {
 	lister := source.Lister{Places: sourcePlaces(a.runs[report.New][0], options)}
 	for side := range a.sides {
 		lister.Recorded[side] = recordedAt(a.runs[side][0].Info())
 	}
-	if q.Granularity == model.Lines || q.Granularity == model.Addresses {
-		q.Granularity = model.Functions
-	}
+	q = q.WholeFunctions()
 	listings, err := withSides(ctx, a, q, func(ctx context.Context, s report.Sides) ([]model.Listing, error) {
 		lister.Sides = s
 		return lister.List(ctx, d)

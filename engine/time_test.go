@@ -103,7 +103,7 @@ func TestARangeEqualsImportingOnlyItsLines(t *testing.T) {
 		must(0, a.WriteFolded(ctx, &folded, q))
 		tree := must(a.Tree(ctx, q, model.TreeOptions{}))
 		return []any{
-			must(a.Top(ctx, q)), must(a.TagsWithoutTime(ctx, q)), must(a.Pools(ctx, q)), must(a.Details(ctx, q, "main")).Cost,
+			must(a.Top(ctx, q)), must(a.Tags(ctx, q)), must(a.Pools(ctx, q)), must(a.Details(ctx, q, "main")).Cost,
 			folded.String(), must(tree.Layout(ctx, model.Viewport{To: 1, Pixels: 1000})),
 		}
 	}
@@ -134,7 +134,7 @@ func TestTheRestEqualsImportingOnlyItsLines(t *testing.T) {
 			a := engine.Analyze(p)
 			for _, q := range []model.Query{{}, {Time: model.TimeRange{From: r.From / 2, To: r.To + r.To/2}}, filtered(model.TagFocus, "time=20ms:")} {
 				top := must(a.Top(ctx, q))
-				all = append(all, top.Totals, top.Rows, must(a.Tags(ctx, q)).Tags, must(a.Pools(ctx, q)).Pools)
+				all = append(all, top.Totals, top.Rows, must(a.TagsWithTime(ctx, q)).Tags, must(a.Pools(ctx, q)).Pools)
 			}
 			lanes := must(a.Timeline(ctx, model.Query{Time: model.TimeRange{To: time.Second}}, model.TimelineOptions{Buckets: 50})).Lanes
 			return append(all, lanes, p.Info().Samples, p.Info().Times.Events)
@@ -196,8 +196,8 @@ func TestTheTimeTagWorksLikeAnyOther(t *testing.T) {
 		} {
 			a := engine.Analyze(p)
 			top, exported := must(a.Top(t.Context(), q)), engine.Analyze(reopened(t, a, q))
-			text := fmt.Sprint(figures(top), top.Total, top.Kept, len(top.Notes), must(a.Tags(t.Context(), q)).Tags)
-			text += fmt.Sprint(must(exported.Tags(t.Context(), model.Query{})).Tags)
+			text := fmt.Sprint(figures(top), top.Total, top.Kept, len(top.Notes), must(a.TagsWithTime(t.Context(), q)).Tags)
+			text += fmt.Sprint(must(exported.TagsWithTime(t.Context(), model.Query{})).Tags)
 			all = append(all, strings.ReplaceAll(text, key, "KEY"))
 		}
 		return all

@@ -92,7 +92,7 @@ func TestDrawnLanesEqualTheExactBuckets(t *testing.T) {
 	}
 }
 
-func laneText(lanes *engine.Lanes) (text []string) {
+func laneText(lanes model.Lanes) (text []string) {
 	for _, lane := range lanes.List() {
 		text = append(text, fmt.Sprint(strings.Repeat(">", lane.Depth), lane.Name, " ", lane.Total))
 	}
@@ -165,7 +165,7 @@ func TestAFrameStaysInlinedWhenItsCallerIsTakenAway(t *testing.T) {
 
 func TestAnalysesOfOneRecordingShareItsLanes(t *testing.T) {
 	p := loaded(t, asPprof(randomTicks(1, true), "time"))
-	lanesOf := func(q model.Query, by string) *engine.Lanes { return must(engine.Analyze(p).Lanes(t.Context(), q, by)) }
+	lanesOf := func(q model.Query, by string) model.Lanes { return must(engine.Analyze(p).Lanes(t.Context(), q, by)) }
 	first := lanesOf(model.Query{}, "")
 	if lanesOf(model.Query{Time: model.TimeRange{From: time.Millisecond}}, "") != first {
 		t.Error("another range prepares the lanes again")

@@ -2,10 +2,12 @@ package engine
 
 import (
 	"bytes"
+	"context"
 	"os"
 	"testing"
 	"time"
 
+	"proflens/engine/internal/report"
 	"proflens/engine/internal/support/parallel"
 	"proflens/fixtures"
 	"proflens/model"
@@ -42,23 +44,25 @@ func BenchmarkVerdict(b *testing.B) {
 		}))
 		a, err := Compare(ctx, sides[0], sides[1])
 		check(err)
-		plainTable := func(c comparison) ([]model.DiffRow, error) {
-			return c.table.Rows(), nil
+		plainTable := func(ctx context.Context, s report.Sides) ([]model.DiffRow, error) {
+			joined, err := report.Join(ctx, s)
+			check(err)
+			return joined.Rows(), nil
 		}
-		_, err = withComparison(ctx, a, model.Query{}, plainTable)
+		_, err = withSides(ctx, a, model.Query{}, plainTable)
 		check(err)
 		whole += time.Since(start)
 
 		start = time.Now()
-		_, err = withComparison(ctx, a, model.Query{}, func(c comparison) (none struct{}, err error) {
-			_, _ = plainTable(c)
-			table += time.Since(start)
-			start = time.Now()
-			_, _, err = c.examine(ctx)
-			verdict += time.Since(start)
-			return none, err
-		})
+		_, err = withSides(ctx, a, model.Query{}, plainTable)
 		check(err)
+		tableTook := time.Since(start)
+		table += tableTook
+
+		start = time.Now()
+		_, err = a.Diff(ctx, model.Query{})
+		check(err)
+		verdict += time.Since(start) - tableTook
 	}
 	b.ReportMetric(verdict.Seconds()*1000/float64(b.N), "verdict-ms")
 	b.ReportMetric(verdict.Seconds()/whole.Seconds(), "verdict/diff")

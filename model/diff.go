@@ -115,6 +115,18 @@ const (
 	FilteredOut    = "(filtered out)"
 )
 
+// A ScalingMode is a way to set the two sides of a comparison against each other.
+type ScalingMode string
+
+// The zero ScalingMode means AutoScaling.
+const (
+	AutoScaling ScalingMode = "auto"     // Absolute or Scaled, as the verdict says
+	Absolute    ScalingMode = "absolute" // new minus base, as measured
+	Scaled      ScalingMode = "scaled"   // the new side is divided by a factor first
+	Shares      ScalingMode = "shares"
+	PerSecond   ScalingMode = "per-second"
+)
+
 // Scaling says how the two sides of a comparison are set against each other.
 type Scaling struct {
 	// Scaled is false where the change to show is new minus base, as measured.

@@ -57,9 +57,3 @@ type Omission struct {
 	Binary, Reason string
 	Flat, Cum      int64
 }
-
-// DisassemblyOptions pick what is disassembled.
-type DisassemblyOptions struct {
-	// Base picks the base side of a comparison.
-	Base bool
-}

@@ -1,6 +1,13 @@
 package model
 
-import "fmt"
+import (
+	"errors"
+	"fmt"
+	"strconv"
+	"strings"
+
+	"proflens/model/field"
+)
 
 // FilterKind is what a filter does. Each value is the name of pprof's flag for it.
 type FilterKind string
@@ -46,18 +53,110 @@ type Filter struct {
 // OnTags reports whether the filter looks at tags rather than frames.
 func (f Filter) OnTags() bool { return f.Kind == TagFocus || f.Kind == TagIgnore }
 
-func (f Filter) arg() string {
-	flag, value := string(f.Kind), f.Text
-	if f.Match != MatchPattern {
-		flag += "_" + string(f.Match)
+// filterKinds describes what each kind does with a match, for help.
+var filterKinds = []struct {
+	kind   FilterKind
+	does   string
+	common bool
+}{
+	{Focus, "keep the samples with frames", true},
+	{Ignore, "drop the samples with frames", true},
+	{Hide, "remove the frames", false},
+	{Show, "keep only the frames", false},
+	{ShowFrom, "remove the callers of frames", false},
+	{PruneFrom, "remove the callees of frames", false},
+	{TagFocus, "keep samples", true},
+	{TagIgnore, "drop samples", false},
+}
+
+// A matchHelp describes one way to match, for help.
+type matchHelp struct {
+	match       Match
+	value, help string
+}
+
+var (
+	frameMatches = []matchHelp{{MatchPattern, "REGEXP", "that match"}, {MatchExact, "NAME", "of exactly this name"}}
+	tagMatches   = []matchHelp{
+		{MatchPattern, "KEY=REGEXP", "by a tag, or by a range such as size=4kb:"},
+		{MatchExact, "KEY=VALUE", "with exactly this tag"},
+		{MatchRange, "KEY=MIN:MAX", "with a number in this range, in the tag's own unit"},
+		{MatchUntagged, "KEY", "that lack this tag"},
 	}
+)
+
+// filtersField has a flag for each kind of filter and each way to match. They share one list, which keeps their order.
+func filtersField(filters *[]Filter) field.Field {
+	all := field.Field{Reset: func() { *filters = nil }, Args: func() (args []string) {
+		for _, f := range *filters {
+			args = append(args, field.Arg(f.flagName(), f.flagValue()))
+		}
+		return args
+	}}
+	for _, k := range filterKinds {
+		matches := frameMatches
+		if (Filter{Kind: k.kind}).OnTags() {
+			matches = tagMatches
+		}
+		for _, m := range matches {
+			blank := Filter{Kind: k.kind, Match: m.match}
+			all.Flags = append(all.Flags, field.Flag{
+				Name: blank.flagName(), Value: m.value, Help: k.does + " " + m.help,
+				Common: k.common && m.match == MatchPattern, Variant: m.match != MatchPattern,
+				Set: func(value string) error {
+					f, err := blank.withFlagValue(value)
+					*filters = append(*filters, f)
+					return err
+				},
+			})
+		}
+	}
+	return all
+}
+
+func (f Filter) flagName() string {
+	if f.Match == MatchPattern {
+		return string(f.Kind)
+	}
+	return string(f.Kind) + "_" + string(f.Match)
+}
+
+func (f Filter) flagValue() string {
 	switch {
-	case f.Match == MatchRange:
-		value = fmt.Sprintf("%s=%d:%d", f.Key, f.Min, f.Max)
+	case f.Match == MatchPattern || !f.OnTags():
+		return f.Text
 	case f.Match == MatchUntagged:
-		value = f.Key
-	case f.Match == MatchExact && f.OnTags():
-		value = f.Key + "=" + f.Text
+		return f.Key
+	case f.Match == MatchRange:
+		return fmt.Sprintf("%s=%d:%d", quoteKey(f.Key, "="), f.Min, f.Max)
 	}
-	return "--" + flag + "=" + value
+	return quoteKey(f.Key, "=") + "=" + f.Text
+}
+
+// withFlagValue reads what flagValue writes, into a filter that has its Kind and Match.
+func (f Filter) withFlagValue(value string) (Filter, error) {
+	switch {
+	case f.Match == MatchPattern || !f.OnTags():
+		f.Text = value
+		return f, nil
+	case f.Match == MatchUntagged:
+		f.Key = value
+		return f, nil
+	}
+	var found bool
+	if f.Key, value, found = cutKey(value, "="); !found {
+		return f, errors.New("it needs a KEY=")
+	}
+	if f.Match == MatchExact {
+		f.Text = value
+		return f, nil
+	}
+	low, high, _ := strings.Cut(value, ":")
+	var lowErr, highErr error
+	f.Min, lowErr = strconv.ParseInt(low, 10, 64)
+	f.Max, highErr = strconv.ParseInt(high, 10, 64)
+	if lowErr != nil || highErr != nil {
+		return f, errors.New("it needs two whole numbers, MIN:MAX")
+	}
+	return f, nil
 }

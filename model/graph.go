@@ -2,17 +2,6 @@ package model
 
 import "slices"
 
-// GraphOptions shape a call graph.
-type GraphOptions struct {
-	// Nodes is how many frames to keep, with their weightier calls. 0 keeps every frame and every call.
-	Nodes int
-	// Expand names frames to add, each with a few of the heaviest callers and
-	// callees that the graph lacks. Naming one again adds the next few.
-	Expand []string
-	// Draw asks for Graph.Drawing.
-	Draw bool
-}
-
 // The measures of a call graph that is drawn.
 const (
 	// UsualGraphNodes is as many nodes as read well in one picture.

@@ -1,6 +1,9 @@
 package model
 
-import "time"
+import (
+	"slices"
+	"time"
+)
 
 // Info describes a loaded profile.
 type Info struct {
@@ -19,7 +22,7 @@ type Info struct {
 	Comments               []string
 	DropFrames, KeepFrames string
 	Mappings               []Mapping
-	// TagKeys are sorted, and include PoolKey where it can be derived.
+	// TagKeys are sorted. They include PoolKey where it can be derived, and leave out Times.Key.
 	TagKeys  []string
 	Warnings []string
 	// Times is zero unless the profile records when its samples were taken.
@@ -37,13 +40,22 @@ type Info struct {
 	Phases       []Phase
 }
 
+// AllTagKeys returns TagKeys together with Times.Key.
+func (i Info) AllTagKeys() []string {
+	if i.Times.Key == "" {
+		return i.TagKeys
+	}
+	return slices.Compact(slices.Sorted(slices.Values(append([]string{i.Times.Key}, i.TagKeys...))))
+}
+
 // Times describes the times of a profile's samples.
 type Times struct {
 	// Events counts the samples that have a time.
 	Events int
 	// Span runs from the first of them to the end of the last.
 	Span time.Duration
-	// Key is the one of Info.TagKeys that holds the times, such as "time".
+	// Key is the tag that holds the times, such as "time". Filters and tag roots can name it, but
+	// it has a value for nearly every sample, so lists of tags leave it out.
 	Key string
 }
 

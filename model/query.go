@@ -1,10 +1,14 @@
 // Package model holds the plain data that the engine, the window and the
-// command line exchange: a Query going in, and reports coming out.
-//
-// Structs here gain fields over time, so write literals with field names.
+// command line exchange: a Request going in, the reports coming out, and the
+// Reporter that turns the one into the other.
 package model
 
-import "slices"
+import (
+	"fmt"
+	"slices"
+
+	"proflens/model/field"
+)
 
 // Granularity says which frames count as the same row.
 type Granularity string
@@ -33,7 +37,7 @@ const (
 const PoolKey = "threadpool"
 
 // A Query says how to look at a profile. The zero Query is the default view.
-// Its JSON form is what saved views store.
+// Each field has a line in Fields.
 type Query struct {
 	// SampleType is a name or a position; empty picks the profile's default.
 	SampleType  string      `json:"sample_type,omitempty"`
@@ -82,37 +86,56 @@ func (q Query) Equal(other Query) bool {
 	return slices.Equal(q.Args(), other.Args())
 }
 
+// Fields is the table of the query's fields, bound to q.
+func (q *Query) Fields() []Field {
+	const filters = AffectsTable | AffectsStacks
+	const names = AffectsNoise | filters
+	show := func(f field.Field, affects Effect) Field { return Field{Field: f, Topic: ShowTopic, Affects: affects} }
+	filter := func(f field.Field) Field { return Field{Field: f, Topic: FilterTopic, Affects: filters} }
+	return []Field{
+		show(field.Text(&q.SampleType, "sample_index TYPE", "the sample type, by name or position").Common(), AffectsNoise|AffectsTable),
+		show(field.Choice(&q.Granularity, "granularity KIND", "functions, files, lines or addresses", Functions, Files, Lines, Addresses).Common(), AffectsTable),
+		show(field.Choice(&q.Demangle, "demangle MODE", "how much of C++ and Rust names: default, templates, full or none",
+			DemangleDefault, DemangleTemplates, DemangleFull, DemangleNone), names),
+		filter(filtersField(&q.Filters)),
+		show(keysField(&q.TagRoots, "tagroot KEY,…", "add a root frame for each of these tags"), filters),
+		show(keysField(&q.TagLeaves, "tagleaf KEY,…", "add a leaf frame for each of these tags"), filters),
+		show(field.Text(&q.ThreadKey, "thread_key KEY", "derive threadpools from this tag"), AffectsTags),
+		filter(field.Switch(&q.NoInlines, "noinlines", "charge inlined frames to their callers")),
+		show(field.Switch(&q.FoldRecursion, "fold_recursion", "keep one turn of each recursion in call trees"), AffectsLayout),
+		filter(field.Switch(&q.HideRuntime, "hide_runtime", "charge the runtime and standard library to their callers").Common()),
+		show(field.Switch(&q.ShortNames, "short_names", "drop template and type arguments from names"), names),
+		filter(field.Of(&q.Time, "time FROM:TO", "keep a range such as 1.5s:2s, counted from the first sample")),
+		{Topic: CompareTopic, Affects: AffectsNoise | AffectsTable, Panels: comparingPanels,
+			Field: field.Of(&q.Work, "work same|BASE:NEW", "how much work each side did, so that the total is tested too")},
+	}
+}
+
 // Args returns the flags that give this query to proflens-cli, unquoted, one flag a string.
-func (q Query) Args() []string {
-	var args []string
-	text := func(flag, value, standard string) {
-		if value != "" && value != standard {
-			args = append(args, "--"+flag+"="+value)
-		}
+func (q Query) Args() (args []string) {
+	for _, f := range q.Fields() {
+		args = append(args, f.Args()...)
 	}
-	toggle := func(flag string, on bool) {
-		if on {
-			args = append(args, "--"+flag)
-		}
-	}
-	text("sample_index", q.SampleType, "")
-	text("granularity", string(q.Granularity), string(Functions))
-	text("demangle", string(q.Demangle), string(DemangleDefault))
-	for _, f := range q.Filters {
-		args = append(args, f.arg())
-	}
-	for _, key := range q.TagRoots {
-		text("tagroot", key, "")
-	}
-	for _, key := range q.TagLeaves {
-		text("tagleaf", key, "")
-	}
-	text("thread_key", q.ThreadKey, "")
-	toggle("noinlines", q.NoInlines)
-	toggle("fold_recursion", q.FoldRecursion)
-	toggle("hide_runtime", q.HideRuntime)
-	toggle("short_names", q.ShortNames)
-	text("time", q.Time.String(), "")
-	text("work", q.Work.String(), "")
 	return args
+}
+
+// Key returns a text that only equal queries share, for use in caches.
+func (q Query) Key() string { return fmt.Sprintf("%q", q.Args()) }
+
+// Only returns the query with just the fields that have one of the effects.
+func (q Query) Only(effects Effect) Query {
+	for _, f := range q.Fields() {
+		if f.Affects&effects == 0 {
+			f.Reset()
+		}
+	}
+	return q
+}
+
+// WholeFunctions returns the query for a report on one function, to which lines and addresses are too fine.
+func (q Query) WholeFunctions() Query {
+	if q.Granularity == Lines || q.Granularity == Addresses {
+		q.Granularity = Functions
+	}
+	return q
 }

@@ -14,14 +14,6 @@ type Activity struct {
 	Totals, Matched []int64
 }
 
-// TimelineOptions shape a Timeline.
-type TimelineOptions struct {
-	// By is the tag that has a lane for each value; empty means PoolKey.
-	By string
-	// Buckets is how many there are. With 0, a round Step gives up to 60.
-	Buckets int
-}
-
 // A Timeline is the cost in a query's range by lane and by time. Bucket i starts at Start + i×Step.
 type Timeline struct {
 	Header

@@ -12,14 +12,6 @@ type SeriesPoint struct {
 	Gap string
 }
 
-// TrendOptions shape a trend.
-type TrendOptions struct {
-	// By is the tag whose values are the layers. Without one, they are the functions with the most flat cost.
-	By string
-	// Layers is the most layers before the rest. 0 means 8.
-	Layers int
-}
-
 // A Trend is a series under one query. Its figures are as measured, and each list of them has one for each point.
 type Trend struct {
 	Type SampleType

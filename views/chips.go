@@ -14,13 +14,13 @@ import (
 )
 
 const (
-	chipGap    = 6
-	widestChip = 220
-	// leastSearch is the width that the search box keeps however many chips there are.
-	leastSearch = 110
+	chipGap      = 6
+	maxChipWidth = 220
+	// minSearchWidth is the width that the search box keeps however many chips there are.
+	minSearchWidth = 110
 )
 
-// A chip is one thing that shapes the view, and the way to be rid of it.
+// A chip shows one part of the query, such as a filter, and removes it when clicked.
 type chip struct {
 	text   string
 	remove func(*model.Query)
@@ -38,7 +38,7 @@ type chipRow struct {
 
 func newChipRow(w *Workspace, search fyne.CanvasObject) *chipRow {
 	r := &chipRow{w: w, search: search}
-	r.more = control.NewMenuButton(w.host, "", "All that shapes the view", r.menu)
+	r.more = control.NewMenuButton(w.host, "", "All filters and options in use", r.menu)
 	r.more.Kind, r.more.Hidden = control.Chip, true
 	r.content = container.New(r, r.more, search)
 	return r
@@ -51,8 +51,8 @@ func (r *chipRow) show(chips []chip) {
 	}
 	r.chips, r.buttons, r.content.Objects = chips, nil, nil
 	for _, c := range chips {
-		b := control.NewButton(w.host, c.text, "Remove: "+c.text, w.edit(c.remove))
-		b.Kind, b.After, b.Widest = control.Chip, theme.CancelIcon(), widestChip
+		b := control.NewButton(w.host, c.text, "Remove: "+c.text, w.host.QueryAction(c.remove))
+		b.Kind, b.After, b.Widest = control.Chip, theme.CancelIcon(), maxChipWidth
 		r.buttons, r.content.Objects = append(r.buttons, b), append(r.content.Objects, b)
 	}
 	r.content.Objects = append(r.content.Objects, r.more, r.search)
@@ -62,7 +62,7 @@ func (r *chipRow) show(chips []chip) {
 func (r *chipRow) menu() *fyne.Menu {
 	menu := fyne.NewMenu("")
 	for _, c := range r.chips {
-		menu.Items = append(menu.Items, panel.Choice(c.text, true, r.w.edit(c.remove)))
+		menu.Items = append(menu.Items, panel.Choice(c.text, true, r.w.host.QueryAction(c.remove)))
 	}
 	return menu
 }
@@ -72,14 +72,14 @@ const moreWidth = 84
 
 // MinSize implements fyne.Layout.
 func (r *chipRow) MinSize([]fyne.CanvasObject) fyne.Size {
-	return fyne.NewSize(moreWidth+chipGap+leastSearch, r.search.MinSize().Height)
+	return fyne.NewSize(moreWidth+chipGap+minSearchWidth, r.search.MinSize().Height)
 }
 
 // Layout implements fyne.Layout.
 func (r *chipRow) Layout(_ []fyne.CanvasObject, size fyne.Size) {
-	shown := r.fitting(size.Width - leastSearch)
+	shown := r.fitting(size.Width - minSearchWidth)
 	if shown < len(r.buttons) {
-		shown = r.fitting(size.Width - leastSearch - moreWidth - chipGap)
+		shown = r.fitting(size.Width - minSearchWidth - moreWidth - chipGap)
 	}
 	var x float32
 	place := func(b *control.Button, visible bool) {

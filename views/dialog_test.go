@@ -7,7 +7,7 @@ import (
 )
 
 func TestMenusWaitUnderADialog(t *testing.T) {
-	r := newRig(t, backendOf(t, "main;work 10"))
+	r := newRig(t, reporterOf(t, "main;work 10"))
 	r.pick("Focus…")
 	r.pick("Ignore…")
 	r.pick("Info")
@@ -22,7 +22,7 @@ func TestMenusWaitUnderADialog(t *testing.T) {
 }
 
 func TestAClosedDialogLeavesNoAnimation(t *testing.T) {
-	r := newRig(t, backendOf(t, "main;work 10"))
+	r := newRig(t, reporterOf(t, "main;work 10"))
 	r.pick("Focus…")
 	field := r.canvas.Focused().(*entry)
 	if field.steady == nil {

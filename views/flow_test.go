@@ -1,7 +1,8 @@
 package views
 
 import (
-	"fmt"
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 	"time"
@@ -9,7 +10,9 @@ import (
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/test"
 
+	"proflens/app/documenttest"
 	"proflens/model"
+	"proflens/views/internal/panel/paneltest"
 )
 
 // place is the panel, the selection and the query.
@@ -31,9 +34,9 @@ func (r *rig) typeText(text string) {
 }
 
 func TestBackAndForwardFollowTheSelection(t *testing.T) {
-	r := newRig(t, backendOf(t, program))
+	r := newRig(t, reporterOf(t, program))
 	var now time.Time
-	r.now = func() time.Time { return now }
+	r.host.Now = func() time.Time { return now }
 	now = now.Add(time.Hour)
 	r.press(fyne.KeyDown, fyne.KeyDown, fyne.KeyDown) // add is only passed
 	now = now.Add(time.Second)
@@ -44,7 +47,7 @@ func TestBackAndForwardFollowTheSelection(t *testing.T) {
 		r.wantPlace(places[i])
 		r.pick("Back")
 	}
-	if r.history.can(-1) {
+	if r.host.CanTravel(-1) {
 		t.Error("the first selection is a step of its own")
 	}
 	for _, place := range places[1:] {
@@ -56,7 +59,7 @@ func TestBackAndForwardFollowTheSelection(t *testing.T) {
 }
 
 func TestThePaletteFindsCommandsAndFunctions(t *testing.T) {
-	r := newRig(t, backendOf(t, program))
+	r := newRig(t, reporterOf(t, program))
 	for _, c := range [][2]string{{"EVA", "top eval"}, {"gran files", "top eval --granularity=files"}, {"back", "top eval"}, {"tags", "tags eval"}, {"add", "flame add"}} {
 		r.press(":")
 		r.typeText(c[0])
@@ -79,11 +82,11 @@ func TestHideRuntimeIsOfferedWhenItLeadsTheTable(t *testing.T) {
 		parked: true, program: false, "runtime.main;runtime.gopark 1": false, parked + "\nmain.work 3": false,
 		"main.f;syscall.Syscall6 9\nmain.f;runtime.futex 8\nmain.f;runtime.memmove 7\nmain.f 1": true,
 	} {
-		if r := newRig(t, backendOf(t, stacks)); r.offer.content.Visible() != want {
+		if r := newRig(t, reporterOf(t, stacks)); r.offer.content.Visible() != want {
 			t.Errorf("for %q it is offered: %v", stacks, !want)
 		}
 	}
-	r := newRig(t, backendOf(t, parked))
+	r := newRig(t, reporterOf(t, parked))
 	test.Tap(r.toolbar.runtime)
 	r.loop.Wait()
 	r.wantTable([]string{"Function", "Flat"}, "main.wait 9", "main.serve 5")
@@ -94,7 +97,7 @@ func TestHideRuntimeIsOfferedWhenItLeadsTheTable(t *testing.T) {
 }
 
 func TestTwoRowsOfBarsHoldAnyNumberOfChips(t *testing.T) {
-	r := newRig(t, backendOf(t, program, program))
+	r := newRig(t, reporterOf(t, program, program))
 	top := func() float32 { return fyne.CurrentApp().Driver().AbsolutePositionForObject(r.tabs.split).Y }
 	before := top()
 	for _, name := range []string{"lex", "add", "eval", "parse", "main"} {
@@ -102,7 +105,7 @@ func TestTwoRowsOfBarsHoldAnyNumberOfChips(t *testing.T) {
 	}
 	r.loop.Wait()
 	row := r.toolbar.chips
-	if top() != before || top()-r.toolbar.content.Position().Y > 110 || !row.more.Visible() || r.toolbar.search.Size().Width < leastSearch {
+	if top() != before || top()-r.toolbar.content.Position().Y > 110 || !row.more.Visible() || r.toolbar.search.Size().Width < minSearchWidth {
 		t.Errorf("the panel has moved from %v to %v, and the search box has %v", before, top(), r.toolbar.search.Size())
 	}
 	r.SetQuery(model.Query{Filters: r.Query().Filters, HideRuntime: true, Granularity: model.Addresses})
@@ -118,22 +121,24 @@ func TestTwoRowsOfBarsHoldAnyNumberOfChips(t *testing.T) {
 }
 
 func TestTheEditorOpensAtARowsOwnLine(t *testing.T) {
-	b := backendOf(t, "main:3;work:7 9\nmain:3;work:8 5")
-	b.FindSource = func(file string) model.Source { return model.Source{Path: file, Lines: []string{""}} }
-	r := newRig(t, b)
-	var opened []string
-	r.host.OnEdit = func(path string, line int) { opened = append(opened, fmt.Sprint(path, ":", line)) }
+	plan, dir := paneltest.Plan("main:3;work:7 9\nmain:3;work:8 5"), t.TempDir()
+	plan.SourceFolders = []string{dir}
+	file := filepath.Join(dir, "work.go")
+	if err := os.WriteFile(file, []byte(strings.Repeat("work()\n", 9)), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	r := newRig(t, documenttest.Open(t, plan))
 	r.press(fyne.KeyDown, "e")
 	r.SetQuery(model.Query{Granularity: model.Lines})
 	r.loop.Wait()
 	r.press(fyne.KeyHome, fyne.KeyDown, "e")
-	if got := strings.Join(opened, " "); got != "work.go:7 work.go:8" {
+	if got := strings.Join(r.app.Calls, " "); got != "edit "+file+":7 edit "+file+":8" {
 		t.Errorf("it opened %q", got)
 	}
 }
 
 func TestEveryTabAtOnceFitsTheSmallestWindow(t *testing.T) {
-	r := newRig(t, backendOf(t, program))
+	r := newRig(t, reporterOf(t, program))
 	for _, button := range r.tabs.buttons {
 		button.Show()
 	}

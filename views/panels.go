@@ -23,13 +23,13 @@ import (
 
 // A panelKind is one line of the list of panels.
 type panelKind struct {
-	id    panel.ID
+	id    model.PanelID
 	title string
 	// key turns to the panel. It is a digit, which works with Ctrl too, a letter, or 0 for none.
 	key    rune
 	create func(*panel.Host) panel.Panel
 	// applies says whether the panel has a tab for what is open. Its key works even without one, and the panel then says why it is empty.
-	applies func(Backend) bool
+	applies func(model.Contents) bool
 	// shows, if set, is the entry in a function's menu that leads to the panel.
 	shows string
 }
@@ -44,40 +44,40 @@ func (k panelKind) letter() rune {
 
 // panels lists the tabs in their order.
 var panels = []panelKind{
-	{panel.Top, "Top", '1', creator(top.New), always, "Show in top table"},
-	{panel.Flame, "Flame graph", '2', creator(flame.New), always, "Show in flame graph"},
-	{panel.CallTree, "Tree", '3', creator(tree.New), always, "Show in tree"},
-	{panel.Tags, "Tags", '4', creator(tags.New), hasTags, ""},
-	{panel.Threadpools, "Threadpools", '5', creator(pools.New), hasTags, ""},
-	{panel.Diff, "Diff", '6', creator(diff.New), isComparison, ""},
-	{panel.Info, "Info", '7', creator(info.New), always, ""},
-	{panel.Timeline, "Timeline", '8', creator(timeline.New), hasTimes, ""},
-	{panel.Trend, "Trend", '9', creator(trend.New), isSeries, ""},
-	{panel.Sandwich, "Sandwich", 's', creator(sandwich.New), always, "Show in sandwich"},
-	{panel.CallGraph, "Call graph", 'g', creator(callgraph.New), hasGraph, "Show in call graph"},
-	{panel.Source, "Source", 'l', creator(details.NewSource), hasLines, "List its source"},
-	{panel.Disassembly, "Disassembly", 'a', creator(disassembly.New), hasCode, "Show its instructions"},
+	{model.TopPanel, "Top", '1', creator(top.New), always, "Show in top table"},
+	{model.FlamePanel, "Flame graph", '2', creator(flame.New), always, "Show in flame graph"},
+	{model.TreePanel, "Tree", '3', creator(tree.New), always, "Show in tree"},
+	{model.TagsPanel, "Tags", '4', creator(tags.New), hasTags, ""},
+	{model.ThreadpoolsPanel, "Threadpools", '5', creator(pools.New), hasTags, ""},
+	{model.DiffPanel, "Diff", '6', creator(diff.New), model.Contents.Compared, ""},
+	{model.InfoPanel, "Info", '7', creator(info.New), always, ""},
+	{model.TimelinePanel, "Timeline", '8', creator(timeline.New), hasTimes, ""},
+	{model.TrendPanel, "Trend", '9', creator(trend.New), isSeries, ""},
+	{model.SandwichPanel, "Sandwich", 's', creator(sandwich.New), always, "Show in sandwich"},
+	{model.GraphPanel, "Call graph", 'g', creator(callgraph.New), always, "Show in call graph"},
+	{model.SourcePanel, "Source", 'l', creator(details.NewSource), hasLines, "List its source"},
+	{model.DisassemblyPanel, "Disassembly", 'a', creator(disassembly.New), hasCode, "Show its instructions"},
 }
 
 // detailsPanel has no tab: it stands beside the others.
-var detailsPanel = panelKind{id: panel.Details, title: "Details", create: creator(details.New)}
+var detailsPanel = panelKind{id: model.DetailsPanel, title: "Details", create: creator(details.New)}
 
 func creator[P panel.Panel](create func(*panel.Host) P) func(*panel.Host) panel.Panel {
 	return func(host *panel.Host) panel.Panel { return create(host) }
 }
 
-func always(Backend) bool { return true }
+func always(model.Contents) bool     { return true }
+func hasTags(c model.Contents) bool  { return len(c.TagKeys()) > 0 }
+func hasTimes(c model.Contents) bool { return c.Recording != nil }
+func isSeries(c model.Contents) bool { return c.Series != nil }
 
-func isComparison(b Backend) bool { return len(b.Base) > 0 }
-
-func hasGraph(b Backend) bool { return b.Graph != nil }
-
-func hasLines(b Backend) bool {
-	return slices.ContainsFunc(slices.Concat(b.Base, b.New), func(run model.Info) bool { return !run.Lineless })
+func hasLines(c model.Contents) bool {
+	return slices.ContainsFunc(c.Runs(), func(run model.Info) bool { return !run.Lineless })
 }
 
-func hasTags(b Backend) bool {
-	return slices.ContainsFunc(slices.Concat(b.Base, b.New), func(run model.Info) bool { return len(run.TagKeys) > 0 })
+// hasCode is false where no address could lead to a binary.
+func hasCode(c model.Contents) bool {
+	return slices.ContainsFunc(c.Runs(), func(run model.Info) bool { return len(run.Mappings) > 0 })
 }
 
 // findPanel returns the first tab that matches.
@@ -88,23 +88,17 @@ func findPanel(matches func(panelKind) bool) (panelKind, bool) {
 	return panelKind{}, false
 }
 
-func kindOf(id panel.ID) panelKind {
-	if kind, ok := findPanel(func(k panelKind) bool { return k.id == id }); ok {
-		return kind
-	}
-	return detailsPanel
+// kindOf returns the tab with an id.
+func kindOf(id model.PanelID) (panelKind, bool) {
+	return findPanel(func(k panelKind) bool { return k.id == id })
 }
 
-// Panel returns the title of the tab in sight.
-func (w *Workspace) Panel() string { return kindOf(w.tabs.current).title }
-
-// PanelID returns the id of the tab in sight, such as "top" or "flame". Unlike a title, it never changes.
-func (w *Workspace) PanelID() string { return string(w.tabs.current) }
-
-// TurnTo shows the tab with an id or a title, if there is one.
-func (w *Workspace) TurnTo(name string) {
-	kind, found := findPanel(func(k panelKind) bool { return string(k.id) == name || k.title == name })
-	if found && w.open {
-		w.tabs.turnTo(kind.id)
+// destinations lists the panels that can show a function of what is open.
+func destinations(c model.Contents) (all []panel.Destination) {
+	for _, kind := range panels {
+		if kind.shows != "" && kind.applies(c) {
+			all = append(all, panel.Destination{ID: kind.id, Label: kind.shows, Key: kind.letter()})
+		}
 	}
+	return append(all, panel.Destination{ID: model.DetailsPanel, Label: "Show details"})
 }

@@ -11,15 +11,13 @@ import (
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/test"
 
-	"proflens/internal/describe"
 	"proflens/model"
 	"proflens/views/internal/control"
 	"proflens/views/internal/grid"
-	"proflens/views/internal/panel"
 )
 
 func TestTagValuesKeepAndExclude(t *testing.T) {
-	r := newRig(t, backendOf(t, program))
+	r := newRig(t, reporterOf(t, program))
 	users := []string{"user", "Total"}
 	r.press("4", fyne.KeyEnd, fyne.KeyReturn)
 	r.wantTable(users, "ann 40", "bob 35", "(untagged) 20")
@@ -37,7 +35,7 @@ func TestTagValuesKeepAndExclude(t *testing.T) {
 }
 
 func TestTagsOpenOnAKeyWithValues(t *testing.T) {
-	r := newRig(t, backendOf(t, "main 0 class=a\nmain 3 user=ann"))
+	r := newRig(t, reporterOf(t, "main 0 class=a\nmain 3 user=ann"))
 	r.press("4")
 	r.wantTable([]string{"user", "Total"}, "ann 3")
 }
@@ -47,7 +45,7 @@ func TestDraggingAcrossTheHistogramKeepsARange(t *testing.T) {
 	for size := 1; size <= 20; size++ {
 		fmt.Fprintf(&stacks, "main 1 size=%d:bytes\n", size)
 	}
-	r := newRig(t, backendOf(t, stacks.String()))
+	r := newRig(t, reporterOf(t, stacks.String()))
 	r.press("4")
 	r.canvas.FocusNext()
 	chart := r.canvas.Focused().(fyne.Draggable)
@@ -63,7 +61,7 @@ func TestDraggingAcrossTheHistogramKeepsARange(t *testing.T) {
 }
 
 func TestPoolsOpenIntoThreads(t *testing.T) {
-	r := newRig(t, backendOf(t, program+"\nmain;idle 5"))
+	r := newRig(t, reporterOf(t, program+"\nmain;idle 5"))
 	columns := []string{"Threadpool", "Threads", "Total"}
 	r.press("5")
 	r.wantTable(columns, "Pool%d 2 70", "io 1 25", "(no thread) 0 5")
@@ -81,7 +79,7 @@ func TestPoolsOpenIntoThreads(t *testing.T) {
 }
 
 func TestThreadsOfOneNameAreToldApart(t *testing.T) {
-	r := newRig(t, backendOf(t, "main;a 5 thread=cc tid=7\nmain;b 3 thread=cc tid=8\nmain;b 1 thread=cc tid=9"))
+	r := newRig(t, reporterOf(t, "main;a 5 thread=cc tid=7\nmain;b 3 thread=cc tid=8\nmain;b 1 thread=cc tid=9"))
 	columns := []string{"Threadpool", "Threads", "Total"}
 	r.press("5", fyne.KeyRight, fyne.KeyDown)
 	r.wantTable(columns, "cc 3 9", "cc (7) 0 5", "cc (8) 0 3", "cc (9) 0 1")
@@ -90,9 +88,9 @@ func TestThreadsOfOneNameAreToldApart(t *testing.T) {
 }
 
 func TestPoolsOfferAnotherKey(t *testing.T) {
-	r := newRig(t, backendOf(t, "main 3 job=build1\nmain 2 job=build2"))
+	r := newRig(t, reporterOf(t, "main 3 job=build1\nmain 2 job=build2"))
 	r.press("5")
-	for _, item := range r.menus().Panel.Items {
+	for _, item := range r.menuBar.ownMenus().Panel.Items {
 		if item.Label == "Threads by" {
 			item.ChildMenu.Items[1].Action()
 		}
@@ -102,26 +100,32 @@ func TestPoolsOfferAnotherKey(t *testing.T) {
 }
 
 // withVerdict sets the verdict, so that these tests do not depend on the statistics.
-func withVerdict(b Backend, v model.Verdict) Backend {
-	diff := b.Diff
-	b.Scaling = func(context.Context, model.Query) (model.Scaling, error) { return v.Scaling, nil }
-	b.Diff = func(ctx context.Context, q model.Query) (model.Diff, error) {
-		d, err := diff(ctx, q)
-		d.Verdict = v
-		return d, err
-	}
-	return b
+func withVerdict(r model.Reporter, v model.Verdict) model.Reporter { return fixedVerdict{r, v} }
+
+type fixedVerdict struct {
+	model.Reporter
+	verdict model.Verdict
+}
+
+func (f fixedVerdict) Scaling(context.Context, model.Query) (model.Scaling, error) {
+	return f.verdict.Scaling, nil
+}
+
+func (f fixedVerdict) Diff(ctx context.Context, q model.Query) (model.Diff, error) {
+	d, err := f.Reporter.Diff(ctx, q)
+	d.Verdict = f.verdict
+	return d, err
 }
 
 func TestDiffScalings(t *testing.T) {
-	r := newRig(t, withVerdict(backendOf(t, "same 60\nworse 30\ngone 10", "same 120\nworse 260\nfresh 20"), model.Verdict{Scaling: model.Scaling{Scaled: true, Factor: 2, Unchanged: 2}}))
+	r := newRig(t, withVerdict(reporterOf(t, "same 60\nworse 30\ngone 10", "same 120\nworse 260\nfresh 20"), model.Verdict{Scaling: model.Scaling{Scaled: true, Factor: 2, Unchanged: 2}}))
 	columns := []string{"Function", "Base flat", "New flat", "Change flat", "Change flat %"}
 	r.wantTable(columns, "worse 30 260 100 333.3333", "fresh 0 20 10 new", "gone 10 0 -10 -100", "same 60 120 0 0")
-	r.setScaling(describe.Absolute)
+	r.setScaling(model.Absolute)
 	r.wantTable(columns, "worse 30 260 230 766.6667", "same 60 120 60 100", "fresh 0 20 20 new", "gone 10 0 -10 -100")
-	r.setScaling(describe.Shares)
+	r.setScaling(model.Shares)
 	r.wantTable(columns, "worse 30 260 35 116.6667", "same 60 120 -30 -50", "gone 10 0 -10 -100", "fresh 0 20 5 new")
-	if perSecond := r.modeItems()[4]; !perSecond.Disabled {
+	if perSecond := r.queries.modeItems()[4]; !perSecond.Disabled {
 		t.Error("per second is offered for profiles without a duration")
 	}
 }
@@ -129,21 +133,21 @@ func TestDiffScalings(t *testing.T) {
 func TestClickOnAFindingShowsItInFlameGraphAndDetails(t *testing.T) {
 	finding := model.Finding{Frame: model.Frame{Name: "eval", Function: "eval"}, Direction: model.Regressed}
 	part := model.Part{Frame: finding.Frame, Kind: model.FindingPart}
-	r := newRig(t, withVerdict(backendOf(t, program, program), model.Verdict{Sentence: "eval regressed", Scale: 1, Findings: []model.Finding{finding}, Breakdown: []model.Part{part}}))
+	r := newRig(t, withVerdict(reporterOf(t, program, program), model.Verdict{Sentence: "eval regressed", Scale: 1, Findings: []model.Finding{finding}, Breakdown: []model.Part{part}}))
 	r.pick("Copy verdict")
 	if got := fyne.CurrentApp().Clipboard().Content(); !strings.HasPrefix(got, "eval regressed") {
 		t.Errorf("the verdict is %q", got)
 	}
 	r.canvas.FocusPrevious()
 	r.tapRow(1, 30) // the base total comes first
-	if r.tabs.current != panel.Flame || !r.DetailsShown() || r.host.State().Selected != "eval" {
+	if r.tabs.current() != model.FlamePanel || !r.DetailsShown() || r.host.State().Selected != "eval" {
 		t.Errorf("%s is in sight, with %q selected", r.Panel(), r.host.State().Selected)
 	}
 }
 
 func TestTagsAndPoolsShowBothSides(t *testing.T) {
-	r := newRig(t, backendOf(t, "main 10 thread=a1\nmain 5 thread=b", "main 30 thread=a2"))
-	r.setScaling(describe.Absolute)
+	r := newRig(t, reporterOf(t, "main 10 thread=a1\nmain 5 thread=b", "main 30 thread=a2"))
+	r.setScaling(model.Absolute)
 	r.press("5")
 	r.wantTable([]string{"Threadpool", "Base", "New", "Change"}, "a%d 10 30 20", "b 5 0 -5")
 	r.press("4")
@@ -151,14 +155,14 @@ func TestTagsAndPoolsShowBothSides(t *testing.T) {
 }
 
 func TestInfoIsSearched(t *testing.T) {
-	r := newRig(t, backendOf(t, program))
+	r := newRig(t, reporterOf(t, program))
 	r.press("7", "/")
 	test.Type(r.canvas.Focused(), "frames")
 	r.wantTable([]string{"Property", "Value"}, "Contents ", "Frames 11 read, 11 stored")
 }
 
 func TestOnlyTabsThatApplyAreShown(t *testing.T) {
-	r := newRig(t, backendOf(t, "main 1"))
+	r := newRig(t, reporterOf(t, "main 1"))
 	want := func(titles string) {
 		t.Helper()
 		var shown []string
@@ -171,32 +175,16 @@ func TestOnlyTabsThatApplyAreShown(t *testing.T) {
 			t.Errorf("the tabs are %s, want %s", got, titles)
 		}
 	}
-	want("Top, Flame graph, Tree, Info, Sandwich, Call graph")
+	want("Top, Flame graph, Tree, Info, Sandwich, Call graph, Disassembly")
 	r.press("6")
-	want("Top, Flame graph, Tree, Diff, Info, Sandwich, Call graph")
-	r.Show(backendOf(t, program, program))
+	want("Top, Flame graph, Tree, Diff, Info, Sandwich, Call graph, Disassembly")
+	r.Show(reporterOf(t, program, program))
 	r.loop.Wait()
-	want("Top, Flame graph, Tree, Tags, Threadpools, Diff, Info, Sandwich, Call graph")
-}
-
-func TestTurnToTakesIDsAndReleasedTitles(t *testing.T) {
-	r := newRig(t, backendOf(t, program))
-	for title, id := range map[string]string{
-		"Top": "top", "Flame graph": "flame", "Tree": "tree", "Tags": "tags", "Threadpools": "threadpools", "Diff": "diff", "Info": "info",
-	} {
-		for _, name := range []string{title, id} {
-			r.Show(backendOf(t, program))
-			r.TurnTo(name)
-			r.loop.Wait()
-			if r.Panel() != title || r.PanelID() != id {
-				t.Errorf("%q turns to %q, %q", name, r.Panel(), r.PanelID())
-			}
-		}
-	}
+	want("Top, Flame graph, Tree, Tags, Threadpools, Diff, Info, Sandwich, Call graph, Disassembly")
 }
 
 func TestClosingDropsThePanels(t *testing.T) {
-	r := newRig(t, backendOf(t, program))
+	r := newRig(t, reporterOf(t, program))
 	r.ShowDetails(true)
 	r.press("2", "4")
 	r.Welcome()
@@ -205,24 +193,12 @@ func TestClosingDropsThePanels(t *testing.T) {
 	}
 }
 
-// noted has a report note its name whenever it is asked for.
-func noted[T any](asked *sync.Map, name string, report func(context.Context, model.Query) (T, error)) func(context.Context, model.Query) (T, error) {
-	return func(ctx context.Context, q model.Query) (T, error) {
-		asked.Store(name, true)
-		return report(ctx, q)
-	}
-}
-
 func TestAComparisonComputesOnlyThePanelInSight(t *testing.T) {
 	var asked sync.Map
-	b := backendOf(t, program, program)
-	b.Top, b.Tags, b.Diff, b.Pools = noted(&asked, "top", b.Top), noted(&asked, "tags", b.Tags), noted(&asked, "diff", b.Diff), noted(&asked, "pools", b.Pools)
-	tree := b.Tree
-	b.Tree = func(ctx context.Context, q model.Query, o model.TreeOptions) (Tree, error) {
-		asked.Store("tree", true)
-		return tree(ctx, q, o)
-	}
-	r := newRig(t, b)
+	r := newRig(t, spy{reporterOf(t, program, program), func(_ context.Context, report string, _ model.Query) error {
+		asked.Store(report, true)
+		return nil
+	}})
 	r.press("1", "2", "3", "4", "5", "6", "7")
 	// Threadpools has the functions of a pool beside its list.
 	for key, want := range map[fyne.KeyName]string{"1": "top", "2": "tree", "3": "tree", "4": "tags", "5": "diff pools", "6": "diff", "7": ""} {
@@ -240,32 +216,30 @@ func TestAComparisonComputesOnlyThePanelInSight(t *testing.T) {
 }
 
 func TestSnapshotsAreNeverScaled(t *testing.T) {
-	r := newRig(t, withVerdict(backendOf(t, "leak 1", "leak 513"), model.Verdict{Scaling: model.Scaling{Snapshot: true, Factor: 1, Unchanged: 500}}))
-	r.setScaling(describe.Scaled)
+	r := newRig(t, withVerdict(reporterOf(t, "leak 1", "leak 513"), model.Verdict{Scaling: model.Scaling{Snapshot: true, Factor: 1, Unchanged: 500}}))
+	r.setScaling(model.Scaled)
 	r.wantTable([]string{"Function", "Change flat"}, "leak 512")
-	if r.Scaling() != "auto" || !r.modeItems()[2].Disabled {
-		t.Errorf("the scaling is %s", r.Scaling())
+	if r.Request().Scaling != "" || !r.queries.modeItems()[2].Disabled {
+		t.Errorf("the scaling is %s", r.Request().Scaling)
 	}
 }
 
 func TestStatedWorkFollowsASwapAndEndsWithTheComparison(t *testing.T) {
-	b := backendOf(t, program, program)
-	b.Base[0].Name = "base"
+	b := reporterOf(t, program, program)
 	r := newRig(t, b)
-	r.workMenu().Items[2].Action()
+	r.queries.workMenu().Items[2].Action()
 	r.press("2")
 	r.canvas.FocusNext()
 	r.press("3", fyne.KeyReturn)
 	if got := r.toolbar.chips.buttons[0].Text; got != "work 2:3" {
 		t.Fatalf("the control reads %q", got)
 	}
-	b.Base, b.New = b.New, b.Base
-	r.Replace(b)
+	r.Replace(swappedSides{b})
 	r.loop.Wait()
 	if got := r.Query().Work.String(); got != "3:2" {
 		t.Errorf("after a swap the work is %q", got)
 	}
-	r.Replace(backendOf(t, program))
+	r.Replace(reporterOf(t, program))
 	r.loop.Wait()
 	if r.Query().Work.Stated() {
 		t.Error("one profile has stated work")
@@ -273,7 +247,7 @@ func TestStatedWorkFollowsASwapAndEndsWithTheComparison(t *testing.T) {
 }
 
 func TestASmallWindowKeepsTheColumnsOfChange(t *testing.T) {
-	r := newRig(t, backendOf(t, program, program+"\nmain;"+strings.Repeat("long", 40)+" 90"))
+	r := newRig(t, reporterOf(t, program, program+"\nmain;"+strings.Repeat("long", 40)+" 90"))
 	r.ShowDetails(true)
 	r.loop.Wait()
 	table := r.canvas.Focused().(*grid.Grid[model.DiffRow])
@@ -285,9 +259,9 @@ func TestASmallWindowKeepsTheColumnsOfChange(t *testing.T) {
 }
 
 func TestPanelsOutOfSightKeepTheirPlace(t *testing.T) {
-	r := newRig(t, backendOf(t, "main;a 3\nmain;b 1"))
+	r := newRig(t, reporterOf(t, "main;a 3\nmain;b 1"))
 	r.press("2", fyne.KeyDown, fyne.KeyDown, fyne.KeyReturn, "3", "i", "1")
-	r.Replace(backendOf(t, "main;a 1\nmain;b 3"))
+	r.Replace(reporterOf(t, "main;a 1\nmain;b 3"))
 	r.loop.Wait()
 	r.press("2")
 	if from, to := r.Zoom(); from != 0.75 || to != 1 {
@@ -298,7 +272,7 @@ func TestPanelsOutOfSightKeepTheirPlace(t *testing.T) {
 }
 
 func TestAPoolWithSeveralNumbersOpensByTheFirst(t *testing.T) {
-	r := newRig(t, backendOf(t, `
+	r := newRig(t, reporterOf(t, `
 		main;read   9 thread=pool-1-thread-1
 		main;read   2 thread=pool-1-thread-3
 		main;write  8 thread=pool-12-thread-3
@@ -312,12 +286,12 @@ func TestAPoolWithSeveralNumbersOpensByTheFirst(t *testing.T) {
 }
 
 func TestRowsWithEqualFlatGoByCum(t *testing.T) {
-	r := newRig(t, backendOf(t, "z;b;leaf 5\nz;a;leaf 1"))
+	r := newRig(t, reporterOf(t, "z;b;leaf 5\nz;a;leaf 1"))
 	r.wantTable([]string{"Function"}, "leaf", "z", "b", "a")
 }
 
 func TestTheAdviceToStateTheWorkComesWithAButton(t *testing.T) {
-	r := newRig(t, backendOf(t, "main;a 9000\nmain;b 9000", "main;a 12000\nmain;b 12000"))
+	r := newRig(t, reporterOf(t, "main;a 9000\nmain;b 9000", "main;a 12000\nmain;b 12000"))
 	r.canvas.FocusPrevious() // the waterfall
 	r.canvas.FocusPrevious()
 	button, ok := r.canvas.Focused().(*control.Button)
@@ -328,4 +302,12 @@ func TestTheAdviceToStateTheWorkComesWithAButton(t *testing.T) {
 	if work := r.Query().Work.String(); work != "same" || button.Visible() {
 		t.Errorf("the work is %q, and the button in sight: %t", work, button.Visible())
 	}
+}
+
+type swappedSides struct{ model.Reporter }
+
+func (s swappedSides) Contents() model.Contents {
+	c := s.Reporter.Contents()
+	c.Base, c.New = c.New, c.Base
+	return c
 }

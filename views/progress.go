@@ -41,12 +41,12 @@ func newProgress(w *Workspace, fills bool) *progress {
 }
 
 // ShowProgress says what is being done and how far it has come, and offers to cancel it.
-func (w *Workspace) ShowProgress(what string, at model.Progress, cancel func()) {
-	w.cancel = cancel
-	p, parent := w.working, w.frame
-	if !w.open {
-		p, parent = w.opening, w.stage
-		w.hideWelcome()
+func (m *Messages) ShowProgress(what string, at model.Progress, cancel func()) {
+	m.cancel = cancel
+	p, parent := m.working, m.frame
+	if !m.w.isOpen() {
+		p, parent = m.opening, m.stage
+		m.w.hideWelcome()
 	}
 	share := min(units.Share(at.Done, at.Size), 1)
 	switch {
@@ -63,8 +63,8 @@ func (w *Workspace) ShowProgress(what string, at model.Progress, cancel func()) 
 }
 
 // HideProgress takes the progress away.
-func (w *Workspace) HideProgress() {
-	w.cancel = nil
-	control.Reveal(w.frame, w.working.content, false)
-	control.Reveal(w.stage, w.opening.content, false)
+func (m *Messages) HideProgress() {
+	m.cancel = nil
+	control.Reveal(m.frame, m.working.content, false)
+	control.Reveal(m.stage, m.opening.content, false)
 }

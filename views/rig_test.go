@@ -1,7 +1,6 @@
 package views
 
 import (
-	"bytes"
 	"context"
 	"strings"
 	"testing"
@@ -9,13 +8,13 @@ import (
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/test"
 
-	"proflens/engine"
-	"proflens/fixtures"
+	"proflens/app/documenttest"
 	"proflens/internal/background"
 	"proflens/model"
 	"proflens/views/internal/grid"
 	"proflens/views/internal/look"
 	"proflens/views/internal/panel"
+	"proflens/views/internal/panel/paneltest"
 )
 
 // A rig is a workspace in a window of the smallest size that we support.
@@ -24,45 +23,34 @@ type rig struct {
 	t           *testing.T
 	loop        *background.Loop
 	canvas      fyne.Canvas
+	app         *paneltest.App
 	firstTables int
 }
 
-// backendOf takes one profile drawn for fixtures.Stacks, or the base and the new one.
-func backendOf(t *testing.T, stacks ...string) Backend {
+// reporterOf takes one profile drawn for fixtures.Stacks, or the base and the new one.
+func reporterOf(t *testing.T, stacks ...string) model.Reporter {
 	t.Helper()
-	var profiles []*engine.Profile
-	for _, text := range stacks {
-		p, err := engine.Read(t.Context(), "run", bytes.NewReader(fixtures.Bytes(fixtures.Stacks(text))), engine.Options{})
-		if err != nil {
-			t.Fatal(err)
-		}
-		profiles = append(profiles, p)
-	}
-	a, b := engine.Analyze(profiles[0]), Backend{New: []model.Info{profiles[len(profiles)-1].Info()}}
-	if len(profiles) == 2 {
-		var err error
-		a, err = engine.Compare(t.Context(), profiles[:1], profiles[1:])
-		if err != nil {
-			t.Fatal(err)
-		}
-		b.Base = []model.Info{profiles[0].Info()}
-	}
-	b.SampleTypes, b.DefaultType = a.SampleTypes()
-	b.Header, b.Top, b.Tags, b.Pools, b.Diff, b.Details = a.Header, a.Top, a.Tags, a.Pools, a.Diff, a.Details
-	b.Scaling = a.Scaling
-	b.Tree = func(ctx context.Context, q model.Query, o model.TreeOptions) (Tree, error) { return a.Tree(ctx, q, o) }
-	b.Graph, b.IsRuntime = a.Graph, engine.IsRuntime
-	b.FindSource = func(string) model.Source { return model.Source{} }
-	return b
+	return documenttest.Open(t, paneltest.Plan(stacks...))
 }
 
-func newRig(t *testing.T, b Backend) *rig {
+func (r *rig) Query() model.Query     { return r.Request().Query }
+func (r *rig) Selected() string       { return r.Request().Selected }
+func (r *rig) PanelID() string        { return string(r.Request().Panel) }
+func (r *rig) SetQuery(q model.Query) { r.host.SetQuery(q) }
+
+// Panel returns the title of the tab in sight.
+func (r *rig) Panel() string {
+	kind, _ := kindOf(r.Request().Panel)
+	return kind.title
+}
+
+func newRig(t *testing.T, b model.Reporter) *rig {
 	t.Helper()
 	test.NewTempApp(t).Settings().SetTheme(Theme("light"))
 	window := test.NewTempWindow(t, nil)
-	r := &rig{t: t, loop: background.NewManualLoop(), canvas: window.Canvas()}
+	r := &rig{t: t, loop: background.NewManualLoop(), canvas: window.Canvas(), app: &paneltest.App{}}
 	r.Workspace = New(Options{
-		Window: window, Loop: r.loop, Recent: func() []string { return nil },
+		Window: window, Loop: r.loop, App: r.app, Earlier: func() Earlier { return Earlier{} },
 		MenuBar: func(m Menus) []*fyne.Menu { return []*fyne.Menu{m.Edit, m.View, m.Filter, m.Function, m.Panel} },
 		Idle:    func() {}, FirstTable: func() { r.firstTables++ },
 	})
@@ -86,7 +74,7 @@ func (r *rig) press(keys ...fyne.KeyName) {
 
 func (r *rig) pick(label string) {
 	r.t.Helper()
-	for _, menu := range r.menuBar.Items {
+	for _, menu := range r.menuBar.menu.Items {
 		for _, item := range menu.Items {
 			if strings.HasPrefix(item.Label, label) && item.Action != nil {
 				item.Action()
@@ -140,7 +128,7 @@ func (r *rig) wantTable(columns []string, want ...string) {
 
 // message returns the title that covers the panel in sight, if any.
 func (r *rig) message() string {
-	p := r.tabs.pages[r.tabs.current]
+	p := r.tabs.pages[r.tabs.current()]
 	if title, hint := p.body.Message(); title != "" {
 		return title + ": " + hint
 	}
@@ -149,4 +137,38 @@ func (r *rig) message() string {
 		return title + ": " + hint
 	}
 	return ""
+}
+
+// A spy is the real reporter, with a hook before each report. The hook may block, panic or fail.
+type spy struct {
+	model.Reporter
+	before func(ctx context.Context, report string, q model.Query) error
+}
+
+func spied[T any](ctx context.Context, s spy, name string, q model.Query, report func(context.Context, model.Query) (T, error)) (none T, err error) {
+	if err := s.before(ctx, name, q); err != nil {
+		return none, err
+	}
+	return report(context.WithoutCancel(ctx), q)
+}
+
+func (s spy) Top(ctx context.Context, q model.Query) (model.Top, error) {
+	return spied(ctx, s, "top", q, s.Reporter.Top)
+}
+func (s spy) Tags(ctx context.Context, q model.Query) (model.Tags, error) {
+	return spied(ctx, s, "tags", q, s.Reporter.Tags)
+}
+func (s spy) Pools(ctx context.Context, q model.Query) (model.Pools, error) {
+	return spied(ctx, s, "pools", q, s.Reporter.Pools)
+}
+func (s spy) Diff(ctx context.Context, q model.Query) (model.Diff, error) {
+	return spied(ctx, s, "diff", q, s.Reporter.Diff)
+}
+
+func (s spy) Tree(ctx context.Context, q model.Query, options model.TreeOptions) (model.Tree, error) {
+	return spied(ctx, s, "tree", q, func(ctx context.Context, q model.Query) (model.Tree, error) { return s.Reporter.Tree(ctx, q, options) })
+}
+
+func (r *rig) setScaling(mode model.ScalingMode) {
+	r.host.Change(func(r *model.Request) { r.Scaling = mode })
 }

@@ -1,7 +1,6 @@
 package views
 
 import (
-	"image"
 	"unicode"
 
 	"fyne.io/fyne/v2"
@@ -10,22 +9,23 @@ import (
 	"fyne.io/fyne/v2/theme"
 
 	"proflens/internal/background"
-	"proflens/internal/tabular"
 	"proflens/model"
 	"proflens/views/internal/control"
 	"proflens/views/internal/panel"
+	"proflens/views/internal/state"
 )
 
 // tabs holds the panels. Each is made when it is first shown.
 type tabs struct {
-	w             *Workspace
-	content       fyne.CanvasObject
-	buttons       map[panel.ID]*control.Button
-	bar, split    *fyne.Container
-	main, side    *fyne.Container
-	pages         map[panel.ID]*page
-	current, seen panel.ID
-	details       bool
+	w          *Workspace
+	content    fyne.CanvasObject
+	buttons    map[model.PanelID]*control.Button
+	bar, split *fyne.Container
+	main, side *fyne.Container
+	pages      map[model.PanelID]*page
+	// seen is the tab that was last put in sight.
+	seen    model.PanelID
+	details bool
 }
 
 // A page is a panel behind a body that can report the panel's faults.
@@ -35,7 +35,7 @@ type page struct {
 }
 
 func newTabs(w *Workspace) *tabs {
-	t := &tabs{w: w, buttons: map[panel.ID]*control.Button{}, pages: map[panel.ID]*page{}, current: panel.Top}
+	t := &tabs{w: w, buttons: map[model.PanelID]*control.Button{}, pages: map[model.PanelID]*page{}}
 	t.bar = control.TabRow()
 	for _, kind := range panels {
 		button := control.NewButton(w.host, kind.title, panel.Keyed(kind.title, kind.key), func() { t.turnTo(kind.id) })
@@ -43,20 +43,24 @@ func newTabs(w *Workspace) *tabs {
 		t.buttons[kind.id] = button
 		t.bar.Objects = append(t.bar.Objects, button)
 	}
-	t.buttons[panel.Details] = control.NewButton(w.host, detailsPanel.title, "Callers, callees, tags and source of the selected function (D)",
+	t.buttons[model.DetailsPanel] = control.NewButton(w.host, detailsPanel.title, "Callers, callees, tags and source of the selected function (D)",
 		func() { w.ShowDetails(!t.details) })
 	t.main, t.side = container.NewStack(), container.NewStack()
 	t.side.Hidden = true
 	t.split = control.Split(t.main, t.side, 0.68)
-	find := control.NewIconButton(w.host, theme.SearchIcon(), "Find a command or a function ( : )", w.showPrompt)
-	row := control.Pad(0, 4, control.Row(t.bar, t.bar, control.Pad(3, 2, control.Row(nil, find, t.buttons[panel.Details]))))
+	find := control.NewIconButton(w.host, theme.SearchIcon(), "Find a command or a function ( : )", func() { showPalette(w) })
+	row := control.Pad(0, 4, control.Row(t.bar, t.bar, control.Pad(3, 2, control.Row(nil, find, t.buttons[model.DetailsPanel]))))
 	t.content = control.Column(t.split, control.OnChrome(row), control.Rule(), t.split)
 	return t
 }
 
-func (t *tabs) page(id panel.ID) *page {
+func (t *tabs) page(id model.PanelID) *page {
 	if t.pages[id] == nil {
-		p := kindOf(id).create(t.w.host)
+		kind, isTab := kindOf(id)
+		if !isTab {
+			kind = detailsPanel
+		}
+		p := kind.create(t.w.host)
 		t.pages[id] = &page{p, panel.NewBody(p.Content())}
 		// Pages stay in the window while hidden, so that they follow a change of theme.
 		t.parentOf(id).Add(t.pages[id].body)
@@ -64,8 +68,8 @@ func (t *tabs) page(id panel.ID) *page {
 	return t.pages[id]
 }
 
-func (t *tabs) parentOf(id panel.ID) *fyne.Container {
-	if id == panel.Details {
+func (t *tabs) parentOf(id model.PanelID) *fyne.Container {
+	if id == model.DetailsPanel {
 		return t.side
 	}
 	return t.main
@@ -80,29 +84,29 @@ func (p *page) run(f func()) {
 	}
 }
 
-func (t *tabs) update(s panel.State) {
-	if t.seen != t.current {
+func (t *tabs) update(s state.State) {
+	if t.seen != t.current() {
 		if old := t.pages[t.seen]; old != nil {
 			old.run(old.Pause)
 			control.Reveal(t.main, old.body, false)
 		}
-		t.seen = t.current
+		t.seen = t.current()
 		t.w.host.Tip.Hide()
 		t.w.host.Status("")
-		control.Reveal(t.main, t.page(t.current).body, true)
+		control.Reveal(t.main, t.page(t.current()).body, true)
 	}
 	for _, kind := range panels {
-		t.buttons[kind.id].SetOn(kind.id == t.current)
-		control.Reveal(t.bar, t.buttons[kind.id], kind.id == t.current || kind.applies(t.w.host.Backend()))
+		t.buttons[kind.id].SetOn(kind.id == t.current())
+		control.Reveal(t.bar, t.buttons[kind.id], kind.id == t.current() || kind.applies(t.w.host.Contents()))
 	}
-	main := t.page(t.current)
+	main := t.page(t.current())
 	main.run(func() { main.Update(s) })
 
-	t.buttons[panel.Details].SetOn(t.details)
+	t.buttons[model.DetailsPanel].SetOn(t.details)
 	if t.details {
-		side := t.page(panel.Details)
+		side := t.page(model.DetailsPanel)
 		side.run(func() { side.Update(s) })
-	} else if side := t.pages[panel.Details]; side != nil {
+	} else if side := t.pages[model.DetailsPanel]; side != nil {
 		side.run(side.Pause)
 	}
 	control.Reveal(t.split, t.side, t.details)
@@ -114,7 +118,7 @@ func (t *tabs) update(s panel.State) {
 // its texture for a minute after it was last drawn, and for as long after that as the window is idle.
 func (t *tabs) unloadHidden() {
 	for id, p := range t.pages {
-		if id != t.current && (id != panel.Details || !t.details) {
+		if id != t.current() && (id != model.DetailsPanel || !t.details) {
 			p.unload()
 		}
 	}
@@ -127,6 +131,7 @@ func (t *tabs) drop() {
 		t.parentOf(id).Remove(p.body)
 	}
 	clear(t.pages)
+	t.seen = ""
 }
 
 func (p *page) unload() {
@@ -141,7 +146,7 @@ func (p *page) unload() {
 func (t *tabs) menuItems() []*fyne.MenuItem {
 	var items []*fyne.MenuItem
 	for _, kind := range panels {
-		item := panel.Choice(panel.Keyed(kind.title, kind.letter()), t.w.open && kind.id == t.current, func() { t.turnTo(kind.id) })
+		item := panel.Choice(panel.Keyed(kind.title, kind.letter()), t.w.isOpen() && kind.id == t.current(), func() { t.turnTo(kind.id) })
 		if unicode.IsDigit(kind.key) {
 			item.Shortcut = shortcut(fyne.KeyName(kind.key), 0)
 		}
@@ -157,33 +162,47 @@ func (t *tabs) turnByKey(key rune) {
 	}
 }
 
-func (t *tabs) turnTo(id panel.ID) {
-	t.current = id
-	t.w.update()
+func (t *tabs) current() model.PanelID { return t.w.host.State().Panel }
+
+func (t *tabs) turnTo(id model.PanelID) {
+	t.w.host.TurnTo(id)
 	t.focus()
 }
 
+// travel goes back (-1) or forward (1) in the history, and brings the selected function into sight.
+func (t *tabs) travel(by int) {
+	before := t.w.host.State()
+	t.w.host.Travel(by)
+	after := t.w.host.State()
+	if after.Panel != before.Panel {
+		t.focus()
+	}
+	if (after.Panel != before.Panel || after.Selected != before.Selected) && after.Sandwich.Middle == "" {
+		t.reveal(after.Selected)
+	}
+}
+
 func (t *tabs) focus() {
-	if keys := t.page(t.current).Keyboard(); keys != nil {
+	if keys := t.page(t.current()).Keyboard(); keys != nil {
 		t.w.options.Window.Canvas().Focus(keys)
 	} else {
 		t.w.options.Window.Canvas().Unfocus()
 	}
 }
 
-func (t *tabs) jump(to panel.ID, function string) {
-	if to == panel.Details {
+func (t *tabs) jump(to model.PanelID, function string) {
+	if to == model.DetailsPanel {
 		t.w.ShowDetails(true)
 		return
 	}
-	t.w.history.jumped(t.current, to)
-	t.turnTo(to)
+	t.w.host.Change(func(r *model.Request) { r.Panel = to })
+	t.focus()
 	t.reveal(function)
 }
 
 // reveal has the panel in sight show a function, if it can.
 func (t *tabs) reveal(function string) {
-	p := t.page(t.current)
+	p := t.page(t.current())
 	if r, ok := p.Panel.(panel.Revealer); ok && function != "" {
 		p.run(func() { r.Reveal(function) })
 	}
@@ -192,47 +211,9 @@ func (t *tabs) reveal(function string) {
 // shown returns the panel in sight if it is a T.
 func shown[T any](w *Workspace) (T, bool) {
 	var p panel.Panel
-	if page := w.tabs.pages[w.tabs.current]; w.open && page != nil {
+	if page := w.tabs.pages[w.tabs.current()]; w.isOpen() && page != nil {
 		p = page.Panel
 	}
 	t, ok := p.(T)
 	return t, ok
-}
-
-// DetailsShown reports whether the details stand beside the panel.
-func (w *Workspace) DetailsShown() bool { return w.tabs.details }
-
-// ShowDetails shows or hides the details.
-func (w *Workspace) ShowDetails(show bool) {
-	w.tabs.details = show
-	w.update()
-	if w.open && !show {
-		w.tabs.focus()
-	}
-}
-
-// Table returns a function that gives the table in sight, or nil if there is none.
-func (w *Workspace) Table() func() tabular.Table {
-	if t, ok := shown[panel.Tabler](w); ok {
-		return t.Table
-	}
-	return nil
-}
-
-// Picture returns a function that gives the flame graph in sight, or nil if there is none.
-func (w *Workspace) Picture() func() image.Image {
-	if g, ok := shown[panel.Grapher](w); ok {
-		return g.Picture
-	}
-	return nil
-}
-
-// TreeOptions returns how the flame graph is shaped, or was when it was last in sight.
-func (w *Workspace) TreeOptions() model.TreeOptions {
-	if p := w.tabs.pages[panel.Flame]; p != nil {
-		if g, ok := p.Panel.(panel.Grapher); ok {
-			return g.TreeOptions()
-		}
-	}
-	return model.TreeOptions{}
 }

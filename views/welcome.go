@@ -2,7 +2,6 @@ package views
 
 import (
 	"image/color"
-	"path/filepath"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/canvas"
@@ -18,7 +17,7 @@ import (
 const (
 	// recentInSight is how many recent files fit the smallest window.
 	recentInSight = 6
-	// capturesInSight take the room that is left, and that of one recent file.
+	// capturesInSight is how many captures are listed. Together they take the room of one recent file and what is spare.
 	capturesInSight = 2
 )
 
@@ -27,6 +26,13 @@ type Entry struct {
 	// Place, such as the folder, stands beside the Title.
 	Title, Place string
 	Open         func()
+}
+
+// Earlier is all that the welcome screen offers to open again. Its lists have the latest first.
+type Earlier struct {
+	// Last brings back the last windows. It is the zero Entry if there were none.
+	Last             Entry
+	Captures, Recent []Entry
 }
 
 // welcome is what a window shows with nothing open.
@@ -61,32 +67,18 @@ func newWelcome(w *Workspace) *welcome {
 	return v
 }
 
-func (v *welcome) list() {
-	last, recent := v.entries()
+func (v *welcome) list(earlier Earlier) {
 	v.recent.Objects = nil
 	room := recentInSight
-	if last.Open != nil {
-		v.section("Last time", last)
+	if earlier.Last.Open != nil {
+		v.section("Last time", earlier.Last)
 		room -= 2
 	}
-	if v.w.options.Captures != nil {
-		captures := v.w.options.Captures()
-		captures = captures[:min(len(captures), capturesInSight)]
-		v.section("Captures", captures...)
-		room -= min(len(captures), 1)
-	}
-	v.section("Recent", recent[:min(len(recent), room)]...)
+	captures := earlier.Captures[:min(len(earlier.Captures), capturesInSight)]
+	v.section("Captures", captures...)
+	room -= min(len(captures), 1)
+	v.section("Recent", earlier.Recent[:min(len(earlier.Recent), room)]...)
 	v.content.Refresh()
-}
-
-func (v *welcome) entries() (last Entry, recent []Entry) {
-	if v.w.options.Earlier != nil {
-		return v.w.options.Earlier()
-	}
-	for _, path := range v.w.options.Recent() {
-		recent = append(recent, Entry{filepath.Base(path), filepath.Dir(path), func() { v.w.options.OpenRecent(path) }})
-	}
-	return Entry{}, recent
 }
 
 func (v *welcome) section(title string, entries ...Entry) {

@@ -1,99 +1,73 @@
 package views
 
 import (
-	"context"
+	"cmp"
+	"image"
 	"slices"
-	"time"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
 
-	"proflens/internal/background"
-	"proflens/internal/describe"
+	"proflens/internal/tabular"
 	"proflens/model"
 	"proflens/views/internal/control"
-	"proflens/views/internal/look"
 	"proflens/views/internal/panel"
 	"proflens/views/internal/strip"
 )
 
-// A Workspace is the content of one window.
+// A Workspace is the content of one window. It lays out its parts and keeps them in step with the state, which its host owns.
 type Workspace struct {
+	*Messages
+
 	options Options
 	host    *panel.Host
-
-	root, frame, stage *fyne.Container
-	failure, advice    *banner
-	opening, working   *progress
-	cancel             func() // set while a progress shows
-	welcome            *welcome
-	live               *liveStrip
-	desk               *fyne.Container // all that shows while a profile is open
-	toolbar            *toolbar
-	comparison         *comparison
-	offer              *runtimeOffer
-	strip              *strip.Strip
-	tabs               *tabs
-	status             *statusBar
-
-	open    bool
-	history history
-	now     func() time.Time
-	scaling describe.Mode
-	// summed is the state that the summary is for, and sides what it found.
-	summed  panel.State
-	summary *background.Slot
-	sides   describe.Sides
-	// unsummed is set until a new profile has its first summary. standIn is the sample type shown in place of an empty default.
-	unsummed bool
-	standIn  string
-	// updating and again turn a change made during an update into another round.
-	updating, again bool
-	// painted is set once any rows have been, and untouched until those of this profile have.
-	painted, untouched bool
-	menuBar            *fyne.MainMenu
+	// desk holds all that shows while a profile is open.
+	desk       *fyne.Container
+	welcome    *welcome
+	toolbar    *toolbar
+	comparison *comparison
+	offer      *runtimeOffer
+	strip      *strip.Strip
+	tabs       *tabs
+	totals     *totals
+	queries    *queryMenus
+	menuBar    *menuBar
+	firstRows  *firstRows
 }
 
 // New fills a window with a workspace that has nothing open. Follow with Welcome, ShowProgress or Show.
 func New(options Options) *Workspace {
-	w := &Workspace{options: options, host: panel.NewHost(options.Loop), scaling: describe.Auto, now: time.Now}
-	w.summary = w.host.NewSlot()
+	w := &Workspace{options: options, host: panel.NewHost(options.Loop, options.App)}
+	w.totals, w.queries, w.menuBar, w.firstRows = newTotals(w), &queryMenus{w, w.host}, &menuBar{w: w}, &firstRows{w: w}
 	w.comparison = newComparison(w)
 	w.toolbar, w.offer = newToolbar(w), newRuntimeOffer(w)
-	w.strip, w.tabs, w.status = newStrip(w), newTabs(w), newStatusBar(w)
+	w.strip, w.tabs = strip.New(w.host), newTabs(w)
+	w.Messages = newMessages(w)
 	w.desk = control.Column(w.tabs.content, w.toolbar.content, w.strip.Content(), w.tabs.content, w.offer.content, w.status.content)
 	w.desk.Hidden = true
-	w.opening, w.working = newProgress(w, true), newProgress(w, false)
-	w.stage = container.NewStack(w.desk, w.opening.content)
-	w.frame = control.Column(w.stage)
-	w.failure, w.advice = newBanner(w, look.Regressed), newBanner(w, look.Warning)
-	w.frame.Objects = []fyne.CanvasObject{w.failure.content, w.advice.content, w.stage, w.working.content}
-	w.root = container.NewStack(w.frame, w.host.Tip.Layer)
+	w.stage.Objects = append([]fyne.CanvasObject{w.desk}, w.stage.Objects...)
 
 	w.host.OnChange, w.host.OnJump, w.host.OnActionsChanged = w.update, w.tabs.jump, w.RefreshMenus
-	w.host.OnStatus, w.host.OnBusy = w.status.text.SetText, w.setBusy
-	w.host.OnPickSourceFolder, w.host.OnCompare, w.host.OnRowsDrawn = options.PickSourceFolder, options.Compare, w.rowsDrawn
-	w.host.OnFail, w.host.Destinations = w.Fail, w.destinations
-	if options.Edit != nil {
-		w.host.OnEdit = options.Edit
-	}
+	w.host.OnStatus, w.host.OnBusy, w.host.OnFail = w.status.text.SetText, w.setBusy, w.Fail
+	w.host.OnRowsDrawn, w.host.Destinations = w.firstRows.drawn, func() []panel.Destination { return destinations(w.host.Contents()) }
 
 	options.Window.SetPadded(false)
-	options.Window.SetContent(w.root)
-	options.Window.Canvas().SetOnTypedKey(w.typedKey)
-	options.Window.Canvas().SetOnTypedRune(w.typedRune)
+	options.Window.SetContent(container.NewStack(w.frame, w.host.Tip.Layer))
+	options.Window.Canvas().SetOnTypedKey(keyboard{w}.typedKey)
+	options.Window.Canvas().SetOnTypedRune(keyboard{w}.typedRune)
 	return w
 }
 
+func (w *Workspace) isOpen() bool { return w.host.Reporter() != nil }
+
+// covered reports whether a dialog or a pop-up menu has the keys.
+func (w *Workspace) covered() bool { return w.options.Window.Canvas().Overlays().Top() != nil }
+
 // Welcome closes what is open, and shows the ways to open something.
 func (w *Workspace) Welcome() {
-	w.open = false
-	w.summary.Cancel()
-	w.offer.withdraw()
+	w.stopWork()
 	w.tabs.drop()
-	w.sides = describe.Sides{}
-	w.host.Select("")
-	w.host.Open(Backend{}, model.Query{})
+	w.host.Open(nil)
 	w.strip.Update(w.host.State())
 	w.Advise(Notice{})
 	w.options.Window.Canvas().Unfocus()
@@ -101,7 +75,7 @@ func (w *Workspace) Welcome() {
 		w.welcome = newWelcome(w)
 		w.stage.Add(w.welcome.content)
 	}
-	w.welcome.list()
+	w.welcome.list(w.options.Earlier())
 	control.Reveal(w.stage, w.desk, false)
 	control.Reveal(w.stage, w.welcome.content, true)
 	w.RefreshMenus()
@@ -113,166 +87,159 @@ func (w *Workspace) hideWelcome() {
 	}
 }
 
-// Show opens a back end with a new view: no filters, no history, and the panel that suits it.
-func (w *Workspace) Show(b Backend) {
-	w.open = false // until the state is whole again
-	w.history, w.untouched, w.offer.answered = history{}, true, false
-	w.unsummed, w.standIn, w.scaling = true, "", describe.Auto
-	w.host.Select("")
-	w.host.SetSearch("")
-	w.tabs.current = panel.Top
-	w.show(b, model.Query{})
+// stopWork ends the jobs that belong to no panel, before what is open changes.
+func (w *Workspace) stopWork() {
+	w.host.CancelErrands()
+	w.totals.forget()
+	w.offer.withdraw()
 }
 
-// Replace changes the back end and keeps the view. A comparison that begins or ends turns to the panel that suits it.
-func (w *Workspace) Replace(b Backend) {
-	old, q := w.host.Backend(), w.Query()
-	q.Time = w.rangeAfter(b)
-	if swapped(old, b) {
-		q.Work = model.Work{Base: q.Work.New, New: q.Work.Base}
-	}
-	if !slices.Equal(b.SampleTypes, old.SampleTypes) {
-		w.standIn = ""
-	}
-	w.untouched = w.host.State().Selected == "" // symbols can arrive before the first row was selected
-	w.show(b, q)
-}
-
-func (w *Workspace) show(b Backend, q model.Query) {
-	compared := len(b.Base) > 0
-	switch {
-	case compared && (!w.open || !w.host.State().Compared):
-		w.tabs.current = panel.Diff
-	case !compared && w.tabs.current == panel.Diff && w.host.State().Compared:
-		w.tabs.current = panel.Top
-	}
+// Show opens profiles with a new request: no filters, no history, and the panel that suits them.
+func (w *Workspace) Show(r model.Reporter) {
 	w.hideWelcome()
 	control.Reveal(w.stage, w.desk, true)
-	if w.open {
-		w.tabs.unloadHidden()
-	} else {
-		w.tabs.drop()
+	w.stopWork()
+	w.tabs.drop()
+	w.firstRows.wantsSelection, w.offer.answered = true, false
+	w.totals.startProfile()
+	w.host.Open(r)
+	w.focusPanel()
+}
+
+// Replace changes the profiles that are open, and keeps the request.
+func (w *Workspace) Replace(r model.Reporter) {
+	w.stopWork()
+	w.tabs.unloadHidden()
+	if !slices.Equal(r.Contents().SampleTypes, w.host.Contents().SampleTypes) {
+		w.totals.substitute = ""
 	}
-	w.offer.withdraw()
-	w.sides, w.open = describe.Sides{}, true
-	w.host.Open(b, fitted(q, b))
+	w.firstRows.wantsSelection = w.host.State().Selected == "" // symbols can arrive before the first row was selected
+	w.host.Replace(r)
+	w.focusPanel()
+}
+
+// Refresh takes a reporter of the same profiles, such as one whose series has grown.
+func (w *Workspace) Refresh(r model.Reporter) { w.host.Refresh(r) }
+
+// RefreshSources takes a reporter of the same profiles that may find more source or binaries.
+func (w *Workspace) RefreshSources(r model.Reporter) { w.host.RefreshSources(r) }
+
+// focusPanel gives the keys to the panel, unless the user is typing a search.
+func (w *Workspace) focusPanel() {
 	if w.options.Window.Canvas().Focused() != fyne.Focusable(w.toolbar.search) {
 		w.tabs.focus()
 	}
 }
 
-// Query returns the current view.
-func (w *Workspace) Query() model.Query { return w.host.State().Query }
+// Request returns what is shown.
+func (w *Workspace) Request() model.Request {
+	r := w.host.State().Request
+	if !w.totals.allows(r.Scaling) {
+		r.Scaling = ""
+	}
+	return r
+}
 
-// SetQuery changes the view, as one step of the history.
-func (w *Workspace) SetQuery(q model.Query) {
-	fit := fitted(q, w.host.Backend())
-	w.host.SetQuery(fit)
-	if fit.Time != q.Time {
-		w.Status("The view's range of time, " + q.Time.Words() + ", does not apply to what is open")
+// Apply shows a stored request, as one step of the history. If that selects nothing, the selection stays.
+func (w *Workspace) Apply(stored model.Request) {
+	if !w.isOpen() {
+		return
+	}
+	function := stored.Selected
+	w.firstRows.wantsSelection = w.firstRows.wantsSelection && function == ""
+	w.host.Change(func(r *model.Request) {
+		if _, known := kindOf(stored.Panel); !known {
+			stored.Panel = r.Panel
+		}
+		stored.Selected = cmp.Or(function, r.Selected)
+		*r = stored
+	})
+	w.tabs.focus()
+	if stored.Sandwich.Middle == "" { // or else the function would take the middle's place
+		w.tabs.reveal(function)
+	}
+	if w.host.State().Query.Time != stored.Query.Time {
+		w.Status("The view's range of time, " + stored.Query.Time.Words() + ", does not apply to what is open")
 	}
 }
 
-// edit returns an action that changes the query as it is when the action runs.
-func (w *Workspace) edit(change func(*model.Query)) func() {
-	return func() {
-		q := w.Query()
-		change(&q)
-		w.SetQuery(q)
+// TurnTo shows a panel.
+func (w *Workspace) TurnTo(id model.PanelID) {
+	if _, known := kindOf(id); known && w.isOpen() {
+		w.tabs.turnTo(id)
 	}
 }
 
 // update brings everything in sight in line with the state.
 func (w *Workspace) update() {
-	w.again = true
-	if w.updating || !w.open {
+	if !w.isOpen() {
 		return
 	}
-	w.updating = true
-	defer func() { w.updating = false }()
-	for w.again {
-		w.again = false
-		w.host.SetPanel(w.tabs.current)
-		s := w.host.State()
-		w.history.visit(s.Query, s.Selected, w.now())
-		if !s.SameView(w.summed) {
-			w.host.Status("")
-			w.toolbar.chips.show(w.chipsOf(s.Query))
-			w.summarize(s)
-		}
-		w.comparison.update(s)
-		w.toolbar.update(s)
-		control.Reveal(w.desk, w.strip.Content(), hasTimes(w.host.Backend()))
-		w.strip.Update(s)
-		w.tabs.update(s)
-		w.offer.update(s)
+	s := w.host.State()
+	if !s.SameView(w.totals.asked) {
+		w.host.Status("")
+		w.toolbar.chips.show(chipsOf(s.Query, w.host.TagUnit))
 	}
+	w.totals.update(s)
+	w.comparison.update(s)
+	w.toolbar.update(s)
+	control.Reveal(w.desk, w.strip.Content(), w.host.Contents().Recording != nil)
+	w.strip.Update(s)
+	w.tabs.update(s)
+	w.offer.update(s)
 	if w.options.Window.Canvas().Focused() == nil && !w.covered() {
 		w.tabs.focus() // a click on a button has taken the keys from the panel
 	}
 	w.RefreshMenus()
 }
 
-// summarize gets the totals of a view, and for a comparison the scale that all panels share.
-func (w *Workspace) summarize(s panel.State) {
-	w.summed = s
-	b := w.host.Backend()
-	background.Run(w.summary, func(ctx context.Context) (describe.Sides, error) { return sidesOf(ctx, b, s.Query) }, func(sides describe.Sides, err error) {
-		w.sides = sides
-		h := sides.Header
-		w.status.summarize(h)
-		notes := h.Notes
-		if w.standIn != "" && s.Query.SampleType == w.standIn {
-			notes = append([]string{"The default sample type, " + b.SampleTypes[b.DefaultType].Name + ", has no values"}, notes...)
-		}
-		w.status.note(notes)
-		w.setScaling(w.scaling)
-		if w.unsummed && err == nil && s.Query.SampleType == "" && h.Total == 0 && h.Base.Total == 0 {
-			w.leaveEmptyType()
-		}
-		w.unsummed = false
-	})
-}
-
-// rowsDrawn follows the first table of a profile. What it posts runs once the frame is on the screen.
-func (w *Workspace) rowsDrawn() {
-	if !w.painted {
-		w.painted = true
-		w.options.Loop.Post(w.options.FirstTable)
-	}
-	if w.untouched {
-		w.untouched = false
-		w.options.Loop.Post(w.selectFirst)
+// setBusy is told when the panels start and end their work.
+func (w *Workspace) setBusy(busy bool) {
+	w.status.setBusy(busy)
+	if !busy && w.strip.Dragging() {
+		w.options.Loop.Post(w.strip.Follow) // once the result that has come is shown
 	}
 }
 
-// selectFirst gives the details something to show.
-func (w *Workspace) selectFirst() {
-	if starter, ok := shown[panel.Starter](w); ok && w.tabs.details && w.host.State().Selected == "" {
-		starter.SelectFirst()
+// RefreshMenus brings the menu bar up to date.
+func (w *Workspace) RefreshMenus() {
+	if w.host.Settled() { // otherwise another round of the update follows
+		w.menuBar.refresh()
 	}
 }
 
-// SourcesChanged has the details look for their source again.
-func (w *Workspace) SourcesChanged() { w.host.SourcesChanged() }
+// DetailsShown reports whether the details stand beside the panel.
+func (w *Workspace) DetailsShown() bool { return w.tabs.details }
 
-// Status puts a line into the status bar.
-func (w *Workspace) Status(text string) { w.host.Status(text) }
-
-// Fail shows an error above whatever is open. Nil takes it away.
-func (w *Workspace) Fail(err error) {
-	if err == nil {
-		w.failure.show(Notice{})
-	} else {
-		w.failure.show(Notice{Text: err.Error()})
+// ShowDetails shows or hides the details.
+func (w *Workspace) ShowDetails(show bool) {
+	w.tabs.details = show
+	w.host.Notify()
+	if w.isOpen() && !show {
+		w.tabs.focus()
 	}
 }
 
-// Advise shows a notice about what is open. One without text takes it away.
-func (w *Workspace) Advise(n Notice) {
-	w.status.advise(n)
-	if n.Brief != "" {
-		n = Notice{}
+// Table returns a function that gives the table in sight, or nil if there is none.
+func (w *Workspace) Table() func() tabular.Table {
+	if t, ok := shown[panel.Tabler](w); ok {
+		return t.Table
 	}
-	w.advice.show(n)
+	return nil
+}
+
+// Picture returns a function that gives the flame graph in sight, or nil if there is none.
+func (w *Workspace) Picture() func() image.Image {
+	if g, ok := shown[panel.Grapher](w); ok {
+		return g.Picture
+	}
+	return nil
+}
+
+// Zoom returns the span of the flame graph that is in sight. The whole graph, or none, is 0 to 1.
+func (w *Workspace) Zoom() (from, to float64) {
+	if g, ok := shown[panel.Grapher](w); ok {
+		return g.Zoom()
+	}
+	return 0, 1
 }

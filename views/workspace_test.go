@@ -10,7 +10,6 @@ import (
 	"fyne.io/fyne/v2/test"
 
 	"proflens/model"
-	"proflens/views/internal/panel"
 )
 
 const program = `
@@ -22,7 +21,7 @@ const program = `
 var flatAndCum = []string{"Function", "Flat", "Cum"}
 
 func TestTopListsEveryFunction(t *testing.T) {
-	r := newRig(t, backendOf(t, program))
+	r := newRig(t, reporterOf(t, program))
 	r.wantTable(flatAndCum, "lex 50 50", "add 25 25", "parse 20 60", "main 0 95", "eval 0 35")
 	if got := r.status.text.Text + "; " + r.status.totals.Text; got != "5 functions; 95 samples · 4 records" {
 		t.Errorf("the status and summary are %q", got)
@@ -30,7 +29,7 @@ func TestTopListsEveryFunction(t *testing.T) {
 }
 
 func TestFirstTableIsReportedOnceAfterPainting(t *testing.T) {
-	r := newRig(t, backendOf(t, program))
+	r := newRig(t, reporterOf(t, program))
 	r.ShowDetails(true)
 	r.loop.Wait()
 	if r.firstTables != 0 {
@@ -46,7 +45,7 @@ func TestFirstTableIsReportedOnceAfterPainting(t *testing.T) {
 }
 
 func TestSearchAsYouType(t *testing.T) {
-	r := newRig(t, backendOf(t, program))
+	r := newRig(t, reporterOf(t, program))
 	r.press("/", "A", "r")
 	r.wantTable(flatAndCum, "parse 20 60")
 	r.press(fyne.KeyReturn)
@@ -58,7 +57,7 @@ func TestSearchAsYouType(t *testing.T) {
 }
 
 func TestFiltersAreChipsWithHistory(t *testing.T) {
-	r := newRig(t, backendOf(t, program))
+	r := newRig(t, reporterOf(t, program))
 	r.tapRow(2, 500)
 	r.pick("Focus: ")
 	focused := []string{"lex 40 40", "parse 20 60", "main 0 60"}
@@ -76,7 +75,7 @@ func TestFiltersAreChipsWithHistory(t *testing.T) {
 	r.pick("Forward")
 	r.wantTable(flatAndCum, focused...)
 	r.pick("Fold recursion")
-	if r.history.can(1) {
+	if r.host.CanTravel(1) {
 		t.Error("a new view left a way forward")
 	}
 }
@@ -98,7 +97,7 @@ func TestTypedFilters(t *testing.T) {
 			t.Errorf("%q gives %q, shown as %q", c.typed, f.Text, describeFilter(f, ""))
 		}
 	}
-	r := newRig(t, backendOf(t, program))
+	r := newRig(t, reporterOf(t, program))
 	r.pick("Ignore…")
 	r.press("e", "v", fyne.KeyReturn)
 	r.wantTable(flatAndCum, "lex 40 40", "parse 20 60", "main 0 60")
@@ -110,8 +109,8 @@ func TestTypedFilters(t *testing.T) {
 }
 
 func TestRefusedFilterIsNotAdded(t *testing.T) {
-	r := newRig(t, backendOf(t, program))
-	r.tryFilter(model.Filter{Kind: model.Focus, Text: "("})
+	r := newRig(t, reporterOf(t, program))
+	r.queries.tryFilter(model.Filter{Kind: model.Focus, Text: "("})
 	r.loop.Wait()
 	if len(r.Query().Filters) != 0 || !r.failure.content.Visible() {
 		t.Errorf("the filters are %v, and the message %q", r.Query().Filters, r.failure.text.Text)
@@ -119,7 +118,7 @@ func TestRefusedFilterIsNotAdded(t *testing.T) {
 }
 
 func TestEmptyPanelsSayWhy(t *testing.T) {
-	r := newRig(t, backendOf(t, "main;work 5"))
+	r := newRig(t, reporterOf(t, "main;work 5"))
 	for key, want := range map[fyne.KeyName]string{"4": "no tags", "5": "do not name their threads", "6": "Nothing to compare"} {
 		r.press(key)
 		if !strings.Contains(r.message(), want) {
@@ -135,16 +134,12 @@ func TestEmptyPanelsSayWhy(t *testing.T) {
 }
 
 func TestSlowAnswerToAnOldQueryNeverShows(t *testing.T) {
-	b := backendOf(t, program)
-	top := b.Top
-	b.Top = func(ctx context.Context, q model.Query) (model.Top, error) {
+	r := newRig(t, spy{reporterOf(t, program), func(ctx context.Context, _ string, q model.Query) error {
 		if len(q.Filters) == 1 {
 			<-ctx.Done()
-			return model.Top{Rows: []model.TopRow{{Frame: model.Frame{Name: "stale"}}}}, nil
 		}
-		return top(ctx, q)
-	}
-	r := newRig(t, b)
+		return nil
+	}})
 	r.host.AddFilter(model.Filter{Kind: model.Focus, Text: "eval"})
 	r.host.AddFilter(model.Filter{Kind: model.Ignore, Text: "lex"})
 	r.loop.Wait()
@@ -152,28 +147,31 @@ func TestSlowAnswerToAnOldQueryNeverShows(t *testing.T) {
 }
 
 func TestOnlyThePanelInSightComputes(t *testing.T) {
-	b := backendOf(t, program)
-	top, calls := b.Top, make(chan bool, 10)
-	b.Top = func(ctx context.Context, q model.Query) (model.Top, error) {
-		calls <- true
-		return top(ctx, q)
-	}
-	b.IsRuntime = nil // or the offer to hide it would ask too
-	r := newRig(t, b)
+	calls := make(chan bool, 10)
+	r := newRig(t, spy{reporterOf(t, program), func(_ context.Context, report string, _ model.Query) error {
+		if report == "top" {
+			calls <- true
+		}
+		return nil
+	}})
+	atFirst := len(calls)
 	r.press("4", "1", "4")
 	r.pick("Short names")
-	if len(calls) != 1 {
-		t.Errorf("the top table was computed %d times, want once", len(calls))
+	if atFirst == 0 || len(calls) != atFirst {
+		t.Errorf("the top table was computed %d times at first, and %d in the end", atFirst, len(calls))
 	}
 }
 
 func TestFaultInOnePanelLeavesTheRest(t *testing.T) {
-	b := backendOf(t, program)
-	b.Tags = func(context.Context, model.Query) (model.Tags, error) { panic("broken tags") }
-	b.Pools = func(context.Context, model.Query) (model.Pools, error) {
-		return model.Pools{}, errors.New("broken pools")
-	}
-	r := newRig(t, b)
+	r := newRig(t, spy{reporterOf(t, program), func(_ context.Context, report string, _ model.Query) error {
+		switch report {
+		case "tags":
+			panic("broken tags")
+		case "pools":
+			return errors.New("broken pools")
+		}
+		return nil
+	}})
 	for key, want := range map[fyne.KeyName]string{"4": "broken tags", "5": "broken pools"} {
 		r.press(key)
 		if !strings.Contains(r.message(), want) {
@@ -186,7 +184,7 @@ func TestFaultInOnePanelLeavesTheRest(t *testing.T) {
 
 func TestEveryPanelFitsTheSmallestWindow(t *testing.T) {
 	long := strings.Repeat("name", 500)
-	r := newRig(t, backendOf(t, program, program+"\nmain;"+long+" 900 "+long+"="+long))
+	r := newRig(t, reporterOf(t, program, program+"\nmain;"+long+" 900 "+long+"="+long))
 	r.ShowDetails(true)
 	r.host.Select(long)
 	for range 6 {
@@ -197,38 +195,38 @@ func TestEveryPanelFitsTheSmallestWindow(t *testing.T) {
 		r.tabs.turnTo(kind.id)
 		r.loop.Wait()
 		r.canvas.Capture()
-		if size := r.root.MinSize(); size.Width > 1024 || size.Height > 610 || kind.applies(r.host.Backend()) && r.message() != "" {
+		if size := r.canvas.Content().MinSize(); size.Width > 1024 || size.Height > 610 || kind.applies(r.host.Contents()) && r.message() != "" {
 			t.Errorf("%s needs %v, and says %q", kind.title, size, r.message())
 		}
 	}
 }
 
 func TestJumpSelectsAndTurns(t *testing.T) {
-	r := newRig(t, backendOf(t, program))
+	r := newRig(t, reporterOf(t, program))
 	r.press(fyne.KeyDown, fyne.KeyDown, fyne.KeyReturn)
-	if r.tabs.current != panel.Flame || r.host.State().Selected != "add" || r.Picture() == nil || r.Table() != nil {
+	if r.tabs.current() != model.FlamePanel || r.host.State().Selected != "add" || r.Picture() == nil || r.Table() != nil {
 		t.Errorf("%s is in sight, with %q selected", r.Panel(), r.host.State().Selected)
 	}
 }
 
 func TestARowOpensInTheSandwichWhenNoPlaceHoldsMostOfIt(t *testing.T) {
-	r := newRig(t, backendOf(t, "a;copy 4\nb;copy 3\nc;copy 3\na;sum 6\nb;sum 1"))
-	for row, want := range []panel.ID{panel.Sandwich, panel.Flame} {
+	r := newRig(t, reporterOf(t, "a;copy 4\nb;copy 3\nc;copy 3\na;sum 6\nb;sum 1"))
+	for row, want := range []model.PanelID{model.SandwichPanel, model.FlamePanel} {
 		r.press("1")
 		r.tapRow(row, 500)
 		r.press(fyne.KeyReturn)
-		if r.tabs.current != want {
+		if r.tabs.current() != want {
 			t.Errorf("%s opens in %s", r.Selected(), r.Panel())
 		}
 	}
 }
 
 func TestSingleKeysActOnTheSelectedFunction(t *testing.T) {
-	r := newRig(t, backendOf(t, program))
+	r := newRig(t, reporterOf(t, program))
 	r.press("f")
 	r.tapRow(2, 500)
 	r.press("f", "m", "s")
-	if got := strings.Join(r.Query().Args(), " "); got != "--focus_exact=parse --hide_exact=parse" || r.tabs.current != panel.Sandwich {
+	if got := strings.Join(r.Query().Args(), " "); got != "--focus_exact=parse --hide_exact=parse" || r.tabs.current() != model.SandwichPanel {
 		t.Errorf("the query is %q, in %s", got, r.Panel())
 	}
 }

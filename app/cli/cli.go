@@ -8,11 +8,10 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"slices"
 	"strings"
 	"time"
 
-	"proflens/app/internal/cmdline"
+	"proflens/app/internal/command"
 	"proflens/app/internal/document"
 	"proflens/app/internal/interrupt"
 	"proflens/app/internal/pace"
@@ -20,6 +19,7 @@ import (
 	"proflens/internal/plain"
 	"proflens/internal/trace"
 	"proflens/internal/version"
+	"proflens/model/field"
 )
 
 // The exit statuses.
@@ -37,43 +37,34 @@ func usagef(format string, args ...any) error { return usageError{fmt.Errorf(for
 
 var errRegression = errors.New("a regression is over the limit of --fail-on-regression")
 
-// A command is one verb of the program.
-type command struct {
-	name, operands, summary string
-	// flags adds those that the command has beside the common ones.
-	flags func(*flag.FlagSet, *options)
-	run   func(*invocation, context.Context) error
-}
-
-var commands = []command{
-	{"top", "FILE...", "the cost of every function; several files are merged, except snapshots", baseFlag, (*invocation).top},
-	{"tags", "FILE...", "the cost by tag and threadpool", baseFlag, (*invocation).tags},
-	{"diff", "BASE NEW", "what changed, with a verdict", diffFlags, (*invocation).diff},
-	{"peek", "FUNCTION FILE...", "a function's callers and callees", baseFlag, (*invocation).peek},
-	{"list", "FUNCTION FILE...", "a function's cost per source line", baseFlag, (*invocation).list},
-	{"disasm", "FUNCTION FILE...", "a function's cost per machine instruction", disasmFlags, (*invocation).disasm},
-	{"timeline", "FILE...", "the cost over time, by threadpool or another tag", timelineFlags, (*invocation).timeline},
-	{"graph", "FILE...", "the heaviest functions and the calls between them", graphFlags, (*invocation).graph},
-	{"trend", "FILE...", "one point for each file, with what grows, steps or spikes", trendFlags, (*invocation).trend},
-	{"export", "--to FORMAT -o OUT FILE...", "the view as pprof, folded, svg or html; the call graph as dot or graph-svg", exportFlags, (*invocation).export},
-	{"info", "FILE...", "what each file holds", infoFlags, (*invocation).info},
-	{"clear-cache", "", "delete the baked indexes and symbol tables", nil, (*invocation).clearCache},
+// runners has the function for each of command.Commands.
+var runners = map[string]func(*invocation, context.Context) error{
+	"top":         (*invocation).top,
+	"tags":        (*invocation).tags,
+	"diff":        (*invocation).diff,
+	"peek":        (*invocation).peek,
+	"list":        (*invocation).list,
+	"disasm":      (*invocation).disasm,
+	"timeline":    (*invocation).timeline,
+	"graph":       (*invocation).graph,
+	"trend":       (*invocation).trend,
+	"export":      (*invocation).export,
+	"info":        (*invocation).info,
+	"clear-cache": (*invocation).clearCache,
 }
 
 // An invocation is one run of a command.
 type invocation struct {
-	options
-	operands []string
-	stdin    io.Reader
-	out      *plain.Writer // keeps the first write error for Flush
+	command.Line
+	stdin io.Reader
+	out   *plain.Writer // keeps the first write error for Flush
 	// stdout is what lies under out.
 	stdout, stderr io.Writer
 	warned         []string
-	// loaded has the inputs once they are read, and doc their analysis.
-	loaded document.Plan
+	// loader reads the inputs into loaded, and doc is their analysis.
+	loader *document.Loader
+	loaded document.Loaded
 	doc    *document.Document
-	// servers is nil unless the user has named some.
-	servers *engine.Debuginfod
 }
 
 // Main runs the program with the process's arguments, and exits.
@@ -110,50 +101,59 @@ func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 	return exitBadInput
 }
 
-func (in *invocation) dispatch(ctx context.Context, args []string) error {
+func (in *invocation) dispatch(ctx context.Context, args []string) (err error) {
 	if len(args) == 0 {
-		printCommands(in.stderr)
+		command.WriteOverview(in.stderr)
 		return usagef("no command given")
 	}
-	switch verb := strings.TrimLeft(args[0], "-"); {
-	case verb == "version":
+	switch strings.TrimLeft(args[0], "-") {
+	case "version":
 		in.printf("proflens-cli %s\n", version.String())
 		return nil
-	case verb == "help" && len(args) > 1:
-		args = []string{args[1], "--help"}
-	case verb == "help" || verb == "h":
-		printCommands(in.out)
-		return nil
+	case "help", "h":
+		return in.help(args[1:])
 	}
-	at := slices.IndexFunc(commands, func(c command) bool { return c.name == args[0] })
-	if at < 0 {
-		return usagef("unknown command %q; see proflens-cli help", args[0])
+	c, err := commandNamed(args[0])
+	if err != nil {
+		return err
 	}
-	c := commands[at]
-	flags := newFlags(c, &in.options)
-	var err error
-	in.operands, err = cmdline.Parse(flags, args[1:])
-	if errors.Is(err, flag.ErrHelp) {
-		in.printf("proflens-cli %s [flags] %s\n    %s\n\n", c.name, c.operands, c.summary)
-		flags.SetOutput(in.out)
-		flags.PrintDefaults()
+	if in.Line, err = command.Parse(c, args[1:]); errors.Is(err, flag.ErrHelp) {
+		c.WriteHelp(in.out, false)
 		return nil
 	} else if err != nil {
-		return usagef("%v; see proflens-cli help %s", err, c.name)
+		return usageError{err}
 	}
-	err = in.runWithServers(ctx, c)
+	if in.loader, err = in.newLoader(); err != nil {
+		return usageError{err}
+	}
+	err = runners[c.Name](in, ctx)
+	in.warnOfAll(in.loader.Servers.Failures())
 	if err == nil || errors.Is(err, errRegression) {
 		in.postWarnings()
 	}
 	return err
 }
 
-func printCommands(w io.Writer) {
-	fmt.Fprint(w, "Usage: proflens-cli COMMAND [flags] ...\n\n")
-	for _, c := range commands {
-		fmt.Fprintf(w, "  %-34s %s\n", c.name+" "+c.operands, c.summary)
+func commandNamed(name string) (command.Command, error) {
+	c, found := command.Named(name)
+	if !found {
+		return c, usagef("unknown command %q; see proflens-cli help", name)
 	}
-	fmt.Fprint(w, "\nA FILE may be a folder, a URL, a Go service's HOST:PORT, a store's query, or - for standard input.\n\"help COMMAND\" lists the flags.\n")
+	return c, nil
+}
+
+func (in *invocation) help(args []string) error {
+	var all bool
+	names, err := command.ParseFlags(field.Switch(&all, "all", "").Flags, args)
+	if len(names) == 0 || errors.Is(err, flag.ErrHelp) {
+		command.WriteOverview(in.out)
+		return nil
+	}
+	c, err := commandNamed(names[0])
+	if err == nil {
+		c.WriteHelp(in.out, all)
+	}
+	return err
 }
 
 func (in *invocation) printf(format string, args ...any) { fmt.Fprintf(in.out, format, args...) }
@@ -167,7 +167,7 @@ func timed[T any](phase string, report func() (T, error)) (T, error) {
 }
 
 func (in *invocation) clearCache(context.Context) error {
-	if len(in.operands) > 0 {
+	if len(in.Inputs.Files) > 0 {
 		return usagef("clear-cache takes no files")
 	}
 	return engine.ClearCache(engine.DefaultCacheDir())

@@ -15,10 +15,9 @@ import (
 
 	"github.com/google/pprof/profile"
 
-	"proflens/app/internal/cmdline"
+	"proflens/app/internal/command"
 	"proflens/fixtures"
 	"proflens/internal/plain"
-	"proflens/model"
 )
 
 const work = `
@@ -166,23 +165,6 @@ func TestNamesStayText(t *testing.T) {
 	}
 }
 
-func TestFlagsReadWhatAQueryWrites(t *testing.T) {
-	want := model.Query{
-		SampleType: "cpu", Granularity: model.Lines, Demangle: model.DemangleFull, TagRoots: []string{"a", "b c"}, TagLeaves: []string{"d"},
-		ThreadKey: "job", NoInlines: true, FoldRecursion: true, HideRuntime: true, ShortNames: true,
-		Filters: []model.Filter{
-			{Kind: model.Focus, Text: "-x|y"}, {Kind: model.PruneFrom, Match: model.MatchExact, Text: "a=b"}, {Kind: model.TagFocus, Text: "k=v,w"},
-			{Kind: model.TagIgnore, Match: model.MatchExact, Key: "k", Text: "v=1,2"}, {Kind: model.TagFocus, Match: model.MatchUntagged, Key: "k"},
-			{Kind: model.TagFocus, Match: model.MatchRange, Key: "n", Min: -5, Max: 1 << 62},
-		},
-	}
-	var o options
-	operands, err := cmdline.Parse(newFlags(commands[0], &o), append(want.Args(), "--", "-file"))
-	if err != nil || !reflect.DeepEqual(o.query, want) || !reflect.DeepEqual(operands, []string{"-file"}) {
-		t.Errorf("%q reads as %+v %q (%v)", want.Args(), o.query, operands, err)
-	}
-}
-
 func TestFoldersColumnsAndURLs(t *testing.T) {
 	inFolder(t, nil)
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) { _, _ = w.Write([]byte(r.Header.Get("Name") + " 4\n")) }))
@@ -219,5 +201,13 @@ func TestTheCacheIsWrittenBeforeExitUnlessTurnedOff(t *testing.T) {
 	got = append(got, fromCache("info"))
 	if !reflect.DeepEqual(got, []bool{false, false, true, false, false}) {
 		t.Errorf("the runs that used the cache are %v", got)
+	}
+}
+
+func TestEveryCommandCanBeRun(t *testing.T) {
+	for _, c := range command.Commands {
+		if runners[c.Name] == nil {
+			t.Errorf("%s is not among the runners", c.Name)
+		}
 	}
 }

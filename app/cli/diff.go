@@ -3,9 +3,9 @@ package cli
 import (
 	"context"
 	"fmt"
-	"math"
 	"strings"
 
+	"proflens/app/internal/command"
 	"proflens/internal/describe"
 	"proflens/model"
 )
@@ -67,24 +67,23 @@ type findingJSON struct {
 }
 
 func (in *invocation) diff(ctx context.Context) error {
-	a, err := in.compare(ctx)
+	if err := in.compare(ctx); err != nil {
+		return err
+	}
+	d, err := timed("diff", func() (model.Diff, error) { return in.doc.Diff(ctx, in.Request.Query) })
 	if err != nil {
 		return err
 	}
-	d, err := timed("diff", func() (model.Diff, error) { return a.Diff(ctx, in.query) })
-	if err != nil {
-		return err
-	}
-	if in.cum {
-		sortBySize(d.Rows, func(r *model.DiffRow) (uint64, string) { return distance(r.Cum, r.BaseCum), r.Name })
+	if in.Request.Table.Cum {
+		d.Rows = sortedBySize(d.Rows, func(r *model.DiffRow) (uint64, string) { return distance(r.Cum, r.BaseCum), r.Name })
 	}
 	in.warnOfNotes(d.Header)
-	rows := describe.First(d.Rows, in.mostRows())
-	switch in.format {
-	case "json":
+	rows := describe.First(d.Rows, in.maxRows())
+	switch in.Format {
+	case command.JSON:
 		err = writeJSON(in, diffDocument(d, rows))
-	case "csv":
-		columns := describe.Diff(in.query, d.Header, describe.Unscaled)
+	case command.CSV:
+		columns := describe.Diff(in.Request.Query, d.Header, describe.Unscaled)
 		err = in.writeCSV(describe.Records(columns, rows, "name", "base_flat", "new_flat", "base_cum", "new_cum"))
 	default:
 		in.printDiff(d)
@@ -116,13 +115,13 @@ func diffDocument(d model.Diff, rows []model.DiffRow) diffJSON {
 
 // gate applies --fail-on-regression.
 func (in *invocation) gate(v model.Verdict) error {
-	if math.IsNaN(in.failAt) {
+	if !in.Gate.Given {
 		return nil
 	}
 	switch {
 	case v.Empty != "":
 		return fmt.Errorf("--fail-on-regression has nothing to judge: %s", v.Empty)
-	case v.Fails(in.failAt):
+	case v.Fails(in.Gate.Limit()):
 		return fmt.Errorf("%w: %s", errRegression, describe.Regression(v))
 	case describe.Inconclusive(v):
 		in.warnf("--fail-on-regression passes for want of evidence. %s", strings.TrimSpace(v.Sentence+". "+v.Advice))
@@ -133,33 +132,26 @@ func (in *invocation) gate(v model.Verdict) error {
 // postedRows keeps Markdown short enough for a comment on a pull request.
 const postedRows = 10
 
-func (in *invocation) mostMoves() int {
-	if in.nodeCount < 0 {
-		return describe.UsualMoves
-	}
-	return in.nodeCount
-}
-
 func (in *invocation) printDiff(d model.Diff) {
-	out, scale, most := in.printer(), in.scale(d.Header, d.Verdict.Scaling), in.mostRows()
-	columns, rows := describe.Diff(in.query, d.Header, scale), d.Rows
-	if scale.Mode != describe.Absolute {
+	out, scale, most := in.printer(), in.scale(d.Header, d.Verdict.Scaling), in.maxRows()
+	columns, rows := describe.Diff(in.Request.Query, d.Header, scale), d.Rows
+	if scale.Mode != model.Absolute {
 		by := describe.DiffFlat
-		if in.cum {
+		if in.Request.Table.Cum {
 			by = describe.DiffCum
 		}
 		rows = describe.Sorted(rows, describe.Titled(columns, by.ChangeTitle()))
 	}
-	if out.Markdown && in.nodeCount < 0 {
+	if out.Markdown && in.Request.Table.Rows == 0 {
 		const allButDetailsOfCum = 2
 		most, out.Brief = postedRows, true
-		if !in.cum {
+		if !in.Request.Table.Cum {
 			columns = describe.Narrowed(columns, allButDetailsOfCum)
 		}
 	}
-	out.Verdict(d, in.mostMoves())
-	if out.Markdown && !math.IsNaN(in.failAt) {
-		out.Paragraph(describe.Gate(d.Verdict, in.failAt))
+	out.Verdict(d, in.Request.Table.Rows.Or(describe.UsualMoves))
+	if out.Markdown && in.Gate.Given {
+		out.Paragraph(describe.Gate(d.Verdict, in.Gate.Limit()))
 	}
 	in.printTotals(d.Header, scale)
 	out.Table(describe.Tabulate(columns, rows, most))

@@ -3,12 +3,11 @@ package cli
 import (
 	"context"
 	"errors"
-	"flag"
 	"fmt"
 	"slices"
 	"strings"
 
-	"proflens/engine"
+	"proflens/app/internal/command"
 	"proflens/internal/describe"
 	"proflens/internal/units"
 	"proflens/model"
@@ -52,29 +51,16 @@ type omissionJSON struct {
 	Cum    int64  `json:"cum"`
 }
 
-func disasmFlags(flags *flag.FlagSet, o *options) {
-	baseFlag(flags, o)
-	flags.Func("side", "show the `new` or the base side of a comparison", oneOf(&o.side, "new", "base"))
-}
-
 func (in *invocation) disasm(ctx context.Context) error {
-	if len(in.operands) < 2 {
-		return usagef("give a function's name, and then a file")
-	}
-	a, p, err := in.analyze(ctx, in.operands[1:])
-	if err != nil {
+	if err := in.analyze(ctx); err != nil {
 		return err
 	}
-	details, err := in.details(ctx, a, p, in.operands[0])
+	details, err := in.details(ctx, in.Request.Selected)
 	if err != nil {
 		return err
-	}
-	where := engine.CodeOptions{Symbols: engine.SymbolOptions{Paths: in.binaries}, Source: engine.SourceOptions{Folders: in.sourcePath}}
-	if !in.noCache {
-		where.Symbols.CacheDir = engine.DefaultCacheDir()
 	}
 	d, err := timed("disassemble", func() (model.Disassembly, error) {
-		return a.Disassemble(ctx, in.query, details.Function, model.DisassemblyOptions{Base: in.side == "base"}, where)
+		return in.doc.Disassemble(ctx, in.Request.Query, details.Function, in.Request.Disassembly)
 	})
 	if err != nil {
 		return err
@@ -82,7 +68,7 @@ func (in *invocation) disasm(ctx context.Context) error {
 	in.warnOfNotes(d.Header)
 	omissions := each(d.Omissions, describe.Omission)
 	if len(d.Routines) == 0 && len(omissions) > 0 {
-		return errors.New(p.Info().Name + ": " + strings.Join(omissions, ". "))
+		return errors.New(in.firstName() + ": " + strings.Join(omissions, ". "))
 	}
 	if !in.forPeople() { // the table has a row for each
 		for _, omission := range omissions {
@@ -100,14 +86,14 @@ func (in *invocation) disasm(ctx context.Context) error {
 
 // printCode prints every instruction unless --nodecount is given, since the first 30 would tell nothing.
 func (in *invocation) printCode(d model.Disassembly, compared bool) error {
-	switch in.format {
-	case "json":
-		return writeJSON(in, disasmDocument(describe.Costliest(d, in.nodeCount, 0)))
-	case "csv":
-		return in.writeCSV(describe.CodeRecords(describe.Costliest(d, in.nodeCount, 0)))
+	switch in.Format {
+	case command.JSON:
+		return writeJSON(in, disasmDocument(describe.Costliest(d, in.Request.Table.Rows.Or(0), 0)))
+	case command.CSV:
+		return in.writeCSV(describe.CodeRecords(describe.Costliest(d, in.Request.Table.Rows.Or(0), 0)))
 	}
 	side := ""
-	if compared && in.side == "base" {
+	if compared && in.Request.Disassembly.Side == model.BaseSide {
 		side = " on the base side"
 	} else if compared {
 		side = " on the new side"
@@ -115,11 +101,11 @@ func (in *invocation) printCode(d model.Disassembly, compared bool) error {
 	in.printer().Paragraph(describe.Summary(d.Header)+".",
 		fmt.Sprintf("%s has %s flat and %s cum%s.", d.Function, units.Format(d.Flat, d.Type.Unit), units.Format(d.Cum, d.Type.Unit), side))
 	columns := describe.Code(d)
-	if in.format == "markdown" { // whose rows lie too far apart for lines to join
+	if in.Format == command.Markdown { // whose rows lie too far apart for lines to join
 		columns = slices.DeleteFunc(columns, func(c describe.Column[describe.CodeRow]) bool { return c.Title == describe.JumpsTitle })
 	}
 	const neighbours = 3
-	in.printer().Table(describe.Tabulate(columns, describe.CodeRows(describe.Costliest(d, in.nodeCount, neighbours), true), 0))
+	in.printer().Table(describe.Tabulate(columns, describe.CodeRows(describe.Costliest(d, in.Request.Table.Rows.Or(0), neighbours), !in.Request.Disassembly.HideSource), 0))
 	return nil
 }
 

@@ -7,7 +7,7 @@ import (
 	"strconv"
 	"strings"
 
-	"proflens/engine"
+	"proflens/app/internal/command"
 	"proflens/internal/describe"
 	"proflens/internal/plain"
 	"proflens/internal/tabular"
@@ -50,18 +50,14 @@ type subject struct {
 
 // subject loads the files, and finds the function that the first operand names. For people, it prints its cost.
 func (in *invocation) subject(ctx context.Context) (subject, error) {
-	if len(in.operands) < 2 {
-		return subject{}, usagef("give a function's name, and then a file")
+	if err := in.analyze(ctx); err != nil {
+		return subject{}, err
 	}
-	a, p, err := in.analyze(ctx, in.operands[1:])
+	d, err := timed("details", func() (model.Details, error) { return in.details(ctx, in.Request.Selected) })
 	if err != nil {
 		return subject{}, err
 	}
-	d, err := timed("details", func() (model.Details, error) { return in.details(ctx, a, p, in.operands[0]) })
-	if err != nil {
-		return subject{}, err
-	}
-	scale, err := in.begin(ctx, a, d.Header)
+	scale, err := in.begin(ctx, d.Header)
 	if err == nil && in.forPeople() {
 		in.printer().Table(describe.Tabulate(describe.Function(d.Header, scale), []model.Details{d}, 0))
 	}
@@ -69,12 +65,12 @@ func (in *invocation) subject(ctx context.Context) (subject, error) {
 }
 
 // details takes a name as the profile has it, escaped as our tables print it, or in either spelling of a Java class.
-func (in *invocation) details(ctx context.Context, a *engine.Analysis, p *engine.Profile, name string) (model.Details, error) {
-	d, err := a.Details(ctx, in.query, name)
+func (in *invocation) details(ctx context.Context, name string) (model.Details, error) {
+	d, err := in.doc.Details(ctx, in.Request.Query, name)
 	if err != nil || d.Found {
 		return d, err
 	}
-	all, err := in.functions(ctx, a, d.Compared)
+	all, err := in.functions(ctx, d.Compared)
 	if err != nil {
 		return d, err
 	}
@@ -82,18 +78,18 @@ func (in *invocation) details(ctx context.Context, a *engine.Analysis, p *engine
 		return plain.Text(function) == name || strings.ReplaceAll(function, "/", ".") == strings.ReplaceAll(name, "/", ".")
 	}
 	if i := slices.IndexFunc(all, isNamed); i >= 0 {
-		return a.Details(ctx, in.query, all[i])
+		return in.doc.Details(ctx, in.Request.Query, all[i])
 	}
-	return d, fmt.Errorf("%s has no function called %q%s", p.Info().Name, name, suggest(all, name))
+	return d, fmt.Errorf("%s has no function called %q%s", in.firstName(), name, suggest(all, name))
 }
 
 // functions lists the functions of both sides, in the order of their table.
-func (in *invocation) functions(ctx context.Context, a *engine.Analysis, compared bool) ([]string, error) {
+func (in *invocation) functions(ctx context.Context, compared bool) ([]string, error) {
 	if compared {
-		diff, err := a.Diff(ctx, in.query)
+		diff, err := in.doc.Diff(ctx, in.Request.Query)
 		return each(diff.Rows, func(r model.DiffRow) string { return r.Function }), err
 	}
-	top, err := a.Top(ctx, in.query)
+	top, err := in.doc.Top(ctx, in.Request.Query)
 	return each(top.Rows, func(r model.TopRow) string { return r.Function }), err
 }
 
@@ -116,16 +112,16 @@ func (in *invocation) peek(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	columns, most := describe.Calls(f.Details, f.scale), in.mostRows()
-	switch in.format {
-	case "json":
+	columns, most := describe.Calls(f.Details, f.scale), in.maxRows()
+	switch in.Format {
+	case command.JSON:
 		documents := func(calls []model.Call) []callJSON {
 			return each(describe.First(calls, most), func(c model.Call) callJSON {
 				return callJSON{c.Name, c.Total, baseOf(f.Header, c.Base), c.Change, callsOf(f.Header, c.Calls)}
 			})
 		}
 		return writeJSON(in, peekJSON{f.Name, costOf(f.Header, f.Cost), callsOf(f.Header, f.Calls), documents(f.Callers), documents(f.Callees)})
-	case "csv":
+	case command.CSV:
 		records := func(relation string, calls []model.Call) tabular.Table {
 			all := append(slices.Clip(columns), describe.Constant[describe.Part]("relation", relation))
 			return describe.Records(all, describe.CallParts(describe.First(calls, most)), "relation", "name", "total", "base", "calls")
@@ -141,4 +137,10 @@ func (in *invocation) peek(ctx context.Context) error {
 	section("callers", f.Callers)
 	section("callees", f.Callees)
 	return nil
+}
+
+// firstName names the first profile of the new side, for messages.
+func (in *invocation) firstName() string {
+	_, next := in.doc.Infos()
+	return next[0].Name
 }

@@ -2,9 +2,8 @@ package cli
 
 import (
 	"context"
-	"flag"
 
-	"proflens/app/internal/cmdline"
+	"proflens/app/internal/command"
 	"proflens/internal/describe"
 	"proflens/model"
 )
@@ -35,33 +34,15 @@ type graphEdgeJSON struct {
 	Skips   bool   `json:"skips,omitempty"`
 }
 
-func graphFlags(flags *flag.FlagSet, o *options) {
-	baseFlag(flags, o)
-	expandFlag(flags, o)
-}
-
-func expandFlag(flags *flag.FlagSet, o *options) {
-	flags.Func("expand", "add `FUNCTION` to the call graph, with its heaviest callers and callees; repeatable", cmdline.AppendTo(&o.expand))
-}
-
-// graphShape has the usual number of nodes in every format, since a graph's edges depend on which nodes it has.
-func (o *options) graphShape() model.GraphOptions {
-	if o.nodeCount < 0 {
-		return model.GraphOptions{Nodes: model.UsualGraphNodes, Expand: o.expand}
-	}
-	return model.GraphOptions{Nodes: o.nodeCount, Expand: o.expand}
-}
-
 func (in *invocation) graph(ctx context.Context) error {
-	a, _, err := in.analyze(ctx, in.operands)
+	if err := in.analyze(ctx); err != nil {
+		return err
+	}
+	g, err := timed("graph", func() (model.Graph, error) { return in.doc.Graph(ctx, in.Request.Query, in.Request.Graph) })
 	if err != nil {
 		return err
 	}
-	g, err := timed("graph", func() (model.Graph, error) { return a.Graph(ctx, in.query, in.graphShape()) })
-	if err != nil {
-		return err
-	}
-	scale, err := in.begin(ctx, a, g.Header)
+	scale, err := in.begin(ctx, g.Header)
 	if err != nil {
 		return err
 	}
@@ -71,24 +52,24 @@ func (in *invocation) graph(ctx context.Context) error {
 	if partial {
 		extent += "; --nodecount 0 gives all"
 	}
-	switch in.format {
-	case "json":
+	switch in.Format {
+	case command.JSON:
 		return writeJSON(in, graphDocument(g))
-	case "csv":
+	case command.CSV:
 		if partial {
 			in.warnf("the graph has %s", extent)
 		}
 		return in.writeCSV(describe.Records(describe.GraphEdges(g, scale), g.Edges, "from", "to", "total", "base", "marks"))
 	}
 	in.printer().Paragraph(extent + ".")
-	in.printer().Table(describe.Tabulate(describe.GraphNodes(in.query, g.Header, scale), g.Nodes, 0))
+	in.printer().Table(describe.Tabulate(describe.GraphNodes(in.Request.Query, g.Header, scale), g.Nodes, 0))
 	in.printer().Table(describe.Tabulate(describe.GraphEdges(g, scale), g.Edges, 0))
 	return nil
 }
 
 // warnOfAbsent names what --expand asked for in vain.
 func (in *invocation) warnOfAbsent(g model.Graph) {
-	for _, name := range in.expand {
+	for _, name := range in.Request.Graph.Expand {
 		if g.Find(name) < 0 {
 			in.warnf("--expand %q matches no function with a cost", name)
 		}

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"proflens/app/internal/command"
 	"proflens/internal/describe"
 	"proflens/internal/tabular"
 	"proflens/model"
@@ -50,14 +51,14 @@ func (in *invocation) info(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if in.format == "csv" {
+	if in.Format == command.CSV {
 		records := each(infos, func(i model.Info) tabular.Table {
 			columns := append(describe.Info(), describe.Constant[describe.Fact]("file", i.Name))
 			return describe.Records(columns, describe.Facts(i), "file", "field", "value")
 		})
 		return in.writeCSV(records[0], records[1:]...)
 	}
-	if in.format == "json" {
+	if in.Format == command.JSON {
 		return in.writeInfos(infos)
 	}
 	for _, i := range infos {
@@ -93,6 +94,6 @@ func infoDocument(i model.Info) infoJSON {
 	return infoJSON{
 		i.Name, i.Format, each(i.SampleTypes, func(t model.SampleType) typeJSON { return typeJSON(t) }), i.SampleTypes[i.DefaultType].Name,
 		typeJSON(i.PeriodType), i.Period, i.Time, i.Duration, i.Samples, i.Locations, i.Functions, i.FramesRead, i.FramesStored, i.Memory,
-		list(i.TagKeys), list(i.Comments), each(i.Mappings, func(m model.Mapping) mappingJSON { return mappingJSON(m) }), list(i.Warnings),
+		list(i.AllTagKeys()), list(i.Comments), each(i.Mappings, func(m model.Mapping) mappingJSON { return mappingJSON(m) }), list(i.Warnings),
 	}
 }

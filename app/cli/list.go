@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"proflens/engine"
+	"proflens/app/internal/command"
 	"proflens/internal/describe"
 	"proflens/model"
 )
@@ -35,7 +35,7 @@ func (in *invocation) list(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	listings, err := in.doc.Analysis.Listings(ctx, in.query, f.Details, engine.SourceOptions{Folders: in.sourcePath})
+	listings, err := in.doc.Listings(ctx, in.Request.Query, f.Details)
 	if err != nil {
 		return err
 	}
@@ -52,8 +52,8 @@ func (in *invocation) list(ctx context.Context) error {
 			in.warnf("%s: %s", l.File, describe.ChangedFile(l))
 		}
 	}
-	lines := describe.First(allLines(listings), in.mostRows())
-	if in.format == "csv" {
+	lines := describe.First(allLines(listings), in.maxRows())
+	if in.Format == command.CSV {
 		return in.writeCSV(describe.Records(describe.Lines(f.Header, f.scale, nil), lines, "file", "line", "flat", "cum", "base_flat", "base_cum"))
 	}
 	documents := each(lines, func(l model.Line) lineJSON { return lineJSON{l.File, l.Line, costOf(f.Header, l.Cost)} })
@@ -87,7 +87,7 @@ func allLines(listings []model.Listing) (joined []model.Line) {
 // printListing prints the name of one file, and its costly lines with some source around each.
 func (in *invocation) printListing(f subject, l model.Listing) {
 	source := l.Source
-	if source.ByNameOnly && in.format == "markdown" { // which is written to be posted
+	if source.ByNameOnly && in.Format == command.Markdown { // which is written to be posted
 		l.Source.Lines = nil
 	}
 	in.printer().Heading(cmp.Or(source.Path, l.File, "The profile names no source file."))
@@ -99,7 +99,7 @@ func (in *invocation) printListing(f subject, l model.Listing) {
 	case source.Problem != "":
 		in.warnf("%s", source.Problem)
 	}
-	for _, part := range describe.Listing(f.Header, f.scale, l, in.mostRows()) {
+	for _, part := range describe.Listing(f.Header, f.scale, l, in.maxRows()) {
 		in.printer().Paragraph(part.Lead)
 		in.printer().Table(part.Table)
 	}

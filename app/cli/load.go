@@ -4,90 +4,89 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"os"
 	"slices"
-	"strings"
-	"time"
-	"unicode/utf8"
 
-	"proflens/app/internal/cmdline"
 	"proflens/app/internal/document"
 	"proflens/engine"
 	"proflens/internal/atomicfile"
-	"proflens/internal/plain"
 	"proflens/model"
 )
 
-// analyze merges the named files or takes the latest snapshot, or with --base compares them with those. It
-// also returns the first profile, which knows where to look for source.
-func (in *invocation) analyze(ctx context.Context, names []string) (*engine.Analysis, *engine.Profile, error) {
-	plan := in.planOf(in.base, names)
-	plan.KeepColumns = !in.twoColumns
-	if err := in.load(ctx, plan); err != nil {
-		return nil, nil, err
+func (in *invocation) newLoader() (*document.Loader, error) {
+	servers, err := in.newServers()
+	places := document.Places{Binaries: in.Inputs.Binaries, SourceFolders: in.Inputs.SourceFolders, Servers: servers}
+	if !in.Inputs.NoCache {
+		places.CacheDir = engine.DefaultCacheDir()
 	}
-	return in.doc.Analysis, document.Profiles(in.doc.New)[0], nil
+	return &document.Loader{Places: places, Stdin: in.stdin, Symbolize: true}, err
+}
+
+// analyze sets doc. It merges the files or takes the latest snapshot, or with --base compares them with those.
+func (in *invocation) analyze(ctx context.Context) error {
+	plan := in.planOf(in.Inputs.Base, in.Inputs.Files)
+	plan.KeepColumns = !in.Inputs.TwoColumns
+	return in.load(ctx, plan)
 }
 
 var errTwoSides = usagef("diff needs BASE and NEW, or --base and --new, or --time and one recording, or one file of two-column folded stacks")
 
-// compare reads the operands of diff.
-func (in *invocation) compare(ctx context.Context) (*engine.Analysis, error) {
+// compare sets doc from the operands of diff.
+func (in *invocation) compare(ctx context.Context) error {
 	var plan document.Plan
-	switch files := in.operands; {
-	case len(in.base) > 0:
-		plan = in.planOf(in.base, slices.Concat(in.changed, files))
-	case in.baseTime != nil:
-		plan = in.planOf(nil, slices.Concat(in.changed, files))
-	case len(in.changed) == 0 && len(files) == 2:
+	switch files := in.Inputs.Files; {
+	case len(in.Inputs.Base) > 0:
+		plan = in.planOf(in.Inputs.Base, slices.Concat(in.Inputs.New, files))
+	case in.Inputs.BaseTime.Given:
+		plan = in.planOf(nil, slices.Concat(in.Inputs.New, files))
+	case len(in.Inputs.New) == 0 && len(files) == 2:
 		plan = in.planOf(files[:1], files[1:])
-	case len(in.changed) == 0 && len(files) == 1:
+	case len(in.Inputs.New) == 0 && len(files) == 1:
 		plan = in.planOf(nil, files)
-		if in.query.Time != (model.TimeRange{}) {
-			in.baseTime = &model.TimeRange{}
+		if in.Request.Query.Time != (model.TimeRange{}) {
+			in.Inputs.BaseTime.Given = true
 		}
 	default:
-		return nil, errTwoSides
+		return errTwoSides
 	}
 	if err := in.load(ctx, plan); err != nil {
-		return nil, err
+		return err
 	}
-	if !in.doc.Compared() {
-		return nil, errTwoSides
+	if !in.doc.Plan.Compared() {
+		return errTwoSides
 	}
-	return in.doc.Analysis, nil
+	return nil
 }
 
 // infos describes each profile on its own, or else their merge, or the two ranges of --base_time.
 func (in *invocation) infos(ctx context.Context) ([]model.Info, error) {
-	plan := in.planOf(nil, in.operands)
-	plan.KeepColumns = !in.twoColumns
-	if !in.merge && in.baseTime == nil {
+	plan := in.planOf(nil, in.Inputs.Files)
+	plan.KeepColumns = !in.Inputs.TwoColumns
+	if !in.Inputs.Merge && !in.Inputs.BaseTime.Given {
 		return in.eachInfo(ctx, plan)
 	}
 	if err := in.load(ctx, plan); err != nil {
 		return nil, err
 	}
-	if in.doc.Compared() {
+	if in.doc.Plan.Compared() {
 		return slices.Concat(in.doc.Infos()), nil
 	}
 	return in.infosDuring(ctx, in.doc.Shown)
 }
 
 func (in *invocation) eachInfo(ctx context.Context, plan document.Plan) ([]model.Info, error) {
-	if err := in.readBy(plan, func(loader *document.Loader) (document.Plan, error) { return loader.Read(ctx, plan) }); err != nil {
+	if err := in.readBy(plan, func() (document.Loaded, error) { return in.loader.Read(ctx, plan) }); err != nil {
 		return nil, err
 	}
 	in.warnOfLoad(in.loaded.Warnings())
-	return in.infosDuring(ctx, document.Profiles(in.loaded.All())...)
+	return in.infosDuring(ctx, in.loaded.Profiles()...)
 }
 
 // infosDuring applies --time.
 func (in *invocation) infosDuring(ctx context.Context, profiles ...*engine.Profile) (infos []model.Info, err error) {
 	for _, p := range profiles {
-		if in.query.Time != (model.TimeRange{}) {
-			p, err = p.During(ctx, in.query.Time)
+		if in.Request.Query.Time != (model.TimeRange{}) {
+			p, err = p.During(ctx, in.Request.Query.Time)
 		}
 		if err != nil {
 			return nil, err
@@ -98,8 +97,8 @@ func (in *invocation) infosDuring(ctx context.Context, profiles ...*engine.Profi
 }
 
 func (in *invocation) planOf(base, changed []string) document.Plan {
-	plan := document.Plan{Base: document.Inputs(base...), New: document.Inputs(changed...), SourceTag: in.sourceTag, Sum: in.merge || in.sourceTag}
-	return plan.Over(cmdline.WithEnvironment(in.network))
+	plan := document.Plan{Base: document.Inputs(base...), New: document.Inputs(changed...), SourceTag: in.Inputs.SourceTag, Sum: in.Inputs.Merge || in.Inputs.SourceTag}
+	return plan.Over(in.Inputs.NetworkOrEnvironment())
 }
 
 // load sets doc.
@@ -108,7 +107,7 @@ func (in *invocation) load(ctx context.Context, plan document.Plan) (err error) 
 	if err != nil {
 		return err
 	}
-	err = in.readBy(plan, func(loader *document.Loader) (document.Plan, error) { return loader.ReadLatest(ctx, plan) })
+	err = in.readBy(plan, func() (document.Loaded, error) { return in.loader.ReadLatest(ctx, plan) })
 	if err != nil {
 		return err
 	}
@@ -118,7 +117,7 @@ func (in *invocation) load(ctx context.Context, plan document.Plan) (err error) 
 		return err
 	}
 	in.warnOfLoad(in.doc.Warnings())
-	if overlap := in.doc.OverlapUnder(ctx, in.query); overlap != "" {
+	if overlap := in.doc.OverlapUnder(ctx, in.Request.Query); overlap != "" {
 		in.warnf("%s. Give one file for one moment, or see the command trend", overlap)
 	}
 	if latest := in.doc.LatestOnly(); latest != "" {
@@ -131,7 +130,7 @@ func (in *invocation) load(ctx context.Context, plan document.Plan) (err error) 
 func (in *invocation) tellOfLatest(latest string) {
 	const advice = "Use --merge to add them up, or the command trend to follow them."
 	switch {
-	case in.to != "": // whoever reads an export cannot follow the advice
+	case in.Export.Format != "": // whoever reads an export cannot follow the advice
 		in.warnf("%s", latest)
 	case in.forPeople():
 		in.printer().Paragraph(latest+".", advice)
@@ -141,27 +140,20 @@ func (in *invocation) tellOfLatest(latest string) {
 }
 
 // series reads the operands as points in time.
-func (in *invocation) series(ctx context.Context) (series *document.Series, err error) {
-	plan := in.planOf(nil, in.operands)
-	err = in.readBy(plan, func(loader *document.Loader) (loaded document.Plan, err error) {
-		series, loaded, err = loader.Series(ctx, plan.New)
-		return loaded, err
-	})
+func (in *invocation) series(ctx context.Context) (*document.Series, error) {
+	plan := in.planOf(nil, in.Inputs.Files)
+	err := in.readBy(plan, func() (document.Loaded, error) { return in.loader.Series(ctx, plan.New) })
 	in.warnOfLoad(in.loaded.Warnings())
-	return series, err
+	return in.loaded.Series, err
 }
 
 // readBy sets loaded.
-func (in *invocation) readBy(plan document.Plan, read func(*document.Loader) (document.Plan, error)) (err error) {
+func (in *invocation) readBy(plan document.Plan, read func() (document.Loaded, error)) (err error) {
 	if len(plan.New) == 0 {
 		return usagef("give a file; see proflens-cli help")
 	}
-	loader := &document.Loader{Stdin: in.stdin, Binaries: in.binaries, Symbolize: true}
-	if !in.noCache {
-		loader.CacheDir = engine.DefaultCacheDir()
-	}
-	stop := in.showProgress(loader, plan)
-	in.loaded, err = read(loader)
+	stop := in.showProgress(plan)
+	in.loaded, err = read()
 	stop()
 	if errors.Is(err, document.ErrStreamTwice) {
 		return usageError{err}
@@ -175,51 +167,28 @@ func (in *invocation) readBy(plan document.Plan, read func(*document.Loader) (do
 	return nil
 }
 
-// statOf returns nil for a writer that is no file.
-func statOf(w io.Writer) os.FileInfo {
-	file, ok := w.(*os.File)
-	if !ok {
-		return nil
+// newServers returns the debuginfod servers that --debuginfod, or else the environment, names.
+func (in *invocation) newServers() (*engine.Debuginfod, error) {
+	addresses := os.Getenv("DEBUGINFOD_URLS")
+	if in.Inputs.Debuginfod != nil {
+		addresses = *in.Inputs.Debuginfod
 	}
-	info, _ := file.Stat()
-	return info
+	meter := downloadMeter{invocation: in, terminal: isTerminal(in.stderr), told: map[string]bool{}}
+	return engine.NewDebuginfod(addresses, meter.show)
 }
 
-// showProgress says that a server is awaited, and on a terminal keeps one line up to date during a long load.
-func (in *invocation) showProgress(loader *document.Loader, plan document.Plan) (stop func()) {
-	if slices.ContainsFunc(plan.All(), document.Input.Remote) {
-		in.say(plan.Activity())
+// withRanges applies --base_time, which makes --time the new side rather than a part of the query.
+func (in *invocation) withRanges(plan document.Plan) (document.Plan, error) {
+	if !in.Inputs.BaseTime.Given {
+		return plan, nil
 	}
-	if info := statOf(in.stderr); info == nil || info.Mode()&os.ModeCharDevice == 0 {
-		return func() {}
+	if len(plan.Base) > 0 {
+		return plan, usagef("--base_time compares two ranges of one recording, and does not go with --base")
 	}
-	ended, wiped := make(chan struct{}), make(chan struct{})
-	go func() {
-		defer close(wiped)
-		width := 0
-		for wait := time.Second; ; wait = time.Second / 4 {
-			select {
-			case <-ended:
-				if width > 0 {
-					fmt.Fprint(in.stderr, "\r"+strings.Repeat(" ", width)+"\r")
-				}
-				return
-			case <-time.After(wait):
-				if download, _ := in.servers.Progress(); download != "" {
-					continue // which has the line
-				}
-				line, at := loader.Progress(plan)
-				if at.Size == 0 {
-					continue // a pipe: its writer may be using the terminal
-				}
-				line = fmt.Sprintf("%.72s %d%%", plain.Text(line), min(100*at.Done/at.Size, 100))
-				width = max(width, utf8.RuneCountInString(line))
-				fmt.Fprintf(in.stderr, "\r%-*s", width, line)
-			}
-		}
-	}()
-	return func() {
-		close(ended)
-		<-wiped
+	plan = plan.CompareTimes(in.Request.Query.Time, in.Inputs.BaseTime.Range)
+	if !plan.ComparesTimes() {
+		return plan, usagef("--time or --base_time must name a range, such as 1.5s:2s")
 	}
+	plan.KeepColumns, in.Request.Query.Time = true, model.TimeRange{}
+	return plan, nil
 }

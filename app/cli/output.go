@@ -7,7 +7,7 @@ import (
 	"fmt"
 	"unicode/utf8"
 
-	"proflens/engine"
+	"proflens/app/internal/command"
 	"proflens/internal/describe"
 	"proflens/internal/plain"
 	"proflens/internal/tabular"
@@ -18,14 +18,14 @@ import (
 const textRows = 30
 
 // forPeople reports whether the output is to be read rather than parsed.
-func (o *options) forPeople() bool { return o.format == "text" || o.format == "markdown" }
+func (in *invocation) forPeople() bool { return in.Format != command.JSON && in.Format != command.CSV }
 
-// mostRows returns how many rows to show of a table, or 0 for all.
-func (o *options) mostRows() int {
-	if o.nodeCount < 0 && o.forPeople() {
-		return textRows
+// maxRows returns how many rows to show of a table, or 0 for all.
+func (in *invocation) maxRows() int {
+	if in.forPeople() {
+		return in.Request.Table.Rows.Or(textRows)
 	}
-	return max(o.nodeCount, 0)
+	return in.Request.Table.Rows.Or(0)
 }
 
 // each maps rows to a slice that is never nil, and so never null in JSON.
@@ -87,7 +87,7 @@ func (in *invocation) writeCSV(first tabular.Table, more ...tabular.Table) error
 }
 
 func (in *invocation) printer() describe.Printer {
-	return describe.Printer{Out: in.out, Markdown: in.format == "markdown", AllRows: "--nodecount 0 shows all"}
+	return describe.Printer{Out: in.out, Markdown: in.Format == command.Markdown, AllRows: "--nodecount 0 shows all"}
 }
 
 // baseOf returns a base figure for JSON, where only a comparison has one.
@@ -99,12 +99,12 @@ func baseOf(h model.Header, base int64) *int64 {
 }
 
 // begin warns of a report's notes, prints its totals for people, and returns the scale that its figures are shown in.
-func (in *invocation) begin(ctx context.Context, a *engine.Analysis, h model.Header) (describe.Scale, error) {
+func (in *invocation) begin(ctx context.Context, h model.Header) (describe.Scale, error) {
 	in.warnOfNotes(h)
 	if !in.forPeople() {
 		return describe.Unscaled, nil
 	}
-	scaling, err := a.Scaling(ctx, in.query)
+	scaling, err := in.doc.Scaling(ctx, in.Request.Query)
 	if err != nil {
 		return describe.Scale{}, err
 	}
@@ -121,9 +121,9 @@ func (in *invocation) printTotals(h model.Header, scale describe.Scale) {
 func (in *invocation) scale(h model.Header, scaling model.Scaling) describe.Scale {
 	sides := describe.Sides{Header: h, Scaling: scaling}
 	sides.Base, sides.New = in.doc.Infos()
-	scale, err := sides.Scale(describe.Mode(in.scaling))
+	scale, err := sides.Scale(in.Request.Scaling)
 	if err != nil {
-		in.warnf("--scaling %s is left out: %v", in.scaling, err)
+		in.warnf("--scaling %s is left out: %v", in.Request.Scaling, err)
 	}
 	return scale
 }

@@ -3,6 +3,7 @@ package cli
 import (
 	"context"
 
+	"proflens/app/internal/command"
 	"proflens/internal/describe"
 	"proflens/internal/tabular"
 	"proflens/model"
@@ -33,35 +34,34 @@ type tagRowJSON struct {
 }
 
 func (in *invocation) tags(ctx context.Context) error {
-	a, _, err := in.analyze(ctx, in.operands)
-	if err != nil {
+	if err := in.analyze(ctx); err != nil {
 		return err
 	}
-	split := a.Tags
-	if in.forPeople() {
-		split = a.TagsWithoutTime // the timeline command says more of the times than a row for each
+	split := in.doc.Tags
+	if !in.forPeople() {
+		split = in.doc.TagsWithTime
 	}
-	report, err := timed("tags", func() (model.Tags, error) { return split(ctx, in.query) })
+	report, err := timed("tags", func() (model.Tags, error) { return split(ctx, in.Request.Query) })
 	if err != nil {
 		return err
 	}
 	h := report.Header
-	scale, err := in.begin(ctx, a, h)
+	scale, err := in.begin(ctx, h)
 	if err != nil {
 		return err
 	}
-	switch in.format {
-	case "json":
+	switch in.Format {
+	case command.JSON:
 		return writeJSON(in, tagsJSON{h.Type.Name, h.Type.Unit, h.Total, baseOf(h, h.Base.Total), each(report.Tags, func(t model.Tag) tagJSON {
-			rows := each(describe.First(t.Rows, in.mostRows()), func(r model.TagRow) tagRowJSON {
+			rows := each(describe.First(t.Rows, in.maxRows()), func(r model.TagRow) tagRowJSON {
 				return tagRowJSON{r.Value, r.Name, r.Total, baseOf(h, r.Base), r.Change}
 			})
 			return tagJSON{t.Key, t.Unit, t.Untagged, baseOf(h, t.BaseUntagged), rows}
 		})})
-	case "csv":
+	case command.CSV:
 		records := func(t model.Tag) tabular.Table {
 			columns := append(describe.Tag(t, h, scale), describe.Constant[describe.Part]("key", t.Key))
-			return describe.Records(columns, describe.FirstParts(describe.TagParts(t), in.mostRows()), "key", "value", "total", "base")
+			return describe.Records(columns, describe.FirstParts(describe.TagParts(t), in.maxRows()), "key", "value", "total", "base")
 		}
 		return in.writeCSV(records(model.Tag{}), each(report.Tags, records)...)
 	}
@@ -71,7 +71,7 @@ func (in *invocation) tags(ctx context.Context) error {
 	}
 	for _, t := range report.Tags {
 		out.Heading(t.Key)
-		out.Table(describe.TabulateParts(describe.Tag(t, h, scale), describe.TagParts(t), in.mostRows()))
+		out.Table(describe.TabulateParts(describe.Tag(t, h, scale), describe.TagParts(t), in.maxRows()))
 	}
 	return nil
 }

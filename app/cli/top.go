@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"proflens/app/internal/command"
 	"proflens/internal/describe"
 	"proflens/model"
 )
@@ -33,32 +34,31 @@ func callsOf(h model.Header, calls int64) *int64 {
 }
 
 func (in *invocation) top(ctx context.Context) error {
-	a, _, err := in.analyze(ctx, in.operands)
+	if err := in.analyze(ctx); err != nil {
+		return err
+	}
+	top, err := timed("top", func() (model.Top, error) { return in.doc.Top(ctx, in.Request.Query) })
 	if err != nil {
 		return err
 	}
-	top, err := timed("top", func() (model.Top, error) { return a.Top(ctx, in.query) })
-	if err != nil {
-		return err
-	}
-	if in.cum {
-		sortBySize(top.Rows, func(r *model.TopRow) (uint64, string) { return distance(r.Cum, 0), r.Name })
+	if in.Request.Table.Cum {
+		top.Rows = sortedBySize(top.Rows, func(r *model.TopRow) (uint64, string) { return distance(r.Cum, 0), r.Name })
 	}
 	in.warnOfNotes(top.Header)
-	rows, columns := describe.First(top.Rows, in.mostRows()), describe.Top(in.query, top.Header)
-	switch in.format {
-	case "json":
+	rows, columns := describe.First(top.Rows, in.maxRows()), describe.Top(in.Request.Query, top.Header)
+	switch in.Format {
+	case command.JSON:
 		return writeJSON(in, topJSON{top.Type.Name, top.Type.Unit, top.Total,
 			each(rows, func(r model.TopRow) topRowJSON {
 				return topRowJSON{r.Name, r.Flat, r.Cum, callsOf(top.Header, r.Calls)}
 			})})
-	case "csv":
+	case command.CSV:
 		return in.writeCSV(describe.Records(columns, rows, "name", "flat", "cum", "calls"))
 	}
 	in.printTotals(top.Header, describe.Unscaled)
 	const afterFlat = 2
 	columns = slices.Insert(columns, afterFlat, runningShare(rows, top.Total))
-	in.printer().Table(describe.Tabulate(columns, top.Rows, in.mostRows()))
+	in.printer().Table(describe.Tabulate(columns, top.Rows, in.maxRows()))
 	return nil
 }
 
@@ -76,8 +76,8 @@ func runningShare(rows []model.TopRow, total int64) describe.Column[model.TopRow
 // distance is exact even where the difference does not fit an int64.
 func distance(a, b int64) uint64 { return uint64(max(a, b) - min(a, b)) }
 
-// sortBySize puts the largest first, and equals in order of name.
-func sortBySize[T any](rows []T, key func(*T) (size uint64, name string)) {
+// sortedBySize returns the rows with the largest first, and equals in order of name.
+func sortedBySize[T any](rows []T, key func(*T) (size uint64, name string)) []T {
 	type keyed struct {
 		size uint64
 		name string
@@ -94,5 +94,5 @@ func sortBySize[T any](rows []T, key func(*T) (size uint64, name string)) {
 		}
 		return strings.Compare(a.name, b.name)
 	})
-	copy(rows, each(keys, func(k keyed) T { return rows[k.at] }))
+	return each(keys, func(k keyed) T { return rows[k.at] })
 }

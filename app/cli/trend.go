@@ -2,10 +2,10 @@ package cli
 
 import (
 	"context"
-	"flag"
 	"slices"
 	"time"
 
+	"proflens/app/internal/command"
 	"proflens/internal/describe"
 	"proflens/model"
 )
@@ -57,31 +57,27 @@ type trendFindingJSON struct {
 	Summary   string       `json:"summary"`
 }
 
-func trendFlags(flags *flag.FlagSet, o *options) {
-	flags.StringVar(&o.by, "by", "", "split the total by the values of the tag `KEY`")
-}
-
 func (in *invocation) trend(ctx context.Context) error {
 	series, err := in.series(ctx)
 	if err != nil {
 		return err
 	}
-	t, err := timed("trend", func() (model.Trend, error) { return series.Trend(ctx, in.query, model.TrendOptions{By: in.by}) })
+	t, err := timed("trend", func() (model.Trend, error) { return series.Trend(ctx, in.Request.Query, in.Request.Trend) })
 	if err != nil {
 		return err
 	}
 	in.warnOfAll(describe.TrendWarnings(t))
-	if in.cum {
-		sortBySize(t.Rows, func(r *model.TrendRow) (uint64, string) { return distance(slices.Max(r.Cum), 0), r.Name })
+	if in.Request.Table.Cum {
+		t.Rows = sortedBySize(t.Rows, func(r *model.TrendRow) (uint64, string) { return distance(slices.Max(r.Cum), 0), r.Name })
 	}
-	rows := describe.First(t.Rows, in.mostRows())
-	switch in.format {
-	case "json":
+	rows := describe.First(t.Rows, in.maxRows())
+	switch in.Format {
+	case command.JSON:
 		return writeJSON(in, trendDocument(t, rows))
-	case "csv":
-		return in.writeCSV(describe.TrendRecords(t, rows, in.by != ""))
+	case command.CSV:
+		return in.writeCSV(describe.TrendRecords(t, rows, in.Request.Trend.By != ""))
 	}
-	in.printer().Trend(t, describe.TrendOptions{By: in.by, Cum: in.cum, Rows: in.mostRows()})
+	in.printer().Trend(t, describe.TrendOptions{By: in.Request.Trend.By, Cum: in.Request.Table.Cum, Rows: in.maxRows()})
 	return nil
 }
 

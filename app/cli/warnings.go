@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"proflens/app/internal/command"
 	"proflens/internal/plain"
 	"proflens/model"
 )
@@ -29,22 +30,26 @@ func (in *invocation) warnOfNotes(h model.Header) { in.warnOfAll(h.Notes) }
 
 func (in *invocation) warnOfLoad(warnings []string) {
 	in.warnOfAll(warnings)
-	if lack := in.loaded.MissingSymbols(in.binaries); lack != "" {
+	if lack := in.loaded.MissingSymbols(); lack != "" {
 		in.warnf("%s; see --binary", lack)
 	}
 }
 
 // warnings returns all so far. It is never nil.
 func (in *invocation) warnings() []string {
-	in.warnOfAll(in.servers.Failures())
+	in.warnOfAll(in.loader.Servers.Failures())
 	return append([]string{}, in.warned...)
 }
 
 // postWarnings ends a report in Markdown with the warnings.
 func (in *invocation) postWarnings() {
-	if in.format == "markdown" && in.to == "" {
+	if in.Format == command.Markdown {
 		out := in.printer()
 		out.Brief = true
-		out.Warnings(in.warnings(), in.mostRows())
+		limit := in.maxRows()
+		if in.Request.Panel == model.InfoPanel {
+			limit = 0 // info has no --nodecount to ask for the rest
+		}
+		out.Warnings(in.warnings(), limit)
 	}
 }

@@ -11,18 +11,19 @@ import (
 
 	"github.com/google/pprof/profile"
 
+	"proflens/app/internal/command"
 	"proflens/fixtures"
 	"proflens/internal/plain"
 )
 
 // reportLines returns, without their files, the command lines of every report and export in some formats.
 func reportLines(function string, formats, exports []string) (lines [][]string) {
-	for _, c := range commands {
-		words := []string{c.name}
-		if strings.HasPrefix(c.operands, "FUNCTION") {
+	for _, c := range command.Commands {
+		words := []string{c.Name}
+		if slices.Contains([]string{"peek", "list", "disasm"}, c.Name) {
 			words = append(words, function)
 		}
-		switch c.name {
+		switch c.Name {
 		case "clear-cache", "disasm": // one reads no file, and the other needs a binary
 		case "export":
 			for _, to := range exports {
@@ -31,7 +32,7 @@ func reportLines(function string, formats, exports []string) (lines [][]string) 
 			lines = append(lines, []string{"export", "-o", "-", "--to", "html", "--trend", "--select", function})
 		default:
 			for _, format := range formats {
-				lines = append(lines, append([]string{c.name, "--format", format}, words[1:]...))
+				lines = append(lines, append([]string{c.Name, "--format", format}, words[1:]...))
 			}
 		}
 	}
@@ -57,7 +58,10 @@ func TestEveryWarningReachesEveryFormatThatHasAPlaceForIt(t *testing.T) {
 		case "info":
 			want = want[:2] // it applies no filter
 		}
-		got := cli(t, append(line, "--hide", "typo", ".")...)
+		if line[0] != "info" {
+			line = append(line, "--hide", "typo")
+		}
+		got := cli(t, append(line, ".")...)
 		for _, word := range want {
 			// The flag itself is in every picture's heading, so the warning must name its pattern a second time.
 			inFlags := 0

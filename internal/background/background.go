@@ -117,6 +117,11 @@ func Run[T any](s *Slot, work func(context.Context) (T, error), done func(T, err
 	}()
 }
 
+// Do is Run for work that has no result.
+func Do(s *Slot, work func(context.Context) error, done func(error)) {
+	Run(s, func(ctx context.Context) (struct{}, error) { return struct{}{}, work(ctx) }, func(_ struct{}, err error) { done(err) })
+}
+
 // Guard runs f and returns its panic, if any, as an error.
 func Guard(f func()) (err error) {
 	defer func() {

@@ -69,7 +69,7 @@ func (f Figure[T]) Compare(unit string, scale Scale) Compared[T] {
 func side[T any](c Column[T], scale Scale, factor float64) Column[T] {
 	c.Role = SideRole
 	// Under Scaled the sides stay as measured, and only their difference is scaled.
-	if scale.Mode == Shares || scale.Mode == PerSecond {
+	if scale.Mode == model.Shares || scale.Mode == model.PerSecond {
 		measured := c.Cell
 		c.Cell = func(row T) Cell {
 			cell := measured(row)
@@ -117,12 +117,12 @@ func (f Figure[T]) change(unit string, scale Scale) Column[T] {
 		c.Short = f.titled("Δ")
 	}
 	switch scale.Mode {
-	case Scaled:
+	case model.Scaled:
 		c.Short, c.Unit = f.titled("Scaled Δ"), unit+", scaled"
-	case Shares:
+	case model.Shares:
 		c.Unit = "percentage points"
 		c.Value = func(row T) tabular.Cell { return percent(change(row)) }
-	case PerSecond:
+	case model.PerSecond:
 		c.Unit = unit + " per second"
 	}
 	return c

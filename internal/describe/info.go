@@ -63,7 +63,7 @@ func Facts(i model.Info) []Fact {
 	add(Contents, "functions", "Functions", units.Count(int64(i.Functions)))
 	add(Contents, "frames", "Frames", units.Count(i.FramesRead)+" read, "+units.Count(i.FramesStored)+" stored")
 	add(Contents, "memory", "Memory", units.Format(i.Memory, "bytes")+", of which the profile itself is "+units.Format(i.Size, "bytes"))
-	add(Profile, "tags", "Tags", strings.Join(i.TagKeys, ", "))
+	add(Profile, "tags", "Tags", strings.Join(i.AllTagKeys(), ", "))
 	add(Profile, "drop_frames", "Drop frames", i.DropFrames)
 	add(Profile, "keep_frames", "Keep frames", i.KeepFrames)
 	add(Comments, "comment", "Comment", i.Comments...)

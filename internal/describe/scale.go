@@ -11,28 +11,16 @@ import (
 	"proflens/model"
 )
 
-// A Mode is a way to set the two sides of a comparison against each other. Its text is the value of --scaling.
-type Mode string
-
-// The modes. The zero Mode means Auto.
-const (
-	Auto      Mode = "auto"     // Absolute or Scaled, as the verdict says
-	Absolute  Mode = "absolute" // new minus base, as measured
-	Scaled    Mode = "scaled"   // the new side is divided by a factor first
-	Shares    Mode = "shares"
-	PerSecond Mode = "per-second"
-)
-
-// A Scale is a Mode other than Auto, with the factor for each side.
+// A Scale is a mode other than AutoScaling, with the factor for each side.
 type Scale struct {
-	Mode      Mode
+	Mode      model.ScalingMode
 	Base, New float64
-	// Reason says why Auto chose this scale, as a phrase. It is empty where the user chose.
+	// Reason says why AutoScaling chose this scale, as a phrase. It is empty where the user chose.
 	Reason string
 }
 
 // Unscaled leaves both sides as they are.
-var Unscaled = Scale{Mode: Absolute, Base: 1, New: 1}
+var Unscaled = Scale{Mode: model.Absolute, Base: 1, New: 1}
 
 // Sides are the facts about a comparison that a scale is made from.
 type Sides struct {
@@ -43,18 +31,18 @@ type Sides struct {
 }
 
 // Scale returns the factors for a mode. Where the sides do not allow it, it returns those for Auto, and the cause.
-func (s Sides) Scale(mode Mode) (Scale, error) {
+func (s Sides) Scale(mode model.ScalingMode) (Scale, error) {
 	auto := Unscaled
 	if s.Scaling.Scaled && s.Scaling.Factor > 0 {
-		auto = Scale{Mode: Scaled, Base: 1, New: 1 / s.Scaling.Factor}
+		auto = Scale{Mode: model.Scaled, Base: 1, New: 1 / s.Scaling.Factor}
 	}
 	auto.Reason = s.Scaling.Reason
 	switch {
 	case !s.Header.Compared:
 		return Unscaled, nil
-	case mode == Absolute:
+	case mode == model.Absolute:
 		return Unscaled, nil
-	case cmp.Or(mode, Auto) == Auto:
+	case cmp.Or(mode, model.AutoScaling) == model.AutoScaling:
 		return auto, nil
 	case s.Scaling.Snapshot:
 		return auto, errors.New("snapshots are compared as measured")
@@ -62,11 +50,11 @@ func (s Sides) Scale(mode Mode) (Scale, error) {
 	var base, next float64
 	var lack string
 	switch mode {
-	case Scaled:
+	case model.Scaled:
 		base, next, lack = 1, s.Scaling.Unchanged, "the sides have no code in common to scale by"
-	case Shares:
+	case model.Shares:
 		base, next, lack = float64(s.Header.Base.Total), float64(s.Header.Total), "one side is empty"
-	case PerSecond:
+	case model.PerSecond:
 		base, next, lack = Duration(s.Base).Seconds(), Duration(s.New).Seconds(), "a profile does not record its duration"
 	default:
 		lack = fmt.Sprintf("%q is no way to scale", mode)
@@ -92,11 +80,11 @@ func Duration(runs []model.Info) time.Duration {
 // Label names the scale in a few words.
 func (s Scale) Label() string {
 	switch s.Mode {
-	case Scaled:
+	case model.Scaled:
 		return "Scaled: new " + s.operation()
-	case Shares:
+	case model.Shares:
 		return "Shares"
-	case PerSecond:
+	case model.PerSecond:
 		return "Per second"
 	}
 	return "As measured"
@@ -117,13 +105,13 @@ func (s Scale) operation() string {
 // Sentence says what a change means under the scale. It is empty for plain new minus base.
 func (s Scale) Sentence() string {
 	switch {
-	case s.Mode == Scaled && s.Reason != "":
+	case s.Mode == model.Scaled && s.Reason != "":
 		return "Changes are scaled (new " + s.operation() + ", minus base), because " + s.Reason + "."
-	case s.Mode == Scaled:
+	case s.Mode == model.Scaled:
 		return "Changes are scaled (new " + s.operation() + ", minus base), so that unchanged code is equal."
-	case s.Mode == Shares:
+	case s.Mode == model.Shares:
 		return "Figures are shares of each side's own total."
-	case s.Mode == PerSecond:
+	case s.Mode == model.PerSecond:
 		return "Figures are per second of each side's recording."
 	}
 	return ""
@@ -133,7 +121,7 @@ func (s Scale) Sentence() string {
 func (s Scale) Change(base, next int64) float64 {
 	before, after := float64(base)*s.Base, float64(next)*s.New
 	// Rounding in the factors must not show as a change.
-	if s.Mode != Absolute && math.Abs(after-before) <= 1e-12*math.Abs(before) {
+	if s.Mode != model.Absolute && math.Abs(after-before) <= 1e-12*math.Abs(before) {
 		return 0
 	}
 	return after - before
@@ -142,9 +130,9 @@ func (s Scale) Change(base, next int64) float64 {
 // Format writes a scaled value.
 func (s Scale) Format(value float64, unit string) string {
 	switch {
-	case s.Mode == Shares:
+	case s.Mode == model.Shares:
 		return units.Percent(value)
-	case s.Mode == PerSecond && value != 0:
+	case s.Mode == model.PerSecond && value != 0:
 		return units.FormatFloat(value, unit) + "/s"
 	}
 	return units.FormatFloat(value, unit)
@@ -181,14 +169,14 @@ func (s Scale) FormatRatio(base, next int64) string {
 func (s Scale) Phrase(base, next int64, unit string) string {
 	word := presence(base != 0, next != 0)
 	switch {
-	case s.Mode == Scaled && word != "":
+	case s.Mode == model.Scaled && word != "":
 		return word
-	case s.Mode == Scaled:
+	case s.Mode == model.Scaled:
 		// A scaled difference beside the two figures would look like a wrong sum.
 		return s.FormatRatio(base, next) + " after scaling"
 	case s.Change(base, next) == 0:
 		return "no change"
-	case s.Mode == Shares:
+	case s.Mode == model.Shares:
 		return s.FormatChange(base, next, unit) + " of the total"
 	}
 	return s.FormatChange(base, next, unit) + " (" + s.FormatRatio(base, next) + ")"

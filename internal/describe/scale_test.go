@@ -12,9 +12,9 @@ import (
 
 // The scales of cpu, if unchanged code doubled and the sides lasted 1 s and 5 s.
 var (
-	halved    = Scale{Mode: Scaled, Base: 1, New: 0.5}
-	byShare   = Scale{Mode: Shares, Base: 1.0 / 100, New: 1.0 / 400}
-	perSecond = Scale{Mode: PerSecond, Base: 1, New: 1.0 / 5}
+	halved    = Scale{Mode: model.Scaled, Base: 1, New: 0.5}
+	byShare   = Scale{Mode: model.Shares, Base: 1.0 / 100, New: 1.0 / 400}
+	perSecond = Scale{Mode: model.PerSecond, Base: 1, New: 1.0 / 5}
 )
 
 func TestScales(t *testing.T) {
@@ -26,19 +26,19 @@ func TestScales(t *testing.T) {
 	timeless.New = runs(0)
 	for _, c := range []struct {
 		sides   Sides
-		mode    Mode
+		mode    model.ScalingMode
 		want    string
 		refused bool
 	}{
-		{measured, Auto, "+90.0 ms", false},
-		{measured, Scaled, "+30.0 ms", false},
-		{measured, Shares, "0%", false},
-		{measured, PerSecond, "-6.00 ms/s", false},
-		{longer, Auto, "+10.0 ms", false},
-		{longer, Absolute, "+90.0 ms", false},
-		{snapshots, Scaled, "+90.0 ms", true},
-		{snapshots, Shares, "+90.0 ms", true},
-		{timeless, PerSecond, "+90.0 ms", true},
+		{measured, model.AutoScaling, "+90.0 ms", false},
+		{measured, model.Scaled, "+30.0 ms", false},
+		{measured, model.Shares, "0%", false},
+		{measured, model.PerSecond, "-6.00 ms/s", false},
+		{longer, model.AutoScaling, "+10.0 ms", false},
+		{longer, model.Absolute, "+90.0 ms", false},
+		{snapshots, model.Scaled, "+90.0 ms", true},
+		{snapshots, model.Shares, "+90.0 ms", true},
+		{timeless, model.PerSecond, "+90.0 ms", true},
 	} {
 		scale, err := c.sides.Scale(c.mode)
 		if got := scale.FormatChange(30, 120, "ms"); got != c.want || (err != nil) != c.refused {
@@ -49,14 +49,14 @@ func TestScales(t *testing.T) {
 
 func TestAFactorNeverRoundsToNothing(t *testing.T) {
 	for factor, want := range map[float64]string{2: "Scaled: new ÷ 2.00", 0.5: "Scaled: new × 2.00", 0.0001: "Scaled: new × 10,000"} {
-		if got := (Scale{Mode: Scaled, Base: 1, New: 1 / factor}).Label(); got != want {
+		if got := (Scale{Mode: model.Scaled, Base: 1, New: 1 / factor}).Label(); got != want {
 			t.Errorf("%v reads %q, want %q", factor, got, want)
 		}
 	}
 }
 
 func TestAScaledChangeSaysSo(t *testing.T) {
-	scale := Scale{Mode: Scaled, Base: 1, New: 0.5}
+	scale := Scale{Mode: model.Scaled, Base: 1, New: 0.5}
 	if got := DiffFlat.Compare("ms", scale).Change.Label(); got != "Scaled Δ flat" {
 		t.Errorf("the column is headed %q", got)
 	}
@@ -71,13 +71,13 @@ func TestAScaleThatIsRefusedSaysWhy(t *testing.T) {
 	timed, untimed := model.Info{Duration: time.Second}, model.Info{}
 	for _, c := range []struct {
 		sides Sides
-		mode  Mode
+		mode  model.ScalingMode
 		want  string
 	}{
-		{Sides{Header: cpu, Scaling: model.Scaling{Snapshot: true}}, Shares, "snapshots are compared as measured"},
-		{Sides{Header: cpu}, Scaled, "the sides have no code in common to scale by"},
-		{Sides{Header: emptyBase}, Shares, "one side is empty"},
-		{Sides{Header: cpu, Base: []model.Info{timed}, New: []model.Info{timed, untimed}}, PerSecond, "a profile does not record its duration"},
+		{Sides{Header: cpu, Scaling: model.Scaling{Snapshot: true}}, model.Shares, "snapshots are compared as measured"},
+		{Sides{Header: cpu}, model.Scaled, "the sides have no code in common to scale by"},
+		{Sides{Header: emptyBase}, model.Shares, "one side is empty"},
+		{Sides{Header: cpu, Base: []model.Info{timed}, New: []model.Info{timed, untimed}}, model.PerSecond, "a profile does not record its duration"},
 		{Sides{Header: cpu}, "log", `"log" is no way to scale`},
 	} {
 		if scale, err := c.sides.Scale(c.mode); err == nil || err.Error() != c.want || scale != Unscaled {
@@ -87,17 +87,17 @@ func TestAScaleThatIsRefusedSaysWhy(t *testing.T) {
 }
 
 func TestOneProfileIsNeverScaled(t *testing.T) {
-	if scale, err := (Sides{Header: single}).Scale(Shares); scale != Unscaled || err != nil {
+	if scale, err := (Sides{Header: single}).Scale(model.Shares); scale != Unscaled || err != nil {
 		t.Errorf("got %+v and %v", scale, err)
 	}
 }
 
 func TestOnlyTheAutomaticScaleGivesTheVerdictsReason(t *testing.T) {
 	sides := Sides{Header: cpu, Scaling: model.Scaling{Scaled: true, Factor: 4, Unchanged: 4, Reason: "the runs differ in length"}}
-	for mode, want := range map[Mode]string{
-		"":       "Changes are scaled (new ÷ 4.00, minus base), because the runs differ in length.",
-		Scaled:   "Changes are scaled (new ÷ 4.00, minus base), so that unchanged code is equal.",
-		Absolute: "",
+	for mode, want := range map[model.ScalingMode]string{
+		"":             "Changes are scaled (new ÷ 4.00, minus base), because the runs differ in length.",
+		model.Scaled:   "Changes are scaled (new ÷ 4.00, minus base), so that unchanged code is equal.",
+		model.Absolute: "",
 	} {
 		scale, _ := sides.Scale(mode)
 		wantEqual(t, string(mode), scale.Sentence(), want)
@@ -171,7 +171,7 @@ func TestCostThatGrowsWithTheRunIsNoChangeUnderAnyScale(t *testing.T) {
 			Base: []model.Info{{Duration: duration}}, New: []model.Info{{Duration: duration * time.Duration(factor)}},
 		}
 		base := 1 + random.Int64N(total)
-		for _, mode := range []Mode{Auto, Scaled, Shares, PerSecond} {
+		for _, mode := range []model.ScalingMode{model.AutoScaling, model.Scaled, model.Shares, model.PerSecond} {
 			scale, err := sides.Scale(mode)
 			same, doubled := scale.Change(base, base*factor), scale.Ratio(base, 2*base*factor)
 			if err != nil || same != 0 || math.Abs(doubled-1) > 1e-9 {

@@ -33,7 +33,7 @@ func TestASharedPrefixStillGivesManyHues(t *testing.T) {
 }
 
 func TestChangesAreTintedByTheirScaledSignAndFaintlyWithinNoise(t *testing.T) {
-	halved := describe.Scale{Mode: describe.Scaled, Base: 1, New: 0.5}
+	halved := describe.Scale{Mode: model.Scaled, Base: 1, New: 0.5}
 	for _, c := range []struct {
 		before, after int64
 		change        model.Change

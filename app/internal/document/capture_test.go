@@ -47,7 +47,7 @@ func TestATraceIsKeptAsItCame(t *testing.T) {
 		t.Fatal(err)
 	}
 	var saved strings.Builder
-	taken := plan.New[0].Taken()
+	taken := plan.Plan.New[0].Taken()
 	if err := taken.Write(&saved); err != nil || !strings.HasPrefix(saved.String(), "go 1.") || taken.Kind+taken.Extension != "trace.trace" {
 		t.Errorf("%s%s starts with %.20q (%v)", taken.Kind, taken.Extension, saved.String(), err)
 	}

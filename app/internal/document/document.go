@@ -2,7 +2,6 @@ package document
 
 import (
 	"context"
-	"fmt"
 	"slices"
 
 	"proflens/engine"
@@ -11,65 +10,111 @@ import (
 	"proflens/model"
 )
 
-// A Document is a loaded plan. It never changes: each change makes another.
+// A Document is a loaded plan with its analysis. It never changes: each change makes another.
 type Document struct {
-	Plan
-	Analysis *engine.Analysis
+	Loaded
+	*analyzed
+}
+
+// analyzed is the part of a document that depends only on its profiles.
+type analyzed struct {
+	*engine.Analysis
 	// Shown is the profile, the merge, or the first run of the new side.
 	Shown *engine.Profile
-	// Recording is Analysis, or the whole of Shown while two of its ranges are compared.
-	Recording *engine.Analysis
-
-	// ranges are the base and the new side while they are.
+	// recording is Analysis, or the whole of Shown while two of its ranges are compared.
+	recording *engine.Analysis
+	// ranges are the base and the new side of a comparison of ranges.
 	ranges [2]*engine.Profile
 
 	top  memo.Cache[string, model.Top]
 	diff memo.Cache[string, model.Diff]
 }
 
-// Analyze merges or compares the inputs of a plan that has been read.
-func Analyze(ctx context.Context, plan Plan) (*Document, error) {
-	next := Profiles(plan.New)
-	if len(plan.Base) > 0 {
-		analysis, err := engine.Compare(ctx, Profiles(plan.Base), next)
+// Analyze merges or compares what has been read.
+func Analyze(ctx context.Context, loaded Loaded) (*Document, error) {
+	next := profilesOf(loaded.next)
+	if len(loaded.base) > 0 {
+		analysis, err := engine.Compare(ctx, profilesOf(loaded.base), next)
 		if err != nil {
 			return nil, err
 		}
-		return &Document{Plan: plan, Analysis: analysis, Shown: next[0], Recording: analysis}, nil
+		return &Document{loaded, &analyzed{Analysis: analysis, Shown: next[0], recording: analysis}}, nil
 	}
-	merged, err := engine.Merge(ctx, next, engine.MergeOptions{SourceTag: plan.SourceTag})
+	merged, err := engine.Merge(ctx, next, engine.MergeOptions{SourceTag: loaded.Plan.SourceTag})
 	if err != nil {
 		return nil, err
 	}
 	whole := engine.Analyze(merged)
-	d := &Document{Plan: plan, Analysis: whole, Shown: merged, Recording: whole}
-	if plan.ComparesTimes() {
+	d := &Document{loaded, &analyzed{Analysis: whole, Shown: merged, recording: whole}}
+	if loaded.Plan.ComparesTimes() {
 		return d.withRanges(ctx)
 	}
 	return d, nil
 }
 
-// with returns the document of a plan that has the same profiles.
-func (d *Document) with(plan Plan) *Document {
-	return &Document{Plan: plan, Analysis: d.Analysis, Shown: d.Shown, Recording: d.Recording, ranges: d.ranges}
+// with returns the document of a load that has the same profiles.
+func (d *Document) with(loaded Loaded) *Document { return &Document{loaded, d.analyzed} }
+
+// WithSeries returns the document with another series.
+func (d *Document) WithSeries(s *Series) *Document { return d.with(d.withSeries(s)) }
+
+// WithPlaces returns the document that looks for symbols, binaries and source in other places.
+func (d *Document) WithPlaces(places Places) *Document {
+	loaded := d.Loaded
+	loaded.Places = places
+	return d.with(loaded)
 }
 
-// Compared reports whether there are two sides.
-func (d *Document) Compared() bool { return len(d.Base) > 0 || d.ComparesTimes() }
+// Reread returns the plan that reads the document's files and stores again. Captures and standard input stay.
+// A series that shows its usual points, such as the latest, shows them again, whatever files have come since.
+func (d *Document) Reread() Plan {
+	plan := d.Plan
+	if len(plan.Series) > 0 && len(plan.Base) == 0 && d.Series.isUsual(d.next, plan.Sum) {
+		plan.New = nil
+	}
+	return plan.rereadSeries().reread()
+}
 
 // Merged reports whether several profiles make up the one that is shown.
-func (d *Document) Merged() bool { return len(d.Base) == 0 && len(runsOf(d.New)) > 1 }
+func (d *Document) Merged() bool { return len(d.base) == 0 && len(runsOf(d.next)) > 1 }
 
-// Warnings adds to the plan's those of a merge, and the files that were left out of the series.
+// Warnings adds to those of the inputs the warnings of a merge, and the files that were left out of the series.
 func (d *Document) Warnings() []string {
-	all := d.Plan.Warnings()
+	all := d.Loaded.Warnings()
 	if d.Merged() {
-		all = slices.Concat(folderWarnings(d.New), d.Shown.Info().Warnings)
+		all = slices.Concat(folderWarnings(d.next), d.Shown.Info().Warnings)
 	}
 	if d.Series != nil {
-		all = slices.Concat(folderWarnings(d.Series.Inputs), all)
+		all = slices.Concat(folderWarnings(d.Series.readings), all)
 	}
 	return distinct(all)
+}
+
+// Infos describes the runs of both sides. Without a comparison, next is the one profile or merge.
+// The first of a side also has the warnings about the side's folders.
+func (d *Document) Infos() (base, next []model.Info) {
+	switch {
+	case d.Plan.ComparesTimes():
+		base, next = infos(nil, d.ranges[:1]), infos(d.next, d.ranges[1:])
+	case len(d.base) > 0:
+		base, next = infos(d.base, profilesOf(d.base)), infos(d.next, profilesOf(d.next))
+	default:
+		next = infos(d.next, []*engine.Profile{d.Shown})
+	}
+	if d.Series != nil {
+		unsaid := slices.DeleteFunc(folderWarnings(d.Series.readings), func(w string) bool { return slices.Contains(next[0].Warnings, w) })
+		next[0].Warnings = append(unsaid, next[0].Warnings...)
+	}
+	return base, next
+}
+
+// Title has the name of the file, or those of both sides.
+func (d *Document) Title() string {
+	base, next := d.Infos()
+	if len(base) > 0 {
+		return describe.Runs(base) + " → " + describe.Runs(next)
+	}
+	return describe.Runs(next)
 }
 
 // distinct keeps the first of equal warnings, and drops the empty ones.
@@ -82,7 +127,7 @@ func distinct(warnings []string) []string {
 	})
 }
 
-func folderWarnings(inputs []Input) []string {
+func folderWarnings(inputs []Reading) []string {
 	var all []string
 	for _, in := range inputs {
 		all = append(all, in.warnings...)
@@ -90,28 +135,7 @@ func folderWarnings(inputs []Input) []string {
 	return all
 }
 
-// Infos describes the runs of both sides. Without a comparison, next is the one profile or merge.
-// The first of a side also has the warnings about the side's folders.
-func (d *Document) Infos() (base, next []model.Info) {
-	base, next = d.sideInfos()
-	if d.Series != nil {
-		unsaid := slices.DeleteFunc(folderWarnings(d.Series.Inputs), func(w string) bool { return slices.Contains(next[0].Warnings, w) })
-		next[0].Warnings = append(unsaid, next[0].Warnings...)
-	}
-	return base, next
-}
-
-func (d *Document) sideInfos() (base, next []model.Info) {
-	if !d.Compared() {
-		return nil, infos(d.New, []*engine.Profile{d.Shown})
-	}
-	if d.ComparesTimes() {
-		return infos(nil, d.ranges[:1]), infos(d.New, d.ranges[1:])
-	}
-	return infos(d.Base, Profiles(d.Base)), infos(d.New, Profiles(d.New))
-}
-
-func infos(side []Input, profiles []*engine.Profile) []model.Info {
+func infos(side []Reading, profiles []*engine.Profile) []model.Info {
 	var all []model.Info
 	for _, p := range profiles {
 		all = append(all, p.Info())
@@ -119,38 +143,3 @@ func infos(side []Input, profiles []*engine.Profile) []model.Info {
 	all[0].Warnings = slices.Concat(folderWarnings(side), all[0].Warnings)
 	return all
 }
-
-// FindSource looks for a source file in the folders, and where the profile suggests.
-func (d *Document) FindSource(file string, folders []string) model.Source {
-	return Profiles(d.New)[0].FindSource(file, engine.SourceOptions{Folders: folders})
-}
-
-// Title has the name of the file, or those of both sides.
-func (d *Document) Title() string {
-	base, next := d.Infos()
-	if d.Compared() {
-		return describe.Runs(base) + " → " + describe.Runs(next)
-	}
-	return describe.Runs(next)
-}
-
-// Top is Analysis.Top, at once for the query that was asked last.
-func (d *Document) Top(ctx context.Context, q model.Query) (model.Top, error) {
-	return d.top.Get(ctx, keyOf(q), func() (model.Top, error) { return d.Analysis.Top(ctx, q) })
-}
-
-// Diff is Analysis.Diff, at once for the query that was asked last: the panel and the scale both need it.
-func (d *Document) Diff(ctx context.Context, q model.Query) (model.Diff, error) {
-	return d.diff.Get(ctx, keyOf(q), func() (model.Diff, error) { return d.Analysis.Diff(ctx, q) })
-}
-
-// Prepare computes the table that a new window shows first. An error will come again when that is asked for.
-func (d *Document) Prepare(ctx context.Context) {
-	if d.Compared() {
-		_, _ = d.Diff(ctx, model.Query{})
-	} else {
-		_, _ = d.Top(ctx, model.Query{})
-	}
-}
-
-func keyOf(q model.Query) string { return fmt.Sprintf("%q", q.Args()) }

@@ -17,7 +17,7 @@ func isFolder(path string) bool {
 }
 
 // listFolder returns the files to try, and warns of the others.
-func (in *Input) listFolder() ([]string, error) {
+func (in *Reading) listFolder() ([]string, error) {
 	files, err := engine.ListFolder(in.Path)
 	if err != nil {
 		return nil, err
@@ -43,15 +43,16 @@ func (in *Input) listFolder() ([]string, error) {
 	return files, nil
 }
 
-func listSome(names []string, most int) string {
-	if len(names) <= most {
+// listSome lists the first names, and counts the others.
+func listSome(names []string, limit int) string {
+	if len(names) <= limit {
 		return strings.Join(names, ", ")
 	}
-	return fmt.Sprintf("%s and %d more", strings.Join(names[:most], ", "), len(names)-most)
+	return fmt.Sprintf("%s and %d more", strings.Join(names[:limit], ", "), len(names)-limit)
 }
 
 // usable returns the jobs of a folder whose profiles can be used together, and warns of the others.
-func (in *Input) usable(jobs []job) ([]job, error) {
+func (in *Reading) usable(jobs []job) ([]job, error) {
 	usual, hasUsual := usualType(jobs)
 	var good []job
 	for _, j := range jobs {

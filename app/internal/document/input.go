@@ -1,16 +1,13 @@
 package document
 
 import (
-	"io/fs"
+	"cmp"
 	"os"
-	"slices"
-	"strconv"
 	"strings"
+	"sync/atomic"
 	"time"
 
-	"proflens/engine"
 	"proflens/internal/address"
-	"proflens/model"
 )
 
 // A Kind says where an input comes from.
@@ -29,7 +26,7 @@ const (
 	builtIn
 )
 
-// An Input is one thing that the user named. It may be loaded already, or still to load.
+// An Input is one thing that the user named. It holds no profile: what was read from it is a Reading.
 type Input struct {
 	Kind Kind
 	// Path is the file, the folder, the address, or "-"; for a built-in input, its title.
@@ -40,8 +37,19 @@ type Input struct {
 	generate func() []byte
 	// taken is what a capture gave, if that is kept. Reading the input again then asks no server.
 	taken *Taken
-	loaded
+	// resolved is a store's query with the times that were loaded, in place of any "now".
+	resolved string
+	// id is set once the input has been read, and lets a Loader find that Reading again.
+	// So a file that is named a second time is read a second time.
+	id id
 }
+
+// An id identifies a Reading or a Series. Zero means none.
+type id int64
+
+var lastID atomic.Int64
+
+func newID() id { return id(lastID.Add(1)) }
 
 // Network is what goes with an address. It lives only in memory, since a header may hold a token.
 type Network struct {
@@ -49,45 +57,6 @@ type Network struct {
 	Timeout time.Duration
 	// Recording, if set, replaces the ?seconds= of a capture.
 	Recording time.Duration
-}
-
-// loaded is what reading an input gave.
-type loaded struct {
-	runs []run
-	// skipped are the files of a folder that look like profiles and were not used.
-	skipped  []string
-	warnings []string
-	// stream is what standard input was, if it was a file.
-	stream fs.FileInfo
-}
-
-// A run is one profile of an input. A folder has one for each file.
-type run struct {
-	// file is empty unless the run was read from one.
-	file string
-	// column is set for one of several snapshots in a file.
-	column column
-	// whole is all that was read, raw the column of it that counts, and profile that with its symbols.
-	whole, raw, profile *engine.Profile
-	// symbols is nil until they have been looked for.
-	symbols *model.Symbols
-	// shared is set where all three are a member of a collection, which takes no more symbols.
-	shared bool
-}
-
-// A column picks a part of a file: one side of folded stacks that have two counts a line,
-// or by its number one of several thread dumps. It is written behind the file's name.
-type column string
-
-const (
-	baseColumn column = "#base"
-	newColumn  column = "#new"
-)
-
-// number returns which snapshot a column picks, from 1, and 0 for any other column.
-func (c column) number() int {
-	n, _ := strconv.Atoi(strings.TrimPrefix(string(c), "#"))
-	return max(n, 0)
 }
 
 // Inputs returns an input, still to load, for each name. A file that exists goes before any other reading of its name.
@@ -159,9 +128,11 @@ func (in Input) address() string {
 	return in.Path
 }
 
+func (in Input) isRead() bool { return in.id != 0 }
+
 // Fresh returns the input as it was before loading, so that it is read again.
 func (in Input) Fresh() Input {
-	in.loaded = loaded{}
+	in.id, in.resolved = 0, ""
 	return in
 }
 
@@ -174,66 +145,22 @@ func (in Input) Again() Input {
 	return in.Fresh()
 }
 
-// Operand returns the name under which Inputs gives this input again, and is empty for a built-in one.
-// An address loses its secrets, which are named. A store's times are those that were loaded, never "now".
-func (in Input) Operand() (name string, left []string) {
+// Operand returns the name under which Inputs gives this input again. It is empty for a built-in input.
+// Secrets are removed from an address, and omitted says what they were. A store's times are those that were loaded, never "now".
+func (in Input) Operand() (name string, omitted []string) {
 	switch {
 	case in.Kind == builtIn:
 		return "", nil
 	case !in.Remote():
 		return in.Path + string(in.column), nil
 	}
-	name = in.address()
-	if in.Kind == Store && len(in.runs) > 0 {
-		name = in.runs[0].whole.Info().Path
-	}
-	a, err := address.Parse(name)
+	a, err := address.Parse(cmp.Or(in.resolved, in.address()))
 	if err != nil {
 		return "", nil
 	}
-	a, left = a.WithoutSecrets()
+	a, omitted = a.WithoutSecrets()
 	if len(in.Headers) > 0 {
-		left = append(left, "the header")
+		omitted = append(omitted, "the header")
 	}
-	return a.String() + string(in.column), left
+	return a.String() + string(in.column), omitted
 }
-
-// Files returns the files that inputs were read from.
-func Files(inputs []Input) []string {
-	var files []string
-	for _, r := range runsOf(inputs) {
-		if r.file != "" {
-			files = append(files, r.file)
-		}
-	}
-	return files
-}
-
-// Profiles returns the profiles of loaded inputs, one for each run.
-func Profiles(inputs []Input) []*engine.Profile {
-	var all []*engine.Profile
-	for _, r := range runsOf(inputs) {
-		all = append(all, r.profile)
-	}
-	return all
-}
-
-func runsOf(inputs []Input) []run {
-	var all []run
-	for _, in := range inputs {
-		all = append(all, in.runs...)
-	}
-	return all
-}
-
-// cloned returns inputs whose runs can be changed.
-func cloned(inputs []Input) []Input {
-	inputs = slices.Clone(inputs)
-	for i := range inputs {
-		inputs[i].runs = slices.Clone(inputs[i].runs)
-	}
-	return inputs
-}
-
-// WithoutColumn returns the operand for the whole file, given that for its new column.
-func WithoutColumn(operand string) string { return strings.TrimSuffix(operand, string(newColumn)) }

@@ -1,15 +1,14 @@
 // Package document is the loader of both programs. It turns files, folders, addresses
 // and standard input into an analysis: of one profile, of a merge, or of two sides.
+//
+// A Plan of Inputs is what was asked for, and holds no profiles. A Loader reads it
+// into Loaded, which has a Reading for each input. A Document adds the analysis, and answers requests.
 package document
 
 import (
-	"context"
-	"errors"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 	"time"
 
 	"proflens/model"
@@ -25,16 +24,16 @@ type Plan struct {
 	KeepColumns bool
 	// NewTime and BaseTime make sides of two ranges of New, where there is no Base. One that is zero is the rest of the recording.
 	NewTime, BaseTime model.TimeRange
-	// Series, if set, has the points that the sides were picked from. Without a New, the loader picks.
-	Series *Series
+	// Series, if set, names the profiles that the sides were picked from. Without a New, the loader picks.
+	Series []Input
 	// Sum has snapshots added up, rather than opened on the latest.
 	Sum bool
 
 	drop dropKind
-	// aside is the Base that a comparison of ranges has interrupted.
-	aside []Input
-	// latestOnly has a clause for each side of a comparison that was cut down to its latest snapshots.
-	latestOnly []string
+	// seriesID is set once the series has been read, as Input.id is. A watch's series has an id, but no inputs.
+	seriesID id
+	// baseAside is the Base that was open before two ranges of time were compared. It comes back afterwards.
+	baseAside []Input
 }
 
 // Dropped returns what files mean on a window that has this plan open.
@@ -55,27 +54,16 @@ func (p Plan) Dropped(paths []string) Plan {
 	return p
 }
 
-// together returns the plan that compares two inputs, with the older as the base, and merges any other number.
+// together returns the plan that compares two inputs, with the older file as the base, and merges any other number.
 func (p Plan) together(inputs []Input) Plan {
 	p.Base, p.New = nil, inputs
 	if len(inputs) == 2 {
-		if isOlder(inputs[1], inputs[0]) {
+		if modified(inputs[1].Path).Before(modified(inputs[0].Path)) {
 			slices.Reverse(inputs)
 		}
 		p.Base, p.New = inputs[:1:1], inputs[1:]
 	}
 	return p
-}
-
-// isOlder goes by the recorded times once both inputs are read and have one. A copy or a checkout changes the times of files.
-func isOlder(a, b Input) bool {
-	if len(a.runs) > 0 && len(b.runs) > 0 {
-		first, second := a.runs[0].profile.Info().Time, b.runs[0].profile.Info().Time
-		if !first.IsZero() && !second.IsZero() && !first.Equal(second) {
-			return first.Before(second)
-		}
-	}
-	return modified(a.Path).Before(modified(b.Path))
 }
 
 func modified(path string) time.Time {
@@ -85,26 +73,10 @@ func modified(path string) time.Time {
 	return time.Time{}
 }
 
-// Reread returns the plan with its files and stores to be read again. What cannot be had twice stays.
-// A series that is on its usual points stays so, whatever files have come since.
-func (p Plan) Reread() Plan {
-	if s := p.Series; s != nil && len(s.Inputs) > 0 {
-		if len(p.Base) == 0 && s.isUsual(p.New, p.Sum) {
-			p.New = nil
-		}
-		p.Series = s.fresh()
-	}
-	return p.each(func(in *Input) {
-		if in.Kind != Capture && in.Kind != Stream {
-			*in = in.Fresh()
-		}
-	})
-}
-
 // Absolute returns the plan with paths that hold from any folder.
 func (p Plan) Absolute() Plan {
-	if p.Series != nil && !p.Series.loaded() {
-		p.Series = SeriesOf(Plan{New: p.Series.Inputs}.Absolute().New)
+	if len(p.Series) > 0 && p.seriesID == 0 {
+		p.Series = Plan{New: p.Series}.Absolute().New
 	}
 	return p.each(func(in *Input) {
 		if path, err := filepath.Abs(in.Path); err == nil && in.Kind == Disk {
@@ -130,78 +102,36 @@ func (p Plan) each(change func(*Input)) Plan {
 	for i := range inputs {
 		change(&inputs[i])
 	}
-	return p.with(inputs)
-}
-
-// with returns the plan with other inputs in the places that All gives them.
-func (p Plan) with(inputs []Input) Plan {
 	p.Base, p.New = slices.Clip(inputs[:len(p.Base)]), inputs[len(p.Base):]
 	return p
+}
+
+// reread returns the plan with its files and stores to be read again. Captures and standard input cannot be, and stay.
+func (p Plan) reread() Plan {
+	return p.each(func(in *Input) {
+		if in.Kind != Capture && in.Kind != Stream {
+			*in = in.Fresh()
+		}
+	})
+}
+
+// rereadSeries is reread for the inputs of the series.
+func (p Plan) rereadSeries() Plan {
+	if len(p.Series) > 0 {
+		p.Series, p.seriesID = Plan{New: p.Series}.reread().New, 0
+	}
+	return p
+}
+
+// Compared reports whether there are two sides.
+func (p Plan) Compared() bool { return len(p.Base) > 0 || p.ComparesTimes() }
+
+// Showing returns the plan for two sides that were picked from its series. Without a base, next is merged.
+func (p Plan) Showing(base, next []Input) Plan {
+	return Plan{Base: base, New: next, Series: p.Series, seriesID: p.seriesID, SourceTag: p.SourceTag, Sum: len(base) == 0}
 }
 
 // TwoColumns reports whether the sides are the two columns of one file, in their order.
 func (p Plan) TwoColumns() bool {
 	return len(p.Base) == 1 && len(p.New) == 1 && p.Base[0].column == baseColumn && p.New[0].column == newColumn && p.Base[0].Path == p.New[0].Path
-}
-
-// Protected returns the files that no output may replace: all that were read, or meant to be.
-func (p Plan) Protected() []fs.FileInfo {
-	var files []fs.FileInfo
-	inputs := p.All()
-	if p.Series != nil {
-		inputs = append(inputs, p.Series.Inputs...)
-	}
-	paths := Files(inputs)
-	for _, in := range inputs {
-		paths = append(paths, in.skipped...)
-		if in.stream != nil {
-			files = append(files, in.stream)
-		}
-	}
-	for _, recording := range slices.DeleteFunc(Files(inputs), func(path string) bool { return !isFolder(path) }) {
-		parts, _ := os.ReadDir(recording) // one that has gone needs no protection
-		for _, part := range parts {
-			if strings.HasPrefix(part.Name(), "data") { // as perf record --threads names them
-				paths = append(paths, filepath.Join(recording, part.Name()))
-			}
-		}
-	}
-	for _, b := range p.Binaries() {
-		paths = append(paths, b.Source)
-	}
-	return append(files, Existing(paths)...)
-}
-
-// Existing describes those of the paths that exist.
-func Existing(paths []string) []fs.FileInfo {
-	var files []fs.FileInfo
-	for _, path := range paths {
-		if info, err := os.Stat(path); err == nil {
-			files = append(files, info)
-		}
-	}
-	return files
-}
-
-// Warnings returns what reading each input had to say, under its name.
-func (p Plan) Warnings() []string {
-	var all []string
-	for _, in := range p.All() {
-		all = append(all, in.warnings...)
-		for _, r := range in.runs {
-			for _, warning := range r.profile.Info().Warnings {
-				all = append(all, r.whole.Info().Name+": "+warning)
-			}
-		}
-	}
-	return distinct(all) // the columns of a file share its warnings
-}
-
-// Bake writes the cache files that are due.
-func (p Plan) Bake(ctx context.Context) error {
-	var failures []error
-	for _, r := range runsOf(p.All()) {
-		failures = append(failures, r.whole.Bake(ctx))
-	}
-	return errors.Join(failures...)
 }

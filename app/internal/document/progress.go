@@ -88,11 +88,11 @@ func (p Plan) recording() (longest time.Duration) {
 }
 
 // asks reports whether loading an input asks a server.
-func (in Input) asks() bool { return in.Remote() && in.taken == nil && len(in.runs) == 0 }
+func (in Input) asks() bool { return in.Remote() && in.taken == nil && !in.isRead() }
 
 // Activity says what loading the plan will do. It leaves out an address's secrets.
 func (p Plan) Activity() string {
-	waiting := slices.DeleteFunc(p.All(), func(in Input) bool { return len(in.runs) > 0 })
+	waiting := slices.DeleteFunc(p.All(), Input.isRead)
 	if len(waiting) == 0 {
 		return "Working…"
 	}

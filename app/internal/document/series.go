@@ -1,7 +1,6 @@
 package document
 
 import (
-	"cmp"
 	"context"
 	"slices"
 	"strings"
@@ -11,150 +10,137 @@ import (
 	"proflens/model"
 )
 
-// A Series is profiles over time: files, the captures of a Watch, or the steps of a query to a store. It never changes.
+// A Series is profiles over time: files, the captures of a watch, or the steps of a query to a store. It never changes.
 type Series struct {
-	// Inputs are what the user named. A Watch has none.
-	Inputs []Input
+	// Inputs are what the user named, and readings what was read from them. A watch has neither.
+	Inputs   []Input
+	readings []Reading
 
-	// profiles is set for files and captures, and points then has an input for each point. That of a gap has no runs.
+	// profiles is set for files and captures, and points then has a Reading for each point. That of a gap has no runs.
 	profiles *engine.Series
-	points   []Input
-	// fleet is set for a store.
-	fleet *fleetSeries
-	// watched is the same for all the series that one Watch has grown through.
-	watched *Input
+	points   []Reading
+	// store is set for a query to a store.
+	store *storeSeries
+
+	// id is the same for all the series that one watch grows through. Each of them has its own version.
+	id, version id
 }
 
-// A Span is the points of a series from First up to, and without, End.
-type Span struct{ First, End int }
+// withSeries returns the plan that names a series, or with nil names none.
+func (p Plan) withSeries(s *Series) Plan {
+	p.Series, p.seriesID = nil, 0
+	if s != nil {
+		p.Series, p.seriesID = s.Inputs, s.id
+	}
+	return p
+}
 
-// SeriesOf returns the series of inputs, still to load.
-func SeriesOf(inputs []Input) *Series { return &Series{Inputs: inputs} }
-
-func (s *Series) loaded() bool { return s.profiles != nil || s.fleet != nil }
-
-func (s *Series) fresh() *Series { return SeriesOf(Plan{New: s.Inputs}.Reread().New) }
-
-// Series returns the series of inputs: a point for each profile, or for a lone query to a store, the server's steps.
-// The plan has what was read, for its warnings.
-func (l *Loader) Series(ctx context.Context, inputs []Input) (*Series, Plan, error) {
+// Series loads inputs as a series: a point for each profile, or for a lone query to a store, the server's steps.
+// The result has all that was read, for its warnings. It has that even if the profiles make no series.
+func (l *Loader) Series(ctx context.Context, inputs []Input) (loaded Loaded, err error) {
+	s := &Series{Inputs: inputs, id: newID(), version: newID()}
 	if isStoreQuery(inputs) {
-		s, err := newFleetSeries(ctx, inputs[0])
-		return s, Plan{}, err
+		s.store, err = newStoreSeries(ctx, inputs[0])
+	} else if loaded, err = l.read(ctx, Plan{New: inputs, KeepColumns: true}, true); err == nil {
+		err = s.setPoints(loaded.next)
 	}
-	plan, err := l.Read(ctx, Plan{New: inputs, KeepColumns: true})
 	if err != nil {
-		return nil, plan, err
+		return loaded, err
 	}
-	plan, err = plan.symbolize(ctx, l.symbolOptions(), false)
-	if err != nil {
-		return nil, plan, err
+	loaded = loaded.withSeries(s)
+	l.Reuse(loaded)
+	return loaded, nil
+}
+
+// setPoints makes a point of each run, in order of time.
+func (s *Series) setPoints(readings []Reading) (err error) {
+	s.Inputs, s.readings = inputsOf(readings), readings
+	if s.profiles, err = engine.NewSeries(profilesOf(readings)); err != nil {
+		return err
 	}
-	s := &Series{Inputs: plan.New}
-	s.profiles, err = engine.NewSeries(Profiles(plan.New))
-	if err != nil {
-		return nil, plan, err
-	}
-	inputOf := map[*engine.Profile]Input{}
-	for _, in := range apart(plan.New) {
-		inputOf[in.runs[0].profile] = in
+	pointOf := map[*engine.Profile]Reading{}
+	for _, point := range oneForEachRun(readings) {
+		pointOf[point.runs[0].profile] = point
 	}
 	for _, p := range s.profiles.Profiles(0, len(s.profiles.Points())) {
-		s.points = append(s.points, inputOf[p])
+		s.points = append(s.points, pointOf[p])
 	}
-	return s, plan, nil
+	return nil
 }
 
-// apart returns an input for each run.
-func apart(inputs []Input) []Input {
-	var all []Input
-	for _, in := range inputs {
-		for i, r := range in.runs {
-			one := in
-			one.loaded = loaded{runs: in.runs[i : i+1 : i+1], stream: in.stream}
-			if r.file != "" {
-				one.Path = r.file
-			}
-			one.column = cmp.Or(r.column, in.column)
-			all = append(all, one)
-		}
-	}
-	return all
-}
-
-// readSeries loads a plan's series if it is still to load, and takes from it what the sides need.
-func (l *Loader) readSeries(ctx context.Context, plan Plan) (_ Plan, err error) {
-	if plan.Series == nil || plan.Series.loaded() {
+// readSeries loads a plan's series unless the loader has it, and has the sides use what that has read.
+func (l *Loader) readSeries(ctx context.Context, plan Plan) (Plan, error) {
+	if len(plan.Series) == 0 || l.series[plan.seriesID] != nil {
 		return plan, nil
 	}
-	plan.Series, _, err = l.Series(ctx, plan.Series.Inputs)
+	loaded, err := l.Series(ctx, plan.Series)
 	if err != nil {
 		return plan, err
 	}
-	s := plan.Series
+	s := loaded.Series
+	plan = plan.withSeries(s)
 	if len(plan.New) == 0 {
 		plan.New = s.Side(s.usual(plan.Sum))
 		return plan, nil
 	}
-	byPath := map[string]Input{}
-	for _, in := range slices.Concat(s.points, s.Inputs) {
+	byPath := map[string]Reading{}
+	for _, in := range slices.Concat(s.points, s.readings) {
 		if in.Kind == Disk {
 			byPath[in.Path+string(in.column)] = in
 		}
 	}
-	take := func(side []Input) []Input {
+	// A side of one profile is read again, since the series keeps only its costs.
+	fromSeries := func(side []Input) []Input {
 		side = slices.Clone(side)
 		for i, in := range side {
-			point, found := byPath[in.Path+string(in.column)]
-			if found && (len(side) > 1 || len(point.runs) > 1) {
-				side[i] = point
+			read, found := byPath[in.Path+string(in.column)]
+			if found && (len(side) > 1 || len(read.runs) > 1) {
+				side[i] = read.Input
 			}
 		}
 		return side
 	}
-	plan.Base, plan.New = take(plan.Base), take(plan.New)
+	plan.Base, plan.New = fromSeries(plan.Base), fromSeries(plan.New)
 	return plan, nil
 }
 
-// findSeries gives a plan that has been read the series that its profiles are, and keeps snapshots from being added up unasked.
-func (l *Loader) findSeries(ctx context.Context, plan Plan) (_ Plan, err error) {
-	plan.latestOnly = nil
-	if len(plan.Base) > 0 {
-		return l.keepLatestOfSides(ctx, plan)
+// findSeries makes a series of several profiles. Of snapshots it keeps only the latest, unless the plan asks for their sum.
+func (l *Loader) findSeries(ctx context.Context, loaded Loaded) (Loaded, error) {
+	if len(loaded.base) > 0 {
+		return l.keepLatestOfSides(ctx, loaded)
 	}
-	several := len(runsOf(plan.New)) > 1
-	if plan.Series == nil || plan.Series.Locate(plan.New) == (Span{}) {
-		plan.Series = nil
-		if !several && !isStoreQuery(plan.New) {
-			return plan, nil
+	several := len(runsOf(loaded.next)) > 1
+	if loaded.Series == nil || loaded.Series.locate(loaded.next).Len() == 0 {
+		if !several && !isStoreQuery(loaded.Plan.New) {
+			return loaded.withSeries(nil), nil
 		}
-		plan.Series, _, err = l.Series(ctx, plan.New)
+		whole, err := l.Series(ctx, loaded.Plan.New)
 		if err != nil {
-			return plan, err
+			return loaded, err
 		}
-		plan.New = plan.Series.Inputs
+		loaded = loaded.withSeries(whole.Series).withSides(nil, l.recall(whole.Series.Inputs))
 	}
-	if !several || plan.Sum || !plan.Series.OfSnapshots() {
-		return plan, nil
+	if !several || loaded.Plan.Sum || !loaded.Series.OfSnapshots() {
+		return loaded, nil
 	}
-	end := plan.Series.Locate(plan.New).End
-	plan.New = plan.Series.Side(Span{end - 1, end})
+	plan, end := loaded.Plan, loaded.Series.locate(loaded.next).End
+	plan.New = loaded.Series.Side(model.Span{First: end - 1, End: end})
 	return l.Read(ctx, plan)
 }
 
-// ReadLatest is Read, and keeps of several snapshots only the latest, as Load does. Other profiles get no series.
-func (l *Loader) ReadLatest(ctx context.Context, plan Plan) (Plan, error) {
-	plan, err := l.Read(ctx, plan)
-	if err != nil || plan.Sum || len(plan.Base) == 0 && !areSnapshots(plan.New) {
-		return plan, err
+// ReadLatest is Read, but keeps only the latest of several snapshots, as Load does. Other profiles get no series.
+func (l *Loader) ReadLatest(ctx context.Context, plan Plan) (Loaded, error) {
+	loaded, err := l.Read(ctx, plan)
+	if err != nil || plan.Sum || len(loaded.base) == 0 && !areSnapshots(loaded.next) {
+		return loaded, err
 	}
-	return l.findSeries(ctx, plan)
+	return l.findSeries(ctx, loaded)
 }
 
 // Len counts the points, gaps included.
 func (s *Series) Len() int {
-	if s.fleet != nil {
-		return len(s.fleet.steps)
+	if s.store != nil {
+		return len(s.store.steps)
 	}
 	return len(s.points)
 }
@@ -183,52 +169,53 @@ func countsFromTheStart(s *engine.Series, t model.SampleType) bool {
 }
 
 // usual returns the points that are shown until the user picks others.
-func (s *Series) usual(sum bool) Span {
+func (s *Series) usual(sum bool) model.Span {
 	if s.OfSnapshots() && !sum {
 		return s.Latest()
 	}
-	return Span{0, s.Len()}
+	return model.Span{First: 0, End: s.Len()}
 }
 
-func (s *Series) isUsual(side []Input, sum bool) bool {
-	if s.fleet != nil {
-		return isStoreQuery(side) && side[0].Path == s.Inputs[0].Path // one value of a label may span all the steps too
+// isUsual reports whether a side is the points that usual picks.
+func (s *Series) isUsual(side []Reading, sum bool) bool {
+	if s.store != nil {
+		return isStoreQuery(inputsOf(side)) && side[0].Path == s.Inputs[0].Path // one value of a label may span all the steps too
 	}
-	return s.Locate(side) == s.usual(sum)
+	return s.locate(side) == s.usual(sum)
 }
 
 // Latest returns the last point that is no gap, if there is one.
-func (s *Series) Latest() Span {
+func (s *Series) Latest() model.Span {
 	for i, point := range slices.Backward(s.points) {
 		if len(point.runs) > 0 {
-			return Span{i, i + 1}
+			return model.Span{First: i, End: i + 1}
 		}
 	}
-	return Span{}
+	return model.Span{}
 }
 
 // Side returns the inputs of a span, and none if it has only gaps. A lone point is to be read again, so that it is whole.
-func (s *Series) Side(span Span) []Input {
+func (s *Series) Side(span model.Span) []Input {
 	span.First, span.End = max(span.First, 0), min(span.End, s.Len())
 	switch {
 	case span.First >= span.End:
 		return nil
-	case span == Span{0, s.Len()} && len(s.Inputs) > 0 && s.Len() > 1:
+	case span == model.Span{First: 0, End: s.Len()} && len(s.Inputs) > 0 && s.Len() > 1:
 		return s.Inputs
-	case s.fleet != nil:
-		return []Input{s.fleet.input(s.fleet.over(span))}
+	case s.store != nil:
+		return []Input{s.store.input(s.store.over(span))}
 	}
-	side := slices.DeleteFunc(slices.Clone(s.points[span.First:span.End]), func(in Input) bool { return len(in.runs) == 0 })
+	side := slices.DeleteFunc(slices.Clone(s.points[span.First:span.End]), func(in Reading) bool { return len(in.runs) == 0 })
 	if len(side) == 1 && side[0].runs[0].shared {
-		side[0] = side[0].Fresh()
+		return []Input{side[0].Fresh()}
 	}
-	return side
+	return inputsOf(side)
 }
 
-// Locate returns the span that a loaded side lies in, and the zero Span unless all of the side is of the series.
-func (s *Series) Locate(side []Input) Span {
-	if s.fleet != nil {
-		return s.fleet.locate(side)
+// locate returns the span that a loaded side lies in, or the zero span if any of the side is not of the series.
+func (s *Series) locate(side []Reading) model.Span {
+	if s.store != nil {
+		return s.store.locate(inputsOf(side))
 	}
 	type identity struct {
 		path   string
@@ -240,40 +227,44 @@ func (s *Series) Locate(side []Input) Span {
 		positions[identity{point.Path, point.column, point.taken}] = i
 	}
 	var found []int
-	for _, in := range apart(side) {
+	for _, in := range oneForEachRun(side) {
 		at, ok := positions[identity{in.Path, in.column, in.taken}]
 		if !ok && in.taken != nil && in.taken.Watched {
 			continue // a watch has thinned the span since it was opened
 		} else if !ok {
-			return Span{}
+			return model.Span{}
 		}
 		found = append(found, at)
 	}
 	if len(found) == 0 {
-		return Span{}
+		return model.Span{}
 	}
-	return Span{slices.Min(found), slices.Max(found) + 1}
+	return model.Span{First: slices.Min(found), End: slices.Max(found) + 1}
 }
 
 // Trend reports on the series.
 func (s *Series) Trend(ctx context.Context, q model.Query, options model.TrendOptions) (model.Trend, error) {
-	if s.fleet != nil {
-		return s.fleet.trend(ctx, q, options)
+	if s.store != nil {
+		return s.store.trend(ctx, q, options)
 	}
 	return s.profiles.Trend(ctx, q, options)
 }
 
-// WithSeries returns the document with another series.
-func (d *Document) WithSeries(s *Series) *Document {
-	if s == d.Series {
-		return d
-	}
-	plan := d.Plan
-	plan.Series = s
-	return d.with(plan)
+// Opening returns the plan that shows the series as the window first does. With sum, snapshots are added up.
+func (s *Series) Opening(sum bool) Plan {
+	return Plan{New: s.Side(s.usual(sum)), KeepColumns: true, Sum: sum}.withSeries(s)
 }
 
-// Showing returns the plan for two sides that were picked from its series. Without a base, next is merged.
-func (p Plan) Showing(base, next []Input) Plan {
-	return Plan{Base: base, New: next, Series: p.Series, SourceTag: p.SourceTag, Sum: len(base) == 0}
+// AtLatest returns the plan that shows the latest point.
+func (s *Series) AtLatest() Plan { return Plan{New: s.Side(s.Latest())}.withSeries(s) }
+
+// describe returns what a window needs to know of the series, while it shows two sides of it.
+func (s *Series) describe(base, next []Reading) *model.Series {
+	described := &model.Series{Version: int64(s.version), OfStore: s.store != nil, Shown: s.locate(next), Base: s.locate(base)}
+	if s.store != nil {
+		described.Keys = s.store.labels
+	} else {
+		described.Keys = s.profiles.TagKeys(model.Query{})
+	}
+	return described
 }

@@ -8,75 +8,72 @@ import (
 	"slices"
 	"strings"
 
-	"proflens/engine"
 	"proflens/internal/units"
 	"proflens/model"
 )
 
-// symbolize looks for the symbols of the runs that have not been tried, or with again of all.
-func (p Plan) symbolize(ctx context.Context, options engine.SymbolOptions, again bool) (Plan, error) {
-	inputs := cloned(p.All())
+// symbolize looks for the symbols of the runs that have not been tried yet. With again, it tries all.
+func (l Loaded) symbolize(ctx context.Context, again bool) (Loaded, error) {
+	readings := l.all()
 	var due []*run
-	for _, in := range inputs {
+	for _, in := range readings {
 		for i := range in.runs {
 			if !in.runs[i].shared && (again || in.runs[i].symbols == nil) {
 				due = append(due, &in.runs[i])
 			}
 		}
 	}
-	err := parallel(ctx, len(due), func(ctx context.Context, i int) error {
-		named, err := due[i].named(ctx, options)
-		*due[i] = named
+	err := parallel(l.Places.Servers.Attach(ctx), len(due), func(ctx context.Context, i int) (err error) {
+		*due[i], err = due[i].named(ctx, l.Places.symbols())
 		return err
 	})
-	if err != nil {
-		return Plan{}, err
-	}
-	return p.with(inputs), nil
+	return l.withAll(readings), err
 }
 
-// Symbolize looks for the symbols of the runs that have not been tried, or with again of all.
+// Symbolize looks for the symbols of the runs that have not been tried yet. With again, it tries all.
 // The result shares this document's Analysis if no symbol was added.
-func (d *Document) Symbolize(ctx context.Context, options engine.SymbolOptions, again bool) (*Document, error) {
-	plan, err := d.symbolize(ctx, options, again)
+func (d *Document) Symbolize(ctx context.Context, again bool) (*Document, error) {
+	loaded, err := d.symbolize(ctx, again)
 	if err != nil {
 		return nil, err
 	}
-	if slices.Equal(Profiles(plan.All()), Profiles(d.All())) {
-		return d.with(plan), nil
+	if slices.Equal(loaded.Profiles(), d.Profiles()) {
+		return d.with(loaded), nil
 	}
-	return Analyze(ctx, plan)
+	return Analyze(ctx, loaded)
 }
 
-// Rewound returns the plan with those inputs to be read again that can use a new binary only then, and whether it has any.
-// Raw stacks are unwound while they are read, and runs get their names before they share their stacks.
-func (p Plan) Rewound() (_ Plan, changed bool) {
-	due := func(r run) bool {
+// ForNewBinaries prepares a load that makes use of binaries which the user has just given. It reports
+// whether any input must be read again for that: raw stacks are unwound while they are read, and runs
+// get their names before they join a collection. Otherwise Symbolize is enough.
+func (l Loaded) ForNewBinaries() (_ Loaded, mustRead bool) {
+	needsReading := func(r run) bool {
 		return strings.HasPrefix(r.whole.Info().Format, "perf.data") || r.shared && r.symbols.Lacking > 0
 	}
-	p = p.each(func(in *Input) {
-		if (in.Kind == Disk || in.taken != nil) && slices.ContainsFunc(in.runs, due) {
-			*in = in.Fresh()
-			changed = true
+	readings := l.all()
+	for i := range readings {
+		in := &readings[i]
+		if (in.Kind == Disk || in.taken != nil) && slices.ContainsFunc(in.runs, needsReading) {
+			*in, mustRead = Reading{Input: in.Fresh()}, true
 		}
-		in.runs = slices.Clone(in.runs)
 		for i := range in.runs {
 			if !in.runs[i].shared {
 				in.runs[i].symbols = nil
 			}
 		}
-	})
-	if p.Series != nil && slices.ContainsFunc(runsOf(p.Series.Inputs), due) {
-		p.Series, changed = p.Series.fresh(), true
 	}
-	return p, changed
+	l = l.withAll(readings)
+	if l.Series != nil && slices.ContainsFunc(runsOf(l.Series.readings), needsReading) {
+		l.Plan, mustRead = l.Plan.rereadSeries(), true
+	}
+	return l, mustRead
 }
 
 // Binaries returns, once each, the binaries whose addresses needed names.
-func (p Plan) Binaries() []model.Binary {
+func (l Loaded) Binaries() []model.Binary {
 	var all []model.Binary
 	seen := map[model.Binary]bool{}
-	for _, r := range runsOf(p.All()) {
+	for _, r := range runsOf(l.all()) {
 		if r.symbols == nil {
 			continue
 		}
@@ -91,15 +88,15 @@ func (p Plan) Binaries() []model.Binary {
 }
 
 // MissingSymbols describes wrong symbols, or a lack of them that changes the answer, and is empty if there is none.
-// Of several runs it speaks of the worst. Offered are the binaries and folders that the user gave.
-func (p Plan) MissingSymbols(offered []string) string {
-	for _, b := range p.Binaries() {
+// Of several runs it describes the worst.
+func (l Loaded) MissingSymbols() string {
+	for _, b := range l.Binaries() {
 		if b.Doubt != "" {
 			return "The names from the file that you gave are probably wrong: " + b.Doubt
 		}
 	}
-	runs := runsOf(p.All())
-	lacking := slices.DeleteFunc(slices.Clone(runs), func(r run) bool { return !r.lackMatters(offered) })
+	runs := runsOf(l.all())
+	lacking := slices.DeleteFunc(slices.Clone(runs), func(r run) bool { return !r.lackMatters(l.Places.Binaries) })
 	if len(lacking) == 0 {
 		return ""
 	}
@@ -119,17 +116,17 @@ func (p Plan) MissingSymbols(offered []string) string {
 	return text
 }
 
-// noticeable is the least share of the total that is worth a warning.
-const noticeable = 0.01
+// minUnnamedShare is the smallest share of the total without symbols that is worth a warning.
+const minUnnamedShare = 0.01
 
 // lackMatters reports whether cost lies in unnamed code, or passes through code that the user expects named.
-// Nearly every native stack passes through a nameless frame of the C library, which hides nothing.
+// Offered are the binaries and folders that the user gave. Nearly every native stack passes through a nameless frame of the C library, which hides nothing.
 func (r run) lackMatters(offered []string) bool {
-	if r.symbols == nil || r.symbols.Lacking < noticeable {
+	if r.symbols == nil || r.symbols.Lacking < minUnnamedShare {
 		return false
 	}
 	mappings := r.raw.Info().Mappings
-	return r.symbols.Inside >= noticeable || slices.ContainsFunc(r.symbols.Binaries, func(b model.Binary) bool {
+	return r.symbols.Inside >= minUnnamedShare || slices.ContainsFunc(r.symbols.Binaries, func(b model.Binary) bool {
 		isProgram := b.File != "" && !library.MatchString(b.File)
 		isMain := isProgram && len(mappings) > 0 && b.File == mappings[0].File
 		return isMain && b.Source == "" || b.Mismatch && (isProgram || holds(offered, baseName(b.File)))
@@ -151,7 +148,7 @@ func describeLack(symbols model.Symbols) string {
 	inside, through := units.Percent(symbols.Inside), units.Percent(symbols.Lacking)
 	text := inside + " of the total is in code without symbols"
 	switch {
-	case symbols.Inside < noticeable:
+	case symbols.Inside < minUnnamedShare:
 		text = through + " of the total passes through code without symbols"
 	case through != inside:
 		text += ", and " + through + " passes through it"

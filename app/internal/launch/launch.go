@@ -8,14 +8,17 @@ import (
 	"io"
 	"path/filepath"
 
-	"proflens/app/internal/cmdline"
+	"proflens/app/internal/command"
 	"proflens/app/internal/document"
 	"proflens/app/internal/sample"
+	"proflens/model/field"
 )
 
-const usage = `Usage:
-  proflens [flags] [FILE|FOLDER|URL]...   a window for each; a folder is a series
-  proflens --diff_base BASE FILE...       compare; several files on a side are runs of the same code
+const usage = `Example: proflens cpu.pb.gz
+
+Usage:
+  proflens [flags] [FILE|FOLDER|URL]...   a window each; a folder is a series
+  proflens --diff_base BASE FILE...       compare; several files are runs
 
 A URL may also be a Go service's HOST:PORT, or a query to Parca or Pyroscope.
 proflens-cli gives the same reports without a window.
@@ -23,8 +26,8 @@ proflens-cli gives the same reports without a window.
 Flags:
 `
 
-// A Request is what the command line asks for.
-type Request struct {
+// Options are what the command line asks for.
+type Options struct {
 	// Windows has what to open in each window; none for the welcome screen.
 	Windows  []document.Plan
 	Binaries []string
@@ -33,50 +36,49 @@ type Request struct {
 }
 
 // Parse reads flags and files in any order. It has written any error, and the usage, to messages.
-func Parse(args []string, messages io.Writer) (Request, error) {
-	var r Request
-	var base []string
-	var network document.Network
-	flags := flag.NewFlagSet("proflens", flag.ContinueOnError)
-	flags.SetOutput(messages)
-	flags.Usage = func() {
-		fmt.Fprint(messages, usage)
-		flags.PrintDefaults()
+func Parse(args []string, messages io.Writer) (o Options, err error) {
+	var in command.Inputs
+	var withSample bool
+	var flags []field.Flag
+	for _, f := range append([]field.Field{
+		field.List(&in.Base, "diff_base FILE", "compare with this file as the base; repeatable"),
+		field.Switch(&in.Merge, "merge", "merge the files into one window"),
+		field.Switch(&withSample, "sample", "open the built-in sample"),
+		field.Switch(&o.Version, "version", "print the version"),
+	}, in.ReadFields()...) {
+		flags = append(flags, f.Flags...)
 	}
-	flags.Func("diff_base", "compare with this `file` as the base; repeatable", cmdline.AppendTo(&base))
-	flags.Func("binary", "a binary, or a `folder` of them, for addresses without symbols; repeatable", cmdline.AppendTo(&r.Binaries))
-	cmdline.NetworkFlags(flags, &network)
-	merge := flags.Bool("merge", false, "merge the files into one window")
-	withSample := flags.Bool("sample", false, "open the built-in sample")
-	flags.BoolVar(&r.NoCache, "no-cache", false, "neither read nor write the cache")
-	flags.BoolVar(&r.Version, "version", false, "print the version")
-	files, err := cmdline.Parse(flags, args)
+	in.Files, err = command.ParseFlags(flags, args)
+	if err == nil && len(in.Base) > 0 && len(in.Files) == 0 {
+		err = errors.New("--diff_base needs a file to compare the base with")
+	}
 	if err != nil {
-		return r, err
+		if !errors.Is(err, flag.ErrHelp) {
+			fmt.Fprintln(messages, err)
+		}
+		fmt.Fprint(messages, usage)
+		command.WriteFlags(messages, flags)
+		return o, err
 	}
-	for i, path := range r.Binaries {
+
+	o.NoCache, o.Binaries = in.NoCache, in.Binaries
+	for i, path := range o.Binaries {
 		if absolute, err := filepath.Abs(path); err == nil {
-			r.Binaries[i] = absolute // a copied command runs in another folder
+			o.Binaries[i] = absolute // a copied command runs in another folder
 		}
 	}
-	switch {
-	case len(base) > 0 && len(files) == 0:
-		err := errors.New("--diff_base needs a file to compare the base with")
-		fmt.Fprintln(messages, err)
-		flags.Usage()
-		return r, err
-	case len(base) > 0 || *merge && len(files) > 0:
-		r.Windows = []document.Plan{{Base: document.Inputs(base...), New: document.Inputs(files...), Sum: *merge}}
-	default:
-		for _, file := range files {
-			r.Windows = append(r.Windows, document.Plan{}.Dropped([]string{file}))
+	if len(in.Base) > 0 || in.Merge && len(in.Files) > 0 {
+		o.Windows = []document.Plan{{Base: document.Inputs(in.Base...), New: document.Inputs(in.Files...), Sum: in.Merge}}
+	} else {
+		for _, file := range in.Files {
+			o.Windows = append(o.Windows, document.Plan{}.Dropped([]string{file}))
 		}
 	}
-	for i, plan := range r.Windows {
-		r.Windows[i] = plan.Over(cmdline.WithEnvironment(network))
+	for i, plan := range o.Windows {
+		o.Windows[i] = plan.Over(in.NetworkOrEnvironment())
 	}
-	if *withSample {
-		r.Windows = append(r.Windows, sample.Plan())
+	if withSample {
+		o.Windows = append(o.Windows, sample.Plan())
 	}
-	return r, nil
+	return o, nil
 }

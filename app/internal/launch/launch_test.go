@@ -36,7 +36,7 @@ func TestWindows(t *testing.T) {
 }
 
 func TestBadUsageIsExplained(t *testing.T) {
-	for args, want := range map[string]string{"--diff_base a": "needs a file", "--colour": "not defined"} {
+	for args, want := range map[string]string{"--diff_base a": "needs a file", "--colour": "no flag --colour"} {
 		var messages strings.Builder
 		if _, err := Parse(strings.Fields(args), &messages); err == nil || !strings.Contains(messages.String(), want) {
 			t.Errorf("%q gives %v and %q", args, err, messages.String())

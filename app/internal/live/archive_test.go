@@ -123,7 +123,7 @@ func TestACaptureIsSparedWhileItLoads(t *testing.T) {
 	check(t, err)
 	load(t, newTestList(t, a), server.heap())
 	l := newTestList(t, a)
-	if l.Note(loading); totalOf(t, loading.New[0].Taken().File) != 10 {
+	if l.Note(loading.Plan); totalOf(t, loading.Plan.New[0].Taken().File) != 10 {
 		t.Error("the first capture's file holds another one")
 	}
 	l.Close()
@@ -160,7 +160,7 @@ func TestProcessesShareTheBoundAndSpareEachOthersCaptures(t *testing.T) {
 					t.Error(err)
 					return
 				}
-				l.Note(plan)
+				l.Note(plan.Plan)
 				_ = a.change(func() error {
 					if u := onDisk(t, dir); !u.fits(limit) {
 						t.Errorf("the archive has %+v", u)

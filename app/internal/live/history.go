@@ -37,7 +37,7 @@ type history struct {
 
 // A point is one capture.
 type point struct {
-	input document.Input
+	input document.Reading
 	// attempt counts the attempts before it. It stands for the time, since a clock can be set back.
 	attempt   int
 	gapBefore outage
@@ -79,7 +79,7 @@ func (h history) withFailure(at time.Time, cause error) history {
 	return h
 }
 
-func (h history) withCapture(ctx context.Context, capture document.Input) (history, error) {
+func (h history) withCapture(ctx context.Context, capture document.Reading) (history, error) {
 	h, err := h.with(ctx, point{input: capture, attempt: h.attempts})
 	h.attempts++
 	return h, err

@@ -63,12 +63,7 @@ func (l *List) Note(plan document.Plan) (grown bool) {
 	return grown
 }
 
-func inputsOf(plan document.Plan) []document.Input {
-	if plan.Series == nil {
-		return plan.All()
-	}
-	return slices.Concat(plan.Series.Inputs, plan.All())
-}
+func inputsOf(plan document.Plan) []document.Input { return slices.Concat(plan.Series, plan.All()) }
 
 // Entry returns the entry that opens a stored capture or watch.
 func (s Stored) Entry() *Entry { return &Entry{Input: document.Input{Path: s.Path}, stored: s} }
@@ -200,9 +195,9 @@ func (e *Entry) has(in document.Input) bool {
 	return path != "" && (in.Path == path || filepath.Dir(in.Path) == path)
 }
 
-// IsIn reports whether a plan has the entry open.
-func (e *Entry) IsIn(plan document.Plan) bool {
-	return e.Watch != nil && e.Watch.Has(plan.Series) || slices.ContainsFunc(inputsOf(plan), e.has)
+// IsIn reports whether the entry is part of what has been loaded.
+func (e *Entry) IsIn(loaded document.Loaded) bool {
+	return e.Watch != nil && e.Watch.Has(loaded.Series) || slices.ContainsFunc(inputsOf(loaded.Plan), e.has)
 }
 
 // IsWatch reports whether the entry is a series, of this window or an earlier one.

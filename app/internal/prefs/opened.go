@@ -22,10 +22,8 @@ type Opening struct {
 // A Window is one as it was when it closed.
 type Window struct {
 	Opening
-	Panel    string      `json:"panel,omitempty"`
-	Query    model.Query `json:"query,omitzero"`
-	Selected string      `json:"selected,omitempty"`
-	Closed   time.Time   `json:"closed,omitzero"`
+	model.Request
+	Closed time.Time `json:"closed,omitzero"`
 }
 
 // Names lists the inputs of both sides and of the series.
@@ -35,28 +33,17 @@ func (o Opening) sameInputs(other Opening) bool {
 	return slices.Equal(o.Base, other.Base) && slices.Equal(o.Names(), other.Names())
 }
 
-// Openings lists what was opened, the latest first. Release 0.1.0 knows only Recent, whose other files follow.
-func (s Settings) Openings() []Opening {
-	all := slices.DeleteFunc(slices.Clone(s.Opened), func(o Opening) bool { return len(o.Names()) == 0 })
-	for _, path := range s.Recent {
-		if !slices.ContainsFunc(s.Opened, func(o Opening) bool { return slices.Contains(o.Names(), path) }) {
-			all = append(all, Opening{New: []string{path}})
-		}
-	}
-	return all[:min(len(all), max(mostRemembered, len(s.Recent)))]
-}
-
 // RememberOpening puts an entry at the head of Opened.
 func (s *Settings) RememberOpening(o Opening) { s.Opened = headed(s.Opened, o, o.sameInputs) }
 
-// together is how soon after one another windows must close to be offered back together.
-const together = time.Minute
+// maxClosingGap is how soon after one another windows must close to be offered back together.
+const maxClosingGap = time.Minute
 
 // RememberWindow records a window that closes, which was made at a time. It joins those that
 // were open beside it until a moment ago, in this process or another, and replaces the rest.
 func (s *Settings) RememberWindow(w Window, made time.Time) {
 	others := slices.DeleteFunc(slices.Clone(s.Windows), func(other Window) bool {
-		return other.Closed.Before(made) || w.Closed.Sub(other.Closed) > together
+		return other.Closed.Before(made) || w.Closed.Sub(other.Closed) > maxClosingGap
 	})
-	s.Windows = append(others[max(len(others)-mostRemembered+1, 0):], w)
+	s.Windows = append(others[max(len(others)-maxRemembered+1, 0):], w)
 }

@@ -8,10 +8,10 @@ import (
 )
 
 // version changes only when a field changes its meaning. Fields may be added without that.
-const version = 1
+const version = 2
 
-// mostRemembered is how many recent files, and folders of each kind, are kept.
-const mostRemembered = 12
+// maxRemembered is how many recent files, and folders of each kind, are kept.
+const maxRemembered = 12
 
 // Settings are the contents of the file.
 type Settings struct {
@@ -28,23 +28,20 @@ type Settings struct {
 	// Debuginfod lists servers as $DEBUGINFOD_URLS does, and replaces that unless it is empty.
 	Debuginfod string `json:"debuginfod,omitempty"`
 	// The lists have the latest first.
-	Recent        []string `json:"recent,omitempty"`
-	SourceFolders []string `json:"source_folders,omitempty"`
-	BinaryFolders []string `json:"binary_folders,omitempty"`
-	Views         []View   `json:"views,omitempty"`
-	// Opened is Recent with comparisons and series: see Openings. Hosts are servers, without their secrets.
-	Opened []Opening `json:"opened,omitempty"`
-	Hosts  []string  `json:"hosts,omitempty"`
+	SourceFolders []string  `json:"source_folders,omitempty"`
+	BinaryFolders []string  `json:"binary_folders,omitempty"`
+	Views         []View    `json:"views,omitempty"`
+	Opened        []Opening `json:"opened,omitempty"`
+	// Hosts are servers, without their secrets.
+	Hosts []string `json:"hosts,omitempty"`
 	// Windows are those that were open last.
 	Windows []Window `json:"last_windows,omitempty"`
 }
 
-// A View is a query under a name, with the panel that it was saved from.
+// A View is a request under a name.
 type View struct {
 	Name string `json:"name"`
-	// Panel is an id, or in a view that release 0.1.0 saved, a title.
-	Panel string      `json:"panel,omitempty"`
-	Query model.Query `json:"query"`
+	model.Request
 }
 
 // WindowSize returns the stored size, within what a window can be. A huge one would end the graphics driver.
@@ -61,7 +58,7 @@ func Remember(list *[]string, entry string) {
 }
 
 func headed[T any](list []T, entry T, replaced func(T) bool) []T {
-	room := max(mostRemembered, len(list))
+	room := max(maxRemembered, len(list))
 	rest := slices.DeleteFunc(slices.Clone(list), replaced)
 	return append([]T{entry}, rest[:min(len(rest), room-1)]...)
 }

@@ -1,8 +1,8 @@
 package prefs
 
 import (
+	"bytes"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -12,6 +12,8 @@ import (
 	"sync"
 	"testing"
 	"time"
+
+	"proflens/model"
 )
 
 func fileWith(t *testing.T, text string) string {
@@ -27,7 +29,7 @@ func fileWith(t *testing.T, text string) string {
 func TestVersion1Opens(t *testing.T) {
 	s := Open(fileWith(t, `{"version":1,"theme":"dark","width":1400,"recent":["/a"],"views":[{"name":"pool","panel":"Tags",
 		"query":{"sample_type":"cpu","short_names":true,"filters":[{"kind":"tagfocus","match":"exact","key":"thread","text":"io"}]}}]}`)).Get()
-	got := fmt.Sprint(s.Theme, s.Width, s.Recent, s.Views[0].Name, s.Views[0].Query.Args())
+	got := fmt.Sprint(s.Theme, s.Width, s.Opened[0].New, s.Views[0].Name, s.Views[0].Query.Args())
 	if want := "dark1400 [/a]pool[--sample_index=cpu --tagfocus_exact=thread=io --short_names]"; got != want {
 		t.Errorf("read %s, want %s", got, want)
 	}
@@ -36,17 +38,17 @@ func TestVersion1Opens(t *testing.T) {
 func TestTwoProgramsKeepEachOthersChanges(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "new", "settings.json")
 	for i, store := range []*Store{Open(path), Open(path)} {
-		if err := store.Change(func(s *Settings) { Remember(&s.Recent, fmt.Sprint(i)) }); err != nil {
+		if err := store.Change(func(s *Settings) { Remember(&s.Hosts, fmt.Sprint(i)) }); err != nil {
 			t.Fatal(err)
 		}
 	}
-	if got := Open(path).Get().Recent; !slices.Equal(got, []string{"1", "0"}) {
-		t.Errorf("the recent files are %q", got)
+	if got := Open(path).Get().Hosts; !slices.Equal(got, []string{"1", "0"}) {
+		t.Errorf("the hosts are %q", got)
 	}
 }
 
 func TestNothingStoredIsLost(t *testing.T) {
-	for text, keptAt := range map[string]string{`{"version":2,"more":1}`: "", `{"version":1,"views":[`: ".damaged"} {
+	for text, keptAt := range map[string]string{`{"version":3,"more":1}`: "", `{"version":1,"views":[`: ".damaged"} {
 		path := fileWith(t, text)
 		store := Open(path)
 		err := store.Change(func(s *Settings) { s.Theme = "dark" })
@@ -106,10 +108,10 @@ func TestUnknownFieldsAreKeptAtAnyDepth(t *testing.T) {
 	path := fileWith(t, `{"version":1,"Theme":"dark","windows":[{"a":null}],"views":[{"name":"a","query":{}},`+kept+`]}`)
 	change(t, Open(path), func(s *Settings) {
 		s.Theme, s.Views = "", append(s.Views[1:], View{Name: "c"})
-		Remember(&s.Recent, "/r")
+		Remember(&s.Hosts, "/r")
 	})
 	text, _ := os.ReadFile(path)
-	want := `{"recent":["/r"],"version":1,"views":[` + kept + `,{"name":"c","query":{}}],"windows":[{"a":null}]}`
+	want := `{"hosts":["/r"],"version":2,"views":[` + kept + `,{"name":"c"}],"windows":[{"a":null}]}`
 	if got := strings.Join(strings.Fields(string(text)), ""); got != want {
 		t.Errorf("the file holds\n%s, want\n%s", got, want)
 	}
@@ -118,13 +120,13 @@ func TestUnknownFieldsAreKeptAtAnyDepth(t *testing.T) {
 func TestLaunchesAtTheSameMomentLoseNothing(t *testing.T) {
 	path := fileWith(t, `{"version":1,}`)
 	var launches sync.WaitGroup
-	for i := range mostRemembered {
-		launches.Go(func() { change(t, Open(path), func(s *Settings) { Remember(&s.Recent, fmt.Sprint(i)) }) })
+	for i := range maxRemembered {
+		launches.Go(func() { change(t, Open(path), func(s *Settings) { Remember(&s.Hosts, fmt.Sprint(i)) }) })
 	}
 	launches.Wait()
 	copies, _ := filepath.Glob(path + ".damaged*")
-	if got := Open(path).Get().Recent; len(got) != mostRemembered || len(copies) != 1 {
-		t.Errorf("the recent files are %q, and the copies %q", got, copies)
+	if got := Open(path).Get().Hosts; len(got) != maxRemembered || len(copies) != 1 {
+		t.Errorf("the hosts are %q, and the copies %q", got, copies)
 	}
 }
 
@@ -137,25 +139,44 @@ func TestTheSizeIsClamped(t *testing.T) {
 	}
 }
 
-// Every later release must pass this test with these very texts. The first has each field of release 0.1.0, and the second those of 0.2.0.
-func TestEachReleasesFileSurvivesAChange(t *testing.T) {
-	for _, text := range []string{
-		`{"version":1,"theme":"light","width":1400,"height":900,"hide_details":true,"no_cache":true,"recent":["/a","/b"],` +
-			`"source_folders":["/s"],"binary_folders":["/bin"],"views":[{"name":"v","panel":"Flame graph","query":{"sample_type":"cpu",` +
-			`"granularity":"lines","demangle":"full","filters":[{"kind":"focus","text":"x"}],"tag_roots":["a"],"tag_leaves":["b"],` +
-			`"thread_key":"k","no_inlines":true,"fold_recursion":true,"hide_runtime":true,"short_names":true}}]}`,
-		`{"version":1,"recent":["/a"],"opened":[{"base":["/a"],"new":["/b","/c"]}],"hosts":["localhost:6060"],` +
-			`"last_windows":[{"new":["/d/1"],"series":["/d"],"source_tag":true,"sum":true,"base_time":{"to":5},"new_time":{"from":5},` +
-			`"panel":"flame","query":{"time":{"from":1,"to":2}},"selected":"main","closed":"2026-01-31T14:00:00Z"}]}`,
-	} {
-		path := fileWith(t, text)
-		change(t, Open(path), func(*Settings) {})
-		store := Open(path)
-		var want, got map[string]any
-		encoded, _ := json.Marshal(store.Get())
-		if err := errors.Join(store.Trouble(), json.Unmarshal([]byte(text), &want), json.Unmarshal(encoded, &got)); err != nil || !reflect.DeepEqual(got, want) {
-			t.Errorf("%s\nis read as\n%s (%v)", text, encoded, err)
+// Every later release must pass this test with these very files, which have each field of their release.
+func TestEachReleasesFileOpensWhole(t *testing.T) {
+	parsed := func(text []byte) (value map[string]any) {
+		if err := json.Unmarshal(text, &value); err != nil {
+			t.Fatal(err)
 		}
+		return value
+	}
+	read := func(path string) []byte {
+		text, err := os.ReadFile(path)
+		if err != nil {
+			t.Fatal(err)
+		}
+		return text
+	}
+	for file, migrated := range map[string]string{"0.1.0.json": "0.1.0-migrated.json", "0.2.0.json": "0.2.0-migrated.json", "version2.json": "version2.json"} {
+		path, want := fileWith(t, string(read("testdata/"+file))), parsed(read("testdata/"+migrated))
+		store := Open(path)
+		if got := encode(store.Get()); store.Trouble() != nil || !reflect.DeepEqual(parsed(got), want) {
+			t.Errorf("%s is read as\n%s", file, got)
+		}
+		if !bytes.Equal(read(path), read("testdata/"+file)) {
+			t.Errorf("opening %s has changed it", file)
+		}
+		change(t, store, func(*Settings) {})
+		if got := read(path); !reflect.DeepEqual(parsed(got), want) {
+			t.Errorf("%s is saved as\n%s", file, got)
+		}
+	}
+}
+
+func TestTheMigrationKeepsUnknownFields(t *testing.T) {
+	path := fileWith(t, `{"version":1,"x":1,"Recent":["/a","/b"],"opened":[{"new":["/b"],"y":2}],"views":[{"name":"v","panel":"Tags","z":3,"query":{"q":4}}]}`)
+	change(t, Open(path), func(*Settings) {})
+	text, _ := os.ReadFile(path)
+	want := `{"opened":[{"new":["/b"],"y":2},{"new":["/a"]}],"version":2,"views":[{"name":"v","panel":"tags","query":{"q":4},"z":3}],"x":1}`
+	if got := strings.Join(strings.Fields(string(text)), ""); got != want {
+		t.Errorf("the file holds\n%s, want\n%s", got, want)
 	}
 }
 
@@ -167,7 +188,7 @@ func TestWindowsThatClosedTogetherAreKeptTogether(t *testing.T) {
 		made, closed int
 		want         string
 	}{{"a", 0, 100, "a"}, {"b", 50, 110, "ab"}, {"later", 120, 130, "later"}, {"long", 60, 500, "long"}} {
-		s.RememberWindow(Window{Selected: w.name, Closed: at(w.closed)}, at(w.made))
+		s.RememberWindow(Window{Request: model.Request{Selected: w.name}, Closed: at(w.closed)}, at(w.made))
 		var got string
 		for _, kept := range s.Windows {
 			got += kept.Selected

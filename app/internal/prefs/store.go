@@ -80,12 +80,17 @@ func read(path string) (contents, error) {
 		c.text = nil
 		return c, nil
 	}
-	c.damage = json.Unmarshal(c.text, &c.settings)
+	var stored version1 // which has all of today's fields too
+	c.damage = json.Unmarshal(c.text, &stored)
+	c.settings = stored.Settings
 	if syntax, ok := errors.AsType[*json.SyntaxError](c.damage); ok {
 		c.damage = fmt.Errorf("line %d: %w", 1+bytes.Count(c.text[:syntax.Offset], []byte("\n")), syntax)
 	}
 	if c.settings.Version > version {
 		return c, errLater
+	}
+	if c.settings.Version < version {
+		c.settings, c.text = stored.migrate(c.text)
 	}
 	return c, nil
 }

@@ -12,12 +12,12 @@ import (
 
 // openUnlike gives each kind of profile in a drop a window, such as the CPU and the heap, and sets them side by side.
 func (s *session) openUnlike(u *document.Unlike) {
-	if len(u.Here.New) > 0 {
-		s.change(u.Here)
+	if len(u.Here.Plan.New) > 0 {
+		s.loads.changeFrom(u.Here)
 	}
 	row := []*session{s}
-	for _, plan := range u.Beside {
-		other := s.program.newSession(s.program.start(plan, s.binaryPaths(), true))
+	for _, partly := range u.Beside {
+		other := s.program.newSession(s.program.start(partly, s.binaries, true))
 		other.binaries = s.binaries
 		row = append(row, other)
 	}
@@ -28,7 +28,7 @@ func (s *session) openUnlike(u *document.Unlike) {
 
 // tile has a window fill the left half of the screen (0) or the right (1). Where a program cannot place its windows, the system does.
 func (s *session) tile(half int) {
-	window, ok := s.window.(driver.NativeWindow)
+	window, ok := s.window.Fyne.(driver.NativeWindow)
 	if !ok {
 		return
 	}
@@ -45,7 +45,7 @@ func (s *session) tile(half int) {
 		return
 	}
 	s.tiled = true
-	s.workspace.ShowDetails(false)
-	scale := s.window.Canvas().Scale()
-	s.window.Resize(fyne.NewSize(float32(size.X)/scale, float32(size.Y)/scale)) // or Fyne would go back to the size that it was last told
+	s.window.ShowDetails(false)
+	scale := s.window.Fyne.Canvas().Scale()
+	s.window.Fyne.Resize(fyne.NewSize(float32(size.X)/scale, float32(size.Y)/scale)) // or Fyne would go back to the size that it was last told
 }

@@ -40,10 +40,10 @@ func TestCaptureCompareAndSave(t *testing.T) {
 	}
 	r.pick("Open URL…")
 	r.answer(address, "X-Token: secret")
-	r.wantRow("Top", "10,")
+	r.wantRow("top", "10,")
 	r.pick("Capture again and compare")
-	r.wantRow("Diff", "10,20,")
-	title := r.window.Title()
+	r.wantRow("diff", "10,20,")
+	title := r.window.Fyne.Title()
 
 	folder := filepath.Join(r.dir, "not", "there yet")
 	r.program.Dialogs.Folder = func(_, _ string) (string, error) { return "", native.ErrUnavailable }
@@ -56,7 +56,7 @@ func TestCaptureCompareAndSave(t *testing.T) {
 	_, recent := r.earlier()
 	recent[0].Open()
 	r.settle()
-	r.wantRow("Diff", "10,20,")
+	r.wantRow("diff", "10,20,")
 	if stored := fmt.Sprint(r.program.Prefs.Get()); strings.Contains(stored+title, "secret") {
 		t.Errorf("the token is in the title %q or the settings %s", title, stored)
 	}
@@ -66,7 +66,7 @@ func TestCaptureCompareAndSave(t *testing.T) {
 func (r *rig) capture(address string) { r.connectTo(address, "X-Token: secret") }
 
 // shown returns all the text of the window.
-func (r *rig) shown() string { return texts(r.window.Content()) }
+func (r *rig) shown() string { return texts(r.window.Fyne.Content()) }
 
 func TestTheNextStartOffersTheCaptures(t *testing.T) {
 	home, address := t.TempDir(), service(t)
@@ -79,17 +79,17 @@ func TestTheNextStartOffersTheCaptures(t *testing.T) {
 	}
 
 	r := newRigIn(t, home)
-	offered := r.earlierCaptures()
+	offered := r.captures.Earlier()
 	if len(offered) != 2 || !strings.Contains(r.shown(), offered[0].Title) || strings.Contains(r.shown(), "Recovered") {
 		t.Fatalf("the welcome screen has %q", r.shown())
 	}
 	offered[0].Open()
 	r.settle()
-	r.wantRow("Top", "20,")
+	r.wantRow("top", "20,")
 	items := r.captureItems()
 	items[len(items)-2].ChildMenu.Items[0].Action() // Compare with
 	r.settle()
-	r.wantRow("Diff", "10,20,")
+	r.wantRow("diff", "10,20,")
 	if _, recent := r.earlier(); len(recent) > 0 {
 		t.Errorf("captures take the place of files under Recent: %+v", recent)
 	}
@@ -108,7 +108,7 @@ func TestACaptureThatCannotBeKeptIsNotLostUnasked(t *testing.T) {
 		t.Fatal(err)
 	}
 	r := newRigIn(t, home)
-	r.window.Resize(fyne.NewSize(2000, 700))
+	r.window.Fyne.Resize(fyne.NewSize(2000, 700))
 	r.capture(service(t))
 	if !strings.Contains(r.shown(), "1 in memory only") {
 		t.Errorf("the window says %q", r.shown())
@@ -116,11 +116,11 @@ func TestACaptureThatCannotBeKeptIsNotLostUnasked(t *testing.T) {
 	r.pick("Close profile")
 	r.tapButton("Cancel")
 	r.pick("Close profile")
-	r.window.Canvas().Focused().TypedKey(&fyne.KeyEvent{Name: fyne.KeyEscape})
-	if r.window.Canvas().Overlays().Top() != nil {
+	r.window.Fyne.Canvas().Focused().TypedKey(&fyne.KeyEvent{Name: fyne.KeyEscape})
+	if r.window.Fyne.Canvas().Overlays().Top() != nil {
 		t.Error("Escape leaves the question open")
 	}
-	r.wantRow("Top", "10,")
+	r.wantRow("top", "10,")
 
 	file := filepath.Join(r.dir, "new folder", "cpu.pb.gz")
 	r.pick("Close profile", file)
@@ -129,7 +129,7 @@ func TestACaptureThatCannotBeKeptIsNotLostUnasked(t *testing.T) {
 		t.Fatalf("the profile is still open; the window says %q", r.banners())
 	}
 	r.dropFiles(file)
-	r.wantRow("Top", "10,")
+	r.wantRow("top", "10,")
 }
 
 func TestNothingIsSavedWhereOldCapturesAreDeleted(t *testing.T) {
@@ -150,23 +150,12 @@ func TestCancelEndsACapture(t *testing.T) {
 	}))
 	defer server.Close()
 	r := newRig(t)
-	r.open(document.Plan{New: document.Inputs(server.URL)})
+	r.loads.open(document.Plan{New: document.Inputs(server.URL)})
 	<-asked
-	r.cancelLoad()
+	r.loads.cancel()
 	<-ended
 	r.settle()
 	if !r.idle() || r.banners() != "" {
 		t.Errorf("after cancelling, the window says %q", r.banners())
-	}
-}
-
-func TestCaptureFormIsChecked(t *testing.T) {
-	if run, err := addressInput(" localhost:6060/heap ", "90", "", ""); err != nil || run.Path != "localhost:6060/heap" || run.Timeout.Seconds() != 90 {
-		t.Errorf("got %+v, %v", run, err)
-	}
-	for _, bad := range [][2]string{{"", ""}, {"file:///a", ""}, {"localhost", "soon"}, {"localhost", "-1s"}} {
-		if _, err := addressInput(bad[0], bad[1], "", ""); err == nil {
-			t.Errorf("%q is accepted", bad)
-		}
 	}
 }

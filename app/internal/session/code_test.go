@@ -35,10 +35,10 @@ func withName(r *rig, buildID string) (binary, recording string) {
 }
 
 func (r *rig) disassemble(function string) (instructions int) {
-	r.workspace.Select(function)
-	r.workspace.TurnTo("disassembly")
+	r.selectFunction(function)
+	r.window.TurnTo("disassembly")
 	r.settle()
-	return len(r.workspace.Table()().Rows)
+	return len(r.window.Table()().Rows)
 }
 
 func TestADroppedBinaryIsDisassembledAndTheCommandPrintsTheSame(t *testing.T) {
@@ -50,7 +50,7 @@ func TestADroppedBinaryIsDisassembledAndTheCommandPrintsTheSame(t *testing.T) {
 	}
 	r.dropFiles(binary)
 	var shown strings.Builder
-	if err := r.workspace.Table()().WriteCSV(&shown); err != nil || !strings.Contains(shown.String(), ",7,7,") {
+	if err := r.window.Table()().WriteCSV(&shown); err != nil || !strings.Contains(shown.String(), ",7,7,") {
 		t.Fatalf("the panel has\n%s", &shown)
 	}
 	r.pick("Copy as command")
@@ -71,7 +71,7 @@ func TestTheSettingNamesAServerWhoseDownloadCanBeCancelled(t *testing.T) {
 
 	asked := make(chan string, 1)
 	server := httptest.NewServer(http.HandlerFunc(func(_ http.ResponseWriter, request *http.Request) {
-		d := r.downloads.Load()
+		d := r.loads.downloads
 		activity, _ := d.Progress()
 		asked <- request.URL.Path + " " + activity
 		d.Stop()

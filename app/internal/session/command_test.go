@@ -16,12 +16,14 @@ import (
 	"testing"
 	"time"
 
+	"fyne.io/fyne/v2/driver/desktop"
+
 	"proflens/app/internal/document"
 	"proflens/app/internal/live"
+	"proflens/engine"
 	"proflens/fixtures"
 	"proflens/internal/units"
 	"proflens/model"
-	"proflens/views"
 )
 
 // recording is a profile of so many seconds in which slow costs more than usual by a factor. Runs differ a little.
@@ -80,7 +82,7 @@ var kindsOfInput = map[string]func(*rig) (stdin string){
 	},
 	"two columns on standard input": func(r *rig) string {
 		r.program.Stdin = strings.NewReader(twoColumns)
-		r.open(document.Plan{New: document.Inputs("-")})
+		r.loads.open(document.Plan{New: document.Inputs("-")})
 		return twoColumns
 	},
 	"snapshots, on the latest": func(r *rig) string {
@@ -89,12 +91,12 @@ var kindsOfInput = map[string]func(*rig) (stdin string){
 	},
 	"two spans of a series": func(r *rig) string {
 		r.dropFiles(r.snapshots(4))
-		r.series().Compare(views.Span{First: 0, End: 2}, views.Span{First: 2, End: 4})
+		r.app().ComparePoints(model.Span{First: 0, End: 2}, model.Span{First: 2, End: 4})
 		return ""
 	},
 	"a range of time against the rest": func(r *rig) string {
 		r.dropFiles(r.profile("timed.pb", strings.ReplaceAll(spiky(), "main;", "main;serve;")))
-		r.compareTimes(model.TimeRange{From: 400 * time.Millisecond, To: 600 * time.Millisecond}, model.TimeRange{})
+		r.app().CompareTimes(model.TimeRange{From: 400 * time.Millisecond, To: 600 * time.Millisecond}, model.TimeRange{})
 		return ""
 	},
 	"a store": func(r *rig) string {
@@ -133,18 +135,18 @@ func TestTheCopiedCommandPrintsTheWindowsFigures(t *testing.T) {
 			if r.doc == nil {
 				t.Fatal(r.banners())
 			}
-			r.workspace.SetQuery(model.Query{}.With(model.Filter{Kind: model.Ignore, Match: model.MatchExact, Text: "$(skip)"}))
-			r.workspace.Select("serve")
+			r.setQuery(model.Query{}.With(model.Filter{Kind: model.Ignore, Match: model.MatchExact, Text: "$(skip)"}))
+			r.selectFunction("serve")
 			if ids == nil {
 				ids = r.panelIDs()
 			}
 			for _, id := range ids {
 				check, known := printsPanel[id]
 				if !known {
-					t.Fatalf("the panel %q is new: give it a command in panelCommands (command.go), and a check in printsPanel (command_test.go); "+
+					t.Fatalf("the panel %q is new: give it a command in command.Commands, and a check in printsPanel (command_test.go); "+
 						"wantRowsIn fits a panel that has a table", id)
 				}
-				r.workspace.TurnTo(id)
+				r.window.TurnTo(model.PanelID(id))
 				r.settle()
 				r.pick("Copy as command")
 				check(r, r.runCopied(stdin))
@@ -156,12 +158,12 @@ func TestTheCopiedCommandPrintsTheWindowsFigures(t *testing.T) {
 // panelIDs lists the panels that the View menu turns to.
 func (r *rig) panelIDs() []string {
 	var ids []string
-	for _, menu := range r.window.MainMenu().Items {
+	for _, menu := range r.window.Fyne.MainMenu().Items {
 		for _, item := range menu.Items {
-			title, _, _ := strings.Cut(item.Label, " (")
-			r.workspace.TurnTo(title)
-			if r.workspace.Panel() == title && !slices.Contains(ids, r.workspace.PanelID()) {
-				ids = append(ids, r.workspace.PanelID())
+			if key, _ := item.Shortcut.(*desktop.CustomShortcut); menu.Label == "View" && item.Action != nil &&
+				(strings.HasSuffix(item.Label, ")") || key != nil && key.KeyName >= "0" && key.KeyName <= "9") {
+				item.Action()
+				ids = append(ids, r.panel())
 			}
 		}
 	}
@@ -200,7 +202,7 @@ func (r *rig) runCopied(stdin string) string {
 func (r *rig) table() [][]string {
 	r.t.Helper()
 	var text strings.Builder
-	if err := r.workspace.Table()().WriteCSV(&text); err != nil {
+	if err := r.window.Table()().WriteCSV(&text); err != nil {
 		r.t.Fatal(err)
 	}
 	rows, err := csv.NewReader(strings.NewReader(text.String())).ReadAll()
@@ -221,7 +223,7 @@ func (r *rig) wantLine(printed string, words ...string) {
 			return
 		}
 	}
-	r.t.Errorf("%s shows %q, and no line has that in\n%s", r.workspace.Panel(), words, printed)
+	r.t.Errorf("%s shows %q, and no line has that in\n%s", r.panel(), words, printed)
 }
 
 // costColumn matches a title such as "Base cum (bytes)" or "Change (count, scaled)".
@@ -232,7 +234,7 @@ func (r *rig) wantRowsIn(printed string) {
 	r.t.Helper()
 	rows := r.table()
 	if len(rows) < 2 {
-		r.t.Fatalf("%s has no rows", r.workspace.Panel())
+		r.t.Fatalf("%s has no rows", r.panel())
 	}
 	for _, row := range rows[1:] {
 		var name string
@@ -249,7 +251,7 @@ func (r *rig) wantRowsIn(printed string) {
 			}
 		}
 		if len(costs) == 0 {
-			r.t.Fatalf("%s has no costs in %q", r.workspace.Panel(), rows[0])
+			r.t.Fatalf("%s has no costs in %q", r.panel(), rows[0])
 		}
 		r.wantLine(printed, append(costs, name)...)
 	}
@@ -266,7 +268,7 @@ func (r *rig) wantTagsIn(printed string) {
 
 func (r *rig) wantVerdictIn(printed string) {
 	r.t.Helper()
-	if !r.doc.Compared() {
+	if !r.doc.Plan.Compared() {
 		return // the panel only offers to compare
 	}
 	r.wantRowsIn(printed)
@@ -281,7 +283,7 @@ func (r *rig) wantVerdictIn(printed string) {
 // wantTreeIn checks the boxes on the heaviest path of the tree that both panels draw.
 func (r *rig) wantTreeIn(printed string) {
 	r.t.Helper()
-	tree, err := r.backend().Tree(r.t.Context(), r.workspace.Query(), r.workspace.TreeOptions())
+	tree, err := r.doc.Tree(r.t.Context(), r.query(), r.window.Request().Flame.Tree())
 	if err != nil {
 		r.t.Fatal(err)
 	}
@@ -297,10 +299,10 @@ func (r *rig) wantTreeIn(printed string) {
 
 func (r *rig) wantLanesIn(printed string) {
 	r.t.Helper()
-	if r.recording() == nil {
+	if r.doc.Contents().Recording == nil {
 		return // the panel only says that there are no times
 	}
-	timeline, err := r.doc.Recording.Timeline(r.t.Context(), r.workspace.Query(), model.TimelineOptions{})
+	timeline, err := engine.Analyze(r.doc.Shown).Timeline(r.t.Context(), r.query(), model.TimelineOptions{})
 	if err != nil || len(timeline.Lanes) == 0 {
 		r.t.Fatalf("the timeline is %+v (%v)", timeline, err)
 	}
@@ -360,11 +362,11 @@ func TestAViewThatNamesItsPanelByTitleOpens(t *testing.T) {
 	r.dropFiles(r.file("a.pb", string(recording(0, 1, 1))))
 	for i, id := range []string{"top", "flame", "tree", "tags", "threadpools", "diff", "info"} {
 		r.pick(strconv.Itoa(i + 1))
-		if r.workspace.PanelID() != id {
-			t.Errorf("the view of %s opens %s", id, r.workspace.PanelID())
+		if r.panel() != id {
+			t.Errorf("the view of %s opens %s", id, r.panel())
 		}
 	}
-	if got := r.workspace.Query().Args(); !slices.Equal(got, []string{"--focus=slow"}) {
+	if got := r.query().Args(); !slices.Equal(got, []string{"--focus=slow"}) {
 		t.Errorf("the query is %q", got)
 	}
 }
@@ -372,12 +374,12 @@ func TestAViewThatNamesItsPanelByTitleOpens(t *testing.T) {
 // wantSubjectIn checks that the selected function is printed with its cum, on both sides.
 func (r *rig) wantSubjectIn(printed string) {
 	r.t.Helper()
-	d, err := r.doc.Analysis.Details(r.t.Context(), r.workspace.Query(), r.workspace.Selected())
+	d, err := r.doc.Details(r.t.Context(), r.query(), r.window.Request().Selected)
 	if err != nil {
 		r.t.Fatal(err)
 	}
 	words := []string{d.Name}
-	if r.workspace.Scaling() != "per-second" {
+	if r.window.Request().Scaling != "per-second" {
 		words = append(words, units.Format(d.Cum, d.Type.Unit), units.Format(cmp.Or(d.BaseCum, d.Cum), d.Type.Unit))
 	}
 	r.wantLine(printed, words...)

@@ -2,9 +2,6 @@ package session
 
 import (
 	"context"
-	"errors"
-	"fmt"
-	"path/filepath"
 	"strings"
 
 	"proflens/app/internal/editor"
@@ -13,35 +10,18 @@ import (
 	"proflens/views"
 )
 
-// edit opens a file at a line. Without an editor it asks for one, and tries again.
-func (s *session) edit(path string, line int) {
-	command := s.program.Prefs.Get().Editor
-	background.Run(s.loop.NewSlot(), func(context.Context) (struct{}, error) {
-		return struct{}{}, editor.Open(command, path, line)
-	}, func(_ struct{}, err error) {
-		switch {
-		case errors.Is(err, editor.ErrNone):
-			s.askEditor(func() { s.edit(path, line) })
-		case err != nil:
-			s.workspace.Fail(fmt.Errorf("cannot open %s: %w. File → Editor… sets another editor", filepath.Base(path), err))
-		default:
-			s.workspace.Status(fmt.Sprintf("Opened %s:%d in the editor", path, line))
-		}
-	})
-}
-
 // askEditor calls then once a command is set.
-func (s *session) askEditor(then func()) {
-	background.Run(s.loop.NewSlot(), func(context.Context) ([]editor.Editor, error) { return editor.Installed(), nil }, func(found []editor.Editor, _ error) {
-		typed := s.program.Prefs.Get().Editor
-		s.workspace.Ask("Editor", "Use", func() {
+func (o options) askEditor(then func()) {
+	background.Run(o.window.Loop.NewSlot(), func(context.Context) ([]editor.Editor, error) { return editor.Installed(), nil }, func(found []editor.Editor, _ error) {
+		typed := o.program.Prefs.Get().Editor
+		o.window.Ask("Editor", "Use", func() {
 			command := editorCommand(typed, found)
 			err := editor.Check(command)
-			s.workspace.Fail(err)
+			o.window.Fail(err)
 			if err != nil {
 				return
 			}
-			s.remember(func(p *prefs.Settings) { p.Editor = command })
+			o.window.Remember(func(p *prefs.Settings) { p.Editor = command })
 			if command != "" {
 				then()
 			}

@@ -22,7 +22,7 @@ func TestTheEditorIsSetAndGetsTheHottestLine(t *testing.T) {
 	}
 	source := r.file("$(work).go", "one\ntwo\nthree\n")
 	r.dropFiles(r.profile("a.pb", "$(work):2 1\n$(work):3 5"))
-	r.workspace.Select("$(work)")
+	r.selectFunction("$(work)")
 	r.pick("Editor…")
 	r.answer("sh -c {file}")
 	if !strings.Contains(r.banners(), "name the editor itself") {
@@ -47,7 +47,7 @@ func TestTheEditorIsSetAndGetsTheHottestLine(t *testing.T) {
 func TestTheCallGraphIsExportedAsItIsShaped(t *testing.T) {
 	r := newRig(t)
 	r.dropFiles(r.profile("a.pb", "main;a 1\nmain;b 1\nmain;c;d;e;f;g;h;i;j;k;l 9"))
-	r.workspace.TurnTo("graph")
+	r.window.TurnTo("graph")
 	r.settle()
 	r.pick("10 nodes")
 	for item, file := range map[string]string{"Call graph as SVG…": "calls.svg", "Call graph as DOT…": "calls.dot"} {

@@ -31,7 +31,7 @@ func (r *rig) read(path string) string {
 func TestEveryExportHoldsTheView(t *testing.T) {
 	r := newRig(t)
 	r.dropFiles(r.profile("a.pb", "main;kept 10\nmain;dropped 5"))
-	r.workspace.SetQuery(model.Query{}.With(model.Filter{Kind: model.Focus, Text: "kept"}))
+	r.setQuery(model.Query{}.With(model.Filter{Kind: model.Focus, Text: "kept"}))
 	r.settle()
 	out := filepath.Join(r.dir, "out")
 	for label, want := range map[string]string{
@@ -53,7 +53,7 @@ func TestEveryExportHoldsTheView(t *testing.T) {
 	}
 	r.pick("View as pprof…", out)
 	r.pick("Open…", out)
-	r.want("out", "Top", "10,100,10,100,kept")
+	r.want("out", "top", "10,100,10,100,kept")
 }
 
 func TestExportNeverReplacesAnInput(t *testing.T) {
@@ -80,7 +80,7 @@ func TestCopyAsCommand(t *testing.T) {
 	r := newRig(t)
 	a, b := r.profile("a b.pb", "main;$(x) 10"), r.profile("b.pb", "main 30")
 	r.dropFiles(a)
-	r.workspace.SetQuery(model.Query{}.With(model.Filter{Kind: model.Hide, Match: model.MatchExact, Text: "$(x)"}))
+	r.setQuery(model.Query{}.With(model.Filter{Kind: model.Hide, Match: model.MatchExact, Text: "$(x)"}))
 	for _, want := range []string{"top '--hide_exact=$(x)' '" + a + "'", "diff '--hide_exact=$(x)' '" + a + "' " + b} {
 		r.pick("Copy as command")
 		if got := r.program.app.Clipboard().Content(); got != "proflens-cli "+want {

@@ -11,6 +11,8 @@ import (
 	"testing"
 
 	"fyne.io/fyne/v2"
+
+	"proflens/model"
 )
 
 // liveHeap counts the bytes that are reachable. Like the real driver for its first minute, the test
@@ -38,34 +40,34 @@ func (r *rig) writeSeries(nameLength int) {
 
 func (r *rig) visitEveryPanel(draw bool) {
 	r.t.Helper()
-	r.workspace.Select("main")
-	for id := range panelCommands {
-		r.workspace.TurnTo(id)
+	r.selectFunction("main")
+	for id := range printsPanel {
+		r.window.TurnTo(model.PanelID(id))
 		r.settle()
 		if !draw {
 			continue
 		}
-		r.window.Canvas().Capture()
+		r.window.Fyne.Canvas().Capture()
 		if fault := r.fault(); fault != "" {
 			r.t.Fatalf("%s: %s", id, fault)
 		}
 	}
-	r.workspace.TurnTo("info")
+	r.window.TurnTo("info")
 }
 
 func TestMemoryIsLevelOverReloadsAndComparisons(t *testing.T) {
 	r := newRig(t)
-	r.window.Resize(fyne.NewSize(1024, 640))
+	r.window.Fyne.Resize(fyne.NewSize(1024, 640))
 	r.writeSeries(10)
 	r.dropFiles(r.dir)
 	round := func(n int, draw bool) {
 		switch n % 3 {
 		case 0:
-			r.series().Compare(span(0, 1), span(1, 3))
+			r.app().ComparePoints(span(0, 1), span(1, 3))
 		case 1:
-			r.reload()
+			files{r.session}.reload()
 		default:
-			r.series().Open(span(0, 3))
+			r.app().OpenPoints(span(0, 3))
 		}
 		r.settle()
 		r.visitEveryPanel(draw)
@@ -85,23 +87,23 @@ func TestMemoryIsLevelOverReloadsAndComparisons(t *testing.T) {
 
 func TestAPanelThatWasUnloadedComesBackAsItWas(t *testing.T) {
 	r := newRig(t)
-	r.window.Resize(fyne.NewSize(1024, 640))
+	r.window.Fyne.Resize(fyne.NewSize(1024, 640))
 	r.writeSeries(10)
 	r.dropFiles(r.dir)
 	r.visitEveryPanel(true)
 	look := func(id string) image.Image {
-		r.workspace.TurnTo(id)
+		r.window.TurnTo(model.PanelID(id))
 		r.settle()
-		r.window.Content().Refresh() // unlike the real driver, the test driver lays nothing out by itself
-		return r.window.Canvas().Capture()
+		r.window.Fyne.Content().Refresh() // unlike the real driver, the test driver lays nothing out by itself
+		return r.window.Fyne.Canvas().Capture()
 	}
-	for _, id := range slices.Sorted(maps.Keys(panelCommands)) {
+	for _, id := range slices.Sorted(maps.Keys(printsPanel)) {
 		if id == "info" { // it has the time that loading took
 			continue
 		}
 		before := look(id)
-		r.workspace.TurnTo("info")
-		r.reload()
+		r.window.TurnTo("info")
+		files{r.session}.reload()
 		r.settle()
 		if after := look(id); !reflect.DeepEqual(before, after) {
 			t.Errorf("%s looks different after a reload", id)
@@ -112,12 +114,12 @@ func TestAPanelThatWasUnloadedComesBackAsItWas(t *testing.T) {
 func TestNoPanelKeepsAProfileThatHasGone(t *testing.T) {
 	const nameLength = 4 << 20
 	r := newRig(t)
-	r.window.Resize(fyne.NewSize(1024, 640))
+	r.window.Fyne.Resize(fyne.NewSize(1024, 640))
 	show := func(nameLength int) {
 		r.writeSeries(nameLength)
 		r.dropFiles(r.dir)
 		r.visitEveryPanel(false)
-		r.series().Compare(span(0, 1), span(1, 3))
+		r.app().ComparePoints(span(0, 1), span(1, 3))
 		r.settle()
 		r.visitEveryPanel(false)
 		r.pick("Close profile")

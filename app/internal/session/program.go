@@ -1,5 +1,5 @@
-// Package session runs the program's windows: opening, dropping, comparing, exporting, and their menus.
-// Everything here is called on the UI thread, but for Program.Start, which comes before there is one.
+// Package session runs the program's windows and their menus. Its subpackages hold the dialogs,
+// captures and exports. Everything here is called on the UI thread, except Program.Start, which comes before there is one.
 package session
 
 import (
@@ -13,6 +13,8 @@ import (
 	"proflens/app/internal/document"
 	"proflens/app/internal/live"
 	"proflens/app/internal/prefs"
+	"proflens/app/internal/session/capture"
+	"proflens/app/internal/session/ui"
 	"proflens/internal/background"
 	"proflens/views"
 )
@@ -26,15 +28,13 @@ type Program struct {
 	NoCache  bool
 	Binaries []string
 	Stdin    io.Reader
-	Dialogs  Dialogs
+	Dialogs  ui.Dialogs
 	NewLoop  func() *background.Loop
 
 	app      fyne.App
 	sessions []*session
 	trim     *time.Timer
-	now      func() time.Time
-	// stored is what the archive had when it was last listed. Menus are made too often to ask it each time.
-	stored []live.Stored
+	captures *capture.Shared
 }
 
 // A Load is a plan on its way to being a document.
@@ -54,20 +54,23 @@ type Load struct {
 func (p *Program) Start(plans []document.Plan) []*Load {
 	var loads []*Load
 	for _, plan := range plans {
-		loads = append(loads, p.start(plan, p.binaryPaths(), true))
+		loads = append(loads, p.start(document.Loaded{Plan: plan}, nil, true))
 	}
 	return loads
 }
 
-// start loads a plan; with prepare, the first table too.
-func (p *Program) start(plan document.Plan, binaries []string, prepare bool) *Load {
-	plan = plan.Absolute()
+// start loads partly.Plan, and reuses what of it has been read. Binaries are those that were dropped
+// on the window. With prepare, it computes the first table too.
+func (p *Program) start(partly document.Loaded, binaries []string, prepare bool) *Load {
+	plan := partly.Plan.Absolute()
 	ctx, cancel := context.WithCancel(context.Background())
 	l := &Load{plan: plan, loader: p.newLoader(binaries), downloads: p.newDownloads(), cancel: cancel, done: make(chan struct{})}
+	l.loader.Servers = l.downloads.Debuginfod
+	l.loader.Reuse(partly)
 	go func() {
 		defer close(l.done)
 		if fault := background.Guard(func() {
-			l.doc, l.err = l.loader.Load(l.downloads.Attach(ctx), plan)
+			l.doc, l.err = l.loader.Load(ctx, plan)
 			if l.err == nil && prepare {
 				l.doc.Prepare(ctx)
 			}
@@ -79,11 +82,13 @@ func (p *Program) start(plan document.Plan, binaries []string, prepare bool) *Lo
 }
 
 func (p *Program) newLoader(binaries []string) *document.Loader {
-	return &document.Loader{CacheDir: p.cacheDir(), Stdin: p.Stdin, Binaries: binaries, Keep: p.Archive.Keep}
+	return &document.Loader{Places: p.places(binaries), Stdin: p.Stdin, Keep: p.Archive.Keep}
 }
 
-func (p *Program) binaryPaths() []string {
-	return slices.Concat(p.Binaries, p.Prefs.Get().BinaryFolders)
+// places says where to look for symbols and source, given the binaries that were dropped on a window.
+func (p *Program) places(dropped []string) document.Places {
+	stored := p.Prefs.Get()
+	return document.Places{Binaries: slices.Concat(dropped, p.Binaries, stored.BinaryFolders), SourceFolders: stored.SourceFolders, CacheDir: p.cacheDir()}
 }
 
 func (p *Program) cacheDir() string {
@@ -95,7 +100,8 @@ func (p *Program) cacheDir() string {
 
 // Show makes a window for each load, or one with the welcome screen. It takes the loads out of the slice.
 func (p *Program) Show(app fyne.App, loads []*Load) {
-	p.app, p.now, p.stored = app, time.Now, p.Archive.List()
+	p.app, p.captures = app, &capture.Shared{Archive: p.Archive, Now: time.Now, AfterFunc: time.AfterFunc}
+	p.captures.Relist()
 	app.Settings().SetTheme(views.Theme(p.Prefs.Get().Theme))
 	if len(loads) == 0 {
 		p.newSession(nil)
@@ -104,8 +110,7 @@ func (p *Program) Show(app fyne.App, loads []*Load) {
 		p.newSession(l)
 	}
 	clear(loads) // or main would keep the first profiles in memory for good
-	p.sessions[0].recovered = p.Archive.Recover()
-	p.sessions[0].showLive()
+	p.sessions[0].captures.OfferRecovered(p.Archive.Recover())
 }
 
 // OpenEach gives each file a window, using one that is empty first.
@@ -113,18 +118,24 @@ func (p *Program) OpenEach(paths []string) {
 	for _, path := range paths {
 		plan := document.Plan{}.Dropped([]string{path})
 		if i := slices.IndexFunc(p.sessions, (*session).idle); i >= 0 {
-			p.sessions[i].open(plan)
+			p.sessions[i].loads.open(plan)
 		} else {
-			p.newSession(p.start(plan, p.binaryPaths(), true))
+			p.newSession(p.start(document.Loaded{Plan: plan}, nil, true))
 		}
 	}
 }
+
+// settings implements ui.Settings.
+type settings struct{ *Program }
+
+func (s settings) Get() prefs.Settings                       { return s.Prefs.Get() }
+func (s settings) Change(change func(*prefs.Settings)) error { return s.remember(change) }
 
 // remember changes the settings, and the menus that show them.
 func (p *Program) remember(change func(*prefs.Settings)) error {
 	err := p.Prefs.Change(change)
 	for _, s := range p.sessions {
-		s.workspace.RefreshMenus()
+		s.window.RefreshMenus()
 	}
 	if len(p.sessions) > 0 {
 		p.reportSettings(p.sessions[len(p.sessions)-1])
@@ -138,9 +149,9 @@ func (p *Program) reportSettings(s *session) {
 	if trouble == nil {
 		return
 	}
-	s.workspace.Fail(trouble)
-	if s.loading.Busy() {
-		s.pinned = trouble
+	s.window.Fail(trouble)
+	if s.loads.busy() {
+		s.loads.pinned = trouble
 	}
 }
 
@@ -148,7 +159,7 @@ func (p *Program) reportSettings(s *session) {
 func (p *Program) quit() {
 	if len(p.sessions) > 0 {
 		s := p.sessions[0]
-		s.beforeLosing(func() {
+		s.captures.BeforeLosing(func() {
 			s.close()
 			p.quit()
 		})

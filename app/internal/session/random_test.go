@@ -18,41 +18,41 @@ import (
 func TestRandomUse(t *testing.T) {
 	for seed := range uint64(3) {
 		random, r := rand.New(rand.NewPCG(seed, 0)), newRig(t)
-		files := []string{r.file("bad.html", "<html>"), filepath.Join(r.dir, "missing")}
+		paths := []string{r.file("bad.html", "<html>"), filepath.Join(r.dir, "missing")}
 		for i, name := range []string{"a.pb", "b.pb"} {
-			files = append(files, r.file(name, string(fixtures.Bytes(fixtures.Generate(fixtures.Shape{Samples: 300, Functions: 60, Seed: seed, Run: uint64(i)})))))
+			paths = append(paths, r.file(name, string(fixtures.Bytes(fixtures.Generate(fixtures.Shape{Samples: 300, Functions: 60, Seed: seed, Run: uint64(i)})))))
 		}
 		for range 300 {
 			switch n := random.IntN(20); {
 			case n == 0 || r.idle():
-				r.drop([]string{oneOf(random, files)})
+				files{r.session}.drop([]string{oneOf(random, paths)})
 			case n < 7:
 				oneOf(random, r.harmlessActions())()
 			case n < 13:
 				r.useFocused(random)
 			case n == 13:
-				r.window.Canvas().FocusNext()
+				r.window.Fyne.Canvas().FocusNext()
 			case n < 17:
-				r.loop.Step()
+				r.window.Loop.Step()
 			default:
 				r.settle()
 			}
-			if overlay := r.window.Canvas().Overlays().Top(); overlay != nil {
+			if overlay := r.window.Fyne.Canvas().Overlays().Top(); overlay != nil {
 				overlay.Hide()
 			}
 		}
 		r.settle()
-		r.dropFiles(files[2])
+		r.dropFiles(paths[2])
 		if r.fault() != "" {
 			t.Fatalf("seed %d: %s", seed, r.fault())
 		}
 		r.pick("Top")
-		r.window.Canvas().Focused().TypedKey(&fyne.KeyEvent{Name: fyne.KeyEscape})
+		r.window.Fyne.Canvas().Focused().TypedKey(&fyne.KeyEvent{Name: fyne.KeyEscape})
 		r.settle()
-		want, err := r.doc.Analysis.Top(t.Context(), r.workspace.Query())
+		want, err := r.doc.Analysis.Top(t.Context(), r.query())
 		var got strings.Builder
-		if err != nil || r.workspace.Table()().WriteCSV(&got) != nil || strings.Count(got.String(), "\n") != len(want.Rows)+1 {
-			t.Fatalf("seed %d: %q shows\n%s\nwant %d rows (%v)", seed, r.workspace.Query().Args(), got.String(), len(want.Rows), err)
+		if err != nil || r.window.Table()().WriteCSV(&got) != nil || strings.Count(got.String(), "\n") != len(want.Rows)+1 {
+			t.Fatalf("seed %d: %q shows\n%s\nwant %d rows (%v)", seed, r.query().Args(), got.String(), len(want.Rows), err)
 		}
 		for _, row := range want.Rows {
 			if flat := strconv.FormatInt(row.Flat, 10); !slices.ContainsFunc(strings.Split(got.String(), "\n"),
@@ -68,7 +68,7 @@ func oneOf[T any](random *rand.Rand, all []T) T { return all[random.IntN(len(all
 // harmlessActions leaves out the items that open a dialog or a window, close one, or only take time.
 func (r *rig) harmlessActions() []func() {
 	var actions []func()
-	for menus := slices.Clone(r.window.MainMenu().Items); len(menus) > 0; menus = menus[1:] {
+	for menus := slices.Clone(r.window.Fyne.MainMenu().Items); len(menus) > 0; menus = menus[1:] {
 		for _, item := range menus[0].Items {
 			switch {
 			case strings.HasSuffix(item.Label, "…") || slices.Contains([]string{"New window", "Close window", "Quit", "Theme", "Open the sample"}, item.Label):
@@ -83,7 +83,7 @@ func (r *rig) harmlessActions() []func() {
 }
 
 func (r *rig) useFocused(random *rand.Rand) {
-	focused := r.window.Canvas().Focused()
+	focused := r.window.Fyne.Canvas().Focused()
 	if focused == nil {
 		return
 	}

@@ -11,38 +11,42 @@ import (
 
 	"proflens/app/internal/document"
 	"proflens/app/internal/prefs"
+	"proflens/app/internal/session/ui"
 	"proflens/internal/address"
 	"proflens/views"
 )
 
-// mostNames keeps the settings small. A folder is one name, however many files it has.
-const mostNames = 1000
+// recent remembers what a window has had open, and offers it again.
+type recent struct{ *session }
+
+// maxRememberedNames keeps the settings small. A folder is one name, however many files it has.
+const maxRememberedNames = 1000
 
 // names returns how to ask for inputs another day, and false if one of them cannot be had again.
-func (s *session) names(inputs []document.Input) ([]string, bool) {
+func (r recent) names(inputs []document.Input) ([]string, bool) {
 	var names []string
 	for _, in := range inputs {
-		in = s.asFile(in)
+		in = r.captures.AsFile(in)
 		name, _ := in.Operand()
 		if in.Kind != document.Disk && in.Kind != document.Store || !document.MayBeStored(name) {
 			return nil, false
 		}
 		names = append(names, name)
 	}
-	return names, len(names) <= mostNames
+	return names, len(names) <= maxRememberedNames
 }
 
 // opening describes what is open, and reports whether any of it can be had again.
-func (s *session) opening() (prefs.Opening, bool) {
-	plan := s.plan()
+func (r recent) opening() (prefs.Opening, bool) {
+	plan := r.plan()
 	o := prefs.Opening{SourceTag: plan.SourceTag}
-	if plan.Series != nil {
-		if series, ok := s.names(s.seriesInputs()); ok {
+	if r.loaded().Series != nil {
+		if series, ok := r.names(r.captures.SeriesInputs(r.doc.Series)); ok {
 			o.Series = series
 		}
 	}
-	base, hasBase := s.names(plan.Base)
-	next, hasNew := s.names(plan.New)
+	base, hasBase := r.names(plan.Base)
+	next, hasNew := r.names(plan.New)
 	if hasBase && hasNew {
 		o.Base, o.New, o.Sum, o.BaseTime, o.NewTime = base, next, plan.Sum, plan.BaseTime, plan.NewTime
 	}
@@ -55,56 +59,56 @@ func planOf(o prefs.Opening) document.Plan {
 		SourceTag: o.SourceTag, Sum: o.Sum, BaseTime: o.BaseTime, NewTime: o.NewTime,
 	}
 	if len(o.Series) > 0 && !slices.Equal(o.Series, o.New) {
-		plan.Series = document.SeriesOf(document.Inputs(o.Series...))
+		plan.Series = document.Inputs(o.Series...)
 	}
 	return plan
 }
 
 // rememberOpened puts what is open at the head of Recent. A series is one entry, whichever of its points show.
-func (s *session) rememberOpened() {
-	o, ok := s.opening()
+func (r recent) rememberOpened() {
+	o, ok := r.opening()
 	if !ok {
 		return
 	}
 	entry := prefs.Opening{Base: o.Base, New: o.New}
-	if len(o.Series) > 0 && (len(o.Base) == 0 || s.doc.Series.Locate(s.doc.Base) != document.Span{}) && s.doc.Series.Locate(s.doc.New) != (document.Span{}) {
+	if series := r.doc.Contents().Series; len(o.Series) > 0 && series.Shown.Len() > 0 && (len(o.Base) == 0 || series.Base.Len() > 0) {
 		entry = prefs.Opening{New: o.Series}
 	}
-	if slices.ContainsFunc(entry.Names(), s.program.Archive.Contains) {
+	if slices.ContainsFunc(entry.Names(), r.program.Archive.Contains) {
 		return // captures have a list of their own, and would push the user's files out of this one
 	}
 	// The list is a convenience, not worth a message on every file where settings cannot be saved.
-	_ = s.program.remember(func(p *prefs.Settings) {
-		p.RememberOpening(entry)
-		if names := entry.Names(); len(names) == 1 && filepath.IsAbs(names[0]) {
-			prefs.Remember(&p.Recent, names[0])
-		}
-	})
+	_ = r.program.remember(func(p *prefs.Settings) { p.RememberOpening(entry) })
 }
 
-func rememberPath(p *prefs.Settings, path string) {
-	p.RememberOpening(prefs.Opening{New: []string{path}})
-	prefs.Remember(&p.Recent, path)
+// rememberSaved lists the files or folders that captures have been saved as.
+func (r recent) rememberSaved(paths []string) {
+	_ = r.program.remember(func(p *prefs.Settings) { // as in rememberOpened
+		for _, path := range paths {
+			p.RememberOpening(prefs.Opening{New: []string{path}})
+		}
+	})
+	r.rememberOpened()
 }
 
 // RememberWindows records all windows as they are, for a program that has been ended from outside.
 func (p *Program) RememberWindows() {
-	for _, s := range p.sessions {
-		s.rememberWindow()
+	for _, each := range p.sessions {
+		recent{each}.rememberWindow()
 	}
 }
 
-func (s *session) rememberWindow() {
-	size, details := s.window.Canvas().Size(), s.workspace.DetailsShown()
-	o, isOpen := s.opening()
-	window := prefs.Window{Opening: o, Panel: s.workspace.PanelID(), Query: s.workspace.Query(), Selected: s.workspace.Selected(), Closed: time.Now()}
+func (r recent) rememberWindow() {
+	size, details := r.window.Fyne.Canvas().Size(), r.window.DetailsShown()
+	o, isOpen := r.opening()
+	window := prefs.Window{Opening: o, Request: r.window.Request(), Closed: time.Now()}
 	// There is no window left to report a failure in.
-	_ = s.program.Prefs.Change(func(p *prefs.Settings) {
-		if !s.tiled {
+	_ = r.program.Prefs.Change(func(p *prefs.Settings) {
+		if !r.tiled {
 			p.Width, p.Height, p.HideDetails = float64(size.Width), float64(size.Height), !details
 		}
 		if isOpen {
-			p.RememberWindow(window, s.opened)
+			p.RememberWindow(window, r.opened)
 		}
 	})
 }
@@ -119,60 +123,64 @@ func (p *Program) lastWindows() []prefs.Window {
 }
 
 // restore opens the last windows as they were: the first in this one, if it is empty.
-func (s *session) restore() {
-	for _, w := range s.program.lastWindows() {
-		l := s.program.start(planOf(w.Opening), s.program.binaryPaths(), false)
-		l.then = func(s *session) {
-			s.workspace.SetQuery(w.Query)
-			s.workspace.TurnTo(w.Panel)
-			s.workspace.Select(w.Selected)
-		}
-		if s.idle() {
-			s.await(l, true)
+func (r recent) restore() {
+	for _, w := range r.program.lastWindows() {
+		l := r.program.start(document.Loaded{Plan: planOf(w.Opening)}, nil, false)
+		l.then = func(opened *session) { opened.window.Apply(w.Request) }
+		if r.idle() {
+			r.loads.await(l, true)
 		} else {
-			s.program.newSession(l)
+			r.program.newSession(l)
 		}
 	}
 }
 
 // earlier lists what the welcome screen offers.
-func (s *session) earlier() (last views.Entry, recent []views.Entry) {
-	settings := s.program.Prefs.Get()
+func (r recent) earlier() views.Earlier {
+	last, opened := r.entries()
+	return views.Earlier{Last: last, Recent: opened, Captures: r.captures.Earlier()}
+}
+
+// entries returns what brings back the last windows, and what opens each recent input.
+func (r recent) entries() (last views.Entry, opened []views.Entry) {
 	var titles []string
-	for _, w := range s.program.lastWindows() {
+	for _, w := range r.program.lastWindows() {
 		title, _ := describeOpening(w.Opening)
 		titles = append(titles, title)
 	}
 	switch len(titles) {
 	case 0:
 	case 1:
-		last = views.Entry{Title: "Reopen the last window", Place: titles[0], Open: s.restore}
+		last = views.Entry{Title: "Reopen the last window", Place: titles[0], Open: r.restore}
 	default:
-		last = views.Entry{Title: fmt.Sprintf("Reopen the last %d windows", len(titles)), Place: strings.Join(titles, ", "), Open: s.restore}
+		last = views.Entry{Title: fmt.Sprintf("Reopen the last %d windows", len(titles)), Place: strings.Join(titles, ", "), Open: r.restore}
 	}
-	for _, o := range settings.Openings() {
+	for _, o := range r.program.Prefs.Get().Opened {
+		if len(o.Names()) == 0 {
+			continue // it may be of a kind that only a later release knows
+		}
 		title, place := describeOpening(o)
-		recent = append(recent, views.Entry{Title: title, Place: place, Open: func() { s.open(planOf(o)) }})
+		opened = append(opened, views.Entry{Title: title, Place: place, Open: func() { r.loads.open(planOf(o)) }})
 	}
-	return last, recent
+	return last, opened
 }
 
-func (s *session) recentItems() []*fyne.MenuItem {
-	last, recent := s.earlier()
+func (r recent) recentItems() []*fyne.MenuItem {
+	last, opened := r.entries()
 	var items []*fyne.MenuItem
 	if last.Open != nil {
-		items = append(items, item(last.Title, true, last.Open), fyne.NewMenuItemSeparator())
+		items = append(items, ui.Item(last.Title, true, last.Open), fyne.NewMenuItemSeparator())
 	}
-	for _, entry := range recent {
-		items = append(items, item(entry.Title+" — "+entry.Place, true, entry.Open))
+	for _, entry := range opened {
+		items = append(items, ui.Item(entry.Title+" — "+entry.Place, true, entry.Open))
 	}
 	if len(items) == 0 {
 		return nil
 	}
-	return append(items, fyne.NewMenuItemSeparator(), item("Clear the list", true, func() {
-		s.remember(func(p *prefs.Settings) { p.Recent, p.Opened, p.Windows = nil, nil, nil })
-		if s.idle() {
-			s.workspace.Welcome()
+	return append(items, fyne.NewMenuItemSeparator(), ui.Item("Clear the list", true, func() {
+		r.window.Remember(func(p *prefs.Settings) { p.Opened, p.Windows = nil, nil })
+		if r.idle() {
+			r.window.Welcome()
 		}
 	}))
 }

@@ -1,8 +1,6 @@
 package session
 
 import (
-	"fmt"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -28,30 +26,30 @@ func TestTheLastWindowsComeBackAsTheyWere(t *testing.T) {
 	r.dropFiles(r.profile("a.pb", "main;x 10 thread=t\nmain;y 5 thread=u"))
 	r.dropFiles(r.profile("b.pb", "main;x 20 thread=t\nmain;y 7 thread=u"))
 	q := model.Query{}.With(model.Filter{Kind: model.Focus, Text: "y"})
-	r.workspace.SetQuery(q)
+	r.setQuery(q)
 	r.pick("Tags")
-	r.workspace.Select("y")
+	r.selectFunction("y")
 	r.pick("New window")
 	r.session = r.program.sessions[1]
 	r.dropFiles(r.snapshots(4))
-	r.series().Open(span(1, 3))
+	r.app().OpenPoints(span(1, 3))
 	r.settle()
 	r.pick("New window")
 	r.pick("Quit")
 
 	again := newRig(t)
 	again.program.Prefs = r.program.Prefs
-	again.workspace.Welcome()
-	if !strings.Contains(texts(again.window.Content()), "Reopen the last 2 windows") {
-		t.Errorf("the welcome screen has\n%s", texts(again.window.Content()))
+	again.window.Welcome()
+	if !strings.Contains(texts(again.window.Fyne.Content()), "Reopen the last 2 windows") {
+		t.Errorf("the welcome screen has\n%s", texts(again.window.Fyne.Content()))
 	}
 	again.pick("Reopen the last 2 windows")
-	again.want("a.pb → b.pb", "Tags", "u,5,7,")
-	if !again.workspace.Query().Equal(q) || again.workspace.Selected() != "y" {
-		t.Errorf("the query is %q, and %q is selected", again.workspace.Query().Args(), again.workspace.Selected())
+	again.want("a.pb → b.pb", "tags", "u,5,7,")
+	if !again.window.Request().Query.Equal(q) || again.window.Request().Selected != "y" {
+		t.Errorf("the query is %q, and %q is selected", again.window.Request().Query.Args(), again.window.Request().Selected)
 	}
 	again.session = again.program.sessions[1]
-	again.wantRow("Top", "500,")
+	again.wantRow("top", "500,")
 	again.wantSpans(span(0, 0), span(1, 3))
 
 	again.pick("Close window")
@@ -64,7 +62,7 @@ func TestRecentHasAComparisonOrASeriesAsOneEntry(t *testing.T) {
 	r := newRig(t)
 	r.useSettings(`{"version":1,"recent":["/old/earlier.pb"]}`)
 	r.dropFiles(r.snapshots(3))
-	r.series().Compare(span(0, 1), span(1, 3))
+	r.app().ComparePoints(span(0, 1), span(1, 3))
 	r.settle()
 	r.pick("Close profile")
 	r.dropFiles(r.profile("a.pb", "main 10"), r.profile("b.pb", "main 30"))
@@ -73,9 +71,9 @@ func TestRecentHasAComparisonOrASeriesAsOneEntry(t *testing.T) {
 		t.Fatalf("Recent has %q", got)
 	}
 	r.pick("heaps — " + r.dir)
-	r.want("1.pb", "Top", "300,")
+	r.want("1.pb", "top", "300,")
 	r.pick("a.pb → b.pb — " + r.dir)
-	r.want("a.pb → b.pb", "Diff", "10,30,")
+	r.want("a.pb → b.pb", "diff", "10,30,")
 	r.pick("Clear the list")
 	if got := r.recentTitles(); len(got) > 0 {
 		t.Errorf("after clearing, Recent has %q", got)
@@ -97,7 +95,7 @@ func TestPathsHoldWhenTheWorkingFolderChanges(t *testing.T) {
 	r := newRig(t)
 	r.profile("a.pb", "main 10")
 	t.Chdir(r.dir)
-	r.openPath("a.pb")
+	files{r.session}.openPath("a.pb")
 	t.Chdir(t.TempDir()) // as GLFW does in a bundle on macOS
 	r.settle()
 	r.pick("Reload")
@@ -111,45 +109,26 @@ func TestTheFallbackDialogTakesATypedPathAndEscape(t *testing.T) {
 	r.program.Dialogs.Files = func(_, _ string) ([]string, error) { return nil, native.ErrUnavailable }
 	press := func(keys ...fyne.KeyName) {
 		for _, key := range keys {
-			r.window.Canvas().Focused().TypedKey(&fyne.KeyEvent{Name: key})
+			r.window.Fyne.Canvas().Focused().TypedKey(&fyne.KeyEvent{Name: key})
 		}
 		r.settle()
 	}
 	r.pick("Open…")
 	press(fyne.KeyEscape)
-	if r.window.Canvas().Overlays().Top() != nil || r.doc != nil {
+	if r.window.Fyne.Canvas().Overlays().Top() != nil || r.doc != nil {
 		t.Fatal("Escape does not cancel")
 	}
 	r.pick("Open…")
-	test.Type(r.window.Canvas().Focused(), `"`+r.profile("a b.pb", "main 10")+`"`) // pasted behind the folder
+	test.Type(r.window.Fyne.Canvas().Focused(), `"`+r.profile("a b.pb", "main 10")+`"`) // pasted behind the folder
 	press(fyne.KeyReturn)
-	r.want("a b.pb", "Top", "10,")
+	r.want("a b.pb", "top", "10,")
 
 	r.snapshots(3)
 	r.pick("Open…")
-	test.Type(r.window.Canvas().Focused(), "he")
+	test.Type(r.window.Fyne.Canvas().Focused(), "he")
 	press(fyne.KeyDown, fyne.KeyRight, fyne.KeyDown, fyne.KeyDown, fyne.KeyDown, fyne.KeyReturn)
-	r.want("2.pb", "Top", "200,")
+	r.want("2.pb", "top", "200,")
 	r.pick("Merge files…")
 	r.answer("[13].pb")
-	r.wantRow("Top", "400,")
-}
-
-func TestCompletions(t *testing.T) {
-	r := newRig(t)
-	for _, name := range []string{"b.pb", "ab.pb", ".hidden"} {
-		r.file(name, "")
-	}
-	if err := os.Mkdir(filepath.Join(r.dir, "z"), 0o700); err != nil {
-		t.Fatal(err)
-	}
-	for typed, want := range map[string]string{"": "[../ z/ ab.pb b.pb]", "a": "[ab.pb]", "*.pb": "[ab.pb b.pb]", ".h": "[.hidden]", "z/../b.pb": "[../ z/ ab.pb b.pb]", "absent/x": "[]"} {
-		paths, skip := completions(resolved(r.dir, filepath.FromSlash(typed)))
-		for i := range paths {
-			paths[i] = filepath.ToSlash(paths[i][skip:])
-		}
-		if got := fmt.Sprint(paths); got != want {
-			t.Errorf("%q completes to %s, want %s", typed, got, want)
-		}
-	}
+	r.wantRow("top", "400,")
 }

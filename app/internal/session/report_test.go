@@ -17,19 +17,19 @@ func TestAReportOpensWhereTheWindowIs(t *testing.T) {
 		l.Line[0].Line, l.Line[0].Function.Filename = 1, r.file("main.c", "the secret line\n")
 	}
 	r.dropFiles(r.file("p.pb", string(fixtures.Bytes(p))))
-	r.workspace.Select("main")
+	r.selectFunction("main")
 	r.pick("Flame graph")
 	for _, key := range []fyne.KeyName{fyne.KeyDown, fyne.KeyDown, fyne.KeyRight, fyne.KeyReturn} {
-		r.window.Canvas().Focused().TypedKey(&fyne.KeyEvent{Name: key})
+		r.window.Fyne.Canvas().Focused().TypedKey(&fyne.KeyEvent{Name: key})
 		r.settle()
 	}
 	out := filepath.Join(r.dir, "out")
 	for _, withSource := range []bool{false, true} {
 		r.pick("Report as HTML…", out)
-		note := r.window.Canvas().Focused()
+		note := r.window.Fyne.Canvas().Focused()
 		if withSource {
-			r.window.Canvas().FocusNext()
-			r.window.Canvas().Focused().TypedRune(' ')
+			r.window.Fyne.Canvas().FocusNext()
+			r.window.Fyne.Canvas().Focused().TypedRune(' ')
 		}
 		note.TypedKey(&fyne.KeyEvent{Name: fyne.KeyReturn})
 		r.settle()

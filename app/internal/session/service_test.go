@@ -7,6 +7,7 @@ import (
 	"net/http/pprof"
 	"os"
 	"path/filepath"
+	"regexp"
 	"runtime"
 	"strings"
 	"sync/atomic"
@@ -18,7 +19,6 @@ import (
 	"fyne.io/fyne/v2/test"
 
 	"proflens/app/internal/document"
-	"proflens/engine"
 	"proflens/model"
 )
 
@@ -56,23 +56,31 @@ func (s *leaky) leak() {
 	runtime.GC()
 }
 
-// captureForm fills in the form for a capture, which is open.
+// captureForm picks the kind that an expression matches, and confirms a capture of one second, or a watch with one capture an hour.
 func (r *rig) captureForm(kind string, watch bool) {
 	r.t.Helper()
-	keys := r.window.Canvas()
+	keys := r.window.Fyne.Canvas()
 	list, ok := keys.Focused().(interface{ SelectedIndex() int })
 	if !ok {
 		r.t.Fatalf("no form lists the kinds; the window says %q", r.banners())
 	}
-	r.asked.watch = watch
-	for range 20 {
-		if strings.HasPrefix(texts(list.(fyne.CanvasObject)), kind) {
-			keys.Focused().TypedKey(&fyne.KeyEvent{Name: fyne.KeyReturn})
-			return
+	for tries := 0; !regexp.MustCompile("^" + kind).MatchString(strings.TrimSpace(texts(list.(fyne.CanvasObject)))); tries++ {
+		if tries == 20 {
+			r.t.Fatalf("the form does not offer %s", kind)
 		}
 		keys.Focused().TypedKey(&fyne.KeyEvent{Name: fyne.KeyRight})
 	}
-	r.t.Fatalf("the form does not offer %s", kind)
+	fillNext := func(text string) {
+		keys.FocusNext()
+		keys.Focused().(fyne.Shortcutable).TypedShortcut(&fyne.ShortcutSelectAll{})
+		test.Type(keys.Focused(), text)
+	}
+	fillNext("1")
+	if keys.FocusNext(); watch {
+		keys.Focused().TypedRune(' ')
+	}
+	fillNext("1h")
+	keys.Focused().TypedKey(&fyne.KeyEvent{Name: fyne.KeyReturn})
 }
 
 func (r *rig) connectTo(address ...string) {
@@ -86,7 +94,6 @@ func TestEachCaptureIsListedAndNoneDiscarded(t *testing.T) {
 	r.captureForm("goroutine:", false)
 	r.settle()
 	r.pick("Capture…")
-	r.asked.duration = "1"
 	r.captureForm("cpu", false)
 	r.settle()
 	items := r.captureItems()
@@ -98,8 +105,8 @@ func TestEachCaptureIsListedAndNoneDiscarded(t *testing.T) {
 	}
 	service.failed.Store(true)
 	r.pick(items[1].Label)
-	if r.doc.Shown.Info().SampleTypes[0].Name != "goroutine" || r.window.Canvas().Overlays().Top() != nil {
-		t.Errorf("the first capture opens as %s; the window says %q", r.window.Title(), r.banners())
+	if r.doc.Shown.Info().SampleTypes[0].Name != "goroutine" || r.window.Fyne.Canvas().Overlays().Top() != nil {
+		t.Errorf("the first capture opens as %s; the window says %q", r.window.Fyne.Title(), r.banners())
 	}
 	if stored := r.program.Prefs.Get(); fmt.Sprint(stored.Hosts) != "["+service.host+"]" || strings.Contains(fmt.Sprint(stored), "s3cr3t") {
 		t.Errorf("the settings are %+v", stored)
@@ -119,15 +126,8 @@ func TestACounterIsCapturedForADurationOrSinceTheStart(t *testing.T) {
 	if info := r.doc.Shown.Info(); info.Duration != 0 {
 		t.Errorf("the capture since the start lasts %v", info.Duration)
 	}
-	in := r.server.Again()
-	kinds, err := engine.ServiceKinds(t.Context(), in.Path, engine.FetchOptions{})
-	if err != nil {
-		t.Fatal(err)
-	}
-	r.asked.duration = "1"
-	if err := r.captureKind(kinds[1]); err != nil {
-		t.Fatal(err)
-	}
+	r.pick("Capture…")
+	r.captureForm("allocs: memory allocated$", false)
 	r.settle()
 	if info := r.doc.Shown.Info(); !strings.HasPrefix(info.Name, "allocs") || info.Duration < time.Second {
 		t.Errorf("%s lasts %v; the window says %q", info.Name, info.Duration, r.banners())
@@ -136,22 +136,25 @@ func TestACounterIsCapturedForADurationOrSinceTheStart(t *testing.T) {
 
 func TestWatchFindsALeak(t *testing.T) {
 	r, service := newRig(t), newLeaky(t)
+	var fireTimer func()
+	r.program.captures.AfterFunc = func(_ time.Duration, do func()) *time.Timer {
+		fireTimer = do
+		return time.NewTimer(time.Hour)
+	}
 	service.leak()
 	r.connectTo(service.host)
-	r.asked.every = "1h"
 	r.captureForm("heap", true)
 	r.settle()
-	w := r.watch
 	for point := 1; point < 8; point++ {
 		service.leak()
 		service.failed.Store(point == 3)
-		r.capturePoint()
+		fireTimer()
 		r.settle()
 	}
 	r.wantSpans(span(0, 0), span(7, 8))
 	trend := r.trend("")
-	if !strings.Contains(trend.Points[3].Gap, "restarting") || !strings.Contains(w.Status(time.Now()), "7 captures, 1 failed") {
-		t.Errorf("the fourth point is %+v, and the strip says %q", trend.Points[3], w.Status(time.Now()))
+	if !strings.Contains(trend.Points[3].Gap, "restarting") || !strings.Contains(r.shown(), "7 captures, 1 failed") {
+		t.Errorf("the fourth point is %+v, and the strip says %q", trend.Points[3], r.shown())
 	}
 	wantLeak := func(trend model.Trend) {
 		t.Helper()
@@ -162,18 +165,18 @@ func TestWatchFindsALeak(t *testing.T) {
 	wantLeak(trend)
 
 	// A window that is on an earlier point stays there.
-	r.series().Open(span(1, 2))
+	r.app().OpenPoints(span(1, 2))
 	r.settle()
-	r.capturePoint()
+	fireTimer()
 	r.settle()
 	r.wantSpans(span(0, 0), span(1, 2))
-	r.series().Open(span(3, 4))
+	r.app().OpenPoints(span(3, 4))
 	if r.doc.Series.Len() != 9 || !strings.Contains(r.banners(), "capture failed") {
 		t.Errorf("there are %d points, and a gap opens with %q", r.doc.Series.Len(), r.banners())
 	}
 
 	r.pick("Stop watching")
-	r.workspace.TurnTo("trend")
+	r.window.TurnTo("trend")
 	wantFolderIn := func(parent string) {
 		t.Helper()
 		args, _ := r.commandArgs()
@@ -190,7 +193,7 @@ func TestWatchFindsALeak(t *testing.T) {
 	recent[0].Open()
 	r.settle()
 	r.wantSpans(span(0, 0), span(7, 8))
-	r.series().Open(span(0, 1))
+	r.app().OpenPoints(span(0, 1))
 	r.settle()
 	if len(recent) != 1 || r.trend("").Points[0].Total != trend.Points[0].Total {
 		t.Errorf("Recent has %+v, with the points %+v", recent, r.trend("").Points)
@@ -202,14 +205,14 @@ func TestTheStripShowsACaptureThatHangs(t *testing.T) {
 	server := httptest.NewServer(http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) { <-r.Context().Done() }))
 	defer server.Close()
 	r, now := newRig(t), time.Now()
-	r.program.now = func() time.Time { return now }
-	r.startWatching(document.Inputs(server.URL + "/debug/pprof/heap")[0], time.Hour)
-	defer r.stopWatching()
+	r.program.captures.Now = func() time.Time { return now }
+	r.captures.Watch(document.Inputs(server.URL + "/debug/pprof/heap")[0], time.Hour)
+	defer r.captures.Drop()
 	if !strings.Contains(r.shown(), "Watching heap") {
 		t.Errorf("at first the window says %q", r.shown())
 	}
 	now = now.Add(25 * time.Second)
-	r.loop.Step() // only the strip's timer can deliver
+	r.window.Loop.Step() // only the strip's timer can deliver
 	if !strings.Contains(r.shown(), "Still waiting for heap from "+server.Listener.Addr().String()+" after 25s") {
 		t.Errorf("the window says %q", r.shown())
 	}

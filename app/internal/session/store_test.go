@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"net/http"
 	"net/http/httptest"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -67,7 +68,7 @@ func standInStore(t *testing.T) string {
 // suggestion opens the menu of the field that has the keys, and picks the items at some positions, menu after menu.
 func (r *rig) suggestion(positions ...int) {
 	press := func(key fyne.KeyName) {
-		r.window.Canvas().Focused().TypedKey(&fyne.KeyEvent{Name: key})
+		r.window.Fyne.Canvas().Focused().TypedKey(&fyne.KeyEvent{Name: key})
 		r.settle()
 	}
 	press(fyne.KeyDown)
@@ -84,18 +85,18 @@ func TestAStoreIsAskedFromItsOwnLists(t *testing.T) {
 	r.connectTo(strings.Replace(server, "://", "://me:s3cr3t@", 1))
 	r.suggestion(0)
 	for range 3 {
-		r.window.Canvas().FocusNext()
+		r.window.Fyne.Canvas().FocusNext()
 	}
 	r.suggestion(0, 0)
 	r.suggestion(0, 1)
-	r.window.Canvas().FocusNext()
+	r.window.Fyne.Canvas().FocusNext()
 	r.suggestion(0, 0)
-	if a := r.asked; a.from != "now-5m" || a.profileType != storedCPU || a.labels != `version="2"` || a.baseLabels != `version="1"` {
-		t.Fatalf("the form has %+v; the window says %q", a, r.banners())
+	if form := texts(r.window.Fyne.Canvas().Overlays().Top()); slices.ContainsFunc([]string{"now-5m", storedCPU, `version="2"`, `version="1"`}, func(want string) bool { return !strings.Contains(form, want) }) {
+		t.Fatalf("the form has %q; the window says %q", form, r.banners())
 	}
-	r.window.Canvas().Focused().TypedKey(&fyne.KeyEvent{Name: fyne.KeyReturn})
+	r.window.Fyne.Canvas().Focused().TypedKey(&fyne.KeyEvent{Name: fyne.KeyReturn})
 	r.settle()
-	if title := r.window.Title(); !strings.HasPrefix(title, `samples{version="1"}`) || !strings.Contains(title, `→ samples{version="2"}`) {
+	if title := r.window.Fyne.Title(); !strings.HasPrefix(title, `samples{version="1"}`) || !strings.Contains(title, `→ samples{version="2"}`) {
 		t.Fatalf("the title is %q; the window says %q", title, r.banners())
 	}
 	if layers := r.trend("version").Layers; len(layers) != 2 {
@@ -111,25 +112,25 @@ func TestAStoresSpansAndValuesOpenAndCompare(t *testing.T) {
 	r.dropFiles(standInStore(t) + "/?query=" + storedCPU + "&from=now-3m")
 	trend := r.trend("version")
 	r.wantSpans(span(0, 0), span(0, len(trend.Points)))
-	r.series().Open(span(2, 5))
+	r.app().OpenPoints(span(2, 5))
 	r.settle()
-	r.wantRow("Top", "300,")
+	r.wantRow("top", "300,")
 	r.wantSpans(span(0, 0), span(2, 5))
 	if trend.Points[2].Total != 150 {
 		t.Errorf("the trend has %+v", trend.Points[2])
 	}
 
-	r.series().OpenValue("version", "2")
+	r.app().OpenValue("version", "2")
 	r.settle()
-	r.wantRow("Top", "1500,")
-	r.series().OpenValue("unlisted", "x")
+	r.wantRow("top", "1500,")
+	r.app().OpenValue("unlisted", "x")
 	r.settle()
 	r.pick("Reload")
-	if !strings.Contains(r.window.Title(), "unlisted") {
-		t.Errorf("a value that spans the whole trend reloads as %s", r.window.Title())
+	if !strings.Contains(r.window.Fyne.Title(), "unlisted") {
+		t.Errorf("a value that spans the whole trend reloads as %s", r.window.Fyne.Title())
 	}
 	r.trend("version")
-	r.series().CompareValues("version", "1", "2")
+	r.app().CompareValues("version", "1", "2")
 	r.settle()
 	if base, next := r.doc.Infos(); next[0].Duration != 50*time.Second || base[0].Duration > 2*time.Minute {
 		t.Errorf("the versions ran for %v and %v", base[0].Duration, next[0].Duration)

@@ -5,103 +5,60 @@ import (
 	"slices"
 
 	"proflens/app/internal/document"
-	"proflens/app/internal/prefs"
-	"proflens/engine"
 	"proflens/internal/background"
 	"proflens/views"
 )
 
 // symbolize fills in symbols behind the table that already shows. With again, the user has offered new binaries.
-func (s *session) symbolize(again bool) {
-	doc := s.doc
-	options := engine.SymbolOptions{Paths: s.binaryPaths(), CacheDir: s.program.cacheDir()}
+func (l *loads) symbolize(again bool) {
+	doc := l.doc
 	if again {
-		s.workspace.Advise(views.Notice{Text: "Looking for symbols…"})
+		l.window.Advise(views.Notice{Text: "Looking for symbols…"})
 	}
-	background.Run(s.finishing,
+	background.Run(l.finishing,
 		func(ctx context.Context) (*document.Document, error) {
-			return doc.Symbolize(s.withServers(ctx), options, again)
+			return doc.Symbolize(ctx, again)
 		},
 		func(next *document.Document, err error) {
 			if err != nil {
-				s.workspace.Advise(views.Notice{Text: "No symbols could be added: " + err.Error()})
+				l.window.Advise(views.Notice{Text: "No symbols could be added: " + err.Error()})
 				return
 			}
-			next = next.WithSeries(s.doc.Series) // a watch may have added to it meanwhile
-			s.setDocument(next)
+			next = next.WithSeries(l.doc.Series) // a watch may have added to it meanwhile
+			l.setDocument(next)
 			if next.Analysis != doc.Analysis || !slices.Equal(next.Binaries(), doc.Binaries()) {
-				s.workspace.Replace(s.backend())
+				l.window.Replace(l.doc)
 			}
-			switch lack := next.MissingSymbols(options.Paths); {
+			switch lack := l.doc.MissingSymbols(); {
 			case lack != "":
-				s.workspace.Advise(views.Notice{Text: lack + ". Drop the binaries on the window to name them.", Action: "Folder of binaries…", Do: s.chooseBinaryFolder})
+				l.window.Advise(views.Notice{Text: lack + ". Drop the binaries on the window to name them.", Action: "Folder of binaries…", Do: options{l.session}.chooseBinaryFolder})
 			case again && len(next.Binaries()) == 0:
-				s.workspace.Advise(views.Notice{Text: "This profile has all its symbols already. A binary serves only for its disassembly."})
+				l.window.Advise(views.Notice{Text: "This profile has all its symbols already. A binary serves only for its disassembly."})
 			case again:
-				s.workspace.Advise(views.Notice{})
+				l.window.Advise(views.Notice{})
 			}
-			s.finish()
+			l.finish()
 		})
 }
 
-func (s *session) useNewBinaries() {
-	s.noteBinaries()
-	s.workspace.SourcesChanged()
-	if plan, changed := s.doc.Rewound(); changed {
-		s.change(plan)
+// useNewBinaries makes use of binaries or servers that the user has just given.
+func (l *loads) useNewBinaries() {
+	l.placesChanged()
+	if partly, mustRead := l.doc.ForNewBinaries(); mustRead {
+		l.changeFrom(partly)
 	} else {
-		s.symbolize(true)
+		l.symbolize(true)
 	}
-}
-
-func (s *session) binaryPaths() []string {
-	return slices.Concat(s.binaries, s.program.binaryPaths())
 }
 
 // finish does what can wait until the profile is in sight.
-func (s *session) finish() {
-	doc := s.doc
-	background.Run(s.finishing, func(ctx context.Context) (struct{}, error) {
-		return struct{}{}, doc.Bake(ctx)
-	}, func(_ struct{}, err error) {
-		s.program.trimSoon()
+func (l *loads) finish() {
+	doc := l.doc
+	background.Do(l.finishing, doc.Bake, func(err error) {
+		l.program.trimSoon()
 		if err != nil {
-			s.workspace.Status("The cache was not written: " + err.Error())
+			l.window.Status("The cache was not written: " + err.Error())
 		}
 	})
-	s.rememberOpened()
-}
-
-func (s *session) chooseBinaryFolder() {
-	s.chooseFolder("The folder with the binaries", func(dir string) {
-		s.remember(func(p *prefs.Settings) { prefs.Remember(&p.BinaryFolders, dir) })
-		if s.doc != nil && !s.loading.Busy() {
-			s.useNewBinaries()
-		}
-	})
-}
-
-func (s *session) chooseSourceFolder() {
-	s.chooseFolder("The folder with the source", func(dir string) {
-		s.changeFolders(func(p *prefs.Settings) { prefs.Remember(&p.SourceFolders, dir) })
-	})
-}
-
-func (s *session) changeFolders(change func(*prefs.Settings)) {
-	s.remember(change)
-	folders := s.program.Prefs.Get().SourceFolders
-	for _, each := range s.program.sessions {
-		each.sourceFolders.Store(&folders)
-		each.workspace.SourcesChanged()
-	}
-}
-
-func (s *session) clearCache() {
-	dir := s.program.CacheDir
-	background.Run(s.loop.NewSlot(), func(context.Context) (struct{}, error) { return struct{}{}, engine.ClearCache(dir) }, func(_ struct{}, err error) {
-		s.workspace.Fail(err)
-		if err == nil {
-			s.workspace.Advise(views.Notice{Text: "The cache in " + dir + " is empty now."})
-		}
-	})
+	recent{l.session}.rememberOpened()
 }

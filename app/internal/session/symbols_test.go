@@ -48,12 +48,12 @@ func TestDroppedBinaryGivesSymbolsAndNoDiff(t *testing.T) {
 	r := newRig(t)
 	binary, recording := addressesOnly(r)
 	r.dropFiles(recording)
-	r.want("raw.pb", "Top", "7,100,7,100,[server]")
+	r.want("raw.pb", "top", "7,100,7,100,[server]")
 	if got := r.banners(); !strings.Contains(got, "100%") || !strings.Contains(got, "server") {
 		t.Errorf("the banner is %q", got)
 	}
 	r.dropFiles(binary)
-	r.want("raw.pb", "Top", "7,100,7,100,hot")
+	r.want("raw.pb", "top", "7,100,7,100,hot")
 	if r.banners() != "" {
 		t.Errorf("the banner still says %q", r.banners())
 	}
@@ -84,5 +84,5 @@ func TestFolderOfBinariesIsRemembered(t *testing.T) {
 	r.pick("New window")
 	r.session = r.program.sessions[1]
 	r.dropFiles(recording)
-	r.want("raw.pb", "Top", "7,100,7,100,hot")
+	r.want("raw.pb", "top", "7,100,7,100,hot")
 }

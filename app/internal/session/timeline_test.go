@@ -26,7 +26,7 @@ func spiky() string {
 
 // widgetOf finds what is in sight by its type, such as "*strip.chart", and by its text if it has one.
 func (r *rig) widgetOf(kind, text string) fyne.CanvasObject {
-	for _, o := range test.LaidOutObjects(r.window.Content()) {
+	for _, o := range test.LaidOutObjects(r.window.Fyne.Content()) {
 		if fmt.Sprintf("%T", o) == kind && (text == "" || reflect.ValueOf(o).Elem().FieldByName("Text").String() == text) {
 			return o
 		}
@@ -53,14 +53,14 @@ func (r *rig) dragStrip(from int, through ...int) (drop func()) {
 
 func (r *rig) wantRange(want string) {
 	r.t.Helper()
-	if got := r.workspace.Query().Time.String(); got != want {
+	if got := r.query().Time.String(); got != want {
 		r.t.Fatalf("the range is %q, want %q", got, want)
 	}
 }
 
 func openSpiky(t *testing.T) *rig {
 	r := newRig(t)
-	r.window.Resize(fyne.NewSize(1024, 640))
+	r.window.Fyne.Resize(fyne.NewSize(1024, 640))
 	r.dropFiles(r.profile("spiky.pb", spiky()))
 	return r
 }
@@ -68,7 +68,7 @@ func openSpiky(t *testing.T) *rig {
 func TestTheStripSelectsARangeLiveAndAsOneStep(t *testing.T) {
 	r := openSpiky(t)
 	drop := r.dragStrip(400, 420, 450, 500)
-	r.want("spiky.pb", "Top", "100,")
+	r.want("spiky.pb", "top", "100,")
 	drop()
 	r.wantRange("400ms:500ms")
 	r.dragStrip(500, 550, 600)()
@@ -88,7 +88,7 @@ func TestARangeIsInSavedViewsAndExports(t *testing.T) {
 	r := openSpiky(t)
 	r.pick("Select a range…")
 	r.answer("500ms", "504ms")
-	r.askViewName()
+	options{r.session}.askViewName()
 	r.answer("spike")
 	r.pick("The whole recording")
 	r.wantRange("")
@@ -99,10 +99,10 @@ func TestARangeIsInSavedViewsAndExports(t *testing.T) {
 	if text, _ := os.ReadFile(out); !strings.Contains(string(text), "main;flush 4\n") {
 		t.Errorf("the export is %q", text)
 	}
-	r.openPath(r.profile("plain.pb", "main;a 1"))
+	files{r.session}.openPath(r.profile("plain.pb", "main;a 1"))
 	r.settle()
 	r.pick("spike")
-	r.want("plain.pb", "Top", "1,")
+	r.want("plain.pb", "top", "1,")
 }
 
 func TestARangeIsComparedInOneClick(t *testing.T) {
@@ -113,14 +113,14 @@ func TestARangeIsComparedInOneClick(t *testing.T) {
 	}
 	wantSides := func(base, next string) {
 		t.Helper()
-		if want := fmt.Sprintf("spiky.pb (%s) → spiky.pb (%s) — Proflens", base, next); r.window.Title() != want || r.workspace.Panel() != "Diff" {
-			t.Fatalf("%q shows %s and says %q, want %q", r.window.Title(), r.workspace.Panel(), r.banners(), want)
+		if want := fmt.Sprintf("spiky.pb (%s) → spiky.pb (%s) — Proflens", base, next); r.window.Fyne.Title() != want || r.panel() != "diff" {
+			t.Fatalf("%q shows %s and says %q, want %q", r.window.Fyne.Title(), r.panel(), r.banners(), want)
 		}
 	}
 	r.dragStrip(400, 600)()
 	click("the rest")
 	wantSides("without 400ms to 600ms", "400ms to 600ms")
-	if diff, err := r.doc.Diff(t.Context(), r.workspace.Query()); err != nil || diff.Verdict.Findings[0].Name != "flush" {
+	if diff, err := r.doc.Diff(t.Context(), r.query()); err != nil || diff.Verdict.Findings[0].Name != "flush" {
 		t.Fatalf("the verdict is %+v, %v", diff.Verdict, err)
 	}
 	click("a second range")
@@ -134,33 +134,33 @@ func TestARangeIsComparedInOneClick(t *testing.T) {
 	r.pick("Swap the sides")
 	wantSides("450ms to 650ms", "100ms to 300ms")
 	r.pick("Close the comparison")
-	r.want("spiky.pb", "Top", "50,")
+	r.want("spiky.pb", "top", "50,")
 	r.wantRange("100ms:300ms")
 }
 
 func TestTheSpikeOfTheSampleIsComparedAndTheSampleComesBack(t *testing.T) {
 	r := newRig(t)
-	r.openSample()
+	files{r.session}.openSample()
 	r.settle()
-	title := r.window.Title()
+	title := r.window.Fyne.Title()
 	r.pick("Select a range…")
 	r.answer("36s", "39s")
 	r.pick("Compare this range with the rest")
-	if diff, err := r.doc.Diff(t.Context(), r.workspace.Query()); err != nil || !r.doc.ComparesTimes() || len(diff.Verdict.Findings) == 0 {
-		t.Fatalf("%q has the verdict %+v, %v", r.window.Title(), diff.Verdict, err)
+	if diff, err := r.doc.Diff(t.Context(), r.query()); err != nil || !r.doc.Plan.ComparesTimes() || len(diff.Verdict.Findings) == 0 {
+		t.Fatalf("%q has the verdict %+v, %v", r.window.Fyne.Title(), diff.Verdict, err)
 	}
 	r.pick("Close the comparison")
 	r.wantRange("36s:39s")
-	if r.window.Title() != title {
-		t.Errorf("the window is %q, want %q", r.window.Title(), title)
+	if r.window.Fyne.Title() != title {
+		t.Errorf("the window is %q, want %q", r.window.Fyne.Title(), title)
 	}
 }
 
 func TestTheCommandOfTheTimelineHasItsLanes(t *testing.T) {
 	r := openSpiky(t)
-	r.workspace.TurnTo("timeline")
+	r.window.TurnTo("timeline")
 	r.settle()
-	for _, menu := range r.window.MainMenu().Items {
+	for _, menu := range r.window.Fyne.MainMenu().Items {
 		if menu.Items[0].Label == "Lanes by" {
 			menu.Items[0].ChildMenu.Items[1].Action()
 		}

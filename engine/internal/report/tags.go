@@ -12,12 +12,12 @@ import (
 	"proflens/model"
 )
 
-// Tags splits the cost by every tag.
-func Tags(ctx context.Context, s Sides) (model.Tags, error) { return splitByTags(ctx, s, true) }
+// Tags splits the cost by every tag but that of the samples' times.
+func Tags(ctx context.Context, s Sides) (model.Tags, error) { return splitByTags(ctx, s, false) }
 
-// TagsWithoutTime leaves out the tag of the samples' times.
-func TagsWithoutTime(ctx context.Context, s Sides) (model.Tags, error) {
-	return splitByTags(ctx, s, false)
+// TagsWithTime is Tags with a row for each time too.
+func TagsWithTime(ctx context.Context, s Sides) (model.Tags, error) {
+	return splitByTags(ctx, s, true)
 }
 
 func splitByTags(ctx context.Context, s Sides, withTime bool) (model.Tags, error) {

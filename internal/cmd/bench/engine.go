@@ -56,7 +56,7 @@ func (b *bench) engine() {
 	}
 	b.trees(ctx, p, report)
 	b.onAllCores("A function's details", func(run int) { must(engine.Analyze(p).Details(ctx, model.Query{}, name(run))) })
-	b.onAllCores("The tags", func(int) { must(engine.Analyze(p).TagsWithoutTime(ctx, model.Query{})) })
+	b.onAllCores("The tags", func(int) { must(engine.Analyze(p).Tags(ctx, model.Query{})) })
 	graphs(ctx, p, name(0), report)
 	b.merge(ctx, p)
 }
@@ -71,7 +71,7 @@ func (b *bench) onAllCores(what string, work func(run int)) {
 
 func (b *bench) trees(ctx context.Context, p *engine.Profile, report func(string, func(int) measured)) {
 	whole := model.Viewport{To: 1, Pixels: 1600}
-	newTree := func() *engine.Tree { return must(engine.Analyze(p).Tree(ctx, model.Query{}, model.TreeOptions{})) }
+	newTree := func() model.Tree { return must(engine.Analyze(p).Tree(ctx, model.Query{}, model.TreeOptions{})) }
 	report("The first flame graph", func(int) measured { return clock(func() { must(newTree().Layout(ctx, whole)) }) })
 	report("The first tree, with its hottest path", func(int) measured { return clock(func() { must(newTree().HotPath(ctx, 0)) }) })
 	report("A zoom into the widest box under the root", func(int) measured {

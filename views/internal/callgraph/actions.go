@@ -21,7 +21,7 @@ func (p *Panel) Actions() []*fyne.MenuItem {
 	return []*fyne.MenuItem{
 		{Label: "Number of nodes", ChildMenu: p.countMenu()},
 		{Label: "Expand around the selected function (Enter)", Action: p.expandSelected, Disabled: p.host.State().Selected == ""},
-		{Label: "Undo the last expansion (Backspace)", Action: p.undoExpansion, Disabled: len(p.shape.Expand) == 0},
+		{Label: "Undo the last expansion (Backspace)", Action: p.undoExpansion, Disabled: len(p.expanded()) == 0},
 		fyne.NewMenuItemSeparator(),
 		fyne.NewMenuItem("Zoom in (+)", func() { p.zoomBy(1.5) }),
 		fyne.NewMenuItem("Zoom out (-)", func() { p.zoomBy(1 / 1.5) }),
@@ -33,14 +33,14 @@ func (p *Panel) Actions() []*fyne.MenuItem {
 func (p *Panel) countMenu() *fyne.Menu {
 	menu := fyne.NewMenu("")
 	for _, count := range counts {
-		menu.Items = append(menu.Items, panel.Choice(strconv.Itoa(count)+" nodes", count == p.shape.Nodes, func() { p.reshape(count, p.shape.Expand) }))
+		menu.Items = append(menu.Items, panel.Choice(strconv.Itoa(count)+" nodes", count == p.nodes(), func() { p.setNodes(count) }))
 	}
 	return menu
 }
 
 func (p *Panel) stepCount(by int) {
-	if at := slices.Index(counts, p.shape.Nodes) + by; at >= 0 && at < len(counts) {
-		p.reshape(counts[at], p.shape.Expand)
+	if at := slices.Index(counts, p.nodes()) + by; at >= 0 && at < len(counts) {
+		p.setNodes(counts[at])
 	}
 }
 
@@ -95,8 +95,8 @@ func (p *Panel) expandSelected() {
 }
 
 func (p *Panel) undoExpansion() {
-	if last := len(p.shape.Expand) - 1; last >= 0 {
-		p.reshape(p.shape.Nodes, p.shape.Expand[:last])
+	if last := len(p.expanded()) - 1; last >= 0 {
+		p.setExpanded(p.expanded()[:last])
 	}
 }
 

@@ -18,6 +18,7 @@ import (
 	"proflens/views/internal/look"
 	"proflens/views/internal/panel"
 	"proflens/views/internal/stacks"
+	"proflens/views/internal/state"
 )
 
 // Panel is the call graph.
@@ -34,14 +35,13 @@ type Panel struct {
 	count, expand, undo, showAll *control.Button
 	legend, found                *control.Label
 
-	shape model.GraphOptions
 	// wanted is a name to show once the graph is there.
 	wanted string
 }
 
 // New returns the panel.
 func New(host *panel.Host) *Panel {
-	p := &Panel{host: host, board: newBoard(), searches: host.NewSlot(), shape: model.GraphOptions{Nodes: model.UsualGraphNodes, Draw: true}}
+	p := &Panel{host: host, board: newBoard(), searches: host.NewSlot()}
 	b := p.board
 	b.onHover, b.onMenu, b.onTap, b.onDoubleTap = p.hover, p.showMenu, p.choose, p.doubleTapped
 	b.onKey, b.onRune, b.onCopy, b.onMove = p.typedKey, p.typedRune, p.copyName, p.updateBar
@@ -55,7 +55,7 @@ func New(host *panel.Host) *Panel {
 	p.bar = control.Toolbar(p.legend, p.count, p.expand, p.undo, p.legend, p.found, p.showAll)
 
 	p.body = panel.NewBody(b)
-	p.loader = host.NewLoader(p.body)
+	p.loader = host.NewLoader(model.GraphPanel, p.body)
 	p.content = control.Column(p.body, p.bar, p.body)
 	return p
 }
@@ -80,13 +80,10 @@ func (p *Panel) Unload() {
 }
 
 // Update implements panel.Panel.
-func (p *Panel) Update(s panel.State) {
-	graph, shape := p.host.Backend().Graph, p.shape
-	if graph == nil {
-		p.body.Say("No call graph", "What is open has none.")
-		return
-	}
-	panel.Load(p.loader, s, func(ctx context.Context) (model.Graph, error) { return graph(ctx, s.Query, shape) }, p.show)
+func (p *Panel) Update(s state.State) {
+	reporter, options := p.host.Reporter(), s.Graph
+	options.Draw = true
+	panel.Load(p.loader, s, func(ctx context.Context) (model.Graph, error) { return reporter.Graph(ctx, s.Query, options) }, p.show)
 	p.follow(s)
 }
 
@@ -116,7 +113,7 @@ func (p *Panel) show(g model.Graph) {
 }
 
 // follow brings the marks in step with the state.
-func (p *Panel) follow(s panel.State) {
+func (p *Panel) follow(s state.State) {
 	b := p.board
 	current := b.marks.current
 	if current == none || b.graph.Nodes[current].Function != s.Selected {
@@ -135,7 +132,7 @@ func (p *Panel) follow(s panel.State) {
 
 func (p *Panel) updateBar() {
 	marks := p.board.marks
-	count, expand := strconv.Itoa(p.shape.Nodes)+" nodes", "Expand"
+	count, expand := strconv.Itoa(p.nodes())+" nodes", "Expand"
 	if marks.function != "" && marks.current == none {
 		expand = "Add the selected function"
 	}
@@ -151,19 +148,28 @@ func (p *Panel) updateBar() {
 		p.bar.Refresh()
 	}
 	p.expand.SetOff(marks.function == "")
-	p.undo.SetOff(len(p.shape.Expand) == 0)
+	p.undo.SetOff(len(p.expanded()) == 0)
 	p.showAll.SetOff(p.board.moved == nil)
 }
 
-func (p *Panel) reshape(nodes int, expand []string) {
-	p.shape.Nodes, p.shape.Expand = nodes, expand
-	p.loader.Forget()
-	p.Update(p.host.State())
+// nodes returns how many nodes were asked for, and expanded which have been expanded.
+func (p *Panel) nodes() int         { return p.host.State().Graph.Nodes.Or(model.UsualGraphNodes) }
+func (p *Panel) expanded() []string { return p.host.State().Graph.Expand }
+
+func (p *Panel) setNodes(count int) {
+	if count == model.UsualGraphNodes {
+		count = 0
+	}
+	p.host.Change(func(r *model.Request) { r.Graph.Nodes = model.Limit(count) })
+}
+
+func (p *Panel) setExpanded(names []string) {
+	p.host.Change(func(r *model.Request) { r.Graph.Expand = names })
 }
 
 func (p *Panel) expandAround(name string) {
 	p.wanted = name
-	p.reshape(p.shape.Nodes, append(slices.Clip(p.shape.Expand), name))
+	p.setExpanded(append(slices.Clip(p.expanded()), name))
 }
 
 // Reveal implements panel.Revealer. A function that is too light to be in the graph is added.
@@ -173,7 +179,7 @@ func (p *Panel) Reveal(function string) {
 		p.wanted = function
 	case node != none:
 		p.goTo(node)
-	case slices.Contains(p.shape.Expand, function):
+	case slices.Contains(p.expanded(), function):
 		p.host.Status(plain.Text(function) + " is in no stack of this view")
 	default:
 		p.expandAround(function)
@@ -192,6 +198,3 @@ func (p *Panel) hover(node, edge int, at fyne.Position) {
 		p.host.Tip.Hide()
 	}
 }
-
-// Shape returns how many nodes are shown, and which have been expanded.
-func (p *Panel) Shape() model.GraphOptions { return p.shape }

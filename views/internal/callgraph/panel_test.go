@@ -12,7 +12,7 @@ import (
 	"proflens/internal/bezier"
 	"proflens/model"
 	"proflens/views/internal/look"
-	"proflens/views/internal/stacks/stackstest"
+	"proflens/views/internal/panel/paneltest"
 )
 
 const program = `
@@ -36,7 +36,7 @@ func placeOf(p *Panel, name string) fyne.Position {
 }
 
 func TestAClickSelectsAndKeysFollowTheCalls(t *testing.T) {
-	r, p := stackstest.New(t, New, program)
+	r, p := paneltest.New(t, New, program)
 	at := placeOf(p, "lex")
 	r.Tap(p.board, at.X, at.Y)
 	path := []string{r.State().Selected}
@@ -56,7 +56,7 @@ func TestAClickSelectsAndKeysFollowTheCalls(t *testing.T) {
 }
 
 func TestArrowsAreDrawnAndTellOfBothSides(t *testing.T) {
-	r, p := stackstest.New(t, New, "main;f 30", "main;f 45")
+	r, p := paneltest.New(t, New, "main;f 30", "main;f 45")
 	at := p.board.camera().place(bezier.At(p.board.graph.Drawing.Arrows[0].Path, 0.5))
 	p.board.MouseMoved(&desktop.MouseEvent{PointEvent: fyne.PointEvent{Position: at}})
 	if got := r.Tip.Text(); got != "f\nCalled by main\nCost: 30 → 45" {
@@ -69,7 +69,7 @@ func TestArrowsAreDrawnAndTellOfBothSides(t *testing.T) {
 }
 
 func TestZoomKeepsWhatIsUnderThePointer(t *testing.T) {
-	r, p := stackstest.New(t, New, wide())
+	r, p := paneltest.New(t, New, wide())
 	at := placeOf(p, "main")
 	p.board.Scrolled(&fyne.ScrollEvent{PointEvent: fyne.PointEvent{Position: at}, Scrolled: fyne.Delta{DY: 100}})
 	p.board.Dragged(&fyne.DragEvent{Dragged: fyne.Delta{DX: 30}})
@@ -84,7 +84,7 @@ func TestZoomKeepsWhatIsUnderThePointer(t *testing.T) {
 }
 
 func TestNodesAreCountedAndExpanded(t *testing.T) {
-	r, p := stackstest.New(t, New, wide())
+	r, p := paneltest.New(t, New, wide())
 	count := func(want int, keys ...fyne.KeyName) {
 		t.Helper()
 		r.Press(keys...)
@@ -103,7 +103,7 @@ func TestNodesAreCountedAndExpanded(t *testing.T) {
 }
 
 func TestASearchLooksBeyondTheGraph(t *testing.T) {
-	r, p := stackstest.New(t, New, wide())
+	r, p := paneltest.New(t, New, wide())
 	r.SetSearch("f99")
 	if got := p.found.Text; !strings.HasPrefix(got, "No match here") {
 		t.Errorf("it says %q", got)
@@ -117,7 +117,7 @@ func TestASearchLooksBeyondTheGraph(t *testing.T) {
 }
 
 func TestAnEmptyGraphSaysWhyAndTakesKeys(t *testing.T) {
-	r, p := stackstest.New(t, New, program)
+	r, p := paneltest.New(t, New, program)
 	p.Reveal("lex")
 	r.AddFilter(model.Filter{Kind: model.Ignore, Text: "main"})
 	r.Settle()

@@ -56,9 +56,9 @@ func (p *Panel) StepMatch(by int) {
 
 // addMatch adds the heaviest match among the functions that the graph leaves out.
 func (p *Panel) addMatch() {
-	backend, s := p.host.Backend(), p.host.State()
+	reporter, s := p.host.Reporter(), p.host.State()
 	background.Run(p.searches, func(ctx context.Context) (string, error) {
-		frames, err := panel.Frames(ctx, backend, s.Query)
+		frames, err := panel.Frames(ctx, reporter, s.Query)
 		matches := search.Text(s.Search)
 		if i := slices.IndexFunc(frames, func(f model.Frame) bool { return matches(f.Name) }); i >= 0 {
 			return frames[i].Name, nil

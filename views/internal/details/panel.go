@@ -15,6 +15,7 @@ import (
 	"proflens/views/internal/grid"
 	"proflens/views/internal/look"
 	"proflens/views/internal/panel"
+	"proflens/views/internal/state"
 )
 
 // narrowMargin is wide enough for most functions to show whole.
@@ -42,13 +43,13 @@ type Panel struct {
 // New returns the pane.
 func New(host *panel.Host) *Panel {
 	p := &Panel{host: host, heading: newHeading(host), links: newLinks(host)}
-	widen := control.NewIconButton(host, theme.ViewFullScreenIcon(), "Give the source a whole panel (L)", func() { host.Jump(panel.Source, p.asked) })
+	widen := control.NewIconButton(host, theme.ViewFullScreenIcon(), "Give the source a whole panel (L)", func() { host.Jump(model.SourcePanel, p.asked) })
 	p.source = newSourcePane(host, narrowMargin, widen)
 	p.lower = control.Column(p.source.content, control.Rule(), p.source.content)
 	p.split = container.New(sharing{p.links}, p.links.grid, p.lower)
 	p.links.grid.OnArranged = p.arrange
 	p.body = panel.NewBody(control.Column(p.split, p.heading, control.Rule(), p.split))
-	p.loader = host.NewLoader(p.body)
+	p.loader = host.NewLoader(model.DetailsPanel, p.body)
 	return p
 }
 
@@ -69,8 +70,8 @@ func (p *Panel) Unload() {
 }
 
 // Update implements panel.Panel.
-func (p *Panel) Update(s panel.State) {
-	if beside := s.Panel == panel.Source; s.Selected != p.asked || s.Sources != p.sources || beside != p.besideSource {
+func (p *Panel) Update(s state.State) {
+	if beside := s.Panel == model.SourcePanel; s.Selected != p.asked || s.Sources != p.sources || beside != p.besideSource {
 		p.asked, p.sources, p.besideSource = s.Selected, s.Sources, beside
 		p.loader.Forget()
 	}
@@ -78,8 +79,8 @@ func (p *Panel) Update(s panel.State) {
 		p.body.SayUnselected("its callers, callees, threads and source")
 		return
 	}
-	backend := p.host.Backend()
-	panel.Load(p.loader, s, func(ctx context.Context) (model.Details, error) { return backend.Details(ctx, s.Query, s.Selected) }, p.show)
+	reporter := p.host.Reporter()
+	panel.Load(p.loader, s, func(ctx context.Context) (model.Details, error) { return reporter.Details(ctx, s.Query, s.Selected) }, p.show)
 	if s.Scale != p.scale && p.shown.Found {
 		p.showFigures()
 	}

@@ -11,15 +11,15 @@ import (
 	"proflens/model"
 	"proflens/views/internal/grid"
 	"proflens/views/internal/look"
-	"proflens/views/internal/stacks/stackstest"
+	"proflens/views/internal/panel/paneltest"
 )
 
 const program = `
 	main;walk:2;walk:2;walk:3;leaf  10  thread=io1
 	other;walk:4                     5  thread=cpu1`
 
-func open(t *testing.T, function string, profiles ...string) (*stackstest.Rig, *Panel) {
-	r, p := stackstest.New(t, New, profiles...)
+func open(t *testing.T, function string, profiles ...string) (*paneltest.Rig, *Panel) {
+	r, p := paneltest.New(t, New, profiles...)
 	r.Select(function)
 	r.Settle()
 	return r, p
@@ -43,7 +43,7 @@ func wantLinks(t *testing.T, p *Panel, want string) {
 	}
 }
 
-func tapLink(r *stackstest.Rig, p *Panel, text string) {
+func tapLink(r *paneltest.Rig, p *Panel, text string) {
 	i := slices.IndexFunc(p.links.grid.Rows(), func(row link) bool { return row.text == text })
 	r.Tap(p.links.grid, 100, grid.HeaderHeight+(float32(i)+0.5)*look.RowHeight)
 }
@@ -90,22 +90,19 @@ func listed(p *Panel) string {
 
 func TestWithoutSourceItListsLinesUntilAFolderIsPicked(t *testing.T) {
 	r, p := open(t, "walk", program)
-	if got := listed(p); got != "2:0/10 3:0/10 4:5/5" || !slices.Contains(p.source.code.notes, "Looked in /src") {
+	if got := listed(p); got != "2:0/10 3:0/10 4:5/5" || !strings.Contains(strings.Join(p.source.code.notes, " "), "Looked in") {
 		t.Errorf("listed %q with notes %q", got, p.source.code.notes)
 	}
-	r.OnPickSourceFolder = func() {
-		r.Sources["walk.go"] = []string{"a", "b", "c", "d"}
-		r.SourcesChanged()
-	}
 	r.Tap(p.source.pick, 5, 5)
-	r.Settle()
+	if asked := r.Asked.Take(); !slices.Equal(asked, []string{"pick a folder"}) {
+		t.Errorf("the button asks for %q", asked)
+	}
+	r.AddSource("walk.go", "a", "b", "c", "d")
 	if got := listed(p); got != "1:0/0a 2:0/10b 3:0/10c 4:5/5d" || p.source.pick.Visible() {
 		t.Errorf("listed %q under %q", got, p.source.title.Text)
 	}
 	for _, other := range [][]string{{"too", "short"}, {"a", "b", "  // no code", "d"}} {
-		r.Sources["walk.go"] = other
-		r.SourcesChanged()
-		r.Settle()
+		r.AddSource("walk.go", other...)
 		r.Draw()
 		if title := p.source.title.Text; title != "Another version? walk.go" {
 			t.Errorf("%q is titled %q", other, title)
@@ -131,6 +128,6 @@ func TestItSaysWhyItIsEmpty(t *testing.T) {
 }
 
 func TestAStack20000Deep(t *testing.T) {
-	_, p := open(t, "odd", stackstest.Deep)
+	_, p := open(t, "odd", paneltest.Deep)
 	wantLinks(t, p, "[Callers] even=1 [Callees] bottom=1 even=1")
 }

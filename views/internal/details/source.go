@@ -38,7 +38,7 @@ type sourcePane struct {
 func newSourcePane(host *panel.Host, margin int, buttons ...fyne.CanvasObject) *sourcePane {
 	s := &sourcePane{host: host, slot: host.NewSlot(), title: control.NewElasticLabel(look.Plain), code: newCode(host), margin: margin}
 	s.choose = control.NewMenuButton(host, "Files", "This name has lines in several files", s.fileMenu)
-	s.pick = control.NewIconButton(host, theme.FolderOpenIcon(), "Pick a folder that holds the source. It is remembered.", host.PickSourceFolder)
+	s.pick = control.NewIconButton(host, theme.FolderOpenIcon(), "Pick a folder that holds the source. It is remembered.", host.App.PickSourceFolder)
 	s.pick.Hidden, s.choose.Hidden = true, true
 	s.edit = control.NewIconButton(host, theme.DocumentCreateIcon(), "Open this line in the editor (E)", s.editLine)
 	s.code.onEdit = s.editLine
@@ -62,8 +62,8 @@ func (s *sourcePane) show(d model.Details, q model.Query) {
 		file = s.listed.File
 	}
 	s.details = d
-	backend := s.host.Backend()
-	s.load(file, func(ctx context.Context) ([]model.Listing, error) { return panel.Listings(ctx, backend, q, d) })
+	reporter := s.host.Reporter()
+	s.load(file, func(ctx context.Context) ([]model.Listing, error) { return reporter.Listings(ctx, q, d) })
 }
 
 // pause has a loader start again if the listing that it led to is cut short.
@@ -151,7 +151,7 @@ func (s *sourcePane) editLine() {
 		s.host.EditFunction(s.details.Function) // which says why there is no file
 		return
 	}
-	s.host.Edit(s.listed.Source.Path, s.code.line())
+	s.host.App.Edit(s.listed.Source.Path, s.code.line())
 }
 
 // doubtAbout says in a few words why the listing may not be the function's source; empty when it should be.

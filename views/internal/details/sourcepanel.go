@@ -10,6 +10,7 @@ import (
 	"proflens/views/internal/control"
 	"proflens/views/internal/details/listing"
 	"proflens/views/internal/panel"
+	"proflens/views/internal/state"
 )
 
 // wideMargin shows most files whole, and still colours a huge one at once.
@@ -35,7 +36,7 @@ func NewSource(host *panel.Host) *SourcePanel {
 	p.pane.pick.Text, p.pane.pick.Kind = "Pick folder…", control.Outlined
 	p.pane.edit.Text, p.pane.edit.Kind = "Open in editor", control.Outlined
 	p.body = panel.NewBody(p.pane.content)
-	p.loader = host.NewLoader(p.body)
+	p.loader = host.NewLoader(model.SourcePanel, p.body)
 	return p
 }
 
@@ -52,7 +53,7 @@ func (p *SourcePanel) Pause() { p.pane.pause(p.loader) }
 func (p *SourcePanel) Unload() { p.pane.clear() }
 
 // Update implements panel.Panel.
-func (p *SourcePanel) Update(s panel.State) {
+func (p *SourcePanel) Update(s state.State) {
 	if s.Selected != p.asked || s.Sources != p.sources {
 		p.asked, p.sources = s.Selected, s.Sources
 		p.loader.Forget()
@@ -62,8 +63,8 @@ func (p *SourcePanel) Update(s panel.State) {
 		p.body.SayUnselected("the cost of its lines")
 		return
 	}
-	backend := p.host.Backend()
-	panel.Load(p.loader, s, func(ctx context.Context) (model.Details, error) { return backend.Details(ctx, s.Query, s.Selected) }, func(d model.Details) {
+	reporter := p.host.Reporter()
+	panel.Load(p.loader, s, func(ctx context.Context) (model.Details, error) { return reporter.Details(ctx, s.Query, s.Selected) }, func(d model.Details) {
 		switch {
 		case sayEmpty(p.body, d):
 			p.pane.clear()
@@ -103,5 +104,5 @@ func (p *SourcePanel) Actions() []*fyne.MenuItem {
 	for _, item := range items {
 		item.Disabled = p.body.Covered()
 	}
-	return append(items, fyne.NewMenuItem("Pick a folder of source…", p.host.PickSourceFolder))
+	return append(items, fyne.NewMenuItem("Pick a folder of source…", p.host.App.PickSourceFolder))
 }

@@ -12,6 +12,7 @@ import (
 	"proflens/views/internal/control"
 	"proflens/views/internal/functions"
 	"proflens/views/internal/panel"
+	"proflens/views/internal/state"
 )
 
 // Panel is the diff.
@@ -32,13 +33,14 @@ type Panel struct {
 // New returns the panel. Until there is a comparison, it offers to begin one.
 func New(host *panel.Host) *Panel {
 	p := &Panel{host: host, verdict: newVerdict(host), table: functions.NewDiff(host)}
+	p.table.ShareOrder(host, describe.DiffFlat.ChangeTitle(), describe.DiffCum.ChangeTitle())
 	p.table.OnArranged = p.showCount
 	p.verdict.onWorkStated = func() { panel.TakeFocus(p.table.Grid) } // the button is about to go
 	p.content = control.Column(p.table.Grid, p.verdict.content, p.table.Grid)
 	p.content.Layout = fitting{p.content.Layout, p.verdict}
 	p.body = panel.NewBody(p.content)
-	p.loader = host.NewLoader(p.body)
-	p.compare = control.NewButton(host, "Compare with…", "", host.Compare)
+	p.loader = host.NewLoader(model.DiffPanel, p.body)
+	p.compare = control.NewButton(host, "Compare with…", "", host.App.Compare)
 	p.compare.Kind = control.Outlined
 	return p
 }
@@ -68,7 +70,7 @@ func (p *Panel) Unload() {
 }
 
 // Update implements panel.Panel.
-func (p *Panel) Update(s panel.State) {
+func (p *Panel) Update(s state.State) {
 	p.paused = false
 	if !s.Compared {
 		p.loader.Forget()
@@ -78,7 +80,7 @@ func (p *Panel) Update(s panel.State) {
 	}
 	p.table.Follow(s)
 	p.verdict.follow(s.Selected)
-	diff := p.host.Backend().Diff
+	diff := p.host.Reporter().Diff
 	panel.Load(p.loader, s, func(ctx context.Context) (model.Diff, error) { return diff(ctx, s.Query) }, func(report model.Diff) {
 		p.report = report
 		p.verdict.show(report)

@@ -49,10 +49,10 @@ func newVerdict(host *panel.Host) *verdict {
 
 	show := func(f describe.Step) {
 		if f.Function == "" {
-			host.Jump(panel.Flame, "")
+			host.Jump(model.FlamePanel, "")
 			return
 		}
-		host.Jump(panel.Details, f.Function)
+		host.Jump(model.DetailsPanel, f.Function)
 		host.GoTo(f.Function)
 	}
 	v.steps.Key = func(f describe.Step) string { return cmp.Or(f.Function, f.Name) }
@@ -183,7 +183,7 @@ func (v *verdict) copyMenu() *fyne.Menu {
 	item := func(label string, markdown bool) *fyne.MenuItem {
 		return fyne.NewMenuItem(label, func() {
 			var text strings.Builder
-			out, b := describe.Printer{Out: &text, Markdown: markdown}, v.host.Backend()
+			out, b := describe.Printer{Out: &text, Markdown: markdown}, v.host.Contents()
 			out.Verdict(v.report, 0)
 			out.Paragraph(v.report.Type.Name+": base", describe.Runs(b.Base)+", new", describe.Runs(b.New)+".")
 			v.host.Copy(strings.TrimSpace(text.String()) + "\n")

@@ -131,7 +131,7 @@ func (p *Panel) typedRune(r rune) (used bool) {
 	case 'h':
 		p.goToHottest()
 	case 'b':
-		p.showBase(!p.options.Base)
+		p.showBase(!p.showsBase())
 	default:
 		return false
 	}

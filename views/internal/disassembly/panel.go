@@ -14,6 +14,7 @@ import (
 	"proflens/views/internal/control"
 	"proflens/views/internal/look"
 	"proflens/views/internal/panel"
+	"proflens/views/internal/state"
 )
 
 // Panel is the disassembly.
@@ -28,8 +29,6 @@ type Panel struct {
 	title                        *control.Label
 	base, next, source, hotspots *control.Button
 
-	options    model.DisassemblyOptions
-	hideSource bool
 	// asked and sources are what the report was last asked for with, besides the view.
 	asked   string
 	sources int
@@ -62,7 +61,7 @@ func New(host *panel.Host) *Panel {
 	p.body = panel.NewBody(p.table.Grid)
 	// The toolbar stays in reach, since one side may lack what the other has.
 	p.content = control.Column(p.body, control.Toolbar(p.toolbar, p.toolbar), p.body)
-	p.loader = host.NewLoader(p.body)
+	p.loader = host.NewLoader(model.DisassemblyPanel, p.body)
 	return p
 }
 
@@ -82,33 +81,24 @@ func (p *Panel) Unload() {
 }
 
 // Update implements panel.Panel.
-func (p *Panel) Update(s panel.State) {
-	if s.Selected != p.asked || s.Sources != p.sources || p.options.Base && !s.Compared {
-		p.asked, p.sources, p.options.Base = s.Selected, s.Sources, p.options.Base && s.Compared
+func (p *Panel) Update(s state.State) {
+	if s.Selected != p.asked || s.Sources != p.sources {
+		p.asked, p.sources = s.Selected, s.Sources
 		p.loader.Forget()
 	}
-	backend, options, withSource := p.host.Backend(), p.options, !p.hideSource
-	switch {
-	case s.Selected == "":
+	if s.Selected == "" {
 		p.setRows(laidOut{})
 		p.body.SayUnselected("the cost of its instructions")
-	case backend.Disassemble == nil:
-		p.body.Say("No instructions", "This profile cannot be disassembled.")
-	default:
+	} else {
+		reporter := p.host.Reporter()
 		panel.Load(p.loader, s, func(ctx context.Context) (laidOut, error) {
-			d, err := backend.Disassemble(ctx, s.Query, s.Selected, options)
-			return laidOut{d, describe.CodeRows(d, withSource)}, err
+			d, err := reporter.Disassemble(ctx, s.Query, s.Selected, s.Disassembly)
+			return laidOut{d, describe.CodeRows(d, !s.Disassembly.HideSource)}, err
 		}, p.show)
 	}
 	p.table.setSearch(s.Search)
 	p.refreshFrame()
 }
-
-// Options returns what the panel asks for beyond the query.
-func (p *Panel) Options() model.DisassemblyOptions { return p.options }
-
-// HasInstructions is false while the panel says why it has none.
-func (p *Panel) HasInstructions() bool { return !p.body.Covered() }
 
 // laidOut is a report with its rows, of which there may be too many to make on the UI thread.
 type laidOut struct {
@@ -155,9 +145,9 @@ func (p *Panel) setRows(l laidOut) {
 func (p *Panel) refreshFrame() {
 	s, d := p.host.State(), p.report
 	control.Reveal(p.toolbar, p.sides, s.Compared)
-	p.base.SetOn(p.options.Base)
-	p.next.SetOn(!p.options.Base)
-	p.source.SetOn(!p.hideSource)
+	p.base.SetOn(p.showsBase())
+	p.next.SetOn(!p.showsBase())
+	p.source.SetOn(!p.host.State().Disassembly.HideSource)
 	p.source.SetOff(p.body.Covered())
 	p.hotspots.SetOff(p.body.Covered())
 	if p.loader.Busy() || p.body.Covered() {
@@ -172,19 +162,22 @@ func (p *Panel) refreshFrame() {
 	p.host.Status(strings.TrimSuffix(units.Count(int64(count))+" instructions · "+describe.Unverified(d), " · "))
 }
 
+func (p *Panel) showsBase() bool { return p.host.State().Disassembly.Side == model.BaseSide }
+
 func (p *Panel) showBase(base bool) {
-	if s := p.host.State(); s.Compared && base != p.options.Base {
-		p.options.Base = base
-		p.table.SetCursor("") // addresses mean nothing on the other side
-		p.loader.Forget()
-		p.Update(s)
+	if !p.host.State().Compared || base == p.showsBase() {
+		return
 	}
+	p.table.SetCursor("") // addresses mean nothing on the other side
+	side := model.NewSide
+	if base {
+		side = model.BaseSide
+	}
+	p.host.Change(func(r *model.Request) { r.Disassembly.Side = side })
 }
 
 func (p *Panel) toggleSource() {
-	p.hideSource = !p.hideSource
-	p.loader.Forget()
-	p.Update(p.host.State())
+	p.host.Change(func(r *model.Request) { r.Disassembly.HideSource = !r.Disassembly.HideSource })
 }
 
 // Actions implements panel.Actor.
@@ -195,8 +188,8 @@ func (p *Panel) Actions() []*fyne.MenuItem {
 		{Label: "Follow the jump or call (Enter)", Disabled: covered, Action: p.followCurrent},
 		{Label: "Go back from it (Backspace)", Action: p.goBack},
 		{Label: "Open this line in the editor", Disabled: covered, Action: p.editCurrent},
-		{Label: "Show source lines", Checked: !p.hideSource, Disabled: covered, Action: p.toggleSource},
-		{Label: panel.Keyed("Show the base side", 'b'), Checked: p.options.Base, Disabled: !compared, Action: func() { p.showBase(!p.options.Base) }},
+		{Label: "Show source lines", Checked: !p.host.State().Disassembly.HideSource, Disabled: covered, Action: p.toggleSource},
+		{Label: panel.Keyed("Show the base side", 'b'), Checked: p.showsBase(), Disabled: !compared, Action: func() { p.showBase(!p.showsBase()) }},
 	}
 }
 

@@ -8,15 +8,18 @@ import (
 	"fyne.io/fyne/v2"
 
 	"proflens/model"
-	"proflens/views/internal/stacks/stackstest"
+	"proflens/views/internal/panel/paneltest"
 )
 
 // code answers for two functions. The base side has no binary.
-func code(_ context.Context, _ model.Query, function string, options model.DisassemblyOptions) (model.Disassembly, error) {
+// withCode gives the real reporter machine code, which a profile that is drawn as text does not have.
+type withCode struct{ model.Reporter }
+
+func (withCode) Disassemble(_ context.Context, _ model.Query, function string, options model.DisassemblyOptions) (model.Disassembly, error) {
 	d := model.Disassembly{Frame: model.Frame{Function: function}, Found: true, Cum: 9}
 	origin := []model.CodeLine{{Function: function, File: "a.c", Line: 3}}
 	switch {
-	case options.Base:
+	case options.Side == model.BaseSide:
 		d.Omissions = []model.Omission{{Binary: "/old/app", Reason: "not found", Cum: 9}}
 	case function == "main":
 		d.Routines = []model.Routine{{Name: "main", Instructions: []model.Instruction{
@@ -31,11 +34,9 @@ func code(_ context.Context, _ model.Query, function string, options model.Disas
 	return d, nil
 }
 
-func open(t *testing.T, profiles ...string) (*stackstest.Rig, *Panel) {
-	r, p := stackstest.New(t, New, profiles...)
-	backend := r.Backend()
-	backend.Disassemble = code
-	r.SetBackend(backend)
+func open(t *testing.T, profiles ...string) (*paneltest.Rig, *Panel) {
+	r, p := paneltest.New(t, New, profiles...)
+	r.Replace(withCode{r.Reporter()})
 	r.Select("main")
 	r.Settle()
 	return r, p
@@ -78,7 +79,7 @@ func TestStepsGoThroughMatchesOrCosts(t *testing.T) {
 func TestAComparisonShowsOneSideAtATime(t *testing.T) {
 	r, p := open(t, "main;work 9", "main;work 9")
 	r.Press("b")
-	if _, hint := p.body.Message(); !p.Options().Base || !strings.Contains(hint, "app: not found") {
+	if _, hint := p.body.Message(); !p.showsBase() || !strings.Contains(hint, "app: not found") {
 		t.Errorf("the base side says %q", hint)
 	}
 	r.Tap(p.next, 5, 5)

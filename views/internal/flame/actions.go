@@ -13,7 +13,7 @@ import (
 func (p *Panel) Actions() []*fyne.MenuItem {
 	groups := p.groupMenu()
 	items := []*fyne.MenuItem{
-		{Label: "Invert: leaves first (I)", Checked: p.shape.Inverted, Action: p.invert},
+		{Label: "Invert: leaves first (I)", Checked: p.host.State().Flame.Inverted, Action: p.invert},
 		{Label: "Group by", ChildMenu: groups, Disabled: len(groups.Items) == 0},
 	}
 	if p.host.State().Compared {
@@ -23,18 +23,16 @@ func (p *Panel) Actions() []*fyne.MenuItem {
 }
 
 func (p *Panel) invert() {
-	p.setOptions(model.TreeOptions{Inverted: !p.shape.Inverted, Widths: p.shape.Widths})
+	p.host.Change(func(r *model.Request) { r.Flame.Inverted = !r.Flame.Inverted })
+}
+
+func (p *Panel) setWidths(widths model.Widths) {
+	p.host.Change(func(r *model.Request) { r.Flame.Widths = widths })
 }
 
 // tagKeys returns the tags of all that is open, the threadpool first.
 func (p *Panel) tagKeys() []string {
-	backend := p.host.Backend()
-	var keys []string
-	for _, info := range slices.Concat(backend.New, backend.Base) {
-		keys = append(keys, info.TagKeys...)
-	}
-	slices.Sort(keys)
-	keys = slices.Compact(keys)
+	keys := p.host.Contents().TagKeys()
 	if slices.Contains(keys, model.PoolKey) || p.host.State().Query.ThreadKey != "" {
 		keys = slices.Insert(slices.DeleteFunc(keys, func(key string) bool { return key == model.PoolKey }), 0, model.PoolKey)
 	}
@@ -64,9 +62,7 @@ func (p *Panel) groupMenu() *fyne.Menu {
 
 func (p *Panel) widthsMenu() *fyne.Menu {
 	item := func(label string, widths model.Widths) *fyne.MenuItem {
-		return &fyne.MenuItem{Label: label, Checked: p.shape.Widths == widths, Action: func() {
-			p.setOptions(model.TreeOptions{Inverted: p.shape.Inverted, Widths: widths})
-		}}
+		return panel.Choice(label, p.host.State().Flame.Tree().Widths == widths, func() { p.setWidths(widths) })
 	}
 	return fyne.NewMenu("",
 		item("The larger side: shows code that is new or gone", model.WidthsLarger),

@@ -7,11 +7,11 @@ import (
 	"fyne.io/fyne/v2"
 
 	"proflens/views/internal/control"
-	"proflens/views/internal/stacks/stackstest"
+	"proflens/views/internal/panel/paneltest"
 )
 
 func TestEstimatedPathsAreSaidInTheWindowAndThePicture(t *testing.T) {
-	r := open(t, stackstest.CallGraph)
+	r := open(t, paneltest.CallGraph)
 	said := func() bool {
 		return slices.ContainsFunc(r.finder.Content().(*fyne.Container).Objects, func(o fyne.CanvasObject) bool {
 			label, ok := o.(*control.Label)

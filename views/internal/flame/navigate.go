@@ -121,16 +121,16 @@ func (f *Surface) GoTo(n model.Node) {
 }
 
 // A step finds the node that a key leads to. It runs in the background.
-type step func(ctx context.Context, tree panel.Tree, sheet *paint.Sheet, from model.Node) (model.Node, error)
+type step func(ctx context.Context, tree model.Tree, sheet *paint.Sheet, from model.Node) (model.Node, error)
 
-func toParent(_ context.Context, tree panel.Tree, _ *paint.Sheet, from model.Node) (model.Node, error) {
+func toParent(_ context.Context, tree model.Tree, _ *paint.Sheet, from model.Node) (model.Node, error) {
 	if from.Depth == 0 {
 		return from, nil
 	}
 	return tree.Node(from.Parent), nil
 }
 
-func toChild(ctx context.Context, tree panel.Tree, _ *paint.Sheet, from model.Node) (model.Node, error) {
+func toChild(ctx context.Context, tree model.Tree, _ *paint.Sheet, from model.Node) (model.Node, error) {
 	children, err := tree.Children(ctx, from.ID)
 	if len(children) == 0 {
 		return from, err
@@ -138,7 +138,7 @@ func toChild(ctx context.Context, tree panel.Tree, _ *paint.Sheet, from model.No
 	return children[0], err
 }
 
-func toHottestLeaf(ctx context.Context, tree panel.Tree, _ *paint.Sheet, from model.Node) (model.Node, error) {
+func toHottestLeaf(ctx context.Context, tree model.Tree, _ *paint.Sheet, from model.Node) (model.Node, error) {
 	path, err := tree.HotPath(ctx, from.ID)
 	if len(path) == 0 {
 		return from, err
@@ -155,7 +155,7 @@ func (f *Surface) sideways(by int) step {
 
 // inTime goes to the next box of a chart's row that shows at this zoom, in sight or beyond.
 func inTime(by int) step {
-	return func(ctx context.Context, tree panel.Tree, sheet *paint.Sheet, from model.Node) (model.Node, error) {
+	return func(ctx context.Context, tree model.Tree, sheet *paint.Sheet, from model.Node) (model.Node, error) {
 		for reach := sheet.To - sheet.From; from.Depth > 0; reach *= 32 {
 			port := model.Viewport{From: from.To, To: from.To + reach, Pixels: sheet.Pixels, MaxDepth: from.Depth}
 			if by < 0 {
@@ -178,7 +178,7 @@ func inTime(by int) step {
 
 // toSibling goes to the next sibling, however thin, and past the last one to the next box in the row.
 func toSibling(by int) step {
-	return func(ctx context.Context, tree panel.Tree, sheet *paint.Sheet, from model.Node) (model.Node, error) {
+	return func(ctx context.Context, tree model.Tree, sheet *paint.Sheet, from model.Node) (model.Node, error) {
 		if from.Depth == 0 {
 			return from, nil
 		}

@@ -13,6 +13,7 @@ import (
 	"proflens/views/internal/look"
 	"proflens/views/internal/panel"
 	"proflens/views/internal/stacks"
+	"proflens/views/internal/state"
 )
 
 // Panel shows the call tree as a flame graph, with its root at the top.
@@ -24,12 +25,11 @@ type Panel struct {
 	minimap *minimap
 	finder  *stacks.Finder
 	loader  *panel.Loader
-	shape   model.TreeOptions
 }
 
 // New returns the panel.
 func New(host *panel.Host) *Panel {
-	p := &Panel{shape: model.TreeOptions{Widths: model.WidthsLarger}}
+	p := &Panel{}
 	p.Surface = NewSurface(host, Options{OnFail: func(err error) { p.body.Fail(err) }, OnMove: p.followGraph})
 	p.minimap = newMinimap(p.graph)
 	p.finder = stacks.NewFinder(host, p.crumbs, p.GoTo)
@@ -39,7 +39,7 @@ func New(host *panel.Host) *Panel {
 
 	p.body = panel.NewBody(control.Column(p.graph,
 		p.minimap, control.Rule(), control.OnChrome(control.Pad(0, look.Gap, p.finder.Content())), control.Rule(), p.graph))
-	p.loader = host.NewLoader(p.body)
+	p.loader = host.NewLoader(model.FlamePanel, p.body)
 	p.content = control.Column(p.body, p.bar.content, p.body)
 	return p
 }
@@ -61,11 +61,11 @@ func (p *Panel) Unload() {
 }
 
 // Update implements panel.Panel.
-func (p *Panel) Update(s panel.State) {
+func (p *Panel) Update(s state.State) {
 	p.bar.update(s)
-	backend, options, prepare := p.host.Backend(), p.TreeOptions(), p.Preparer()
+	reporter, options, prepare := p.host.Reporter(), s.Flame.Tree(), p.Preparer()
 	panel.Load(p.loader, s, func(ctx context.Context) (Prepared, error) {
-		tree, err := backend.Tree(ctx, s.Query, options)
+		tree, err := reporter.Tree(ctx, s.Query, options)
 		if err != nil {
 			return Prepared{}, err
 		}
@@ -83,7 +83,7 @@ func (p *Panel) show(prepared Prepared) {
 }
 
 // follow brings the marks and the search in step with the state.
-func (p *Panel) follow(s panel.State) {
+func (p *Panel) follow(s state.State) {
 	searched := s.Search != p.search
 	p.Follow(s)
 	if searched {
@@ -117,26 +117,9 @@ func (p *Panel) StepMatch(by int) { p.finder.Step(by) }
 
 // widenFor shows a function that only the other side of a comparison has.
 func (p *Panel) widenFor(function string) {
-	if p.shape.Widths != model.WidthsLarger {
-		p.setOptions(model.TreeOptions{Inverted: p.shape.Inverted, Widths: model.WidthsLarger})
+	if p.host.State().Flame.Tree().Widths != model.WidthsLarger {
+		p.setWidths(model.WidthsLarger)
 		p.finder.Reveal(function)
-	}
-}
-
-// TreeOptions implements panel.Grapher.
-func (p *Panel) TreeOptions() model.TreeOptions {
-	if !p.host.State().Compared {
-		return model.TreeOptions{Inverted: p.shape.Inverted}
-	}
-	return p.shape
-}
-
-func (p *Panel) setOptions(options model.TreeOptions) {
-	if options != p.shape {
-		p.shape = options
-		p.loader.Forget()
-		p.Update(p.host.State())
-		p.host.ActionsChanged()
 	}
 }
 

@@ -12,7 +12,7 @@ import (
 
 	"proflens/model"
 	"proflens/views/internal/flame/paint"
-	"proflens/views/internal/stacks/stackstest"
+	"proflens/views/internal/panel/paneltest"
 )
 
 // In a graph 1000 wide, a sample is 10 units.
@@ -24,13 +24,13 @@ const program = `
 	main               10  thread=cpu1`
 
 type rig struct {
-	*stackstest.Rig
+	*paneltest.Rig
 	*Panel
 	t *testing.T
 }
 
 func open(t *testing.T, profiles ...string) rig {
-	r, p := stackstest.New(t, New, profiles...)
+	r, p := paneltest.New(t, New, profiles...)
 	r.Window.Resize(fyne.NewSize(1000+scrollbarWidth, 600))
 	r.Settle()
 	return rig{r, p, t}
@@ -39,7 +39,7 @@ func open(t *testing.T, profiles ...string) rig {
 func rowMiddle(row int) float32 { return (float32(row) + 0.5) * paint.RowHeight }
 
 func (r rig) at(x float32, row int) fyne.Position {
-	return stackstest.Corner(r.graph).AddXY(x, rowMiddle(row))
+	return paneltest.Corner(r.graph).AddXY(x, rowMiddle(row))
 }
 
 func (r rig) wantPath(want string) {
@@ -233,7 +233,7 @@ func TestAComparisonShowsVanishedCode(t *testing.T) {
 }
 
 func TestAStack20000Deep(t *testing.T) {
-	r := open(t, stackstest.Deep)
+	r := open(t, paneltest.Deep)
 	r.Press(fyne.KeyEnd)
 	r.Draw()
 	r.wantInSight("bottom")

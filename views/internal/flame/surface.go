@@ -14,6 +14,7 @@ import (
 	"proflens/views/internal/flame/paint"
 	"proflens/views/internal/panel"
 	"proflens/views/internal/stacks"
+	"proflens/views/internal/state"
 )
 
 // ScrollbarWidth is the room that a Surface keeps free at its right.
@@ -50,7 +51,7 @@ type Surface struct {
 	crumbs  *crumbs
 
 	layouts, walks *background.Slot
-	tree           panel.Tree
+	tree           model.Tree
 	paused         bool
 	search         string
 	// current is the node that keys move from, and zoomed the one last zoomed to. Both start at the root.
@@ -145,16 +146,16 @@ func (f *Surface) cancel() {
 
 // Prepared is a new tree, with the nodes that stand where the old tree's current and zoomed did.
 type Prepared struct {
-	Tree            panel.Tree
+	Tree            model.Tree
 	whole           *paint.Sheet
 	current, zoomed model.Node
 }
 
 // Preparer returns the part of showing a tree that runs in the background.
-func (f *Surface) Preparer() func(context.Context, panel.Tree) (Prepared, error) {
+func (f *Surface) Preparer() func(context.Context, model.Tree) (Prepared, error) {
 	viewport := f.viewport(paint.Whole)
 	current, zoomed := f.bookmarks()
-	return func(ctx context.Context, tree panel.Tree) (p Prepared, err error) {
+	return func(ctx context.Context, tree model.Tree) (p Prepared, err error) {
 		p.Tree = tree
 		p.whole, err = f.layOut(ctx, tree, viewport)
 		if err != nil {
@@ -186,7 +187,7 @@ func (f *Surface) Show(p Prepared) {
 }
 
 // Follow takes over the selection, the search and the scale of a comparison.
-func (f *Surface) Follow(s panel.State) {
+func (f *Surface) Follow(s state.State) {
 	f.paused = false
 	f.graph.setScale(s.Scale)
 	if f.tree == nil {
@@ -242,7 +243,7 @@ func (f *Surface) viewport(camera paint.Camera) model.Viewport {
 	return model.Viewport{From: camera.From, To: camera.To, Pixels: (int(width) + step - 1) / step * step, MaxDepth: depth}
 }
 
-func (f *Surface) layOut(ctx context.Context, tree panel.Tree, port model.Viewport) (*paint.Sheet, error) {
+func (f *Surface) layOut(ctx context.Context, tree model.Tree, port model.Viewport) (*paint.Sheet, error) {
 	flame, err := tree.Layout(ctx, port)
 	switch {
 	case err != nil:

@@ -9,7 +9,8 @@ import (
 	"proflens/model"
 	"proflens/views/internal/flame/paint"
 	"proflens/views/internal/panel"
-	"proflens/views/internal/stacks/stackstest"
+	"proflens/views/internal/panel/paneltest"
+	"proflens/views/internal/state"
 )
 
 // bare is the least panel around a Surface.
@@ -18,10 +19,10 @@ type bare struct {
 	loader *panel.Loader
 }
 
-func (b bare) Update(s panel.State) {
-	backend, prepare := b.host.Backend(), b.Preparer()
+func (b bare) Update(s state.State) {
+	reporter, prepare := b.host.Reporter(), b.Preparer()
 	panel.Load(b.loader, s, func(ctx context.Context) (Prepared, error) {
-		tree, err := backend.Tree(ctx, s.Query, model.TreeOptions{})
+		tree, err := reporter.Tree(ctx, s.Query, model.TreeOptions{})
 		if err != nil {
 			return Prepared{}, err
 		}
@@ -32,9 +33,9 @@ func (b bare) Update(s panel.State) {
 
 func TestAnUpwardViewHasItsRootAtTheBottom(t *testing.T) {
 	var chosen string
-	r, view := stackstest.New(t, func(host *panel.Host) bare {
+	r, view := paneltest.New(t, func(host *panel.Host) bare {
 		options := Options{Upward: true, OnFail: func(err error) { t.Error(err) }, OnChoose: func(n model.Node) { chosen = n.Name }}
-		return bare{NewSurface(host, options), host.NewLoader(panel.NewBody(nil))}
+		return bare{NewSurface(host, options), host.NewLoader(model.FlamePanel, panel.NewBody(nil))}
 	}, program)
 	bottom := view.graph.Size().Height
 	r.Tap(view.graph, 100, bottom-2.5*paint.RowHeight)
@@ -45,7 +46,7 @@ func TestAnUpwardViewHasItsRootAtTheBottom(t *testing.T) {
 	if chosen != "lex" {
 		t.Errorf("Up leads to %q, want lex", chosen)
 	}
-	picture, corner := r.Draw(), stackstest.Corner(view.graph)
+	picture, corner := r.Draw(), paneltest.Corner(view.graph)
 	ground := picture.At(300, int(corner.Y)+10)
 	if picture.At(300, int(corner.Y+bottom-3.5*paint.RowHeight)) == ground || picture.At(300, int(corner.Y+bottom-4.5*paint.RowHeight)) != ground {
 		t.Error("the boxes do not end after four rows from the bottom")

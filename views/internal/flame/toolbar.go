@@ -13,7 +13,7 @@ import (
 	"proflens/views/internal/control"
 	"proflens/views/internal/ink"
 	"proflens/views/internal/look"
-	"proflens/views/internal/panel"
+	"proflens/views/internal/state"
 )
 
 // toolbar holds the switches that shape the graph.
@@ -37,9 +37,9 @@ func newToolbar(p *Panel) *toolbar {
 	return t
 }
 
-func (t *toolbar) update(s panel.State) {
-	t.invert.SetOn(t.panel.shape.Inverted)
-	widths, keys := "Widths: "+string(t.panel.shape.Widths), t.panel.tagKeys()
+func (t *toolbar) update(s state.State) {
+	t.invert.SetOn(s.Flame.Inverted)
+	widths, keys := "Widths: "+string(s.Flame.Tree().Widths), t.panel.tagKeys()
 	if widths != t.widths.Text || s.Compared != t.legend.shown || !slices.Equal(keys, t.keys) {
 		t.widths.Text, t.widths.Hidden, t.legend.shown = widths, !s.Compared, s.Compared
 		t.setKeys(keys)

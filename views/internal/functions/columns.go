@@ -9,6 +9,7 @@ import (
 	"proflens/views/internal/look"
 	"proflens/views/internal/panel"
 	"proflens/views/internal/present"
+	"proflens/views/internal/state"
 )
 
 // TopColumns returns the columns of a top table.
@@ -27,7 +28,7 @@ func TopColumns(q model.Query, report model.Top) []grid.Column[model.TopRow] {
 }
 
 // LoadTop returns the table in the window's order, in which rows with equal flat go by cum.
-func LoadTop(ctx context.Context, b panel.Backend, q model.Query) (model.Top, error) {
+func LoadTop(ctx context.Context, b model.Reporter, q model.Query) (model.Top, error) {
 	report, err := b.Top(ctx, q)
 	report.Rows = describe.Sorted(report.Rows, describe.Titled(describe.Top(q, report.Header), "Flat"))
 	return report, err
@@ -40,7 +41,7 @@ func TopFrame(r model.TopRow) model.Frame { return r.Frame }
 func DiffFrame(r model.DiffRow) model.Frame { return r.Frame }
 
 // DiffColumns returns the columns of a diff table.
-func DiffColumns(s panel.State, report model.Diff) []grid.Column[model.DiffRow] {
+func DiffColumns(s state.State, report model.Diff) []grid.Column[model.DiffRow] {
 	described := append(describe.Diff(s.Query, report.Header, s.Scale), describe.Paths(s.Query, report.Rows, DiffFrame)...)
 	return present.Columns(described, report.Rows)
 }

@@ -10,6 +10,7 @@ import (
 	"proflens/model"
 	"proflens/views/internal/grid"
 	"proflens/views/internal/panel"
+	"proflens/views/internal/state"
 )
 
 // A Table is a grid of frames that follows the shared selection and search, and has the function menu.
@@ -20,6 +21,8 @@ type Table[T any] struct {
 	data     int
 	selected string
 	search   string
+	// byFlat and byCum are the titles of the columns that TableOptions.Cum chooses between. They are empty if it does not apply.
+	byFlat, byCum string
 }
 
 // New returns an empty table.
@@ -42,6 +45,24 @@ func New[T any](host *panel.Host, frame func(T) model.Frame) *Table[T] {
 	return t
 }
 
+// ShareOrder ties the table's order to the request, given the titles of its columns for flat and cum.
+func (t *Table[T]) ShareOrder(host *panel.Host, byFlat, byCum string) {
+	t.byFlat, t.byCum = byFlat, byCum
+	t.OnSortBy = func(title string) { host.Amend(func(r *model.Request) { r.Table.Cum = title == byCum }) }
+}
+
+func (t *Table[T]) followOrder(cum bool) {
+	if t.byCum == "" || cum == (t.SortedBy() == t.byCum) {
+		return
+	}
+	title := t.byFlat
+	if cum {
+		title = t.byCum
+	}
+	t.StartSorted(title)
+	t.Rearrange()
+}
+
 // Show replaces the columns and the rows.
 func (t *Table[T]) Show(columns []grid.Column[T], rows []T) {
 	t.all = rows
@@ -55,11 +76,12 @@ func (t *Table[T]) Show(columns []grid.Column[T], rows []T) {
 func (t *Table[T]) Clear() { t.Show(nil, nil) }
 
 // Follow takes over the selection and the search.
-func (t *Table[T]) Follow(s panel.State) {
+func (t *Table[T]) Follow(s state.State) {
 	if s.Data != t.data {
 		t.data = s.Data
 		t.Clear() // or the rows of another profile would show while the new ones are sorted
 	}
+	t.followOrder(s.Table.Cum)
 	if s.Selected != t.selected {
 		t.selected = s.Selected
 		t.SetCursor(t.nameOf(s.Selected))

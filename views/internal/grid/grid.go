@@ -47,6 +47,8 @@ type Grid[T any] struct {
 	OnToggle func(row T, open bool)
 	// OnSort, if set, leaves sorting to the owner, as a tree needs; compare includes the direction.
 	OnSort func(compare func(a, b T) int)
+	// OnSortBy is told the title of the column that the user sorts by.
+	OnSortBy func(title string)
 	// OnRune sees typed characters first, and reports whether it used one.
 	OnRune func(rune) bool
 	// OnKey is OnRune for the keys that the grid has no use for.
@@ -124,12 +126,21 @@ func (g *Grid[T]) SortBy(title string) {
 	}
 	g.falling = g.sortBy == title && !g.falling || g.sortBy != title && g.columns[i].Number
 	g.sortBy, g.offset = title, 0
+	if g.OnSortBy != nil {
+		g.OnSortBy(title)
+	}
 	if g.OnSort != nil {
 		g.OnSort(g.comparison(g.columns))
 	}
 	g.arrange(g.coming)
 	g.host.ActionsChanged()
 }
+
+// Rearrange sorts the rows again, after StartSorted.
+func (g *Grid[T]) Rearrange() { g.arrange(g.coming) }
+
+// SortedBy returns the title of the column that orders the rows.
+func (g *Grid[T]) SortedBy() string { return g.sortBy }
 
 // SortMenu returns a "Sort by" item, so that the keyboard can sort too.
 func (g *Grid[T]) SortMenu() *fyne.MenuItem {

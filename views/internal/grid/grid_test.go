@@ -23,7 +23,7 @@ import (
 func numbers(t testing.TB, count int) (*Grid[int64], *background.Loop) {
 	test.NewTempApp(t).Settings().SetTheme(look.Theme("light"))
 	loop := background.NewManualLoop()
-	g := New[int64](panel.NewHost(loop))
+	g := New[int64](panel.NewHost(loop, nil))
 	g.Key = func(n int64) string { return strconv.FormatInt(n, 10) }
 	rows := make([]int64, count)
 	for i := range rows {

@@ -8,7 +8,6 @@ import (
 	"proflens/model"
 	"proflens/views/internal/grid"
 	"proflens/views/internal/look"
-	"proflens/views/internal/panel"
 	"proflens/views/internal/present"
 )
 
@@ -23,14 +22,14 @@ type row struct {
 	heading bool
 }
 
-func sectionsOf(b panel.Backend) []section {
-	sections := []section{{"Symbols", describe.SymbolFacts(b.Binaries)}}
+func sectionsOf(c model.Contents) []section {
+	sections := []section{{"Symbols", describe.SymbolFacts(c.Binaries)}}
 	side := func(name string, runs []model.Info) {
 		for i, run := range runs {
 			prefix := ""
 			if len(runs) > 1 {
 				prefix = fmt.Sprintf("%s %d: ", name, i+1)
-			} else if len(b.Base) > 0 {
+			} else if len(c.Base) > 0 {
 				prefix = name + ": "
 			}
 			facts := append([]describe.Fact{origin(run)}, describe.Facts(run)...)
@@ -39,8 +38,8 @@ func sectionsOf(b panel.Backend) []section {
 			}
 		}
 	}
-	side("Base", b.Base)
-	side("New", b.New)
+	side("Base", c.Base)
+	side("New", c.New)
 	return sections
 }
 

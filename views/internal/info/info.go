@@ -9,6 +9,7 @@ import (
 	"proflens/internal/tabular"
 	"proflens/views/internal/grid"
 	"proflens/views/internal/panel"
+	"proflens/views/internal/state"
 )
 
 // Panel lists the facts, in sections that open and close.
@@ -17,7 +18,7 @@ type Panel struct {
 	table    *grid.Grid[row]
 	sections []section
 	closed   map[string]bool
-	shown    panel.State
+	shown    state.State
 }
 
 // New returns the panel.
@@ -54,11 +55,11 @@ func (p *Panel) Unload() {
 }
 
 // Update implements panel.Panel.
-func (p *Panel) Update(s panel.State) {
+func (p *Panel) Update(s state.State) {
 	before := p.shown
 	p.shown = s
 	if s.Data != before.Data {
-		p.sections = sectionsOf(p.host.Backend())
+		p.sections = sectionsOf(p.host.Contents())
 	}
 	if s.Data != before.Data || s.Search != before.Search {
 		p.show()

@@ -1,6 +1,10 @@
 package panel
 
-import "strings"
+import (
+	"strings"
+
+	"proflens/model"
+)
 
 // An Action is something to do, from a menu or by a single key.
 type Action struct {
@@ -12,7 +16,7 @@ type Action struct {
 
 // A Destination is a panel that can show one function.
 type Destination struct {
-	ID    ID
+	ID    model.PanelID
 	Label string
 	Key   rune
 }

@@ -64,23 +64,23 @@ func (h *Host) FrameMenu(frame model.Frame) *fyne.Menu {
 // GoTo shows a function where it reads best: in the flame graph if one place there holds most of it, and otherwise in the sandwich.
 func (h *Host) GoTo(function string) {
 	h.Select(function)
-	backend, asked := h.backend, h.state
+	reporter, asked := h.Reporter(), h.State()
 	background.Run(h.errands, func(ctx context.Context) (bool, error) {
-		return inOnePlace(ctx, backend, asked.Query, function)
+		return inOnePlace(ctx, reporter, asked.Query, function)
 	}, func(one bool, err error) {
 		switch {
-		case !h.state.SameView(asked) || h.state.Selected != function || h.state.Panel != asked.Panel:
+		case !h.State().SameView(asked) || h.State().Selected != function || h.State().Panel != asked.Panel:
 			// The user has moved on.
 		case one || err != nil: // the panel will show the error
-			h.Jump(Flame, function)
+			h.Jump(model.FlamePanel, function)
 		default:
-			h.Jump(Sandwich, function)
+			h.Jump(model.SandwichPanel, function)
 		}
 	})
 }
 
-func inOnePlace(ctx context.Context, b Backend, q model.Query, function string) (bool, error) {
-	tree, err := b.Tree(ctx, q, model.TreeOptions{Widths: model.WidthsLarger})
+func inOnePlace(ctx context.Context, reporter model.Reporter, q model.Query, function string) (bool, error) {
+	tree, err := reporter.Tree(ctx, q, model.TreeOptions{Widths: model.WidthsLarger})
 	if err != nil {
 		return false, err
 	}
@@ -95,14 +95,14 @@ func inOnePlace(ctx context.Context, b Backend, q model.Query, function string) 
 func size(value int64) float64 { return float64(max(value, -value)) }
 
 // Frames returns every frame that has a cost on either side, largest cum first.
-func Frames(ctx context.Context, b Backend, q model.Query) ([]model.Frame, error) {
+func Frames(ctx context.Context, reporter model.Reporter, q model.Query) ([]model.Frame, error) {
 	type weighed struct {
 		*model.Frame
 		share float64
 	}
 	var all []weighed
-	if len(b.Base) > 0 {
-		diff, err := b.Diff(ctx, q)
+	if reporter.Contents().Compared() {
+		diff, err := reporter.Diff(ctx, q)
 		if err != nil {
 			return nil, err
 		}
@@ -110,7 +110,7 @@ func Frames(ctx context.Context, b Backend, q model.Query) ([]model.Frame, error
 			all = append(all, weighed{&diff.Rows[i].Frame, max(units.Share(max(r.Cum, -r.Cum), diff.Total), units.Share(max(r.BaseCum, -r.BaseCum), diff.Base.Total))})
 		}
 	} else {
-		top, err := b.Top(ctx, q)
+		top, err := reporter.Top(ctx, q)
 		if err != nil {
 			return nil, err
 		}

@@ -6,84 +6,75 @@ import (
 	"fyne.io/fyne/v2/widget"
 
 	"proflens/internal/background"
-	"proflens/internal/describe"
 	"proflens/internal/plain"
 	"proflens/model"
+	"proflens/views/internal/state"
 )
 
-// A Host owns the shared state, and takes the panels' requests.
+// An App does what panels ask of the program around them.
+type App interface {
+	// Compare lets the user pick a profile to compare with.
+	Compare()
+	// CompareTimes compares two ranges of the recording. A zero range is all that the other one leaves.
+	CompareTimes(next, base model.TimeRange)
+	// OpenPoints shows one point of the series, or merges several.
+	OpenPoints(model.Span)
+	ComparePoints(base, next model.Span)
+	// OpenValue and CompareValues do the same for the values of a store's label.
+	OpenValue(label, value string)
+	CompareValues(label, base, next string)
+	// PickSourceFolder lets the user pick a folder, which is remembered. State.Sources then changes.
+	PickSourceFolder()
+	// Edit opens a file at a line in the user's editor.
+	Edit(path string, line int)
+}
+
+// A Host is what a panel is given: the shared state, the program, and the services of the workspace.
 // The workspace sets the callbacks; each does nothing until then.
 type Host struct {
+	*state.Store
+	App App
 	// Tip is the window's one tooltip.
 	Tip *Tooltip
 
-	OnChange           func()
-	OnJump             func(to ID, function string)
-	OnStatus           func(text string)
-	OnBusy             func(busy bool)
-	OnActionsChanged   func()
-	OnPickSourceFolder func()
-	OnCompare          func()
-	OnEdit             func(path string, line int)
-	OnFail             func(error)
+	OnJump           func(to model.PanelID, function string)
+	OnStatus         func(text string)
+	OnBusy           func(busy bool)
+	OnActionsChanged func()
+	OnFail           func(error)
 	// Destinations lists the panels that can show a function.
 	Destinations func() []Destination
 	// OnRowsDrawn is called while a table with rows is being painted.
 	OnRowsDrawn func()
 
-	loop    *background.Loop
-	backend Backend
-	state   State
-	busy    int
-	units   map[string]string
-	// errands are the jobs that belong to no panel.
+	loop *background.Loop
+	// busy counts the slots that have a job.
+	busy  int
+	units map[string]string
+	// errands runs the jobs that belong to no panel.
 	errands *background.Slot
 }
 
 // NewHost returns a host with nothing open.
-func NewHost(loop *background.Loop) *Host {
-	nothing := func() {}
+func NewHost(loop *background.Loop, app App) *Host {
 	h := &Host{
-		Tip: newTooltip(), loop: loop, units: map[string]string{}, state: State{Scale: describe.Unscaled},
-		OnChange: nothing, OnActionsChanged: nothing, OnPickSourceFolder: nothing, OnCompare: nothing, OnRowsDrawn: nothing,
-		OnJump: func(ID, string) {}, OnStatus: func(string) {}, OnBusy: func(bool) {},
-		OnEdit: func(string, int) {}, OnFail: func(error) {}, Destinations: func() []Destination { return nil },
+		Store: state.NewStore(), App: app, Tip: newTooltip(), loop: loop, units: map[string]string{},
+		OnActionsChanged: func() {}, OnRowsDrawn: func() {}, OnJump: func(model.PanelID, string) {},
+		OnStatus: func(string) {}, OnBusy: func(bool) {}, OnFail: func(error) {}, Destinations: func() []Destination { return nil },
 	}
 	h.errands = h.NewSlot()
 	return h
 }
 
-// State returns the shared state.
-func (h *Host) State() State { return h.state }
+// CancelErrands ends the jobs that belong to no panel, when what is open changes.
+func (h *Host) CancelErrands() { h.errands.Cancel() }
 
-// Backend returns the back end. Take it on the UI thread, before the work starts.
-func (h *Host) Backend() Backend { return h.backend }
+// Busy reports whether any panel waits for a result.
+func (h *Host) Busy() bool { return h.busy > 0 }
 
-// SetBackend changes what is open and keeps the query.
-func (h *Host) SetBackend(b Backend) { h.Open(b, h.state.Query) }
-
-// Open changes what is open and the query in one step.
-func (h *Host) Open(b Backend, q model.Query) {
-	h.errands.Cancel()
-	h.backend = b
-	h.state.Data++
-	h.state.Query = q
-	h.state.Compared = len(b.Base) > 0
-	h.state.Scale = describe.Unscaled
-	h.OnChange()
-}
-
-// SetQuery changes the view in all panels, as one step of the history.
-func (h *Host) SetQuery(q model.Query) {
-	if !q.Equal(h.state.Query) {
-		h.state.Query = q
-		h.OnChange()
-	}
-}
-
-// AddFilter narrows the view.
-func (h *Host) AddFilter(filters ...model.Filter) {
-	h.SetQuery(h.state.Query.With(filters...))
+// QueryAction returns an action that changes the query as it is when the action runs.
+func (h *Host) QueryAction(change func(*model.Query)) func() {
+	return func() { h.Change(func(r *model.Request) { change(&r.Query) }) }
 }
 
 // NoteTagUnit records the unit of a numeric tag, for the chips of its ranges.
@@ -92,30 +83,8 @@ func (h *Host) NoteTagUnit(key, unit string) { h.units[key] = unit }
 // TagUnit returns what NoteTagUnit recorded.
 func (h *Host) TagUnit(key string) string { return h.units[key] }
 
-// Select makes a Frame.Function the selection of all panels.
-func (h *Host) Select(function string) { set(h, &h.state.Selected, function) }
-
-// SetPanel records which tab is in sight. The update that turns to it passes that on.
-func (h *Host) SetPanel(id ID) { h.state.Panel = id }
-
-// SetSearch changes the text of the search box.
-func (h *Host) SetSearch(text string) { set(h, &h.state.Search, text) }
-
-// SetScale changes how the sides of a comparison are held against each other.
-func (h *Host) SetScale(s describe.Scale) { set(h, &h.state.Scale, s) }
-
-// SourcesChanged tells the panels that FindSource may now find more.
-func (h *Host) SourcesChanged() { set(h, &h.state.Sources, h.state.Sources+1) }
-
-func set[T comparable](h *Host, field *T, value T) {
-	if *field != value {
-		*field = value
-		h.OnChange()
-	}
-}
-
 // Jump selects a function, switches to a panel, and has a Revealer show it there.
-func (h *Host) Jump(to ID, function string) {
+func (h *Host) Jump(to model.PanelID, function string) {
 	h.Select(function)
 	h.OnJump(to, function)
 }
@@ -125,12 +94,6 @@ func (h *Host) Status(text string) { h.OnStatus(text) }
 
 // ActionsChanged has the menu ask an Actor again, say for a tick that has moved.
 func (h *Host) ActionsChanged() { h.OnActionsChanged() }
-
-// PickSourceFolder lets the user pick a folder, which is remembered. State.Sources then changes.
-func (h *Host) PickSourceFolder() { h.OnPickSourceFolder() }
-
-// Compare lets the user pick a profile to compare with.
-func (h *Host) Compare() { h.OnCompare() }
 
 // Copy puts text on the clipboard.
 func (h *Host) Copy(text string) {

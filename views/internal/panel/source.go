@@ -14,29 +14,11 @@ import (
 	"proflens/model"
 )
 
-// Listings puts a function's lines on their source, costliest file first.
-func Listings(ctx context.Context, b Backend, q model.Query, d model.Details) ([]model.Listing, error) {
-	if b.Listings != nil {
-		return b.Listings(ctx, q, d)
-	}
-	var all []model.Listing
-	for _, line := range d.Lines {
-		if len(all) == 0 || all[len(all)-1].File != line.File {
-			all = append(all, model.Listing{File: line.File, Source: b.FindSource(line.File)})
-		}
-		all[len(all)-1].Lines = append(all[len(all)-1].Lines, line)
-	}
-	return all, nil
-}
-
 // A spot is a line of a file on this machine.
 type spot struct {
 	path string
 	line int
 }
-
-// Edit opens a file in the user's editor.
-func (h *Host) Edit(path string, line int) { h.OnEdit(path, line) }
 
 // EditFrame opens the editor at the line that ends a frame's name at a fine granularity, or else as EditFunction does.
 func (h *Host) EditFrame(f model.Frame) {
@@ -50,13 +32,13 @@ func (h *Host) EditFrame(f model.Frame) {
 
 // EditFunction opens the editor at a function's costliest line.
 func (h *Host) EditFunction(function string) {
-	backend, q := h.backend, h.state.Query
+	reporter, q := h.Reporter(), h.State().Query
 	h.editAt(func(ctx context.Context) (spot, error) {
-		d, err := backend.Details(ctx, q, function)
+		d, err := reporter.Details(ctx, q, function)
 		if err != nil {
 			return spot{}, err
 		}
-		l, err := editable(ctx, backend, q, d)
+		l, err := editable(ctx, reporter, q, d)
 		if err != nil || len(l.Lines) == 0 {
 			return spot{l.Source.Path, 1}, err
 		}
@@ -69,17 +51,17 @@ func (h *Host) EditFunction(function string) {
 
 // EditLine opens the editor at a line of a function, in a file as the profile or a binary names it.
 func (h *Host) EditLine(function, file string, line int) {
-	backend, q := h.backend, h.state.Query
+	reporter, q := h.Reporter(), h.State().Query
 	d := model.Details{Frame: model.Frame{Name: function, Function: function}, Lines: []model.Line{{File: file, Line: line}}}
 	h.editAt(func(ctx context.Context) (spot, error) {
-		l, err := editable(ctx, backend, q, d)
+		l, err := editable(ctx, reporter, q, d)
 		return spot{cmp.Or(l.Generated, l.Source.Path), line}, err // the number is the script's, not the original's
 	})
 }
 
 // editable returns a function's costliest file, or says why an editor cannot open it.
-func editable(ctx context.Context, b Backend, q model.Query, d model.Details) (model.Listing, error) {
-	all, err := Listings(ctx, b, q, d)
+func editable(ctx context.Context, reporter model.Reporter, q model.Query, d model.Details) (model.Listing, error) {
+	all, err := reporter.Listings(ctx, q, d)
 	switch {
 	case err != nil:
 		return model.Listing{}, err
@@ -101,6 +83,6 @@ func (h *Host) editAt(find func(context.Context) (spot, error)) {
 			h.OnFail(fmt.Errorf("cannot open the editor: %w", err))
 			return
 		}
-		h.Edit(s.path, s.line)
+		h.App.Edit(s.path, s.line)
 	})
 }

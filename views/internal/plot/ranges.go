@@ -21,9 +21,9 @@ type Ranges struct {
 
 // RangesOf returns the ranges that all panels share.
 func RangesOf(host *panel.Host, span time.Duration) Ranges {
-	r, recording := Ranges{Span: span}, host.Backend().Recording
+	r, recording := Ranges{Span: span}, host.Contents().Recording
 	r.Selected, r.Second = host.Ranges()
-	r.Compared = recording.Compared()
+	r.Compared = host.Contents().ComparesTimes()
 	r.Swapped = r.Compared && recording.Base == r.Selected
 	return r
 }

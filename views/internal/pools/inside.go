@@ -13,6 +13,7 @@ import (
 	"proflens/views/internal/grid"
 	"proflens/views/internal/look"
 	"proflens/views/internal/panel"
+	"proflens/views/internal/state"
 )
 
 // inside shows the top functions of one pool or thread.
@@ -34,20 +35,20 @@ func newInside(host *panel.Host) *inside {
 	in.top.MarkSorted("Flat")
 	in.tables = container.NewStack(in.top.Grid, in.diff.Grid)
 	body := panel.NewBody(in.tables)
-	in.loader = host.NewLoader(body)
+	in.loader = host.NewLoader(model.ThreadpoolsPanel, body)
 	title := control.Sized(0, control.Height, in.title)
 	in.content = control.Column(body, control.Toolbar(title, control.NewLabel("Functions in", look.Muted), title), body)
 	return in
 }
 
 // update takes a state whose query is narrowed to the pool or thread.
-func (in *inside) update(s panel.State, name string) {
+func (in *inside) update(s state.State, name string) {
 	control.Reveal(in.tables, in.top.Grid, !s.Compared)
 	control.Reveal(in.tables, in.diff.Grid, s.Compared)
-	backend := in.host.Backend()
+	reporter := in.host.Reporter()
 	if !s.Compared {
 		in.top.Follow(s)
-		panel.Load(in.loader, s, func(ctx context.Context) (model.Top, error) { return functions.LoadTop(ctx, backend, s.Query) }, func(r model.Top) {
+		panel.Load(in.loader, s, func(ctx context.Context) (model.Top, error) { return functions.LoadTop(ctx, reporter, s.Query) }, func(r model.Top) {
 			in.title.SetText(name)
 			in.top.ScrollToTop()
 			in.top.Show(namesFirst(functions.TopColumns(s.Query, r)), r.Rows)
@@ -55,7 +56,7 @@ func (in *inside) update(s panel.State, name string) {
 		return
 	}
 	in.diff.Follow(s)
-	panel.Load(in.loader, s, func(ctx context.Context) (model.Diff, error) { return backend.Diff(ctx, s.Query) }, func(r model.Diff) {
+	panel.Load(in.loader, s, func(ctx context.Context) (model.Diff, error) { return reporter.Diff(ctx, s.Query) }, func(r model.Diff) {
 		in.title.SetText(name)
 		in.report = r
 		in.diff.ScrollToTop()

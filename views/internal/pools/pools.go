@@ -16,6 +16,7 @@ import (
 	"proflens/views/internal/look"
 	"proflens/views/internal/panel"
 	"proflens/views/internal/present"
+	"proflens/views/internal/state"
 )
 
 // Panel lists the pools, which open into their threads, beside the functions of the selected one.
@@ -27,7 +28,7 @@ type Panel struct {
 	body    *panel.Body
 	loader  *panel.Loader
 
-	state   panel.State
+	state   state.State
 	report  model.Pools
 	pools   []row
 	open    map[string]bool
@@ -56,7 +57,7 @@ func New(host *panel.Host) *Panel {
 	p.keyMenu = control.NewMenuButton(host, "", "The tag that names threads", p.keysMenu)
 	left := control.Column(p.list, control.Toolbar(nil, control.NewLabel("Threads by", look.Muted), p.keyMenu), p.list)
 	p.body = panel.NewBody(control.Split(left, p.inside.content, 0.5))
-	p.loader = host.NewLoader(p.body)
+	p.loader = host.NewLoader(model.ThreadpoolsPanel, p.body)
 	return p
 }
 
@@ -81,10 +82,10 @@ func (p *Panel) Unload() {
 }
 
 // Update implements panel.Panel.
-func (p *Panel) Update(s panel.State) {
+func (p *Panel) Update(s state.State) {
 	rescaled := s.Scale != p.state.Scale
 	p.state = s
-	pools := p.host.Backend().Pools
+	pools := p.host.Reporter().Pools
 	panel.Load(p.loader, s, func(ctx context.Context) (model.Pools, error) { return pools(ctx, s.Query) }, p.show)
 	if !p.loader.Busy() {
 		if rescaled {
@@ -197,7 +198,7 @@ func (p *Panel) keysMenu() *fyne.Menu {
 }
 
 func (p *Panel) rowItems() []*fyne.MenuItem {
-	item := func(label string, kind model.FilterKind, then panel.ID) *fyne.MenuItem {
+	item := func(label string, kind model.FilterKind, then model.PanelID) *fyne.MenuItem {
 		return fyne.NewMenuItem(label, func() {
 			r, ok := p.list.Current()
 			if !ok {
@@ -213,9 +214,9 @@ func (p *Panel) rowItems() []*fyne.MenuItem {
 		})
 	}
 	return []*fyne.MenuItem{
-		item("Keep only this pool or thread", model.TagFocus, panel.Threadpools),
-		item("Exclude this pool or thread", model.TagIgnore, panel.Threadpools),
-		item("Keep it and show the flame graph", model.TagFocus, panel.Flame),
+		item("Keep only this pool or thread", model.TagFocus, model.ThreadpoolsPanel),
+		item("Exclude this pool or thread", model.TagIgnore, model.ThreadpoolsPanel),
+		item("Keep it and show the flame graph", model.TagFocus, model.FlamePanel),
 	}
 }
 

@@ -15,6 +15,7 @@ import (
 	"proflens/views/internal/look"
 	"proflens/views/internal/panel"
 	"proflens/views/internal/stacks"
+	"proflens/views/internal/state"
 )
 
 // A half is the flame graph of the callers or of the callees, with a bar that names it.
@@ -25,7 +26,7 @@ type half struct {
 	bar     fyne.CanvasObject
 	finder  *stacks.Finder
 	// tree is nil until there is one for the function in the middle.
-	tree panel.Tree
+	tree model.Tree
 }
 
 func newHalf(p *Panel, callers bool) *half {
@@ -46,7 +47,7 @@ func newHalf(p *Panel, callers bool) *half {
 	return h
 }
 
-func (h *half) preparer(b panel.Backend, q model.Query, function string) func(context.Context) (flame.Prepared, error) {
+func (h *half) preparer(b model.Reporter, q model.Query, function string) func(context.Context) (flame.Prepared, error) {
 	prepare, options := h.Preparer(), model.TreeOptions{Around: function, Inverted: h.callers, Widths: model.WidthsLarger}
 	return func(ctx context.Context) (flame.Prepared, error) {
 		tree, err := b.Tree(ctx, q, options)
@@ -62,7 +63,7 @@ func (h *half) show(prepared flame.Prepared) {
 	h.Show(prepared)
 }
 
-func (h *half) follow(s panel.State, loading bool) {
+func (h *half) follow(s state.State, loading bool) {
 	h.Follow(s)
 	if h.tree == nil || loading {
 		h.finder.Pause()

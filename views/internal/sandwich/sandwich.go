@@ -13,6 +13,7 @@ import (
 	"proflens/views/internal/flame"
 	"proflens/views/internal/flame/paint"
 	"proflens/views/internal/panel"
+	"proflens/views/internal/state"
 )
 
 // Panel is the sandwich.
@@ -27,7 +28,10 @@ type Panel struct {
 
 	// middle is the function between the halves. A click on a box selects another, and leaves this one in place.
 	middle string
-	away   bool
+	// noted is what the panel last put into the request as its middle. Any other comes from the history or a saved view.
+	noted string
+	// away is set while the panel is out of sight.
+	away bool
 }
 
 // New returns the panel.
@@ -37,7 +41,7 @@ func New(host *panel.Host) *Panel {
 	p.active = p.callers
 	p.graphs = container.New(meeting{p}, p.callers.Content(), p.callees.Content())
 	p.body = panel.NewBody(control.Column(p.graphs, p.callers.bar, control.Rule(), p.graphs, control.Rule(), p.callees.bar))
-	p.loader = host.NewLoader(p.body)
+	p.loader = host.NewLoader(model.SandwichPanel, p.body)
 	return p
 }
 
@@ -64,17 +68,24 @@ func (p *Panel) Unload() {
 }
 
 // Update implements panel.Panel.
-func (p *Panel) Update(s panel.State) {
-	if p.away || !p.callers.chose(s.Selected) && !p.callees.chose(s.Selected) {
+func (p *Panel) Update(s state.State) {
+	switch {
+	case s.Sandwich.Middle != p.noted:
+		p.setMiddle(s.Subject())
+	case p.away || !p.callers.chose(s.Selected) && !p.callees.chose(s.Selected):
 		p.setMiddle(s.Selected)
 	}
-	p.away = false
+	p.away, p.noted = false, ""
+	if p.middle != s.Selected {
+		p.noted = p.middle
+	}
+	p.host.Amend(func(r *model.Request) { r.Sandwich.Middle = p.noted })
 	if p.middle == "" {
 		p.body.SayUnselected("its callers and callees")
 		return
 	}
-	backend, middle := p.host.Backend(), p.middle
-	callers, callees := p.callers.preparer(backend, s.Query, middle), p.callees.preparer(backend, s.Query, middle)
+	reporter, middle := p.host.Reporter(), p.middle
+	callers, callees := p.callers.preparer(reporter, s.Query, middle), p.callees.preparer(reporter, s.Query, middle)
 	panel.Load(p.loader, s, func(ctx context.Context) (both [2]flame.Prepared, err error) {
 		both[0], err = callers(ctx)
 		if err != nil {
@@ -105,7 +116,7 @@ func (p *Panel) show(both [2]flame.Prepared) {
 	p.follow(p.host.State())
 }
 
-func (p *Panel) follow(s panel.State) {
+func (p *Panel) follow(s state.State) {
 	for _, h := range []*half{p.callers, p.callees} {
 		h.follow(s, p.loader.Busy())
 		if h.Current().Depth > 0 && h.chose(s.Selected) {
@@ -123,9 +134,6 @@ func (p *Panel) Reveal(function string) {
 	p.host.Select(function)
 	p.Update(p.host.State())
 }
-
-// Middle returns the function whose callers and callees are shown.
-func (p *Panel) Middle() string { return p.middle }
 
 func (p *Panel) other(h *half) *half {
 	if h == p.callers {

@@ -9,7 +9,7 @@ import (
 
 	"proflens/model"
 	"proflens/views/internal/flame/paint"
-	"proflens/views/internal/stacks/stackstest"
+	"proflens/views/internal/panel/paneltest"
 )
 
 const program = `
@@ -18,15 +18,16 @@ const program = `
 	main;b;f        1
 	main;g          9`
 
-func open(t *testing.T, function string, profiles ...string) (*stackstest.Rig, *Panel) {
-	r, p := stackstest.New(t, New, profiles...)
+func open(t *testing.T, function string, profiles ...string) (*paneltest.Rig, *Panel) {
+	r, p := paneltest.New(t, New, profiles...)
+	r.TurnTo(model.SandwichPanel)
 	r.Select(function)
 	r.Settle()
 	return r, p
 }
 
 // tap clicks so many rows below the middle, or above it, at a share of the width.
-func tap(r *stackstest.Rig, p *Panel, rows int, share float32) {
+func tap(r *paneltest.Rig, p *Panel, rows int, share float32) {
 	below := p.callees.Content()
 	r.Tap(below, share*below.Size().Width, (float32(rows)+0.5)*paint.RowHeight)
 }
@@ -39,8 +40,8 @@ func TestCallersAreAboveAndCalleesBelow(t *testing.T) {
 		want  string
 	}{{-1, 0.1, "a"}, {-1, 0.7, "b"}, {-2, 0.7, "main"}, {0, 0.5, "f"}, {1, 0.1, "g"}, {3, 0.1, "h"}} {
 		tap(r, p, c.rows, c.share)
-		if r.State().Selected != c.want || p.Middle() != "f" {
-			t.Errorf("row %d selects %q around %q, want %q around f", c.rows, r.State().Selected, p.Middle(), c.want)
+		if r.State().Selected != c.want || p.middle != "f" {
+			t.Errorf("row %d selects %q around %q, want %q around f", c.rows, r.State().Selected, p.middle, c.want)
 		}
 	}
 	if root := p.callees.tree.Node(0); root.Cum != 9 || root.Flat != 1 {
@@ -56,8 +57,8 @@ func TestKeysCrossTheMiddleAndEnterMovesIt(t *testing.T) {
 		path = append(path, r.State().Selected)
 	}
 	r.Press(fyne.KeyReturn)
-	if got := strings.Join(path, " "); got != "a b f g" || p.Middle() != "g" || p.callers.tree.Node(0).Cum != 17 {
-		t.Errorf("the keys went %q, and then to %q", got, p.Middle())
+	if got := strings.Join(path, " "); got != "a b f g" || p.middle != "g" || p.callers.tree.Node(0).Cum != 17 {
+		t.Errorf("the keys went %q, and then to %q", got, p.middle)
 	}
 }
 
@@ -85,8 +86,8 @@ func TestASearchStepsIntoTheHalfThatMatches(t *testing.T) {
 	r.Settle()
 	p.StepMatch(1)
 	r.Settle()
-	if r.State().Selected != "h" || p.Middle() != "f" {
-		t.Errorf("the search led to %q around %q", r.State().Selected, p.Middle())
+	if r.State().Selected != "h" || p.middle != "f" {
+		t.Errorf("the search led to %q around %q", r.State().Selected, p.middle)
 	}
 }
 

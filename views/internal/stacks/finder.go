@@ -15,6 +15,7 @@ import (
 	"proflens/views/internal/control"
 	"proflens/views/internal/look"
 	"proflens/views/internal/panel"
+	"proflens/views/internal/state"
 )
 
 // A Finder searches a tree, states how much matched, and steps through the places.
@@ -34,7 +35,7 @@ type Finder struct {
 
 	searches, reveals *background.Slot
 	// tree is nil while the panel has none that is current.
-	tree     panel.Tree
+	tree     model.Tree
 	typed    string
 	selected string
 	matcher  func(model.Frame) bool
@@ -83,7 +84,7 @@ func (f *Finder) Pause() {
 }
 
 // Follow catches up with a tree and the state, and reports whether Matches has changed.
-func (f *Finder) Follow(tree panel.Tree, s panel.State) (changed bool) {
+func (f *Finder) Follow(tree model.Tree, s state.State) (changed bool) {
 	if tree != f.tree {
 		f.Pause()
 	}

@@ -16,13 +16,13 @@ import (
 
 // A Bookmark finds a node again in another tree, by its path of names. The zero Bookmark finds the root.
 type Bookmark struct {
-	tree  panel.Tree
+	tree  model.Tree
 	id    model.NodeID
 	names []string
 }
 
 // Mark returns a bookmark on a node.
-func Mark(tree panel.Tree, id model.NodeID) Bookmark { return Bookmark{tree: tree, id: id} }
+func Mark(tree model.Tree, id model.NodeID) Bookmark { return Bookmark{tree: tree, id: id} }
 
 // Detached returns a bookmark that does not keep its profile in memory.
 func (b Bookmark) Detached() Bookmark {
@@ -37,7 +37,7 @@ func (b Bookmark) Detached() Bookmark {
 }
 
 // Find returns the node with the same path of names, or else the root.
-func (b Bookmark) Find(ctx context.Context, tree panel.Tree) (model.Node, error) {
+func (b Bookmark) Find(ctx context.Context, tree model.Tree) (model.Node, error) {
 	at := tree.Node(0)
 	for _, name := range b.Detached().names {
 		children, err := tree.Children(ctx, at.ID)
@@ -51,7 +51,7 @@ func (b Bookmark) Find(ctx context.Context, tree panel.Tree) (model.Node, error)
 }
 
 // Neighbour returns n's parent, or one of its children among near, that is of a function. Without one it returns the root.
-func Neighbour(tree panel.Tree, n model.Node, near []model.Node, function string) model.Node {
+func Neighbour(tree model.Tree, n model.Node, near []model.Node, function string) model.Node {
 	if parent := tree.Node(n.Parent); parent.Function == function {
 		return parent
 	}
@@ -71,7 +71,7 @@ func Figures(n model.Node, h model.Header, scale describe.Scale) []string {
 }
 
 // CopyPathItem returns a menu item that copies the names from the root to a node, one a line.
-func CopyPathItem(host *panel.Host, tree panel.Tree, n model.Node) *fyne.MenuItem {
+func CopyPathItem(host *panel.Host, tree model.Tree, n model.Node) *fyne.MenuItem {
 	return fyne.NewMenuItem("Copy stack", func() {
 		var text strings.Builder
 		for _, step := range tree.Path(n.ID)[1:] {

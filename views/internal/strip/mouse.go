@@ -61,7 +61,7 @@ func (c *chart) grab(x float32) drag {
 
 // Dragged implements fyne.Draggable.
 func (c *chart) Dragged(e *fyne.DragEvent) {
-	if c.strip.host.Backend().Recording == nil {
+	if c.strip.host.Contents().Recording == nil {
 		return
 	}
 	if c.drag.part == nothing {

@@ -14,13 +14,11 @@ import (
 	"proflens/views/internal/look"
 	"proflens/views/internal/panel"
 	"proflens/views/internal/plot"
+	"proflens/views/internal/state"
 )
 
 // A Strip is the chart with the buttons that compare its range.
 type Strip struct {
-	// Amend changes the view in place of the last step of the history, so that a drag is one step.
-	Amend func(model.Query)
-
 	host         *panel.Host
 	content      fyne.CanvasObject
 	chart        *chart
@@ -28,8 +26,8 @@ type Strip struct {
 	rest, second *control.Button
 
 	slot *background.Slot
-	// asked is the state that the activity is for, or will be.
-	asked panel.State
+	// asked is the shared that the activity is for, or will be.
+	asked state.State
 	times model.Times
 	// armed is set while the next drag is to mark a second range.
 	armed bool
@@ -39,7 +37,7 @@ type Strip struct {
 
 // New returns a strip that shows nothing yet.
 func New(host *panel.Host) *Strip {
-	s := &Strip{Amend: host.SetQuery, host: host, slot: host.NewSlot(), words: control.NewElasticLabel(look.Muted)}
+	s := &Strip{host: host, slot: host.NewSlot(), words: control.NewElasticLabel(look.Muted)}
 	s.chart = newChart(s)
 	s.rest = control.NewButton(host, "the rest", "Compare the selected range with the rest of the recording", func() { s.compare(model.TimeRange{}) })
 	s.second = control.NewButton(host, "a second range", "Then drag across the range to compare with. Shift and a drag do the same.", s.arm)
@@ -53,36 +51,37 @@ func New(host *panel.Host) *Strip {
 func (s *Strip) Content() fyne.CanvasObject { return s.content }
 
 // Update follows the state.
-func (s *Strip) Update(state panel.State) {
-	recording := s.host.Backend().Recording
-	if state.Data != s.asked.Data {
+func (s *Strip) Update(shared state.State) {
+	recording := s.host.Contents().Recording
+	if shared.Data != s.asked.Data {
 		s.armed, s.chart.drag = false, drag{}
 	}
 	if recording == nil {
 		s.slot.Cancel()
-		s.asked, s.times, s.chart.activity = panel.State{}, model.Times{}, model.Activity{}
+		s.asked, s.times, s.chart.activity = state.State{}, model.Times{}, model.Activity{}
 		return
 	}
 	if times := recording.Info.Times; times != s.times { // the activity is another recording's
 		s.times, s.chart.activity = times, model.Activity{Span: max(times.Span, 1)}
 	}
-	state.Query.Time, state.Query.Work = model.TimeRange{}, model.Work{}
-	if !state.SameView(s.asked) || state.Selected != s.asked.Selected {
-		s.asked = state
-		s.load(recording, state)
+	shared.Query.Time, shared.Query.Work = model.TimeRange{}, model.Work{}
+	if !shared.SameView(s.asked) || shared.Selected != s.asked.Selected {
+		s.asked = shared
+		s.load(recording, shared)
 	}
 	s.armed = s.armed && s.host.CanCompareRange()
 	s.show()
 }
 
-func (s *Strip) load(recording *panel.Recording, state panel.State) {
+func (s *Strip) load(recording *model.Recording, shared state.State) {
+	reporter := s.host.Reporter()
 	background.Run(s.slot, func(ctx context.Context) (model.Activity, error) {
-		return recording.Activity(ctx, state.Query, buckets(recording.Info), model.Search{Text: state.Selected, Exact: true})
+		return reporter.Activity(ctx, shared.Query, buckets(recording.Info), model.Search{Text: shared.Selected, Exact: true})
 	}, func(activity model.Activity, err error) {
 		if err != nil { // the panel has the same query, and says what is wrong with it
 			activity = model.Activity{Span: s.chart.activity.Span}
 		}
-		s.chart.activity, s.chart.function = activity, state.Selected
+		s.chart.activity, s.chart.function = activity, shared.Selected
 		s.chart.Refresh()
 	})
 }
@@ -148,7 +147,7 @@ func (s *Strip) compare(second model.TimeRange) {
 // Follow has the panels catch up with a drag. Work that is under way is left to
 // finish, or nothing would arrive until the mouse stopped; so call it again when all has.
 func (s *Strip) Follow() {
-	if d := s.chart.drag; d.part != nothing && !d.second && !s.host.Backend().Recording.Compared() && !s.host.Busy() {
+	if d := s.chart.drag; d.part != nothing && !d.second && !s.host.Contents().ComparesTimes() && !s.host.Busy() {
 		s.apply(d.now)
 	}
 }
@@ -159,7 +158,7 @@ func (s *Strip) apply(r model.TimeRange) {
 	case r == q.Time:
 	case s.followed:
 		q.Time = r
-		s.Amend(q)
+		s.host.Amend(func(r *model.Request) { r.Query = q }) // so that a drag is one step of the history
 	default:
 		s.followed = true
 		s.host.SelectRange(r)
@@ -172,7 +171,7 @@ func (s *Strip) dropped(d drag) {
 	case d.second && d.now != model.TimeRange{}:
 		s.compare(d.now)
 	case d.second:
-	case s.host.Backend().Recording.Compared():
+	case s.host.Contents().ComparesTimes():
 		s.host.SelectRange(d.now)
 	default:
 		s.apply(d.now)

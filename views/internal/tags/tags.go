@@ -19,6 +19,7 @@ import (
 	"proflens/views/internal/look"
 	"proflens/views/internal/panel"
 	"proflens/views/internal/present"
+	"proflens/views/internal/state"
 )
 
 // Panel lists the keys on the left, and the values of one on the right.
@@ -34,7 +35,7 @@ type Panel struct {
 	header model.Header
 	// current is the key whose values are shown.
 	current key
-	state   panel.State
+	state   state.State
 }
 
 // A key is a tag, made ready for showing.
@@ -61,6 +62,7 @@ func New(host *panel.Host) *Panel {
 	p.keys.OnSelect = func(k key) {
 		p.values.ScrollToTop()
 		p.showValues(k)
+		host.Amend(func(r *model.Request) { r.Tags.Key = k.Key })
 	}
 	p.keys.OnActivate = func(key) { panel.TakeFocus(p.values) }
 	p.keys.Menu = func(k key) *fyne.Menu { return fyne.NewMenu("", p.groupItem(k.Key)) }
@@ -77,7 +79,7 @@ func New(host *panel.Host) *Panel {
 	p.chart = newHistogram(host, p.keepRange)
 	p.right = control.Column(p.values, p.chart, p.values)
 	p.body = panel.NewBody(control.Split(p.keys, p.right, 0.26))
-	p.loader = host.NewLoader(p.body)
+	p.loader = host.NewLoader(model.TagsPanel, p.body)
 	return p
 }
 
@@ -92,7 +94,7 @@ func (p *Panel) Pause() { p.loader.Pause() }
 
 // Unload implements panel.Panel.
 func (p *Panel) Unload() {
-	p.header, p.current = model.Header{}, key{Tag: model.Tag{Key: p.current.Key}}
+	p.header, p.current = model.Header{}, key{}
 	p.keys.Clear()
 	p.values.Clear()
 	p.values.SetFilter(nil)
@@ -100,10 +102,13 @@ func (p *Panel) Unload() {
 }
 
 // Update implements panel.Panel.
-func (p *Panel) Update(s panel.State) {
+func (p *Panel) Update(s state.State) {
 	before := p.state
 	p.state = s
-	tags := p.host.Backend().Tags
+	if key := s.Tags.Key; key != before.Tags.Key && key != p.current.Key { // from the history or a saved view
+		p.loader.Forget()
+	}
+	tags := p.host.Reporter().Tags
 	panel.Load(p.loader, s, func(ctx context.Context) (report, error) {
 		r, err := tags(ctx, s.Query)
 		return prepare(r), err
@@ -138,7 +143,7 @@ func (p *Panel) show(r report) {
 	name.Width = 90
 	p.keys.Set([]grid.Column[key]{name, count}, r.keys)
 	if empty := r.header.Kept == 0 && r.header.Base.Kept == 0; empty || len(r.keys) == 0 {
-		p.showValues(key{Tag: model.Tag{Key: p.current.Key}})
+		p.showValues(key{})
 		if empty {
 			p.body.SayEmpty(r.header)
 		} else {
@@ -147,7 +152,7 @@ func (p *Panel) show(r report) {
 		}
 		return
 	}
-	k := r.keys[max(slices.IndexFunc(r.keys, func(k key) bool { return k.Key == p.current.Key }), 0)]
+	k := r.keys[max(slices.IndexFunc(r.keys, func(k key) bool { return k.Key == p.state.Tags.Key }), 0)]
 	p.keys.SetCursor(k.Key)
 	p.values.ScrollToTop()
 	p.showValues(k)
@@ -255,7 +260,7 @@ func (p *Panel) groupItem(key string) *fyne.MenuItem {
 		q := p.state.Query
 		q.TagRoots = []string{key}
 		p.host.SetQuery(q)
-		p.host.Jump(panel.Flame, "")
+		p.host.Jump(model.FlamePanel, "")
 	})
 }
 

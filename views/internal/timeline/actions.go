@@ -36,28 +36,24 @@ func (p *Panel) laneItems() []*fyne.MenuItem {
 
 // keys returns the tags that lanes can go by, beside the threadpool.
 func (p *Panel) keys() []string {
-	recording := p.host.Backend().Recording
+	recording := p.host.Contents().Recording
 	if recording == nil {
 		return nil
 	}
-	return slices.DeleteFunc(slices.Clone(recording.Info.TagKeys), func(key string) bool {
-		return key == model.PoolKey || key == recording.Info.Times.Key
-	})
+	return slices.DeleteFunc(slices.Clone(recording.Info.TagKeys), func(key string) bool { return key == model.PoolKey })
 }
 
 func (p *Panel) keysMenu() *fyne.Menu {
-	const most = 100
+	const maxKeys = 100
 	menu, keys := fyne.NewMenu(""), p.keys()
-	for _, key := range slices.Concat([]string{""}, keys[:min(len(keys), most)]) {
-		menu.Items = append(menu.Items, panel.Choice(cmp.Or(key, model.PoolKey), key == p.by, func() { p.setBy(key) }))
+	for _, key := range slices.Concat([]string{""}, keys[:min(len(keys), maxKeys)]) {
+		menu.Items = append(menu.Items, panel.Choice(cmp.Or(key, model.PoolKey), key == p.host.State().Timeline.By, func() { p.setBy(key) }))
 	}
 	return menu
 }
 
 func (p *Panel) setBy(key string) {
-	p.by, p.board.offset = key, 0
-	p.loader.Forget()
-	p.Update(p.host.State())
+	p.board.offset = 0
+	p.host.Change(func(r *model.Request) { r.Timeline.By = key })
 	panel.TakeFocus(p.board)
-	p.host.ActionsChanged()
 }

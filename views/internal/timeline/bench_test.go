@@ -63,12 +63,12 @@ func boardOf(b *testing.B, p *engine.Profile, err error) *board {
 	if err != nil {
 		b.Fatal(err)
 	}
-	lanes, err := backendOf(p).Recording.Lanes(b.Context(), model.Query{}, "")
+	lanes, err := engine.Analyze(p).Lanes(b.Context(), model.Query{}, "")
 	if err != nil {
 		b.Fatal(err)
 	}
 	test.NewTempApp(b).Settings().SetTheme(look.Theme("light"))
-	board := newBoard(panel.NewHost(background.NewManualLoop()))
+	board := newBoard(panel.NewHost(background.NewManualLoop(), nil))
 	board.onArranged, board.paused = func() {}, true
 	board.setLanes(lanes, p.Info().Times.Events, "")
 	board.openAll(true)

@@ -35,7 +35,7 @@ type board struct {
 	menu                 func() *fyne.Menu
 
 	// lanes is nil until there are some.
-	lanes  panel.Lanes
+	lanes  model.Lanes
 	gauge  gauge
 	camera paint.Camera
 	search model.Search
@@ -66,7 +66,7 @@ func newBoard(host *panel.Host) *board {
 }
 
 // setLanes shows other lanes, and keeps the chosen one if it is among them.
-func (b *board) setLanes(lanes panel.Lanes, events int, chosen string) {
+func (b *board) setLanes(lanes model.Lanes, events int, chosen string) {
 	b.cancel()
 	b.lanes, b.gauge, b.picture = lanes, newGauge(lanes, events), nil
 	b.set(lanes.List())

@@ -32,9 +32,9 @@ type chart struct {
 
 	slot *background.Slot
 	// lanes and lane are what the tree is of, or will be.
-	lanes panel.Lanes
+	lanes model.Lanes
 	lane  model.LaneID
-	tree  panel.Tree
+	tree  model.Tree
 }
 
 func newChart(host *panel.Host, onMove func()) *chart {
@@ -61,7 +61,7 @@ func newChart(host *panel.Host, onMove func()) *chart {
 }
 
 // show follows the state, and loads a lane unless it has.
-func (c *chart) show(lanes panel.Lanes, lane model.LaneID) {
+func (c *chart) show(lanes model.Lanes, lane model.LaneID) {
 	if lanes != c.lanes || lane != c.lane {
 		c.lanes, c.lane = lanes, lane
 		c.load()

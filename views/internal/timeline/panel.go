@@ -4,7 +4,6 @@ package timeline
 import (
 	"cmp"
 	"context"
-	"slices"
 	"time"
 
 	"fyne.io/fyne/v2"
@@ -15,6 +14,7 @@ import (
 	"proflens/views/internal/look"
 	"proflens/views/internal/panel"
 	"proflens/views/internal/plot"
+	"proflens/views/internal/state"
 )
 
 // shortest is the least time that the axis can be zoomed to.
@@ -33,8 +33,8 @@ type Panel struct {
 	byMenu, showChart, toRange, reset *control.Button
 	lit                               *control.Label
 
-	// by is the tag of the lanes, and empty for threadpools. chosen is the key of the chosen lane.
-	by, chosen string
+	// chosen is the key of the chosen lane.
+	chosen string
 	// times tell whether other lanes are of the same recording, which then keeps its zoom.
 	times model.Times
 	// followed is the range that the zoom has last been told of.
@@ -47,7 +47,7 @@ func New(host *panel.Host) *Panel {
 	p.chart = newChart(host, p.followCamera)
 	p.divider = newDivider(p.board, p.chart.content)
 	p.body = panel.NewBody(p.divider.parent)
-	p.loader = host.NewLoader(p.body)
+	p.loader = host.NewLoader(model.TimelinePanel, p.body)
 	b := p.board
 	b.onCamera, b.onChoose, b.onArranged, b.onFail = p.setCamera, p.followChoice, p.divider.arrange, p.body.Fail
 	b.menu = func() *fyne.Menu { return fyne.NewMenu("", p.laneItems()...) }
@@ -87,26 +87,23 @@ func (p *Panel) Unload() {
 }
 
 // Update implements panel.Panel.
-func (p *Panel) Update(s panel.State) {
-	recording := p.host.Backend().Recording
-	if recording == nil {
+func (p *Panel) Update(s state.State) {
+	if p.host.Contents().Recording == nil {
 		p.Pause()
 		p.body.Say("This profile does not say when its samples were taken",
 			"A timeline needs times, such as those of perf, Java Flight Recorder, V8 and Go execution traces. In a comparison, every file needs them.")
 		return
 	}
-	if !slices.Contains(p.keys(), p.by) {
-		p.by = ""
-	}
-	p.byMenu.SetText(cmp.Or(p.by, model.PoolKey))
-	s.Query.Time, s.Query.Work = model.TimeRange{}, model.Work{} // the lanes are of the whole recording
-	by := p.by
-	panel.Load(p.loader, s, func(ctx context.Context) (panel.Lanes, error) { return recording.Lanes(ctx, s.Query, by) }, p.show)
+	p.byMenu.SetText(cmp.Or(s.Timeline.By, model.PoolKey))
+	p.setChartShown(!s.Timeline.HideChart)
+	s.Query.Time = model.TimeRange{} // the lanes are of the whole recording
+	reporter := p.host.Reporter()
+	panel.Load(p.loader, s, func(ctx context.Context) (model.Lanes, error) { return reporter.Lanes(ctx, s.Query, s.Timeline.By) }, p.show)
 	p.follow()
 }
 
-func (p *Panel) show(lanes panel.Lanes) {
-	times := p.host.Backend().Recording.Info.Times
+func (p *Panel) show(lanes model.Lanes) {
+	times := p.host.Contents().Recording.Info.Times
 	p.board.setLanes(lanes, times.Events, p.chosen)
 	if times != p.times {
 		p.times, p.followed = times, model.TimeRange{}
@@ -156,7 +153,7 @@ func (p *Panel) followChoice() {
 		return
 	}
 	p.chart.remark.SetText("")
-	if p.by != "" {
+	if p.host.State().Timeline.By != "" {
 		p.chart.remark.SetText("It may mix threads")
 	}
 	p.chart.show(b.lanes, b.busiest(b.chosen))
@@ -181,14 +178,19 @@ func (p *Panel) followCamera() {
 }
 
 func (p *Panel) toggleChart() {
-	p.showChart.SetOn(!p.showChart.On)
-	control.Reveal(p.divider.parent, p.chart.content, p.showChart.On)
-	if !p.showChart.On {
+	p.host.Change(func(r *model.Request) { r.Timeline.HideChart = !r.Timeline.HideChart })
+	panel.TakeFocus(p.board)
+}
+
+func (p *Panel) setChartShown(shown bool) {
+	if shown == p.showChart.On {
+		return
+	}
+	p.showChart.SetOn(shown)
+	control.Reveal(p.divider.parent, p.chart.content, shown)
+	if !shown {
 		p.chart.pause()
 	}
-	p.followChoice()
-	panel.TakeFocus(p.board)
-	p.host.ActionsChanged()
 }
 
 // Reveal implements panel.Revealer.

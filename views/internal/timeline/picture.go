@@ -9,7 +9,6 @@ import (
 
 	"proflens/internal/units"
 	"proflens/model"
-	"proflens/views/internal/panel"
 	"proflens/views/internal/plot"
 )
 
@@ -23,7 +22,7 @@ type gauge struct {
 	timed bool
 }
 
-func newGauge(lanes panel.Lanes, events int) gauge {
+func newGauge(lanes model.Lanes, events int) gauge {
 	h := lanes.Header()
 	g := gauge{sample: float64(h.Total) / float64(max(events, 1))}
 	if unit := units.Parse(h.Type.Unit); unit.Dimension == units.Time {
@@ -93,7 +92,7 @@ type single struct {
 }
 
 // take makes a picture, in the background.
-func take(ctx context.Context, lanes panel.Lanes, g gauge, r request) (*picture, error) {
+func take(ctx context.Context, lanes model.Lanes, g gauge, r request) (*picture, error) {
 	window, unit := r.LaneWindow, float64(r.To-r.From)/float64(r.Pixels)
 	if length := g.sample / g.rate; length >= stick*unit {
 		window.Pixels *= 2 // which also has twice as many events listed singly

@@ -1,8 +1,6 @@
 package timeline
 
 import (
-	"bytes"
-	"context"
 	"fmt"
 	"strings"
 	"testing"
@@ -12,32 +10,14 @@ import (
 	"fyne.io/fyne/v2/test"
 	"github.com/google/pprof/profile"
 
-	"proflens/engine"
+	"proflens/app/documenttest"
 	"proflens/fixtures"
 	"proflens/internal/units"
-	"proflens/model"
-	"proflens/views/internal/panel"
-	"proflens/views/internal/stacks/stackstest"
+	"proflens/views/internal/panel/paneltest"
 )
 
-type engineLanes struct{ *engine.Lanes }
-
-func (l engineLanes) Chart(ctx context.Context, lane model.LaneID) (panel.Tree, error) {
-	return l.Lanes.Chart(ctx, lane)
-}
-
-func backendOf(p *engine.Profile) panel.Backend {
-	return panel.Backend{New: []model.Info{p.Info()}, Recording: &panel.Recording{
-		Info: p.Info(),
-		Lanes: func(ctx context.Context, q model.Query, by string) (panel.Lanes, error) {
-			lanes, err := engine.Analyze(p).Lanes(ctx, q, by)
-			return engineLanes{lanes}, err
-		},
-	}}
-}
-
 type rig struct {
-	*stackstest.Rig
+	*paneltest.Rig
 	*Panel
 	t *testing.T
 }
@@ -46,13 +26,8 @@ type rig struct {
 func open(t *testing.T, stacks string) rig { return openProfile(t, fixtures.Stacks(stacks)) }
 
 func openProfile(t *testing.T, drawn *profile.Profile) rig {
-	p, err := engine.Read(t.Context(), "test", bytes.NewReader(fixtures.Bytes(drawn)), engine.Options{})
-	if err != nil {
-		t.Fatal(err)
-	}
-	r, timeline := stackstest.New(t, New, "main 1")
-	r.SetBackend(backendOf(p))
-	r.Settle()
+	r, timeline := paneltest.New(t, New, "main 1")
+	r.ShowPlan(documenttest.Plan{New: [][]byte{fixtures.Bytes(drawn)}})
 	return rig{r, timeline, t}
 }
 
@@ -71,7 +46,7 @@ func (r rig) wantLanes(want string) {
 
 // point returns the place in the window of a time in a row, near the foot of its bars.
 func (r rig) point(row int, when time.Duration) fyne.Position {
-	return stackstest.Corner(r.board).AddXY(r.board.axis().X(when)+1, r.board.rowTop(row)+laneHeight-5)
+	return paneltest.Corner(r.board).AddXY(r.board.axis().X(when)+1, r.board.rowTop(row)+laneHeight-5)
 }
 
 func (r rig) click(at fyne.Position) {

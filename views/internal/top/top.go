@@ -11,6 +11,7 @@ import (
 	"proflens/model"
 	"proflens/views/internal/functions"
 	"proflens/views/internal/panel"
+	"proflens/views/internal/state"
 )
 
 // Panel is the top table.
@@ -28,9 +29,10 @@ type Panel struct {
 func New(host *panel.Host) *Panel {
 	p := &Panel{host: host, table: functions.New(host, functions.TopFrame)}
 	p.table.MarkSorted("Flat")
+	p.table.ShareOrder(host, "Flat", "Cum")
 	p.table.OnArranged = p.showCount
 	p.body = panel.NewBody(p.table.Grid)
-	p.loader = host.NewLoader(p.body)
+	p.loader = host.NewLoader(model.TopPanel, p.body)
 	return p
 }
 
@@ -50,11 +52,11 @@ func (p *Panel) Pause() {
 func (p *Panel) Unload() { p.table.Clear() }
 
 // Update implements panel.Panel.
-func (p *Panel) Update(s panel.State) {
+func (p *Panel) Update(s state.State) {
 	p.paused = false
 	p.table.Follow(s)
-	backend := p.host.Backend()
-	panel.Load(p.loader, s, func(ctx context.Context) (model.Top, error) { return functions.LoadTop(ctx, backend, s.Query) }, func(report model.Top) {
+	reporter := p.host.Reporter()
+	panel.Load(p.loader, s, func(ctx context.Context) (model.Top, error) { return functions.LoadTop(ctx, reporter, s.Query) }, func(report model.Top) {
 		p.table.ScrollToTop()
 		p.table.Show(functions.TopColumns(s.Query, report), report.Rows)
 		if len(report.Rows) == 0 {

@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"proflens/model"
-	"proflens/views/internal/panel"
 )
 
 // An outline is the part of a tree that has been opened: the children of each open node.
@@ -14,7 +13,7 @@ import (
 type outline map[model.NodeID][]model.Node
 
 // opening returns the outline with more nodes open.
-func (o outline) opening(ctx context.Context, tree panel.Tree, nodes ...model.Node) (outline, error) {
+func (o outline) opening(ctx context.Context, tree model.Tree, nodes ...model.Node) (outline, error) {
 	more := maps.Clone(o)
 	for _, n := range nodes {
 		if _, open := more[n.ID]; open || !n.HasChildren {
@@ -51,7 +50,7 @@ func (o outline) detached() outline {
 }
 
 // carriedTo returns the outline of another tree in which the same paths of names are open.
-func (o outline) carriedTo(ctx context.Context, tree panel.Tree) (outline, error) {
+func (o outline) carriedTo(ctx context.Context, tree model.Tree) (outline, error) {
 	type pair struct{ old, next model.NodeID }
 	carried := outline{}
 	for todo := []pair{{}}; len(todo) > 0; todo = todo[1:] {

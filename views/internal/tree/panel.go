@@ -17,6 +17,7 @@ import (
 	"proflens/views/internal/look"
 	"proflens/views/internal/panel"
 	"proflens/views/internal/stacks"
+	"proflens/views/internal/state"
 )
 
 // Panel shows the call tree as a table whose rows open.
@@ -30,8 +31,6 @@ type Panel struct {
 
 	loader   *panel.Loader
 	openings *background.Slot
-	// inverted is what the user has asked for, and shown.inverted what has arrived.
-	inverted bool
 	shown    loaded
 	// wasCursor stands for the cursor while there is no tree, so that a reload keeps the view.
 	wasCursor stacks.Bookmark
@@ -41,7 +40,7 @@ type Panel struct {
 }
 
 type loaded struct {
-	tree     panel.Tree
+	tree     model.Tree
 	inverted bool
 	outline  outline
 	// cursor stands where it stood in the tree before.
@@ -81,7 +80,7 @@ func New(host *panel.Host) *Panel {
 	p.bottomUp = button("Bottom-up", "From the leaves to their callers (I switches)", func() { p.setInverted(true) })
 	p.finder = stacks.NewFinder(host, control.NewElasticLabel(look.Muted), p.found)
 	p.body = panel.NewBody(g)
-	p.loader = host.NewLoader(p.body)
+	p.loader = host.NewLoader(model.TreePanel, p.body)
 	p.content = control.Column(p.body, control.Toolbar(p.finder.Content(), p.topDown, p.bottomUp,
 		button("Hottest path", "Open the heaviest path below the selected row (H)", p.openHotPath),
 		button("Close all", "Close every row (C)", p.closeAll), p.finder.Content()), p.body)
@@ -108,7 +107,7 @@ func (p *Panel) StepMatch(by int) { p.finder.Step(by) }
 // Actions implements panel.Actor.
 func (p *Panel) Actions() []*fyne.MenuItem {
 	return []*fyne.MenuItem{
-		{Label: "Bottom-up (I)", Checked: p.inverted, Action: func() { p.setInverted(!p.inverted) }},
+		{Label: "Bottom-up (I)", Checked: p.inverted(), Action: func() { p.setInverted(!p.inverted()) }},
 		fyne.NewMenuItem("Open the hottest path (H)", p.openHotPath),
 		fyne.NewMenuItem("Close all rows (C)", p.closeAll),
 		p.grid.SortMenu(),
@@ -137,20 +136,20 @@ func (p *Panel) bookmark() stacks.Bookmark {
 }
 
 // Update implements panel.Panel.
-func (p *Panel) Update(s panel.State) {
-	p.topDown.SetOn(!p.inverted)
-	p.bottomUp.SetOn(p.inverted)
-	backend, options, old := p.host.Backend(), model.TreeOptions{Inverted: p.inverted}, p.shown
+func (p *Panel) Update(s state.State) {
+	p.topDown.SetOn(!p.inverted())
+	p.bottomUp.SetOn(p.inverted())
+	reporter, options, old := p.host.Reporter(), model.TreeOptions{Inverted: p.inverted()}, p.shown
 	if s.Compared {
 		options.Widths = model.WidthsLarger
 	}
 	cursor := p.bookmark()
-	if old.inverted != p.inverted {
+	if old.inverted != p.inverted() {
 		old, cursor = loaded{}, stacks.Bookmark{}
 	}
 	panel.Load(p.loader, s, func(ctx context.Context) (l loaded, err error) {
 		l.inverted = options.Inverted
-		l.tree, err = backend.Tree(ctx, s.Query, options)
+		l.tree, err = reporter.Tree(ctx, s.Query, options)
 		if err != nil {
 			return l, err
 		}
@@ -168,7 +167,7 @@ func (p *Panel) Update(s panel.State) {
 }
 
 // openTrunk opens the rows down to the first fork, since a lone closed row tells nothing.
-func openTrunk(ctx context.Context, tree panel.Tree, o outline) (err error) {
+func openTrunk(ctx context.Context, tree model.Tree, o outline) (err error) {
 	const most = 32
 	for rows := o[0]; len(rows) == 1 && rows[0].HasChildren && len(o) <= most && err == nil; rows = o[rows[0].ID] {
 		o[rows[0].ID], err = tree.Children(ctx, rows[0].ID)
@@ -192,7 +191,7 @@ func (p *Panel) show(l loaded) {
 	p.host.ActionsChanged()
 }
 
-func (p *Panel) follow(s panel.State) {
+func (p *Panel) follow(s state.State) {
 	if p.shown.tree == nil || p.loader.Busy() {
 		p.finder.Pause()
 		return
@@ -208,7 +207,7 @@ func (p *Panel) follow(s panel.State) {
 }
 
 // goTo moves the cursor to a function that was selected elsewhere: next to the cursor if it is there, or else where it is heaviest.
-func (p *Panel) goTo(s panel.State) {
+func (p *Panel) goTo(s state.State) {
 	at := p.cursor()
 	if at.Function == s.Selected {
 		return
@@ -235,12 +234,10 @@ func (p *Panel) cursor() model.Node {
 	return model.Node{}
 }
 
+func (p *Panel) inverted() bool { return p.host.State().Tree.Inverted }
+
 func (p *Panel) setInverted(inverted bool) {
-	if inverted != p.inverted {
-		p.inverted = inverted
-		p.loader.Forget()
-		p.Update(p.host.State())
-	}
+	p.host.Change(func(r *model.Request) { r.Tree.Inverted = inverted })
 }
 
 func (p *Panel) typedRune(r rune) bool {
@@ -250,7 +247,7 @@ func (p *Panel) typedRune(r rune) bool {
 	case 'c':
 		p.closeAll()
 	case 'i':
-		p.setInverted(!p.inverted)
+		p.setInverted(!p.inverted())
 	default:
 		return false
 	}
@@ -274,14 +271,14 @@ func (p *Panel) toggle(n *model.Node, open bool) {
 		p.setOutline(p.shown.outline.closing(n.ID))
 		return
 	}
-	p.open(func(context.Context, panel.Tree) ([]model.Node, *model.Node, error) {
+	p.open(func(context.Context, model.Tree) ([]model.Node, *model.Node, error) {
 		return []model.Node{*n}, nil, nil
 	})
 }
 
 func (p *Panel) openHotPath() {
 	from := p.cursor().ID
-	p.open(func(ctx context.Context, tree panel.Tree) ([]model.Node, *model.Node, error) {
+	p.open(func(ctx context.Context, tree model.Tree) ([]model.Node, *model.Node, error) {
 		path, err := tree.HotPath(ctx, from)
 		if len(path) == 0 {
 			return nil, nil, err
@@ -291,13 +288,13 @@ func (p *Panel) openHotPath() {
 }
 
 func (p *Panel) found(n model.Node) {
-	p.open(func(_ context.Context, tree panel.Tree) ([]model.Node, *model.Node, error) {
+	p.open(func(_ context.Context, tree model.Tree) ([]model.Node, *model.Node, error) {
 		return tree.Path(n.Parent), &n, nil
 	})
 }
 
 // open opens the nodes that plan returns, and then goes to its goal, if it has one.
-func (p *Panel) open(plan func(context.Context, panel.Tree) (nodes []model.Node, goal *model.Node, err error)) {
+func (p *Panel) open(plan func(context.Context, model.Tree) (nodes []model.Node, goal *model.Node, err error)) {
 	type opened struct {
 		outline outline
 		goal    *model.Node

@@ -8,7 +8,7 @@ import (
 	"fyne.io/fyne/v2"
 
 	"proflens/model"
-	"proflens/views/internal/stacks/stackstest"
+	"proflens/views/internal/panel/paneltest"
 )
 
 const program = `
@@ -34,7 +34,7 @@ func wantRows(t *testing.T, p *Panel, want string) {
 }
 
 func TestKeysOpenAndClose(t *testing.T) {
-	r, p := stackstest.New(t, New, program)
+	r, p := paneltest.New(t, New, program)
 	wantRows(t, p, "main=95 .parse=60 .eval=35")
 	r.Press("h")
 	wantRows(t, p, "main=95 .parse=60 ..lex=40* .eval=35")
@@ -50,14 +50,14 @@ func TestKeysOpenAndClose(t *testing.T) {
 }
 
 func TestBottomUp(t *testing.T) {
-	r, p := stackstest.New(t, New, program)
+	r, p := paneltest.New(t, New, program)
 	r.Tap(p.bottomUp, 5, 5)
 	r.Press("h")
 	wantRows(t, p, "lex=50 .parse=40 ..main=40* .eval=10 add=25 parse=20")
 }
 
 func TestSearchOpensTheWayToEachMatch(t *testing.T) {
-	r, p := stackstest.New(t, New, program)
+	r, p := paneltest.New(t, New, program)
 	r.SetSearch("lex")
 	p.StepMatch(1)
 	p.StepMatch(1)
@@ -66,7 +66,7 @@ func TestSearchOpensTheWayToEachMatch(t *testing.T) {
 }
 
 func TestTheCursorFollowsASelectionMadeElsewhere(t *testing.T) {
-	r, p := stackstest.New(t, New, program)
+	r, p := paneltest.New(t, New, program)
 	for _, function := range []string{"add", "eval", "lex"} {
 		r.Select(function)
 		r.Settle()
@@ -75,7 +75,7 @@ func TestTheCursorFollowsASelectionMadeElsewhere(t *testing.T) {
 }
 
 func TestOpenRowsOutliveAFilter(t *testing.T) {
-	r, p := stackstest.New(t, New, program)
+	r, p := paneltest.New(t, New, program)
 	r.Select("add")
 	p.Reveal("add")
 	r.Settle()
@@ -85,7 +85,7 @@ func TestOpenRowsOutliveAFilter(t *testing.T) {
 }
 
 func TestAComparisonHasBothSides(t *testing.T) {
-	_, p := stackstest.New(t, New, "kept 6\ngone 9", "kept 7")
+	_, p := paneltest.New(t, New, "kept 6\ngone 9", "kept 7")
 	var csv strings.Builder
 	if err := p.Table().WriteCSV(&csv); err != nil {
 		t.Fatal(err)
@@ -96,9 +96,9 @@ func TestAComparisonHasBothSides(t *testing.T) {
 }
 
 func TestAStack20000Deep(t *testing.T) {
-	r, p := stackstest.New(t, New, stackstest.Deep)
+	r, p := paneltest.New(t, New, paneltest.Deep)
 	r.Press("h")
-	r.Show(stackstest.Deep)
+	r.Show(paneltest.Deep)
 	r.Draw()
 	if n := p.cursor(); n.Name != "bottom" || len(p.grid.Rows()) != 20_000 {
 		t.Errorf("at %q in %d rows", n.Name, len(p.grid.Rows()))

@@ -27,7 +27,7 @@ func (p *Panel) Actions() []*fyne.MenuItem {
 		{Label: "Open the previous point (Left)", Disabled: none, Action: func() { p.chart.step(-1) }},
 		{Label: "Open the next point (Right)", Disabled: none, Action: func() { p.chart.step(1) }},
 		{Label: "Open the latest point (End)", Disabled: none, Action: func() { p.chart.step(len(p.report.Points)) }},
-		{Label: "Merge all points", Disabled: none || p.report.Snapshot, Action: func() { p.picker.open(panel.Span{End: len(p.report.Points)}) }},
+		{Label: "Merge all points", Disabled: none || p.report.Snapshot, Action: func() { p.picker.open(model.Span{End: len(p.report.Points)}) }},
 		fyne.NewMenuItemSeparator(),
 		{Label: "Compare two points or spans", Disabled: none, Checked: p.picker.armed, Action: p.picker.arm},
 		{Label: "Compare before and after the finding", Disabled: !found, Action: func() { p.compareAround(finding) }},
@@ -38,37 +38,33 @@ func (p *Panel) Actions() []*fyne.MenuItem {
 func (p *Panel) keysMenu() *fyne.Menu {
 	const most = 100
 	keys := slices.Clone(p.report.TagKeys)
-	if series := p.host.Backend().Series; series != nil {
+	if series := p.host.Contents().Series; series != nil {
 		keys = append(keys, series.Keys...)
 	}
 	slices.Sort(keys)
 	keys = slices.Compact(keys)
 	menu := fyne.NewMenu("")
 	for _, key := range slices.Concat([]string{""}, keys[:min(len(keys), most)]) {
-		menu.Items = append(menu.Items, panel.Choice(cmp.Or(key, p.usualLayers()), key == p.by, func() { p.setBy(key) }))
+		menu.Items = append(menu.Items, panel.Choice(cmp.Or(key, p.usualLayers()), key == p.host.State().Trend.By, func() { p.setBy(key) }))
 	}
 	return menu
 }
 
-func (p *Panel) setBy(key string) {
-	p.by = key
-	p.Update(p.host.State())
-	p.host.ActionsChanged()
-}
+func (p *Panel) setBy(key string) { p.host.Change(func(r *model.Request) { r.Trend.By = key }) }
 
 // layerMenu offers what can be done with a function, with a value of a tag, or with that of a store's label.
 func (p *Panel) layerMenu(layer model.Layer) *fyne.Menu {
-	menu, key, name, series := fyne.NewMenu(""), p.shown.by, layer.Name, p.host.Backend().Series
+	menu, key, name, series := fyne.NewMenu(""), p.shown.by, layer.Name, p.host.Contents().Series
 	switch {
 	case layer.Function != "":
 		return p.host.FunctionMenu(layer.Function)
 	case layer.Rest || key == "" || series == nil:
-	case series.OpenValue != nil:
-		menu.Items = append(menu.Items, panel.Choice("Open "+key+" = "+name, false, func() { p.host.Backend().Series.OpenValue(key, name) }))
+	case series.OfStore:
+		menu.Items = append(menu.Items, panel.Choice("Open "+key+" = "+name, false, func() { p.host.App.OpenValue(key, name) }))
 		for _, other := range p.report.Layers {
 			if next := other.Name; !other.Rest && next != name {
 				menu.Items = append(menu.Items, panel.Choice("Compare it, as the base, with "+next, false, func() {
-					p.host.Backend().Series.CompareValues(key, name, next)
+					p.host.App.CompareValues(key, name, next)
 				}))
 			}
 		}
@@ -96,9 +92,9 @@ func (p *Panel) compareAround(f model.TrendFinding) {
 }
 
 // sidesOf returns the two ends of a growth within one run, and otherwise a few points on either side of the change. Of snapshots it takes one each.
-func sidesOf(f model.TrendFinding, t model.Trend) (base, next panel.Span, ok bool) {
+func sidesOf(f model.TrendFinding, t model.Trend) (base, next model.Span, ok bool) {
 	if f.Shape == model.Growth {
-		return panel.Span{First: f.BeforeAt, End: f.BeforeAt + 1}, panel.Span{First: f.AfterAt, End: f.AfterAt + 1}, true
+		return model.Span{First: f.BeforeAt, End: f.BeforeAt + 1}, model.Span{First: f.AfterAt, End: f.AfterAt + 1}, true
 	}
 	const most = 10
 	var before, changed []int
@@ -118,6 +114,6 @@ func sidesOf(f model.TrendFinding, t model.Trend) (base, next panel.Span, ok boo
 	if len(before) == 0 || len(changed) == 0 {
 		return base, next, false
 	}
-	spanOf := func(points []int) panel.Span { return panel.Span{First: points[0], End: points[len(points)-1] + 1} }
+	spanOf := func(points []int) model.Span { return model.Span{First: points[0], End: points[len(points)-1] + 1} }
 	return spanOf(before[max(len(before)-runs, 0):]), spanOf(changed[:min(len(changed), runs)]), true
 }

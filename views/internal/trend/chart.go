@@ -45,7 +45,7 @@ type chart struct {
 	function string
 	cum      []int64
 	// shown and base are what the other panels have open.
-	shown, base panel.Span
+	shown, base model.Span
 	drag        drag
 
 	raster *canvas.Raster
@@ -219,7 +219,7 @@ func (c *chart) drawLine(bars []bar) {
 
 // A mark is a span that stands out.
 type mark struct {
-	span  panel.Span
+	span  model.Span
 	title string
 	tone  color.NRGBA
 }
@@ -242,7 +242,7 @@ func (c *chart) marks() []mark {
 	return slices.DeleteFunc(marks, func(m mark) bool { return m.span.Len() == 0 || m.span.End > len(c.trend.Points) })
 }
 
-func (c *chart) extent(span panel.Span) (left, right float32) {
+func (c *chart) extent(span model.Span) (left, right float32) {
 	r := c.ruler()
 	return r.x(span.First) - 1, max(r.x(span.End), r.x(span.First)+2)
 }

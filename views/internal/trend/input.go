@@ -10,6 +10,7 @@ import (
 
 	"proflens/internal/describe"
 	"proflens/internal/units"
+	"proflens/model"
 	"proflens/views/internal/panel"
 	"proflens/views/internal/plot"
 )
@@ -17,7 +18,7 @@ import (
 // A drag runs from the point where it began. Its span is empty while there is none.
 type drag struct {
 	anchor int
-	span   panel.Span
+	span   model.Span
 }
 
 // pointAt returns the point whose bar is at a position, or nearest to it.
@@ -32,11 +33,11 @@ func (c *chart) Tapped(e *fyne.PointEvent) {
 	panel.TakeFocus(c)
 	if len(c.trend.Points) > 0 && e.Position.X >= leftRoom {
 		point := c.pointAt(e.Position.X)
-		c.pick(panel.Span{First: point, End: point + 1})
+		c.pick(model.Span{First: point, End: point + 1})
 	}
 }
 
-func (c *chart) pick(span panel.Span) {
+func (c *chart) pick(span model.Span) {
 	c.host.Tip.Hide()
 	span.End = min(span.End, len(c.trend.Points))
 	if span.Len() <= 0 {
@@ -61,7 +62,7 @@ func (c *chart) Dragged(e *fyne.DragEvent) {
 		d.anchor = r.pointAt(e.Position.X - e.Dragged.DX)
 	}
 	point := r.pointAt(e.Position.X)
-	d.span = panel.Span{First: min(d.anchor, point), End: max(d.anchor, point) + 1}
+	d.span = model.Span{First: min(d.anchor, point), End: max(d.anchor, point) + 1}
 	c.Refresh()
 }
 
@@ -142,9 +143,9 @@ func (c *chart) step(by int) {
 	for c.trend.Points[to].Gap != "" {
 		to += max(-1, min(by, 1))
 	}
-	span := panel.Span{First: to, End: to + 1}
+	span := model.Span{First: to, End: to + 1}
 	if plot.ShiftHeld() && c.shown.Len() > 0 {
-		span = panel.Span{First: min(to, c.shown.First), End: max(to+1, c.shown.End)}
+		span = model.Span{First: min(to, c.shown.First), End: max(to+1, c.shown.End)}
 	}
 	if c.picker.armed && c.shown.Len() > 0 && !overlap(span, c.shown) {
 		c.picker.compare(c.shown, span)

@@ -18,6 +18,7 @@ import (
 	"proflens/views/internal/functions"
 	"proflens/views/internal/look"
 	"proflens/views/internal/panel"
+	"proflens/views/internal/state"
 )
 
 // Panel is the trend. It stays as it is while the user opens one point after another.
@@ -37,8 +38,6 @@ type Panel struct {
 	hint            *control.Label
 
 	slot *background.Slot
-	// by is the tag or label of the layers, and empty for functions.
-	by string
 	// asked is what the latest job was for, and shown what the report is for.
 	asked, shown question
 	report       model.Trend
@@ -47,7 +46,7 @@ type Panel struct {
 
 // A question is all that a trend depends on.
 type question struct {
-	series *panel.Series
+	series *model.Series
 	query  model.Query
 	by     string
 }
@@ -56,9 +55,7 @@ func (q question) sameView(other question) bool {
 	return q.query.Equal(other.query) && q.by == other.by
 }
 
-func samePoints(a, b *panel.Series) bool {
-	return a == b || a != nil && b != nil && a.Version != 0 && a.Version == b.Version
-}
+func samePoints(a, b *model.Series) bool { return a != nil && b != nil && a.Version == b.Version }
 
 // New returns the panel.
 func New(host *panel.Host) *Panel {
@@ -104,9 +101,9 @@ func (p *Panel) Unload() {
 }
 
 // Update implements panel.Panel.
-func (p *Panel) Update(s panel.State) {
+func (p *Panel) Update(s state.State) {
 	p.paused = false
-	if p.host.Backend().Series == nil {
+	if p.host.Contents().Series == nil {
 		p.slot.Cancel()
 		p.asked, p.shown = question{}, question{}
 		p.show(model.Trend{})
@@ -119,13 +116,14 @@ func (p *Panel) Update(s panel.State) {
 
 // load asks for the trend unless it has. A series that grows does not cancel what is under way, or a slow trend would never arrive.
 func (p *Panel) load() {
-	q := question{p.host.Backend().Series, p.host.State().Query, p.by}
+	s, reporter := p.host.State(), p.host.Reporter()
+	q := question{p.host.Contents().Series, s.Query, s.Trend.By}
 	q.query.Work = model.Work{}
 	if q.sameView(p.asked) && (samePoints(q.series, p.asked.series) || p.slot.Busy()) {
 		return
 	}
 	p.asked = q
-	background.Run(p.slot, func(ctx context.Context) (model.Trend, error) { return q.series.Trend(ctx, q.query, q.by) },
+	background.Run(p.slot, func(ctx context.Context) (model.Trend, error) { return reporter.Trend(ctx, q.query, s.Trend) },
 		func(report model.Trend, err error) {
 			if err != nil {
 				p.body.Fail(err)
@@ -138,8 +136,8 @@ func (p *Panel) load() {
 }
 
 // current returns the series, or nil while the chart shows other points than it has.
-func (p *Panel) current() *panel.Series {
-	if series := p.host.Backend().Series; samePoints(series, p.shown.series) {
+func (p *Panel) current() *model.Series {
+	if series := p.host.Contents().Series; samePoints(series, p.shown.series) {
 		return series
 	}
 	return nil
@@ -159,19 +157,19 @@ func (p *Panel) show(report model.Trend) {
 	}
 }
 
-func (p *Panel) follow(s panel.State) {
+func (p *Panel) follow(s state.State) {
 	s.Data = 0 // the rows are the series', whichever point is open
 	p.table.Follow(s)
 	p.findings.follow(s.Selected)
 	p.chart.follow(s.Selected)
-	p.byMenu.SetText(cmp.Or(p.by, p.usualLayers()))
+	p.byMenu.SetText(cmp.Or(s.Trend.By, p.usualLayers()))
 	p.showPicks()
 	p.showCount()
 }
 
 // usualLayers names the layers without a tag. A store's trend has no functions.
 func (p *Panel) usualLayers() string {
-	if series := p.host.Backend().Series; series != nil && series.OpenValue != nil {
+	if series := p.host.Contents().Series; series != nil && series.OfStore {
 		return "nothing"
 	}
 	return "function"

@@ -15,7 +15,7 @@ import (
 	"proflens/model"
 	"proflens/views/internal/look"
 	"proflens/views/internal/panel"
-	"proflens/views/internal/stacks/stackstest"
+	"proflens/views/internal/panel/paneltest"
 )
 
 // leaking has a function that grows by 100 a point beside one that stays. A negative cost is a gap.
@@ -37,38 +37,56 @@ func leaking(grows ...int64) model.Trend {
 	return t
 }
 
+// withTrend gives the real reporter a series whose trend a test has drawn, gaps and findings included.
+type withTrend struct {
+	model.Reporter
+	series model.Series
+	trend  model.Trend
+	asked  *int
+}
+
+func (w withTrend) Contents() model.Contents {
+	c := w.Reporter.Contents()
+	c.Series = &w.series
+	return c
+}
+
+func (w withTrend) Trend(context.Context, model.Query, model.TrendOptions) (model.Trend, error) {
+	*w.asked++
+	return w.trend, nil
+}
+
 // A rig stands in for the program: it notes what is asked for, and opens it.
 type rig struct {
-	*stackstest.Rig
+	*paneltest.Rig
 	*Panel
-	t      *testing.T
-	series panel.Series
+	t *testing.T
+	panel.App
+	shown  withTrend
 	opened []string
 	trends int
 }
 
 func open(t *testing.T, trend model.Trend) *rig {
 	r := &rig{t: t}
-	r.Rig, r.Panel = stackstest.New(t, New, "main 1")
-	show := func(base, next panel.Span) {
-		r.opened = append(r.opened, strings.TrimPrefix(fmt.Sprint(base, next), "{0 0} "))
-		r.series.Base, r.series.Shown = base, next
-		series := r.series
-		r.SetBackend(panel.Backend{Series: &series})
-	}
-	r.series = panel.Series{Open: func(s panel.Span) { show(panel.Span{}, s) }, Compare: show}
+	r.Rig, r.Panel = paneltest.New(t, New, "main 1")
+	r.App, r.Rig.App, r.shown = r.Asked, r, withTrend{Reporter: r.Reporter(), asked: &r.trends}
 	r.grow(trend)
 	return r
 }
 
+func (r *rig) OpenPoints(span model.Span) { r.ComparePoints(model.Span{}, span) }
+
+func (r *rig) ComparePoints(base, next model.Span) {
+	r.opened = append(r.opened, strings.TrimPrefix(fmt.Sprint(base, next), "{0 0} "))
+	r.shown.series.Base, r.shown.series.Shown = base, next
+	r.Replace(r.shown)
+}
+
 func (r *rig) grow(trend model.Trend) {
-	r.series.Version++
-	r.series.Trend = func(context.Context, model.Query, string) (model.Trend, error) {
-		r.trends++
-		return trend, nil
-	}
-	series := r.series
-	r.SetSeries(&series)
+	r.shown.series.Version++
+	r.shown.trend = trend
+	r.Refresh(r.shown)
 	r.Settle()
 }
 
@@ -79,7 +97,7 @@ func (r *rig) middle(point int) float32 {
 func (r *rig) click(point int) { r.Tap(r.chart, r.middle(point), 50) }
 
 func (r *rig) drag(from, to int) {
-	test.Drag(r.Window.Canvas(), stackstest.Corner(r.chart).AddXY(r.middle(to), 50), r.middle(to)-r.middle(from), 0)
+	test.Drag(r.Window.Canvas(), paneltest.Corner(r.chart).AddXY(r.middle(to), 50), r.middle(to)-r.middle(from), 0)
 	r.Settle()
 }
 
@@ -103,7 +121,7 @@ func TestAClickOpensADragMergesAndTwoAreCompared(t *testing.T) {
 	r.click(4) // it is among those
 	r.click(0)
 	r.wantOpened("{0 1} {3 6}")
-	r.picker.pick(panel.Span{First: 1, End: 2}, true)
+	r.picker.pick(model.Span{First: 1, End: 2}, true)
 	r.wantOpened("{0 1} {1 2}")
 	r.Press(fyne.KeyRight, fyne.KeyLeft, fyne.KeyEnd)
 	r.wantOpened("{3 4}", "{1 2}", "{5 6}")
@@ -119,7 +137,7 @@ func TestLayersAreStackedAndKeepTheirColoursAsTheSeriesGrows(t *testing.T) {
 	grown := leaking(100, 200, -1, 600)
 	slices.Reverse(grown.Layers)
 	r.grow(grown)
-	picture, corner := r.Draw(), stackstest.Corner(r.chart)
+	picture, corner := r.Draw(), paneltest.Corner(r.chart)
 	for _, c := range []struct {
 		point int
 		cost  float64
@@ -153,14 +171,15 @@ func TestAStoreHasOnlyTheChartAndComparesValues(t *testing.T) {
 	trend.Rows, trend.Findings = nil, nil
 	trend.Layers = []model.Layer{{Name: "v1", Values: []int64{5, 1}}, {Name: "v2", Values: []int64{0, 7}}}
 	r := open(t, trend)
-	r.series.OpenValue = func(key, value string) { r.opened = append(r.opened, key+"="+value) }
-	r.series.CompareValues = func(key, base, next string) { r.opened = append(r.opened, key+":"+base+">"+next) }
-	r.by = "version"
+	r.shown.series.OfStore, r.shown.series.Keys = true, []string{"version"}
 	r.grow(trend)
+	r.setBy("version")
+	r.Settle()
 	for _, item := range r.layerMenu(trend.Layers[0]).Items {
 		item.Action()
 	}
-	r.wantOpened("version=v1", "version:v1>v2")
+	r.opened = r.Asked.Take()
+	r.wantOpened("open version=v1", "compare version v1 v2")
 	if r.chart.Size().Height != r.body.Size().Height {
 		t.Errorf("the chart has %v of %v", r.chart.Size(), r.body.Size())
 	}

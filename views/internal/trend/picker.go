@@ -1,22 +1,25 @@
 package trend
 
-import "proflens/views/internal/panel"
+import (
+	"proflens/model"
+	"proflens/views/internal/panel"
+)
 
 // A picker turns the points and spans that the user picks into what is opened or compared.
 type picker struct {
 	host     *panel.Host
 	onChange func()
 	// current returns the series of the chart, or nil while the chart is behind.
-	current func() *panel.Series
+	current func() *model.Series
 	points  int
 
 	// armed is set while the next pick is for a comparison, and first once that has its other side.
 	armed bool
-	first panel.Span
+	first model.Span
 }
 
 func (p *picker) arm() {
-	p.armed, p.first = !p.armed, panel.Span{}
+	p.armed, p.first = !p.armed, model.Span{}
 	p.onChange()
 	p.host.ActionsChanged()
 }
@@ -32,7 +35,7 @@ func (p *picker) hint() string {
 }
 
 // pick takes a point or a span. With Shift it is compared with what is open, unless that holds it.
-func (p *picker) pick(span panel.Span, shift bool) {
+func (p *picker) pick(span model.Span, shift bool) {
 	series := p.current()
 	if series == nil {
 		return
@@ -54,16 +57,16 @@ func (p *picker) pick(span panel.Span, shift bool) {
 	p.onChange()
 }
 
-func overlap(a, b panel.Span) bool { return a.First < b.End && b.First < a.End }
+func overlap(a, b model.Span) bool { return a.First < b.End && b.First < a.End }
 
-func (p *picker) open(span panel.Span) {
+func (p *picker) open(span model.Span) {
 	if series := p.current(); series != nil && (span != series.Shown || series.Base.Len() > 0) {
-		series.Open(span)
+		p.host.App.OpenPoints(span)
 	}
 }
 
 // compare takes the earlier of two for the base.
-func (p *picker) compare(a, b panel.Span) {
+func (p *picker) compare(a, b model.Span) {
 	series := p.current()
 	switch {
 	case series == nil:
@@ -74,6 +77,6 @@ func (p *picker) compare(a, b panel.Span) {
 	case b.First < a.First:
 		a, b = b, a
 	}
-	p.armed, p.first = false, panel.Span{}
-	series.Compare(a, b)
+	p.armed, p.first = false, model.Span{}
+	p.host.App.ComparePoints(a, b)
 }

@@ -124,7 +124,7 @@ func TestTheHeaderStaysWithItsOrigin(t *testing.T) {
 				http.Redirect(w, r, store, http.StatusFound)
 			}
 		})
-		p, err := engine.Fetch(t.Context(), front+"/latest", engine.FetchOptions{Header: name + ": Bearer " + token})
+		p, err := engine.Fetch(t.Context(), front+"/latest", engine.FetchOptions{Headers: []string{name + ": Bearer " + token}})
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -147,12 +147,12 @@ func TestNoMessageHoldsASecret(t *testing.T) {
 		}
 		_, _ = io.WriteString(w, "bad token "+strings.TrimPrefix(r.Header.Get("Authorization"), "Bearer ")+".")
 	})
-	options := engine.FetchOptions{Header: "Authorization: Bearer " + token}
+	options := engine.FetchOptions{Headers: []string{"Authorization: Bearer " + token}}
 	wantError(t, echo+"/denied", options, "bad token ….")
 	wantError(t, echo+"/ok", options, "bad token ….")
 	wantError(t, strings.Replace(echo, "://", "://me:"+token+"@", 1)+"/loop?key="+token, engine.FetchOptions{}, "redirected 10 times")
-	wantError(t, echo, engine.FetchOptions{Header: "Bearer " + token}, "the header must be")
-	wantError(t, echo, engine.FetchOptions{Header: "A: b\r\nC: " + token}, "the header must be")
+	wantError(t, echo, engine.FetchOptions{Headers: []string{"Bearer " + token}}, "the header must be")
+	wantError(t, echo, engine.FetchOptions{Headers: []string{"A: b\r\nC: " + token}}, "the header must be")
 	wantError(t, "ftp"+strings.TrimPrefix(echo, "http")+"/"+token, options, "the address must")
 
 	p, err := engine.Fetch(t.Context(), echo+"/warning", options)
@@ -248,7 +248,7 @@ func TestHostStaysWithItsOrigin(t *testing.T) {
 		http.Error(w, "at "+r.Host, http.StatusTeapot)
 	}
 	front, other := serve(t, echo), serve(t, echo)
-	options := engine.FetchOptions{Header: "Host: shop.test"}
+	options := engine.FetchOptions{Headers: []string{"Host: shop.test"}}
 	wantError(t, front+"/a", options, "at shop.test")
 	wantError(t, front+"/a?to="+front+"/b", options, "at shop.test")
 	wantError(t, front+"/a?to="+other+"/b", options, "at 127.0.0.1")

@@ -116,6 +116,7 @@ func keys(x *index.Index) (all []Key, keyOf []uint32) {
 }
 
 // Names returns the sorted keys of a profile, with the threadpool where it can be derived.
+// The samples' times lie in the table of events, so their tag is not among them.
 func Names(x *index.Index) []string {
 	var b builder
 	b.Keys, _ = keys(x)
@@ -123,9 +124,6 @@ func Names(x *index.Index) []string {
 	names := make([]string, len(b.Keys))
 	for i, k := range b.Keys {
 		names[i] = k.Name
-	}
-	if x.Events != nil {
-		names = append(names, x.Events.Clock.Key)
 	}
 	slices.Sort(names)
 	return slices.Compact(names)

@@ -133,7 +133,7 @@ func named(t *testing.T, p *profile.Profile) *profile.Profile {
 func disassemble(t *testing.T, a *engine.Analysis, q model.Query, function string, base bool, paths ...string) model.Disassembly {
 	t.Helper()
 	where := engine.CodeOptions{Symbols: engine.SymbolOptions{Paths: paths}}
-	d := must(a.Disassemble(t.Context(), q, function, model.DisassemblyOptions{Base: base}, where))
+	d := must(a.Disassemble(t.Context(), q, function, model.DisassemblyOptions{Side: map[bool]model.Side{true: model.BaseSide}[base]}, where))
 	var flat, cum int64
 	for _, in := range all(d) {
 		flat, cum = flat+in.Flat, cum+in.Cum

@@ -25,9 +25,9 @@ func New(ctx context.Context, sides report.Sides, options model.GraphOptions) (m
 		return model.Graph{}, err
 	}
 	costly := t.costly()
-	picked := selection{frames: costly}
-	if options.Nodes > 0 {
-		picked, err = t.pick(ctx, costly, options)
+	picked, nodes := selection{frames: costly}, options.Nodes.Or(model.UsualGraphNodes)
+	if nodes > 0 {
+		picked, err = t.pick(ctx, costly, nodes, options.Expand)
 		if err != nil {
 			return model.Graph{}, err
 		}
@@ -44,8 +44,8 @@ func New(ctx context.Context, sides report.Sides, options model.GraphOptions) (m
 	shown := t.marks(picked.frames)
 	calls = slices.DeleteFunc(calls, func(c call) bool { return !shown[c.from] || !shown[c.to] })
 	g := model.Graph{Header: t.Header, MoreNodes: len(costly) - len(picked.frames), MoreEdges: len(calls)}
-	if options.Nodes > 0 {
-		calls = t.thin(calls, picked, options.Nodes)
+	if nodes > 0 {
+		calls = t.thin(calls, picked, nodes)
 	}
 	g.MoreEdges -= len(calls)
 	t.fill(&g, picked.frames, calls)

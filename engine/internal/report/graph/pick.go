@@ -2,8 +2,6 @@ package graph
 
 import (
 	"context"
-
-	"proflens/model"
 )
 
 const (
@@ -28,10 +26,10 @@ type selection struct {
 
 // pick chooses the frames by flat plus cum. Mere links of a chain count for little:
 // otherwise a framework's hundred wrappers, each with the whole cost, would fill the graph.
-func (t *table) pick(ctx context.Context, costly []uint32, options model.GraphOptions) (selection, error) {
+func (t *table) pick(ctx context.Context, costly []uint32, nodes int, expand []string) (selection, error) {
 	picked := selection{frames: costly, pinned: map[pair]bool{}}
-	if len(costly) > options.Nodes {
-		candidates := heaviest(costly, candidatesPerNode*options.Nodes, func(frame uint32) float64 { return t.flat(frame) + t.cum(frame) })
+	if len(costly) > nodes {
+		candidates := heaviest(costly, candidatesPerNode*nodes, func(frame uint32) float64 { return t.flat(frame) + t.cum(frame) })
 		calls, err := t.calls(ctx, scope{kept: t.marks(candidates)})
 		if err != nil {
 			return picked, err
@@ -41,11 +39,11 @@ func (t *table) pick(ctx context.Context, costly []uint32, options model.GraphOp
 			in[c.to] = max(in[c.to], c.weight)
 			out[c.from] = max(out[c.from], c.weight)
 		}
-		picked.frames = heaviest(candidates, options.Nodes, func(frame uint32) float64 {
+		picked.frames = heaviest(candidates, nodes, func(frame uint32) float64 {
 			return t.flat(frame) + t.cum(frame) - (1-linkWorth)*min(in[frame], out[frame])
 		})
 	}
-	err := t.expand(ctx, &picked, costly, options.Expand)
+	err := t.expand(ctx, &picked, costly, expand)
 	return picked, err
 }
 

@@ -1,0 +1,86 @@
+package document
+
+import (
+	"context"
+	"errors"
+	"slices"
+
+	"proflens/engine"
+	"proflens/model"
+)
+
+// A Document is the model.Reporter of both programs. The reports that are not in this file come from its Analysis as they are.
+var _ model.Reporter = (*Document)(nil)
+
+// Contents implements model.Reporter.
+func (d *Document) Contents() model.Contents {
+	c := model.Contents{Binaries: d.Binaries()}
+	c.Base, c.New = d.Infos()
+	c.SampleTypes, c.DefaultType = d.SampleTypes()
+	if d.hasTimes() {
+		c.Recording = &model.Recording{Info: d.Shown.Info(), New: d.Plan.NewTime, Base: d.Plan.BaseTime}
+	}
+	if d.Series != nil {
+		c.Series = d.Series.describe(d.base, d.next)
+	}
+	return c
+}
+
+func (d *Document) hasTimes() bool {
+	runs := []*engine.Profile{d.Shown}
+	if len(d.base) > 0 {
+		runs = d.Profiles()
+	}
+	return !slices.ContainsFunc(runs, func(p *engine.Profile) bool { return p.Info().Times.Span == 0 })
+}
+
+// IsRuntime implements model.Reporter.
+func (d *Document) IsRuntime(frame model.Frame) bool { return engine.IsRuntime(frame) }
+
+// Top implements model.Reporter. It keeps its last result, so the caller must not change the rows.
+func (d *Document) Top(ctx context.Context, q model.Query) (model.Top, error) {
+	return d.top.Get(ctx, q.Key(), func() (model.Top, error) { return d.Analysis.Top(ctx, q) })
+}
+
+// Diff implements model.Reporter. It keeps its last result, so the caller must not change the rows.
+func (d *Document) Diff(ctx context.Context, q model.Query) (model.Diff, error) {
+	return d.diff.Get(ctx, q.Key(), func() (model.Diff, error) { return d.Analysis.Diff(ctx, q) })
+}
+
+// Prepare computes the table that a new window shows first. Any error will come again when the window asks for it.
+func (d *Document) Prepare(ctx context.Context) {
+	if d.Plan.Compared() {
+		_, _ = d.Diff(ctx, model.Query{})
+	} else {
+		_, _ = d.Top(ctx, model.Query{})
+	}
+}
+
+// Listings implements model.Reporter.
+func (d *Document) Listings(ctx context.Context, q model.Query, details model.Details) ([]model.Listing, error) {
+	return d.Analysis.Listings(d.Places.Servers.Attach(ctx), q, details, d.Places.source())
+}
+
+// Disassemble implements model.Reporter.
+func (d *Document) Disassemble(ctx context.Context, q model.Query, function string, options model.DisassemblyOptions) (model.Disassembly, error) {
+	where := engine.CodeOptions{Symbols: d.Places.symbols(), Source: d.Places.source()}
+	return d.Analysis.Disassemble(d.Places.Servers.Attach(ctx), q, function, options, where)
+}
+
+// Activity implements model.Reporter.
+func (d *Document) Activity(ctx context.Context, q model.Query, buckets int, s model.Search) (model.Activity, error) {
+	return d.recording.Activity(ctx, q, buckets, s)
+}
+
+// Lanes implements model.Reporter.
+func (d *Document) Lanes(ctx context.Context, q model.Query, by string) (model.Lanes, error) {
+	return d.recording.Lanes(ctx, q, by)
+}
+
+// Trend implements model.Reporter.
+func (d *Document) Trend(ctx context.Context, q model.Query, options model.TrendOptions) (model.Trend, error) {
+	if d.Series == nil {
+		return model.Trend{}, errors.New("a trend needs a series of profiles")
+	}
+	return d.Series.Trend(ctx, q, options)
+}
