@@ -39,7 +39,7 @@ var Commands = []Command{
 		Name: "diff", operands: "BASE NEW", summary: "what changed, with a verdict",
 		example: "--fail-on-regression 5 before.pb.gz after.pb.gz",
 		panels:  []model.PanelID{model.DiffPanel},
-		options: []optionGroup{formatOption, baseOptions, diffOptions, mergeOptions, readOptions},
+		options: []optionGroup{formatOption, baseOptions, diffOptions, sourceOptions, mergeOptions, readOptions},
 	},
 	{
 		Name: "peek", operands: "FUNCTION FILE...", summary: "a function's callers and callees",
