@@ -78,9 +78,9 @@ func TestShortNamesMergeInstances(t *testing.T) {
 
 func TestHideRuntimeLosesNoCost(t *testing.T) {
 	p := fixtures.Stacks("runtime.main;app.run;sort.Sort;app.less 1\nruntime.main;app.run+bytes.Equal 2\nruntime.gcBgMarkWorker 4")
-	wantFigures(t, topOf(t, p, model.Query{HideRuntime: true}), figure{"(runtime)", 4, 4}, figure{"app.run", 2, 3}, figure{"app.less", 1, 1})
+	wantFigures(t, topOf(t, p, model.Query{HideRuntime: true}), figure{"(garbage collection)", 4, 4}, figure{"app.run", 2, 3}, figure{"app.less", 1, 1})
 	p = fixtures.Stacks("runtime.gcBgMarkWorker 4 thread=gc")
-	wantFigures(t, topOf(t, p, model.Query{HideRuntime: true, TagRoots: []string{"thread"}}), figure{"(runtime)", 4, 4}, figure{"gc", 0, 4})
+	wantFigures(t, topOf(t, p, model.Query{HideRuntime: true, TagRoots: []string{"thread"}}), figure{"(garbage collection)", 4, 4}, figure{"gc", 0, 4})
 }
 
 func TestTwoSampleTypesWithOneName(t *testing.T) {

@@ -56,6 +56,7 @@ func newProfile(x *index.Index, kind string, info model.Info) *Profile {
 	for _, t := range x.SampleTypes {
 		info.SampleTypes = append(info.SampleTypes, valueType(t))
 	}
+	info.Totals = slices.Clone(x.Totals)
 	declared := x.String(x.DefaultSampleType)
 	info.DefaultType = slices.IndexFunc(info.SampleTypes, func(t model.SampleType) bool { return t.Name == declared })
 	if declared == "" || info.DefaultType < 0 {

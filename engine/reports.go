@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 
-	"proflens/engine/internal/query/names"
 	"proflens/engine/internal/report"
 	"proflens/engine/internal/report/graph"
 	"proflens/engine/internal/report/graph/draw"
@@ -110,9 +109,4 @@ func (a *Analysis) Scaling(ctx context.Context, q model.Query) (model.Scaling, e
 		return model.Scaling{}, err
 	}
 	return calibration.Scaling(), nil
-}
-
-// IsRuntime reports whether a frame is one that Query.HideRuntime charges to its callers.
-func IsRuntime(frame model.Frame) bool {
-	return names.Libraries{}.Has(frame.Function, frame.File) || names.IsRuntimeBinary(frame.Binary)
 }

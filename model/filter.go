@@ -9,7 +9,7 @@ import (
 	"proflens/model/field"
 )
 
-// FilterKind is what a filter does. Each value is the name of pprof's flag for it.
+// FilterKind is what a filter does. Each value is the name of its flag. All but the last two are pprof's.
 type FilterKind string
 
 // The kinds of filter.
@@ -22,6 +22,8 @@ const (
 	PruneFrom FilterKind = "prune_from" // remove the callees of the innermost match
 	TagFocus  FilterKind = "tagfocus"   // keep samples with a matching tag
 	TagIgnore FilterKind = "tagignore"  // drop samples with a matching tag
+	Collapse  FilterKind = "collapse"   // show a package or a module as one frame
+	Inside    FilterKind = "inside"     // show all frames outside a package or a module as one, Elsewhere
 )
 
 // Match is how a filter picks frames or tags.
@@ -34,6 +36,9 @@ const (
 	MatchPattern Match = ""
 	// MatchExact takes Text as a whole Frame.Function, or a whole TagRow.Value of Key.
 	MatchExact Match = "exact"
+	// MatchPackage and MatchModule take Text as a whole Origin.Package or Origin.Module. They are not for tags.
+	MatchPackage Match = "package"
+	MatchModule  Match = "module"
 	// MatchRange picks numbers of Key from Min to Max inclusive, in the tag's own unit.
 	MatchRange Match = "range"
 	// MatchUntagged picks samples that lack Key.
@@ -67,6 +72,8 @@ var filterKinds = []struct {
 	{PruneFrom, "remove the callees of frames", false},
 	{TagFocus, "keep samples", true},
 	{TagIgnore, "drop samples", false},
+	{Collapse, "show as one frame all frames", false},
+	{Inside, "break down only the frames", false},
 }
 
 // A matchHelp describes one way to match, for help.
@@ -76,7 +83,8 @@ type matchHelp struct {
 }
 
 var (
-	frameMatches = []matchHelp{{MatchPattern, "REGEXP", "that match"}, {MatchExact, "NAME", "of exactly this name"}}
+	groupMatches = []matchHelp{{MatchPackage, "NAME", "of this package"}, {MatchModule, "NAME", "of this module"}}
+	frameMatches = append([]matchHelp{{MatchPattern, "REGEXP", "that match"}, {MatchExact, "NAME", "of exactly this name"}}, groupMatches...)
 	tagMatches   = []matchHelp{
 		{MatchPattern, "KEY=REGEXP", "by a tag, or by a range such as size=4kb:"},
 		{MatchExact, "KEY=VALUE", "with exactly this tag"},
@@ -97,12 +105,14 @@ func filtersField(filters *[]Filter) field.Field {
 		matches := frameMatches
 		if (Filter{Kind: k.kind}).OnTags() {
 			matches = tagMatches
+		} else if k.kind == Collapse || k.kind == Inside {
+			matches = groupMatches
 		}
-		for _, m := range matches {
+		for i, m := range matches {
 			blank := Filter{Kind: k.kind, Match: m.match}
 			all.Flags = append(all.Flags, field.Flag{
 				Name: blank.flagName(), Value: m.value, Help: k.does + " " + m.help,
-				Common: k.common && m.match == MatchPattern, Variant: m.match != MatchPattern,
+				Common: k.common && m.match == MatchPattern, Variant: i > 0,
 				Set: func(value string) error {
 					f, err := blank.withFlagValue(value)
 					*filters = append(*filters, f)

@@ -12,6 +12,8 @@ type Info struct {
 	// Format is what the input was, such as "pprof, gzip".
 	Format      string
 	SampleTypes []SampleType
+	// Totals has the sum of absolute values for each sample type.
+	Totals []int64
 	// DefaultType is a position in SampleTypes.
 	DefaultType int
 	PeriodType  SampleType

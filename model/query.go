@@ -19,7 +19,15 @@ const (
 	Files     Granularity = "files"
 	Lines     Granularity = "lines"
 	Addresses Granularity = "addresses"
+	Packages  Granularity = "packages"
+	Modules   Granularity = "modules"
 )
+
+// Granularities lists them, with the default first.
+var Granularities = []Granularity{Functions, Packages, Modules, Files, Lines, Addresses}
+
+// IsGroup reports whether a row is a package or a module.
+func (g Granularity) IsGroup() bool { return g == Packages || g == Modules }
 
 // Demangle says how much of a mangled C++ or Rust name is shown.
 type Demangle string
@@ -56,6 +64,11 @@ type Query struct {
 	FoldRecursion bool `json:"fold_recursion,omitempty"`
 	// HideRuntime charges runtime and standard library frames to their callers.
 	HideRuntime bool `json:"hide_runtime,omitempty"`
+	// OnlyMine charges dependencies to their callers too, so that only the program's own code is left.
+	OnlyMine bool `json:"only_mine,omitempty"`
+	// Mine and NotMine correct whose code a package or a module is. Of two names that cover a function, the longer counts.
+	Mine    []string `json:"mine,omitempty"`
+	NotMine []string `json:"not_mine,omitempty"`
 	// ShortNames drops template and type arguments, which merges their instances.
 	ShortNames bool `json:"short_names,omitempty"`
 	// Time keeps the samples taken in a range. It needs a profile that has times.
@@ -94,7 +107,7 @@ func (q *Query) Fields() []Field {
 	filter := func(f field.Field) Field { return Field{Field: f, Topic: FilterTopic, Affects: filters} }
 	return []Field{
 		show(field.Text(&q.SampleType, "sample_index TYPE", "the sample type, by name or position").Common(), AffectsNoise|AffectsTable),
-		show(field.Choice(&q.Granularity, "granularity KIND", "functions, files, lines or addresses", Functions, Files, Lines, Addresses).Common(), AffectsTable),
+		show(field.Choice(&q.Granularity, "granularity KIND", "functions, packages, modules, files, lines or addresses", Granularities...).Common(), AffectsTable),
 		show(field.Choice(&q.Demangle, "demangle MODE", "how much of C++ and Rust names: default, templates, full or none",
 			DemangleDefault, DemangleTemplates, DemangleFull, DemangleNone), names),
 		filter(filtersField(&q.Filters)),
@@ -103,7 +116,10 @@ func (q *Query) Fields() []Field {
 		show(field.Text(&q.ThreadKey, "thread_key KEY", "derive threadpools from this tag"), AffectsTags),
 		filter(field.Switch(&q.NoInlines, "noinlines", "charge inlined frames to their callers")),
 		show(field.Switch(&q.FoldRecursion, "fold_recursion", "keep one turn of each recursion in call trees"), AffectsLayout),
-		filter(field.Switch(&q.HideRuntime, "hide_runtime", "charge the runtime and standard library to their callers").Common()),
+		filter(field.Switch(&q.HideRuntime, "hide_runtime", "charge the runtime and standard library to their callers")),
+		filter(field.Switch(&q.OnlyMine, "only_mine", "charge all but the program's own code to its callers").Common()),
+		show(field.List(&q.Mine, "mine NAME", "count this package or module as the program's own; repeatable"), names),
+		show(field.List(&q.NotMine, "not_mine NAME", "count this package or module as a dependency; repeatable"), names),
 		show(field.Switch(&q.ShortNames, "short_names", "drop template and type arguments from names"), names),
 		filter(field.Of(&q.Time, "time FROM:TO", "keep a range such as 1.5s:2s, counted from the first sample")),
 		{Topic: CompareTopic, Affects: AffectsNoise | AffectsTable, Panels: comparingPanels,
@@ -138,4 +154,34 @@ func (q Query) WholeFunctions() Query {
 		q.Granularity = Functions
 	}
 	return q
+}
+
+// Corrected returns the query in which a package or a module is, or is not, the program's own.
+func (q Query) Corrected(name string, mine bool) Query {
+	without := func(names []string) []string {
+		return slices.DeleteFunc(slices.Clone(names), func(other string) bool { return other == name })
+	}
+	q.Mine, q.NotMine = without(q.Mine), without(q.NotMine)
+	if mine {
+		q.Mine = append(q.Mine, name)
+	} else {
+		q.NotMine = append(q.NotMine, name)
+	}
+	return q
+}
+
+// MatchOf returns how a filter picks the code of a row, given the row's Frame.Function.
+func (q Query) MatchOf(function string) Match {
+	for _, f := range q.Filters {
+		if f.Kind == Collapse && f.Text == function {
+			return f.Match
+		}
+	}
+	switch q.Granularity {
+	case Packages:
+		return MatchPackage
+	case Modules:
+		return MatchModule
+	}
+	return MatchExact
 }

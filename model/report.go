@@ -39,7 +39,7 @@ type Frame struct {
 	// Name identifies the frame at the query's granularity.
 	Name string
 	// Function is the name for details and exact filters: the function alone,
-	// or the file at Files granularity.
+	// or else the file, the package or the module, at those granularities.
 	Function string
 	// File and Binary are the first, in sort order, of those that the name occurs with.
 	File, Binary string

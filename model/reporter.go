@@ -11,12 +11,14 @@ import (
 // context may be slow, and are safe to call from any goroutine.
 type Reporter interface {
 	Contents() Contents
-	// IsRuntime reports whether a frame is one that Query.HideRuntime charges to its callers.
-	IsRuntime(Frame) bool
 
 	// Header returns the totals, or what is wrong with the query.
 	Header(context.Context, Query) (Header, error)
 	Top(context.Context, Query) (Top, error)
+	// Summary says whose code the cost is in. In a comparison it describes the new side.
+	Summary(context.Context, Query) (Summary, error)
+	// Origins says where the code of each of some rows comes from, given their Frame.Name.
+	Origins(ctx context.Context, q Query, names []string) ([]Origin, error)
 	Tags(context.Context, Query) (Tags, error)
 	Pools(context.Context, Query) (Pools, error)
 	Tree(context.Context, Query, TreeOptions) (Tree, error)

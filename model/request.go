@@ -26,6 +26,8 @@ const (
 	GraphPanel       PanelID = "graph"
 	SourcePanel      PanelID = "source"
 	DisassemblyPanel PanelID = "disassembly"
+	// SummaryPanel is the band above the table in TopPanel. It has no tab.
+	SummaryPanel PanelID = "summary"
 )
 
 // A Request says what is shown of a profile. History, saved views, restored windows, exports and
@@ -39,6 +41,7 @@ type Request struct {
 	Scaling  ScalingMode `json:"scaling,omitempty"`
 
 	Table       TableOptions       `json:"table,omitzero"`
+	Top         TopOptions         `json:"top,omitzero"`
 	Flame       FlameOptions       `json:"flame,omitzero"`
 	Tree        OutlineOptions     `json:"tree,omitzero"`
 	Sandwich    SandwichOptions    `json:"sandwich,omitzero"`
@@ -57,16 +60,35 @@ type TableOptions struct {
 	Rows Limit `json:"rows,omitempty"`
 }
 
+// TopOptions shape the Top panel.
+type TopOptions struct {
+	// HideSummary folds the summary above the table into one line.
+	HideSummary bool `json:"hide_summary,omitempty"`
+}
+
 // FlameOptions shape the flame graph.
 type FlameOptions struct {
 	Inverted bool `json:"inverted,omitempty"`
 	// Widths is WidthsLarger unless set, so that code which is new or gone has a box.
 	Widths Widths `json:"widths,omitempty"`
+	// Colors applies unless two sides are compared, whose colours show the change.
+	Colors Coloring `json:"colors,omitempty"`
+	// FoldChains draws a run of frames that only pass their cost on as one box.
+	FoldChains bool `json:"fold_chains,omitempty"`
 }
+
+// A Coloring says what the colour of a box stands for.
+type Coloring string
+
+// The zero Coloring means ByOwner.
+const (
+	ByOwner   Coloring = "owner"
+	ByPackage Coloring = "package"
+)
 
 // Tree returns the options of the tree that the flame graph draws.
 func (o FlameOptions) Tree() TreeOptions {
-	return TreeOptions{Inverted: o.Inverted, Widths: cmp.Or(o.Widths, WidthsLarger)}
+	return TreeOptions{Inverted: o.Inverted, Widths: cmp.Or(o.Widths, WidthsLarger), FoldChains: o.FoldChains}
 }
 
 // OutlineOptions shape the call tree as a table.
@@ -146,11 +168,13 @@ func (r *Request) Fields() []Field {
 
 		option(field.Switch(&r.Table.Cum, "cum", "sort by cum rather than flat").Common(), 0, TopPanel, DiffPanel, TrendPanel),
 		option(field.Of(&r.Table.Rows, "nodecount N", "show N rows, or all for 0").Common(), 0,
-			TopPanel, TagsPanel, DiffPanel, SandwichPanel, SourcePanel, DisassemblyPanel, TimelinePanel, TrendPanel),
+			TopPanel, SummaryPanel, TreePanel, TagsPanel, DiffPanel, SandwichPanel, SourcePanel, DisassemblyPanel, TimelinePanel, TrendPanel),
 
 		option(field.Switch(&r.Flame.Inverted, "inverted", "draw the flame graph with its leaves first"), AffectsLayout, FlamePanel),
 		option(field.Choice(&r.Flame.Widths, "widths SIDE", "in a comparison, size the boxes by the larger, new or base side",
 			WidthsLarger, WidthsNew, WidthsBase), AffectsLayout, FlamePanel),
+		option(field.Choice(&r.Flame.Colors, "colors KIND", "colour the boxes by owner or by package", ByOwner, ByPackage), 0, FlamePanel),
+		option(field.Switch(&r.Flame.FoldChains, "fold_chains", "draw a run of frames that only pass their cost on as one box"), AffectsLayout, FlamePanel),
 		option(field.Switch(&r.Tree.Inverted, "inverted", "start at the leaves, and list their callers").Common(), AffectsLayout, TreePanel),
 
 		option(field.Of(&r.Graph.Nodes, "nodecount N", "keep N nodes in the call graph rather than 80, or all for 0").Common(), AffectsLayout, GraphPanel),
@@ -163,6 +187,7 @@ func (r *Request) Fields() []Field {
 		option(field.Choice(&r.Disassembly.Side, "side SIDE", "show the new or the base side of a comparison", NewSide, BaseSide), AffectsLayout, DisassemblyPanel),
 		option(field.Switch(&r.Disassembly.HideSource, "hide_source", "leave out the source lines between the instructions"), AffectsLayout, DisassemblyPanel),
 
+		windowOnly(field.Switch(&r.Top.HideSummary, "hide_summary", ""), TopPanel),
 		windowOnly(field.Switch(&r.Timeline.HideChart, "hide_chart", ""), TimelinePanel),
 		windowOnly(field.Text(&r.Sandwich.Middle, "middle FUNCTION", ""), SandwichPanel),
 		windowOnly(field.Text(&r.Tags.Key, "key KEY", ""), TagsPanel),

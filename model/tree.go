@@ -5,6 +5,8 @@ type TreeOptions struct {
 	// Inverted puts the leaves of the stacks under the root.
 	Inverted bool
 	Widths   Widths
+	// FoldChains is as in FlameOptions.
+	FoldChains bool
 	// Around keeps the stacks that hold this Frame.Function, cut at its outermost call. The
 	// tree then has the function as its root, and below that all its callees or, if Inverted, all its callers.
 	Around string

@@ -45,7 +45,7 @@ type TrendPoint struct {
 // A Restart is the evidence that a process was replaced between two points.
 type Restart string
 
-// The kinds of evidence. All but Collapse are certain.
+// The kinds of evidence. All but SuddenDrop are certain.
 const (
 	// NewBuild is another build id of the program.
 	NewBuild Restart = "build"
@@ -53,8 +53,8 @@ const (
 	NewAddresses Restart = "addresses"
 	// CountersReset is a fall in what a heap profile has allocated since its process started.
 	CountersReset Restart = "counters"
-	// Collapse is a total that loses at once most of what it had steadily gained, in profiles that do not identify their process.
-	Collapse Restart = "collapse"
+	// SuddenDrop is a total that loses at once most of what it had steadily gained, in profiles that do not identify their process.
+	SuddenDrop Restart = "collapse"
 )
 
 // A Layer is one band of a stacked chart: a function's flat cost, or a value of a tag.

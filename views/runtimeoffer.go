@@ -78,13 +78,21 @@ func (o *runtimeOffer) update(s state.State) {
 		o.asked = s
 		background.Run(o.slot, func(ctx context.Context) (bool, error) {
 			top, err := reporter.Top(ctx, s.Query)
-			return ledByRuntime(top.Rows, reporter.IsRuntime), err
+			if err != nil {
+				return false, err
+			}
+			var names []string
+			for _, row := range top.Rows {
+				names = append(names, row.Name)
+			}
+			origins, err := reporter.Origins(ctx, s.Query, names)
+			return ledByRuntime(top.Rows, origins), err
 		}, func(led bool, _ error) { o.setDue(led) }) // an error is the panel's to show
 	}
 }
 
 // ledByRuntime reports whether the first rows with a flat cost are all runtime, and there is other code to charge.
-func ledByRuntime(rows []model.TopRow, isRuntime func(model.Frame) bool) bool {
-	own := slices.IndexFunc(rows, func(r model.TopRow) bool { return !isRuntime(r.Frame) })
+func ledByRuntime(rows []model.TopRow, origins []model.Origin) bool {
+	own := slices.IndexFunc(origins, func(o model.Origin) bool { return !o.Owner.IsPlatform() })
 	return own >= leadingRows || own > 0 && rows[own].Flat == 0
 }

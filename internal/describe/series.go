@@ -44,7 +44,7 @@ func Restart(r model.Restart) string {
 		return "restarted: the process has other addresses"
 	case model.CountersReset:
 		return "restarted: its allocation counters fell"
-	case model.Collapse:
+	case model.SuddenDrop:
 		return "probably restarted: the total fell back"
 	}
 	return ""

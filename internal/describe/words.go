@@ -42,6 +42,10 @@ func Noun(q model.Query) string {
 	switch q.Granularity {
 	case model.Files:
 		return "File"
+	case model.Packages:
+		return "Package"
+	case model.Modules:
+		return "Module"
 	case model.Lines:
 		return "Line"
 	case model.Addresses:

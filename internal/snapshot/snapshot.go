@@ -17,3 +17,8 @@ func Is(sampleType string) bool {
 func IsCensus(sampleType string) bool {
 	return slices.Contains([]string{"goroutine", "goroutines", "goroutineleak", "threadcreate", "thread", "threads"}, sampleType)
 }
+
+// CountsWaiting reports whether a sample type is about threads that wait, so that its stacks end where they were parked.
+func CountsWaiting(sampleType string) bool {
+	return IsCensus(sampleType) || slices.Contains([]string{"delay", "contentions", "sync", "sched", "net"}, sampleType)
+}

@@ -44,7 +44,7 @@ func notDefault(random *rand.Rand) []any {
 		oneOf(random, model.DemangleTemplates, model.DemangleFull, model.DemangleNone),
 		oneOf(random, model.Absolute, model.Scaled, model.Shares, model.PerSecond),
 		oneOf(random, model.WidthsNew, model.WidthsBase),
-		model.BaseSide,
+		model.BaseSide, model.ByPackage,
 		oneOf(random, model.NoLimit, 1, 80),
 		model.TimeRange{From: from, To: oneOf(random, 0, from+1)},
 		oneOf(random, model.Work{Base: 1, New: 1}, model.Work{Base: random.Float64() + 1, New: 0.1}),

@@ -34,9 +34,6 @@ func (d *Document) hasTimes() bool {
 	return !slices.ContainsFunc(runs, func(p *engine.Profile) bool { return p.Info().Times.Span == 0 })
 }
 
-// IsRuntime implements model.Reporter.
-func (d *Document) IsRuntime(frame model.Frame) bool { return engine.IsRuntime(frame) }
-
 // Top implements model.Reporter. It keeps its last result, so the caller must not change the rows.
 func (d *Document) Top(ctx context.Context, q model.Query) (model.Top, error) {
 	return d.top.Get(ctx, q.Key(), func() (model.Top, error) { return d.Analysis.Top(ctx, q) })

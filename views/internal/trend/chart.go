@@ -196,7 +196,7 @@ func (c *chart) drawRestarts() {
 			continue
 		}
 		word, x := "Restart", r.x(point)
-		if p.Restart == model.Collapse {
+		if p.Restart == model.SuddenDrop {
 			word = "Restart?"
 		}
 		c.sheet.Box(x-2, topRoom-10, 1.5, c.foot()-topRoom+10, colors.Text)

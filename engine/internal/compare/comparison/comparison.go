@@ -172,8 +172,12 @@ func countsOf(v *view.View) sampling.Counts {
 
 // withInput calls work with what a verdict reads.
 func (t table) withInput(ctx context.Context, work func(verdict.Input) error) error {
+	classifier, err := t.sides.Views[report.New].Classifier(ctx)
+	if err != nil {
+		return err
+	}
 	return t.sides.WithRuns(func(views [2][]*view.View) error {
-		in := verdict.Input{Table: t.joined, Work: t.query.Work, OnlyCounting: t.OnlyCounting, AsMeasured: t.AsMeasured, Allocated: t.allocated(ctx)}
+		in := verdict.Input{Classifier: classifier, Table: t.joined, Work: t.query.Work, OnlyCounting: t.OnlyCounting, AsMeasured: t.AsMeasured, Allocated: t.allocated(ctx)}
 		for side, runs := range views {
 			for i, v := range runs {
 				in.Runs[side] = append(in.Runs[side], verdict.Run{View: v, Counts: countsOf(v), Info: t.runs[side][i]})

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"proflens/engine/internal/query/names"
+	"proflens/engine/internal/query/owners"
 	"proflens/internal/lazy"
 )
 
@@ -49,7 +49,7 @@ func matchMovedPackages(base, changed []string) map[string]string {
 		oneSided[side] = map[string][]string{}
 		for importPath, own := range symbols[side] {
 			// The standard library does not move: two of its packages with one name are different code.
-			if symbols[1-side][importPath] == nil && !(names.Libraries{}).Has(importPath+own[0], "") {
+			if symbols[1-side][importPath] == nil && !owners.IsUnmistakablyGoStandard(importPath+own[0]) {
 				name := path.Base(majorVersion().ReplaceAllString(importPath, ""))
 				oneSided[side][name] = append(oneSided[side][name], importPath)
 				slices.Sort(own)

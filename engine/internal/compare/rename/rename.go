@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"proflens/engine/internal/query/names"
+	"proflens/engine/internal/query/owners"
 	"proflens/engine/internal/store/index"
 )
 
@@ -124,7 +125,7 @@ func (m matcher) pair(group [2][]uint32) bool {
 	// Closure numbers are stable within one build and in a standard library, so there a different number
 	// means a different closure. Java's lambdas are the exception, because they are numbered at run time.
 	hasOtherNumber := apply(buildSpecificRules, name[0]) != apply(buildSpecificRules, name[1])
-	stableNumbers := m.sameBuild || hasOtherNumber && names.Libraries{Go: true}.Has(name[0], file[0])
+	stableNumbers := m.sameBuild || hasOtherNumber && (file[0] == "" || strings.HasSuffix(file[0], ".go")) && owners.IsGoStandard(name[0])
 	otherFile := file[0] != "" && file[1] != "" && path.Base(file[0]) != path.Base(file[1])
 	if !otherFile && (!stableNumbers || strings.Contains(name[0], "$$Lambda")) {
 		m.found[name[0]] = name[1]

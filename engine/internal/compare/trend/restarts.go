@@ -137,7 +137,7 @@ func (s *search) restartBefore(i, start int) model.Restart {
 			return model.CountersReset
 		}
 	case s.Snapshot && !s.processes[before].Same(s.processes[after]) && s.collapses(i, start):
-		return model.Collapse
+		return model.SuddenDrop
 	}
 	return ""
 }

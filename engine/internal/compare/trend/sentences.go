@@ -174,7 +174,7 @@ func restartPhrase(points []model.TrendPoint) string {
 		if p.Restart != "" {
 			names = append(names, p.Name)
 		}
-		if p.Restart == model.Collapse {
+		if p.Restart == model.SuddenDrop {
 			noun = "probable restart"
 		}
 	}

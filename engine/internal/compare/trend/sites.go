@@ -6,8 +6,8 @@ import (
 	"strings"
 	"sync"
 
-	"proflens/engine/internal/compare/runtimes"
 	"proflens/engine/internal/compare/sampling"
+	"proflens/engine/internal/query/owners"
 	"proflens/engine/internal/query/view"
 	"proflens/internal/snapshot"
 	"proflens/model"
@@ -41,7 +41,7 @@ func (h *costSeries) weight() float64 { return max(1, h.sum) / max(1, h.samples)
 // A trackedFrame is a frame that is large enough to be tested.
 type trackedFrame struct {
 	model.Frame
-	role runtimes.Role
+	role owners.Role
 	// site has the samples for which siteOf returns this frame, so no two sites share a sample.
 	// cum has all samples that pass through it.
 	site, cum costSeries
@@ -53,7 +53,7 @@ type trackedFrame struct {
 	fillReadings []int
 }
 
-func (h *trackedFrame) isOwn() bool { return h.role == runtimes.Program }
+func (h *trackedFrame) isOwn() bool { return h.role == owners.Program }
 
 func (h *trackedFrame) part(c claim) *costSeries {
 	if c == siteClaimed {
@@ -81,7 +81,7 @@ type aggregator struct {
 	mu sync.Mutex
 	// These are indexed by the views' frame numbers. trackedOf is nil for a frame that is too small to track.
 	trackedOf []*trackedFrame
-	roles     []runtimes.Role
+	roles     []owners.Role
 	claims    []claim
 }
 
@@ -97,7 +97,11 @@ func (s *search) aggregate(ctx context.Context, points []int, claims map[string]
 	}
 	var once sync.Once
 	err := s.views(points, func(point int, v *view.View) (err error) {
-		once.Do(func() { c.indexFrames(v, claims) })
+		classifier, err := v.Classifier(ctx)
+		if err != nil {
+			return err
+		}
+		once.Do(func() { c.indexFrames(v, classifier, claims) })
 		allocated := allocatedColumn(v.Catalog.Index, v.Column.Position)
 		if allocations && allocated >= 0 {
 			if v, err = view.New(ctx, v.Catalog, v.Query, view.Column{Position: allocated, Factor: v.Column.Factor}); err != nil {
@@ -109,16 +113,16 @@ func (s *search) aggregate(ctx context.Context, points []int, claims map[string]
 	return c.tracked, err
 }
 
-func (c *aggregator) indexFrames(v *view.View, claims map[string]claim) {
+func (c *aggregator) indexFrames(v *view.View, classifier *owners.Classifier, claims map[string]claim) {
 	byName := map[string]*trackedFrame{}
 	for _, h := range c.tracked {
 		byName[h.Name] = h
 	}
-	tags, classifier := slices.Concat(v.Query.TagRoots, v.Query.TagLeaves), runtimes.NewClassifier(v.Frames)
+	tags := slices.Concat(v.Query.TagRoots, v.Query.TagLeaves)
 	for _, frame := range v.Frames {
 		role, h := classifier.Role(frame), byName[frame.Name]
 		if slices.Contains(tags, frame.File) { // a frame that stands for a tag's value must not be named as a site
-			role = runtimes.Runtime
+			role = owners.Runtime
 		}
 		if h != nil {
 			h.role = role
@@ -189,10 +193,10 @@ func (h *trackedFrame) keepIfHeaviest(stack []*trackedFrame, value int64) {
 // siteOf returns the frame that a stack is attributed to: the innermost frame of the
 // program, or else of a library. The stack is leaf first.
 func (c *aggregator) siteOf(frames []uint32) uint32 {
-	innermost := func(wanted func(runtimes.Role) bool) int {
+	innermost := func(wanted func(owners.Role) bool) int {
 		return slices.IndexFunc(frames, func(f uint32) bool { return wanted(c.roles[f]) })
 	}
-	if at := innermost(func(r runtimes.Role) bool { return r == runtimes.Program }); at >= 0 {
+	if at := innermost(func(r owners.Role) bool { return r == owners.Program }); at >= 0 {
 		return frames[at]
 	}
 	if c.byStart {
@@ -202,8 +206,8 @@ func (c *aggregator) siteOf(frames []uint32) uint32 {
 			}
 		}
 	}
-	if at := innermost(runtimes.Role.Changeable); at >= 0 {
+	if at := innermost(owners.Role.Changeable); at >= 0 {
 		return frames[at]
 	}
-	return frames[max(0, innermost(func(r runtimes.Role) bool { return r != runtimes.Allocator }))]
+	return frames[max(0, innermost(func(r owners.Role) bool { return r != owners.Allocator }))]
 }

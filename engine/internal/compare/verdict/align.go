@@ -6,8 +6,8 @@ import (
 	"slices"
 
 	"proflens/engine/internal/compare/noise"
-	"proflens/engine/internal/compare/runtimes"
 	"proflens/engine/internal/compare/tuning"
+	"proflens/engine/internal/query/owners"
 	"proflens/engine/internal/query/view"
 	"proflens/engine/internal/report"
 	"proflens/model"
@@ -57,7 +57,7 @@ type alignment struct {
 	Input
 	assumptions
 	functions []function
-	roles     []runtimes.Role // by function
+	roles     []owners.Role // by function
 	// ids gives each frame of the table its function on either side, or none if it is too small to track.
 	ids [2][]id
 	// renames lead from each gone function to the new one that it was paired with. The new one holds the costs of both.
@@ -158,8 +158,8 @@ func (a *alignment) side(f id) int {
 
 func (a *alignment) add(f function) id {
 	role := a.classifier.Role(f.Frame)
-	if a.snapshot && role > runtimes.Runtime {
-		role = runtimes.Runtime // in a snapshot, these frames allocate or wait on behalf of their callers
+	if a.snapshot && role > owners.Runtime {
+		role = owners.Runtime // in a snapshot, these frames allocate or wait on behalf of their callers
 	}
 	a.functions, a.roles = append(a.functions, f), append(a.roles, role)
 	return id(len(a.functions) - 1)

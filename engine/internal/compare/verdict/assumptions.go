@@ -6,9 +6,9 @@ import (
 	"time"
 
 	"proflens/engine/internal/compare/noise"
-	"proflens/engine/internal/compare/runtimes"
 	"proflens/engine/internal/compare/sampling"
 	"proflens/engine/internal/compare/tuning"
+	"proflens/engine/internal/query/owners"
 	"proflens/engine/internal/report"
 	"proflens/model"
 )
@@ -21,7 +21,7 @@ type assumptions struct {
 	// countProblem says why the values cannot be converted to numbers of samples. It is empty if they can.
 	countProblem string
 	runs         [2]int
-	classifier   runtimes.Classifier
+	classifier   *owners.Classifier
 	// durations holds each side's mean duration of a run, or 0 if it was not recorded.
 	durations [2]time.Duration
 
@@ -58,7 +58,7 @@ func newAssumptions(in Input, counts [2]sampling.Counts) assumptions {
 			a.weight[side] = float64(max(1, h.Total, h.Base.Total)) / uncountedSamples
 		}
 	}
-	a.classifier = runtimes.NewClassifier(in.Table.Frames)
+	a.classifier = in.Classifier
 	if in.Work.Stated() {
 		a.workRatio = in.Work.New / in.Work.Base
 	}

@@ -4,8 +4,8 @@ import (
 	"slices"
 
 	"proflens/engine/internal/compare/noise"
-	"proflens/engine/internal/compare/runtimes"
 	"proflens/engine/internal/compare/tuning"
+	"proflens/engine/internal/query/owners"
 	"proflens/engine/internal/report"
 )
 
@@ -13,7 +13,7 @@ import (
 // chooses each benchmark's number of iterations separately, so each has its own scale. The
 // result has, by benchmark, the factor for the new side that brings it to the common scale.
 func (e *evidence) findBenchmarks() (factors []float64) {
-	if e.snapshot || e.workRatio != 0 || !slices.Contains(e.roles, runtimes.Harness) {
+	if e.snapshot || e.workRatio != 0 || !slices.Contains(e.roles, owners.Harness) {
 		return nil
 	}
 	byRecord := e.benchmarkFunctions()
@@ -58,7 +58,7 @@ func (e *evidence) benchmarkFunctions() []id {
 			switch candidate := e.candidates[c]; {
 			case candidate.kind != cumKind:
 				continue
-			case candidate.role == runtimes.Harness:
+			case candidate.role == owners.Harness:
 				harnessed = true
 			case harnessed && found[i] == none:
 				found[i] = c

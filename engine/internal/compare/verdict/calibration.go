@@ -7,6 +7,7 @@ import (
 
 	"proflens/engine/internal/compare/noise"
 	"proflens/engine/internal/compare/sampling"
+	"proflens/engine/internal/query/owners"
 	"proflens/engine/internal/query/view"
 	"proflens/engine/internal/report"
 	"proflens/model"
@@ -15,6 +16,8 @@ import (
 // Input is a comparison under one query.
 type Input struct {
 	Table *report.Joined
+	// Classifier tells the program's functions from the runtime's and the libraries'.
+	Classifier *owners.Classifier
 	// Runs are the files of each side. If a side has just one, its view is the one that the table was made from.
 	Runs [2][]Run
 	Work model.Work

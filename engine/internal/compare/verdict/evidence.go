@@ -5,8 +5,8 @@ import (
 	"slices"
 
 	"proflens/engine/internal/compare/noise"
-	"proflens/engine/internal/compare/runtimes"
 	"proflens/engine/internal/compare/tuning"
+	"proflens/engine/internal/query/owners"
 	"proflens/engine/internal/report"
 	"proflens/engine/internal/support/parallel"
 )
@@ -31,7 +31,7 @@ const (
 type candidate struct {
 	function id
 	kind     kind
-	role     runtimes.Role
+	role     owners.Role
 }
 
 // evidence is the aligned sides, reduced to what the tests need.

@@ -6,8 +6,8 @@ import (
 	"slices"
 
 	"proflens/engine/internal/compare/noise"
-	"proflens/engine/internal/compare/runtimes"
 	"proflens/engine/internal/compare/tuning"
+	"proflens/engine/internal/query/owners"
 	"proflens/engine/internal/report"
 	"proflens/model"
 )
@@ -251,7 +251,7 @@ func (o *outcome) causeOf(direction model.Change) (name string) {
 	largest := 0.0
 	for _, x := range own {
 		allocating := slices.DeleteFunc(slices.Clone(x.records), func(r *record) bool {
-			return !slices.ContainsFunc(r.path, func(c id) bool { return o.candidates[c].role == runtimes.Allocator })
+			return !slices.ContainsFunc(r.path, func(c id) bool { return o.candidates[c].role == owners.Allocator })
 		})
 		if change := tallyOf(allocating).Growth(o.Ratio) * math.Copysign(1, x.Share); change > largest {
 			name, largest = x.Name, change

@@ -4,8 +4,8 @@ import (
 	"slices"
 
 	"proflens/engine/internal/compare/noise"
-	"proflens/engine/internal/compare/runtimes"
 	"proflens/engine/internal/compare/tuning"
+	"proflens/engine/internal/query/owners"
 )
 
 // locate finds the candidate that best isolates a change. It starts at the most significant
@@ -99,7 +99,7 @@ func (f neighbourhood) onlyIntersectionChanged(o overlap) bool {
 func (f neighbourhood) ownCodeChanged() bool {
 	c := f.candidates[f.current.candidate]
 	callees := f.remaining.byCandidate[c.function].Minus(f.current.Tally)
-	return c.kind == selfKind && c.role == runtimes.Program && f.support(callees, f.current.Tally) < -singleTestScore
+	return c.kind == selfKind && c.role == owners.Program && f.support(callees, f.current.Tally) < -singleTestScore
 }
 
 // reachable reports whether the search may move to an overlap.

@@ -6,8 +6,8 @@ import (
 	"slices"
 
 	"proflens/engine/internal/compare/noise"
-	"proflens/engine/internal/compare/runtimes"
 	"proflens/engine/internal/compare/tuning"
+	"proflens/engine/internal/query/owners"
 	"proflens/engine/internal/report"
 	"proflens/engine/internal/report/tree"
 	"proflens/model"
@@ -38,7 +38,7 @@ func (o *outcome) traits(homes []uint16) map[string]functionTraits {
 	all := make([]functionTraits, len(o.functions))
 	for f, function := range o.functions {
 		t := &all[f]
-		t.weight, t.spread, t.interrupt = o.whole.byCandidate[f].Weight(), o.spreads[f], o.roles[f] == runtimes.Interrupt
+		t.weight, t.spread, t.interrupt = o.whole.byCandidate[f].Weight(), o.spreads[f], o.roles[f] == owners.Interrupt
 		t.detour = o.rerouted[f] || o.moved[f] != nil
 		t.cumMoved, t.cum = t.detour, function.Cum+function.BaseCum
 		if homes[f] > 0 {

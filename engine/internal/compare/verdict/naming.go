@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"slices"
 
-	"proflens/engine/internal/compare/runtimes"
 	"proflens/engine/internal/compare/tuning"
+	"proflens/engine/internal/query/owners"
 )
 
 // name is the fifth stage. It assigns a cause to the function that a person would change.
@@ -84,7 +84,7 @@ func (s *search) replacedBy(f id, c cause) []*record {
 // that is the nearest caller in the program, and for the runtime it is the nearest caller in the program or a library.
 func (s *search) requesterOf(r *record, c cause) id {
 	role := s.candidates[c.candidate].role
-	if role == runtimes.Program || role == runtimes.Harness {
+	if role == owners.Program || role == owners.Harness {
 		return none
 	}
 	for _, above := range slices.Backward(r.path[:slices.Index(r.path, c.candidate)]) {
@@ -111,7 +111,7 @@ func (s *search) ownerOf(r *record) id {
 // program keeps the name if it is one-sided, or if the owner is a helper that other functions call too.
 func (s *search) isBetterName(owner id, c cause) bool {
 	f := s.candidates[c.candidate].function
-	if s.roles[f] != runtimes.Program {
+	if s.roles[f] != owners.Program {
 		return true
 	}
 	owned, _ := split(c.records, owner)

@@ -5,8 +5,8 @@ import (
 	"context"
 
 	"proflens/engine/internal/compare/noise"
-	"proflens/engine/internal/compare/runtimes"
 	"proflens/engine/internal/query/frames"
+	"proflens/engine/internal/query/owners"
 	"proflens/engine/internal/query/view"
 	"proflens/engine/internal/report"
 )
@@ -90,8 +90,8 @@ func (a *alignment) idsOf(side int, run Run) []id {
 func (a *alignment) trimmed(stack []id) []id {
 	for i, f := range stack {
 		switch role := a.roles[f]; {
-		case role < runtimes.Collector || a.functions[f].oneSided && !a.functions[f].bypassed:
-		case role == runtimes.Interrupt && i > 0:
+		case role < owners.Collector || a.functions[f].oneSided && !a.functions[f].bypassed:
+		case role == owners.Interrupt && i > 0:
 			return stack[:i]
 		default:
 			return stack[:i+1]

@@ -96,36 +96,3 @@ func TestCut(t *testing.T) {
 		}
 	}
 }
-
-func TestStandardLibraries(t *testing.T) {
-	for _, c := range []struct {
-		name, file string
-		want       bool
-	}{
-		{"runtime.mallocgc", "runtime/malloc.go", true}, {"net/http.(*conn).serve", "", true}, {"std::sort", "algo.h", true},
-		{"slices.Sort[go.shape.a/b.C]", "sort.go", true}, {"java.util.HashMap.get", "", true}, {"wait", "/usr/lib/python3.11/threading.py", true},
-		{"database/sql.(*DB).Query", "", true}, {"regexp.MustCompile", "", true}, {"<core::ptr::Unique<T> as core::fmt::Debug>::fmt", "", true},
-		{"alloc::raw_vec::finish_grow", "library/alloc/src/raw_vec.rs", true}, {"sun/nio/ch/Net.poll", "", true}, {"System.Linq.Enumerable.Sum", "", true},
-
-		{"main.main", "main.go", false}, {"go.uber.org/zap.New", "logger.go", false}, {"shop/net.Dial", "dial.go", false},
-		{"log.write", "log.js", false}, {"get", "/usr/lib/python3.11/site-packages/x.py", false},
-		{"database.query", "", false}, {"database.Query", "database/query.go", false}, {"index.build", "", false}, {"log.write", "", false},
-		{"core::Parser::run", "", false}, {"core::parser::run", "src/parser.rs", false}, {"core::mem::Pool::take", "pool.cc", false},
-		{"alloc::Arena::grow", "", false}, {"node::Graph::add", "", false}, {"sun.position", "", false}, {"System.update", "", false},
-	} {
-		if (Libraries{}).Has(c.name, c.file) != c.want {
-			t.Errorf("%s in %s: want %v", c.name, c.file, c.want)
-		}
-	}
-}
-
-func TestOtherNamesSettleADoubtfulOne(t *testing.T) {
-	for doubtful, other := range map[string]string{"sort.pdqsort": "sort.Slice", "node::Start": "v8::Script::Run"} {
-		var l Libraries
-		l.Note(doubtful)
-		alone := l.Has(doubtful, "")
-		if l.Note(other); alone || !l.Has(doubtful, "") {
-			t.Errorf("%s should be a library's beside %s, and only then", doubtful, other)
-		}
-	}
-}

@@ -29,12 +29,16 @@ type nameTables struct {
 	frames  memo.Cache[framing, frames.Table]
 	layouts memo.Cache[framing, layout]
 	matches memo.Cache[matching, *matches]
+	code    memo.Cache[naming, *originTable]
+	byNames originTables
 }
 
 // sampleTables follow from its stacks too, but not from its values.
 type sampleTables struct {
 	simples memo.Cache[framing, *simples]
 	drops   memo.Cache[model.Demangle, *drops]
+	// byStacks takes the place of byNames where only the stacks tell which functions are the kernel's.
+	byStacks originTables
 }
 
 type naming struct {
@@ -116,7 +120,7 @@ func (c *Catalog) frameTable(ctx context.Context, f framing) (frames.Table, erro
 		if err != nil {
 			return frames.Table{}, err
 		}
-		return frames.New(c.Index, functions, files, f.Grain, standIns[:])
+		return frames.New(c.Index, functions, files, f.Grain, []string{model.NoStack})
 	})
 }
 

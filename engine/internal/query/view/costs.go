@@ -33,7 +33,7 @@ func (v *View) Costs(ctx context.Context) (Costs, model.Totals, error) {
 	shared := v.Catalog.simples.Quick(v.framing, func() *simples { return new(simples) })
 	var known, learned []bool
 	switch found := shared.Load(); {
-	case found != nil && v.tagFrames == nil: // a tag may be named like a function
+	case found != nil && v.tagFrames == nil && !v.regrouped: // a tag may be named like a function
 		known = *found
 	case v.keepsFrames() && v.focus == nil && v.ignore == nil && v.sets == nil && !v.Catalog.partial:
 		learned = make([]bool, len(v.Values))

@@ -103,22 +103,29 @@ func (c *Cursor) Locations() []uint32 {
 
 // Frames returns the stack as positions in View.Frames, leaf first, with the Inlined bit.
 func (c *Cursor) Frames() []uint32 {
-	return c.of(c.stack, c.v.layout())
+	frames := c.of(c.stack, c.v.layout())
+	if c.v.joinsRuns != nil {
+		return c.v.withRunsJoined(frames)
+	}
+	return frames
 }
 
 // filter sets the stack, and reports whether the sample passes the name filters.
 func (c *Cursor) filter() bool {
 	v := c.v
 	stack := c.unfiltered()
+	if v.hidden != nil && shown(stack, v.hidden) < 0 {
+		return false
+	}
+	if v.foreign != nil && (v.focus != nil || v.ignore != nil) {
+		stack = c.withStandIn(stack) // so that its row can be focused on or ignored
+	}
 	for _, marks := range v.focus {
 		if innermost(stack, marks) < 0 {
 			return false
 		}
 	}
 	if v.ignore != nil && innermost(stack, v.ignore) >= 0 {
-		return false
-	}
-	if v.hidden != nil && shown(stack, v.hidden) < 0 {
 		return false
 	}
 	for _, marks := range v.showFrom {
@@ -132,13 +139,8 @@ func (c *Cursor) filter() bool {
 	for _, marks := range v.pruneFrom {
 		stack = stack[max(0, innermost(stack, marks)):]
 	}
-	if v.runtime != nil {
-		// Work such as garbage collection has no other caller to be charged to.
-		leaf := shown(stack, v.runtime)
-		if leaf < 0 || leaf > 0 && stack[leaf] >= v.madeLocation(firstTagPlace) && len(v.Query.TagLeaves) == 0 {
-			c.scratch = append(append(c.scratch[:0], v.madeLocation(runtimePlace)), stack[1:]...) // the leaf is hidden
-			stack = c.scratch
-		}
+	if v.foreign != nil {
+		stack = c.withStandIn(stack)
 	}
 	c.stack = stack
 	return true

@@ -18,7 +18,8 @@ type rules struct {
 	hidden    []bool
 	showFrom  [][]bool
 	pruneFrom [][]bool
-	runtime   []bool
+	// foreign marks the locations that have no line left once other people's code is hidden.
+	foreign []bool
 }
 
 // order is the order in which pprof applies the kinds of filter.
@@ -38,6 +39,7 @@ func (v *View) filter(ctx context.Context) error {
 	for _, f := range filters {
 		var err error
 		switch {
+		case f.Kind == model.Collapse || f.Kind == model.Inside: // see regroup
 		case !slices.Contains(order, f.Kind):
 			return fmt.Errorf("%w: unknown filter %q", ErrQuery, f.Kind)
 		case f.Match == model.MatchPattern && f.Text == "", slices.Contains(v.applied, f):
@@ -51,12 +53,12 @@ func (v *View) filter(ctx context.Context) error {
 			return err
 		}
 	}
-	if v.Query.HideRuntime {
-		matched, err := v.matchLines(ctx, matching{naming: v.naming, how: byRuntime})
+	if v.Query.HideRuntime || v.Query.OnlyMine {
+		hidden, err := v.linesOfOrigin(ctx, func(o *model.Origin) bool { return hides(v.Query, o.Owner) })
 		if err != nil {
 			return err
 		}
-		v.runtime = v.keepLines(func(line uint32) bool { return !matched[line] })
+		v.foreign = v.keepLines(func(line uint32) bool { return !hidden[line] })
 	}
 	if v.Query.NoInlines {
 		for i, s := range v.spans {
@@ -147,9 +149,12 @@ func (v *View) keepLines(keep func(line uint32) bool) (emptied []bool) {
 		}
 		v.spans[location], emptied[location] = span{from, uint32(len(kept))}, int(from) == len(kept)
 	}
-	// The stand-in for hidden runtime frames is put in after the filters, and must keep its line.
-	v.lines = append(kept, uint32(len(v.Catalog.Index.Lines)+runtimePlace))
-	v.spans[v.madeLocation(runtimePlace)] = span{uint32(len(kept)), uint32(len(kept) + 1)}
+	// A stand-in is put into its stack after the filters, and must keep its line.
+	for place := firstStandInPlace; place < v.firstTagPlace(); place++ {
+		v.spans[v.madeLocation(place)], emptied[v.madeLocation(place)] = span{uint32(len(kept)), uint32(len(kept) + 1)}, false
+		kept = append(kept, uint32(len(v.Catalog.Index.Lines)+place))
+	}
+	v.lines = kept
 	return emptied
 }
 

@@ -29,7 +29,7 @@ const burst = 4
 
 // keepsFrames reports whether the query leaves the stack of every sample that it keeps as it is.
 func (v *View) keepsFrames() bool {
-	return v.lines == nil && v.showFrom == nil && v.pruneFrom == nil && v.tagFrames == nil && !v.Query.NoInlines
+	return v.lines == nil && v.showFrom == nil && v.pruneFrom == nil && v.tagFrames == nil && !v.Query.NoInlines && !v.regrouped
 }
 
 // sharedLayout takes the catalog's layout where it can.

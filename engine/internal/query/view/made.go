@@ -11,22 +11,22 @@ import (
 	"proflens/model"
 )
 
-// The places that a view makes up, in View.made.
+// The places that a view makes up, in View.made. The stand-ins are followed by the values of tags.
 const (
 	noStackPlace = iota
-	runtimePlace // stands for a stack that is all runtime, when that is hidden
-	firstTagPlace
+	firstStandInPlace
 )
 
-var standIns = [firstTagPlace]string{noStackPlace: model.NoStack, runtimePlace: "(runtime)"}
+func (v *View) firstTagPlace() int { return firstStandInPlace + len(v.standIns.all) }
 
 // madeLocation returns the location of a made-up place.
 func (v *View) madeLocation(place int) uint32 { return uint32(len(v.Catalog.Index.Locations) + place) }
 
 // makeLocations adds the made-up places, among them one for each value of a tag root or leaf.
 func (v *View) makeLocations() {
-	for _, name := range standIns {
-		v.made = append(v.made, frames.Place{Function: name})
+	v.made = []frames.Place{{Function: model.NoStack}}
+	for _, s := range v.standIns.all {
+		v.made = append(v.made, frames.Place{Function: s.name})
 	}
 	// Stacks are leaf first, and the first key of each list is nearest the root.
 	keys := slices.Concat(v.Query.TagRoots, v.Query.TagLeaves)

@@ -26,7 +26,6 @@ const (
 	byPattern    how = iota // on function, file or binary
 	byCutPattern            // on the function alone, up to its argument list
 	byExactName             // on what a row calls the function or the file
-	byRuntime
 )
 
 // matches are the verdicts of one test, worked out once per distinct name.
@@ -56,8 +55,6 @@ func (c *Catalog) matched(ctx context.Context, m matching) (*matches, error) {
 			name = func(s string) bool { return s == m.text }
 			file = func(s string) bool { return s != "" && frames.CleanFile(s) == m.text }
 			nameless = func(binary string) bool { return frames.Placeholder(binary) == m.text }
-		case byRuntime:
-			binary = names.IsRuntimeBinary
 		}
 		found, err := c.test(ctx, m, name, file)
 		if err != nil {
@@ -73,11 +70,7 @@ func (c *Catalog) matched(ctx context.Context, m matching) (*matches, error) {
 }
 
 func (c *Catalog) test(ctx context.Context, m matching, name, file func(string) bool) (*matches, error) {
-	functions, err := c.functionNames(ctx, m.naming)
-	if err != nil {
-		return nil, err
-	}
-	files, err := c.fileNames(ctx, false)
+	functions, files, err := c.functionsAndFiles(ctx, m.naming)
 	if err != nil {
 		return nil, err
 	}
@@ -93,14 +86,9 @@ func (c *Catalog) test(ctx context.Context, m matching, name, file func(string) 
 	if err != nil {
 		return nil, err
 	}
-	var libraries names.Libraries
-	for i := 0; m.how == byRuntime && i < len(functions.Texts); i++ {
-		libraries.Note(functions.Texts[i])
-	}
 	found := &matches{functions: make([]bool, len(functions.Of)), named: make([]bool, len(functions.Of))}
 	for f := range uint32(len(functions.Of)) {
-		found.functions[f] = byName[functions.Of[f]] || byOtherSpelling[functions.Of[f]] || byFile[files.Of[f]] ||
-			m.how == byRuntime && libraries.Has(functions.Text(f), files.Text(f))
+		found.functions[f] = byName[functions.Of[f]] || byOtherSpelling[functions.Of[f]] || byFile[files.Of[f]]
 		found.named[f] = functions.Text(f) != ""
 	}
 	return found, nil
@@ -126,9 +114,10 @@ func testOtherSpelling(functions, files names.Table, matched []bool, test func(s
 }
 
 // match runs a filter's test on every line of the view. A match of the binary is a match of each of its lines.
-func (v *View) match(ctx context.Context, f model.Filter) ([]bool, error) {
-	m := matching{v.naming, byPattern, f.Text}
+func (v *View) match(ctx context.Context, f model.Filter) (found []bool, err error) {
+	m, isGroup := matching{v.naming, byPattern, f.Text}, f.Match == model.MatchPackage || f.Match == model.MatchModule
 	switch {
+	case isGroup:
 	case f.Match == model.MatchExact:
 		m.how = byExactName
 	case f.Match != model.MatchPattern:
@@ -136,7 +125,11 @@ func (v *View) match(ctx context.Context, f model.Filter) ([]bool, error) {
 	case f.Kind == model.PruneFrom:
 		m.how = byCutPattern
 	}
-	found, err := v.matchLines(ctx, m)
+	if isGroup {
+		found, err = v.matchGroup(ctx, f)
+	} else {
+		found, err = v.matchLines(ctx, m)
+	}
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", f.Kind, err)
 	}
@@ -163,7 +156,7 @@ func (v *View) matchLines(ctx context.Context, m matching) ([]bool, error) {
 	}
 	for i, place := range v.made {
 		// To pprof's expressions, a sample without a stack has nothing to match.
-		lines = append(lines, (i >= firstTagPlace || m.how == byExactName) && found.place(place))
+		lines = append(lines, (i >= v.firstTagPlace() || m.how == byExactName) && found.place(place))
 	}
 	return lines, nil
 }

@@ -61,6 +61,11 @@ type View struct {
 	lines   []uint32 // the surviving lines, innermost first; nil while spans index the lines themselves
 	frameOf []uint32 // by line
 	layout  func() layout
+	// regrouped is set if filters have joined frames, so that the catalog's tables by frame do not hold.
+	regrouped bool
+	// joinsRuns reports whether a frame's calls of itself are left out of stacks. It is nil if none are.
+	joinsRuns func(frame uint32) bool
+	standIns  standIns
 
 	lost      []uint32 // by sample: locations that drop_frames removes
 	tagFrames []uint32 // by label set: the leaves, then the roots
@@ -79,16 +84,22 @@ func New(ctx context.Context, c *Catalog, q model.Query, column Column) (*View, 
 	if !slices.Contains([]model.Demangle{model.DemangleDefault, model.DemangleTemplates, model.DemangleFull, model.DemangleNone}, v.demangle) {
 		return nil, fmt.Errorf("%w: demangle %q is not one of default, templates, full and none", ErrQuery, v.demangle)
 	}
-	if !slices.Contains([]model.Granularity{model.Functions, model.Files, model.Lines, model.Addresses}, v.Granularity) {
-		return nil, fmt.Errorf("%w: granularity %q is not one of functions, files, lines and addresses", ErrQuery, v.Granularity)
+	if !slices.Contains(model.Granularities, v.Granularity) {
+		return nil, fmt.Errorf("%w: granularity %q is not one of %v", ErrQuery, v.Granularity, model.Granularities)
 	}
 	if err := v.applyTime(); err != nil {
+		return nil, err
+	}
+	if err := v.findStandIns(ctx); err != nil {
 		return nil, err
 	}
 	v.makeLocations()
 	// Naming the frames and filtering the lines do not depend on each other.
 	steps := []func(context.Context) error{v.nameFrames, v.filter}
 	if err := parallel.Do(len(steps), func(i int) error { return steps[i](ctx) }); err != nil {
+		return nil, err
+	}
+	if err := v.regroup(ctx); err != nil {
 		return nil, err
 	}
 	v.layout = sync.OnceValue(v.sharedLayout)
@@ -136,30 +147,46 @@ func savedBaseTotal(x *index.Index, values []int64) (total int64) {
 // Abs returns the size of a value.
 func Abs(value int64) int64 { return max(value, -value) }
 
-func (v *View) nameFrames(ctx context.Context) error {
-	table, err := v.Catalog.frameTable(ctx, v.framing)
+func (v *View) nameFrames(ctx context.Context) (err error) {
+	var table frames.Table
+	if v.Granularity.IsGroup() {
+		table, err = v.groupTable(ctx)
+	} else {
+		table, err = v.Catalog.frameTable(ctx, v.framing)
+	}
 	v.Frames, v.frameOf = table.Frames, table.OfLine
-	if err != nil || len(v.made) == firstTagPlace {
+	if err != nil || len(v.made) == firstStandInPlace {
 		return err
 	}
-	var tagFrames []model.Frame
-	for _, place := range v.made[firstTagPlace:] {
-		tagFrames = append(tagFrames, v.Frame(place))
+	var madeFrames []model.Frame
+	for i, place := range v.made[firstStandInPlace:] {
+		if firstStandInPlace+i < v.firstTagPlace() || v.Granularity.IsGroup() {
+			madeFrames = append(madeFrames, frames.Grain{Granularity: model.Functions}.Frame(place))
+		} else {
+			madeFrames = append(madeFrames, v.Frame(place))
+		}
 	}
-	sorted, position, err := frames.Sort(tagFrames)
+	positions, err := v.addFrames(madeFrames)
+	v.frameOf = append(v.frameOf, positions...)
+	return err
+}
+
+// addFrames adds to the view's frames, and returns the positions of those added. Afterwards frameOf is the view's own to change.
+func (v *View) addFrames(added []model.Frame) ([]uint32, error) {
+	sorted, positions, err := frames.Sort(added)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	var movedTable, movedTags []uint32
-	v.Frames, movedTable, movedTags = frames.Union(table.Frames, sorted)
-	v.frameOf = make([]uint32, 0, len(table.OfLine)+len(tagFrames))
-	for _, frame := range table.OfLine {
-		v.frameOf = append(v.frameOf, movedTable[frame])
+	all, movedOld, movedAdded := frames.Union(v.Frames, sorted)
+	frameOf := make([]uint32, len(v.frameOf), len(v.frameOf)+len(added))
+	for line, frame := range v.frameOf {
+		frameOf[line] = movedOld[frame]
 	}
-	for _, at := range position {
-		v.frameOf = append(v.frameOf, movedTags[at])
+	for i, at := range positions {
+		positions[i] = movedAdded[at]
 	}
-	return nil
+	v.Frames, v.frameOf = all, frameOf
+	return positions, nil
 }
 
 // line returns the line at a position within a span.

@@ -1,21 +1,18 @@
-// Package runtimes classifies frames by language and runtime, so that a finding can name code
-// that a person can change, and not the runtime or library code that works on its behalf.
-package runtimes
+package owners
 
 import (
-	"slices"
 	"strings"
 
-	"proflens/engine/internal/query/names"
 	"proflens/model"
 )
 
-// A Role is what a frame does in a program. Frames with lower roles make better names for a change.
+// A Role is what a frame does in a program. It lets a finding name code that a person can change,
+// and not the runtime or library code that works on its behalf. Frames with lower roles make better names for a change.
 type Role uint8
 
 // The roles.
 const (
-	// Program is the program's own code, and whatever is not known to be anything else.
+	// Program is the program's own code and its dependencies, and whatever is not known to be anything else.
 	Program Role = iota
 	// Library is a language's standard library, or the system's.
 	Library
@@ -31,7 +28,7 @@ const (
 	Interrupt
 )
 
-// functionsByRole lists the known functions. The first match counts, and a final * matches any text.
+// functionsByRole lists the known functions. A final * matches any text. An exact name counts first, and then the first pattern.
 var functionsByRole = []struct {
 	role      Role
 	functions []string
@@ -69,30 +66,57 @@ var functionsByRole = []struct {
 	{Runtime, []string{"runtime.*", "internal/runtime/*", "v8::internal::*", "Builtins_*", "RegExp: *", "_PyEval_*", "itable stub", "vtable stub"}},
 }
 
-// A Classifier gives the frames of one program their roles.
-type Classifier struct{ libraries names.Libraries }
+// exactRoles and prefixRoles index functionsByRole. The second is by a pattern's first byte.
+var exactRoles, prefixRoles = indexRoles()
 
-// NewClassifier takes all frames of a profile, because an ambiguous name can only be
-// classified once the program's language is known.
-func NewClassifier(frames []model.Frame) (c Classifier) {
-	for _, f := range frames {
-		c.libraries.Note(f.Function)
-	}
-	return c
+type rolePrefix struct {
+	prefix string
+	role   Role
 }
 
-// Role returns a frame's role.
-func (c Classifier) Role(frame model.Frame) Role {
-	matches := func(pattern string) bool {
-		prefix, isPrefix := strings.CutSuffix(pattern, "*")
-		return frame.Function == pattern || isPrefix && strings.HasPrefix(frame.Function, prefix)
-	}
+func indexRoles() (exact map[string]Role, prefixes [256][]rolePrefix) {
+	exact = map[string]Role{}
 	for _, row := range functionsByRole {
-		if slices.ContainsFunc(row.functions, matches) {
-			return row.role
+		for _, pattern := range row.functions {
+			if prefix, isPrefix := strings.CutSuffix(pattern, "*"); isPrefix {
+				prefixes[prefix[0]] = append(prefixes[prefix[0]], rolePrefix{prefix, row.role})
+			} else {
+				exact[pattern] = row.role
+			}
 		}
 	}
-	if c.libraries.Has(frame.Function, frame.File) || names.IsRuntimeBinary(frame.Binary) {
+	return exact, prefixes
+}
+
+// roleByName returns the role of a known function, and Program for any other.
+func roleByName(function string) Role {
+	if role, known := exactRoles[function]; known || function == "" {
+		return role
+	}
+	for _, p := range prefixRoles[function[0]] {
+		if strings.HasPrefix(function, p.prefix) {
+			return p.role
+		}
+	}
+	return Program
+}
+
+// IsScheduler reports whether a function of a runtime or the kernel finds work for threads, or waits for some.
+func IsScheduler(function string) bool {
+	return roleByName(function) == Scheduler && function != "(program)"
+}
+
+// IsCompiler reports whether a function of a runtime compiles the program's code while that runs.
+func IsCompiler(function string) bool {
+	return hasAnyPrefix(function, "CompileBroker::", "C2Compiler::", "Compile::", "v8::internal::compiler::", "v8::internal::maglev::", "v8::internal::Compiler::")
+}
+
+// Role returns what a frame does in the program.
+func (c *Classifier) Role(frame model.Frame) Role {
+	if role := roleByName(frame.Function); role != Program {
+		return role
+	}
+	if c.Origin(Code{frame.Function, frame.File, frame.Binary}).Owner.IsPlatform() {
 		return Library
 	}
 	return Program

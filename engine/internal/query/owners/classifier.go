@@ -1,0 +1,203 @@
+// Package owners says which package and module a function is in, and whose code that is:
+// the program's, a dependency's, the standard library's, the runtime's or the kernel's.
+// Granularities, Hide runtime, the summary, colours and findings all go by it.
+package owners
+
+import (
+	"cmp"
+	"iter"
+	"path"
+	"slices"
+	"strings"
+
+	"proflens/model"
+)
+
+// Code is what a profile records of a function. Any part may be empty.
+type Code struct{ Function, File, Binary string }
+
+// A Classifier places the functions of one profile. A name such as log.write could be Go's
+// or anybody's, so it goes by all of the profile. It is safe for concurrent use.
+type Classifier struct {
+	golang  goProgram
+	classes classProgram
+	scripts scriptProgram
+	rust    rustProgram
+	native  nativeProgram
+
+	mine, notMine []string
+}
+
+// New returns the classifier for all the functions of a profile. The first of the binaries is the profiled program.
+func New(all iter.Seq[Code], binaries []string) *Classifier {
+	c := &Classifier{}
+	for code := range all {
+		code = normalized(code)
+		c.golang.note(code)
+		c.classes.note(code)
+		c.scripts.note(code)
+		c.rust.note(code)
+		c.native.note(code)
+	}
+	c.native.noteBinaries(binaries)
+	c.golang.readBuildInfo(c.native.executable)
+	c.golang.main = c.golang.mainModule()
+	return c
+}
+
+// Corrected returns a classifier that takes some packages or modules for the program's own, and others for dependencies.
+func (c *Classifier) Corrected(mine, notMine []string) *Classifier {
+	corrected := *c
+	corrected.mine, corrected.notMine = mine, notMine
+	return &corrected
+}
+
+// Origin places a function.
+func (c *Classifier) Origin(code Code) model.Origin {
+	o := c.place(normalized(code))
+	if o.Owner != model.Kernel && (o.Owner != model.Program || code.File == "") && roleByName(code.Function) == Collector {
+		o.Owner = model.GarbageCollection
+	}
+	o.Package, o.Module = cmp.Or(o.Package, model.NoPackage), cmp.Or(o.Module, model.NoModule)
+	switch mine, notMine := longestCovering(c.mine, o), longestCovering(c.notMine, o); {
+	case mine > notMine:
+		o.Owner = model.Program
+	case notMine > 0 && !o.Owner.IsPlatform():
+		o.Owner = model.Dependencies
+	}
+	return o
+}
+
+// Program names the program that some functions are of: its binary, or under an interpreter the module with the most functions of its own.
+func (c *Classifier) Program(all iter.Seq[Code]) string {
+	if executable := c.native.executable; executable != "" && platformOwner(executable) == "" {
+		return baseName(executable)
+	}
+	var own, unknown tally
+	for code := range all {
+		switch o := c.Origin(code); o.Owner {
+		case model.Program:
+			own.add(o.Module)
+		case model.UnknownOwner:
+			unknown.add(o.Module)
+		}
+	}
+	return cmp.Or(own.largest(), unknown.largest())
+}
+
+// place tries the languages in the order in which their names and files are least ambiguous.
+func (c *Classifier) place(code Code) model.Origin {
+	if c.native.isKernel(code) {
+		return kernelOrigin(code)
+	}
+	if code.Function != "" {
+		if o, ok := c.scripts.place(code); ok {
+			return o
+		}
+		if o, ok := c.golang.place(code); ok {
+			return o
+		}
+		if o, ok := c.classes.place(code); ok {
+			return o
+		}
+		if o, ok := c.rust.place(code, &c.native); ok {
+			return o
+		}
+	}
+	return c.native.place(code)
+}
+
+// longestCovering returns the length of the longest name that is the origin's module, its package, or a parent of that package.
+func longestCovering(names []string, o model.Origin) (longest int) {
+	for _, name := range names {
+		rest, isPrefix := strings.CutPrefix(o.Package, name)
+		if name == o.Module || isPrefix && (rest == "" || strings.ContainsAny(rest[:1], "/.:")) {
+			longest = max(longest, len(name))
+		}
+	}
+	return longest
+}
+
+// normalized gives paths forward slashes, and takes the file out of a name that a perf map has written it into.
+func normalized(code Code) Code {
+	if code.File == "" {
+		code = scriptFromPerfMap(code)
+	}
+	code.File, code.Binary = strings.ReplaceAll(code.File, `\`, "/"), strings.ReplaceAll(code.Binary, `\`, "/")
+	return code
+}
+
+// A set is a fixed list of words.
+type set map[string]bool
+
+func setOf(words string) set {
+	s := set{}
+	for word := range strings.FieldsSeq(words) {
+		s[word] = true
+	}
+	return s
+}
+
+func hasAnyPrefix(text string, prefixes ...string) bool {
+	return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(text, prefix) })
+}
+
+func containsAny(text string, parts ...string) bool {
+	return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(text, part) })
+}
+
+// below returns what follows the last folder of a name in a path, which may also start with that folder.
+func below(file, folder string) (rest string, found bool) {
+	for end := len(file); ; {
+		at := strings.LastIndex(file[:end], folder)
+		if at < 0 {
+			return "", false
+		}
+		rest, isFolder := strings.CutPrefix(file[at+len(folder):], "/")
+		if isFolder && (at == 0 || file[at-1] == '/') {
+			return rest, true
+		}
+		end = at
+	}
+}
+
+// firstParts returns a text up to the end of its first few parts.
+func firstParts(text, separator string, count int) string {
+	end := 0
+	for range count {
+		at := strings.Index(text[end:], separator)
+		if at < 0 {
+			return text
+		}
+		end += at + len(separator)
+	}
+	return text[:end-len(separator)]
+}
+
+// baseName is path.Base, but leaves empty text empty.
+func baseName(file string) string {
+	if file == "" {
+		return ""
+	}
+	return path.Base(file)
+}
+
+// A tally counts functions by module.
+type tally map[string]int
+
+func (t *tally) add(module string) {
+	if *t == nil {
+		*t = tally{}
+	}
+	(*t)[module]++
+}
+
+// largest returns the module with the most functions, and of equals the first by name.
+func (t tally) largest() (largest string) {
+	for module, count := range t {
+		if count > t[largest] || count == t[largest] && module < largest {
+			largest = module
+		}
+	}
+	return largest
+}

@@ -1,0 +1,141 @@
+package owners
+
+import (
+	"cmp"
+	"regexp"
+	"strings"
+
+	"proflens/model"
+)
+
+// nativeProgram is what is known of a profile's C and C++, and of all code that no other language claims.
+type nativeProgram struct {
+	// executable is the first binary that is neither a library nor the kernel.
+	executable string
+	hasV8      bool
+	// hasBareKernel is set if the kernel is entered by a function that nothing marks as the kernel's.
+	hasBareKernel bool
+	// kernelFunctions are known from the stacks: see WithKernelFunctions.
+	kernelFunctions set
+}
+
+var (
+	sharedLibrary = regexp.MustCompile(`(?i)\.(so(\.[\d.]+)?|dylib|dll|node|pyd)$|\.framework/`)
+	kernelModule  = regexp.MustCompile(`\.ko(\.\w+)?$|^\[(kernel|guest\.kernel|vdso|vsyscall|bpf)|(^|/)(vmlinu[xz]|ntoskrnl|mach_kernel)`)
+
+	standardBinaries = []string{"libc.so", "libc-", "libm.so", "libm-", "libmvec", "libpthread", "libdl", "librt", "libstdc++", "libc++", "libgcc_s",
+		"ld-musl", "libsystem_", "libSystem", "ntdll.dll", "kernel32.dll", "kernelbase.dll", "ucrtbase.dll", "vcruntime", "msvcp"}
+	runtimeBinaries = []string{"ld-linux", "ld-2.", "libdyld", "dyld", "libjvm", "libjava.", "libjli", "libnio.", "libnet.", "libzip.", "libjimage", "libart.so",
+		"libpython", "libruby", "libnode", "libcoreclr", "libclrjit", "coreclr.dll", "clrjit.dll", "libobjc", "libswiftCore"}
+	interpreter = regexp.MustCompile(`^(node|nodejs|java|dotnet|ruby|python|php)[\d.]*(\.exe)?$`)
+
+	// cFunctions are the functions of the C library that show most in profiles, for those that have no binary or are linked statically.
+	cFunctions = setOf(`_start start_thread clone clone3 malloc calloc realloc free cfree _int_malloc _int_free _int_realloc malloc_consolidate
+		memcpy memmove memset memcmp memchr strlen strcmp strncmp strchr strcpy qsort qsort_r msort_with_tmp printf fprintf snprintf vfprintf syscall`)
+	cPrefixes = []string{"__libc_", "__GI_", "_IO_", "__mem", "__str", "pthread_", "__pthread_", "___pthread_", "__lll_", "__futex_", "__cxa_", "_dl_", "operator new", "operator delete"}
+
+	kernelEntries = setOf(`entry_SYSCALL_64 entry_SYSCALL_64_after_hwframe entry_SYSCALL_64_fastpath system_call_fastpath tracesys asm_exc_page_fault
+		asm_sysvec_apic_timer_interrupt asm_common_interrupt apic_timer_interrupt ret_from_intr ret_from_fork ret_from_fork_asm secondary_startup_64
+		secondary_startup_64_no_verify el0t_64_sync el0t_64_irq el0_sync`)
+)
+
+func isLibrary(binary string) bool { return binary != "" && sharedLibrary.MatchString(binary) }
+
+// platformOwner returns the owner of a binary that comes with a language or the system, and nothing for any other.
+func platformOwner(binary string) model.Owner {
+	switch name := baseName(binary); {
+	case name == "":
+	case hasAnyPrefix(name, standardBinaries...):
+		return model.StandardLibrary
+	case hasAnyPrefix(name, runtimeBinaries...) || interpreter.MatchString(name) || strings.Contains(binary, "/lib-dynload/"):
+		return model.Runtime
+	}
+	return ""
+}
+
+// EntersKernel reports whether a function is one by which Linux is entered. All that it calls is the kernel's.
+func EntersKernel(function string) bool { return kernelEntries[function] }
+
+// NeedsKernelFunctions reports whether the profile has kernel code that only its stacks can tell from the program's, as plain folded stacks do.
+func (c *Classifier) NeedsKernelFunctions() bool { return c.native.hasBareKernel }
+
+// WithKernelFunctions returns a classifier that takes some functions for the kernel's.
+func (c *Classifier) WithKernelFunctions(functions map[string]bool) *Classifier {
+	with := *c
+	with.native.kernelFunctions = functions
+	return &with
+}
+
+func (p *nativeProgram) note(code Code) {
+	p.hasV8 = p.hasV8 || strings.HasPrefix(code.Function, "v8::")
+	p.hasBareKernel = p.hasBareKernel || kernelEntries[code.Function] && !p.isKernel(code)
+}
+
+func (p *nativeProgram) noteBinaries(binaries []string) {
+	for _, binary := range binaries {
+		binary = strings.ReplaceAll(binary, `\`, "/")
+		if binary != "" && !isLibrary(binary) && !kernelModule.MatchString(binary) && !strings.HasPrefix(binary, "[") && !strings.HasSuffix(binary, ".map") {
+			p.executable = binary
+			return
+		}
+	}
+}
+
+func (p *nativeProgram) isKernel(code Code) bool {
+	return code.Binary != "" && code.Binary != p.executable && kernelModule.MatchString(code.Binary) ||
+		strings.HasSuffix(code.Function, "_[k]") || p.kernelFunctions[code.Function]
+}
+
+func kernelOrigin(code Code) model.Origin {
+	return model.Origin{Package: cmp.Or(code.File, "kernel"), Module: "kernel", Owner: model.Kernel}
+}
+
+func (p *nativeProgram) place(code Code) model.Origin {
+	o := model.Origin{Package: cmp.Or(namespaceOf(code.Function), code.File), Module: baseName(code.Binary), Owner: p.owner(code)}
+	if o.Package == "" && o.Module != "" {
+		o.Package = "[" + strings.Trim(o.Module, "[]") + "]"
+	}
+	return o
+}
+
+// namespaceOf returns the namespace of a C++ name. Nothing tells a class from a namespace, so it goes by the custom that classes start with a capital.
+func namespaceOf(function string) string {
+	name := strings.TrimPrefix(function, "(anonymous namespace)::")
+	name = name[:strings.IndexAny(name+"<", "<(")]
+	name = name[strings.LastIndexByte(strings.SplitN(name, "operator", 2)[0], ' ')+1:] // which drops a return type
+	namespace := modulePath(name)
+	switch first := firstParts(name, "::", 1); {
+	case first == "std" || first == "__gnu_cxx":
+		return first // whose classes are in lower case
+	case namespace == "" && strings.Count(name, "::") > 1:
+		return first
+	}
+	return namespace
+}
+
+func (p *nativeProgram) owner(code Code) model.Owner {
+	if owner := platformOwner(code.Binary); owner != "" {
+		return owner
+	}
+	namespace, inLibrary := namespaceOf(code.Function), isLibrary(code.Binary)
+	inGlibc := code.File == "" || containsAny(code.File, "sysdeps/", "glibc", "/malloc/", "/nptl/", "/csu/")
+	switch {
+	case namespace == "std" || namespace == "__gnu_cxx" || namespace == "__cxxabiv1" || containsAny(code.File, "/include/c++/", "/bits/", "/lib/gcc/", "/lib/clang/"),
+		inGlibc && !inLibrary && (cFunctions[code.Function] || hasAnyPrefix(code.Function, cPrefixes...)):
+		return model.StandardLibrary
+	case p.hasV8 && hasAnyPrefix(code.Function, "v8::", "node::", "Builtins_", "uv_"), strings.HasPrefix(code.Function, "__rust_"):
+		return model.Runtime
+	case code.File != "" && containsAny("/"+code.File, "/usr/include/", "/usr/local/include/", "/third_party/", "/third-party/", "/external/", "/vendor/", "/_deps/", "/vcpkg", "/.conan"),
+		inLibrary && isInstalled(code.Binary):
+		return model.Dependencies
+	case hasAnyPrefix(code.Function, "[unknown]", "0x", "(anonymous)") || code.Function == "" && !inLibrary && (code.Binary == "" || code.Binary != p.executable):
+		return model.UnknownOwner
+	}
+	return model.Program
+}
+
+// isInstalled reports whether a library lies where the system or a package manager puts them. One that is known only by its name is taken for such.
+func isInstalled(library string) bool {
+	return !strings.Contains(library, "/") || hasAnyPrefix(library, "/usr/", "/lib", "/System/", "/system/", "/apex/", "/opt/homebrew/", "/nix/store/") ||
+		containsAny(strings.ToLower(library), "-packages/", "/node_modules/", "/gems/", "conda", "/windows/")
+}

@@ -1,0 +1,292 @@
+package view
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"proflens/engine/internal/query/frames"
+	"proflens/engine/internal/query/names"
+	"proflens/engine/internal/query/owners"
+	"proflens/engine/internal/store/index"
+	"proflens/engine/internal/support/parallel"
+	"proflens/internal/memo"
+	"proflens/model"
+)
+
+// An originTable says where each line of an index comes from. A function is classified once for each binary that it occurs in.
+type originTable struct {
+	// ofLine holds a position in origins and code for each line.
+	ofLine  []uint32
+	origins []model.Origin
+	code    []owners.Code
+}
+
+// owning is all that the origins depend on.
+type owning struct {
+	naming
+	corrections string
+}
+
+// originTables are a catalog's classifiers and their results.
+type originTables struct {
+	classifiers memo.Cache[naming, *owners.Classifier]
+	origins     memo.Cache[owning, *originTable]
+}
+
+// functionsAndFiles returns the tables that a line's Code is made from.
+func (c *Catalog) functionsAndFiles(ctx context.Context, n naming) (functions, files names.Table, err error) {
+	if functions, err = c.functionNames(ctx, n); err == nil {
+		files, err = c.fileNames(ctx, false)
+	}
+	return functions, files, err
+}
+
+// distinctCode lists each function with each of its binaries, and says which of those each line is.
+func (c *Catalog) distinctCode(ctx context.Context, n naming) (*originTable, error) {
+	return c.code.Get(ctx, n, func() (*originTable, error) {
+		functions, files, err := c.functionsAndFiles(ctx, n)
+		if err != nil {
+			return nil, err
+		}
+		x, binaries := c.Index, frames.Binaries(c.Index)
+		t := &originTable{ofLine: make([]uint32, 0, len(x.Lines)), code: make([]owners.Code, 0, len(x.Functions))}
+		// Nearly every function lies in one binary, which spares a map.
+		type key struct{ function, binary uint32 }
+		type entry struct{ binary, positionPlusOne uint32 }
+		first, others := make([]entry, len(x.Functions)), map[key]uint32{}
+		for location := range uint32(len(x.Locations)) {
+			binary := frames.BinaryOf(x, location)
+			for _, l := range x.LinesOf(location) {
+				isFirst := l.Function != index.None && (first[l.Function].positionPlusOne == 0 || first[l.Function].binary == binary)
+				var position uint32
+				if isFirst {
+					position = first[l.Function].positionPlusOne
+				} else {
+					position = others[key{l.Function, binary}]
+				}
+				if position == 0 {
+					t.code = append(t.code, owners.Code{Function: functions.Text(l.Function), File: files.Text(l.Function), Binary: binaries[binary]})
+					if position = uint32(len(t.code)); isFirst {
+						first[l.Function] = entry{binary, position}
+					} else {
+						others[key{l.Function, binary}] = position
+					}
+				}
+				t.ofLine = append(t.ofLine, position-1)
+			}
+		}
+		return t, nil
+	})
+}
+
+// classifier returns the one for the catalog's names, and the tables in which its results may be kept.
+func (c *Catalog) classifier(ctx context.Context, n naming) (*owners.Classifier, *originTables, error) {
+	lines, err := c.distinctCode(ctx, n)
+	if err != nil {
+		return nil, nil, err
+	}
+	byNames := c.byNames.classifiers.Quick(n, func() *owners.Classifier { return owners.New(slices.Values(lines.code), frames.Binaries(c.Index)) })
+	if !byNames.NeedsKernelFunctions() {
+		return byNames, &c.byNames, nil
+	}
+	return c.byStacks.classifiers.Quick(n, func() *owners.Classifier { return byNames.WithKernelFunctions(kernelFunctions(c.Index, lines)) }), &c.byStacks, nil
+}
+
+// kernelFunctions returns those that occur below an entry into the kernel, and never above one.
+func kernelFunctions(x *index.Index, lines *originTable) map[string]bool {
+	below, above := make([]bool, len(lines.code)), make([]bool, len(lines.code))
+	for sample := range x.Samples() {
+		marks := above
+		for _, location := range slices.Backward(x.Stack(sample)) {
+			for _, at := range slices.Backward(lines.ofLine[x.LineStarts[location]:x.LineStarts[location+1]]) {
+				if owners.EntersKernel(lines.code[at].Function) {
+					marks = below
+				}
+				marks[at] = true
+			}
+		}
+	}
+	functions := map[string]bool{}
+	for at, code := range lines.code {
+		if below[at] && !above[at] {
+			functions[code.Function] = true
+		}
+	}
+	return functions
+}
+
+// Classifier returns what tells whose code the view's functions are, with the query's corrections.
+func (v *View) Classifier(ctx context.Context) (*owners.Classifier, error) {
+	classifier, _, err := v.Catalog.classifier(ctx, v.naming)
+	if err != nil {
+		return nil, err
+	}
+	return classifier.Corrected(v.Query.Mine, v.Query.NotMine), nil
+}
+
+func (v *View) originTable(ctx context.Context) (*originTable, error) {
+	classifier, tables, err := v.Catalog.classifier(ctx, v.naming)
+	if err != nil {
+		return nil, err
+	}
+	return tables.origins.Get(ctx, owning{v.naming, fmt.Sprintf("%q %q", v.Query.Mine, v.Query.NotMine)}, func() (*originTable, error) {
+		lines, err := v.Catalog.distinctCode(ctx, v.naming)
+		if err != nil {
+			return nil, err
+		}
+		const functionsPerGoroutine = 500
+		t, corrected := *lines, classifier.Corrected(v.Query.Mine, v.Query.NotMine)
+		t.origins = make([]model.Origin, len(t.code))
+		return &t, parallel.Range(len(t.code), functionsPerGoroutine, func(from, to int) {
+			for i := from; i < to; i++ {
+				t.origins[i] = corrected.Origin(t.code[i])
+			}
+		})
+	})
+}
+
+// Origins returns the origin of each of the view's Frames. One that holds code of several
+// origins, as a module does, has that of the first in the order of model.Owners.
+// A frame that the view made up, such as a tag root, has the zero Origin.
+func (v *View) Origins(ctx context.Context) ([]model.Origin, error) {
+	t, err := v.originTable(ctx)
+	if err != nil {
+		return nil, err
+	}
+	origins := make([]model.Origin, len(v.Frames))
+	for line, at := range t.ofLine {
+		have, next := &origins[v.frameOf[line]], &t.origins[at]
+		if have.Owner == "" || have.Owner != next.Owner && slices.Index(model.Owners, next.Owner) < slices.Index(model.Owners, have.Owner) {
+			*have = *next
+		}
+	}
+	for place, s := range v.standIns.all {
+		origins[v.frameOf[len(t.ofLine)+firstStandInPlace+place]] = model.Origin{Package: s.name, Module: s.name, Owner: s.owner}
+	}
+	return origins, nil
+}
+
+// groupName returns the name of an origin's package or module.
+func groupName(o *model.Origin, modules bool) string {
+	if modules {
+		return o.Module
+	}
+	return o.Package
+}
+
+// groupTable is the frame table whose frames are packages or modules.
+func (v *View) groupTable(ctx context.Context) (frames.Table, error) {
+	t, err := v.originTable(ctx)
+	if err != nil {
+		return frames.Table{}, err
+	}
+	groups, positions := []model.Frame{{Name: model.NoStack, Function: model.NoStack}}, map[string]uint32{}
+	ofCode := make([]uint32, len(t.origins))
+	for i := range t.origins {
+		name := groupName(&t.origins[i], v.Granularity == model.Modules)
+		if positions[name] == 0 {
+			positions[name], groups = uint32(len(groups)), append(groups, model.Frame{Name: name, Function: name})
+		}
+		ofCode[i] = positions[name]
+	}
+	sorted, moved, err := frames.Sort(groups)
+	if err != nil {
+		return frames.Table{}, err
+	}
+	ofLine := make([]uint32, 0, len(t.ofLine)+1)
+	for _, at := range t.ofLine {
+		ofLine = append(ofLine, moved[ofCode[at]])
+	}
+	return frames.Table{Frames: sorted, OfLine: append(ofLine, moved[0])}, nil
+}
+
+// linesOfOrigin marks the lines whose origin passes a test, among all the lines of the view.
+func (v *View) linesOfOrigin(ctx context.Context, test func(*model.Origin) bool) ([]bool, error) {
+	t, err := v.originTable(ctx)
+	if err != nil {
+		return nil, err
+	}
+	passes := make([]bool, len(t.origins))
+	for i := range t.origins {
+		passes[i] = test(&t.origins[i])
+	}
+	lines := make([]bool, len(t.ofLine)+len(v.made))
+	for line, at := range t.ofLine {
+		lines[line] = passes[at]
+	}
+	return lines, nil
+}
+
+// matchGroup is match for a filter that names a package or a module.
+func (v *View) matchGroup(ctx context.Context, f model.Filter) ([]bool, error) {
+	lines, err := v.linesOfOrigin(ctx, func(o *model.Origin) bool { return groupName(o, f.Match == model.MatchModule) == f.Text })
+	for i := 0; err == nil && i < len(v.made); i++ { // these are rows at any granularity
+		lines[len(v.Catalog.Index.Lines)+i] = v.made[i].Function == f.Text
+	}
+	return lines, err
+}
+
+// regroup applies the filters that join frames. It follows nameFrames and filter.
+func (v *View) regroup(ctx context.Context) error {
+	if v.Granularity.IsGroup() {
+		v.joinsRuns = func(uint32) bool { return true }
+	}
+	var joined []string
+	for _, f := range v.Query.Filters {
+		if f.Kind != model.Collapse && f.Kind != model.Inside {
+			continue
+		}
+		if f.Match != model.MatchPackage && f.Match != model.MatchModule {
+			return fmt.Errorf("%w: %s takes a package or a module", ErrQuery, f.Kind)
+		}
+		matched, err := v.match(ctx, f)
+		if err != nil {
+			return err
+		}
+		name := f.Text
+		if f.Kind == model.Inside {
+			name = model.Elsewhere
+		}
+		position, err := v.addFrames([]model.Frame{{Name: name, Function: name}})
+		if err != nil {
+			return err
+		}
+		for line, matches := range matched {
+			if matches == (f.Kind == model.Collapse) {
+				v.frameOf[line] = position[0]
+			}
+		}
+		joined, v.regrouped = append(joined, name), true
+	}
+	if v.regrouped && v.joinsRuns == nil {
+		v.joinsRuns = func(frame uint32) bool { return slices.Contains(joined, v.Frames[frame].Name) }
+	}
+	return nil
+}
+
+// withRunsJoined makes one frame of each run of a package or a module that calls itself. It works in place.
+func (v *View) withRunsJoined(stack []uint32) []uint32 {
+	kept := stack[:0]
+	for _, frame := range stack {
+		if last := len(kept) - 1; last >= 0 && kept[last]&^Inlined == frame&^Inlined && v.joinsRuns(frame&^Inlined) {
+			kept = kept[:last] // the outermost of a run says whether it is inlined
+		}
+		kept = append(kept, frame)
+	}
+	return kept
+}
+
+// Program names the profiled program: its binary, or under an interpreter the module with the most functions of its own.
+func (c *Catalog) Program(ctx context.Context) (string, error) {
+	n := namingOf(model.Query{})
+	classifier, _, err := c.classifier(ctx, n)
+	if err != nil {
+		return "", err
+	}
+	lines, err := c.distinctCode(ctx, n)
+	if err != nil {
+		return "", err
+	}
+	return classifier.Program(slices.Values(lines.code)), nil
+}
