@@ -34,7 +34,8 @@ const (
 	firstLess      = firstMore + steps
 	firstFaintMore = firstLess + steps
 	firstFaintLess = firstFaintMore + faintSteps
-	firstHue       = firstFaintLess + faintSteps
+	firstOwner     = firstFaintLess + faintSteps
+	firstHue       = firstOwner + Tint(len(ownerTones))
 	tintsInAll     = firstHue + hues*shades
 )
 

@@ -4,6 +4,8 @@ import (
 	"image/color"
 	"math"
 	"sync"
+
+	"proflens/model"
 )
 
 // A Scheme holds the colours of a flame graph on a light or a dark ground.
@@ -15,6 +17,9 @@ type Scheme struct {
 
 // Fill returns the colour of a box.
 func (s *Scheme) Fill(t Tint) color.RGBA { return s.fills[t] }
+
+// OwnerFill returns the colour that stands for an owner.
+func (s *Scheme) OwnerFill(owner model.Owner) color.RGBA { return s.Fill(OfOwner(owner)) }
 
 // For returns the scheme for a dark or a light ground.
 func For(dark bool) *Scheme {
@@ -29,12 +34,15 @@ var (
 		return newScheme(color.RGBA{0x16, 0x18, 0x1d, 0xff}, tones{neutral: 0.89, frame: 0.85, strongest: 0.70})
 	})
 	darkScheme = sync.OnceValue(func() *Scheme {
-		return newScheme(color.RGBA{0xf4, 0xf5, 0xf7, 0xff}, tones{neutral: 0.36, frame: 0.45, strongest: 0.53})
+		return newScheme(color.RGBA{0xf4, 0xf5, 0xf7, 0xff}, tones{neutral: 0.36, frame: 0.45, strongest: 0.53, dark: true})
 	})
 )
 
 // tones are the lightnesses of a scheme, from 0 to 1.
-type tones struct{ neutral, frame, strongest float64 }
+type tones struct {
+	neutral, frame, strongest float64
+	dark                      bool
+}
 
 // Orange and blue stay apart under every common kind of colour blindness.
 const orange, blue = 48, 252
@@ -52,6 +60,13 @@ func newScheme(text color.RGBA, t tones) *Scheme {
 		chroma := 0.02 + 0.016*float64(step)
 		s.fills[firstFaintMore+step] = oklch(t.neutral, chroma, orange)
 		s.fills[firstFaintLess+step] = oklch(t.neutral, chroma, blue)
+	}
+	for i, o := range ownerTones {
+		lightness := o.onLight
+		if t.dark {
+			lightness = o.onDark
+		}
+		s.fills[firstOwner+Tint(i)] = oklch(lightness, o.chroma, o.hue)
 	}
 	for i := range hues * shades {
 		hue, shade := i/shades, i%shades

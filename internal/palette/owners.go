@@ -1,0 +1,29 @@
+package palette
+
+import "proflens/model"
+
+// ownerTones are the colours of the owners. Only the program's is strong. The others differ in
+// lightness as well as in hue, so that they stay apart for the colour-blind.
+var ownerTones = [...]struct {
+	owner           model.Owner
+	onLight, onDark float64
+	chroma, hue     float64
+}{
+	{model.Program, 0.80, 0.545, 0.15, 66},
+	{model.Dependencies, 0.88, 0.45, 0.065, 140},
+	{model.StandardLibrary, 0.83, 0.41, 0.065, 250},
+	{model.GarbageCollection, 0.76, 0.51, 0.06, 340},
+	{model.Runtime, 0.925, 0.36, 0.015, 250},
+	{model.Kernel, 0.68, 0.31, 0.07, 290},
+	{model.UnknownOwner, 0.735, 0.27, 0.025, 110},
+}
+
+// OfOwner returns the tint of an owner's code. What has no owner, such as a tag, is Neutral.
+func OfOwner(owner model.Owner) Tint {
+	for i := range ownerTones {
+		if ownerTones[i].owner == owner {
+			return firstOwner + Tint(i)
+		}
+	}
+	return Neutral
+}
