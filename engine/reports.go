@@ -1,8 +1,10 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"slices"
 
 	"proflens/engine/internal/report"
 	"proflens/engine/internal/report/graph"
@@ -17,15 +19,15 @@ func (a *Analysis) Header(ctx context.Context, q model.Query) (model.Header, err
 
 // Top returns every frame with its flat and cum; in a comparison, of the new side.
 func (a *Analysis) Top(ctx context.Context, q model.Query) (model.Top, error) {
-	// The cached table has no call counts.
-	if table := a.sides[report.New].firstTable; table != nil && len(a.sides) == 1 && a.isDefault(q) && !a.fromCallGraph() {
+	// The cached table has no call counts, and no second sample type.
+	if table := a.sides[report.New].firstTable; table != nil && len(a.sides) == 1 && a.isDefault(q) && !a.fromCallGraph() && a.companionOf(q) < 0 {
 		if top, ok := table(); ok {
 			return top, nil
 		}
 	}
 	top, err := withSides(ctx, a, q, report.Top)
 	if err == nil {
-		err = a.countTop(ctx, q, &top)
+		err = cmp.Or(a.countTop(ctx, q, &top), a.addCompanion(ctx, q, &top))
 	}
 	return top, err
 }
@@ -60,12 +62,26 @@ func (a *Analysis) Pools(ctx context.Context, q model.Query) (model.Pools, error
 	return withSides(ctx, a, q, report.Pools)
 }
 
-// Details returns the callers, callees, tags and lines of a model.Frame.Function.
-func (a *Analysis) Details(ctx context.Context, q model.Query, function string) (model.Details, error) {
-	q = q.WholeFunctions()
-	details, err := withSides(ctx, a, q, func(ctx context.Context, s report.Sides) (model.Details, error) {
-		return report.Details(ctx, s, function)
-	})
+// Details returns the callers, callees, tags and lines of a model.Frame.Function. Where the rows are
+// modules or packages, the name may also be that of a package or a function inside one.
+func (a *Analysis) Details(ctx context.Context, q model.Query, name string) (details model.Details, err error) {
+	granularities := []model.Granularity{model.Modules, model.Packages, model.Functions}
+	if q.Granularity.IsGroup() {
+		granularities = granularities[slices.Index(granularities, q.Granularity):]
+	} else {
+		granularities = []model.Granularity{q.WholeFunctions().Granularity}
+	}
+	for _, q.Granularity = range granularities {
+		details, err = withSides(ctx, a, q, func(ctx context.Context, s report.Sides) (model.Details, error) {
+			return report.Details(ctx, s, name)
+		})
+		if err != nil || details.Found {
+			break
+		}
+	}
+	if details.Granularity = cmp.Or(q.Granularity, model.Functions); q.MatchOf(name, details.Granularity) != model.MatchExact {
+		details.Lines = nil // those of a whole package are no listing
+	}
 	switch {
 	case err != nil:
 	case details.Compared:

@@ -45,6 +45,8 @@ type Summary struct {
 	Owners []OwnerCost
 	// Sum is that of the values that pass the filters.
 	Sum int64
+	// Idle is the part of it that the profiler marks as no work, as V8 does.
+	Idle int64
 	// Modules split the same sum, largest first. One with code of several owners has a row for each.
 	Modules []ModuleCost
 	// HotSpots come largest first, and share no sample.

@@ -148,9 +148,9 @@ func (q Query) Only(effects Effect) Query {
 	return q
 }
 
-// WholeFunctions returns the query for a report on one function, to which lines and addresses are too fine.
+// WholeFunctions returns the query for a report on one function, which has no use for rows that are finer or coarser.
 func (q Query) WholeFunctions() Query {
-	if q.Granularity == Lines || q.Granularity == Addresses {
+	if q.Granularity == Lines || q.Granularity == Addresses || q.Granularity.IsGroup() {
 		q.Granularity = Functions
 	}
 	return q
@@ -170,14 +170,14 @@ func (q Query) Corrected(name string, mine bool) Query {
 	return q
 }
 
-// MatchOf returns how a filter picks the code of a row, given the row's Frame.Function.
-func (q Query) MatchOf(function string) Match {
+// MatchOf returns how a filter picks the code of a row, given the row's Frame.Function and its granularity.
+func (q Query) MatchOf(function string, g Granularity) Match {
 	for _, f := range q.Filters {
 		if f.Kind == Collapse && f.Text == function {
 			return f.Match
 		}
 	}
-	switch q.Granularity {
+	switch g {
 	case Packages:
 		return MatchPackage
 	case Modules:

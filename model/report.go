@@ -31,6 +31,8 @@ type Header struct {
 	Estimated bool
 	// HasCalls is set if the report's fields named Calls are filled in.
 	HasCalls bool
+	// Companion is the sample type of a Top's fields of that name: the objects beside bytes, or the bytes beside objects. It is zero if there is none.
+	Companion SampleType
 }
 
 // A Frame is what a row or a box stands for. Its texts come from the profile
@@ -56,7 +58,8 @@ type TopRow struct {
 	Frame
 	Flat, Cum int64
 	// Calls is how often the function was called.
-	Calls int64
+	Calls                       int64
+	CompanionFlat, CompanionCum int64
 }
 
 // Tags splits the cost by every tag, in order of key.
@@ -181,6 +184,8 @@ type Details struct {
 	Frame
 	// Found is false when the profile has no function of this name.
 	Found bool
+	// Granularity says whether the name is that of a function, a file, a package or a module.
+	Granularity Granularity
 	// OtherName is what the other side of a comparison calls this function, if it was renamed.
 	OtherName string
 	Cost

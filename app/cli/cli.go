@@ -39,6 +39,8 @@ var errRegression = errors.New("a regression is over the limit of --fail-on-regr
 
 // runners has the function for each of command.Commands.
 var runners = map[string]func(*invocation, context.Context) error{
+	"summary":     (*invocation).summary,
+	"tree":        (*invocation).tree,
 	"top":         (*invocation).top,
 	"tags":        (*invocation).tags,
 	"diff":        (*invocation).diff,

@@ -19,10 +19,15 @@ type topJSON struct {
 }
 
 type topRowJSON struct {
-	Name  string `json:"name"`
-	Flat  int64  `json:"flat"`
-	Cum   int64  `json:"cum"`
-	Calls *int64 `json:"calls,omitempty"`
+	Name    string      `json:"name"`
+	Flat    int64       `json:"flat"`
+	Cum     int64       `json:"cum"`
+	Calls   *int64      `json:"calls,omitempty"`
+	File    string      `json:"file"`
+	Binary  string      `json:"binary"`
+	Package string      `json:"package"`
+	Module  string      `json:"module"`
+	Owner   model.Owner `json:"owner"`
 }
 
 // callsOf is nil in a report without call counts.
@@ -48,10 +53,7 @@ func (in *invocation) top(ctx context.Context) error {
 	rows, columns := describe.First(top.Rows, in.maxRows()), describe.Top(in.Request.Query, top.Header)
 	switch in.Format {
 	case command.JSON:
-		return writeJSON(in, topJSON{top.Type.Name, top.Type.Unit, top.Total,
-			each(rows, func(r model.TopRow) topRowJSON {
-				return topRowJSON{r.Name, r.Flat, r.Cum, callsOf(top.Header, r.Calls)}
-			})})
+		return in.writeTop(ctx, top.Header, rows)
 	case command.CSV:
 		return in.writeCSV(describe.Records(columns, rows, "name", "flat", "cum", "calls"))
 	}
@@ -60,6 +62,22 @@ func (in *invocation) top(ctx context.Context) error {
 	columns = slices.Insert(columns, afterFlat, runningShare(rows, top.Total))
 	in.printer().Table(describe.Tabulate(columns, top.Rows, in.maxRows()))
 	return nil
+}
+
+func (in *invocation) writeTop(ctx context.Context, h model.Header, rows []model.TopRow) error {
+	origins, err := in.doc.Origins(ctx, in.Request.Query, each(rows, func(r model.TopRow) string { return r.Name }))
+	if err != nil {
+		return err
+	}
+	document := topJSON{h.Type.Name, h.Type.Unit, h.Total, make([]topRowJSON, len(rows))}
+	for i, r := range rows {
+		o := origins[i]
+		if in.Request.Query.Granularity == model.Modules {
+			o.Package = "" // a module has many
+		}
+		document.Rows[i] = topRowJSON{r.Name, r.Flat, r.Cum, callsOf(h, r.Calls), r.File, r.Binary, o.Package, o.Module, o.Owner}
+	}
+	return writeJSON(in, document)
 }
 
 // runningShare is the flat of each row and all above it. Only a table whose order is fixed can have it.

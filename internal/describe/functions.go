@@ -23,8 +23,24 @@ func Top(q model.Query, h model.Header) []Column[model.TopRow] {
 	return slices.Concat(
 		[]Column[model.TopRow]{flats, Share("Flat %", h.Total, flat).Ranked(1), cums.Ranked(2), Share("Cum %", h.Total, cum).Ranked(3)},
 		CallCounts(h, func(r model.TopRow) int64 { return r.Calls }),
+		companionColumns(h.Companion),
 		[]Column[model.TopRow]{Names(Noun(q), func(r model.TopRow) string { return r.Name })},
 	)
+}
+
+// companionColumns show a heap's objects beside its bytes, or the reverse.
+func companionColumns(t model.SampleType) []Column[model.TopRow] {
+	if t == (model.SampleType{}) {
+		return nil
+	}
+	noun := "objects"
+	if units.Parse(t.Unit).Dimension != units.None {
+		noun = "bytes"
+	}
+	flat := Amount("Flat "+noun, "flat_"+noun, t.Unit, func(r model.TopRow) int64 { return r.CompanionFlat }).Ranked(1)
+	cum := Amount("Cum "+noun, "cum_"+noun, t.Unit, func(r model.TopRow) int64 { return r.CompanionCum }).Ranked(3)
+	flat.Tip, cum.Tip = TypeTitle(t)+" by the function itself", TypeTitle(t)+" by the function and all that it calls"
+	return []Column[model.TopRow]{flat, cum}
 }
 
 // CallCounts returns the column for numbers of calls, if the report has them.

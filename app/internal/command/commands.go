@@ -24,9 +24,21 @@ type Command struct {
 // Commands lists them in the order of the help. A panel's command is the first that has the panel.
 var Commands = []Command{
 	{
+		Name: "summary", operands: "FILE...", summary: "whose code the cost is in, and where to start",
+		example: "cpu.pb.gz",
+		panels:  []model.PanelID{model.SummaryPanel},
+		options: []optionGroup{formatOption, mergeOptions, readOptions},
+	},
+	{
 		Name: "top", operands: "FILE...", summary: "the cost of every function",
 		example: "--cum --focus parse cpu.pb.gz",
 		panels:  []model.PanelID{model.TopPanel},
+		options: []optionGroup{formatOption, baseOptions, mergeOptions, readOptions},
+	},
+	{
+		Name: "tree", operands: "FILE...", summary: "the heaviest call paths",
+		example: "--only_mine cpu.pb.gz",
+		panels:  []model.PanelID{model.TreePanel},
 		options: []optionGroup{formatOption, baseOptions, mergeOptions, readOptions},
 	},
 	{

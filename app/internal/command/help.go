@@ -15,7 +15,7 @@ const helpWidth = 80
 
 // WriteOverview lists the commands.
 func WriteOverview(w io.Writer) {
-	fmt.Fprint(w, "Examples:\n  proflens-cli top cpu.pb.gz\n  proflens-cli diff before.pb.gz after.pb.gz\n\nUsage: proflens-cli COMMAND [flags] FILE...\n\n")
+	fmt.Fprint(w, "Examples:\n  proflens-cli summary cpu.pb.gz\n  proflens-cli diff before.pb.gz after.pb.gz\n\nUsage: proflens-cli COMMAND [flags] FILE...\n\n")
 	for _, c := range Commands {
 		fmt.Fprintf(w, "  %-12s %s\n", c.Name, c.summary)
 	}

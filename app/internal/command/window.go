@@ -21,8 +21,6 @@ type Window struct {
 func PanelShown(r model.Request, c model.Contents) model.PanelID {
 	command, found := OfPanel(r.Panel)
 	switch {
-	case r.Panel == model.TreePanel:
-		return model.FlamePanel
 	case !found, command.takesFunction && r.Subject() == "",
 		r.Panel == model.DiffPanel && !c.Compared(),
 		r.Panel == model.TimelinePanel && c.Recording == nil,

@@ -61,6 +61,9 @@ func Summary(ctx context.Context, s Sides) (model.Summary, error) {
 		}
 	}
 	summary := model.Summary{Header: header, Modules: sums.modules(), HotSpots: sums.hotSpots(v.Frames)}
+	if at, found := frames.Find(v.Frames, "(idle)"); found {
+		summary.Idle = sums.byLeaf[at]
+	}
 	for _, owner := range model.Owners {
 		cost := model.OwnerCost{Owner: owner}
 		for _, m := range summary.Modules {

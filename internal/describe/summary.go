@@ -1,0 +1,170 @@
+package describe
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"proflens/internal/snapshot"
+	"proflens/internal/tabular"
+	"proflens/internal/units"
+	"proflens/model"
+)
+
+// inSeconds converts a value of a unit of time.
+func inSeconds(value int64, unit string) float64 {
+	return float64(value) * float64(units.Ratio(unit, "nanoseconds")) / float64(time.Second)
+}
+
+// recordedFor returns how long the samples in a range were recorded for, or 0 if that is not known.
+func recordedFor(runs []model.Info, r model.TimeRange) time.Duration {
+	if r == (model.TimeRange{}) {
+		return Duration(runs)
+	}
+	var sum time.Duration
+	for _, run := range runs {
+		sum += max(min(cmp.Or(r.To, run.Times.Span), run.Times.Span)-r.From, 0)
+	}
+	return sum
+}
+
+// Recorded says in a person's terms what passes the filters, such as "0.17 cores for 30.0 s" or "91.0 MB/s allocated for 10.0 s".
+func Recorded(s model.Summary, c model.Contents, q model.Query) string {
+	t, duration := s.Type, recordedFor(c.New, q.Time)
+	during, isBytes := units.Format(duration.Nanoseconds(), "nanoseconds"), t.Unit == "bytes"
+	var text string
+	switch kind := known(t).measure; {
+	case kind == cpuTime && duration > 0:
+		busy := s.Kept - s.Idle
+		text = fmt.Sprintf("%s cores for %s (%s)", cores(inSeconds(busy, t.Unit)/duration.Seconds()), during, amountOf(busy, t))
+	case kind == allocated && isBytes && duration > 0:
+		text = units.FormatFloat(float64(s.Kept)/duration.Seconds(), t.Unit) + "/s allocated for " + during
+	case kind == allocated && isBytes:
+		text = units.Format(s.Kept, t.Unit) + " allocated"
+	case kind == inUse && isBytes:
+		text = units.Format(s.Kept, t.Unit) + " in use"
+	case duration > 0 && !snapshot.Is(t.Name):
+		text = amountOf(s.Kept, t) + " in " + during
+	default:
+		text = amountOf(s.Kept, t)
+	}
+	if s.Kept != s.Total {
+		text += ", which is " + units.Percent(units.Share(s.Kept, s.Total)) + " of the profile"
+	}
+	if c.Compared() {
+		text = "New side: " + text
+	}
+	return text
+}
+
+func cores(count float64) string {
+	if count > 0 && count < 0.01 {
+		return "Under 0.01"
+	}
+	return fmt.Sprintf("%.2f", count)
+}
+
+// An OtherType is a sample type that holds much, beside the one that is shown.
+type OtherType struct {
+	// Position is in Contents.SampleTypes.
+	Position int
+	// Text is such as "20.0 s of time waiting for locks".
+	Text string
+}
+
+// What a sample type must hold to be pointed to.
+const (
+	// minTimeShare is a share of the recording's duration, or else of the time that is shown.
+	minTimeShare   = 0.1
+	minMemoryBytes = 16 << 20
+)
+
+// OtherTypes lists the sample types beside the one shown that have much time or memory of another kind.
+func OtherTypes(shown model.SampleType, c model.Contents) (others []OtherType) {
+	totals, yardstick := TypeTotals(c), Duration(c.New).Seconds()
+	if at := slices.Index(c.SampleTypes, shown); yardstick == 0 && at >= 0 && isTime(shown) {
+		yardstick = inSeconds(totals[at], shown.Unit)
+	}
+	for i, t := range c.SampleTypes {
+		kind := known(t).measure
+		muchMemory := t.Unit == "bytes" && totals[i] >= minMemoryBytes
+		muchTime := isTime(t) && yardstick > 0 && inSeconds(totals[i], t.Unit) >= minTimeShare*yardstick
+		if t != shown && kind != otherMeasure && (kind != cpuTime || known(shown).measure != cpuTime) && (muchMemory || muchTime) {
+			others = append(others, OtherType{i, amountOf(totals[i], t)})
+		}
+	}
+	return others
+}
+
+// OwnerTitle names an owner for a person.
+func OwnerTitle(owner model.Owner) string {
+	if owner == model.UnknownOwner {
+		return "Unknown code"
+	}
+	return strings.ToUpper(string(owner[:1])) + string(owner[1:])
+}
+
+// OwnersInUse returns the owners that have a cost.
+func OwnersInUse(s model.Summary) []model.OwnerCost {
+	return slices.DeleteFunc(slices.Clone(s.Owners), func(o model.OwnerCost) bool { return o.Total == 0 })
+}
+
+// ModulesOf returns the modules in which an owner has a cost, largest first.
+func ModulesOf(s model.Summary, owner model.Owner) []model.ModuleCost {
+	return slices.DeleteFunc(slices.Clone(s.Modules), func(m model.ModuleCost) bool { return m.Owner != owner })
+}
+
+// Owners returns the columns of the table of owners. Shares are of what passes the filters, so that they add up.
+func Owners(s model.Summary) []Column[model.OwnerCost] {
+	const maxModules = 3
+	total := func(o model.OwnerCost) int64 { return o.Total }
+	name := Names("Whose code", func(o model.OwnerCost) string { return OwnerTitle(o.Owner) })
+	name.Value = func(o model.OwnerCost) tabular.Cell { return tabular.Text(string(o.Owner)) }
+	name.Cell = func(o model.OwnerCost) Cell {
+		var modules []string
+		for _, m := range First(ModulesOf(s, o.Owner), maxModules) {
+			if m.Name != model.NoModule && !o.Owner.IsPlatform() {
+				modules = append(modules, m.Name+" "+units.Percent(units.Share(m.Total, s.Kept)))
+			}
+		}
+		if len(modules) == 0 {
+			return Cell{Text: OwnerTitle(o.Owner)}
+		}
+		return Cell{Text: OwnerTitle(o.Owner) + ": " + strings.Join(modules, ", ")}
+	}
+	return []Column[model.OwnerCost]{Amount("Total", "total", s.Type.Unit, total), Share("Total %", s.Kept, total), name}
+}
+
+// The words around the hot spots.
+const (
+	HotSpotsTitle   = "The program's hot spots"
+	HotSpotsMeaning = "Each has its own cost and that of the libraries, the runtime and the kernel beneath it."
+	NoHotSpots      = "No sample has a function that is known to be the program's own."
+)
+
+// MainCallee says where a hot spot's cost lies, if most of it is in one function of other code.
+func MainCallee(spot model.HotSpot) string {
+	if units.Share(spot.CalleeTotal, spot.Total) <= 0.5 {
+		return ""
+	}
+	return "mostly in " + spot.Callee
+}
+
+// HotSpots returns the columns of the table of hot spots.
+func HotSpots(s model.Summary) []Column[model.HotSpot] {
+	total := func(spot model.HotSpot) int64 { return spot.Total }
+	name := Names("Function", func(spot model.HotSpot) string { return spot.Name })
+	name.Value = func(spot model.HotSpot) tabular.Cell { return tabular.Text(spot.Name) }
+	name.Cell = func(spot model.HotSpot) Cell {
+		if callee := MainCallee(spot); callee != "" {
+			return Cell{Text: spot.Name + ", " + callee}
+		}
+		return Cell{Text: spot.Name}
+	}
+	return []Column[model.HotSpot]{
+		Amount("Total", "total", s.Type.Unit, total), Share("Total %", s.Kept, total),
+		Amount("Flat", "flat", s.Type.Unit, func(spot model.HotSpot) int64 { return spot.Flat }), name,
+	}
+}
