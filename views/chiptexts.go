@@ -19,6 +19,7 @@ type toggle struct {
 var toggles = []toggle{
 	{"Fold recursion", 0, func(q *model.Query) *bool { return &q.FoldRecursion }},
 	{"Hide runtime and standard library", 'r', func(q *model.Query) *bool { return &q.HideRuntime }},
+	{"Only my code", 'o', func(q *model.Query) *bool { return &q.OnlyMine }},
 	{"Short names", 0, func(q *model.Query) *bool { return &q.ShortNames }},
 	{"No inlined frames", 0, func(q *model.Query) *bool { return &q.NoInlines }},
 }
@@ -86,8 +87,11 @@ func describeFilter(f model.Filter, unit string) string {
 		return not + "tag " + f.Text
 	}
 	verb := strings.ReplaceAll(string(f.Kind), "_", " ")
-	if f.Match == model.MatchExact {
+	switch f.Match {
+	case model.MatchExact:
 		return verb + " " + f.Text
+	case model.MatchPackage, model.MatchModule:
+		return verb + " " + string(f.Match) + " " + f.Text
 	}
 	if expression, err := regexp.Compile(f.Text); err == nil {
 		if text, _ := expression.LiteralPrefix(); regexp.QuoteMeta(text) == f.Text {

@@ -10,6 +10,7 @@ import (
 
 	"proflens/internal/background"
 	"proflens/model"
+	"proflens/model/field"
 	"proflens/views/internal/panel"
 )
 
@@ -43,6 +44,7 @@ func (m *queryMenus) filterMenu() *fyne.Menu {
 	for _, t := range toggles {
 		add(panel.Choice(panel.Keyed(t.label, t.key), *t.field(&q), m.host.QueryAction(func(q *model.Query) { *t.field(q) = !*t.field(q) })))
 	}
+	add(fyne.NewMenuItem("Which code is mine…", m.askCorrections))
 	type demangle = option[model.Demangle]
 	add(&fyne.MenuItem{Label: "C++ and Rust names", ChildMenu: choices(m.host, func(q *model.Query) *model.Demangle { return &q.Demangle },
 		demangle{model.DemangleDefault, "Without templates or parameters"}, demangle{model.DemangleTemplates, "With templates"},
@@ -50,7 +52,7 @@ func (m *queryMenus) filterMenu() *fyne.Menu {
 	add(fyne.NewMenuItemSeparator(),
 		&fyne.MenuItem{Label: "Remove the last filter (U)", Disabled: len(q.Filters) == 0, Action: m.host.QueryAction(removeLastFilter)},
 		&fyne.MenuItem{Label: "Remove all", Shortcut: shortcut(fyne.KeyK, 0), Action: m.host.QueryAction(func(q *model.Query) {
-			*q = model.Query{SampleType: q.SampleType, Granularity: q.Granularity, Work: q.Work}
+			*q = model.Query{SampleType: q.SampleType, Granularity: q.Granularity, Work: q.Work, Mine: q.Mine, NotMine: q.NotMine}
 		})})
 	return menu
 }
@@ -105,4 +107,18 @@ func (m *queryMenus) tryFilter(f model.Filter) {
 			m.host.AddFilter(f)
 		}
 	})
+}
+
+func (m *queryMenus) askCorrections() {
+	q := m.host.State().Query
+	mine, notMine := strings.Join(q.Mine, ", "), strings.Join(q.NotMine, ", ")
+	names := func(text string) (all []string) {
+		for name := range strings.SplitSeq(text, ",") {
+			all = append(all, field.Given(strings.TrimSpace(name))...)
+		}
+		return all
+	}
+	m.w.Ask("Which code is mine", "Apply", func() { m.w.SetCorrections(names(mine), names(notMine)) },
+		Field{Label: "Mine", Example: "github.com/acme/lib, com.acme", Hint: "Packages or modules, with commas between them", Text: &mine},
+		Field{Label: "Not mine", Hint: "Both lists are remembered for this program", Text: &notMine})
 }

@@ -7,6 +7,7 @@ import (
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/driver/desktop"
 
+	"proflens/model"
 	"proflens/views/internal/panel"
 )
 
@@ -62,6 +63,8 @@ func (k keyboard) typedRune(r rune) {
 	case !k.isOpen():
 	case r == 'r':
 		k.host.QueryAction(toggleRuntime)()
+	case r == 'o':
+		k.host.QueryAction(func(q *model.Query) { q.OnlyMine = !q.OnlyMine })()
 	case r == 'u':
 		k.host.QueryAction(removeLastFilter)()
 	case r == '/':

@@ -7,6 +7,7 @@ import (
 
 	"fyne.io/fyne/v2"
 
+	"proflens/internal/describe"
 	"proflens/model"
 	"proflens/views/internal/panel"
 	"proflens/views/internal/state"
@@ -20,17 +21,19 @@ type queryMenus struct {
 
 func (m *queryMenus) sampleTypeMenu() *fyne.Menu {
 	menu, b := fyne.NewMenu(""), m.host.Contents()
+	totals := describe.TypeTotals(b)
 	for i, t := range b.SampleTypes {
 		name := state.TypeName(i, b)
 		menu.Items = append(menu.Items,
-			panel.Choice(t.Name+" ("+t.Unit+")", i == state.TypeIndex(m.host.State().Query, b), m.host.QueryAction(func(q *model.Query) { q.SampleType = name })))
+			panel.Choice(describe.TypeLabel(t, totals[i]), i == state.TypeIndex(m.host.State().Query, b), m.host.QueryAction(func(q *model.Query) { q.SampleType = name })))
 	}
 	return menu
 }
 
 func (m *queryMenus) granularityMenu() *fyne.Menu {
 	return choices(m.host, func(q *model.Query) *model.Granularity { return &q.Granularity },
-		option[model.Granularity]{model.Functions, "Functions"}, option[model.Granularity]{model.Files, "Files"},
+		option[model.Granularity]{model.Functions, "Functions"}, option[model.Granularity]{model.Packages, "Packages"},
+		option[model.Granularity]{model.Modules, "Modules"}, option[model.Granularity]{model.Files, "Files"},
 		option[model.Granularity]{model.Lines, "Lines"}, option[model.Granularity]{model.Addresses, "Addresses"})
 }
 

@@ -50,7 +50,7 @@ func newRig(t *testing.T, b model.Reporter) *rig {
 	window := test.NewTempWindow(t, nil)
 	r := &rig{t: t, loop: background.NewManualLoop(), canvas: window.Canvas(), app: &paneltest.App{}}
 	r.Workspace = New(Options{
-		Window: window, Loop: r.loop, App: r.app, Earlier: func() Earlier { return Earlier{} },
+		Window: window, Loop: r.loop, App: r.app, Corrected: func(_, _ []string) {}, Earlier: func() Earlier { return Earlier{} },
 		MenuBar: func(m Menus) []*fyne.Menu { return []*fyne.Menu{m.Edit, m.View, m.Filter, m.Function, m.Panel} },
 		Idle:    func() {}, FirstTable: func() { r.firstTables++ },
 	})

@@ -69,9 +69,9 @@ func (o *runtimeOffer) update(s state.State) {
 	reporter := o.w.host.Reporter()
 	o.setDue(o.due)
 	switch {
-	case s.Query.HideRuntime:
+	case s.Query.HideRuntime || s.Query.OnlyMine:
 		o.dismiss()
-	case o.answered || s.Compared:
+	case o.answered || s.Compared || s.Query.Granularity.IsGroup():
 		o.withdraw()
 	case s.Panel != model.TopPanel:
 	case s.Data != o.asked.Data || s.Query.SampleType != o.asked.Query.SampleType:

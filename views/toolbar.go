@@ -6,6 +6,7 @@ import (
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/theme"
 
+	"proflens/internal/describe"
 	"proflens/model"
 	"proflens/views/internal/control"
 	"proflens/views/internal/look"
@@ -31,7 +32,7 @@ func newToolbar(w *Workspace) *toolbar {
 		granularity: control.NewMenuButton(w.host, "", "What counts as one row", w.queries.granularityMenu),
 		search:      newEntry(keyboard{w}.searchKey),
 	}
-	t.sampleType.Widest = 100
+	t.sampleType.Widest = 130
 	t.search.PlaceHolder, t.search.OnChanged = "Search  ( / )", w.host.SetSearch
 	t.chips = newChipRow(w, t.search)
 	t.runtime = control.NewButton(w.host, "Hide runtime", "Charge the runtime and the standard library to their callers (R)", w.host.QueryAction(toggleRuntime))
@@ -48,7 +49,7 @@ func (t *toolbar) update(s state.State) {
 	t.forward.SetOff(!t.w.host.CanTravel(1))
 	b := t.w.host.Contents()
 	if i := state.TypeIndex(s.Query, b); i >= 0 && i < len(b.SampleTypes) {
-		t.sampleType.SetText(b.SampleTypes[i].Name)
+		t.sampleType.SetText(describe.TypeTitle(b.SampleTypes[i]))
 	}
 	t.runtime.After = nil
 	if s.Query.HideRuntime {

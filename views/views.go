@@ -30,6 +30,8 @@ type Options struct {
 	ExportMenu func() *fyne.Menu
 	// MenuBar returns the whole menu bar, given the workspace's own menus. It is asked again after each change.
 	MenuBar func(own Menus) []*fyne.Menu
+	// Corrected is told whenever the corrections of whose code is whose have changed.
+	Corrected func(mine, notMine []string)
 	// Idle is called whenever the last of the panels' jobs has ended.
 	Idle func()
 	// FirstTable is called once, after the first rows have been painted.

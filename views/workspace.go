@@ -152,6 +152,7 @@ func (w *Workspace) Apply(stored model.Request) {
 			stored.Panel = r.Panel
 		}
 		stored.Selected = cmp.Or(function, r.Selected)
+		stored.Query.Mine, stored.Query.NotMine = r.Query.Mine, r.Query.NotMine // they belong to the program, and not to a view
 		*r = stored
 	})
 	w.tabs.focus()
@@ -161,6 +162,11 @@ func (w *Workspace) Apply(stored model.Request) {
 	if w.host.State().Query.Time != stored.Query.Time {
 		w.Status("The view's range of time, " + stored.Query.Time.Words() + ", does not apply to what is open")
 	}
+}
+
+// SetCorrections says which packages and modules are the program's own, and which are not.
+func (w *Workspace) SetCorrections(mine, notMine []string) {
+	w.host.Amend(func(r *model.Request) { r.Query.Mine, r.Query.NotMine = mine, notMine })
 }
 
 // TurnTo shows a panel.
@@ -176,7 +182,10 @@ func (w *Workspace) update() {
 		return
 	}
 	s := w.host.State()
-	if !s.SameView(w.totals.asked) {
+	if before := w.totals.asked; !s.SameView(before) {
+		if s.Data == before.Data && (!slices.Equal(s.Query.Mine, before.Query.Mine) || !slices.Equal(s.Query.NotMine, before.Query.NotMine)) {
+			w.options.Corrected(s.Query.Mine, s.Query.NotMine)
+		}
 		w.host.Status("")
 		w.toolbar.chips.show(chipsOf(s.Query, w.host.TagUnit))
 	}

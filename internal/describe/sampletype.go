@@ -82,6 +82,8 @@ func amountOf(value int64, t model.SampleType) string {
 		title = strings.ToLower(title[:1]) + title[1:]
 	}
 	switch {
+	case value == 0:
+		return "No " + title
 	case units.Parse(t.Unit).Dimension != units.None:
 		return units.Format(value, t.Unit) + " of " + title
 	case value == 1:

@@ -50,7 +50,7 @@ func Recorded(s model.Summary, c model.Contents, q model.Query) string {
 	default:
 		text = amountOf(s.Kept, t)
 	}
-	if s.Kept != s.Total {
+	if s.Kept < s.Total {
 		text += ", which is " + units.Percent(units.Share(s.Kept, s.Total)) + " of the profile"
 	}
 	if c.Compared() {

@@ -20,5 +20,5 @@ func IsCensus(sampleType string) bool {
 
 // CountsWaiting reports whether a sample type is about threads that wait, so that its stacks end where they were parked.
 func CountsWaiting(sampleType string) bool {
-	return IsCensus(sampleType) || slices.Contains([]string{"delay", "contentions", "sync", "sched", "net"}, sampleType)
+	return IsCensus(sampleType) || slices.Contains([]string{"delay", "contentions", "sync", "sched", "net", "off_cpu"}, sampleType)
 }

@@ -34,6 +34,8 @@ type Settings struct {
 	Opened        []Opening `json:"opened,omitempty"`
 	// Hosts are servers, without their secrets.
 	Hosts []string `json:"hosts,omitempty"`
+	// Programs have the user's corrections of whose code is whose.
+	Programs []Program `json:"programs,omitempty"`
 	// Windows are those that were open last.
 	Windows []Window `json:"last_windows,omitempty"`
 }
@@ -42,6 +44,21 @@ type Settings struct {
 type View struct {
 	Name string `json:"name"`
 	model.Request
+}
+
+// A Program is one that has been profiled, with the packages and modules that the user says are its own, and those that are not.
+type Program struct {
+	Name    string   `json:"name"`
+	Mine    []string `json:"mine,omitempty"`
+	NotMine []string `json:"not_mine,omitempty"`
+}
+
+// SetProgram replaces the corrections for a program. One that has none is forgotten.
+func (s *Settings) SetProgram(p Program) {
+	s.Programs = slices.DeleteFunc(slices.Clone(s.Programs), func(other Program) bool { return other.Name == p.Name })
+	if len(p.Mine)+len(p.NotMine) > 0 {
+		s.Programs = append(s.Programs, p)
+	}
 }
 
 // WindowSize returns the stored size, within what a window can be. A huge one would end the graphics driver.

@@ -47,7 +47,7 @@ func (p *Program) newSession(load *Load) *session {
 		Window: w.Fyne, Loop: w.Loop, App: panelActions{s},
 		Open: files{s}.chooseOpen, OpenURL: s.servers.AskURL, OpenSample: files{s}.openSample, Earlier: recent{s}.earlier,
 		Swap: files{s}.swap, CloseComparison: files{s}.closeComparison,
-		ExportMenu: s.exporter.Menu, MenuBar: menus{s}.bar, Idle: p.trimSoon,
+		ExportMenu: s.exporter.Menu, MenuBar: menus{s}.bar, Corrected: corrections{s}.save, Idle: p.trimSoon,
 		FirstTable: func() { trace.Phase("first-table", trace.SinceStart()) },
 	})
 	p.sessions = append(p.sessions, s)
@@ -109,6 +109,7 @@ func (s *session) show(doc *document.Document, fresh bool) {
 	} else {
 		s.window.Replace(s.doc)
 	}
+	corrections{s}.restore()
 }
 
 // setDocument changes what is open, or with nil closes it. The caller tells the workspace.

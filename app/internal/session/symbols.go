@@ -28,6 +28,7 @@ func (l *loads) symbolize(again bool) {
 			l.setDocument(next)
 			if next.Analysis != doc.Analysis || !slices.Equal(next.Binaries(), doc.Binaries()) {
 				l.window.Replace(l.doc)
+				corrections{l.session}.restore() // only the names may tell which program this is
 			}
 			switch lack := l.doc.MissingSymbols(); {
 			case lack != "":

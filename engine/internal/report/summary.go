@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"proflens/engine/internal/query/frames"
+	"proflens/engine/internal/query/owners"
 	"proflens/engine/internal/query/view"
 	"proflens/internal/snapshot"
 	"proflens/model"
@@ -37,11 +38,15 @@ func Summary(ctx context.Context, s Sides) (model.Summary, error) {
 	if err != nil {
 		return model.Summary{}, err
 	}
+	profilers := make([]bool, len(origins))
+	for i, frame := range v.Frames {
+		profilers[i] = owners.IsProfiler(frame.Function)
+	}
 	parts := make([]ownerSums, v.Parts())
 	header, err := s.Each(func(int, *view.View) (model.Totals, error) {
 		return v.Scan(ctx, func(part int, c *view.Cursor) {
 			parts[part] = ownerSums{
-				origins: origins, skipsRuntime: snapshot.CountsWaiting(s.Type.Name),
+				origins: origins, profilers: profilers, skipsRuntime: snapshot.CountsWaiting(s.Type.Name),
 				byLeaf: make([]int64, len(origins)), collecting: make([]int64, len(origins)), calls: map[call]int64{},
 			}
 			for c.Next() {
@@ -79,6 +84,8 @@ func Summary(ctx context.Context, s Sides) (model.Summary, error) {
 // ownerSums add up one part of the samples.
 type ownerSums struct {
 	origins []model.Origin
+	// profilers marks the profiler's own frames, whose cost is that of the code they interrupted.
+	profilers []bool
 	// skipsRuntime charges a sample to what called the runtime. Every wait ends there, which says nothing.
 	skipsRuntime bool
 	// byLeaf and collecting have, by the frame that a sample ends in, the cost outside garbage collection and within it.
@@ -90,6 +97,9 @@ type ownerSums struct {
 type call struct{ caller, callee uint32 }
 
 func (s *ownerSums) add(stack []uint32, value int64) {
+	for len(stack) > 1 && s.profilers[stack[0]&^view.Inlined] {
+		stack = stack[1:]
+	}
 	at := func(i int) uint32 { return stack[i] &^ view.Inlined }
 	owner := func(i int) model.Owner { return s.origins[at(i)].Owner }
 	leaf := 0

@@ -18,7 +18,7 @@ func TopColumns(q model.Query, report model.Top) []grid.Column[model.TopRow] {
 	columns := present.Columns(described, report.Rows)
 	tone := look.Bar
 	for i, d := range described {
-		if d.Role == describe.AmountRole {
+		if d.Field == "flat" || d.Field == "cum" || d.Field == "calls" {
 			columns[i] = present.WithBars(columns[i], d.Size, present.Largest(report.Rows, d.Size), tone)
 			columns[i].Width, columns[i].Grow = grid.BarWidth, 0.15
 			tone = look.SecondBar

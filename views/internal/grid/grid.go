@@ -129,15 +129,17 @@ func (g *Grid[T]) SortBy(title string) {
 	if g.OnSortBy != nil {
 		g.OnSortBy(title)
 	}
-	if g.OnSort != nil {
-		g.OnSort(g.comparison(g.columns))
-	}
-	g.arrange(g.coming)
+	g.Rearrange()
 	g.host.ActionsChanged()
 }
 
 // Rearrange sorts the rows again, after StartSorted.
-func (g *Grid[T]) Rearrange() { g.arrange(g.coming) }
+func (g *Grid[T]) Rearrange() {
+	if g.OnSort != nil {
+		g.OnSort(g.Order(g.columns))
+	}
+	g.arrange(g.coming)
+}
 
 // SortedBy returns the title of the column that orders the rows.
 func (g *Grid[T]) SortedBy() string { return g.sortBy }
@@ -154,7 +156,8 @@ func (g *Grid[T]) SortMenu() *fyne.MenuItem {
 	return item
 }
 
-func (g *Grid[T]) comparison(columns []Column[T]) func(a, b T) int {
+// Order returns how the rows are sorted under some columns, with the direction, or nil if they are not.
+func (g *Grid[T]) Order(columns []Column[T]) func(a, b T) int {
 	i := slices.IndexFunc(columns, func(c Column[T]) bool { return c.Title == g.sortBy })
 	if i < 0 || columns[i].Compare == nil {
 		return nil
@@ -170,7 +173,7 @@ func (g *Grid[T]) comparison(columns []Column[T]) func(a, b T) int {
 func (g *Grid[T]) arrange(columns []Column[T]) {
 	g.slot.Cancel()
 	g.coming = columns
-	all, keep, compare := g.all, g.keep, g.comparison(columns)
+	all, keep, compare := g.all, g.keep, g.Order(columns)
 	if g.OnSort != nil || g.falling && g.sortBy == g.given {
 		compare = nil
 	}

@@ -20,7 +20,7 @@ func (h *Host) FunctionActions(function string) [][]Action {
 func (h *Host) frameActions(frame model.Frame) [][]Action {
 	function := frame.Function
 	filter := func(label string, key rune, kind model.FilterKind) Action {
-		return Action{label, key, func() { h.AddFilter(model.Filter{Kind: kind, Match: model.MatchExact, Text: function}) }}
+		return Action{label, key, func() { h.filterOn(kind, function) }}
 	}
 	var jumps []Action
 	for _, to := range h.Destinations() {
@@ -56,6 +56,9 @@ func (h *Host) FrameMenu(frame model.Frame) *fyne.Menu {
 		}
 		for _, action := range group {
 			menu.Items = append(menu.Items, fyne.NewMenuItem(Keyed(action.Label, action.Key), action.Do))
+		}
+		if i == 0 {
+			menu.Items = append(menu.Items, h.groupItem("Its package", model.MatchPackage, frame.Function), h.groupItem("Its module", model.MatchModule, frame.Function))
 		}
 	}
 	return menu

@@ -164,6 +164,7 @@ func (s *Store) CanTravel(by int) bool { return s.history.can(by) }
 func (s *Store) Travel(by int) {
 	if s.history.can(by) {
 		request := s.history.travel(by, s.state.Panel)
+		request.Query.Mine, request.Query.NotMine = s.state.Query.Mine, s.state.Query.NotMine // they are facts about the program
 		s.state.Request = fitted(request, s.contents)
 		s.history.amend(s.state.Request)
 		s.Notify()

@@ -9,6 +9,7 @@ import (
 	"proflens/internal/search"
 	"proflens/internal/tabular"
 	"proflens/model"
+	"proflens/views/internal/control"
 	"proflens/views/internal/functions"
 	"proflens/views/internal/panel"
 	"proflens/views/internal/state"
@@ -16,10 +17,13 @@ import (
 
 // Panel is the top table.
 type Panel struct {
-	host   *panel.Host
-	table  *functions.Table[model.TopRow]
-	body   *panel.Body
-	loader *panel.Loader
+	host    *panel.Host
+	content fyne.CanvasObject
+	summary *summary
+	table   *functions.Table[model.TopRow]
+	outline *outline
+	body    *panel.Body
+	loader  *panel.Loader
 	// reveal is a function to scroll to once the report is there.
 	reveal string
 	paused bool
@@ -33,11 +37,14 @@ func New(host *panel.Host) *Panel {
 	p.table.OnArranged = p.showCount
 	p.body = panel.NewBody(p.table.Grid)
 	p.loader = host.NewLoader(model.TopPanel, p.body)
+	p.outline, p.summary = newOutline(host, p.table), newSummary(host)
+	p.content = control.Column(p.body, p.summary.content, p.body)
+	p.summary.onResize = p.content.Refresh
 	return p
 }
 
 // Content implements panel.Panel.
-func (p *Panel) Content() fyne.CanvasObject { return p.body }
+func (p *Panel) Content() fyne.CanvasObject { return p.content }
 
 // Keyboard implements panel.Panel.
 func (p *Panel) Keyboard() fyne.Focusable { return p.table.Grid }
@@ -46,10 +53,16 @@ func (p *Panel) Keyboard() fyne.Focusable { return p.table.Grid }
 func (p *Panel) Pause() {
 	p.paused = true
 	p.loader.Pause()
+	p.summary.pause()
+	p.outline.slot.Cancel()
 }
 
 // Unload implements panel.Panel.
-func (p *Panel) Unload() { p.table.Clear() }
+func (p *Panel) Unload() {
+	p.table.Clear()
+	p.outline.clear()
+	p.summary.clear()
+}
 
 // Update implements panel.Panel.
 func (p *Panel) Update(s state.State) {
@@ -58,7 +71,7 @@ func (p *Panel) Update(s state.State) {
 	reporter := p.host.Reporter()
 	panel.Load(p.loader, s, func(ctx context.Context) (model.Top, error) { return functions.LoadTop(ctx, reporter, s.Query) }, func(report model.Top) {
 		p.table.ScrollToTop()
-		p.table.Show(functions.TopColumns(s.Query, report), report.Rows)
+		p.outline.show(s.Query, report)
 		if len(report.Rows) == 0 {
 			p.body.SayEmpty(report.Header)
 		}
@@ -66,7 +79,12 @@ func (p *Panel) Update(s state.State) {
 			p.Reveal(p.reveal)
 		}
 		p.host.ActionsChanged()
+		p.summary.load(p.host.State())
 	})
+	p.summary.follow(s)
+	if !p.loader.Busy() { // the summary waits for the table, so that it never delays it
+		p.summary.load(s)
+	}
 	p.showCount()
 }
 
@@ -75,9 +93,9 @@ func (p *Panel) showCount() {
 	switch {
 	case p.paused || p.loader.Busy():
 	case s.Compared:
-		p.host.Status(p.table.Count(s.Query) + " on the new side")
+		p.host.Status(p.outline.count() + " on the new side")
 	default:
-		p.host.Status(p.table.Count(s.Query))
+		p.host.Status(p.outline.count())
 	}
 }
 
@@ -100,7 +118,9 @@ func (p *Panel) SelectFirst() { p.table.Step(1) }
 func (p *Panel) StepMatch(by int) { p.table.Step(by) }
 
 // Actions implements panel.Actor.
-func (p *Panel) Actions() []*fyne.MenuItem { return []*fyne.MenuItem{p.table.SortMenu()} }
+func (p *Panel) Actions() []*fyne.MenuItem {
+	return append([]*fyne.MenuItem{p.table.SortMenu(), fyne.NewMenuItemSeparator()}, p.summary.menuItems()...)
+}
 
 // Table implements panel.Tabler.
 func (p *Panel) Table() tabular.Table { return p.table.Table() }

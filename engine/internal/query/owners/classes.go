@@ -1,6 +1,8 @@
 package owners
 
 import (
+	"cmp"
+	"maps"
 	"path"
 	"strings"
 	"unicode"
@@ -10,11 +12,14 @@ import (
 
 // classProgram is what is known of a profile's code for the JVM or .NET. Those record no paths, so only names can tell whose code it is.
 type classProgram struct {
-	present bool
+	// hasPlatform is set if any method is of the language's own library, and present if any is surely a class's.
+	hasPlatform, present bool
 	// mainOrganization is that of the main method, such as com.acme, unless that is a well-known library's.
 	mainOrganization string
-	// hasOwnCode is set if any class is neither of the platform nor of a well-known library.
-	hasOwnCode bool
+	// others counts the functions of each organization that is neither the platform nor a well-known library.
+	others tally
+	// own is the program's organization, or else its module where a profile has only well-known libraries.
+	own string
 	// libraries counts the functions of the well-known libraries.
 	libraries tally
 }
@@ -89,12 +94,13 @@ func (p *classProgram) note(code Code) {
 	organization, module := organizationAndModule(namespace)
 	switch {
 	case isClassPlatform(namespace):
-		p.present = true
+		p.hasPlatform, p.present = true, true
 	case umbrellas[organization] || classLibraries[organization]:
 		p.present = true
 		p.libraries.add(module)
 	default:
-		p.present, p.hasOwnCode = p.present || code.File != "", true
+		p.present = p.present || code.File != ""
+		p.others.add(organization)
 		method := strings.ToLower(code.Function[:strings.IndexByte(code.Function+"(", '(')])
 		if (strings.HasSuffix(method, ".main") || strings.HasSuffix(method, "::main")) && organization > p.mainOrganization {
 			p.mainOrganization = organization
@@ -102,8 +108,15 @@ func (p *classProgram) note(code Code) {
 	}
 }
 
-// jvmStubs are the code that HotSpot generates for itself.
-var jvmStubs = []string{"Interpreter", "call_stub", "itable stub", "vtable stub", "StubRoutines", "I2C/C2I", "jbyte_", "jshort_", "jint_", "jlong_", "oop_", "unknown_Java", "not_walkable"}
+// ownName returns the organization with the main method, or else the one with the most functions.
+func (p *classProgram) ownName() string {
+	named := maps.Clone(p.others)
+	delete(named, "") // the default package is always the program's
+	return cmp.Or(p.mainOrganization, named.largest(), p.libraries.largest())
+}
+
+// virtualMachine is the package and the module of the runtime's own code, where no binary is recorded for it.
+const virtualMachine = "virtual machine"
 
 func (p *classProgram) place(code Code) (model.Origin, bool) {
 	if !p.present || code.File != "" && !classExtensions[path.Ext(code.File)] || isLibrary(code.Binary) && !strings.HasSuffix(code.Binary, ".dll") {
@@ -111,7 +124,7 @@ func (p *classProgram) place(code Code) (model.Origin, bool) {
 	}
 	namespace, isMethod := classPackage(code.Function)
 	if !isMethod || gccClone.MatchString(code.Function) {
-		return model.Origin{Package: "JVM", Module: "JVM", Owner: model.Runtime}, hasAnyPrefix(code.Function, jvmStubs...)
+		return model.Origin{}, false
 	}
 	organization, module := organizationAndModule(namespace)
 	o := model.Origin{Package: namespace, Module: module, Owner: model.Program}
@@ -122,11 +135,14 @@ func (p *classProgram) place(code Code) (model.Origin, bool) {
 		o.Owner = model.StandardLibrary
 	case umbrellas[organization] || classLibraries[organization]:
 		// A profile with no other code is of that project itself.
-		if p.hasOwnCode || module != p.libraries.largest() {
+		if len(p.others) > 0 || module != p.own {
 			o.Owner = model.Dependencies
 		}
-	case p.mainOrganization != "" && organization != p.mainOrganization:
+	case organization == p.own:
+	case p.mainOrganization != "":
 		o.Owner = model.Dependencies
+	default:
+		o.Owner = model.UnknownOwner
 	}
 	return o, true
 }

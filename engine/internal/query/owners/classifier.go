@@ -41,7 +41,7 @@ func New(all iter.Seq[Code], binaries []string) *Classifier {
 	}
 	c.native.noteBinaries(binaries)
 	c.golang.readBuildInfo(c.native.executable)
-	c.golang.main = c.golang.mainModule()
+	c.golang.main, c.classes.own, c.scripts.largestInstalled = c.golang.mainModule(), c.classes.ownName(), c.scripts.installed.largest()
 	return c
 }
 
@@ -104,7 +104,17 @@ func (c *Classifier) place(code Code) model.Origin {
 			return o
 		}
 	}
-	return c.native.place(code)
+	o := c.native.place(code)
+	if o.Owner == model.Program && code.Binary == "" && !isNativeSource(code.File) {
+		// Beside the code of a managed language, what is not written in that language is hardly the program's.
+		switch {
+		case c.classes.hasPlatform:
+			return model.Origin{Package: virtualMachine, Module: virtualMachine, Owner: model.Runtime}
+		case c.scripts.hasOwnCode || len(c.scripts.installed) > 0:
+			o.Owner = model.UnknownOwner
+		}
+	}
+	return o
 }
 
 // longestCovering returns the length of the longest name that is the origin's module, its package, or a parent of that package.
@@ -116,15 +126,6 @@ func longestCovering(names []string, o model.Origin) (longest int) {
 		}
 	}
 	return longest
-}
-
-// normalized gives paths forward slashes, and takes the file out of a name that a perf map has written it into.
-func normalized(code Code) Code {
-	if code.File == "" {
-		code = scriptFromPerfMap(code)
-	}
-	code.File, code.Binary = strings.ReplaceAll(code.File, `\`, "/"), strings.ReplaceAll(code.Binary, `\`, "/")
-	return code
 }
 
 // A set is a fixed list of words.

@@ -58,13 +58,18 @@ func goImportPath(function string) (importPath, symbol string) {
 		return "", ""
 	}
 	// The linker escapes the dots of a path's last element, as in gopkg.in/yaml%2ev3.
-	return strings.ReplaceAll(function[:last+dot], "%2e", "."), function[last+dot+1:]
+	importPath = strings.ReplaceAll(function[:last+dot], "%2e", ".")
+	if _, vendored, found := strings.Cut(importPath, "/vendor/"); found && !strings.HasPrefix(importPath, "cmd/") { // as before modules
+		importPath = vendored
+	}
+	return importPath, function[last+dot+1:]
 }
 
 // isGoStandard reports whether the go command keeps an import path for the standard library.
 func isGoStandard(importPath string) bool {
 	first, _, nested := strings.Cut(importPath, "/")
-	return nested && goFolders[first] || !nested && goPackages[first]
+	// Java has packages such as io/netty too, but the last element is then a class.
+	return nested && goFolders[first] && importPath == strings.ToLower(importPath) || !nested && goPackages[first]
 }
 
 // IsUnmistakablyGoStandard reports whether a function is of Go's standard library, by a name that other languages would hardly spell so.
@@ -88,7 +93,7 @@ func (g *goProgram) note(code Code) {
 	importPath, _ := goImportPath(code.Function)
 	if _, cached := cachedModule(code.File); importPath == "main" && (g.mainFile == "" || code.File < g.mainFile) {
 		g.mainFile = code.File
-	} else if module := guessGoModule(importPath); !cached && importPath != "" && importPath != "main" && !isGoStandard(importPath) {
+	} else if module := guessGoModule(importPath); !cached && !strings.Contains(code.File, "/vendor/") && importPath != "" && importPath != "main" && !isGoStandard(importPath) {
 		if folder, found := strings.CutSuffix(path.Dir(code.File), importPath[len(module):]); found {
 			if g.folders == nil {
 				g.folders = map[string]string{}
@@ -166,7 +171,7 @@ func (g *goProgram) moduleOf(importPath, file string) (string, model.Owner) {
 	_, vendored := below(file, "vendor")
 	_, external := below(file, "external") // as Bazel has them
 	switch {
-	case module == g.main || len(g.modules) > 0 && module == g.modules[0]:
+	case guessGoRepository(module) == guessGoRepository(g.main) && !vendored || len(g.modules) > 0 && module == g.modules[0]:
 		return module, model.Program
 	case cached || vendored || external:
 		return module, model.Dependencies
@@ -237,16 +242,19 @@ func cachedModule(file string) (module string, found bool) {
 	return strings.Join(parts, ""), true
 }
 
-// guessGoModule goes by the usual forms of module paths.
+// guessGoRepository goes by the usual forms of import paths. One repository may hold several modules.
+func guessGoRepository(importPath string) string {
+	switch host := firstParts(importPath, "/", 1); {
+	case goHosts[host], host == "gopkg.in" && !strings.Contains(firstParts(importPath, "/", 2)[len(host):], "."):
+		return firstParts(importPath, "/", 3)
+	case strings.Contains(host, "."):
+		return firstParts(importPath, "/", 2)
+	default:
+		return host
+	}
+}
+
 func guessGoModule(importPath string) string {
-	host, elements := firstParts(importPath, "/", 1), 1
-	if goHosts[host] {
-		elements = 3
-	} else if strings.Contains(host, ".") {
-		elements = 2
-	}
-	if module := firstParts(importPath, "/", elements); !majorVersion.MatchString(importPath[len(module):]) {
-		return module
-	}
-	return firstParts(importPath, "/", elements+1)
+	repository := guessGoRepository(importPath)
+	return repository + strings.TrimSuffix(majorVersion.FindString(importPath[len(repository):]), "/")
 }

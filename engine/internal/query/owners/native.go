@@ -2,6 +2,7 @@ package owners
 
 import (
 	"cmp"
+	"path"
 	"regexp"
 	"strings"
 
@@ -32,7 +33,7 @@ var (
 	// cFunctions are the functions of the C library that show most in profiles, for those that have no binary or are linked statically.
 	cFunctions = setOf(`_start start_thread clone clone3 malloc calloc realloc free cfree _int_malloc _int_free _int_realloc malloc_consolidate
 		memcpy memmove memset memcmp memchr strlen strcmp strncmp strchr strcpy qsort qsort_r msort_with_tmp printf fprintf snprintf vfprintf syscall`)
-	cPrefixes = []string{"__libc_", "__GI_", "_IO_", "__mem", "__str", "pthread_", "__pthread_", "___pthread_", "__lll_", "__futex_", "__cxa_", "_dl_", "operator new", "operator delete"}
+	cPrefixes = []string{"__libc_", "__GI_", "_IO_", "__mem", "__str", "pthread_", "__pthread_", "___pthread_", "__lll_", "__futex_", "__cxa_", "_dl_", "je_", "operator new", "operator delete"}
 
 	kernelEntries = setOf(`entry_SYSCALL_64 entry_SYSCALL_64_after_hwframe entry_SYSCALL_64_fastpath system_call_fastpath tracesys asm_exc_page_fault
 		asm_sysvec_apic_timer_interrupt asm_common_interrupt apic_timer_interrupt ret_from_intr ret_from_fork ret_from_fork_asm secondary_startup_64
@@ -73,8 +74,7 @@ func (p *nativeProgram) note(code Code) {
 
 func (p *nativeProgram) noteBinaries(binaries []string) {
 	for _, binary := range binaries {
-		binary = strings.ReplaceAll(binary, `\`, "/")
-		if binary != "" && !isLibrary(binary) && !kernelModule.MatchString(binary) && !strings.HasPrefix(binary, "[") && !strings.HasSuffix(binary, ".map") {
+		if binary = withSlashes(binary); isFile(binary) && !isLibrary(binary) && !kernelModule.MatchString(binary) {
 			p.executable = binary
 			return
 		}
@@ -125,14 +125,28 @@ func (p *nativeProgram) owner(code Code) model.Owner {
 		return model.StandardLibrary
 	case p.hasV8 && hasAnyPrefix(code.Function, "v8::", "node::", "Builtins_", "uv_"), strings.HasPrefix(code.Function, "__rust_"):
 		return model.Runtime
-	case code.File != "" && containsAny("/"+code.File, "/usr/include/", "/usr/local/include/", "/third_party/", "/third-party/", "/external/", "/vendor/", "/_deps/", "/vcpkg", "/.conan"),
+	case code.File != "" && containsAny("/"+code.File, "/usr/include/", "/usr/local/include/", "/third_party/", "/third-party/", "/external/", "/vendor/", "/_deps/", "/include/boost/", "/vcpkg", "/.conan"),
 		inLibrary && isInstalled(code.Binary):
 		return model.Dependencies
-	case hasAnyPrefix(code.Function, "[unknown]", "0x", "(anonymous)") || code.Function == "" && !inLibrary && (code.Binary == "" || code.Binary != p.executable):
+	case code.File == "" && isPlaceholder(code.Function) && !isFile(code.Binary):
 		return model.UnknownOwner
 	}
 	return model.Program
 }
+
+// isPlaceholder reports whether a name only stands for frames that the profiler could not name.
+func isPlaceholder(function string) bool {
+	return function == "" || hasAnyPrefix(function, "0x", "[", "<", "(") && !strings.Contains(function, "::")
+}
+
+// isFile is false for no binary, and for memory that only has a name, such as that of compiled scripts.
+func isFile(binary string) bool {
+	return binary != "" && !hasAnyPrefix(binary, "[", "//anon", "/memfd:", "/dev/") && !strings.HasSuffix(binary, ".map")
+}
+
+var nativeExtensions = setOf(`.c .h .cc .cpp .cxx .hpp .hh .m .mm .swift .zig .rs .go`)
+
+func isNativeSource(file string) bool { return nativeExtensions[path.Ext(file)] }
 
 // isInstalled reports whether a library lies where the system or a package manager puts them. One that is known only by its name is taken for such.
 func isInstalled(library string) bool {

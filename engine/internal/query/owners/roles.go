@@ -106,6 +106,11 @@ func IsScheduler(function string) bool {
 	return roleByName(function) == Scheduler && function != "(program)"
 }
 
+// IsProfiler reports whether a function is the profiler's own, which some leave on top of every stack.
+func IsProfiler(function string) bool {
+	return containsAny(function, "backtrace::backtrace::", "pprof::", "perf_signal_handler")
+}
+
 // IsCompiler reports whether a function of a runtime compiles the program's code while that runs.
 func IsCompiler(function string) bool {
 	return hasAnyPrefix(function, "CompileBroker::", "C2Compiler::", "Compile::", "v8::internal::compiler::", "v8::internal::maglev::", "v8::internal::Compiler::")

@@ -15,15 +15,20 @@ type rustProgram struct {
 	present bool
 	// mainCrate has the function main.
 	mainCrate string
+	// crates counts the functions of the names that might be crates.
+	crates tally
 }
 
 var (
-	rustStandardCrates = setOf(`std core alloc test proc_macro panic_unwind compiler_builtins std_detect`)
+	rustStandardCrates = setOf(`std core alloc collections test proc_macro panic_unwind compiler_builtins std_detect`)
 	// rustModules are the top modules of the crates core and alloc, and the primitive types that have methods there.
 	rustModules = setOf(`alloc any array ascii borrow boxed cell char clone cmp collections convert core_arch default error f32 f64
 		ffi fmt future hash hint intrinsics iter marker mem net num ops option panic panicking pin ptr range raw_vec rc result slice
 		str string sync task time tuple unicode vec`)
 
+	rustPrimitives = setOf(`u8 u16 u32 u64 u128 usize i8 i16 i32 i64 i128 isize f32 f64 bool char str`)
+	// buildHash ends the name of a test or a benchmark.
+	buildHash = regexp.MustCompile(`-[\da-f]{16}$`)
 	// crateFolder matches the folder of a crate from a registry, or of one that the standard library is built with.
 	crateFolder = regexp.MustCompile(`(?:^|/)([\w-]+?)-\d+\.\d+\.\d+[^/]*/`)
 	// rustLibraryFolder matches the standard library's own source.
@@ -68,8 +73,11 @@ func modulePath(qualified string) string {
 
 func (p *rustProgram) note(code Code) {
 	crate, rest, nested := strings.Cut(strings.TrimPrefix(code.Function, "<"), "::")
-	if rest == "main" && crate > p.mainCrate {
+	if (rest == "main" || strings.HasPrefix(rest, "main::h")) && crate > p.mainCrate {
 		p.mainCrate = crate
+	}
+	if nested && code.File == "" {
+		p.crates.add(crate)
 	}
 	module, _, deeper := strings.Cut(rest, "::")
 	isStandard := nested && deeper && code.File == "" && ((crate == "core" || crate == "alloc") && rustModules[module] || crate == "std" && module == "rt")
@@ -81,12 +89,15 @@ func (p *rustProgram) place(code Code, native *nativeProgram) (model.Origin, boo
 	if !p.present || code.File != "" && path.Ext(code.File) != ".rs" || code.File == "" && (module == "" || platformOwner(code.Binary) != "") {
 		return model.Origin{}, false
 	}
+	if rustPrimitives[module] {
+		module = "core::" + module
+	}
 	crate, owner := crateOfFile(code.File)
 	if module == "" { // debug information gives inlined functions without their path
 		module = crate
 	}
 	o := model.Origin{Package: cmp.Or(module, code.File), Module: firstParts(module, "::", 1), Owner: owner}
-	ownName := strings.ReplaceAll(baseName(native.executable), "-", "_")
+	ownName := strings.ReplaceAll(buildHash.ReplaceAllString(baseName(native.executable), ""), "-", "_")
 	switch {
 	case rustStandardCrates[o.Module]:
 		o.Owner = model.StandardLibrary
@@ -95,9 +106,9 @@ func (p *rustProgram) place(code Code, native *nativeProgram) (model.Origin, boo
 	case o.Owner != "":
 	case o.Module == "hashbrown": // the standard library's HashMap
 		o.Owner = model.StandardLibrary
-	case code.File != "" || o.Module == ownName || p.mainCrate != "" && strings.HasPrefix(o.Module, p.mainCrate+"_"):
+	case strings.Contains(code.File, "/") || o.Module == ownName || p.mainCrate != "" && strings.HasPrefix(o.Module, p.mainCrate+"_"):
 		o.Module, o.Owner = cmp.Or(o.Module, p.mainCrate, ownName), model.Program
-	case p.mainCrate != "":
+	case p.mainCrate != "" || p.crates[ownName] > 0:
 		o.Owner = model.Dependencies
 	default:
 		o.Owner = model.UnknownOwner

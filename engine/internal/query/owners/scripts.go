@@ -3,6 +3,7 @@ package owners
 import (
 	"path"
 	"regexp"
+	"slices"
 	"strings"
 
 	"proflens/engine/internal/support/python"
@@ -11,33 +12,25 @@ import (
 
 // scriptProgram is what is known of a profile's JavaScript, Python, Ruby and PHP. Their files say whose code they are.
 type scriptProgram struct {
-	hasJavaScript, hasPython bool
-	// root is the folder that holds all of the program's own files, and hasOwnCode is set if there are any.
-	root       string
-	hasOwnCode bool
+	hasJavaScript, hasPython, hasRubyOrPHP bool
+	inBrowser, hasOwnCode                  bool
+	// root is the folder that holds the program's own files, apart from those under a folder such as src.
+	root string
+	// shortened has the Python packages whose paths the profiler has cut, so that they may be installed ones. It is true for those with a main function.
+	shortened map[string]bool
 	// installed counts the functions of each installed package.
-	installed tally
+	installed        tally
+	largestInstalled string
 }
 
 var (
 	javaScriptExtensions = setOf(`.js .mjs .cjs .jsx .ts .mts .cts .tsx .vue .svelte .wasm`)
 	// pythonLibraries are widely used packages. py-spy cuts site-packages from a path, and then only the name can tell.
 	pythonLibraries = setOf(`numpy pandas scipy sklearn matplotlib torch tensorflow jax PIL requests urllib3 aiohttp httpx django flask werkzeug
-		jinja2 fastapi starlette pydantic sqlalchemy psycopg psycopg2 redis celery gunicorn uvicorn gevent boto3 botocore yaml _pytest pluggy click`)
+		jinja2 fastapi starlette pydantic sqlalchemy psycopg psycopg2 redis celery gunicorn uvicorn gevent boto3 botocore yaml _pytest pluggy click rich`)
 
-	// perfMapScript matches how V8 and CPython name a function for perf: "JS:*parse /app/a.js:3:9" and "py::parse:/app/a.py".
-	perfMapScript = regexp.MustCompile(`^(?:(?:JS|LazyCompile|Function|Script|Eval|InterpretedFunction):\S* ?(?:.* )?(\S+?)(?::\d+){1,2}|py::.*?:(.+))$`)
-	gemVersion    = regexp.MustCompile(`-[\da-f][\w.]*(-.*)?$`)
+	gemVersion = regexp.MustCompile(`-[\da-f][\w.]*(-.*)?$`)
 )
-
-func scriptFromPerfMap(code Code) Code {
-	if hasAnyPrefix(code.Function, "JS:", "LazyCompile:", "Function:", "Script:", "Eval:", "InterpretedFunction:", "py::") {
-		if match := perfMapScript.FindStringSubmatch(code.Function); match != nil {
-			code.File = match[1] + match[2]
-		}
-	}
-	return code
-}
 
 func isWebAddress(file string) bool {
 	return hasAnyPrefix(file, "http://", "https://", "chrome-extension://", "moz-extension://")
@@ -132,40 +125,56 @@ func placePHP(file string) model.Origin {
 
 func (p *scriptProgram) note(code Code) {
 	o, isScript := placeScript(code.File)
-	switch {
-	case !isScript:
+	if !isScript {
 		return
-	case o.Owner == model.Dependencies:
-		p.installed.add(o.Module)
-	case o.Owner == model.Program && o.Module == "" && !p.hasOwnCode:
-		p.root, p.hasOwnCode = path.Dir(o.Package), true
-	case o.Owner == model.Program && o.Module == "":
-		for !within(o.Package, p.root) && p.root != path.Dir(p.root) {
-			p.root = path.Dir(p.root)
-		}
 	}
 	switch path.Ext(code.File) {
 	case ".py":
 		p.hasPython = true
 	case ".rb", ".php":
+		p.hasRubyOrPHP = true
 	default:
-		p.hasJavaScript = p.hasJavaScript || !strings.HasPrefix(code.File, "<")
+		p.hasJavaScript = p.hasJavaScript || !hasAnyPrefix(code.File, "<", "php:")
+	}
+	p.inBrowser = p.inBrowser || isWebAddress(code.File)
+	p.hasOwnCode = p.hasOwnCode || o.Owner == model.Program
+	switch top := shortenedPackage(o); {
+	case o.Owner == model.Dependencies:
+		p.installed.add(o.Module)
+	case o.Module != "" || projectOf(o.Package) != "":
+	case top != "":
+		if p.shortened == nil {
+			p.shortened = map[string]bool{}
+		}
+		p.shortened[top] = p.shortened[top] || firstParts(code.Function, " ", 1) == "main" || path.Base(code.File) == "__main__.py"
+	case p.root == "":
+		p.root = path.Dir(o.Package)
+	default:
+		for !within(o.Package, p.root) && p.root != path.Dir(p.root) {
+			p.root = path.Dir(p.root)
+		}
 	}
 }
 
-// ownModule names the program's own files after their folder, or after the one above a folder such as src.
-func (p *scriptProgram) ownModule(file string) string {
-	root := p.root
-	for sourceFolders[path.Base(root)] {
-		root = path.Dir(root)
+// shortenedPackage returns the top-level package of a Python file whose path starts there, as py-spy writes them.
+func shortenedPackage(o model.Origin) string {
+	top, _, nested := strings.Cut(o.Package, "/")
+	if !nested || path.Ext(o.Package) != ".py" || strings.ContainsAny(top, ".:") || sourceFolders[top] {
+		return ""
 	}
-	if root == "." || root == "/" {
-		return strings.TrimSuffix(firstParts(strings.TrimPrefix(file, "/"), "/", 1), path.Ext(file))
-	}
-	return path.Base(root)
+	return top
 }
 
 var sourceFolders = setOf(`src lib dist build bin`)
+
+// projectOf returns the name of the folder above the first one such as src, if a path has one.
+func projectOf(file string) string {
+	folders := strings.Split(path.Dir(file), "/")
+	if at := slices.IndexFunc(folders, func(folder string) bool { return sourceFolders[folder] }); at > 0 && folders[at-1] != "usr" && folders[at-1] != "var" {
+		return folders[at-1]
+	}
+	return ""
+}
 
 func (p *scriptProgram) place(code Code) (model.Origin, bool) {
 	o, isScript := placeScript(code.File)
@@ -173,25 +182,41 @@ func (p *scriptProgram) place(code Code) (model.Origin, bool) {
 	case !isScript:
 		return p.placeBuiltIn(code)
 	case o.Module == "":
-		o.Module = p.ownModule(o.Package)
-	case o.Owner == model.Dependencies && !p.hasOwnCode && o.Module == p.installed.largest():
+		o.Module, o.Owner = p.ownModule(o)
+	case o.Owner == model.Dependencies && !p.hasOwnCode && o.Module == p.largestInstalled:
 		o.Owner = model.Program // a profile with no other code is of that package itself
 	}
 	return o, true
 }
 
+// ownModule names the module of a file that is not known to be installed, after its project's folder.
+func (p *scriptProgram) ownModule(o model.Origin) (string, model.Owner) {
+	switch project, top := projectOf(o.Package), shortenedPackage(o); {
+	case project != "":
+		return project, model.Program
+	case top != "" && !p.shortened[top] && len(p.shortened) > 1:
+		return top, model.UnknownOwner
+	case top == "" && p.root != "." && p.root != "/" && p.root != "":
+		return path.Base(p.root), model.Program
+	}
+	return strings.TrimSuffix(firstParts(strings.TrimPrefix(o.Package, "/"), "/", 1), path.Ext(o.Package)), model.Program
+}
+
 // placeBuiltIn places the functions that an interpreter has no file for.
 func (p *scriptProgram) placeBuiltIn(code Code) (model.Origin, bool) {
-	fromPerfMap := strings.HasSuffix(code.Binary, ".map")
-	switch {
-	case p.hasPython && (code.File == "~" || hasAnyPrefix(code.Function, "<built-in ", "<method '")):
-		return model.Origin{Package: "builtins", Module: "std", Owner: model.StandardLibrary}, true
-	case v8States[code.Function] || p.hasJavaScript && code.File == "" && fromPerfMap:
-		return model.Origin{Package: "V8", Module: "node", Owner: model.Runtime}, true
-	case p.hasJavaScript && code.File == "" && code.Binary == "":
-		return model.Origin{Package: "built-in functions", Module: "node", Owner: model.StandardLibrary}, true
+	builtIn, bare := model.Origin{Package: "built-in functions", Module: "std", Owner: model.StandardLibrary}, code.File == "" && code.Binary == ""
+	engine := "node"
+	if p.inBrowser {
+		engine = "browser"
 	}
-	return model.Origin{}, false
+	switch {
+	case v8States[code.Function] || p.hasJavaScript && (strings.HasPrefix(code.File, "extensions::") || code.File == "" && strings.HasSuffix(code.Binary, ".map")):
+		return model.Origin{Package: "V8", Module: engine, Owner: model.Runtime}, true
+	case p.hasJavaScript && bare:
+		builtIn.Module = engine
+		return builtIn, true
+	}
+	return builtIn, p.hasPython && (code.File == "~" || hasAnyPrefix(code.Function, "<built-in ", "<method '")) || p.hasRubyOrPHP && bare
 }
 
 var v8States = set{"(root)": true, "(program)": true, "(idle)": true, "(garbage collector)": true}

@@ -1,0 +1,205 @@
+package top
+
+import (
+	"context"
+	"strings"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/container"
+	"fyne.io/fyne/v2/theme"
+
+	"proflens/internal/background"
+	"proflens/internal/caption"
+	"proflens/internal/describe"
+	"proflens/internal/units"
+	"proflens/model"
+	"proflens/views/internal/control"
+	"proflens/views/internal/look"
+	"proflens/views/internal/panel"
+	"proflens/views/internal/state"
+)
+
+// A summary is the band above the table: what was recorded, whose code the cost is in, and the program's hot spots.
+// It has its full height from the start, so that no row moves when its figures come.
+type summary struct {
+	host *panel.Host
+	slot *background.Slot
+
+	content, details     *fyne.Container
+	fold, onlyMine       *control.Button
+	headline, noSpots    *control.Label
+	types, owners, spots *fyne.Container
+	bar                  *ownerBar
+
+	// onResize is called when the band has been folded or unfolded.
+	onResize func()
+	// asked is the state that the report is for, or will be.
+	asked  state.State
+	report model.Summary
+}
+
+// maxLinks is how many hot spots or modules are offered.
+const maxLinks = 8
+
+func newSummary(host *panel.Host) *summary {
+	s := &summary{host: host, slot: host.NewSlot(), headline: control.NewLabel("", look.Plain), noSpots: control.NewElasticLabel(look.Muted)}
+	s.headline.Bold = true
+	s.fold = control.NewIconButton(host, theme.MenuDropDownIcon(), "Fold or unfold the summary", s.toggle)
+	s.onlyMine = control.NewButton(host, "Only my code", "Charge libraries, the runtime and the kernel to the program's functions that call them (O)",
+		host.QueryAction(func(q *model.Query) { q.OnlyMine = !q.OnlyMine }))
+	s.onlyMine.Kind = control.Outlined
+	s.types, s.owners, s.spots = container.New(asManyAsFit{}), container.New(asManyAsFit{}), container.New(asManyAsFit{})
+	s.bar = newOwnerBar(s.showModules)
+	spots := container.NewStack(s.spots, s.noSpots)
+	title := control.Pad(0, look.Gap, control.NewLabel("Hot spots", look.Muted))
+	s.details = control.Column(nil, control.Pad(2, look.Gap, s.bar), s.owners, control.Row(spots, title, spots))
+	s.content = control.Column(nil,
+		control.OnChrome(control.Pad(3, 4, control.Column(nil, control.Row(s.types, s.fold, s.headline, s.types, s.onlyMine), s.details))), control.Rule())
+	return s
+}
+
+func (s *summary) toggle() {
+	s.host.Amend(func(r *model.Request) { r.Top.HideSummary = !r.Top.HideSummary })
+}
+
+func (s *summary) follow(now state.State) {
+	if folded := now.Top.HideSummary; folded == s.details.Visible() {
+		s.fold.Icon = theme.MenuDropDownIcon()
+		if folded {
+			s.fold.Icon = theme.MenuExpandIcon()
+		}
+		s.details.Hidden = folded
+		s.onResize()
+	}
+	s.onlyMine.SetOn(now.Query.OnlyMine)
+	if now.Data != s.asked.Data && s.report.Owners != nil {
+		s.clear()
+	}
+}
+
+func (s *summary) pause() {
+	if s.slot.Busy() {
+		s.slot.Cancel()
+		s.asked = state.State{}
+	}
+}
+
+func (s *summary) clear() {
+	s.slot.Cancel()
+	s.asked = state.State{}
+	s.show(model.Summary{})
+}
+
+func (s *summary) load(now state.State) {
+	// The summary goes on saying whose code the cost is in while the table charges that to its callers.
+	now.Query.Granularity, now.Query.HideRuntime, now.Query.OnlyMine = "", false, false
+	if now.SameView(s.asked) {
+		return
+	}
+	s.asked = now
+	reporter := s.host.Reporter()
+	background.Run(s.slot, func(ctx context.Context) (model.Summary, error) { return reporter.Summary(ctx, now.Query) },
+		func(report model.Summary, _ error) { s.show(report) }) // the table shows any error
+}
+
+func (s *summary) show(report model.Summary) {
+	s.report, s.headline.Text, s.noSpots.Text = report, "", ""
+	s.types.Objects, s.owners.Objects, s.spots.Objects = nil, nil, nil
+	if report.Owners != nil {
+		s.headline.Text = describe.Recorded(report, s.host.Contents(), s.asked.Query)
+		s.addLinks()
+	}
+	s.bar.show(describe.OwnersInUse(report))
+	s.content.Refresh()
+	s.host.ActionsChanged()
+}
+
+func (s *summary) share(cost int64) string { return units.Percent(units.Share(cost, s.report.Kept)) }
+
+func (s *summary) addLinks() {
+	contents := s.host.Contents()
+	for _, other := range describe.OtherTypes(s.report.Type, contents) {
+		name := state.TypeName(other.Position, contents)
+		link := control.NewButton(s.host, "Also "+other.Text, "Show this sample type", s.host.QueryAction(func(q *model.Query) { q.SampleType = name }))
+		link.After = theme.NavigateNextIcon()
+		s.types.Objects = append(s.types.Objects, link)
+	}
+	for _, o := range describe.OwnersInUse(s.report) {
+		link := control.NewButton(s.host, describe.OwnerTitle(o.Owner)+" "+s.share(o.Total), "List its modules", nil)
+		link.OnTapped = func() {
+			s.showModules(o.Owner, fyne.CurrentApp().Driver().AbsolutePositionForObject(link).AddXY(0, link.Size().Height))
+		}
+		s.owners.Objects = append(s.owners.Objects, control.Row(nil, newSwatch(o.Owner), link))
+	}
+	for _, spot := range describe.First(s.report.HotSpots, maxLinks) {
+		const maxWidth = 240
+		labels, function := caption.Labels(spot.Function), spot.Function
+		tip := strings.TrimSuffix(function+": "+units.Format(spot.Total, s.report.Type.Unit)+", "+describe.MainCallee(spot), ", ") + ". " + describe.HotSpotsMeaning
+		link := control.NewButton(s.host, s.share(spot.Total)+" "+labels[max(0, len(labels)-2)], tip, func() { s.goToSpot(function) })
+		link.Widest = maxWidth
+		s.spots.Objects = append(s.spots.Objects, link)
+	}
+	if len(s.report.HotSpots) == 0 && s.report.Kept > 0 {
+		s.noSpots.Text = "None is known to be yours. Filter → Which code is mine… corrects that."
+	}
+}
+
+// goToSpot shows a hot spot's row, with the cost that the summary gives it.
+func (s *summary) goToSpot(function string) {
+	s.host.Change(func(r *model.Request) { r.Query.Granularity, r.Query.OnlyMine = "", true })
+	s.host.Jump(model.TopPanel, function)
+}
+
+func (s *summary) showModules(owner model.Owner, at fyne.Position) {
+	s.host.ShowMenu(s.bar, s.modulesMenu(owner), at)
+}
+
+// modulesMenu lists an owner's largest modules. Each leads to its row.
+func (s *summary) modulesMenu(owner model.Owner) *fyne.Menu {
+	menu, host := fyne.NewMenu(""), s.host
+	for _, m := range describe.First(describe.ModulesOf(s.report, owner), maxLinks) {
+		menu.Items = append(menu.Items, panel.Choice(s.share(m.Total)+"  "+m.Name, false, func() {
+			host.Change(func(r *model.Request) {
+				r.Query.Granularity, r.Query.HideRuntime, r.Query.OnlyMine = model.Modules, false, false
+			})
+			host.Jump(model.TopPanel, m.Name)
+		}))
+	}
+	return menu
+}
+
+// menuItems bring the summary's links within reach of the keyboard.
+func (s *summary) menuItems() []*fyne.MenuItem {
+	spots, owners := fyne.NewMenu(""), fyne.NewMenu("")
+	for _, spot := range describe.First(s.report.HotSpots, maxLinks) {
+		function := spot.Function
+		spots.Items = append(spots.Items, panel.Choice(s.share(spot.Total)+"  "+function, false, func() { s.goToSpot(function) }))
+	}
+	for _, o := range describe.OwnersInUse(s.report) {
+		owners.Items = append(owners.Items, &fyne.MenuItem{Label: describe.OwnerTitle(o.Owner) + " " + s.share(o.Total), ChildMenu: s.modulesMenu(o.Owner)})
+	}
+	return []*fyne.MenuItem{
+		panel.Choice("Summary", !s.host.State().Top.HideSummary, s.toggle),
+		{Label: "Whose code", ChildMenu: owners},
+		{Label: "Hot spots", ChildMenu: spots},
+	}
+}
+
+// asManyAsFit lays objects out in a line of a button's height, and hides those that have no room.
+type asManyAsFit struct{}
+
+func (asManyAsFit) MinSize([]fyne.CanvasObject) fyne.Size { return fyne.NewSize(0, control.Height) }
+
+func (asManyAsFit) Layout(objects []fyne.CanvasObject, size fyne.Size) {
+	var x float32
+	for _, o := range objects {
+		width := o.MinSize().Width
+		o.Move(fyne.NewPos(x, 0))
+		o.Resize(fyne.NewSize(width, size.Height))
+		if x += width; x <= size.Width {
+			o.Show()
+		} else {
+			o.Hide()
+		}
+	}
+}
