@@ -10,12 +10,12 @@ var ownerTones = [...]struct {
 	chroma, hue     float64
 }{
 	{model.Program, 0.80, 0.545, 0.15, 66},
-	{model.Dependencies, 0.88, 0.45, 0.065, 140},
-	{model.StandardLibrary, 0.83, 0.41, 0.065, 250},
-	{model.GarbageCollection, 0.76, 0.51, 0.06, 340},
-	{model.Runtime, 0.925, 0.36, 0.015, 250},
-	{model.Kernel, 0.68, 0.31, 0.07, 290},
-	{model.UnknownOwner, 0.735, 0.27, 0.025, 110},
+	{model.Dependencies, 0.875, 0.45, 0.065, 140},
+	{model.StandardLibrary, 0.825, 0.41, 0.065, 250},
+	{model.GarbageCollection, 0.77, 0.51, 0.06, 340},
+	{model.Runtime, 0.93, 0.365, 0.015, 250},
+	{model.Kernel, 0.67, 0.318, 0.08, 290},
+	{model.UnknownOwner, 0.725, 0.27, 0.025, 110},
 }
 
 // OfOwner returns the tint of an owner's code. What has no owner, such as a tag, is Neutral.
