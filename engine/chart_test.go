@@ -2,6 +2,7 @@ package engine_test
 
 import (
 	"fmt"
+	"reflect"
 	"slices"
 	"testing"
 
@@ -20,7 +21,7 @@ func TestEveryWayToABoxOfAChartGivesTheSameBox(t *testing.T) {
 			path, siblings := chart.Path(box.ID), must(chart.Children(ctx, box.Parent))
 			wantSame(t, what, chart.Node(box.ID), box)
 			wantSame(t, what+" in its path", path[box.Depth], box)
-			wantSame(t, what+" among its siblings", slices.Contains(siblings, box), true)
+			wantSame(t, what+" among its siblings", slices.ContainsFunc(siblings, func(n model.Node) bool { return reflect.DeepEqual(n, box) }), true)
 			cum := path[box.Depth-1].Flat
 			for _, sibling := range siblings {
 				cum += sibling.Cum

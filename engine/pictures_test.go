@@ -68,7 +68,9 @@ type svgPicture struct {
 		Rect  struct {
 			X     float64 `xml:"x,attr"`
 			Width float64 `xml:"width,attr"`
+			Fill  string  `xml:"fill,attr"`
 		} `xml:"rect"`
+		Label string `xml:"text"`
 	} `xml:"g"`
 }
 
@@ -84,12 +86,26 @@ func TestSVGShowsTheView(t *testing.T) {
 	q := model.Query{Filters: []model.Filter{{Kind: model.Ignore, Text: "idle"}}}
 	picture := exportedSVG(t, q, engine.Export{ExportOptions: model.ExportOptions{Title: "cpu.pb", Note: "Look\r\nhere"}}, fixtures.Stacks("main;a 30\nmain;b 10\nidle 60"))
 	last := picture.Boxes[len(picture.Boxes)-1]
-	if len(picture.Boxes) != 4 || last.Title != "b\nCum: 10 (10.0%)\nFlat: 10 (10.0%)" || last.Rect.X != 910 || last.Rect.Width != 299 {
+	if len(picture.Boxes) != 4 || last.Title != "b\nCum: 10 (10.0%)\nFlat: 10 (10.0%)\nOwner: program, in b.go" || last.Rect.X != 910 || last.Rect.Width != 299 {
 		t.Errorf("the boxes are %+v", picture.Boxes)
 	}
-	want := []string{"cpu.pb", "samples: 40.0% of 100. Callers are above their callees.", "--ignore=idle", "Look", "here"}
+	want := []string{"cpu.pb", "samples: 40.0% of 100. Callers are above their callees. Colours show the owner of the code.", "--ignore=idle", "Look", "here", "program"}
 	if !slices.Equal(picture.Heading, want) {
 		t.Errorf("the heading is %q", picture.Heading)
+	}
+}
+
+func TestSVGFoldsChainsAndColoursByPackage(t *testing.T) {
+	p := fixtures.Stacks("main.main;main.run;net/http.Get 95\nmain.main;main.run;os.(*File).Close 5")
+	e := engine.Export{Request: model.Request{Flame: model.FlameOptions{FoldChains: true}}}
+	boxes := exportedSVG(t, model.Query{}, e, p).Boxes
+	if len(boxes) != 4 || boxes[1].Label != "main.run (2 frames)" || !strings.HasSuffix(boxes[1].Title, "main.main\n  main.run") ||
+		boxes[3].Label != "Close" || boxes[2].Rect.Fill != boxes[3].Rect.Fill {
+		t.Errorf("the boxes are %+v", boxes)
+	}
+	e.Flame.Colors = model.ByPackage
+	if picture := exportedSVG(t, model.Query{}, e, p); picture.Boxes[2].Rect.Fill == picture.Boxes[3].Rect.Fill || !slices.Contains(picture.Heading, "net/http") {
+		t.Errorf("by package it is %+v", picture)
 	}
 }
 

@@ -41,6 +41,7 @@ func TestTheReportInChromium(t *testing.T) {
 		{"it opens where its sender was", reportOpensWhereItsSenderWas},
 		{"the keyboard does everything", reportTakesKeys},
 		{"a search has its count and share", reportSearches},
+		{"folded frames are counted and found", reportFoldsChains},
 		{"a large profile", reportOfALargeProfile},
 		{"findings have their paths", reportHasPathsOfFindings},
 		{"a timeline and warnings", reportHasATimeline},
@@ -97,7 +98,7 @@ func reportOpensWhereItsSenderWas(t *testing.T, b *browser) {
 	}
 	b.open(t, page, 1400)
 	b.want(labels, "all main batch sort [parse]")
-	b.wantText("#figures", "parse Cum: 15 (15.0%) · Flat: 15 (15.0%) · On all its paths: 55.0%")
+	b.wantText("#figures", "parse Cum: 15 (15.0%) · Flat: 15 (15.0%) · Owner: program, in 001/parse.c · On all its paths: 55.0%")
 	b.wantText("#selected h2", "Selected | Its callers | Its lines in parse.c | Its callees")
 	b.wantText("#selected tr:has(td)", "25 25.0% 55 55.0% parse | 40 72.7% serve | 15 27.3% batch | 25 55 3 | 30 54.5% lex")
 	b.tap("#all")
@@ -113,7 +114,7 @@ func reportOpensWhereItsSenderWas(t *testing.T, b *browser) {
 func reportTakesKeys(t *testing.T, b *browser) {
 	b.open(t, reportOf(t, model.Query{}, engine.Export{}, fixtures.Stacks(reportedProgram)), 1200)
 	b.press("Tab", "Tab", "ArrowDown", "ArrowDown", "ArrowRight")
-	b.wantText("#figures", "batch Cum: 40 (40.0%) · Flat: 0 (0%)")
+	b.wantText("#figures", "batch Cum: 40 (40.0%) · Flat: 0 (0%) · Owner: program, in batch.go")
 	b.press("ArrowDown", "Enter")
 	b.want(labels, "all main batch [sort]")
 	b.press("Backspace")
@@ -126,6 +127,17 @@ func reportTakesKeys(t *testing.T, b *browser) {
 	b.want(labels, "all main serve parse [lex]")
 	b.press("Escape")
 	b.want(labels, "[all] main serve parse lex render batch sort parse")
+}
+
+func reportFoldsChains(t *testing.T, b *browser) {
+	options := engine.Export{Request: model.Request{Flame: model.FlameOptions{FoldChains: true}}}
+	b.open(t, reportOf(t, model.Query{}, options, fixtures.Stacks("main.main;main.serve;main.route;os.Open 3\nmain.main;main.idle 1")), 1200)
+	b.want(labels, "[all] main.main main.route (2 frames) os.Open main.idle")
+	b.wantText("#swatches span", "program | standard library")
+	b.search("serve")
+	b.wantText("#found", "1 function, 75.0% of the total. Drawn in 1 place.")
+	b.wantText("#flame div:not(.dim)", "main.route (2 frames)")
+	b.want(`one("#flame .match").title.split("\n").pop()`, "2 frames in one box, with the figures of the last: main.serve → main.route")
 }
 
 func reportSearches(t *testing.T, b *browser) {
@@ -260,7 +272,7 @@ func reportOnAPhone(t *testing.T, b *browser) {
 
 	b.open(t, reportOf(t, model.Query{}, engine.Export{}, fixtures.Stacks(reportedProgram)), 390)
 	b.tap(`#flame div[title^="batch"]`)
-	b.wantText("#figures", "batch Cum: 40 (40.0%) · Flat: 0 (0%)")
+	b.wantText("#figures", "batch Cum: 40 (40.0%) · Flat: 0 (0%) · Owner: program, in batch.go")
 	b.want(labels, "all main [batch] sort parse")
 	b.want(`["#out", "#figures"].every(id => one(id).getBoundingClientRect().top >= 0) && !one("#out").disabled`, "true")
 	b.tap("#out")

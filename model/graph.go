@@ -4,7 +4,7 @@ import "slices"
 
 // The measures of a call graph that is drawn.
 const (
-	// UsualGraphNodes is as many nodes as read well in one picture.
+	// UsualGraphNodes is as many nodes as read well in an exported picture. The window shows as many as fit.
 	UsualGraphNodes = 80
 	// MostDrawnNodes is the most that can be drawn.
 	MostDrawnNodes = 1000

@@ -1,11 +1,14 @@
 package model
 
+import "slices"
+
 // TreeOptions shape a call tree.
 type TreeOptions struct {
 	// Inverted puts the leaves of the stacks under the root.
 	Inverted bool
 	Widths   Widths
-	// FoldChains is as in FlameOptions.
+	// FoldChains gives no node to a frame that passes nearly all its cost on to one callee. Its
+	// children take its place, left to right, and name it in Folded. Every node keeps its own figures.
 	FoldChains bool
 	// Around keeps the stacks that hold this Frame.Function, cut at its outermost call. The
 	// tree then has the function as its root, and below that all its callees or, if Inverted, all its callers.
@@ -28,6 +31,11 @@ type NodeID int32
 // A Node is one call path: the samples whose stacks start with it.
 type Node struct {
 	Frame
+	// Owner and Package are empty for the root of all samples, and for a tag's value.
+	Owner   Owner
+	Package string
+	// Folded are the frames between the parent and this one, in that order, under TreeOptions.FoldChains.
+	Folded     []Frame
 	ID, Parent NodeID
 	Depth      int
 	// Inlined is set when this frame and its parent are one physical frame.
@@ -40,6 +48,19 @@ type Node struct {
 	// Change says whether the two sides differ beyond noise on this path.
 	Change Change
 }
+
+// Any reports whether the node's frame, or one that is folded into it, passes a test.
+func (n *Node) Any(test func(Frame) bool) bool {
+	return test(n.Frame) || slices.ContainsFunc(n.Folded, test)
+}
+
+// Holds reports whether the node stands for a frame of a function.
+func (n *Node) Holds(function string) bool {
+	return n.Any(func(f Frame) bool { return f.Function == function })
+}
+
+// Frames returns all that the node stands for, from its parent's side to its own.
+func (n *Node) Frames() []Frame { return append(slices.Clip(n.Folded), n.Frame) }
 
 // A Viewport is the part of a flame graph to lay out.
 type Viewport struct {

@@ -21,6 +21,7 @@ func TestScopeAndShortestTail(t *testing.T) {
 		{"<T as core::Debug>::fmt", "<T as core::Debug>", "fmt"},
 		{"memcpy.isra.0", "", "memcpy.isra.0"},
 		{"[libc.so.6]", "", "[libc.so.6]"},
+		{"gopkg.in/yaml.v3", "gopkg.in", "yaml.v3"},
 		{"a.", "", "a."},
 		{"", "", ""},
 	} {

@@ -40,7 +40,7 @@ func CumFigures(n model.Node, h model.Header, scale describe.Scale) []string {
 		lines = []string{"Base: " + amount(n.BaseCum, h.Base.Total, unit), "New: " + amount(n.Cum, h.Total, unit), "Change: " + change(n, unit, scale)}
 	}
 	if n.Inlined {
-		lines = append(lines, "Inlined")
+		lines = append(lines, "Inlined by the compiler")
 	}
 	return lines
 }

@@ -11,8 +11,8 @@ import (
 )
 
 // GraphLegend says how to read a call graph.
-const GraphLegend = "Larger names have more flat cost, and thicker arrows more cost. " +
-	"A dashed arrow skips functions that are not shown; a hollow head is an inlined call."
+const GraphLegend = "A larger name has more flat cost, and a thicker arrow carries more. " +
+	"A dashed arrow goes through functions that are not shown. An arrow with an unfilled tip is an inlined call."
 
 // mostGraphRunes keeps the boxes of a call graph narrow.
 const mostGraphRunes = 32
@@ -22,7 +22,7 @@ func GraphNode(n model.GraphNode, h model.Header) (lines []string, name int) {
 	scope := Scope(n.Function)
 	own := n.Function
 	if scope != "" {
-		lines = append(lines, lastRunes(plain.Text(scope)))
+		lines = append(lines, lastParts(plain.Text(scope)))
 		own = strings.TrimLeft(own[len(scope):], ".:/")
 	}
 	mark := map[model.Change]string{model.Regressed: "▲ ", model.Improved: "▼ "}[n.Change]
@@ -31,16 +31,24 @@ func GraphNode(n model.GraphNode, h model.Header) (lines []string, name int) {
 	if where := strings.TrimSpace(strings.Replace(n.Name, n.Function, "", 1)); where != "" {
 		lines = append(lines, lastRunes(plain.Text(where)))
 	}
-	amount := func(value, base int64) string {
-		if h.Compared {
-			return bothSides(value, base, h)
-		}
-		return units.Format(value, h.Type.Unit) + " (" + units.Percent(units.Share(value, h.Total)) + ")"
+	return append(lines, graphFigures(n.Cost, h)...), name
+}
+
+// graphFigures take one line where they can, since a graph runs out of height first.
+func graphFigures(c model.Cost, h model.Header) []string {
+	hasFlat := c.Flat != 0 || c.BaseFlat != 0
+	switch cum := "cum " + amount(c.Cum, h.Total, h.Type.Unit); {
+	case h.Compared && hasFlat:
+		return []string{"flat " + bothSides(c.Flat, c.BaseFlat, h), "cum " + bothSides(c.Cum, c.BaseCum, h)}
+	case h.Compared:
+		return []string{"cum " + bothSides(c.Cum, c.BaseCum, h)}
+	case c.Flat == c.Cum:
+		return []string{"flat " + amount(c.Flat, h.Total, h.Type.Unit)}
+	case hasFlat:
+		return []string{"flat " + units.Format(c.Flat, h.Type.Unit) + ", " + cum}
+	default:
+		return []string{cum}
 	}
-	if n.Flat != 0 || n.BaseFlat != 0 {
-		lines = append(lines, "flat "+amount(n.Flat, n.BaseFlat))
-	}
-	return append(lines, "cum "+amount(n.Cum, n.BaseCum)), name
 }
 
 // GraphEdge returns the label of an arrow.
@@ -59,10 +67,10 @@ func bothSides(value, base int64, h model.Header) string {
 func GraphCall(g model.Graph, e model.GraphEdge) (title string, lines []string) {
 	lines = []string{"Called by " + plain.Text(g.Nodes[e.From].Name), "Cost: " + GraphEdge(e, g.Header)}
 	if e.Inlined {
-		lines = append(lines, "Inlined")
+		lines = append(lines, "The call is inlined")
 	}
 	if e.Skips {
-		lines = append(lines, "Partly or wholly through functions that are not shown")
+		lines = append(lines, "Some or all of these calls go through functions that are not shown")
 	}
 	return plain.Text(g.Nodes[e.To].Name), lines
 }
@@ -70,6 +78,16 @@ func GraphCall(g model.Graph, e model.GraphEdge) (title string, lines []string) 
 // AsNode lets a node of the call graph be worded and coloured as one of a tree.
 func AsNode(n model.GraphNode) model.Node {
 	return model.Node{Frame: n.Frame, Cost: n.Cost, Change: n.Change, Depth: 1}
+}
+
+// lastParts shortens a long package by whole parts, where that is enough.
+func lastParts(scope string) string {
+	for i, tail := range Tails(scope) {
+		if lastRunes(tail) == tail && (i == 0 || tail == Short(tail)) {
+			return tail
+		}
+	}
+	return lastRunes(scope)
 }
 
 func lastRunes(text string) string {

@@ -25,6 +25,12 @@ func Labels(name string) []string {
 	return labels
 }
 
+// Short keeps the last two parts of a name: "app/store" of "github.com/acme/app/store".
+func Short(name string) string {
+	tails := Tails(name)
+	return tails[max(0, len(tails)-2)]
+}
+
 // Scope returns the package or namespace of a function, without its class where
 // that can be told: "net/http", "acme::codec", "java.util". It is empty for a plain name.
 func Scope(name string) string {
@@ -84,7 +90,7 @@ scan:
 	return all
 }
 
-// isSuffix reports whether an ending says nothing alone: a closure's number, a
+// isSuffix reports whether an ending says nothing alone: a closure's number, a version, a
 // compiler's mark or a file's extension.
 func isSuffix(ending string) bool {
 	if strings.HasPrefix(ending, "operator") || ending[0] == '{' || ending[0] == '$' {
@@ -92,7 +98,7 @@ func isSuffix(ending string) bool {
 	}
 	word := ending[:strings.IndexAny(ending+" ", " .:")]
 	switch stem := strings.TrimRight(word, "0123456789"); stem {
-	case "func", "gowrap", "deferwrap":
+	case "func", "gowrap", "deferwrap", "v":
 		return stem != word
 	case "", "cold", "isra", "part", "constprop", "llvm", "so", "go", "s", "c", "cc", "cpp", "h", "hpp", "rs", "py", "rb", "js", "ts", "java":
 		return true

@@ -1,15 +1,14 @@
-// Package palette colours the boxes of a flame graph, alike in the window and in exports.
+// Package palette colours the boxes of flame graphs and call graphs, alike in the window and in exports.
 package palette
 
 import (
-	"cmp"
 	"math"
-	"strings"
 
 	"github.com/zeebo/xxh3"
 
 	"proflens/internal/caption"
 	"proflens/internal/describe"
+	"proflens/internal/units"
 	"proflens/model"
 )
 
@@ -24,6 +23,8 @@ const (
 	// faintSteps is the same for a change within noise, and leastFaint the smallest such change that is shown.
 	faintSteps = 2
 	leastFaint = 0.05
+	// heats is how many strengths a cost is shown in.
+	heats = 8
 )
 
 // Neutral is the tint of the root, and of paths that did not change.
@@ -34,7 +35,8 @@ const (
 	firstLess      = firstMore + steps
 	firstFaintMore = firstLess + steps
 	firstFaintLess = firstFaintMore + faintSteps
-	firstOwner     = firstFaintLess + faintSteps
+	firstHeat      = firstFaintLess + faintSteps
+	firstOwner     = firstHeat + heats
 	firstHue       = firstOwner + Tint(len(ownerTones))
 	tintsInAll     = firstHue + hues*shades
 )
@@ -47,33 +49,29 @@ const (
 	FaintLess = firstFaintLess + faintSteps - 1
 )
 
-// In returns a node's tint in a report: by change in a comparison, and otherwise by where its code lives.
-func In(h model.Header, n model.Node, scale describe.Scale) Tint {
-	if h.Compared {
-		return OfChange(n, scale)
+// Of returns a node's tint outside a comparison.
+func Of(n *model.Node, by model.Coloring) Tint {
+	if by == model.ByPackage {
+		return ofPackage(n.Package)
 	}
-	return Of(n)
+	return OfOwner(n.Owner)
 }
 
-// Of returns a node's tint by where its code lives.
-func Of(n model.Node) Tint {
-	if caption.IsAll(n) {
+// ofPackage goes by the whole name, so that a prefix which all packages share does not matter.
+func ofPackage(name string) Tint {
+	if name == "" || name == model.NoPackage {
 		return Neutral
 	}
-	return ofFrame(n.Frame)
+	return firstHue + Tint(xxh3.HashString(name)%(hues*shades))
 }
 
-// ofFrame picks the hue by the whole package or namespace, so that a prefix
-// which all of them share does not matter, and the shade by the function.
-func ofFrame(f model.Frame) Tint {
-	name := cmp.Or(f.Function, f.Name)
-	family := caption.Scope(name)
-	if family == "" || family == "main" {
-		// C has prefixes for namespaces, and a small Go program is all in main.
-		family = strings.TrimLeft(strings.TrimPrefix(name, "main."), "_")
-		family = family[:strings.IndexAny(family+".", "_.")]
+// InCallGraph returns the tint of a box in a call graph: by change in a comparison, and otherwise by cum.
+func InCallGraph(h model.Header, n model.GraphNode, scale describe.Scale) Tint {
+	if h.Compared {
+		return OfChange(caption.AsNode(n), scale)
 	}
-	return firstHue + Tint(xxh3.HashString(family)%hues*shades+xxh3.HashString(name)>>32%shades)
+	// The square root spreads out the small shares that most functions have.
+	return firstHeat + Tint(min(math.Sqrt(math.Abs(units.Share(n.Cum, h.Kept)))*heats, heats-1))
 }
 
 // OfChange returns a node's tint in a comparison. A change that no test confirms is drawn faintly.

@@ -3,6 +3,7 @@ package palette
 import (
 	"image/color"
 	"math"
+	"slices"
 	"strings"
 	"testing"
 
@@ -10,25 +11,47 @@ import (
 	"proflens/model"
 )
 
-func hueOf(name string) Tint {
-	return (ofFrame(model.Frame{Function: name}) - firstHue) / shades
-}
-
-func TestOnePackageHasOneHue(t *testing.T) {
-	if hueOf("net/http.(*conn).serve") != hueOf("net/http.Get") || hueOf("acme::db::Table::Scan") != hueOf("acme::db::open") {
-		t.Error("functions of one package differ in hue")
+func TestColoursGoByOwnerUnlessPackagesAreAskedFor(t *testing.T) {
+	get := &model.Node{Frame: model.Frame{Function: "net/http.Get"}, Package: "net/http", Owner: model.StandardLibrary}
+	post := &model.Node{Frame: model.Frame{Function: "net/http.Post"}, Package: "net/http", Owner: model.StandardLibrary}
+	open := &model.Node{Frame: model.Frame{Function: "os.Open"}, Package: "os", Owner: model.StandardLibrary}
+	if Of(get, "") != OfOwner(model.StandardLibrary) || Of(open, model.ByOwner) != Of(get, "") {
+		t.Error("one owner has two colours")
+	}
+	if Of(get, model.ByPackage) != Of(post, model.ByPackage) || Of(get, model.ByPackage) == Of(open, model.ByPackage) {
+		t.Error("colours do not follow the packages")
 	}
 }
 
 func TestASharedPrefixStillGivesManyHues(t *testing.T) {
-	for _, pattern := range []string{"acme::%::Type::Run", "github.com/acme/app/%.Run", "com.acme.%.Type.run", "main.%", "%_run"} {
+	for _, prefix := range []string{"acme::", "github.com/acme/app/", "com.acme."} {
 		seen := map[Tint]bool{}
 		for part := range strings.FieldsSeq("codec net store query plan cache log auth index sched") {
-			seen[hueOf(strings.Replace(pattern, "%", part, 1))] = true
+			seen[(ofPackage(prefix+part)-firstHue)/shades] = true
 		}
 		if len(seen) < 6 {
-			t.Errorf("ten names like %s have %d hues", pattern, len(seen))
+			t.Errorf("ten packages under %s have %d hues", prefix, len(seen))
 		}
+	}
+}
+
+func TestALegendNamesWhatIsDrawn(t *testing.T) {
+	boxes := []model.Node{{To: 1}, {Owner: model.Runtime, Package: "runtime", To: 0.2}, {Owner: model.Program, Package: "github.com/acme/app/store", From: 0.2, To: 1}}
+	for by, want := range map[model.Coloring]string{model.ByOwner: "program runtime", model.ByPackage: "app/store runtime"} {
+		legend := Legend(boxes, false, by)
+		if len(legend) != 2 || legend[0].Text+" "+legend[1].Text != want || legend[0].Tints[0] != Of(&boxes[2], by) {
+			t.Errorf("by %s the legend is %v", by, legend)
+		}
+	}
+}
+
+func TestHeatRisesWithCum(t *testing.T) {
+	var got []Tint
+	for _, cum := range []int64{0, 5, 25, -25, 100} {
+		got = append(got, InCallGraph(model.Header{Totals: model.Totals{Kept: 100}}, model.GraphNode{Cost: model.Cost{Cum: cum}}, describe.Unscaled)-firstHeat)
+	}
+	if want := []Tint{0, 1, 4, 4, 7}; !slices.Equal(got, want) {
+		t.Errorf("got %v, want %v", got, want)
 	}
 }
 

@@ -31,21 +31,24 @@ func For(dark bool) *Scheme {
 
 var (
 	lightScheme = sync.OnceValue(func() *Scheme {
-		return newScheme(color.RGBA{0x16, 0x18, 0x1d, 0xff}, tones{neutral: 0.89, frame: 0.85, strongest: 0.70})
+		return newScheme(color.RGBA{0x16, 0x18, 0x1d, 0xff}, tones{neutral: 0.89, frame: 0.85, coldest: 0.95, strongest: 0.70})
 	})
 	darkScheme = sync.OnceValue(func() *Scheme {
-		return newScheme(color.RGBA{0xf4, 0xf5, 0xf7, 0xff}, tones{neutral: 0.36, frame: 0.45, strongest: 0.53, dark: true})
+		return newScheme(color.RGBA{0xf4, 0xf5, 0xf7, 0xff}, tones{neutral: 0.36, frame: 0.45, coldest: 0.32, strongest: 0.53, dark: true})
 	})
 )
 
 // tones are the lightnesses of a scheme, from 0 to 1.
 type tones struct {
-	neutral, frame, strongest float64
-	dark                      bool
+	neutral, frame, coldest, strongest float64
+	dark                               bool
 }
 
 // Orange and blue stay apart under every common kind of colour blindness.
 const orange, blue = 48, 252
+
+// Heat runs from yellow to red, and also in lightness.
+const yellow, red = 95, 30
 
 func newScheme(text color.RGBA, t tones) *Scheme {
 	s := &Scheme{Text: text}
@@ -60,6 +63,10 @@ func newScheme(text color.RGBA, t tones) *Scheme {
 		chroma := 0.02 + 0.016*float64(step)
 		s.fills[firstFaintMore+step] = oklch(t.neutral, chroma, orange)
 		s.fills[firstFaintLess+step] = oklch(t.neutral, chroma, blue)
+	}
+	for step := range Tint(heats) {
+		strength := float64(step) / (heats - 1)
+		s.fills[firstHeat+step] = oklch(t.coldest+(t.strongest-t.coldest)*strength, 0.01+0.16*strength, yellow+(red-yellow)*strength)
 	}
 	for i, o := range ownerTones {
 		lightness := o.onLight

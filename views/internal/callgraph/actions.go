@@ -20,26 +20,47 @@ var counts = []int{10, 20, 40, model.UsualGraphNodes, 150, 300}
 func (p *Panel) Actions() []*fyne.MenuItem {
 	return []*fyne.MenuItem{
 		{Label: "Number of nodes", ChildMenu: p.countMenu()},
-		{Label: "Expand around the selected function (Enter)", Action: p.expandSelected, Disabled: p.host.State().Selected == ""},
-		{Label: "Undo the last expansion (Backspace)", Action: p.undoExpansion, Disabled: len(p.expanded()) == 0},
+		{Label: "Add the selected function's callers and callees (Enter)", Action: p.expandSelected, Disabled: p.host.State().Selected == ""},
+		{Label: "Remove the nodes that were added last (Backspace)", Action: p.undoExpansion, Disabled: len(p.expanded()) == 0},
 		fyne.NewMenuItemSeparator(),
 		fyne.NewMenuItem("Zoom in (+)", func() { p.zoomBy(1.5) }),
 		fyne.NewMenuItem("Zoom out (-)", func() { p.zoomBy(1 / 1.5) }),
 		fyne.NewMenuItem("Show all (Esc)", p.board.showAll),
-		fyne.NewMenuItem("Go to the largest flat cost (H)", p.goToHottest),
+		fyne.NewMenuItem("Go to the function with the most flat cost (H)", p.goToHottest),
 	}
+}
+
+func countWords(count int) string {
+	switch {
+	case count == 0:
+		return "As many nodes as fit"
+	case count < 0:
+		return "All nodes"
+	case count == 1:
+		return "1 node"
+	}
+	return strconv.Itoa(count) + " nodes"
 }
 
 func (p *Panel) countMenu() *fyne.Menu {
 	menu := fyne.NewMenu("")
-	for _, count := range counts {
-		menu.Items = append(menu.Items, panel.Choice(strconv.Itoa(count)+" nodes", count == p.nodes(), func() { p.setNodes(count) }))
+	for _, count := range append([]int{0}, counts...) {
+		menu.Items = append(menu.Items, panel.Choice(countWords(count), count == p.nodes(), func() { p.setNodes(count) }))
 	}
 	return menu
 }
 
+// stepCount goes to the next count above (1) or below (-1) the present one.
 func (p *Panel) stepCount(by int) {
-	if at := slices.Index(counts, p.nodes()) + by; at >= 0 && at < len(counts) {
+	now := p.nodes()
+	if now <= 0 {
+		now = len(p.board.graph.Nodes)
+	}
+	at, found := slices.BinarySearch(counts, now)
+	if found || by < 0 {
+		at += by
+	}
+	if at >= 0 && at < len(counts) {
 		p.setNodes(counts[at])
 	}
 }

@@ -25,12 +25,12 @@ type board struct {
 	widget.BaseWidget
 
 	// onHover and onMenu get absolute positions.
-	onHover            func(node, edge int, at fyne.Position)
-	onMenu             func(node int, at fyne.Position)
-	onTap, onDoubleTap func(node int)
-	onKey              func(*fyne.KeyEvent)
-	onRune             func(rune)
-	onCopy, onMove     func()
+	onHover                  func(node, edge int, at fyne.Position)
+	onMenu                   func(node int, at fyne.Position)
+	onTap, onDoubleTap       func(node int)
+	onKey                    func(*fyne.KeyEvent)
+	onRune                   func(rune)
+	onCopy, onMove, onResize func()
 
 	graph model.Graph
 	// lines follow the arrows in straight pieces.
@@ -128,6 +128,7 @@ func (b *board) Resize(size fyne.Size) {
 		b.sought = none
 		b.bring(node)
 	}
+	b.onResize()
 }
 
 func (b *board) nodeAt(at fyne.Position) int {

@@ -8,7 +8,7 @@ import (
 
 const (
 	// readable is a zoom at which every line of a box can be read.
-	readable = 0.9
+	readable = 0.85
 	mostZoom = 2.5
 	margin   = 12
 )

@@ -1,6 +1,7 @@
 package callgraph
 
 import (
+	"cmp"
 	"image"
 	"image/color"
 	"math"
@@ -10,6 +11,7 @@ import (
 
 	"proflens/internal/caption"
 	"proflens/internal/palette"
+	"proflens/internal/units"
 	"proflens/model"
 	"proflens/views/internal/ink"
 	"proflens/views/internal/look"
@@ -136,7 +138,7 @@ func (p painting) arrowLabel(edge int) {
 
 func (p painting) box(node int, box model.Box) {
 	n, scheme := p.graph.Nodes[node], palette.For(p.colors.Dark)
-	fill := color.NRGBA(scheme.Fill(palette.In(p.graph.Header, caption.AsNode(n), p.marks.scale)))
+	fill := color.NRGBA(scheme.Fill(palette.InCallGraph(p.graph.Header, n, p.marks.scale)))
 	text := color.NRGBA(scheme.Text)
 	if p.marks.searched && !slices.Contains(p.marks.matches, node) {
 		fill, text = look.Mix(fill, p.colors.Surface, 0.75), look.Mix(text, p.colors.Surface, 0.42)
@@ -153,7 +155,7 @@ func (p painting) box(node int, box model.Box) {
 	p.sheet.Box(from.X-thickness, from.Y-thickness, size.Width+2*thickness, size.Height+2*thickness, edge)
 	p.sheet.Box(from.X, from.Y, size.Width, size.Height, fill)
 	if !p.detailed {
-		p.bareName(box, size, text)
+		p.brief(n, box, size, text)
 		return
 	}
 	for _, l := range box.Labels {
@@ -161,25 +163,22 @@ func (p painting) box(node int, box model.Box) {
 	}
 }
 
-// bareName gives a small box to its name, which is its largest label.
-func (p painting) bareName(box model.Box, room fyne.Size, c color.NRGBA) {
-	name := box.Labels[0]
-	for _, l := range box.Labels {
-		if l.Size > name.Size {
-			name = l
-		}
-	}
-	t := ink.Type{Size: min(12, float32(int(room.Height))), Color: c}
-	labels := caption.Labels(name.Text)
-	text := labels[len(labels)-1]
-	for t.Size > leastText+1 && t.Width(text) > room.Width-2 {
-		t.Size--
-	}
-	if t.Size < leastText {
+// brief fills a box that is too small for its labels: with the function's own name, and its cum where a second line fits.
+// The size of the name follows the cost, as it does close up, and a long name is cut.
+func (p painting) brief(n model.GraphNode, box model.Box, room fyne.Size, c color.NRGBA) {
+	name := slices.MaxFunc(box.Labels, func(a, b model.Label) int { return cmp.Compare(a.Size, b.Size) })
+	t := ink.Type{Size: float32(math.Floor(max(leastText+1, name.Size*leastText/smallText))), Color: c}
+	if t.Size = min(t.Size, float32(int(room.Height))); t.Size < leastText {
 		return
 	}
+	tails := caption.Tails(name.Text)
+	text, at := tails[len(tails)-1], p.eye.place(centreOf(box))
 	if pen := ink.NewPen(t.Size, t.Style); pen.Width(text) > room.Width-2 {
 		text = text[:pen.Head(text, room.Width-pen.Width("…"))] + "…" // a few letters say more at the start than at both ends
 	}
-	p.centred(text, p.eye.place(centreOf(box)), t)
+	if figure := (ink.Type{Size: leastText + 1, Color: c}); !p.graph.Compared && room.Height >= t.Size+figure.Size+3 {
+		p.centred(units.Percent(units.Share(n.Cum, p.graph.Total)), at.AddXY(0, t.Size/2+1), figure)
+		at.Y -= figure.Size/2 + 1
+	}
+	p.centred(text, at, t)
 }

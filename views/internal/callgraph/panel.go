@@ -4,13 +4,14 @@ package callgraph
 import (
 	"context"
 	"slices"
-	"strconv"
 
 	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/layout"
 
 	"proflens/internal/background"
 	"proflens/internal/caption"
 	"proflens/internal/describe"
+	"proflens/internal/palette"
 	"proflens/internal/plain"
 	"proflens/model"
 	"proflens/views/internal/control"
@@ -33,10 +34,14 @@ type Panel struct {
 
 	bar                          *fyne.Container
 	count, expand, undo, showAll *control.Button
-	legend, found                *control.Label
+	found                        *control.Label
+	legend                       *stacks.Legend
 
 	// wanted is a name to show once the graph is there.
 	wanted string
+	// shown is set while the panel is in sight, and room is the size that its graph was asked for.
+	shown bool
+	room  fyne.Size
 }
 
 // New returns the panel.
@@ -45,18 +50,20 @@ func New(host *panel.Host) *Panel {
 	b := p.board
 	b.onHover, b.onMenu, b.onTap, b.onDoubleTap = p.hover, p.showMenu, p.choose, p.doubleTapped
 	b.onKey, b.onRune, b.onCopy, b.onMove = p.typedKey, p.typedRune, p.copyName, p.updateBar
+	b.onResize = p.resized
 
-	p.count = control.NewMenuButton(host, "", "How many nodes to show ( [ and ] )", p.countMenu)
+	p.count = control.NewMenuButton(host, "", "How many nodes to show ([ for fewer, ] for more)", p.countMenu)
 	p.expand = control.NewButton(host, "Expand", "Add the selected function's heaviest callers and callees (Enter)", p.expandSelected)
-	p.undo = control.NewButton(host, "Undo", "Take the last expansion back (Backspace)", p.undoExpansion)
+	p.undo = control.NewButton(host, "Undo", "Remove the nodes that were added last (Backspace)", p.undoExpansion)
 	p.showAll = control.NewButton(host, "Show all", "Undo the zoom (Esc)", b.showAll)
 	p.expand.Kind, p.undo.Kind, p.showAll.Kind = control.Outlined, control.Outlined, control.Outlined
-	p.legend, p.found = control.NewElasticLabel(look.Faint), control.NewLabel("", look.Plain)
-	p.bar = control.Toolbar(p.legend, p.count, p.expand, p.undo, p.legend, p.found, p.showAll)
+	p.legend, p.found = stacks.NewLegend(), control.NewLabel("", look.Plain)
+	spacer := layout.NewSpacer()
+	p.bar = control.Toolbar(spacer, p.count, p.expand, p.undo, spacer, p.found, p.showAll)
 
 	p.body = panel.NewBody(b)
 	p.loader = host.NewLoader(model.GraphPanel, p.body)
-	p.content = control.Column(p.body, p.bar, p.body)
+	p.content = control.Column(p.body, p.bar, p.body, control.Rule(), p.legend)
 	return p
 }
 
@@ -70,7 +77,7 @@ func (p *Panel) Keyboard() fyne.Focusable { return p.board }
 func (p *Panel) Pause() {
 	p.loader.Pause()
 	p.searches.Cancel()
-	p.wanted = ""
+	p.wanted, p.shown = "", false
 }
 
 // Unload implements panel.Panel.
@@ -81,9 +88,18 @@ func (p *Panel) Unload() {
 
 // Update implements panel.Panel.
 func (p *Panel) Update(s state.State) {
-	reporter, options := p.host.Reporter(), s.Graph
-	options.Draw = true
-	panel.Load(p.loader, s, func(ctx context.Context) (model.Graph, error) { return reporter.Graph(ctx, s.Query, options) }, p.show)
+	reporter, options, room := p.host.Reporter(), s.Graph, p.board.room()
+	// Once the user has zoomed or panned, a new graph for a new size would lose their place.
+	if options.Nodes == 0 && p.board.moved == nil && room != p.room {
+		p.loader.Forget()
+	}
+	p.shown, p.room, options.Draw = true, room, true
+	panel.Load(p.loader, s, func(ctx context.Context) (model.Graph, error) {
+		if options.Nodes == 0 {
+			return fitted(ctx, reporter, s.Query, options.Expand, room)
+		}
+		return reporter.Graph(ctx, s.Query, options)
+	}, p.show)
 	p.follow(s)
 }
 
@@ -95,6 +111,7 @@ func (p *Panel) show(g model.Graph) {
 		anchor, at = g.Find(b.graph.Nodes[old].Name), eye.place(centreOf(b.graph.Drawing.Boxes[old]))
 	}
 	b.setGraph(g)
+	p.legend.Set(legendOf(g))
 	b.marks.current = anchor
 	if anchor == none {
 		b.showAll()
@@ -130,21 +147,33 @@ func (p *Panel) follow(s state.State) {
 	}
 }
 
+// legendOf explains what a graph has, most needed first, since a narrow window drops the rest.
+func legendOf(g model.Graph) []palette.Meaning {
+	legend := []palette.Meaning{palette.Heat}
+	if g.Compared {
+		legend = slices.Clone(palette.Changes)
+	}
+	if slices.ContainsFunc(g.Edges, func(e model.GraphEdge) bool { return e.Skips }) {
+		legend = append(legend, palette.Meaning{Text: "Dashed arrow: via functions not shown"})
+	}
+	if slices.ContainsFunc(g.Edges, func(e model.GraphEdge) bool { return e.Inlined }) {
+		legend = append(legend, palette.Meaning{Text: "Unfilled tip: inlined call"})
+	}
+	return append(legend, palette.Meaning{Text: "Larger name: more flat cost"})
+}
+
 func (p *Panel) updateBar() {
 	marks := p.board.marks
-	count, expand := strconv.Itoa(p.nodes())+" nodes", "Expand"
+	count, expand := countWords(p.nodes()), "Expand"
 	if marks.function != "" && marks.current == none {
 		expand = "Add the selected function"
 	}
-	legend, found := "dashed: skips functions · hollow head: inlined", p.searchSummary()
-	if found != "" {
-		legend = ""
-	}
-	if count != p.count.Text || expand != p.expand.Text || found != p.found.Text || legend != p.legend.Text {
+	found := p.searchSummary()
+	if count != p.count.Text || expand != p.expand.Text || found != p.found.Text {
 		// A container lays out before it refreshes its children, so the buttons must have their new widths first.
 		p.count.SetText(count)
 		p.expand.SetText(expand)
-		p.found.Text, p.legend.Text = found, legend
+		p.found.Text = found
 		p.bar.Refresh()
 	}
 	p.expand.SetOff(marks.function == "")
@@ -152,14 +181,11 @@ func (p *Panel) updateBar() {
 	p.showAll.SetOff(p.board.moved == nil)
 }
 
-// nodes returns how many nodes were asked for, and expanded which have been expanded.
-func (p *Panel) nodes() int         { return p.host.State().Graph.Nodes.Or(model.UsualGraphNodes) }
+// nodes returns how many nodes were asked for, which is 0 for as many as fit, and expanded which have been expanded.
+func (p *Panel) nodes() int         { return int(p.host.State().Graph.Nodes) }
 func (p *Panel) expanded() []string { return p.host.State().Graph.Expand }
 
 func (p *Panel) setNodes(count int) {
-	if count == model.UsualGraphNodes {
-		count = 0
-	}
 	p.host.Change(func(r *model.Request) { r.Graph.Nodes = model.Limit(count) })
 }
 

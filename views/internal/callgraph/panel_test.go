@@ -3,6 +3,7 @@ package callgraph
 import (
 	"fmt"
 	"image/color"
+	"slices"
 	"strings"
 	"testing"
 
@@ -10,6 +11,7 @@ import (
 	"fyne.io/fyne/v2/driver/desktop"
 
 	"proflens/internal/bezier"
+	"proflens/internal/palette"
 	"proflens/model"
 	"proflens/views/internal/look"
 	"proflens/views/internal/panel/paneltest"
@@ -70,6 +72,8 @@ func TestArrowsAreDrawnAndTellOfBothSides(t *testing.T) {
 
 func TestZoomKeepsWhatIsUnderThePointer(t *testing.T) {
 	r, p := paneltest.New(t, New, wide())
+	p.setNodes(model.UsualGraphNodes)
+	r.Settle()
 	at := placeOf(p, "main")
 	p.board.Scrolled(&fyne.ScrollEvent{PointEvent: fyne.PointEvent{Position: at}, Scrolled: fyne.Delta{DY: 100}})
 	p.board.Dragged(&fyne.DragEvent{Dragged: fyne.Delta{DX: 30}})
@@ -92,6 +96,7 @@ func TestNodesAreCountedAndExpanded(t *testing.T) {
 			t.Fatalf("after %v there are %d nodes, want %d", keys, got, want)
 		}
 	}
+	p.setNodes(model.UsualGraphNodes)
 	count(model.UsualGraphNodes)
 	count(10, "[", "[", "[")
 	p.Reveal("g4")
@@ -105,7 +110,7 @@ func TestNodesAreCountedAndExpanded(t *testing.T) {
 func TestASearchLooksBeyondTheGraph(t *testing.T) {
 	r, p := paneltest.New(t, New, wide())
 	r.SetSearch("f99")
-	if got := p.found.Text; !strings.HasPrefix(got, "No match here") {
+	if got := p.found.Text; !strings.HasPrefix(got, "No node matches") {
 		t.Errorf("it says %q", got)
 	}
 	p.StepMatch(1)
@@ -125,5 +130,39 @@ func TestAnEmptyGraphSaysWhyAndTakesKeys(t *testing.T) {
 	r.Draw()
 	if title, _ := p.body.Message(); title != "No samples pass the filters" {
 		t.Errorf("it says %q", title)
+	}
+}
+
+func TestTheGraphOpensWholeAndReadableAtAnySize(t *testing.T) {
+	r, p := paneltest.New(t, New, wide())
+	before := 0
+	for _, size := range []fyne.Size{{Width: 640, Height: 420}, {Width: 1000, Height: 600}, {Width: 2000, Height: 1000}} {
+		r.Window.Resize(size)
+		r.Settle()
+		b := p.board
+		if count := len(b.graph.Nodes); count <= before || b.camera().zoom < readable {
+			t.Errorf("in %v there are %d boxes, after %d, at zoom %v", size, count, before, b.camera().zoom)
+		}
+		for i, box := range b.graph.Drawing.Boxes {
+			if !b.camera().shows(box, b.Size()) {
+				t.Errorf("in %v, %s is out of sight", size, b.graph.Nodes[i].Name)
+			}
+		}
+		before = len(b.graph.Nodes)
+	}
+	r.Press("]")
+	if got := len(p.board.graph.Nodes); got <= before || !slices.Contains(counts, got) {
+		t.Errorf("one step up from %d boxes gives %d", before, got)
+	}
+}
+
+func TestTheLegendExplainsOnlyTheArrowsThatAreThere(t *testing.T) {
+	r, p := paneltest.New(t, New, program)
+	saysInlined := func() bool {
+		return slices.ContainsFunc(p.legend.Meanings(), func(m palette.Meaning) bool { return strings.Contains(m.Text, "inlined") })
+	}
+	without := saysInlined()
+	if r.Show("main+f 1"); without || !saysInlined() {
+		t.Errorf("the legend is %v", p.legend.Meanings())
 	}
 }

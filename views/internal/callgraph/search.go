@@ -28,7 +28,7 @@ func (p *Panel) searchSummary() string {
 	case !m.searched:
 		return ""
 	case len(m.matches) == 0 && p.board.graph.MoreNodes > 0:
-		return "No match here · Enter looks further"
+		return "No node matches · Enter searches the other functions"
 	case len(m.matches) == 0:
 		return "No match"
 	case len(m.matches) == 1:

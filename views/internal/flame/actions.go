@@ -13,13 +13,13 @@ import (
 func (p *Panel) Actions() []*fyne.MenuItem {
 	groups := p.groupMenu()
 	items := []*fyne.MenuItem{
-		{Label: "Invert: leaves first (I)", Checked: p.host.State().Flame.Inverted, Action: p.invert},
+		{Label: "Invert: callers below their callees (I)", Checked: p.host.State().Flame.Inverted, Action: p.invert},
 		{Label: "Group by", ChildMenu: groups, Disabled: len(groups.Items) == 0},
 	}
 	if p.host.State().Compared {
-		items = append(items, &fyne.MenuItem{Label: "Widths", ChildMenu: p.widthsMenu()})
+		items = append(items, &fyne.MenuItem{Label: "Size the boxes by", ChildMenu: p.widthsMenu()})
 	}
-	return slices.Concat(items, []*fyne.MenuItem{fyne.NewMenuItemSeparator()}, p.Surface.Actions())
+	return append(items, p.Surface.Actions()...)
 }
 
 func (p *Panel) invert() {
@@ -65,7 +65,7 @@ func (p *Panel) widthsMenu() *fyne.Menu {
 		return panel.Choice(label, p.host.State().Flame.Tree().Widths == widths, func() { p.setWidths(widths) })
 	}
 	return fyne.NewMenu("",
-		item("The larger side: shows code that is new or gone", model.WidthsLarger),
+		item("Both profiles: the larger cost, so that new and removed code show", model.WidthsLarger),
 		item("The new profile", model.WidthsNew),
 		item("The base profile", model.WidthsBase))
 }

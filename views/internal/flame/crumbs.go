@@ -65,13 +65,11 @@ func (c *crumbs) arrange() []crumb {
 	measured := func(n model.Node, text string) crumb {
 		return crumb{node: n, text: text, width: min(crumbType.Width(text)+1, widestCrumb)}
 	}
-	labels := caption.Labels(caption.Name(c.path[0]))
-	root := measured(c.path[0], labels[max(0, len(labels)-2)])
+	root := measured(c.path[0], caption.Short(caption.Name(c.path[0])))
 	room := c.Size().Width - root.width - crumbType.Width("20,000 more") - crumbGap
 	var line []crumb
 	for _, n := range slices.Backward(c.path[1:]) {
-		tails := caption.Labels(caption.Name(n))
-		next := measured(n, tails[max(0, len(tails)-2)])
+		next := measured(n, caption.Short(caption.Name(n))+caption.FoldMarks(&n)[0])
 		room -= next.width + crumbGap
 		if room < 0 && len(line) > 0 {
 			line = append(line, measured(n, units.Count(int64(n.Depth))+" more"))

@@ -11,7 +11,6 @@ import (
 	"fyne.io/fyne/v2/widget"
 
 	"proflens/internal/background"
-	"proflens/internal/describe"
 	"proflens/internal/palette"
 	"proflens/model"
 	"proflens/views/internal/flame/paint"
@@ -26,8 +25,7 @@ const (
 // A graph shows a camera of the sheets in one raster, and moves it with the mouse.
 type graph struct {
 	widget.BaseWidget
-	// scale is that of a comparison's colours.
-	scale describe.Scale
+	style paint.Style
 	// upward puts the root at the bottom.
 	upward bool
 
@@ -187,7 +185,7 @@ func (g *graph) scrolled(v paint.Camera, scroll float64) paint.Camera {
 
 // setDetail shows a newer layout.
 func (g *graph) setDetail(s *paint.Sheet) {
-	s = s.Scaled(g.scale)
+	s = s.Styled(g.style)
 	g.detail = s
 	if s.From == 0 && s.To == 1 {
 		g.whole = s
@@ -195,14 +193,12 @@ func (g *graph) setDetail(s *paint.Sheet) {
 	g.Refresh()
 }
 
-// setScale colours a comparison anew, and reports whether there was need.
-func (g *graph) setScale(scale describe.Scale) bool {
-	if scale == g.scale {
-		return false
+// setStyle colours the boxes anew.
+func (g *graph) setStyle(style paint.Style) {
+	if style != g.style {
+		g.style, g.whole, g.detail = style, g.whole.Styled(style), g.detail.Styled(style)
+		g.Refresh()
 	}
-	g.scale, g.whole, g.detail = scale, g.whole.Scaled(scale), g.detail.Scaled(scale)
-	g.Refresh()
-	return true
 }
 
 // clear drops all that refers to a profile.

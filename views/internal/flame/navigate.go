@@ -15,13 +15,16 @@ import (
 )
 
 // choose makes a node the current one, and its function the selection of all panels.
-func (f *Surface) choose(n model.Node) {
+func (f *Surface) choose(n model.Node) { f.chooseAs(n, n.Function) }
+
+// chooseAs is choose for any function that the node holds.
+func (f *Surface) chooseAs(n model.Node, function string) {
 	f.current = n
 	f.crumbs.setPath(f.tree.Path(n.ID))
 	if f.options.OnChoose != nil {
 		f.options.OnChoose(n)
 	} else {
-		f.host.Select(n.Function) // the root of all has none
+		f.host.Select(function) // the root of all has none
 	}
 	f.mark(f.host.State().Selected)
 	f.moved()
@@ -112,7 +115,12 @@ func (f *Surface) bring(n model.Node, camera paint.Camera, least float64) {
 // GoTo chooses a node that a search has reached, and shows it wide enough to read.
 func (f *Surface) GoTo(n model.Node) {
 	f.zoomed = f.tree.Node(n.Parent)
-	f.choose(n)
+	// A function that is folded into the box stays selected, so that the next step goes to its next place.
+	if selected := f.host.State().Selected; n.Holds(selected) {
+		f.chooseAs(n, selected)
+	} else {
+		f.choose(n)
+	}
 	camera := f.graph.goal
 	if !f.options.InOrder {
 		camera.From, camera.To = 0, 1
@@ -165,7 +173,7 @@ func inTime(by int) step {
 			if err != nil {
 				return from, err
 			}
-			if n, found := paint.NewChartSheet(flame, port).Beside(from, by); found {
+			if n, found := paint.NewChartSheet(flame, port, paint.Style{}).Beside(from, by); found {
 				return n, nil
 			}
 			if reach >= 1 {
@@ -279,6 +287,10 @@ func (f *Surface) typedRune(r rune) {
 		f.zoomBy(2)
 	case r == '-':
 		f.zoomBy(0.5)
+	case r == colorsKey:
+		f.switchColors()
+	case r == foldKey && !f.options.InOrder:
+		f.switchFolding()
 	case r == 'h':
 		f.walk(toHottestLeaf)
 	default:

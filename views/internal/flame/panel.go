@@ -34,11 +34,12 @@ func New(host *panel.Host) *Panel {
 	p.minimap = newMinimap(p.graph)
 	p.finder = stacks.NewFinder(host, p.crumbs, p.GoTo)
 	p.finder.OnOtherSide = p.widenFor
+	switches := NewSwitches(p.Surface)
 	p.bar = newToolbar(p)
 	p.graph.onRune = p.typedRune
 
 	p.body = panel.NewBody(control.Column(p.graph,
-		p.minimap, control.Rule(), control.OnChrome(control.Pad(0, look.Gap, p.finder.Content())), control.Rule(), p.graph))
+		p.minimap, control.Rule(), control.OnChrome(control.Pad(0, look.Gap, p.finder.Content())), control.Rule(), p.graph, control.Rule(), switches.Legend))
 	p.loader = host.NewLoader(model.FlamePanel, p.body)
 	p.content = control.Column(p.body, p.bar.content, p.body)
 	return p

@@ -12,6 +12,7 @@ import (
 
 	"proflens/model"
 	"proflens/views/internal/flame/paint"
+	"proflens/views/internal/look"
 	"proflens/views/internal/panel/paneltest"
 )
 
@@ -240,7 +241,7 @@ func TestAStack20000Deep(t *testing.T) {
 	if root := r.graph.nodeAt(fyne.NewPos(5, 5)); r.current.Depth != 20_000 || root == nil || root.Depth != 0 {
 		t.Errorf("at depth %d, with %v in the top row", r.current.Depth, root)
 	}
-	if size := r.Picture().Bounds().Size(); size != image.Pt(2000, 250*2*paint.RowHeight) {
+	if size := r.Picture().Bounds().Size(); size != image.Pt(2000, 2*(250*paint.RowHeight+look.RowHeight)) {
 		t.Errorf("the picture is %v", size)
 	}
 }

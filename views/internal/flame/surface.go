@@ -49,6 +49,8 @@ type Surface struct {
 	options Options
 	graph   *graph
 	crumbs  *crumbs
+	// switches is nil until NewSwitches.
+	switches *Switches
 
 	layouts, walks *background.Slot
 	tree           model.Tree
@@ -65,7 +67,7 @@ type Surface struct {
 // NewSurface returns a surface without a tree.
 func NewSurface(host *panel.Host, options Options) *Surface {
 	f := &Surface{host: host, options: options, graph: newGraph(options.Upward), layouts: host.NewSlot(), walks: host.NewSlot()}
-	f.crumbs = newCrumbs(cmp.Or(options.Hint, "Double-click or wheel to zoom · drag to pan · Shift+wheel to scroll · Esc for all"))
+	f.crumbs = newCrumbs(cmp.Or(options.Hint, "Double-click or wheel to zoom · drag to pan · Shift+wheel to scroll · Esc shows all"))
 	f.graph.onMove, f.graph.onHover, f.graph.onMenu = f.moved, f.hover, f.showMenu
 	f.graph.onKey, f.graph.onRune, f.graph.onCopy = f.typedKey, f.typedRune, f.copyName
 	f.graph.onTap, f.graph.onDoubleTap = f.tapped, f.doubleTapped
@@ -153,11 +155,11 @@ type Prepared struct {
 
 // Preparer returns the part of showing a tree that runs in the background.
 func (f *Surface) Preparer() func(context.Context, model.Tree) (Prepared, error) {
-	viewport := f.viewport(paint.Whole)
+	viewport, style := f.viewport(paint.Whole), styleOf(f.host.State())
 	current, zoomed := f.bookmarks()
 	return func(ctx context.Context, tree model.Tree) (p Prepared, err error) {
 		p.Tree = tree
-		p.whole, err = f.layOut(ctx, tree, viewport)
+		p.whole, err = f.layOut(ctx, tree, viewport, style)
 		if err != nil {
 			return p, err
 		}
@@ -186,14 +188,14 @@ func (f *Surface) Show(p Prepared) {
 	f.graph.show(camera)
 }
 
-// Follow takes over the selection, the search and the scale of a comparison.
+// Follow takes over the selection, the search and the colours.
 func (f *Surface) Follow(s state.State) {
 	f.paused = false
-	f.graph.setScale(s.Scale)
+	f.graph.setStyle(styleOf(s))
 	if f.tree == nil {
 		return
 	}
-	if f.options.OnChoose == nil && f.current.Depth > 0 && f.current.Function != s.Selected {
+	if f.options.OnChoose == nil && f.current.Depth > 0 && !f.current.Holds(s.Selected) {
 		// The details select a caller or a callee, which is meant to be this one's.
 		f.current = stacks.Neighbour(f.tree, f.current, f.graph.detail.Below(f.current), s.Selected)
 		f.crumbs.setPath(f.tree.Path(cmp.Or(f.current.ID, f.zoomed.ID)))
@@ -205,6 +207,8 @@ func (f *Surface) Follow(s state.State) {
 	f.mark(s.Selected)
 	f.moved()
 }
+
+func styleOf(s state.State) paint.Style { return paint.Style{Scale: s.Scale, By: s.Flame.Colors} }
 
 func (f *Surface) mark(selected string) {
 	if old := f.graph.marks; old.Function != selected || old.Node != f.current.ID {
@@ -243,20 +247,23 @@ func (f *Surface) viewport(camera paint.Camera) model.Viewport {
 	return model.Viewport{From: camera.From, To: camera.To, Pixels: (int(width) + step - 1) / step * step, MaxDepth: depth}
 }
 
-func (f *Surface) layOut(ctx context.Context, tree model.Tree, port model.Viewport) (*paint.Sheet, error) {
+func (f *Surface) layOut(ctx context.Context, tree model.Tree, port model.Viewport, style paint.Style) (*paint.Sheet, error) {
 	flame, err := tree.Layout(ctx, port)
 	switch {
 	case err != nil:
 		return nil, err
 	case f.options.InOrder:
-		return paint.NewChartSheet(flame, port), nil
+		return paint.NewChartSheet(flame, port, style), nil
 	}
-	return paint.NewSheet(flame, port, tree.Header().Compared), nil
+	return paint.NewSheet(flame, port, tree.Header().Compared, style), nil
 }
 
 // moved fetches the layout for where the graph is going. One that is on its way
 // is left to finish, or nothing would arrive until the mouse stopped.
 func (f *Surface) moved() {
+	if f.switches != nil {
+		f.switches.update()
+	}
 	if f.options.OnMove != nil {
 		f.options.OnMove()
 	}
@@ -264,7 +271,7 @@ func (f *Surface) moved() {
 		return
 	}
 	g := f.graph
-	tree, wanted := f.tree, f.viewport(g.goal)
+	tree, wanted, style := f.tree, f.viewport(g.goal), g.style
 	switch {
 	case g.detail.Serves(wanted):
 		if settled := g.scrolled(g.goal, g.goal.Scroll); settled != g.goal {
@@ -274,7 +281,7 @@ func (f *Surface) moved() {
 		g.setDetail(g.whole)
 		f.moved()
 	default:
-		background.Run(f.layouts, func(ctx context.Context) (*paint.Sheet, error) { return f.layOut(ctx, tree, wanted) },
+		background.Run(f.layouts, func(ctx context.Context) (*paint.Sheet, error) { return f.layOut(ctx, tree, wanted, style) },
 			func(sheet *paint.Sheet, err error) {
 				if err != nil {
 					f.options.OnFail(err)
@@ -298,7 +305,7 @@ func (f *Surface) hover(n *model.Node, at fyne.Position) {
 	f.host.Tip.Show(at, caption.Name(*n), lines...)
 }
 
-// Actions returns the moves, for the menu bar.
+// Actions returns the switches and the moves, for the menu bar.
 func (f *Surface) Actions() []*fyne.MenuItem {
 	onTree := func(label string, action func()) *fyne.MenuItem {
 		return fyne.NewMenuItem(label, func() {
@@ -311,14 +318,15 @@ func (f *Surface) Actions() []*fyne.MenuItem {
 	if f.options.OnOpen == nil {
 		zoom += " (Enter)"
 	}
-	return []*fyne.MenuItem{
+	return append(f.switchItems(),
+		fyne.NewMenuItemSeparator(),
 		onTree(zoom, f.zoomToCurrent),
 		onTree("Zoom to its caller (Backspace)", f.zoomOut),
 		onTree("Zoom in (+)", func() { f.zoomBy(2) }),
 		onTree("Zoom out (-)", func() { f.zoomBy(0.5) }),
 		onTree("Show all (Esc)", f.showAll),
 		onTree("Follow the hottest path (H)", func() { f.walk(toHottestLeaf) }),
-	}
+	)
 }
 
 func (f *Surface) showMenu(n *model.Node, at fyne.Position) {
@@ -355,8 +363,9 @@ func (f *Surface) Picture() image.Image {
 	camera.Scroll = max(0, min(camera.Scroll, float64(rows-mostRows)))
 	picture := image.NewRGBA(image.Rect(0, 0, scale*max(int(g.width()), 800), scale*paint.RowHeight*min(rows, mostRows)))
 	g.newPainter(scale).Paint(picture, camera, colors(), g.marks, g.sheets()...)
+	var footnote string
 	if f.tree.Header().Estimated {
-		return withFootnote(picture, scale, model.EstimatedPaths+".")
+		footnote = model.EstimatedPaths + "."
 	}
-	return picture
+	return withFootnotes(picture, scale, g.detail.Legend(), footnote)
 }

@@ -3,7 +3,6 @@ package sandwich
 import (
 	"context"
 	"slices"
-	"strings"
 
 	"fyne.io/fyne/v2"
 
@@ -31,7 +30,7 @@ type half struct {
 
 func newHalf(p *Panel, callers bool) *half {
 	h := &half{host: p.host, callers: callers}
-	title, hint := control.NewLabel("Callees", look.Plain), "Wheel to zoom · drag to pan · Esc for all"
+	title, hint := control.NewLabel("Callees", look.Plain), "Wheel to zoom · drag to pan · Esc shows all"
 	if callers {
 		title.Text, hint = "Callers", "Double-click a box to put it in the middle"
 	}
@@ -47,10 +46,10 @@ func newHalf(p *Panel, callers bool) *half {
 	return h
 }
 
-func (h *half) preparer(b model.Reporter, q model.Query, function string) func(context.Context) (flame.Prepared, error) {
-	prepare, options := h.Preparer(), model.TreeOptions{Around: function, Inverted: h.callers, Widths: model.WidthsLarger}
+func (h *half) preparer(b model.Reporter, s state.State, function string) func(context.Context) (flame.Prepared, error) {
+	prepare, options := h.Preparer(), model.TreeOptions{Around: function, Inverted: h.callers, Widths: model.WidthsLarger, FoldChains: s.Flame.FoldChains}
 	return func(ctx context.Context) (flame.Prepared, error) {
-		tree, err := b.Tree(ctx, q, options)
+		tree, err := b.Tree(ctx, s.Query, options)
 		if err != nil {
 			return flame.Prepared{}, err
 		}
@@ -84,18 +83,21 @@ func (h *half) reset() {
 }
 
 // chose reports whether a function is that of the box that a click or a key has reached here.
-func (h *half) chose(function string) bool { return function != "" && h.Current().Function == function }
+func (h *half) chose(function string) bool {
+	current := h.Current()
+	return function != "" && current.Holds(function)
+}
 
 // figures leave out a caller's flat cost, which has no part in the middle's.
 func (h *half) figures(n model.Node) []string {
 	header, scale := h.tree.Header(), h.host.State().Scale
 	lines := stacks.Figures(n, header, scale)
 	if h.callers {
-		lines = append(caption.CumFigures(n, header, scale), n.File)
+		lines = append(caption.CumFigures(n, header, scale), stacks.About(n)...)
 	}
 	if root := h.tree.Node(0); n.Depth > 0 && !header.Compared {
-		labels := caption.Labels(caption.Name(root))
-		share := units.Percent(units.Share(n.Cum, root.Cum)) + " of " + strings.TrimPrefix(labels[len(labels)-1], "…")
+		tails := caption.Tails(caption.Name(root))
+		share := units.Percent(units.Share(n.Cum, root.Cum)) + " of " + tails[len(tails)-1]
 		lines = slices.Insert(lines, 1, share)
 	}
 	return lines

@@ -32,6 +32,8 @@ type Panel struct {
 	noted string
 	// away is set while the panel is out of sight.
 	away bool
+	// folded says whether the trees were asked for with their chains folded.
+	folded bool
 }
 
 // New returns the panel.
@@ -40,7 +42,9 @@ func New(host *panel.Host) *Panel {
 	p.callers, p.callees = newHalf(p, true), newHalf(p, false)
 	p.active = p.callers
 	p.graphs = container.New(meeting{p}, p.callers.Content(), p.callees.Content())
-	p.body = panel.NewBody(control.Column(p.graphs, p.callers.bar, control.Rule(), p.graphs, control.Rule(), p.callees.bar))
+	switches := flame.NewSwitches(p.callers.Surface, p.callees.Surface)
+	bar := control.Toolbar(switches.Legend, switches.Fold, switches.Colors, switches.Legend)
+	p.body = panel.NewBody(control.Column(p.graphs, bar, p.callers.bar, control.Rule(), p.graphs, control.Rule(), p.callees.bar))
 	p.loader = host.NewLoader(model.SandwichPanel, p.body)
 	return p
 }
@@ -84,8 +88,12 @@ func (p *Panel) Update(s state.State) {
 		p.body.SayUnselected("its callers and callees")
 		return
 	}
+	if s.Flame.FoldChains != p.folded { // the loader watches only this panel's own options
+		p.folded = s.Flame.FoldChains
+		p.loader.Forget()
+	}
 	reporter, middle := p.host.Reporter(), p.middle
-	callers, callees := p.callers.preparer(reporter, s.Query, middle), p.callees.preparer(reporter, s.Query, middle)
+	callers, callees := p.callers.preparer(reporter, s, middle), p.callees.preparer(reporter, s, middle)
 	panel.Load(p.loader, s, func(ctx context.Context) (both [2]flame.Prepared, err error) {
 		both[0], err = callers(ctx)
 		if err != nil {

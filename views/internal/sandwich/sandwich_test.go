@@ -99,3 +99,11 @@ func TestAComparisonHasTheCallersOfBothSides(t *testing.T) {
 		t.Errorf("%s has %q", n.Name, lines)
 	}
 }
+
+func TestBothHalvesFoldTheirChains(t *testing.T) {
+	r, p := open(t, "f", "main;a;b;f;g;h;i 1")
+	r.Press("z")
+	if above, below := p.callers.Depth(), p.callees.Depth(); above > 2 || below != 1 {
+		t.Errorf("there are %d rows above the middle and %d below", above, below)
+	}
+}

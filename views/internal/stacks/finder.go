@@ -201,7 +201,7 @@ func (f *Finder) summary() string {
 	count, h := len(f.matches.Places), f.tree.Header()
 	switch {
 	case f.onOtherSide():
-		return "Only on the other side"
+		return "Matches only in the other profile"
 	case count == 0:
 		return "No match"
 	}

@@ -47,7 +47,7 @@ func newChart(host *panel.Host, onMove func()) *chart {
 		},
 	})
 	c.finder, c.body = stacks.NewFinder(host, c.Crumbs(), c.GoTo), panel.NewBody(c.Content())
-	c.finder.Scope = "the charted thread"
+	c.finder.Scope = "the thread in the flame chart"
 	c.name.Bold = true
 	title := control.Column(nil, control.NewLabel("Flame chart of", look.Muted), c.name, c.remark)
 	for i, tone := range []look.Tone{look.Plain, look.Muted, look.Muted, look.Muted} {
@@ -56,7 +56,9 @@ func newChart(host *panel.Host, onMove func()) *chart {
 	}
 	beside := container.NewClip(control.OnChrome(control.Pad(0, look.Gap, title)))
 	boxes := container.New(besideGutter{}, beside, c.body)
-	c.content = control.Column(boxes, control.OnChrome(control.Pad(0, look.Gap, c.finder.Content())), control.Rule(), boxes)
+	switches := flame.NewSwitches(c.Surface)
+	legend := control.OnChrome(control.Pad(0, look.Gap, control.Row(switches.Legend, switches.Legend, switches.Colors)))
+	c.content = control.Column(boxes, control.OnChrome(control.Pad(0, look.Gap, c.finder.Content())), control.Rule(), boxes, control.Rule(), legend)
 	return c
 }
 

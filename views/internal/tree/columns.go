@@ -27,7 +27,7 @@ func columns(rows []*model.Node, h model.Header, inverted bool, scale describe.S
 	case h.Compared:
 		all = present.Columns(comparedColumns(h.Type.Unit, inverted, scale), rows)
 	case inverted:
-		all = amount("Flat", "The cost in the top row's function itself, when called through this path", look.Bar, cum)
+		all = amount("Flat", "How much of the first-level function's own cost came through these callers", look.Bar, cum)
 	default:
 		all = append(amount("Cum", "", look.SecondBar, cum), amount("Flat", "", look.Bar, flat)...)
 		all[len(all)-1].Spare = 2

@@ -76,8 +76,8 @@ func New(host *panel.Host) *Panel {
 		b.Kind = control.Outlined
 		return b
 	}
-	p.topDown = button("Top-down", "From the roots to their callees (I switches)", func() { p.setInverted(false) })
-	p.bottomUp = button("Bottom-up", "From the leaves to their callers (I switches)", func() { p.setInverted(true) })
+	p.topDown = button("Top-down", "Start at the outermost callers, and open what they call (I)", func() { p.setInverted(false) })
+	p.bottomUp = button("Bottom-up", "Start at the functions that spend the cost, and open their callers (I)", func() { p.setInverted(true) })
 	p.finder = stacks.NewFinder(host, control.NewElasticLabel(look.Muted), p.found)
 	p.body = panel.NewBody(g)
 	p.loader = host.NewLoader(model.TreePanel, p.body)

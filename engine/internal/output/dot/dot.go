@@ -26,7 +26,7 @@ func Write(w io.Writer, title string, warnings []string, g model.Graph, scale de
 	fmt.Fprintln(out, "\tnode [shape=box, style=filled, fontname=monospace];\n\tedge [fontname=monospace, fontsize=10];")
 	for i, labels := range draw.Labels(g) {
 		n := g.Nodes[i]
-		fill := palette.For(false).Fill(palette.In(g.Header, caption.AsNode(n), scale))
+		fill := palette.For(false).Fill(palette.InCallGraph(g.Header, n, scale))
 		fmt.Fprintf(out, "\tn%d [label=<%s>, tooltip=%s, fillcolor=\"#%02x%02x%02x\"];\n", i, markup(labels), quote(n.Name), fill.R, fill.G, fill.B)
 	}
 	for _, e := range g.Edges {

@@ -82,7 +82,7 @@ func (p Page) flameGraph(ctx context.Context) (publish.Graph, *tree.Tree, error)
 		return publish.Graph{}, nil, err
 	}
 	graph, err := p.heading(ctx, t.Header())
-	graph.Options, graph.Layout = options, t.Layout
+	graph.Options, graph.Colors, graph.Layout = options, p.Request.Flame.Colors, t.Layout
 	return graph, t, err
 }
 

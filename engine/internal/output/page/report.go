@@ -20,7 +20,7 @@ func (p Page) WriteHTML(ctx context.Context, w io.Writer) error {
 		return err
 	}
 	r := publish.Report{Graph: graph, Tree: t, Calls: t}
-	if graph.Header.Compared && graph.Options.Inverted {
+	if graph.Header.Compared && (graph.Options.Inverted || graph.Options.FoldChains) {
 		if r.Calls, err = p.CallTree(ctx, r.Query, model.TreeOptions{}); err != nil {
 			return err
 		}

@@ -19,6 +19,8 @@ func CallGraphSVG(w io.Writer, page Graph, g model.Graph) error {
 	legend := caption.GraphLegend
 	if g.Compared {
 		legend += " Figures are base → new; orange ▲ grew, blue ▼ shrank. " + page.Scale.Sentence()
+	} else {
+		legend += " A redder box has more cum cost."
 	}
 	heading := page.heading(describe.GraphExtent(g) + ". " + legend)
 	top := svgMargin + len(heading)*svgRow
@@ -47,7 +49,7 @@ func CallGraphSVG(w io.Writer, page Graph, g model.Graph) error {
 		n := caption.AsNode(g.Nodes[i])
 		fmt.Fprintf(out, `<g><title>%s</title><rect x="%.1f" y="%.1f" width="%.1f" height="%.1f" rx="3" fill="%s" stroke="%s" stroke-width="0.6"/>`,
 			escape(caption.Name(n)+"\n"+page.figures(n)), box.Min.X, box.Min.Y, box.Max.X-box.Min.X, box.Max.Y-box.Min.Y,
-			hex(scheme.Fill(palette.In(g.Header, n, page.Scale))), arrowColor)
+			hex(scheme.Fill(palette.InCallGraph(g.Header, g.Nodes[i], page.Scale))), arrowColor)
 		for _, l := range box.Labels {
 			writeLabel(out, l)
 		}

@@ -76,7 +76,8 @@ func (c choice) addPath(n model.Node) {
 type box struct {
 	model.Node
 	leftOut int
-	// widthless adds up the children that have no width, as the code that is gone has under model.WidthsNew.
+	// widthless is the cost that no box below it shows: that of children without width, as the code that
+	// is gone is under model.WidthsNew, and the little that folded frames cost themselves.
 	widthless model.Cost
 }
 
@@ -92,7 +93,7 @@ func (c choice) boxes(ctx context.Context) (all []box, err error) {
 		if err != nil {
 			return nil, err
 		}
-		all[len(all)-1].widthless = widthless(children)
+		all[len(all)-1].widthless = widthless(b.Node, children)
 		row := c.row(children)
 		slices.Reverse(row)
 		pending = append(pending, row...)
@@ -100,14 +101,25 @@ func (c choice) boxes(ctx context.Context) (all []box, err error) {
 	return all, nil
 }
 
-func widthless(nodes []model.Node) (sum model.Cost) {
-	for _, n := range nodes {
-		if n.To <= n.From {
-			sum.Cum += n.Cum
-			sum.BaseCum += n.BaseCum
+func widthless(parent model.Node, children []model.Node) model.Cost {
+	rest := model.Cost{Cum: parent.Cum - parent.Flat, BaseCum: parent.BaseCum - parent.BaseFlat}
+	for _, n := range children {
+		if n.To > n.From {
+			rest.Cum -= n.Cum
+			rest.BaseCum -= n.BaseCum
 		}
 	}
-	return sum
+	return rest
+}
+
+// drawn returns the nodes that have a box of their own.
+func drawn(boxes []box) (nodes []model.Node) {
+	for _, b := range boxes {
+		if b.leftOut == 0 {
+			nodes = append(nodes, b.Node)
+		}
+	}
+	return nodes
 }
 
 func (c choice) row(siblings []model.Node) (row []box) {

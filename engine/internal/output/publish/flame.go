@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strings"
 	"unicode/utf16"
 
 	"proflens/engine/internal/query/view"
@@ -27,7 +28,9 @@ const (
 type flameData struct {
 	// Boxes has six numbers a box: depth, left edge from its caller's, width, and positions in Names, Figures and Looks.
 	// A box for what was left out has minus their count in place of a name.
-	Boxes   []int          `json:"boxes"`
+	Boxes []int `json:"boxes"`
+	// Folded has the frames that are folded into a box, as its position and then theirs in Names.
+	Folded  [][]int        `json:"folded,omitempty"`
 	Figures []flameFigures `json:"figures"`
 	Looks   []flameLook    `json:"looks"`
 	Names   []string       `json:"names"`
@@ -41,7 +44,7 @@ type flameData struct {
 	// Nouns are the words for one name and for several.
 	Nouns    [2]string `json:"nouns"`
 	Compared bool      `json:"compared"`
-	// Widthless is the cost of the paths that only the side without widths has.
+	// Widthless is the cost that no box shows, such as that of paths which only the side without widths has.
 	Widthless shares `json:"widthless"`
 
 	// Zoom is the span to open on, and Selected the positions in Names of the sender's function.
@@ -78,6 +81,7 @@ type flameLook struct {
 	Light   string `json:"light"`
 	Dark    string `json:"dark"`
 	Arrow   string `json:"arrow,omitempty"`
+	Origin  string `json:"origin,omitempty"`
 	Inlined bool   `json:"inlined,omitempty"`
 }
 
@@ -91,7 +95,7 @@ func (r Report) flameData(boxes []box, names *pool[string]) flameData {
 	var looks pool[flameLook]
 	d := flameData{Compared: r.Header.Compared, Nouns: [2]string{describe.Nouns(r.Query, 1), describe.Nouns(r.Query, 2)}}
 	var lefts []int // of the boxes above the current one
-	for _, b := range boxes {
+	for i, b := range boxes {
 		widthless := r.shares(b.widthless.Cum, b.widthless.BaseCum)
 		d.Widthless = shares{d.Widthless[0] + widthless[0], d.Widthless[1] + widthless[1]}
 		left, right := inUnits(b.From), inUnits(b.To)
@@ -100,6 +104,13 @@ func (r Report) flameData(boxes []box, names *pool[string]) flameData {
 		text, look := r.appearance(b)
 		if b.leftOut == 0 && b.Depth > 0 {
 			name = names.add(b.Name)
+		}
+		if b.leftOut == 0 && len(b.Folded) > 0 {
+			folded := []int{i}
+			for _, f := range b.Folded {
+				folded = append(folded, names.add(f.Name))
+			}
+			d.Folded = append(d.Folded, folded)
 		}
 		d.Boxes = append(d.Boxes, b.Depth, left-lefts[max(b.Depth-1, 0)], max(right-left, 1),
 			name, figures.add(flameFigures{text, r.shares(b.Cum, b.BaseCum)}), looks.add(look))
@@ -118,8 +129,10 @@ func (r Report) appearance(b box) (figures string, look flameLook) {
 	if b.leftOut > 0 {
 		return r.leftOutFigures(b.Node), flameLook{}
 	}
+	// The script lists the folded frames, and the owner goes with the look, so that many boxes can share their figures.
 	tint := r.tint(b.Node)
-	return r.figures(b.Node), flameLook{hex(palette.For(false).Fill(tint)), hex(palette.For(true).Fill(tint)), arrow(tint), b.Inlined}
+	return strings.Join(caption.Figures(b.Node, r.Header, r.Scale), "\n"),
+		flameLook{hex(palette.For(false).Fill(tint)), hex(palette.For(true).Fill(tint)), arrow(tint), strings.Join(caption.Origin(b.Node), ""), b.Inlined}
 }
 
 func (r Report) leftOutFigures(n model.Node) string {

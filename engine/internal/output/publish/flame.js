@@ -16,11 +16,12 @@ for (let i = 0, above = []; i < data.boxes.length; i += 6) {
   const [depth, offset, width, name, figure, look] = data.boxes.slice(i, i + 6);
   const parent = above[depth - 1];
   const left = offset + (parent ? parent.left : 0);
-  const box = { depth, left, width, name, parent, children: [], figures: data.figures[figure].t, cum: shares(data.figures[figure].c), look: data.looks[look] };
+  const box = { depth, left, width, name, parent, children: [], folded: [], figures: data.figures[figure].t, cum: shares(data.figures[figure].c), look: data.looks[look] };
   if (parent) parent.children.push(box);
   above[depth] = box;
   boxes.push(box);
 }
+for (const [at, ...names] of data.folded || []) boxes[at].folded = names;
 const root = boxes[0];
 
 let zoom = { left: data.zoom[0], width: Math.max(data.zoom[1] - data.zoom[0], 1) };
@@ -31,15 +32,26 @@ let matched = new Set();
 let stops = [];
 
 const nameOf = box => (box.name >= 0 ? data.names[box.name] : -box.name + (box.name < -1 ? " calls" : " call") + " left out");
+const holds = (box, names) => names.has(box.name) || box.folded.some(name => names.has(name));
 const covers = (outer, inner) => outer.left <= inner.left + 1 && outer.left + outer.width >= inner.left + inner.width - 1;
 const rowHeight = () => parseFloat(getComputedStyle(pane).getPropertyValue("--row"));
 const widestFirst = list => list.sort((a, b) => b.width - a.width);
 
 function label(box, room) {
   const name = nameOf(box);
-  const tails = box.name < 0 ? [] : data.tails[box.name].map(length => "…" + name.slice(-length));
-  const forms = [name, ...tails].map(form => (box.look.arrow || "") + form);
+  const tails = box.name < 0 ? [] : data.tails[box.name].map(length => name.slice(-length));
+  const frames = box.folded.length + 1;
+  const marks = frames > 1 ? [" (" + frames + " frames)", " (" + frames + ")", ""] : [""];
+  const forms = marks.flatMap(mark => [name, ...tails].map(form => (box.look.arrow || "") + form + mark));
   return forms.find(form => ruler.measureText(form).width <= room) || (box.name < 0 || room < 40 ? "" : forms.pop());
+}
+
+// about returns the lines that go under a box's name.
+function about(box) {
+  const lines = box.figures.split("\n").concat(box.look.origin || []);
+  if (box.folded.length === 0) return lines;
+  const names = [...box.folded, box.name].map(name => data.names[name]);
+  return [...lines, names.length + " frames in one box, with the figures of the last: " + names.join(" → ")];
 }
 
 function draw() {
@@ -59,12 +71,12 @@ function draw() {
     div.classList.toggle("wide", pixels >= 4);
     div.classList.toggle("inlined", Boolean(box.look.inlined));
     div.classList.toggle("omitted", box.name < 0);
-    div.classList.toggle("match", matched.has(box.name));
-    div.classList.toggle("dim", stops.length > 0 && !matched.has(box.name));
-    div.classList.toggle("chosen", chosen.has(box.name));
+    div.classList.toggle("match", holds(box, matched));
+    div.classList.toggle("dim", stops.length > 0 && !holds(box, matched));
+    div.classList.toggle("chosen", holds(box, chosen));
     div.classList.toggle("cursor", box === cursor);
     if (pixels >= 24) div.textContent = label(box, pixels - 5);
-    div.title = nameOf(box) + "\n" + box.figures;
+    div.title = [nameOf(box), ...about(box)].join("\n");
     deepest = Math.max(deepest, box.depth);
   }
   flame.replaceChildren(shown);
@@ -85,7 +97,7 @@ function moveTo(box) {
   cursor = box;
   const name = document.createElement("b");
   name.textContent = nameOf(box);
-  figures.replaceChildren(name, box.figures.replaceAll("\n", " · ") + elsewhere(box));
+  figures.replaceChildren(name, about(box).join(" · ") + elsewhere(box));
   draw();
   const row = rowHeight();
   const top = box.depth * row;
@@ -161,7 +173,7 @@ function shareOfMatches(side) {
 
 // undrawn is the share outside the matching boxes in which a match could hide.
 function undrawn(side) {
-  const unknown = outermost(box => matched.has(box.name) || box.name < 0).filter(box => box.name < 0);
+  const unknown = outermost(box => holds(box, matched) || box.name < 0).filter(box => box.name < 0);
   return unknown.reduce((total, box) => total + box.cum[side], shares(data.widthless)[side]);
 }
 
@@ -180,7 +192,7 @@ function find() {
   data.names.forEach((name, i) => {
     if (search.value !== "" && data.totals[i] > 0 && matches(name)) matched.add(i);
   });
-  stops = widestFirst(outermost(box => matched.has(box.name)));
+  stops = widestFirst(outermost(box => holds(box, matched)));
   found.textContent = search.value === "" ? "" : describeMatches().trim();
   draw();
 }
@@ -194,8 +206,8 @@ function step(by) {
 function show(row) {
   const name = Number(row.dataset.name);
   const own = box => box.depth === Number(row.dataset.depth) && covers(box, { left: Number(row.dataset.box), width: 0 });
-  const places = widestFirst(outermost(box => box.name === name));
   chosen = new Set([name]);
+  const places = widestFirst(outermost(box => holds(box, chosen)));
   if (places.length > 0) {
     visit(places.find(own) || places[0]);
   } else {
@@ -278,7 +290,7 @@ for (const row of document.querySelectorAll("tr[data-name]")) {
 
 // The page opens on the sender's function within the sender's zoom.
 const inSight = box => Math.min(box.left + box.width, zoom.left + zoom.width) - Math.max(box.left, zoom.left);
-const [opening] = outermost(box => chosen.has(box.name) && inSight(box) > 0).sort((a, b) => inSight(b) - inSight(a));
+const [opening] = outermost(box => holds(box, chosen) && inSight(box) > 0).sort((a, b) => inSight(b) - inSight(a));
 moveTo(opening || (covers(zoom, root) ? root : deepestAround(zoom)));
 for (const frame of document.querySelectorAll(".source .frame")) {
   const hottest = frame.querySelector(".hottest");

@@ -23,6 +23,7 @@ type Graph struct {
 	Warnings    []string
 	Query       model.Query
 	Options     model.TreeOptions
+	Colors      model.Coloring
 	Header      model.Header
 	// Scale is needed for a comparison.
 	Scale  describe.Scale
@@ -49,30 +50,47 @@ func (g Graph) tint(n model.Node) palette.Tint {
 	if g.Header.Compared {
 		return palette.OfChange(n, g.Scale)
 	}
-	return palette.Of(n)
+	return palette.Of(&n, g.Colors)
 }
 
 // legend says how to read the graph.
 func (g Graph) legend() string {
 	text := "Callers are above their callees."
 	if g.Options.Inverted {
-		text = "Inverted: leaves are above their callers."
+		text = "Inverted: the top row is where the cost is spent, with the callers below."
+	}
+	if g.Options.FoldChains {
+		text += " A run of frames that only pass their cost on is one box, named after the last."
 	}
 	if g.Header.Estimated {
 		text += " " + model.EstimatedPaths + "."
 	}
 	if !g.Header.Compared {
-		return text
+		return text + " Colours show the " + string(cmp.Or(g.Colors, model.ByOwner)) + " of the code."
 	}
 	widths := "the new profile"
 	switch g.Options.Widths {
 	case model.WidthsBase:
 		widths = "the base profile"
 	case model.WidthsLarger:
-		widths = "the larger side"
+		widths = "whichever profile it costs more in"
 	}
-	text += " Orange ▲ grew and blue ▼ shrank. Pale colours without an arrow are within noise. Widths are of " + widths + ". "
+	text += " Orange ▲ grew and blue ▼ shrank. Pale colours without an arrow are within noise. A box has its width from " + widths + ". "
 	return strings.TrimSpace(text + g.Scale.Sentence())
+}
+
+// A swatch is an entry of the legend of colours.
+type swatch struct{ Light, Dark, Text string }
+
+// swatches are none for a comparison, whose colours the legend has words for.
+func (g Graph) swatches(boxes []model.Node) (all []swatch) {
+	if g.Header.Compared {
+		return nil
+	}
+	for _, m := range palette.Legend(boxes, false, g.Colors) {
+		all = append(all, swatch{hex(palette.For(false).Fill(m.Tints[0])), hex(palette.For(true).Fill(m.Tints[0])), m.Text})
+	}
+	return all
 }
 
 func (g Graph) flags() []string {
@@ -104,7 +122,7 @@ func (g Graph) heading(about string) (lines []string) {
 }
 
 func (g Graph) figures(n model.Node) string {
-	return strings.Join(caption.Figures(n, g.Header, g.Scale), "\n")
+	return strings.Join(slices.Concat(caption.Figures(n, g.Header, g.Scale), caption.Origin(n), caption.Folded(n)), "\n")
 }
 
 func arrow(t palette.Tint) string { return [...]string{"▼ ", "", "▲ "}[t.Trend()+1] }

@@ -19,7 +19,7 @@ var files embed.FS
 // A Report is a graph with the tables of the same query.
 type Report struct {
 	Graph
-	// Tree is that of the graph, and Calls the same with its roots first.
+	// Tree is that of the graph, and Calls the same with its roots first and nothing folded.
 	Tree, Calls *tree.Tree
 	// Top is used for one profile, and Diff for a comparison.
 	Top    model.Top
@@ -45,6 +45,7 @@ type page struct {
 	// Findings go above the flame graph, Selected beside it, and the others below it.
 	Findings, Selected, Tables, Tags []table
 	Flame                            flameData
+	Swatches                         []swatch
 }
 
 // HTML writes the report as one page that loads nothing else.
@@ -75,7 +76,7 @@ func HTML(ctx context.Context, w io.Writer, r Report) error {
 	if slices.ContainsFunc(boxes, func(b box) bool { return b.leftOut > 0 }) {
 		p.Legend += " Hatched boxes stand for small calls that the report leaves out."
 	}
-	p.Flame = r.flameData(boxes, names)
+	p.Flame, p.Swatches = r.flameData(boxes, names), r.swatches(drawn(boxes))
 	p.Flame.Zoom = [2]int{inUnits(r.Zoom.From), inUnits(r.Zoom.To)}
 	t, err := template.ParseFS(files, "report.html", "report.css", "flame.js", "chart.js")
 	if err != nil {

@@ -31,7 +31,8 @@ func SVG(ctx context.Context, w io.Writer, g Graph) error {
 		return err
 	}
 	heading := g.heading(g.legend())
-	top := 2*svgMargin + len(heading)*svgRow
+	swatches := g.swatches(boxes)
+	top := 2*svgMargin + (len(heading)+min(len(swatches), 1))*svgRow
 	height := top + svgMargin
 	if len(boxes) > 0 {
 		height += (boxes[len(boxes)-1].Depth + 1) * svgRow
@@ -45,11 +46,25 @@ func SVG(ctx context.Context, w io.Writer, g Graph) error {
 	for i, line := range heading {
 		fmt.Fprintf(out, "<text x=\"%d\" y=\"%d\">%s</text>\n", svgMargin, svgMargin+i*svgRow+13, escape(line))
 	}
+	writeSwatches(out, swatches, svgMargin+len(heading)*svgRow)
 	for _, n := range boxes {
 		g.writeBox(out, n, top, scheme)
 	}
 	fmt.Fprintln(out, "</svg>")
 	return out.Flush()
+}
+
+// writeSwatches writes as many as fit in a line.
+func writeSwatches(out io.Writer, swatches []swatch, top int) {
+	x := float64(svgMargin)
+	for _, s := range swatches {
+		end := x + svgRow + svgCharacter*float64(caption.Cells(s.Text))
+		if end > svgMargin+svgWidth {
+			return
+		}
+		fmt.Fprintf(out, `<path d="M%.0f %dh13v13h-13z" fill="%s"/><text x="%.0f" y="%d">%s</text>`+"\n", x, top+3, s.Light, x+svgRow, top+13, escape(s.Text))
+		x = end + svgRow
+	}
 }
 
 func (g Graph) writeBox(out io.Writer, n model.Node, top int, scheme *palette.Scheme) {
@@ -64,25 +79,30 @@ func (g Graph) writeBox(out io.Writer, n model.Node, top int, scheme *palette.Sc
 	name, tint := caption.Name(n), g.tint(n)
 	fmt.Fprintf(out, `<g><title>%s</title><rect x="%.1f" y="%d" width="%.1f" height="%d" fill="%s"/>`,
 		escape(name+"\n"+g.figures(n)), x, y+gap, w, svgRow-gap, hex(scheme.Fill(tint)))
-	if label := fit(arrow(tint), name, int((w-5)/svgCharacter)); label != "" {
+	if label := fit(arrow(tint), name, caption.FoldMarks(&n), int((w-5)/svgCharacter)); label != "" {
 		fmt.Fprintf(out, `<text x="%.1f" y="%d">%s</text>`, x+3, y+13, escape(label))
 	}
 	fmt.Fprintln(out, "</g>")
 }
 
-// fit returns the longest form of a name that takes at most so many cells.
-func fit(prefix, name string, cells int) string {
-	if cells < 3+len([]rune(prefix)) {
+// fit returns the longest form of a name, with the first of the marks, that takes at most so many cells.
+func fit(prefix, name string, marks []string, cells int) string {
+	cells -= caption.Cells(prefix)
+	if cells < caption.FewestLetters {
 		return ""
 	}
-	var label string
-	for _, tail := range caption.Labels(name) {
-		label = prefix + tail
-		if head(label, cells) == label {
-			return label
+	tails := caption.Tails(name)
+	for _, mark := range marks {
+		for _, tail := range tails {
+			if label := tail + mark; head(label, cells) == label {
+				return prefix + label
+			}
 		}
 	}
-	return head(label, cells-1) + "…"
+	if own := tails[len(tails)-1]; cells > caption.FewestLetters {
+		return prefix + head(own, cells-1) + "…"
+	}
+	return ""
 }
 
 // head returns the start of a text that takes at most so many cells.

@@ -17,9 +17,11 @@ type Chart struct {
 	steps  []step
 	stacks [][]uint32 // from the root, with view.Inlined
 	frames []model.Frame
-	header model.Header
-	root   model.Node
-	span   float64
+	// origins has one for each frame.
+	origins []model.Origin
+	header  model.Header
+	root    model.Node
+	span    float64
 }
 
 // A step is an event, and the time that it is drawn over.
@@ -41,8 +43,12 @@ func (l *Lanes) Chart(ctx context.Context, lane model.LaneID) (*Chart, error) {
 }
 
 func (l *Lanes) newChart(ctx context.Context, lane model.Lane) (*Chart, error) {
+	origins, err := l.view.Origins(ctx)
+	if err != nil {
+		return nil, err
+	}
 	order := l.tracks[lane.ID].byStart
-	c := &Chart{steps: make([]step, len(order)), frames: l.view.Frames, header: l.header, span: float64(l.span)}
+	c := &Chart{steps: make([]step, len(order)), frames: l.view.Frames, origins: origins, header: l.header, span: float64(l.span)}
 	c.root = model.Node{Frame: model.Frame{Name: lane.Name}, Cost: model.Cost{Cum: lane.Total}, HasChildren: len(order) > 0, To: 1}
 	nodes := 1
 	stackOf, known := l.view.Stacks(), make([]uint32, len(l.passing)) // by sample, a position in c.stacks plus one

@@ -40,7 +40,9 @@ func (c *Chart) node(s stay, parent model.NodeID) model.Node {
 		return c.root
 	}
 	frame := c.stacks[c.steps[s.first].stack][s.depth-1]
+	origin := &c.origins[frame&^view.Inlined]
 	n := model.Node{
+		Owner: origin.Owner, Package: origin.Package,
 		Frame: c.frames[frame&^view.Inlined], ID: c.id(s.first, s.depth), Parent: parent, Depth: s.depth,
 		Inlined: frame&view.Inlined != 0, HasChildren: s.flat != s.cum, Cost: model.Cost{Flat: s.flat, Cum: s.cum},
 	}

@@ -37,6 +37,9 @@ func (s *Stacks) around(options model.TreeOptions) *Stacks {
 func (t *Tree) rootAt(function string) {
 	first, end := t.expand(&t.expanders[0], 0)
 	t.root = model.Frame{Name: function, Function: function}
+	if first < end {
+		t.rootOrigin = t.origins[t.nodes[first].frame]
+	}
 	if end-first == 1 && t.frames[t.nodes[first].frame].Name == function {
 		root := t.nodes[first]
 		root.depth, root.inlined, root.from, root.to = 0, false, 0, 1

@@ -2,6 +2,7 @@ package tree
 
 import (
 	"context"
+	"slices"
 	"sync/atomic"
 
 	"proflens/engine/internal/support/parallel"
@@ -60,15 +61,40 @@ func (t *Tree) expandBelow(ctx context.Context, row []model.NodeID, port model.V
 
 // appendVisible appends the children of a node that show in a viewport, from left to right.
 func (t *Tree) appendVisible(to []model.NodeID, e *expander, id model.NodeID, port model.Viewport) []model.NodeID {
-	if port.MaxDepth > 0 && int(t.node(id).depth) == port.MaxDepth {
+	if n := t.node(id); port.MaxDepth > 0 && t.rowOf(&n) == port.MaxDepth {
 		return to
 	}
-	first, end := t.expand(e, id)
 	pixel := (port.To - port.From) / float64(max(1, port.Pixels))
+	return t.appendChildren(to, e, id, func(n *node) bool {
+		return n.to-n.from >= pixel && n.to > port.From && n.from < port.To && n.to > n.from
+	})
+}
+
+// appendChildren appends the wanted children of a node, from left to right. A folded child gives way to its own.
+func (t *Tree) appendChildren(to []model.NodeID, e *expander, id model.NodeID, wanted func(*node) bool) []model.NodeID {
+	if !t.options.FoldChains {
+		return t.appendCallees(to, e, id, wanted)
+	}
+	for pending := []model.NodeID{id}; len(pending) > 0; {
+		last := len(pending) - 1
+		next := pending[last]
+		if pending = pending[:last]; next != id && t.boxOf(e, next) == next {
+			to = append(to, next)
+			continue
+		}
+		pending = t.appendCallees(pending, e, next, wanted)
+		slices.Reverse(pending[last:])
+	}
+	return to
+}
+
+// appendCallees is appendChildren as if nothing were folded.
+func (t *Tree) appendCallees(to []model.NodeID, e *expander, id model.NodeID, wanted func(*node) bool) []model.NodeID {
+	first, end := t.expand(e, id)
 	t.mu.RLock()
 	defer t.mu.RUnlock()
 	for child := first; child < end; child++ {
-		if n := &t.nodes[child]; n.to-n.from >= pixel && n.to > port.From && n.from < port.To && n.to > n.from {
+		if wanted(&t.nodes[child]) {
 			to = append(to, child)
 		}
 	}

@@ -77,14 +77,14 @@ func (t *Tree) firstMatch(s stack, matched []bool) (depth int, path uint64) {
 	return 0, 0
 }
 
-// Reveal expands the tree down to a place, and returns its node.
+// Reveal expands the tree down to a place, and returns its node, or the one that it is folded into.
 func (t *Tree) Reveal(ctx context.Context, p model.Place) (model.Node, error) {
 	if p.Stack < 0 || int(p.Stack) >= len(t.all) || int(p.Depth) > t.all[p.Stack].depth() {
 		return model.Node{}, errors.New("the place belongs to another tree")
 	}
 	t.work.Lock()
 	defer t.work.Unlock()
-	var id model.NodeID
+	var id, box model.NodeID
 	for depth := t.rootFrames; depth < int(p.Depth); depth++ {
 		if err := ctx.Err(); err != nil {
 			return model.Node{}, err
@@ -93,6 +93,7 @@ func (t *Tree) Reveal(ctx context.Context, p model.Place) (model.Node, error) {
 		for id, _ = t.expand(&t.expanders[0], id); t.nodes[id].frame != frame; {
 			id++
 		}
+		box = t.boxOf(&t.expanders[0], id)
 	}
-	return t.export(id), nil
+	return t.export(box), nil
 }

@@ -20,8 +20,10 @@ import (
 type Stacks struct {
 	header model.Header
 	frames []model.Frame
-	blocks []block
-	all    []stack
+	// origins has one for each frame.
+	origins []model.Origin
+	blocks  []block
+	all     []stack
 }
 
 // Header returns the totals.
@@ -54,7 +56,11 @@ func NewStacks(ctx context.Context, sides report.Sides, alignment Alignment) (*S
 		}
 	}
 	var parts [2][]Stacks
-	header, err := sides.Each(func(side int, v *view.View) (model.Totals, error) {
+	var origins [2][]model.Origin
+	header, err := sides.Each(func(side int, v *view.View) (totals model.Totals, err error) {
+		if origins[side], err = v.Origins(ctx); err != nil {
+			return totals, err
+		}
 		parts[side] = make([]Stacks, v.Parts())
 		return v.Scan(ctx, func(part int, c *view.Cursor) {
 			r := reader{side: uint32(side), frames: len(s.frames), moved: moved[side], routes: reroute[side], fold: v.Query.FoldRecursion}
@@ -63,6 +69,17 @@ func NewStacks(ctx context.Context, sides report.Sides, alignment Alignment) (*S
 	})
 	if err != nil {
 		return nil, err
+	}
+	s.origins = origins[report.New]
+	if sides.Compared() {
+		s.origins = make([]model.Origin, len(s.frames))
+		for _, side := range []int{report.Base, report.New} { // the new side has the last word
+			for frame, origin := range origins[side] {
+				if origin.Owner != "" {
+					s.origins[moved[side][frame]] = origin
+				}
+			}
+		}
 	}
 	s.header, s.all = header, make([]stack, 0, header.Samples+header.Base.Samples)
 	for _, part := range slices.Concat(parts[:]...) {

@@ -22,6 +22,7 @@ type Tree struct {
 	// root names node 0. It stands for the first rootFrames frames of every stack: none, or one.
 	root       model.Frame
 	rootFrames int
+	rootOrigin model.Origin
 
 	// work is held to expand nodes. Changing nodes takes mu as well, and only
 	// briefly, so that reading one node never waits for a layout.
@@ -38,9 +39,13 @@ type node struct {
 	parent               model.NodeID
 	firstChild, children int32
 	depth                int32
-	first, count         int32 // its run of order
-	expanded, inlined    bool
-	hasChildren          bool
+	// box and row are set once a node is settled in a tree that folds chains. Box is the node
+	// that stands for it, which is itself unless it is folded, and row the depth of that box.
+	box               model.NodeID
+	row               int32
+	first, count      int32 // its run of order
+	expanded, inlined bool
+	hasChildren       bool
 	// By side. Sizes add absolute values, so that a negative sample has a width.
 	flat, cum, size [2]int64
 	from, to        float64
@@ -83,9 +88,10 @@ func (t *Tree) Path(id model.NodeID) []model.Node {
 	t.mu.RLock()
 	defer t.mu.RUnlock()
 	id = t.valid(id)
-	path := make([]model.Node, t.nodes[id].depth+1)
+	path := make([]model.Node, t.rowOf(&t.nodes[id])+1)
 	for i := range slices.Backward(path) {
-		path[i], id = t.export(id), t.nodes[id].parent
+		path[i] = t.export(id)
+		id = path[i].Parent
 	}
 	return path
 }
@@ -94,10 +100,10 @@ func (t *Tree) Path(id model.NodeID) []model.Node {
 func (t *Tree) Children(ctx context.Context, id model.NodeID) ([]model.Node, error) {
 	t.work.Lock()
 	defer t.work.Unlock()
-	first, end := t.expand(&t.expanders[0], t.valid(id))
-	children := make([]model.Node, 0, end-first)
-	for child := first; child < end; child++ {
-		children = append(children, t.export(child))
+	ids := t.appendChildren(nil, &t.expanders[0], t.valid(id), func(*node) bool { return true })
+	children := make([]model.Node, len(ids))
+	for i, child := range ids {
+		children[i] = t.export(child)
 	}
 	return children, ctx.Err()
 }
@@ -108,6 +114,7 @@ func (t *Tree) HotPath(ctx context.Context, id model.NodeID) (path []model.Node,
 	defer t.work.Unlock()
 	for id = t.valid(id); t.nodes[id].hasChildren && ctx.Err() == nil; {
 		id, _ = t.expand(&t.expanders[0], id)
+		id = t.boxOf(&t.expanders[0], id)
 		path = append(path, t.export(id))
 	}
 	return path, ctx.Err()
@@ -129,12 +136,17 @@ func (t *Tree) valid(id model.NodeID) model.NodeID {
 func (t *Tree) export(id model.NodeID) model.Node {
 	n := &t.nodes[id]
 	out := model.Node{
-		Frame: t.root, ID: id, Parent: n.parent, Depth: int(n.depth),
+		Frame: t.root, ID: id, Parent: n.parent, Depth: t.rowOf(n),
 		Inlined: n.inlined, HasChildren: n.hasChildren, From: n.from, To: n.to,
 		Cost: model.Cost{Flat: n.flat[report.New], Cum: n.cum[report.New], BaseFlat: n.flat[report.Base], BaseCum: n.cum[report.Base]},
 	}
+	origin := &t.rootOrigin
 	if id != 0 {
-		out.Frame = t.frames[n.frame]
+		out.Frame, origin = t.frames[n.frame], &t.origins[n.frame]
+	}
+	out.Owner, out.Package = origin.Owner, origin.Package
+	if t.options.FoldChains {
+		t.addFolded(&out)
 	}
 	if t.judge != nil {
 		out.Change = t.judge(out.Function, out.BaseCum, out.Cum)

@@ -3,7 +3,7 @@ package paint
 import (
 	"image"
 	"image/color"
-	"strings"
+	"unicode/utf8"
 
 	"proflens/internal/caption"
 	"proflens/internal/palette"
@@ -33,16 +33,19 @@ func (f *frame) label(n *model.Node, tint palette.Tint, box, band image.Rectangl
 	}
 }
 
-// fit returns the longest form of a node's name that has room, or else the start of the shortest.
+// fit returns the longest form of a node's name that has room, or else the start of the function's own name.
 func (p *Painter) fit(n *model.Node, room float32) string {
 	forms := p.formsOf(n)
-	for _, form := range forms {
-		if form.width <= room {
-			return form.text
+	for _, mark := range caption.FoldMarks(n) {
+		rest := room - p.pen.Width(mark)
+		for _, form := range forms {
+			if form.width <= rest {
+				return form.text + mark
+			}
 		}
 	}
 	shortest := forms[len(forms)-1].text
-	if end := p.pen.Head(shortest, room-p.pen.Width("…")); len(strings.TrimPrefix(shortest[:end], "…")) >= 2 { // one letter says nothing
+	if end := p.pen.Head(shortest, room-p.pen.Width("…")); utf8.RuneCountInString(shortest[:end]) >= caption.FewestLetters {
 		return shortest[:end] + "…"
 	}
 	return ""
@@ -61,7 +64,7 @@ func (p *Painter) formsOf(n *model.Node) []label {
 	if len(p.labels) == mostNames {
 		clear(p.labels)
 	}
-	tails := caption.Labels(caption.Name(*n))
+	tails := caption.Tails(caption.Name(*n))
 	for i, tail := range tails {
 		if i == 0 || i >= len(tails)-mostTails {
 			forms = append(forms, label{tail, p.pen.Width(tail)})

@@ -24,7 +24,7 @@ func Overview(dst *image.RGBA, rows int, colors Colors, marks Marks, sheets ...*
 			n, fill := &s.boxes[i], colors.Boxes.Fill(s.tints[i])
 			if marks.Matches != nil {
 				fill = palette.Mix(fill, colors.Ground, 0.4)
-				if n.Depth > 0 && marks.Matches(n.Frame) {
+				if n.Depth > 0 && n.Any(marks.Matches) {
 					fill = colors.Ink
 				}
 			}

@@ -36,7 +36,7 @@ func sheetOf(t testing.TB, p *engine.Profile, pixels int) *Sheet {
 	if err != nil {
 		t.Fatal(err)
 	}
-	return NewSheet(flame, viewport, false)
+	return NewSheet(flame, viewport, false, Style{})
 }
 
 func painted(t *testing.T, stacks string, marks Marks) *image.RGBA {
@@ -61,7 +61,7 @@ func TestHitTestingAgreesWithThePixels(t *testing.T) {
 				t.Fatalf("seed %d: %v hits %s, whose box is %v", seed, at, n.Name, box)
 			}
 			// A box's last line of pixels is clear of its label.
-			if hit && at.Y == grid.y(n.Depth)+grid.Row-1 && at.Y > 2*grid.Row && at.X == box.Min.X && dst.RGBAAt(at.X, at.Y) != light.Boxes.Fill(palette.Of(n)) {
+			if hit && at.Y == grid.y(n.Depth)+grid.Row-1 && at.Y > 2*grid.Row && at.X == box.Min.X && dst.RGBAAt(at.X, at.Y) != light.Boxes.Fill(palette.Of(&n, model.ByOwner)) {
 				t.Fatalf("seed %d: %v hits %s, but has another colour", seed, at, n.Name)
 			}
 		}
@@ -98,7 +98,16 @@ func TestCalleesTooThinToDrawDoNotLookLikeFlatTime(t *testing.T) {
 
 func TestANarrowBoxDropsThePackageFirst(t *testing.T) {
 	p, n := NewPainter(1), &model.Node{Depth: 1, Frame: model.Frame{Name: "acme::codec::Frame::Checksum"}}
-	for room, want := range map[float32]string{400: n.Name, 125: "…Frame::Checksum", 75: "…Checksum", 35: "…Ch…", 12: ""} {
+	for room, want := range map[float32]string{400: n.Name, 125: "Frame::Checksum", 62: "Checksum", 35: "Che…", 12: ""} {
+		if got := p.fit(n, room); got != want {
+			t.Errorf("in %v pixels: %q, want %q", room, got, want)
+		}
+	}
+}
+
+func TestAFoldedBoxCountsItsFramesWhileItsNameHasRoom(t *testing.T) {
+	p, n := NewPainter(1), &model.Node{Depth: 1, Frame: model.Frame{Name: "codec.Checksum"}, Folded: make([]model.Frame, 16)}
+	for room, want := range map[float32]string{400: "codec.Checksum (17 frames)", 135: "Checksum (17 frames)", 90: "Checksum (17)", 62: "Checksum"} {
 		if got := p.fit(n, room); got != want {
 			t.Errorf("in %v pixels: %q, want %q", room, got, want)
 		}

@@ -147,7 +147,7 @@ func (f *frame) fills(s *Sheet, depth int) {
 }
 
 func (f *frame) dimmed(n *model.Node) bool {
-	return f.Matches != nil && (caption.IsAll(*n) || !f.Matches(n.Frame))
+	return f.Matches != nil && (caption.IsAll(*n) || !n.Any(f.Matches))
 }
 
 // columns leaves a gap at the right of a box that can spare it.
@@ -160,18 +160,30 @@ func (f *frame) columns(s *Sheet, n *model.Node) (left, right int) {
 	return left, right
 }
 
+// pleat draws a line along the edge of a folded box that faces its parent, as if thin rows lay there.
+func (f *frame) pleat(box, band image.Rectangle) {
+	y := box.Min.Y + f.gap
+	if f.Grid.Upward {
+		y = box.Max.Y - 2*f.gap
+	}
+	fillRect(f.dst, image.Rect(box.Min.X, y, box.Max.X, y+f.gap).Intersect(band), f.Ground)
+}
+
 // decorate adds a box's label and outline.
 func (f *frame) decorate(s *Sheet, n *model.Node, tint palette.Tint, band image.Rectangle) {
 	left, right := f.columns(s, n)
 	top, bottom := f.lines(n.Depth)
 	box := image.Rect(left, top, right, bottom)
+	if len(n.Folded) > 0 {
+		f.pleat(box, band)
+	}
 	if box.Dx() >= f.Row {
 		f.label(n, tint, box, band)
 	}
 	switch {
 	case n.ID == f.Node && n.Depth > 0:
 		outline(f.dst, box, band, 2*f.gap, f.Ink)
-	case f.Function != "" && n.Function == f.Function:
+	case f.Function != "" && n.Holds(f.Function):
 		outline(f.dst, box, band, f.gap, f.Ink)
 	}
 }

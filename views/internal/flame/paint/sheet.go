@@ -5,7 +5,6 @@ import (
 	"math"
 	"sort"
 
-	"proflens/internal/caption"
 	"proflens/internal/describe"
 	"proflens/internal/palette"
 	"proflens/model"
@@ -17,8 +16,9 @@ type Sheet struct {
 	model.Viewport
 	boxes []model.Node
 	tints []palette.Tint
-	// scale is what the tints of a comparison show changes under.
-	scale    describe.Scale
+	// style is what the tints were made for, and legend explains them.
+	style    Style
+	legend   []palette.Meaning
 	compared bool
 	// rows[d] is the index of the first box at depth d, and the last entry is len(boxes).
 	rows []int
@@ -28,44 +28,53 @@ type Sheet struct {
 	inOrder bool
 }
 
+// A Style decides the colours: Scale those of a comparison, and By all others.
+type Style struct {
+	Scale describe.Scale
+	By    model.Coloring
+}
+
 type span struct{ from, to float64 }
 
 // NewSheet does the work that need not be repeated for each frame. Call it off the UI thread.
-// A comparison has its colours once it is Scaled.
-func NewSheet(flame model.Flame, covers model.Viewport, compared bool) *Sheet {
-	s := newSheet(flame, covers, compared)
+func NewSheet(flame model.Flame, covers model.Viewport, compared bool, style Style) *Sheet {
+	s := newSheet(flame, covers, compared, style)
 	s.findCrowds()
 	return s
 }
 
 // NewChartSheet is NewSheet for boxes in order of time.
-func NewChartSheet(flame model.Flame, covers model.Viewport) *Sheet {
-	s := newSheet(flame, covers, false)
+func NewChartSheet(flame model.Flame, covers model.Viewport, style Style) *Sheet {
+	s := newSheet(flame, covers, false, style)
 	s.inOrder = true
 	return s
 }
 
-func newSheet(flame model.Flame, covers model.Viewport, compared bool) *Sheet {
-	s := &Sheet{Viewport: covers, boxes: flame.Boxes, compared: compared, tints: make([]palette.Tint, len(flame.Boxes))}
-	byName := map[string]palette.Tint{}
+func newSheet(flame model.Flame, covers model.Viewport, compared bool, style Style) *Sheet {
+	s := &Sheet{Viewport: covers, boxes: flame.Boxes, compared: compared}
 	for i := range s.boxes {
-		n := &s.boxes[i]
-		for len(s.rows) <= n.Depth {
+		for len(s.rows) <= s.boxes[i].Depth {
 			s.rows = append(s.rows, i)
 		}
-		if compared || caption.IsAll(*n) {
-			continue
-		}
-		tint, known := byName[n.Name]
-		if !known {
-			tint = palette.Of(*n)
-			byName[n.Name] = tint
-		}
-		s.tints[i] = tint
 	}
 	s.rows = append(s.rows, len(s.boxes))
+	s.tint(style)
 	return s
 }
+
+func (s *Sheet) tint(style Style) {
+	s.style, s.tints, s.legend = style, make([]palette.Tint, len(s.boxes)), palette.Legend(s.boxes, s.compared, style.By)
+	for i := range s.boxes {
+		if s.compared {
+			s.tints[i] = palette.OfChange(s.boxes[i], style.Scale)
+		} else {
+			s.tints[i] = palette.Of(&s.boxes[i], style.By)
+		}
+	}
+}
+
+// Legend explains the sheet's colours.
+func (s *Sheet) Legend() []palette.Meaning { return s.legend }
 
 func (s *Sheet) pixel() float64 { return (s.To - s.From) / float64(s.Pixels) }
 
@@ -79,17 +88,14 @@ func (s *Sheet) extent(n *model.Node) (from, to float64) {
 	return min(from, n.From), max(from+pixel, n.To)
 }
 
-// Scaled returns the sheet with the colours of the changes under a scale.
-func (s *Sheet) Scaled(scale describe.Scale) *Sheet {
-	if s == nil || !s.compared || s.scale == scale {
+// Styled returns the sheet in the colours of a style.
+func (s *Sheet) Styled(style Style) *Sheet {
+	if s == nil || s.style == style {
 		return s
 	}
-	scaled := *s
-	scaled.scale, scaled.tints = scale, make([]palette.Tint, len(s.boxes))
-	for i, n := range s.boxes {
-		scaled.tints[i] = palette.OfChange(n, scale)
-	}
-	return &scaled
+	styled := *s
+	styled.tint(style)
+	return &styled
 }
 
 // findCrowds marks where callees were left out, which would otherwise look like flat time.

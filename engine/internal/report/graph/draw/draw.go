@@ -17,9 +17,9 @@ import (
 
 const (
 	// A name's size grows with the flat cost, and an arrow's width with its own.
-	smallText, leastName, mostName = 10, 11, 22
+	smallText, leastName, mostName = 10, 11, 20
 	leastArrow, mostArrow          = 1, 6
-	padding                        = 5
+	padding                        = 4
 	lineHeight                     = 1.25
 	// mostEdges matters only where every call is kept.
 	mostEdges = 4 * model.MostDrawnNodes

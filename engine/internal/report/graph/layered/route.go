@@ -10,7 +10,7 @@ import (
 
 // The height between two rows grows with how far an edge there goes sideways.
 const (
-	leastRowGap = 22
+	leastRowGap = 14
 	mostRowGap  = 110
 	steepness   = 0.09
 )
