@@ -83,6 +83,7 @@ func newProfile(x *index.Index, kind string, info model.Info) *Profile {
 	info.TagKeys = tags.Names(x)
 	info.Samples, info.Locations, info.Functions = x.Records(), len(x.Locations), len(x.Functions)
 	info.Lineless = !slices.ContainsFunc(x.Lines, func(l index.Line) bool { return l.Line > 0 })
+	info.Addressless = !slices.ContainsFunc(x.Locations, func(l index.Location) bool { return l.Address != 0 })
 	info.Times = model.Times{}
 	if t := x.Events; t != nil {
 		info.Times = model.Times{Events: t.Counted(), Span: time.Duration(t.End), Key: t.Clock.Key}

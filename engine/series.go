@@ -10,6 +10,7 @@ import (
 
 	"proflens/engine/internal/compare/trend"
 	"proflens/engine/internal/query/view"
+	"proflens/internal/snapshot"
 	"proflens/internal/units"
 	"proflens/model"
 )
@@ -196,10 +197,11 @@ func (s *Series) SampleTypes() (types []model.SampleType, standard int) {
 func (s *Series) Trend(ctx context.Context, q model.Query, options model.TrendOptions) (model.Trend, error) {
 	profiles, keys := s.Profiles(0, len(s.points)), s.TagKeys(q)
 	var sampleType model.SampleType
+	var position int
 	views := func([]int, func(int, *view.View) error) error { return nil }
 	if len(profiles) > 0 {
-		position, err := s.common.pickType(q.SampleType)
-		if err != nil {
+		var err error
+		if position, err = s.common.pickType(q.SampleType); err != nil {
 			return model.Trend{}, err
 		}
 		isTime := func(p *Profile) bool { return p.info.Times.Key == options.By }
@@ -219,6 +221,16 @@ func (s *Series) Trend(ctx context.Context, q model.Query, options model.TrendOp
 	table, err := trend.Read(ctx, sampleType, points, views, options)
 	if err != nil {
 		return model.Trend{}, err
+	}
+	if snapshot.IsCensus(sampleType.Name) && options.By == "" && !q.OnlyMine && !q.HideRuntime {
+		// Goroutines and threads all wait in the same few functions of the runtime, which would make one layer of them.
+		mine := q
+		mine.OnlyMine = true
+		charged, err := trend.Read(ctx, sampleType, points, s.views(ctx, mine, position), options)
+		if err != nil {
+			return model.Trend{}, err
+		}
+		table.TakeLayers(charged)
 	}
 	table.TagKeys = keys
 	err = table.Find(ctx, func(sides trend.Sides) ([]model.Finding, error) { return s.findings(ctx, q, sides) })

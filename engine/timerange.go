@@ -43,7 +43,7 @@ func (p *Profile) part(ctx context.Context, r model.TimeRange, words string, cut
 		return nil, named(p.info.Name, err)
 	}
 	if part.info.Samples == 0 {
-		return nil, fmt.Errorf("%w: %s has no samples; the recording lasts %v", ErrQuery, info.Name, p.info.Times.Span)
+		return nil, fmt.Errorf("%w: %s has no samples; the recording lasts %v", ErrQuery, info.Name, model.RoundTime(p.info.Times.Span, p.info.Times.Span))
 	}
 	return part, nil
 }

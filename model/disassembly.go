@@ -42,6 +42,8 @@ type Instruction struct {
 	// Target is where a jump within the routine leads, or 0. Callee is the function that a call or another jump leads to.
 	Target uint64
 	Callee string
+	// IsCall is set for a call, direct or not. The rest of its Cum beyond Flat is spent in what it calls.
+	IsCall bool
 }
 
 // A CodeLine is a line of a function. Line is 0 where it is unknown, and Text empty where the source was not found.

@@ -31,8 +31,8 @@ type Info struct {
 	Times Times
 
 	Samples, Locations, Functions int
-	// Lineless is set when no frame has a line number.
-	Lineless bool
+	// Lineless is set when no frame has a line number, and Addressless when none has an address.
+	Lineless, Addressless bool
 	// FramesRead counts the frames of all samples in the input, and
 	// FramesStored those left after equal stacks were shared.
 	FramesRead, FramesStored int64

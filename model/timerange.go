@@ -28,12 +28,22 @@ func (r TimeRange) String() string {
 	return bound(r.From) + ":" + bound(r.To)
 }
 
-// Words describes the range for a reader, such as "1.5s to 2s".
+// Words describes the range for a reader, in round figures: "1.5s to 2s".
 func (r TimeRange) Words() string {
 	if r.To == 0 {
-		return r.From.String() + " to the end"
+		return RoundTime(r.From, r.From).String() + " to the end"
 	}
-	return r.From.String() + " to " + r.To.String()
+	return RoundTime(r.From, r.To-r.From).String() + " to " + RoundTime(r.To, r.To-r.From).String()
+}
+
+// RoundTime rounds a time for a reader, who needs three digits of it, and three of the length of what starts or ends then.
+// So 2.017068352s is 2.017s at the start of 500ms, and 2.02s at the start of a minute.
+func RoundTime(t, length time.Duration) time.Duration {
+	step := time.Nanosecond
+	for step <= min(t, length)/1000 {
+		step *= 10
+	}
+	return t.Round(step)
 }
 
 // Set reads FROM:TO, such as 1.5s:2s. Either may be left out.

@@ -20,6 +20,8 @@ type Trend struct {
 	Points   []TrendPoint
 	// Layers add up to what each point keeps. The largest comes first, and the rest last.
 	Layers []Layer
+	// Charged is set where the layers are the program's functions, each with the cost of all other code beneath it, and not the flats of Rows.
+	Charged bool
 	// TagKeys are the tags that TrendOptions.By could pick.
 	TagKeys []string
 	// Rows are in order of their largest flat. More counts the smallest, which a very long series leaves out.

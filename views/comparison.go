@@ -32,7 +32,7 @@ func newComparison(w *Workspace) *comparison {
 		}
 	}
 	c.base, c.next = control.NewButton(w.host, "", "", dropDown), control.NewButton(w.host, "", "", dropDown)
-	c.work = control.NewMenuButton(w.host, "Work", "If you know how much work each side did, the total is tested too", w.queries.workMenu)
+	c.work = control.NewMenuButton(w.host, "Work done", "Say how many requests or iterations each side ran, and a slowdown of everything can be found too", w.queries.workMenu)
 	c.base.Widest, c.next.Widest = 270, 270
 	c.sides = control.Row(nil, c.base, c.next)
 	c.sides.Hidden = true
@@ -52,7 +52,7 @@ func (c *comparison) update(s state.State) {
 	control.Reveal(c.w.toolbar.row, c.work, s.Compared)
 	c.work.SetOn(s.Query.Work.Stated())
 	if !s.Compared {
-		c.button.After, c.button.Tip = nil, "Or drop a second profile on the window"
+		c.button.After, c.button.Tip = nil, "Pick a second profile, or drop one on the window"
 		c.button.SetText("Compare with…")
 		return
 	}

@@ -56,6 +56,8 @@ type Notice struct {
 	// Action, if set, is the text of a button that calls Do.
 	Action string
 	Do     func()
+	// Friendly is set for a notice that warns of nothing.
+	Friendly bool
 }
 
 // maxNoticeLength is in characters. A server's error page must not fill the window.
@@ -84,8 +86,10 @@ func (b *banner) show(n Notice) {
 	if runes := []rune(b.text.Text); len(runes) > maxNoticeLength {
 		b.text.Text = string(runes[:maxNoticeLength]) + "…"
 	}
-	icon := widget.NewIcon(theme.NewErrorThemedResource(theme.ErrorIcon()))
-	if b.tone == look.Warning {
+	icon, tone := widget.NewIcon(theme.NewErrorThemedResource(theme.ErrorIcon())), b.tone
+	if n.Friendly {
+		icon.Resource, tone = theme.NewPrimaryThemedResource(theme.InfoIcon()), look.Accent
+	} else if tone == look.Warning {
 		icon.Resource = theme.NewWarningThemedResource(theme.WarningIcon())
 	}
 	row := control.Row(b.text, container.NewCenter(icon), b.text)
@@ -95,7 +99,7 @@ func (b *banner) show(n Notice) {
 		row.Add(container.NewCenter(action))
 	}
 	row.Add(container.NewCenter(control.NewIconButton(b.w.host, theme.CancelIcon(), "Dismiss (Escape)", func() { b.show(Notice{}) })))
-	tint := control.NewFill(func(p *look.Palette) color.NRGBA { return look.Mix(p.Surface, p.Of(b.tone), 0.14) })
+	tint := control.NewFill(func(p *look.Palette) color.NRGBA { return look.Mix(p.Surface, p.Of(tone), 0.14) })
 	b.content.Objects = []fyne.CanvasObject{control.Column(nil, container.NewStack(tint, control.Pad(2, look.Gap+4, row)), control.Rule())}
 	b.content.Hidden = false
 	b.content.Resize(fyne.NewSize(b.w.frame.Size().Width, b.content.Size().Height)) // wrapped text knows its height only once it has a width

@@ -42,21 +42,39 @@ func (k panelKind) letter() rune {
 	return 0
 }
 
-// panels lists the tabs in their order.
-var panels = []panelKind{
-	{model.TopPanel, "Top", '1', creator(top.New), always, "Show in top table"},
-	{model.FlamePanel, "Flame graph", '2', creator(flame.New), always, "Show in flame graph"},
-	{model.TreePanel, "Tree", '3', creator(tree.New), always, "Show in tree"},
-	{model.TagsPanel, "Tags", '4', creator(tags.New), hasTags, ""},
-	{model.ThreadpoolsPanel, "Threadpools", '5', creator(pools.New), hasTags, ""},
-	{model.DiffPanel, "Diff", '6', creator(diff.New), model.Contents.Compared, ""},
-	{model.InfoPanel, "Info", '7', creator(info.New), always, ""},
-	{model.TimelinePanel, "Timeline", '8', creator(timeline.New), hasTimes, ""},
-	{model.TrendPanel, "Trend", '9', creator(trend.New), isSeries, ""},
-	{model.SandwichPanel, "Sandwich", 's', creator(sandwich.New), always, "Show in sandwich"},
-	{model.GraphPanel, "Call graph", 'g', creator(callgraph.New), always, "Show in call graph"},
-	{model.SourcePanel, "Source", 'l', creator(details.NewSource), hasLines, "List its source"},
-	{model.DisassemblyPanel, "Disassembly", 'a', creator(disassembly.New), hasCode, "Show its instructions"},
+// panelGroups lists the tabs in their order, grouped by the question that they answer.
+var panelGroups = [][]panelKind{
+	{ // Where is the cost?
+		{model.TopPanel, "Top", '1', creator(top.New), always, "Show in top table"},
+		{model.FlamePanel, "Flame graph", '2', creator(flame.New), always, "Show in flame graph"},
+		{model.TreePanel, "Tree", '3', creator(tree.New), always, "Show in tree"},
+		{model.GraphPanel, "Call graph", 'g', creator(callgraph.New), always, "Show in call graph"},
+	},
+	{ // Why does the selected function cost so much?
+		{model.SandwichPanel, "Sandwich", 's', creator(sandwich.New), always, "Show in sandwich"},
+		{model.SourcePanel, "Source", 'l', creator(details.NewSource), hasLines, "List its source"},
+		{model.DisassemblyPanel, "Disassembly", 'a', creator(disassembly.New), hasCode, "Show its instructions"},
+	},
+	{ // For whom was it spent, and when?
+		{model.TagsPanel, "Tags", '4', creator(tags.New), hasTags, ""},
+		{model.ThreadpoolsPanel, "Threadpools", '5', creator(pools.New), hasThreads, ""},
+		{model.TimelinePanel, "Timeline", '8', creator(timeline.New), hasTimes, ""},
+	},
+	{ // What changed?
+		{model.DiffPanel, "Diff", '6', creator(diff.New), model.Contents.Compared, ""},
+		{model.TrendPanel, "Trend", '9', creator(trend.New), isSeries, ""},
+	},
+	{ // What is this file?
+		{model.InfoPanel, "Info", '7', creator(info.New), always, ""},
+	},
+}
+
+// panels lists the tabs of all groups.
+var panels = slices.Concat(panelGroups...)
+
+// hasTab reports whether the panel is among the tabs. Any tag that the user picks can stand in for the names of threads.
+func (k panelKind) hasTab(c model.Contents, r model.Request) bool {
+	return k.id == r.Panel || k.applies(c) || k.id == model.ThreadpoolsPanel && r.Query.ThreadKey != ""
 }
 
 // detailsPanel has no tab: it stands beside the others.
@@ -71,13 +89,15 @@ func hasTags(c model.Contents) bool  { return len(c.TagKeys()) > 0 }
 func hasTimes(c model.Contents) bool { return c.Recording != nil }
 func isSeries(c model.Contents) bool { return c.Series != nil }
 
+func hasThreads(c model.Contents) bool { return slices.Contains(c.TagKeys(), model.PoolKey) }
+
 func hasLines(c model.Contents) bool {
 	return slices.ContainsFunc(c.Runs(), func(run model.Info) bool { return !run.Lineless })
 }
 
 // hasCode is false where no address could lead to a binary.
 func hasCode(c model.Contents) bool {
-	return slices.ContainsFunc(c.Runs(), func(run model.Info) bool { return len(run.Mappings) > 0 })
+	return slices.ContainsFunc(c.Runs(), func(run model.Info) bool { return len(run.Mappings) > 0 && !run.Addressless })
 }
 
 // findPanel returns the first tab that matches.

@@ -166,21 +166,29 @@ func TestOnlyTabsThatApplyAreShown(t *testing.T) {
 	want := func(titles string) {
 		t.Helper()
 		var shown []string
-		for _, kind := range panels {
-			if r.tabs.buttons[kind.id].Visible() {
-				shown = append(shown, kind.title)
+		for _, o := range r.tabs.bar.Objects {
+			if button, isTab := o.(*control.Button); isTab && o.Visible() {
+				shown = append(shown, button.Text)
+			} else if o.Visible() {
+				shown = append(shown, "|")
 			}
 		}
-		if got := strings.Join(shown, ", "); got != titles {
+		if got := strings.ReplaceAll(strings.Join(shown, ", "), ", |,", " |"); got != titles {
 			t.Errorf("the tabs are %s, want %s", got, titles)
 		}
 	}
-	want("Top, Flame graph, Tree, Info, Sandwich, Call graph, Disassembly")
+	want("Top, Flame graph, Tree, Call graph | Sandwich, Disassembly | Info")
 	r.press("6")
-	want("Top, Flame graph, Tree, Diff, Info, Sandwich, Call graph, Disassembly")
+	want("Top, Flame graph, Tree, Call graph | Sandwich, Disassembly | Diff | Info")
 	r.Show(reporterOf(t, program, program))
 	r.loop.Wait()
-	want("Top, Flame graph, Tree, Tags, Threadpools, Diff, Info, Sandwich, Call graph, Disassembly")
+	want("Top, Flame graph, Tree, Call graph | Sandwich, Disassembly | Tags, Threadpools | Diff | Info")
+	r.Show(reporterOf(t, "main 1 endpoint=/a"))
+	r.loop.Wait()
+	want("Top, Flame graph, Tree, Call graph | Sandwich, Disassembly | Tags | Info")
+	r.host.Change(func(r *model.Request) { r.Query.ThreadKey = "endpoint" })
+	r.loop.Wait()
+	want("Top, Flame graph, Tree, Call graph | Sandwich, Disassembly | Tags, Threadpools | Info")
 }
 
 func TestClosingDropsThePanels(t *testing.T) {

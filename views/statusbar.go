@@ -1,13 +1,13 @@
 package views
 
 import (
-	"fmt"
 	"strings"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
 	"fyne.io/fyne/v2/theme"
 
+	"proflens/internal/describe"
 	"proflens/internal/units"
 	"proflens/model"
 	"proflens/views/internal/control"
@@ -76,16 +76,9 @@ func (s *statusBar) showNotes(notes []string) {
 }
 
 func describeTotals(h model.Header) string {
-	// Not "sample": one record may stand for many, and the verdict counts those.
-	text, counted := units.Format(h.Total, h.Type.Unit), "record"
-	if units.Parse(h.Type.Unit).Dimension == units.None {
-		text += fmt.Sprintf(" %.30s", h.Type.Name)
-	}
+	text := describe.Quantity(h.Total, h.Type)
 	if h.Kept != h.Total {
-		text = units.Percent(units.Share(h.Kept, h.Total)) + " of " + text
+		return units.Percent(units.Share(h.Kept, h.Total)) + " of " + text
 	}
-	if h.Samples != 1 {
-		counted += "s"
-	}
-	return text + " · " + units.Count(int64(h.Samples)) + " " + counted
+	return text
 }

@@ -23,6 +23,8 @@ type tabs struct {
 	bar, split *fyne.Container
 	main, side *fyne.Container
 	pages      map[model.PanelID]*page
+	// dividers stand before each group of tabs but the first.
+	dividers []fyne.CanvasObject
 	// seen is the tab that was last put in sight.
 	seen    model.PanelID
 	details bool
@@ -37,11 +39,17 @@ type page struct {
 func newTabs(w *Workspace) *tabs {
 	t := &tabs{w: w, buttons: map[model.PanelID]*control.Button{}, pages: map[model.PanelID]*page{}}
 	t.bar = control.TabRow()
-	for _, kind := range panels {
-		button := control.NewButton(w.host, kind.title, panel.Keyed(kind.title, kind.key), func() { t.turnTo(kind.id) })
-		button.Kind = control.Tab
-		t.buttons[kind.id] = button
-		t.bar.Objects = append(t.bar.Objects, button)
+	for i, group := range panelGroups {
+		if i > 0 {
+			t.dividers = append(t.dividers, control.TabDivider())
+			t.bar.Objects = append(t.bar.Objects, t.dividers[i-1])
+		}
+		for _, kind := range group {
+			button := control.NewButton(w.host, kind.title, panel.Keyed(kind.title, kind.key), func() { t.turnTo(kind.id) })
+			button.Kind = control.Tab
+			t.buttons[kind.id] = button
+			t.bar.Objects = append(t.bar.Objects, button)
+		}
 	}
 	t.buttons[model.DetailsPanel] = control.NewButton(w.host, detailsPanel.title, "Callers, callees, tags and source of the selected function (D)",
 		func() { w.ShowDetails(!t.details) })
@@ -95,10 +103,7 @@ func (t *tabs) update(s state.State) {
 		t.w.host.Status("")
 		control.Reveal(t.main, t.page(t.current()).body, true)
 	}
-	for _, kind := range panels {
-		t.buttons[kind.id].SetOn(kind.id == t.current())
-		control.Reveal(t.bar, t.buttons[kind.id], kind.id == t.current() || kind.applies(t.w.host.Contents()))
-	}
+	t.showTabs(s.Request)
 	main := t.page(t.current())
 	main.run(func() { main.Update(s) })
 
@@ -110,6 +115,22 @@ func (t *tabs) update(s state.State) {
 		side.run(side.Pause)
 	}
 	control.Reveal(t.split, t.side, t.details)
+}
+
+func (t *tabs) showTabs(r model.Request) {
+	contents := t.w.host.Contents()
+	for i, group := range panelGroups {
+		anyShown := false
+		for _, kind := range group {
+			shown := kind.hasTab(contents, r)
+			t.buttons[kind.id].SetOn(kind.id == r.Panel)
+			control.Reveal(t.bar, t.buttons[kind.id], shown)
+			anyShown = anyShown || shown
+		}
+		if i > 0 {
+			control.Reveal(t.bar, t.dividers[i-1], anyShown)
+		}
+	}
 }
 
 // unloadHidden has the panels out of sight let go of a profile that is being replaced. Those in sight do so when they show the next.
@@ -145,12 +166,17 @@ func (p *page) unload() {
 // menuItems turn to each panel.
 func (t *tabs) menuItems() []*fyne.MenuItem {
 	var items []*fyne.MenuItem
-	for _, kind := range panels {
-		item := panel.Choice(panel.Keyed(kind.title, kind.letter()), t.w.isOpen() && kind.id == t.current(), func() { t.turnTo(kind.id) })
-		if unicode.IsDigit(kind.key) {
-			item.Shortcut = shortcut(fyne.KeyName(kind.key), 0)
+	for i, group := range panelGroups {
+		if i > 0 {
+			items = append(items, fyne.NewMenuItemSeparator())
 		}
-		items = append(items, item)
+		for _, kind := range group {
+			item := panel.Choice(panel.Keyed(kind.title, kind.letter()), t.w.isOpen() && kind.id == t.current(), func() { t.turnTo(kind.id) })
+			if unicode.IsDigit(kind.key) {
+				item.Shortcut = shortcut(fyne.KeyName(kind.key), 0)
+			}
+			items = append(items, item)
+		}
 	}
 	return items
 }

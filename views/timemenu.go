@@ -34,7 +34,7 @@ func (m *queryMenus) askRange(title, confirm string, r model.TimeRange, accept f
 	}
 	m.w.Ask(title, confirm, func() {
 		if err := r.Set(from + ":" + to); err != nil {
-			m.w.Fail(fmt.Errorf("%q to %q is no range of time: %w", cmp.Or(from, "0"), cmp.Or(to, "the end"), err))
+			m.w.Fail(fmt.Errorf("%q to %q is not a range of time: %w", cmp.Or(from, "0"), cmp.Or(to, "the end"), err))
 			return
 		}
 		m.w.Fail(nil)

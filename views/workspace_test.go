@@ -23,7 +23,7 @@ var flatAndCum = []string{"Function", "Flat", "Cum"}
 func TestTopListsEveryFunction(t *testing.T) {
 	r := newRig(t, reporterOf(t, program))
 	r.wantTable(flatAndCum, "lex 50 50", "add 25 25", "parse 20 60", "main 0 95", "eval 0 35")
-	if got := r.status.text.Text + "; " + r.status.totals.Text; got != "5 functions; 95 samples · 4 records" {
+	if got := r.status.text.Text + "; " + r.status.totals.Text; got != "5 functions; 95 samples" {
 		t.Errorf("the status and summary are %q", got)
 	}
 }
@@ -63,7 +63,7 @@ func TestFiltersAreChipsWithHistory(t *testing.T) {
 	focused := []string{"lex 40 40", "parse 20 60", "main 0 60"}
 	r.wantTable(flatAndCum, focused...)
 	chip := r.toolbar.chips.buttons[0]
-	if chip.Text != "focus parse" || r.status.totals.Text != "63.2% of 95 samples · 2 records" {
+	if chip.Text != "focus parse" || r.status.totals.Text != "63.2% of 95 samples" {
 		t.Errorf("the chip is %q and the summary %q", chip.Text, r.status.totals.Text)
 	}
 	test.Tap(chip)

@@ -84,7 +84,7 @@ func (in *invocation) disasm(ctx context.Context) error {
 	return in.printCode(d, details.Compared)
 }
 
-// printCode prints every instruction unless --nodecount is given, since the first 30 would tell nothing.
+// printCode prints the hot parts for people, and every instruction for programs, unless --nodecount says otherwise.
 func (in *invocation) printCode(d model.Disassembly, compared bool) error {
 	switch in.Format {
 	case command.JSON:
@@ -98,14 +98,22 @@ func (in *invocation) printCode(d model.Disassembly, compared bool) error {
 	} else if compared {
 		side = " on the new side"
 	}
-	in.printer().Paragraph(describe.Summary(d.Header)+".",
+	in.printer().Paragraph(describe.Totals(d.Header)+".",
 		fmt.Sprintf("%s has %s flat and %s cum%s.", d.Function, units.Format(d.Flat, d.Type.Unit), units.Format(d.Cum, d.Type.Unit), side))
 	columns := describe.Code(d)
 	if in.Format == command.Markdown { // whose rows lie too far apart for lines to join
 		columns = slices.DeleteFunc(columns, func(c describe.Column[describe.CodeRow]) bool { return c.Title == describe.JumpsTitle })
 	}
-	const neighbours = 3
-	in.printer().Table(describe.Tabulate(columns, describe.CodeRows(describe.Costliest(d, in.Request.Table.Rows.Or(0), neighbours), !in.Request.Disassembly.HideSource), 0))
+	const usualRows, neighbours = 70, 3
+	source := !in.Request.Disassembly.HideSource
+	shown := describe.HotParts(d, source, usualRows)
+	if limit := in.Request.Table.Rows; limit != 0 {
+		shown = describe.Costliest(d, limit.Or(0), neighbours)
+	}
+	in.printer().Table(describe.Tabulate(columns, describe.CodeRows(shown, source), 0))
+	if rest := describe.LeftOut(d, shown); rest != "" {
+		in.printer().Paragraph(rest + "; " + in.printer().AllRows + ".")
+	}
 	return nil
 }
 

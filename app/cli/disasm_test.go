@@ -42,6 +42,13 @@ func TestDisasm(t *testing.T) {
 		t.Fatalf("of %d instructions of %q, these have a cost: %+v", len(document.Instructions), document.Name, costly)
 	}
 
+	lines := func(args ...string) int {
+		return strings.Count(cli(t, append(append([]string{"disasm"}, args...), function, "own.pb.gz")...).out, "\n")
+	}
+	if hot, all := lines(), lines("--nodecount=0"); hot > 80 || all < len(document.Instructions) {
+		t.Errorf("%d instructions take %d lines, and %d with --nodecount=0", len(document.Instructions), hot, all)
+	}
+
 	const call = "<runtime/pprof.(*Profile).WriteTo>"
 	for _, c := range []struct {
 		args   string
@@ -49,6 +56,7 @@ func TestDisasm(t *testing.T) {
 		want   string
 	}{
 		{function + " own.pb.gz", exitDone, call},
+		{function + " own.pb.gz", exitDone, " instructions, with no cost; --nodecount 0 shows all."},
 		{"--format=markdown --nodecount=1 " + function + " own.pb.gz", exitDone, call},
 		{"--format=csv --nodecount=1 " + function + " own.pb.gz", exitDone, call + ",0,1,"},
 		{"--base=own.pb.gz --side=base " + function + " own.pb.gz", exitDone, "on the base side"},

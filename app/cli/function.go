@@ -131,7 +131,7 @@ func (in *invocation) peek(ctx context.Context) error {
 	section := func(title string, calls []model.Call) {
 		if len(calls) > 0 {
 			in.printer().Heading(title)
-			in.printer().Table(describe.Tabulate(columns, describe.CallParts(calls), most))
+			in.printer().Table(describe.Tabulate(columns, describe.CallParts(describe.InReadingOrder(calls, f.Header, f.scale)), most))
 		}
 	}
 	section("callers", f.Callers)

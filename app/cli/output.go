@@ -114,7 +114,7 @@ func (in *invocation) begin(ctx context.Context, h model.Header) (describe.Scale
 }
 
 func (in *invocation) printTotals(h model.Header, scale describe.Scale) {
-	in.printer().Paragraph(describe.Summary(h)+".", scale.Sentence())
+	in.printer().Paragraph(describe.Totals(h)+".", scale.Sentence())
 }
 
 // scale applies --scaling.

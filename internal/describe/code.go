@@ -121,7 +121,7 @@ func Omission(o model.Omission) string {
 func Unverified(d model.Disassembly) string {
 	for _, r := range d.Routines {
 		if r.Unverified {
-			return "The profile has no build id for " + BaseName(r.Binary) + ", which agrees with all else that the profile says."
+			return BaseName(r.Binary) + " seems to be the binary that ran, but the profile has no build id to prove it."
 		}
 	}
 	return ""
@@ -202,42 +202,4 @@ func codeCell(r CodeRow) Cell {
 		return Cell{Text: r.Text, Tone: Warning}
 	}
 	return Cell{Text: r.Text}
-}
-
-// Hottest returns the positions of the instructions that have a cost, the largest cum first.
-func Hottest(rows []CodeRow) []int {
-	var costly []int
-	for i, r := range rows {
-		if r.Kind == InstructionRow && r.Cum != 0 {
-			costly = append(costly, i)
-		}
-	}
-	size := func(i int) int64 { return max(rows[i].Cum, -rows[i].Cum) }
-	slices.SortStableFunc(costly, func(a, b int) int { return cmp.Compare(size(b), size(a)) })
-	return costly
-}
-
-// Costliest returns a disassembly with only so many of its costliest instructions, and some around each. 0 keeps all.
-func Costliest(d model.Disassembly, most, around int) model.Disassembly {
-	if most <= 0 {
-		return d
-	}
-	rows := slices.DeleteFunc(CodeRows(d, false), func(r CodeRow) bool { return r.Kind != InstructionRow })
-	kept := make([]bool, len(rows))
-	for _, hot := range First(Hottest(rows), most) {
-		for i := max(hot-around, 0); i <= min(hot+around, len(rows)-1); i++ {
-			kept[i] = kept[i] || rows[i].Routine == rows[hot].Routine
-		}
-	}
-	d.Routines = slices.Clone(d.Routines)
-	for i := range d.Routines {
-		d.Routines[i].Instructions = nil
-	}
-	for i, r := range rows {
-		if kept[i] {
-			d.Routines[r.Routine].Instructions = append(d.Routines[r.Routine].Instructions, r.Instruction)
-		}
-	}
-	d.Routines = slices.DeleteFunc(d.Routines, func(r model.Routine) bool { return len(r.Instructions) == 0 })
-	return d
 }

@@ -95,7 +95,7 @@ func TestADisassemblyMarksRoutinesGapsAndJumpsOutOfSight(t *testing.T) {
 		        | 60.0 ms | 60.0%       | 20      |       | call
 		        |         |             |         |       | Inlined into main in b.so: 30.0 ms
 		30.0 ms | 30.0 ms | 30.0%       | 40      |       | add`)
-	wantText(t, Unverified(d), "The profile has no build id for b.so, which agrees with all else that the profile says.")
+	wantText(t, Unverified(d), "b.so seems to be the binary that ran, but the profile has no build id to prove it.")
 }
 
 func TestTheRecordsOfADisassemblyAreItsInstructions(t *testing.T) {

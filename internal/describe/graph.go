@@ -41,13 +41,10 @@ func edgeMarks(e model.GraphEdge) string {
 // GraphExtent says how much of the whole a call graph is: "80 of 5,310 nodes, 120 of 412 calls between them".
 func GraphExtent(g model.Graph) string {
 	part := func(shown, more int, noun string) string {
-		if shown+more != 1 {
-			noun += "s"
-		}
 		if more == 0 {
-			return units.Count(int64(shown)) + " " + noun
+			return units.Counted(int64(shown), noun)
 		}
-		return units.Count(int64(shown)) + " of " + units.Count(int64(shown+more)) + " " + noun
+		return units.Count(int64(shown)) + " of " + units.Counted(int64(shown+more), noun)
 	}
 	return part(len(g.Nodes), g.MoreNodes, "node") + ", " + part(len(g.Edges), g.MoreEdges, "call") + " between them"
 }

@@ -90,6 +90,14 @@ func CallParts(calls []model.Call) []Part {
 	return parts
 }
 
+// InReadingOrder returns callers or callees as people see them: in a comparison the largest change first, and otherwise as they come.
+func InReadingOrder(calls []model.Call, h model.Header, scale Scale) []model.Call {
+	if !h.Compared {
+		return calls
+	}
+	return Sorted(calls, Column[model.Call]{Size: func(c model.Call) float64 { return scale.Change(c.Base, c.Total) }})
+}
+
 // Calls returns the columns for CallParts. Shares are of the function's cum.
 func Calls(d model.Details, scale Scale) []Column[Part] {
 	names := Names("Function", func(p Part) string { return p.Value })

@@ -66,3 +66,15 @@ func TestAFunctionIsAShareOfTheTotalAndItsCallsAreSharesOfItsCum(t *testing.T) {
 		Total   | Share | Calls | Function
 		60.0 ms | 75.0% | 3,000 | leaf`)
 }
+
+func TestAComparisonListsCallsByTheirScaledChange(t *testing.T) {
+	calls := []model.Call{{Name: "large", Base: 100, Total: 200}, {Name: "grown", Base: 10, Total: 60}, {Name: "gone", Base: 30}}
+	order := func(h model.Header, scale Scale) (names string) {
+		for _, c := range InReadingOrder(calls, h, scale) {
+			names += c.Name + " "
+		}
+		return names
+	}
+	wantText(t, order(cpu, halved), "gone grown large ")
+	wantText(t, order(single, halved), "large grown gone ")
+}

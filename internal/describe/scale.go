@@ -57,7 +57,7 @@ func (s Sides) Scale(mode model.ScalingMode) (Scale, error) {
 	case model.PerSecond:
 		base, next, lack = Duration(s.Base).Seconds(), Duration(s.New).Seconds(), "a profile does not record its duration"
 	default:
-		lack = fmt.Sprintf("%q is no way to scale", mode)
+		lack = fmt.Sprintf("%q is not a way to scale", mode)
 	}
 	if base <= 0 || next <= 0 {
 		return auto, errors.New(lack)
@@ -180,4 +180,15 @@ func (s Scale) Phrase(base, next int64, unit string) string {
 		return s.FormatChange(base, next, unit) + " of the total"
 	}
 	return s.FormatChange(base, next, unit) + " (" + s.FormatRatio(base, next) + ")"
+}
+
+// FlatPhrase is Phrase for a function's flat. A function that both sides have is neither new nor gone, even where its flat is 0.
+func (s Scale) FlatPhrase(c model.Cost, unit string) string {
+	switch {
+	case presence(c.BaseFlat != 0, c.Flat != 0) == "" || c.BaseCum == 0 || c.Cum == 0 || s.Mode == model.Shares:
+		return s.Phrase(c.BaseFlat, c.Flat, unit)
+	case s.Mode == model.Scaled:
+		return s.FormatChange(c.BaseFlat, c.Flat, unit) + " after scaling"
+	}
+	return s.FormatChange(c.BaseFlat, c.Flat, unit)
 }

@@ -180,3 +180,10 @@ func TestCostThatGrowsWithTheRunIsNoChangeUnderAnyScale(t *testing.T) {
 		}
 	}
 }
+
+func TestOnlyAFunctionThatOneSideLacksHasAFlatThatIsNewOrGone(t *testing.T) {
+	wantText(t, Unscaled.FlatPhrase(model.Cost{BaseFlat: 40, BaseCum: 90, Cum: 50}, "ms"), "-40.0 ms")
+	wantText(t, halved.FlatPhrase(model.Cost{Flat: 40, BaseCum: 90, Cum: 50}, "ms"), "+20.0 ms after scaling")
+	wantText(t, Unscaled.FlatPhrase(model.Cost{BaseFlat: 40, BaseCum: 90}, "ms"), "-40.0 ms (gone)")
+	wantText(t, Unscaled.FlatPhrase(model.Cost{BaseFlat: 40, Flat: 50, BaseCum: 90, Cum: 90}, "ms"), "+10.0 ms (+25.0%)")
+}

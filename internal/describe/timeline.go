@@ -31,10 +31,12 @@ func Timeline(t model.Timeline) []Column[model.LaneTotals] {
 func TimelineLegend(t model.Timeline) string {
 	highest, busiest := highestBucket(t)
 	if highest == 0 {
-		return "No sample with a time is left."
+		return "No sample that has a time passes the filters."
 	}
 	at := func(bucket int) time.Duration { return t.Start + time.Duration(bucket)*t.Step }
-	return fmt.Sprintf("From %v to %v in steps of %v; a full bar is %s. The busiest step is --time %v.", t.Start, at(t.Buckets), t.Step,
+	// The flag's range is exact, so that it selects just the samples of that step.
+	return fmt.Sprintf("From %s in steps of %v; a full bar is %s. The busiest step is --time %v.",
+		model.TimeRange{From: t.Start, To: at(t.Buckets)}.Words(), model.RoundTime(t.Step, t.Step),
 		units.Format(highest, t.Type.Unit), model.TimeRange{From: at(busiest), To: at(busiest + 1)})
 }
 

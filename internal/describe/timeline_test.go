@@ -23,7 +23,10 @@ func TestAllLanesShareOneScale(t *testing.T) {
 
 func TestTheLegendGivesTheFlagForTheBusiestStep(t *testing.T) {
 	wantText(t, TimelineLegend(twoLanes), "From 1s to 2.5s in steps of 500ms; a full bar is 80.0 ms. The busiest step is --time 1.5s:2s.")
-	wantText(t, TimelineLegend(model.Timeline{Buckets: 3}), "No sample with a time is left.")
+	wantText(t, TimelineLegend(model.Timeline{Buckets: 3}), "No sample that has a time passes the filters.")
+	uneven := twoLanes
+	uneven.Start, uneven.Step = 2017068352, 333333334
+	wantText(t, TimelineLegend(uneven), "From 2.02s to 3.02s in steps of 333ms; a full bar is 80.0 ms. The busiest step is --time 2.350401686s:2.68373502s.")
 }
 
 func TestTheRecordsOfATimelineAreInNanoseconds(t *testing.T) {

@@ -11,7 +11,7 @@ import (
 
 // TrendOptions say what to print of a trend.
 type TrendOptions struct {
-	// By is the tag of the layers. Without one they repeat the rows, and are left out.
+	// By is the tag of the layers. Layers that only repeat the rows are left out.
 	By string
 	// Cum draws each row's cum, and not its flat. Rows is the most rows of a table, or 0 for all.
 	Cum  bool
@@ -27,7 +27,7 @@ func (p Printer) Trend(t model.Trend, v TrendOptions) {
 		return
 	}
 	p.Table(Tabulate(trendPoints(t), t.Points, v.Rows))
-	if v.By != "" || len(t.Rows) == 0 {
+	if v.By != "" || t.Charged || len(t.Rows) == 0 {
 		p.Table(Tabulate(trendLayers(t, v.By), t.Layers, 0))
 	}
 	flat := func(r model.TrendRow) []int64 { return r.Flat }
@@ -44,7 +44,7 @@ func (p Printer) Trend(t model.Trend, v TrendOptions) {
 
 func trendPoints(t model.Trend) []Column[model.TrendPoint] {
 	type column = Column[model.TrendPoint]
-	columns := []column{Amount(t.Type.Name, "total", t.Type.Unit, func(p model.TrendPoint) int64 { return p.Kept })}
+	columns := []column{Amount(TypeTitle(t.Type), "total", t.Type.Unit, func(p model.TrendPoint) int64 { return p.Kept })}
 	if slices.ContainsFunc(t.Points, func(p model.TrendPoint) bool { return !p.Time.IsZero() }) {
 		columns = append(columns, Names("Recorded", recordedAt))
 	}
@@ -66,6 +66,8 @@ func trendLayers(t model.Trend, by string) []Column[model.Layer] {
 	title := "Layer"
 	if by != "" {
 		title = by
+	} else if t.Charged {
+		title = "Where in the program"
 	}
 	return []Column[model.Layer]{
 		Amount("First", "first", t.Type.Unit, func(l model.Layer) int64 { return l.Values[first] }),

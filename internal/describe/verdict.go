@@ -61,7 +61,7 @@ func Gate(v model.Verdict, limit float64) string {
 	case v.Fails(limit):
 		return "This fails " + gate + ": " + Regression(v) + "."
 	case Inconclusive(v):
-		return "This passes " + gate + ", only for want of evidence."
+		return "This passes " + gate + ", but only because there is too little evidence."
 	}
 	return "This passes " + gate + "."
 }

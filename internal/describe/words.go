@@ -81,22 +81,16 @@ func Kept(t model.Totals, unit string) string {
 // Totals says what a report's figures are, and how much of the profile the filters keep.
 func Totals(h model.Header) string {
 	if h.Compared {
-		return h.Type.Name + ": base " + Kept(h.Base, h.Type.Unit) + ", new " + Kept(h.Totals, h.Type.Unit)
+		return TypeTitle(h.Type) + ": base " + Kept(h.Base, h.Type.Unit) + ", new " + Kept(h.Totals, h.Type.Unit)
 	}
-	return h.Type.Name + ": " + Kept(h.Totals, h.Type.Unit)
+	return TypeTitle(h.Type) + ": " + Kept(h.Totals, h.Type.Unit)
 }
 
-// Summary is Totals, and for one profile how many records they rest on.
-func Summary(h model.Header) string {
-	if h.Compared {
-		return Totals(h)
-	}
-	// Not "samples": one record may stand for many.
-	records := " sample records"
-	if h.Samples == 1 {
-		records = " sample record"
-	}
-	return Totals(h) + " in " + units.Count(int64(h.Samples)) + records
+// Quantity writes a value with what it counts, even if that has a name of any length: "1.50 s of CPU time", "828 goroutines".
+func Quantity(value int64, t model.SampleType) string {
+	const longestName = 30
+	t.Name = Clip(t.Name, longestName)
+	return amountOf(value, t)
 }
 
 // Runs names the runs of one side of a comparison.

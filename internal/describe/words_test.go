@@ -6,15 +6,20 @@ import (
 	"proflens/model"
 )
 
-func TestASummarySaysWhatTheFiltersKeep(t *testing.T) {
+func TestTotalsSayWhatTheFiltersKeep(t *testing.T) {
 	h := single
-	h.Samples = 1
-	wantText(t, Summary(h), "cpu: 200 ms in 1 sample record")
-	h.Kept, h.Samples = 50, 1200
-	wantText(t, Summary(h), "cpu: 25.0% of 200 ms in 1,200 sample records")
+	wantText(t, Totals(h), "CPU time: 200 ms")
+	h.Kept = 50
+	wantText(t, Totals(h), "CPU time: 25.0% of 200 ms")
 	h = cpu
 	h.Kept = 40
-	wantText(t, Summary(h), "cpu: base 100 ms, new 10.0% of 400 ms")
+	wantText(t, Totals(h), "CPU time: base 100 ms, new 10.0% of 400 ms")
+}
+
+func TestAQuantityNamesWhatItCounts(t *testing.T) {
+	wantText(t, Quantity(828, model.SampleType{Name: "goroutine", Unit: "count"}), "828 goroutines")
+	wantText(t, Quantity(1, model.SampleType{Name: "events", Unit: "count"}), "events: 1")
+	wantText(t, Quantity(20, model.SampleType{Name: "other_wait", Unit: "ms"}), "20.0 ms of time in other waits")
 }
 
 func TestTheNounForFramesFollowsTheGranularity(t *testing.T) {

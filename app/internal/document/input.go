@@ -35,6 +35,7 @@ type Input struct {
 
 	column   column
 	generate func() []byte
+	source   func(file string) []string
 	// taken is what a capture gave, if that is kept. Reading the input again then asks no server.
 	taken *Taken
 	// resolved is a store's query with the times that were loaded, in place of any "now".
@@ -110,11 +111,6 @@ func readAddress(text string) (Kind, string) {
 		return Capture, a.CPU().String()
 	}
 	return Capture, a.String()
-}
-
-// BuiltIn returns an input whose bytes the program makes itself.
-func BuiltIn(title string, generate func() []byte) Input {
-	return Input{Kind: builtIn, Path: title, generate: generate}
 }
 
 // Remote reports whether the input comes over the network.

@@ -55,7 +55,8 @@ func (d *Document) Prepare(ctx context.Context) {
 
 // Listings implements model.Reporter.
 func (d *Document) Listings(ctx context.Context, q model.Query, details model.Details) ([]model.Listing, error) {
-	return d.Analysis.Listings(d.Places.Servers.Attach(ctx), q, details, d.Places.source())
+	listings, err := d.Analysis.Listings(d.Places.Servers.Attach(ctx), q, details, d.Places.source())
+	return d.withBuiltInSource(listings), err
 }
 
 // Disassemble implements model.Reporter.

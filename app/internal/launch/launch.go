@@ -17,8 +17,9 @@ import (
 const usage = `Example: proflens cpu.pb.gz
 
 Usage:
-  proflens [flags] [FILE|FOLDER|URL]...   a window each; a folder is a series
-  proflens --diff_base BASE FILE...       compare; several files are runs
+  proflens [flags] [FILE|FOLDER|URL]...   a window each; a folder is a trend
+  proflens --diff_base BASE FILE...       compare FILE with BASE; name several
+                                          for repeated runs
 
 A URL may also be a Go service's HOST:PORT, or a query to Parca or Pyroscope.
 proflens-cli gives the same reports without a window.

@@ -10,6 +10,7 @@ import (
 	"proflens/app/internal/sample"
 	"proflens/engine"
 	"proflens/model"
+	"proflens/views"
 )
 
 // files has the actions that choose which profiles are open.
@@ -43,6 +44,12 @@ func (f files) drop(paths []string) {
 func (f files) openPath(path string) { f.loads.open(document.Plan{}.Dropped([]string{path})) }
 
 func (f files) openSample() { f.loads.open(sample.Plan()) }
+
+// sampleInvitation offers the sample's second run while the first is open alone.
+func (f files) sampleInvitation() (views.Notice, bool) {
+	both, ok := sample.Comparison(f.plan())
+	return views.Notice{Text: sample.Invitation, Friendly: true, Action: "Compare the two runs", Do: func() { f.loads.change(both) }}, ok
+}
 
 func (f files) chooseOpen() { f.window.ChooseFiles("Open a profile", f.openChosen) }
 

@@ -103,7 +103,11 @@ func (s *session) placesChanged() {
 // show puts a document in sight. With fresh it starts a new request, and otherwise it keeps the one in use.
 func (s *session) show(doc *document.Document, fresh bool) {
 	s.setDocument(doc)
-	s.window.Advise(s.snapshotNotice(fresh))
+	notice, isSample := files{s}.sampleInvitation()
+	if !isSample {
+		notice = s.snapshotNotice(fresh)
+	}
+	s.window.Advise(notice)
 	if fresh {
 		s.window.Show(s.doc)
 	} else {

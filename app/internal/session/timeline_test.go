@@ -142,6 +142,7 @@ func TestTheSpikeOfTheSampleIsComparedAndTheSampleComesBack(t *testing.T) {
 	r := newRig(t)
 	files{r.session}.openSample()
 	r.settle()
+	r.acceptInvitation()
 	title := r.window.Fyne.Title()
 	r.pick("Select a range…")
 	r.answer("36s", "39s")

@@ -151,6 +151,11 @@ func holds(o fyne.CanvasObject, focused fyne.Focusable) bool {
 // TabRow returns an empty row for tabs, which move closer together where room is short.
 func TabRow() *fyne.Container { return container.New(tabRow{}) }
 
+// TabDivider returns an upright line that parts two groups of tabs.
+func TabDivider() fyne.CanvasObject {
+	return container.NewCenter(Sized(1, 16, NewFill(func(p *look.Palette) color.NRGBA { return p.Faint })))
+}
+
 type tabRow struct{}
 
 func (tabRow) MinSize(objects []fyne.CanvasObject) fyne.Size { return line{}.MinSize(objects) }

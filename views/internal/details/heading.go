@@ -76,8 +76,8 @@ func (h *heading) names(t ink.Type, room float32) (title, below string) {
 	return title, strings.Join(parts, " · ")
 }
 
-// figures returns the text after a label such as "Cum", and the change in a comparison.
-func (h *heading) figures(base, value int64) (text, change string) {
+// figures returns the text after a label such as "Cum", and the share, or in a comparison the phrase for the change.
+func (h *heading) figures(base, value int64, phrase string) (text, change string) {
 	d := h.details
 	unit := d.Type.Unit
 	if !d.Compared {
@@ -87,7 +87,7 @@ func (h *heading) figures(base, value int64) (text, change string) {
 	if d.OtherName != "" {
 		return text, describe.Renamed
 	}
-	return text, h.scale.Phrase(base, value, unit)
+	return text, phrase
 }
 
 func (h *heading) draw(width, height int) image.Image {
@@ -105,8 +105,12 @@ func (h *heading) draw(width, height int) image.Image {
 	for i, row := range []struct {
 		label       string
 		base, value int64
-	}{{"Flat", d.BaseFlat, d.Flat}, {"Cum", d.BaseCum, d.Cum}} {
-		text, more := h.figures(row.base, row.value)
+		phrase      string
+	}{
+		{"Flat", d.BaseFlat, d.Flat, h.scale.FlatPhrase(d.Cost, d.Type.Unit)},
+		{"Cum", d.BaseCum, d.Cum, h.scale.Phrase(d.BaseCum, d.Cum, d.Type.Unit)},
+	} {
+		text, more := h.figures(row.base, row.value, row.phrase)
 		if (ink.Type{Size: look.TextSize}).Width(text+more) > right-44-look.Gap {
 			text = units.Shortened(text)[0] // so that the change has room too
 		}

@@ -120,7 +120,7 @@ func (l *links) menu(row link) *fyne.Menu {
 
 func (l *links) fill() {
 	d := l.details
-	rows := slices.Concat(l.section("callers", "Callers", true, calls(d.Callers)), l.section("callees", "Callees", true, calls(d.Callees)))
+	rows := slices.Concat(l.section("callers", "Callers", true, l.calls(d.Callers)), l.section("callees", "Callees", true, l.calls(d.Callees)))
 	pool := slices.IndexFunc(d.Tags, func(t model.Tag) bool { return t.Key == model.PoolKey })
 	if pool >= 0 {
 		rows = append(rows, l.section("pools", "Threadpools", true, values(d.Tags[pool]))...)
@@ -146,9 +146,9 @@ func countEndings(rows []link) map[string]int {
 	return endings
 }
 
-func calls(all []model.Call) []link {
+func (l *links) calls(all []model.Call) []link {
 	rows := make([]link, len(all))
-	for i, part := range describe.CallParts(all) {
+	for i, part := range describe.CallParts(describe.InReadingOrder(all, l.details.Header, l.scale)) {
 		rows[i] = link{kind: callLink, text: part.Value, part: part}
 	}
 	return rows

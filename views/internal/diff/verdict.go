@@ -185,7 +185,7 @@ func (v *verdict) copyMenu() *fyne.Menu {
 			var text strings.Builder
 			out, b := describe.Printer{Out: &text, Markdown: markdown}, v.host.Contents()
 			out.Verdict(v.report, 0)
-			out.Paragraph(v.report.Type.Name+": base", describe.Runs(b.Base)+", new", describe.Runs(b.New)+".")
+			out.Paragraph(describe.TypeTitle(v.report.Type)+": base", describe.Runs(b.Base)+", new", describe.Runs(b.New)+".")
 			v.host.Copy(strings.TrimSpace(text.String()) + "\n")
 		})
 	}

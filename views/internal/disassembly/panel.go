@@ -55,7 +55,7 @@ func New(host *panel.Host) *Panel {
 	p.base = button("Base", "Show the base side (B)", func() { p.showBase(true) })
 	p.next = button("New", "Show the new side (B)", func() { p.showBase(false) })
 	p.source = button("Source lines", "Show source lines and inlined calls between the instructions", p.toggleSource)
-	p.hotspots = button("Hottest", "Go to the hottest instruction, and then to the next hottest (H)", p.goToHottest)
+	p.hotspots = button("Hottest", "Go to the instruction that costs most by itself, and then to the next (H)", p.goToHottest)
 	p.sides = control.Row(nil, p.base, p.next)
 	p.toolbar = control.Row(p.title, p.title, p.sides, p.source, p.hotspots)
 	p.body = panel.NewBody(p.table.Grid)
@@ -155,11 +155,7 @@ func (p *Panel) refreshFrame() {
 		return
 	}
 	p.title.SetText(d.Function + " · " + units.Format(d.Flat, d.Type.Unit) + " flat · " + units.Format(d.Cum, d.Type.Unit) + " cum")
-	count := 0
-	for _, r := range d.Routines {
-		count += len(r.Instructions)
-	}
-	p.host.Status(strings.TrimSuffix(units.Count(int64(count))+" instructions · "+describe.Unverified(d), " · "))
+	p.host.Status(strings.TrimSuffix(units.Counted(int64(describe.CountInstructions(d)), "instruction")+" · "+describe.Unverified(d), " · "))
 }
 
 func (p *Panel) showsBase() bool { return p.host.State().Disassembly.Side == model.BaseSide }
@@ -186,7 +182,7 @@ func (p *Panel) Actions() []*fyne.MenuItem {
 	return []*fyne.MenuItem{
 		{Label: panel.Keyed("Go to the hottest instruction", 'h'), Disabled: covered, Action: p.goToHottest},
 		{Label: "Follow the jump or call (Enter)", Disabled: covered, Action: p.followCurrent},
-		{Label: "Go back from it (Backspace)", Action: p.goBack},
+		{Label: "Go back to the jump or call (Backspace)", Action: p.goBack},
 		{Label: "Open this line in the editor", Disabled: covered, Action: p.editCurrent},
 		{Label: "Show source lines", Checked: !p.host.State().Disassembly.HideSource, Disabled: covered, Action: p.toggleSource},
 		{Label: panel.Keyed("Show the base side", 'b'), Checked: p.showsBase(), Disabled: !compared, Action: func() { p.showBase(!p.showsBase()) }},

@@ -24,7 +24,7 @@ func (withCode) Disassemble(_ context.Context, _ model.Query, function string, o
 	case function == "main":
 		d.Routines = []model.Routine{{Name: "main", Instructions: []model.Instruction{
 			{Address: 1, Size: 1, Text: "add", Cum: 1, Origin: origin},
-			{Address: 2, Size: 1, Text: "call", Cum: 5, Callee: "work", Origin: origin},
+			{Address: 2, Size: 1, Text: "call", Cum: 5, Callee: "work", IsCall: true, Origin: origin},
 			{Address: 3, Size: 1, Text: "jne", Cum: 3, Target: 1, Origin: origin},
 			{Address: 4, Size: 1, Text: "ret", Origin: origin},
 		}}}
@@ -50,12 +50,12 @@ func (p *Panel) cursorText() string {
 func TestKeysGoByHeatAndFollowJumpsAndCalls(t *testing.T) {
 	r, p := open(t, "main;work 9")
 	path := []string{p.cursorText()}
-	for _, key := range []fyne.KeyName{"h", fyne.KeyReturn, fyne.KeyBackspace, fyne.KeyUp, fyne.KeyReturn, fyne.KeyBackspace, fyne.KeyEnd, "h"} {
+	for _, key := range []fyne.KeyName{fyne.KeyReturn, fyne.KeyBackspace, "h", "h", fyne.KeyReturn, fyne.KeyBackspace, fyne.KeyEnd, "h"} {
 		r.Press(key)
 		r.Draw()
 		path = append(path, r.State().Selected+":"+p.cursorText())
 	}
-	const want = "call main:jne main:add main:jne main:call work:div main:call main:ret main:call"
+	const want = "jne main:add main:jne main:add main:call work:div main:call main:ret main:jne"
 	if got := strings.Join(path, " "); got != want {
 		t.Errorf("the keys went %q, want %q", got, want)
 	}
@@ -63,7 +63,6 @@ func TestKeysGoByHeatAndFollowJumpsAndCalls(t *testing.T) {
 
 func TestStepsGoThroughMatchesOrCosts(t *testing.T) {
 	r, p := open(t, "main;work 9")
-	p.StepMatch(1)
 	p.StepMatch(1)
 	costly := p.cursorText()
 	r.SetSearch("ret")
@@ -83,7 +82,7 @@ func TestAComparisonShowsOneSideAtATime(t *testing.T) {
 		t.Errorf("the base side says %q", hint)
 	}
 	r.Tap(p.next, 5, 5)
-	if p.body.Covered() || p.cursorText() != "call" {
+	if p.body.Covered() || p.cursorText() != "jne" {
 		t.Errorf("the new side is at %q", p.cursorText())
 	}
 }

@@ -7,6 +7,7 @@ import (
 	"fyne.io/fyne/v2/theme"
 	"fyne.io/fyne/v2/widget"
 
+	"proflens/internal/describe"
 	"proflens/internal/plain"
 	"proflens/model"
 )
@@ -56,7 +57,7 @@ func (b *Body) Fail(err error) { b.Say("This panel cannot be shown", err.Error()
 // SayEmpty explains a report without rows.
 func (b *Body) SayEmpty(h model.Header) {
 	if h.Total == 0 && h.Base.Total == 0 {
-		b.Say("No samples", "This profile has no "+h.Type.Name+" values. The program may have been idle, or another sample type may have some.")
+		b.Say("No samples", "The sample type “"+describe.TypeTitle(h.Type)+"” has no values. The program may have been idle, or another sample type may have some.")
 	} else {
 		b.Say("No samples pass the filters", "Remove a filter above, or go back with Alt+Left.")
 	}

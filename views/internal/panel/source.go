@@ -71,6 +71,8 @@ func editable(ctx context.Context, reporter model.Reporter, q model.Query, d mod
 		return all[0], nil
 	case all[0].Source.Lines == nil && all[0].Source.Problem != "":
 		return model.Listing{}, errors.New(all[0].Source.Problem)
+	case all[0].Source.Lines != nil && all[0].Generated == "":
+		return model.Listing{}, fmt.Errorf("%s is part of the built-in sample, and is not on disk", path.Base(all[0].File))
 	case all[0].Source.Lines != nil:
 		return model.Listing{}, fmt.Errorf("%s is only in the source map; add its folder under File → Folders", path.Base(all[0].File))
 	}

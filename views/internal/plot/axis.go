@@ -133,6 +133,9 @@ func Label(t time.Duration) string {
 	return text
 }
 
+// Moment writes when something began, as precisely as its length calls for.
+func Moment(t, length time.Duration) string { return Label(model.RoundTime(t, length)) }
+
 // Length writes how long something took.
 func Length(d time.Duration) string { return units.Format(int64(d), "nanoseconds") }
 

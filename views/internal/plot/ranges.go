@@ -93,9 +93,9 @@ func Tag(sheet *ink.Sheet, word string, x, limit, top float32, tone color.NRGBA)
 
 // Words describes a range with its length.
 func Words(r model.TimeRange, span time.Duration) string {
-	end := "the end"
+	end, length := "the end", End(r, span)-r.From
 	if r.To != 0 {
-		end = Label(r.To)
+		end = Moment(r.To, length)
 	}
-	return Label(r.From) + " to " + end + " · " + Length(End(r, span)-r.From)
+	return Moment(r.From, length) + " to " + end + " · " + Length(length)
 }

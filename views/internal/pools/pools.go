@@ -206,7 +206,7 @@ func (p *Panel) rowItems() []*fyne.MenuItem {
 			}
 			filters := r.filters(kind)
 			if filters == nil {
-				p.host.Status("No tag belongs to this thread alone. Exclude its name or its process in Tags.")
+				p.host.Status("No filter can pick this thread alone. In Tags, exclude its name or its process instead.")
 				return
 			}
 			p.host.AddFilter(filters...)

@@ -6,6 +6,7 @@ import (
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/driver/desktop"
 
+	"proflens/internal/describe"
 	"proflens/internal/units"
 	"proflens/model"
 	"proflens/views/internal/plot"
@@ -115,9 +116,9 @@ func (c *chart) MouseMoved(e *desktop.MouseEvent) {
 	}
 	axis := c.axis()
 	i := min(int(float64(axis.Time(e.Position.X))/float64(axis.To)*float64(len(a.Totals))), len(a.Totals)-1)
-	lines := []string{units.Format(a.Totals[i], a.Type.Unit) + " of " + a.Type.Name + " in the " + plot.Length(a.Span/time.Duration(len(a.Totals))) + " here"}
+	lines := []string{describe.Quantity(a.Totals[i], a.Type) + " in this bar of " + plot.Length(a.Span/time.Duration(len(a.Totals)))}
 	if a.Matched != nil {
-		lines = append(lines, units.Percent(units.Share(a.Matched[i], a.Totals[i]))+" in "+c.function)
+		lines = append(lines, units.Percent(units.Share(a.Matched[i], a.Totals[i]))+" of that in "+c.function)
 	}
 	below := e.AbsolutePosition.AddXY(0, c.Size().Height-e.Position.Y-16)
 	c.strip.host.Tip.Show(below, plot.Label(axis.Pointed(e.Position.X)), lines...)

@@ -119,7 +119,7 @@ func (s *Strip) show() {
 	case s.armed:
 		s.words.SetText("Drag across the second range")
 	case r.Selected == none:
-		s.words.SetText("Drag to select a range of these " + plot.Length(r.Span))
+		s.words.SetText(plot.Length(r.Span) + " recorded · drag to select")
 	default:
 		s.words.SetText(plot.Words(r.Selected, r.Span))
 	}

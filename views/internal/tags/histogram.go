@@ -102,7 +102,7 @@ func (h *histogram) draw(width, height int) image.Image {
 	}
 	floor, step := size.Height-chartAxis, h.binWidth()
 	small := ink.Type{Size: look.SmallTextSize, Color: colors.Muted}
-	caption := "Drag across the bars to keep a range"
+	caption := "Drag across the bars to keep only those values"
 	if h.cursor >= 0 {
 		first, last := min(h.anchor, h.cursor), max(h.anchor, h.cursor)
 		h.sheet.Box(chartMargin+float32(first)*step, chartTop-4, float32(last-first+1)*step, floor-chartTop+4, colors.Selection)

@@ -121,7 +121,7 @@ func (p *Panel) Update(s state.State) {
 
 func (p *Panel) showHint() {
 	if !p.loader.Busy() && len(p.current.values) > 0 {
-		p.host.Status("Click a value to keep only its samples, and again to undo that.")
+		p.host.Status("Click a value to keep only its samples, and click it again to undo that.")
 	}
 }
 

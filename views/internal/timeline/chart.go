@@ -118,14 +118,14 @@ func (c *chart) figures(n model.Node) []string {
 		return lines
 	}
 	from, to := c.timesOf(n)
-	return append([]string{"From " + plot.Label(from) + " for " + plot.Length(to-from)}, lines...)
+	return append([]string{"From " + plot.Moment(from, to-from) + " for " + plot.Length(to-from)}, lines...)
 }
 
 func (c *chart) showBox() {
 	var lines [len(c.box)]string
 	if n := c.Current(); n.Depth > 0 && !c.slot.Busy() {
 		from, to := c.timesOf(n)
-		lines[0], lines[1], lines[2] = n.Name, "From "+plot.Label(from), "For "+plot.Length(to-from)
+		lines[0], lines[1], lines[2] = n.Name, "From "+plot.Moment(from, to-from), "For "+plot.Length(to-from)
 		lines[3] = "Cum " + units.Format(n.Cum, c.tree.Header().Type.Unit)
 	}
 	for i, line := range lines {

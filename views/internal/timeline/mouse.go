@@ -10,6 +10,7 @@ import (
 	"fyne.io/fyne/v2/driver/desktop"
 
 	"proflens/internal/background"
+	"proflens/internal/describe"
 	"proflens/internal/units"
 	"proflens/model"
 	"proflens/views/internal/panel"
@@ -204,12 +205,11 @@ func (b *board) tell(m model.Moment, where fyne.Position) {
 		b.host.Tip.Hide()
 		return
 	}
-	title := b.list[m.Lane].Name + " at " + plot.Label(m.Time)
+	title := b.list[m.Lane].Name + " at " + plot.Moment(m.Time, b.axis().To-b.axis().From)
 	if m.Duration > 0 {
 		title += " for " + plot.Length(m.Duration)
 	}
-	kind := b.lanes.Header().Type
-	title += " · " + units.Format(m.Value, kind.Unit) + " of " + kind.Name
+	title += " · " + describe.Quantity(m.Value, b.lanes.Header().Type)
 	var lines []string
 	for i, frame := range slices.Backward(m.Stack) {
 		if len(lines) == mostFrames && i > 0 {

@@ -52,7 +52,7 @@ func New(host *panel.Host) *Panel {
 	b.onCamera, b.onChoose, b.onArranged, b.onFail = p.setCamera, p.followChoice, p.divider.arrange, p.body.Fail
 	b.menu = func() *fyne.Menu { return fyne.NewMenu("", p.laneItems()...) }
 
-	p.byMenu = control.NewMenuButton(host, model.PoolKey, "The tag that has a lane for each value", p.keysMenu)
+	p.byMenu = control.NewMenuButton(host, model.PoolKey, "Each value of this tag gets a lane", p.keysMenu)
 	p.showChart = control.NewButton(host, "Flame chart", "The stacks of the chosen thread, in order of time", p.toggleChart)
 	p.toRange = control.NewButton(host, "Zoom to range", "Fill the lanes with the selected range (Enter)", b.zoomToRange)
 	p.reset = control.NewButton(host, "Show all", "Undo the zoom (Esc)", func() { p.setCamera(paint.Whole) })
@@ -126,10 +126,10 @@ func (p *Panel) follow() {
 	b.search, b.ranges = model.Search{Text: s.Search}, plot.RangesOf(p.host, b.lanes.Span())
 	switch {
 	case s.Search != "":
-		p.lit.SetText("Lit: stacks that match “" + s.Search + "”")
+		p.lit.SetText("Highlighted: stacks that match “" + s.Search + "”")
 	case s.Selected != "":
 		b.search = model.Search{Text: s.Selected, Exact: true}
-		p.lit.SetText("Lit: " + s.Selected)
+		p.lit.SetText("Highlighted: time in " + s.Selected)
 	default:
 		p.lit.SetText("Wheel to zoom · drag to select · drag the ruler to pan")
 	}
@@ -154,7 +154,7 @@ func (p *Panel) followChoice() {
 	}
 	p.chart.remark.SetText("")
 	if p.host.State().Timeline.By != "" {
-		p.chart.remark.SetText("It may mix threads")
+		p.chart.remark.SetText("May mix several threads")
 	}
 	p.chart.show(b.lanes, b.busiest(b.chosen))
 }

@@ -95,10 +95,14 @@ func (l *legend) MouseMoved(e *desktop.MouseEvent) {
 	switch layer, found := l.layerAt(e.Position.Y); {
 	case !found || layer.Rest:
 		l.MouseOut()
+	case l.chart.trend.Charged && layer.Function != "":
+		l.host.Tip.Show(e.AbsolutePosition, layer.Name, "Those that are in this function, or in other people's code that it called")
+	case l.chart.trend.Charged:
+		l.host.Tip.Show(e.AbsolutePosition, layer.Name, "Those with none of the program's code on their stack")
 	case layer.Function != "":
-		l.host.Tip.Show(e.AbsolutePosition, layer.Name, "Its flat cost")
+		l.host.Tip.Show(e.AbsolutePosition, layer.Name, "The cost in the function itself")
 	default:
-		l.host.Tip.Show(e.AbsolutePosition, layer.Name, "Click for what can be done with it")
+		l.host.Tip.Show(e.AbsolutePosition, layer.Name, "Click for a menu")
 	}
 }
 

@@ -27,11 +27,11 @@ func (p *picker) arm() {
 func (p *picker) hint() string {
 	switch {
 	case !p.armed:
-		return "Click to open a point · drag to merge · Shift to compare"
+		return "Click a point to open it · drag to merge several · hold Shift to compare"
 	case p.first.Len() == 0:
 		return "Click the first point, or drag across a span"
 	}
-	return "Now the second point or span"
+	return "Now click the second point, or drag across a span"
 }
 
 // pick takes a point or a span. With Shift it is compared with what is open, unless that holds it.

@@ -26,7 +26,7 @@ func columns(q model.Query, t model.Trend) []grid.Column[row] {
 	}
 	figure := func(name, title string, tone look.Tone, values func(row) []int64) []grid.Column[row] {
 		latest, change := describe.OverTime(t, name, values)
-		line := grid.Column[row]{Short: title, Tip: "Each point from zero up to the row's highest", Width: 100, Grow: 1}
+		line := grid.Column[row]{Short: title, Tip: "The cost at each point. Each row has its own scale, from zero", Width: 100, Grow: 1}
 		line.Cell = func(r row) grid.Cell {
 			return grid.Cell{Paint: func(sheet *ink.Sheet, x, top, width float32) {
 				sparkline(sheet, x, top, width, values(r), t.Points, tone)

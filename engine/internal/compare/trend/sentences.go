@@ -22,7 +22,7 @@ func (s *search) changeSentence(x model.TrendFinding, scaled bool) string {
 	var text string
 	switch {
 	case x.Shape == model.Growth && (x.PerPoint > 0) != rises:
-		text = "grows against the rest"
+		text = "grows as a share of the total"
 	case x.Shape == model.Growth:
 		text = s.ratePhrase(x)
 	case x.Shape == model.Step && rises:
@@ -114,7 +114,7 @@ func (s *search) sentence() string {
 	case change == "":
 		return "No growth, step or spike beyond noise"
 	case slices.ContainsFunc(s.Points, func(p model.TrendPoint) bool { return p.Kept != p.Total }):
-		return "What is in view " + change + ". " + rest
+		return "What the filters keep " + change + ". " + rest
 	}
 	return "The total " + change + ". " + rest
 }
@@ -196,16 +196,16 @@ func (s *search) context() string {
 	for _, r := range s.template {
 		kept += float64(s.Points[r.point].Kept)
 	}
-	samples := units.Count(int64(math.Round(kept / s.weight / float64(len(s.template)))))
+	samples := units.Counted(int64(math.Round(kept/s.weight/float64(len(s.template)))), "sample")
 	switch {
 	case s.manyProcesses && s.Snapshot:
 		return s.overview() + " The points do not follow one process, so a growth need not be a leak."
 	case s.exact:
 		return s.overview() + " The counts are exact."
 	case s.Snapshot:
-		return s.overview() + " Tested as measured, on about " + samples + " samples a point."
+		return s.overview() + " Tested as measured, on about " + samples + " a point."
 	case s.asMeasured:
-		return s.overview() + " Each point counts from the start of the process, so a growth is a rate, and no leak."
+		return s.overview() + " Each point counts from the start of the process, so it is bound to grow, and that is no leak."
 	}
-	return s.overview() + " Each function is tested against the rest, on about " + samples + " samples a point."
+	return s.overview() + " Each function's share of the total is tested, on about " + samples + " a point."
 }

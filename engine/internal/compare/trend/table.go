@@ -216,6 +216,17 @@ func (r *reader) makeLayers(maxLayers int) {
 	}
 }
 
+// TakeLayers replaces the layers with those of a table of the same points, in which other code is charged to the program.
+func (t *Table) TakeLayers(charged *Table) {
+	t.Layers, t.Charged = charged.Layers, true
+	for i, layer := range t.Layers {
+		// A layer such as "(in net/http)" stands for stacks without the program's code, and is no function that could be selected.
+		if !slices.ContainsFunc(t.Rows, func(row model.TrendRow) bool { return row.Function == layer.Function }) {
+			t.Layers[i].Function = ""
+		}
+	}
+}
+
 func (r *reader) tagLayers(maxLayers int) (layers []model.Layer) {
 	peaks := map[string]int64{}
 	untagged := model.Layer{Name: "(untagged)", Values: make([]int64, len(r.Points))}

@@ -264,3 +264,26 @@ func TestADoublingIsFound(t *testing.T) {
 		}
 	}
 }
+
+func TestGoroutinesAreStackedByTheProgramsFunction(t *testing.T) {
+	const point = `
+		main.serve;runtime.chanrecv;runtime.gopark 30
+		main.poll;time.Sleep;runtime.gopark 20
+		net/http.(*conn).serve;runtime.gopark 5`
+	layers := func(got model.Trend) (all string) {
+		for _, l := range got.Layers {
+			all += fmt.Sprintf("%s %q %v; ", l.Name, l.Function, l.Values)
+		}
+		return all
+	}
+	got := trendOf(t, seriesOf(t, []string{point, point}, goroutines))
+	if want := `main.serve "main.serve" [30 30]; main.poll "main.poll" [20 20]; (in net/http) "" [5 5]; `; layers(got) != want || !got.Charged {
+		t.Errorf("the layers are %s, want %s", layers(got), want)
+	}
+	if got.Rows[0].Name != "runtime.gopark" || got.Rows[0].Flat[0] != 55 {
+		t.Errorf("the first row is %+v", got.Rows[0])
+	}
+	if costs := trendOf(t, seriesOf(t, []string{point, point}, nil)); costs.Charged || costs.Layers[0].Name != "runtime.gopark" {
+		t.Errorf("the layers of a cost are %s", layers(costs))
+	}
+}

@@ -78,9 +78,9 @@ func (o *outcome) nothingFound() string {
 		cause = "The runs differ too much in every function"
 	}
 	if o.Detectable >= units.Share(h.Base.Kept, h.Base.Total) {
-		return cause + ": hardly any change in a function could be seen"
+		return cause + ": noise could hide almost any change in a function"
 	}
-	return fmt.Sprintf("%s: changes under about %s of the total cannot be seen", cause, roughPercent(o.Detectable))
+	return fmt.Sprintf("%s: noise could hide a change of up to about %s of the total", cause, roughPercent(o.Detectable))
 }
 
 // largestDifference is a further sentence on the first uncertain part, if there is one.
@@ -155,7 +155,7 @@ func (o *outcome) totalMoved() string {
 	h := o.Table.Header
 	subject, verb := "The total", "rose"
 	if isFiltered(h) {
-		subject = "What is in view"
+		subject = "What the filters keep"
 	}
 	if h.Base.Kept == 0 {
 		return subject + " rose from nothing"
@@ -205,10 +205,10 @@ func (o *outcome) context() string {
 		sentences = append(sentences, o.testedOn())
 	}
 	if o.total.detectable > o.Detectable && (o.Outcome != model.NoChange || !o.Total.Erratic) {
-		sentences = append(sentences, fmt.Sprintf("A slowdown of everything would show from about %s.", roughPercent(o.total.detectable)))
+		sentences = append(sentences, fmt.Sprintf("A slowdown of everything would have to be about %s to show.", roughPercent(o.total.detectable)))
 	}
 	if benchmarks := len(o.calibration.benchmarks); benchmarks > 0 {
-		sentences = append(sentences, fmt.Sprintf("Each of the %d benchmarks has a scale of its own.", benchmarks))
+		sentences = append(sentences, fmt.Sprintf("Each of the %d benchmarks is scaled on its own.", benchmarks))
 	}
 	return strings.Join(slices.DeleteFunc(sentences, func(s string) bool { return s == "" }), " ")
 }
@@ -241,7 +241,7 @@ func (o *outcome) assumptionSentences() string {
 	case o.isByShare():
 		text += "These counters run from the start of each process, so the totals depend on uptime, and functions are compared by share."
 	case !o.calibration.scale.estimated && !o.expectsNominal() && !o.sinceStart:
-		text += "The sides share too little to show a scale, so figures are as measured: a longer run would look slower."
+		text += "The sides share too little code to tell which did more work, so figures are as measured: a longer run would look slower."
 	case isAboutOne(times):
 	case o.perSecond:
 		text += fmt.Sprintf("Per second, unchanged code is %s times as busy.", formatFactor(times))
@@ -266,13 +266,18 @@ func (o *outcome) testedOn() string {
 	samples := o.tallyOfValues(h.Base.Kept, h.Kept)
 	text += fmt.Sprintf("%s and %s samples", units.Count(int64(math.Round(samples.Base))), units.Count(int64(math.Round(samples.New))))
 	if o.runs != [2]int{1, 1} {
-		text += fmt.Sprintf(" from %d and %d runs", o.runs[report.Base], o.runs[report.New])
+		text += fmt.Sprintf(" from %s and %s", units.Counted(int64(o.runs[report.Base]), "base run"), units.Counted(int64(o.runs[report.New]), "new run"))
 	}
+	// Detectable holds for a function of middling size. In a small or a new one, less stands out.
+	hasSmallerFinding := slices.ContainsFunc(o.Findings, func(f model.Finding) bool { return math.Abs(f.Share) < o.Detectable })
 	switch {
-	case o.Outcome == model.NoChange && o.Detectable < 1:
-		text += fmt.Sprintf("; changes under about %s of the total may go unseen", roughPercent(o.Detectable))
-	case o.Outcome == model.Changed && o.Detectable < 1:
-		text += fmt.Sprintf("; other functions may have changed by up to %s of the total", roughPercent(o.Detectable))
+	case o.Detectable >= 1:
+	case o.Outcome == model.NoChange:
+		text += fmt.Sprintf(". Noise could hide a change of up to about %s of the total", roughPercent(o.Detectable))
+	case o.Outcome == model.Changed && hasSmallerFinding:
+		text += fmt.Sprintf(". The findings are beyond noise, but in a function that varies more, noise could hide up to about %s of the total", roughPercent(o.Detectable))
+	case o.Outcome == model.Changed:
+		text += fmt.Sprintf(". In other functions, noise could hide a change of up to about %s of the total", roughPercent(o.Detectable))
 	}
 	return text + "."
 }

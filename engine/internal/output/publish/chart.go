@@ -40,7 +40,8 @@ const mostLanes = 10
 // TimelineChart draws a whole recording, and marks a range of it that words describes.
 func TimelineChart(title string, t model.Timeline, marked model.TimeRange, words string) Chart {
 	at := func(bucket int) time.Duration { return t.Start + time.Duration(bucket)*t.Step }
-	c := Chart{title: title, unit: t.Type.Unit, first: at(0).String(), last: at(t.Buckets).String()}
+	label := func(bucket int) string { return model.RoundTime(at(bucket), at(t.Buckets)-t.Start).String() }
+	c := Chart{title: title, unit: t.Type.Unit, first: label(0), last: label(t.Buckets)}
 	for bucket := range t.Buckets {
 		c.steps = append(c.steps, model.TimeRange{From: at(bucket), To: at(bucket + 1)}.Words())
 	}
@@ -56,7 +57,7 @@ func TimelineChart(title string, t model.Timeline, marked model.TimeRange, words
 			last.values[bucket] += total
 		}
 	}
-	c.remark = fmt.Sprintf("A bar is %v.", t.Step)
+	c.remark = fmt.Sprintf("A bar is %v.", model.RoundTime(t.Step, t.Step))
 	if marked != (model.TimeRange{}) {
 		share := func(d time.Duration) float64 { return min(float64(d-t.Start)/float64(at(t.Buckets)-t.Start), 1) }
 		c.marked = Span{share(marked.From), 1}

@@ -2,12 +2,12 @@ package publish
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"strings"
 
 	"proflens/internal/describe"
 	"proflens/internal/plain"
+	"proflens/internal/units"
 	"proflens/model"
 )
 
@@ -48,6 +48,7 @@ func (r Report) selectedTables(names *pool[string]) []table {
 	}
 	tables := []table{functionTable("Selected", describe.Function(d.Header, r.Scale), []model.Details{d}, 0, names, func(model.Details) string { return d.Name })}
 	calls := func(title string, calls []model.Call) {
+		calls = describe.InReadingOrder(calls, d.Header, r.Scale)
 		t := functionTable(title, describe.Calls(d, r.Scale), describe.CallParts(calls), mostCalls, names, func(p describe.Part) string { return p.Value })
 		if len(calls) > 0 {
 			tables = append(tables, t)
@@ -58,7 +59,7 @@ func (r Report) selectedTables(names *pool[string]) []table {
 		tables = append(tables, r.listingTables(l)...)
 	}
 	if more := len(r.Listings) - mostFiles; more > 0 {
-		tables = append(tables, table{Remark: fmt.Sprintf("and %d more files", more)})
+		tables = append(tables, table{Remark: "and " + units.Counted(int64(more), "more file")})
 	}
 	calls("Its callees", d.Callees)
 	return tables
@@ -116,7 +117,7 @@ func (r Report) tagTables() []table {
 		tables = append(tables, newTable(plain.Text(tag.Key), "values", describe.TabulateParts(columns, describe.TagParts(tag), mostTagValues)))
 	}
 	if more := len(r.Tags.Tags) - mostTags; more > 0 {
-		tables = append(tables, table{Remark: fmt.Sprintf("and %d more tags", more)})
+		tables = append(tables, table{Remark: "and " + units.Counted(int64(more), "more tag")})
 	}
 	return tables
 }

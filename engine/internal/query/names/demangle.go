@@ -27,6 +27,9 @@ func demangleOptions(mode model.Demangle) []demangle.Option {
 	}
 }
 
+// rustStubs removes what is left of dropped type arguments: f::<>, Result<> and Fn<, Output = i32>.
+var rustStubs = strings.NewReplacer("::<>", "", "<>", "", "<, ", "<")
+
 // demangled returns a C++ or Rust name in readable form, and any other as it is.
 func demangled(name string, mode model.Demangle) (readable string) {
 	if !strings.HasPrefix(name, "_") || len(name) > maxLength {
@@ -51,7 +54,7 @@ func demangled(name string, mode model.Demangle) (readable string) {
 		return name
 	}
 	if strings.HasPrefix(symbol, "_R") {
-		return strings.ReplaceAll(readable, "::<>", "") // all that is left of dropped type arguments
+		return rustStubs.Replace(readable)
 	}
 	return readable
 }

@@ -19,15 +19,17 @@ func TestDemangled(t *testing.T) {
 		t.Errorf("an exponential name gives %d bytes: %.40s", len(got), got)
 	}
 	for mangled, want := range map[string]string{
-		"_ZN2ns1fIlEEvi":                         "ns::f",
-		"__ZN2ns1fIlEEvi":                        "ns::f",
-		"_ZN2ns1fIlEEvi@plt":                     "ns::f",
-		"_ZN4core3fmt5write17h0123456789abcdefE": "core::fmt::write",
-		"_RINvCs1234_5crate1fhE":                 "crate::f",
-		"?f@@YAXH@Z":                             "?f@@YAXH@Z",
-		"_Znot":                                  "_Znot",
-		"_start":                                 "_start",
-		"std::vector<int>::push_back(int)":       "std::vector<int>::push_back(int)",
+		"_ZN2ns1fIlEEvi":                                             "ns::f",
+		"__ZN2ns1fIlEEvi":                                            "ns::f",
+		"_ZN2ns1fIlEEvi@plt":                                         "ns::f",
+		"_ZN4core3fmt5write17h0123456789abcdefE":                     "core::fmt::write",
+		"_RINvCs1234_5crate1fhE":                                     "crate::f",
+		"_RNvMCs1_5crateINtCs1_5crate6ResulthE6expect":               "<crate::Result>::expect",
+		"_RNvYDINtCs1_5crate2FnhEp6OutputlEL_NtCs1_5crate4Once4call": "<dyn crate::Fn<Output = i32> as crate::Once>::call",
+		"?f@@YAXH@Z":                                                 "?f@@YAXH@Z",
+		"_Znot":                                                      "_Znot",
+		"_start":                                                     "_start",
+		"std::vector<int>::push_back(int)":                           "std::vector<int>::push_back(int)",
 	} {
 		if got := demangled(mangled, model.DemangleDefault); got != want {
 			t.Errorf("%s gives %s, want %s", mangled, got, want)

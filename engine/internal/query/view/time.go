@@ -63,7 +63,8 @@ func (v *View) applyTime() error {
 
 func (v *View) noteRange(whole *index.Index) {
 	if v.Events.From > v.Events.End {
-		v.Notes = append(v.Notes, fmt.Sprintf("The range of time starts after the last sample, which is at %v", time.Duration(v.Events.End)))
+		end := time.Duration(v.Events.End)
+		v.Notes = append(v.Notes, fmt.Sprintf("The range of time starts after the last sample, which is at %v", model.RoundTime(end, end)))
 	}
 	for sample, value := range whole.Values[v.Column.Position] {
 		if value != 0 && !whole.Timed(sample) {

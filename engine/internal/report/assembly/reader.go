@@ -172,6 +172,7 @@ func (r *reader) routine(b *body) model.Routine {
 			continue
 		}
 		listed := model.Instruction{Address: in.Address, Size: in.Size, Text: in.Text, Flat: costs[i].flat, Cum: costs[i].cum, Origin: r.origin(frames)}
+		listed.IsCall = in.Flow == disasm.Call
 		r.nameTarget(&listed, in, b.extent)
 		out.Instructions = append(out.Instructions, listed)
 	}

@@ -67,7 +67,7 @@ func Read(ctx context.Context, input format.Input) (format.Output, error) {
 	length := units.Format(f.b.DurationNanos, "nanoseconds")
 	if mended {
 		out.Warnings = append(out.Warnings, fmt.Sprintf("the trace is cut off within its first generation, whose stacks and names come last. Its first %s were read; "+
-			"names that are missing show as %s, and waits whose reason is missing count as other_wait", length, lost))
+			"names that are missing show as %s, and waits whose reason is missing count as other waits", length, lost))
 	} else if damage != nil {
 		out.Warnings = append(out.Warnings, fmt.Sprintf("the trace is cut off or damaged, and only its first %s were read: %.100q", length, damage.Error()))
 	}

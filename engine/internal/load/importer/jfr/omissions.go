@@ -37,8 +37,8 @@ func (o *omissions) warnings(s *settings) []string {
 		list = append(list, "the recording does not state its sampling period, so cpu assumes 10 ms a sample; enable jdk.ActiveSetting")
 	}
 	if o.unmeasured*20 > o.held {
-		list = append(list, fmt.Sprintf("cpu lacks %s samples in native code, since no CPU load of their threads was recorded; see native_samples, or record for over 10 s with jdk.ThreadCPULoad",
-			units.Count(o.unmeasured)))
+		list = append(list, fmt.Sprintf("cpu lacks %s in native code, since no CPU load of their threads was recorded; see native_samples, or record for over 10 s with jdk.ThreadCPULoad",
+			units.Counted(o.unmeasured, "sample")))
 	}
 	return list
 }

@@ -63,7 +63,7 @@ func (r *recording) warnings() []string {
 	}
 	lost := max(t.overflowed, t.summed) + t.dropped
 	warn(lost > 0, "perf lost %s while it recorded; a larger buffer (-m) or a lower rate (-F) helps", share(lost, lost+t.samples))
-	warn(t.throttles > 0, "The kernel paused the sampling %s times because its rate was too high, so totals are too low", units.Count(t.throttles))
+	warn(t.throttles > 0, "The kernel paused the sampling %s because its rate was too high, so totals are too low", units.Counted(t.throttles, "time"))
 	warn(t.unreadable > 0, "Left out as damaged or of an unknown event: %s", share(t.unreadable, t.unreadable+t.samples))
 	warn(t.traces > 0, "The hardware trace in the recording is left out")
 	warn(t.atMaxStack > 0, "In %s the stack is as deep as the kernel follows it (kernel.perf_event_max_stack), so outer callers may be missing", share(t.atMaxStack, t.samples))
@@ -104,5 +104,5 @@ func (r *recording) unfinishedStacks() (total int64, causes []string) {
 
 // share is such as "12 of 400 samples (3.0%)".
 func share(part, whole int64) string {
-	return fmt.Sprintf("%s of %s samples (%s)", units.Count(part), units.Count(whole), units.Percent(units.Share(part, whole)))
+	return fmt.Sprintf("%s of %s (%s)", units.Count(part), units.Counted(whole, "sample"), units.Percent(units.Share(part, whole)))
 }

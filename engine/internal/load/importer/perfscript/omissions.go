@@ -48,7 +48,7 @@ func (o *omissions) addColumns(columns []byte) {
 func (o *omissions) warnings() []string {
 	list := o.records.Note("records that are not samples were left out")
 	if o.lost > 0 {
-		list = append(list, fmt.Sprintf("perf lost %s events while recording; raise its buffer with -m, or lower -F", units.Count(o.lost)))
+		list = append(list, fmt.Sprintf("perf lost %s while recording; raise its buffer with -m, or lower -F", units.Counted(o.lost, "event")))
 	}
 	if o.withColumns > 0 {
 		list = append(list, fmt.Sprintf("columns such as %s were not read, in %s of the samples", o.example, units.Count(o.withColumns)))
