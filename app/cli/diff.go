@@ -124,7 +124,7 @@ func (in *invocation) gate(v model.Verdict) error {
 	case v.Fails(in.Gate.Limit()):
 		return fmt.Errorf("%w: %s", errRegression, describe.Regression(v))
 	case describe.Inconclusive(v):
-		in.warnf("--fail-on-regression passes for want of evidence. %s", strings.TrimSpace(v.Sentence+". "+v.Advice))
+		in.warnf("--fail-on-regression passes, but only because there is too little evidence. %s", strings.TrimSpace(v.Sentence+". "+v.Advice))
 	}
 	return nil
 }

@@ -100,7 +100,7 @@ func TestAReportOfASeriesHasItsTrendAndItsLatestSnapshot(t *testing.T) {
 	}
 	inFolder(t, map[string]*profile.Profile{"a": heap(100), "b": heap(200), "c": heap(400)})
 	got := words(t, "export --to html --trend -o - c a b")
-	if !strings.Contains(got, "inuse_space: 400 B") || !strings.Contains(got, `"steps":["a","b","c"]`) || !strings.Contains(got, `["100 B","200 B","400 B"]`) {
+	if !strings.Contains(got, "Memory in use: 400 B") || !strings.Contains(got, `"steps":["a","b","c"]`) || !strings.Contains(got, `["100 B","200 B","400 B"]`) {
 		t.Errorf("the report is %s", got)
 	}
 	if got := cli(t, strings.Fields("export --to html --trend -o a a b c")...); got.status != exitBadInput {

@@ -32,7 +32,7 @@ func TestTimeline(t *testing.T) {
 		"--buckets 3 --time :3s --by thread":    "▁·█ io-1",
 		"--buckets 3 --time :3s":                "The busiest step is --time 2s:3s.",
 		"--buckets 3 --focus ^b$ --format json": `"lanes":[{"name":"io-%d","total":2,"totals":[0,2,0]}]`,
-		"--time 9s:":                            "No sample with a time is left.",
+		"--time 9s:":                            "No sample that has a time passes the filters.",
 	} {
 		got := cli(t, strings.Fields("timeline timed "+args)...)
 		if flat := func(s string) string { return strings.Join(strings.Fields(s), " ") }; !strings.Contains(flat(got.out), flat(want)) {

@@ -50,7 +50,7 @@ func TestEveryFormatOfATrendMarksARestart(t *testing.T) {
 	}
 	inFolder(t, files)
 	for args, want := range map[string]string{
-		"trend .":                         " p5\n              probably restarted",
+		"trend .":                         " p5\n               probably restarted",
 		"trend --nodecount 1 .":           "with a probable restart before p5",
 		"trend --format markdown .":       "`p5`<br>probably restarted",
 		"trend --format json .":           `"name":"p5","total":50,"kept":50,"restart":"collapse"`,

@@ -78,7 +78,7 @@ func TestAScaleThatIsRefusedSaysWhy(t *testing.T) {
 		{Sides{Header: cpu}, model.Scaled, "the sides have no code in common to scale by"},
 		{Sides{Header: emptyBase}, model.Shares, "one side is empty"},
 		{Sides{Header: cpu, Base: []model.Info{timed}, New: []model.Info{timed, untimed}}, model.PerSecond, "a profile does not record its duration"},
-		{Sides{Header: cpu}, "log", `"log" is no way to scale`},
+		{Sides{Header: cpu}, "log", `"log" is not a way to scale`},
 	} {
 		if scale, err := c.sides.Scale(c.mode); err == nil || err.Error() != c.want || scale != Unscaled {
 			t.Errorf("%s gives %+v and %v, want no scale and %q", c.mode, scale, err, c.want)

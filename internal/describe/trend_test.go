@@ -33,12 +33,12 @@ Two points.
  wait (step)
    steps up at b
 
- goroutine  point
-        20  a
-        80  b
-              restarted with another build
-         0  c
-              timed out
+ goroutines  point
+         20  a
+         80  b
+               restarted with another build
+          0  c
+               timed out
 
  latest flat  Δ flat  latest cum  Δ cum  flat over time  function
           40     +30          60    -20  ▂█·             wait

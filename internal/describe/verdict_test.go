@@ -15,8 +15,8 @@ func TestWhatAGateAtFivePercentSays(t *testing.T) {
 		tone    Tone
 	}{
 		{model.Verdict{Outcome: model.NoChange}, "This passes " + gate + ".", Plain},
-		{model.Verdict{Outcome: model.TooFewSamples}, "This passes " + gate + ", only for want of evidence.", Warning},
-		{model.Verdict{Outcome: model.NoChange, Total: model.TotalChange{Erratic: true}}, "This passes " + gate + ", only for want of evidence.", Warning},
+		{model.Verdict{Outcome: model.TooFewSamples}, "This passes " + gate + ", but only because there is too little evidence.", Warning},
+		{model.Verdict{Outcome: model.NoChange, Total: model.TotalChange{Erratic: true}}, "This passes " + gate + ", but only because there is too little evidence.", Warning},
 		{model.Verdict{Outcome: model.TooFewSamples, Empty: "the new side is empty"}, "The gate has nothing to judge: the new side is empty.", Warning},
 		{model.Verdict{Findings: []model.Finding{slow}, Net: 0.04}, "This passes " + gate + ".", Regressed},
 		{model.Verdict{Findings: []model.Finding{slow}, Net: 0.05}, "This fails " + gate + ": slow, by 5.0% of the base total.", Regressed},

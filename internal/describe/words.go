@@ -2,6 +2,7 @@ package describe
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"proflens/internal/units"
@@ -86,10 +87,14 @@ func Totals(h model.Header) string {
 	return TypeTitle(h.Type) + ": " + Kept(h.Totals, h.Type.Unit)
 }
 
-// Quantity writes a value with what it counts, even if that has a name of any length: "1.50 s of CPU time", "828 goroutines".
+// Quantity writes a value with what it counts, short enough for a status bar: "1.50 s of CPU time", "828 goroutines", "1 event".
 func Quantity(value int64, t model.SampleType) string {
 	const longestName = 30
 	t.Name = Clip(t.Name, longestName)
+	noun, isPlural := strings.CutSuffix(strings.ToLower(TypeTitle(t)), "s")
+	if value == 1 && isPlural && slices.Contains([]string{"sample", "event", "goroutine", "thread", "call", "object", "exception"}, noun) {
+		return "1 " + noun
+	}
 	return amountOf(value, t)
 }
 

@@ -18,7 +18,8 @@ func TestTotalsSayWhatTheFiltersKeep(t *testing.T) {
 
 func TestAQuantityNamesWhatItCounts(t *testing.T) {
 	wantText(t, Quantity(828, model.SampleType{Name: "goroutine", Unit: "count"}), "828 goroutines")
-	wantText(t, Quantity(1, model.SampleType{Name: "events", Unit: "count"}), "events: 1")
+	wantText(t, Quantity(1, model.SampleType{Name: "events", Unit: "count"}), "1 event")
+	wantText(t, Quantity(1, model.SampleType{Name: "branches", Unit: "count"}), "branches: 1")
 	wantText(t, Quantity(20, model.SampleType{Name: "other_wait", Unit: "ms"}), "20.0 ms of time in other waits")
 }
 

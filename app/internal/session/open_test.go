@@ -84,7 +84,7 @@ func TestBadFileAtTheStartEndsOnTheWelcomeScreen(t *testing.T) {
 		t.Errorf("the message is %q", r.banners())
 	}
 	r.pick("Open the sample")
-	r.want("sample-before → sample-after", "diff", "")
+	r.want("sample-before", "top", "")
 }
 
 func TestReloadKeepsTheViewAndOpenDoesNot(t *testing.T) {

@@ -31,11 +31,11 @@ func TestTheSampleOpensOnOneRunWithSourceAndInvitesAComparison(t *testing.T) {
 	}
 	files{r.session}.openSample()
 	r.settle()
-	first := r.window.Request()
-	if r.doc.Plan.Compared() || first.Panel != model.TopPanel || first.Selected != "photos/pixel.Convolve" || !r.doc.Shown.Info().Addressless {
-		t.Fatalf("the sample opens as %q on %+v", r.window.Fyne.Title(), first)
+	top, err := r.doc.Top(t.Context(), model.Query{})
+	if err != nil || r.doc.Plan.Compared() || !strings.Contains(r.banners(), "compare the two runs") || !r.doc.Shown.Info().Addressless {
+		t.Fatalf("the sample opens as %q and says %q, %v", r.window.Fyne.Title(), r.banners(), err)
 	}
-	wantSource(first.Selected, "sum += weight")
+	wantSource(top.Rows[0].Function, "sum += weight")
 
 	r.acceptInvitation()
 	diff, err := r.doc.Diff(t.Context(), model.Query{})

@@ -80,7 +80,7 @@ func TestHoverAndClickFindTheSample(t *testing.T) {
 	r := open(t, server)
 	test.MoveMouse(r.Window.Canvas(), r.point(0, 50*ms))
 	r.Settle()
-	if got, want := r.Tip.Text(), "pool-1-thread-1 at 0 for 100 ms · 1 of samples\nlex\nparse\nrun"; got != want {
+	if got, want := r.Tip.Text(), "pool-1-thread-1 at 0 for 100 ms · 1 sample\nlex\nparse\nrun"; got != want {
 		t.Errorf("the tooltip is %q, want %q", got, want)
 	}
 	r.click(r.point(0, 750*ms))

@@ -218,7 +218,8 @@ func (r *reader) makeLayers(maxLayers int) {
 
 // TakeLayers replaces the layers with those of a table of the same points, in which other code is charged to the program.
 func (t *Table) TakeLayers(charged *Table) {
-	t.Layers, t.Charged = charged.Layers, true
+	same := func(a, b model.Layer) bool { return a.Name == b.Name && slices.Equal(a.Values, b.Values) }
+	t.Layers, t.Charged = charged.Layers, !slices.EqualFunc(t.Layers, charged.Layers, same)
 	for i, layer := range t.Layers {
 		// A layer such as "(in net/http)" stands for stacks without the program's code, and is no function that could be selected.
 		if !slices.ContainsFunc(t.Rows, func(row model.TrendRow) bool { return row.Function == layer.Function }) {

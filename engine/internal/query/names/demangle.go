@@ -30,6 +30,11 @@ func demangleOptions(mode model.Demangle) []demangle.Option {
 // rustStubs removes what is left of dropped type arguments: f::<>, Result<> and Fn<, Output = i32>.
 var rustStubs = strings.NewReplacer("::<>", "", "<>", "", "<, ", "<")
 
+// hasRustStubs reports whether another tool has demangled a symbol of Rust's newer scheme, and left what rustStubs removes.
+func hasRustStubs(name, symbol string) bool {
+	return (strings.HasPrefix(symbol, "_R") || strings.HasPrefix(symbol, "__R")) && rustStubs.Replace(name) != name
+}
+
 // demangled returns a C++ or Rust name in readable form, and any other as it is.
 func demangled(name string, mode model.Demangle) (readable string) {
 	if !strings.HasPrefix(name, "_") || len(name) > maxLength {

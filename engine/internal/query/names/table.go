@@ -39,8 +39,8 @@ func Functions(x *index.Index, mode model.Demangle) (Table, error) {
 		case mode != model.DemangleDefault || f.Name == f.SystemName:
 			return f.SystemName, true
 		}
-		// Any other name was demangled by the profiler, and stays as it is.
-		if name := x.String(f.Name); name != "" && name != x.String(f.SystemName) {
+		// Any other name was demangled by the profiler, and stays as it is unless that left stubs.
+		if name, symbol := x.String(f.Name), x.String(f.SystemName); name != "" && name != symbol && !hasRustStubs(name, symbol) {
 			return f.Name, false
 		}
 		return f.SystemName, true
