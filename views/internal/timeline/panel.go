@@ -129,7 +129,7 @@ func (p *Panel) follow() {
 		p.lit.SetText("Highlighted: stacks that match “" + s.Search + "”")
 	case s.Selected != "":
 		b.search = model.Search{Text: s.Selected, Exact: true}
-		p.lit.SetText("Highlighted: time in " + s.Selected)
+		p.lit.SetText("Highlighted: " + s.Selected)
 	default:
 		p.lit.SetText("Wheel to zoom · drag to select · drag the ruler to pan")
 	}

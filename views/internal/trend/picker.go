@@ -27,7 +27,7 @@ func (p *picker) arm() {
 func (p *picker) hint() string {
 	switch {
 	case !p.armed:
-		return "Click a point to open it · drag to merge several · hold Shift to compare"
+		return "Click to open · drag to merge · Shift to compare"
 	case p.first.Len() == 0:
 		return "Click the first point, or drag across a span"
 	}
