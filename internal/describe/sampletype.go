@@ -36,7 +36,8 @@ var knownTypes = map[string]knownType{
 	"lock_time": {"Time waiting for locks", waitingTime}, "lock_acquire_wait": {"Time waiting for locks", waitingTime}, "lock_count": {title: "Waits for locks"},
 	"park_time": {"Time parked", waitingTime}, "park_count": {title: "Parkings"}, "off_cpu": {"Time off the CPU", waitingTime},
 	"sched": {"Time waiting for a CPU", waitingTime}, "sync": {"Time waiting for locks and channels", waitingTime},
-	"syscall": {"Time in system calls", waitingTime}, "net": {"Time waiting for the network", waitingTime},
+	"other_wait": {"Time in other waits", waitingTime},
+	"syscall":    {"Time in system calls", waitingTime}, "net": {"Time waiting for the network", waitingTime},
 
 	"alloc_space": {"Memory allocated", allocated}, "alloc_size": {"Memory allocated", allocated}, "alloc_in_new_tlab_bytes": {"Memory allocated", allocated},
 	"alloc_objects": {"Objects allocated", allocated}, "alloc_in_new_tlab_objects": {"Objects allocated", allocated},

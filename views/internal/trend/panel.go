@@ -172,6 +172,9 @@ func (p *Panel) usualLayers() string {
 	if series := p.host.Contents().Series; series != nil && series.OfStore {
 		return "nothing"
 	}
+	if p.report.Charged {
+		return "my functions"
+	}
 	return "function"
 }
 
