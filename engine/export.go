@@ -38,9 +38,10 @@ func (a *Analysis) Export(ctx context.Context, w io.Writer, e Export) (sources [
 		names = append(names, side.info.Name)
 	}
 	infos := a.infos()
+	types, _ := a.SampleTypes()
 	p := page.Page{
 		Reports: pageReports{a, e}, Request: e.Request, Options: e.ExportOptions, Name: strings.Join(names, " → "),
-		Base: infos[report.Base], New: infos[report.New], ComparesTimes: e.Recording != nil, NewRange: e.NewRange,
+		Base: infos[report.Base], New: infos[report.New], SampleTypes: types, ComparesTimes: e.Recording != nil, NewRange: e.NewRange,
 		Warnings: e.Warnings, Trend: e.SeriesTrend, OnSource: func(sentence string) { sources = append(sources, sentence) },
 	}
 	switch e.Format {

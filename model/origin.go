@@ -74,3 +74,9 @@ type HotSpot struct {
 	Callee      string
 	CalleeTotal int64
 }
+
+// ForSummary returns the query of the summary that heads a table. That goes on saying whose code the cost is in while the table charges it to callers.
+func (q Query) ForSummary() Query {
+	q.Granularity, q.HideRuntime, q.OnlyMine = "", false, false
+	return q
+}

@@ -2,7 +2,6 @@ package cli
 
 import (
 	"context"
-	"strings"
 
 	"proflens/app/internal/command"
 	"proflens/internal/describe"
@@ -82,7 +81,7 @@ func (in *invocation) summary(ctx context.Context) error {
 		others = append(others, other.Text+" (--sample_index "+contents.SampleTypes[other.Position].Name+")")
 	}
 	if len(others) > 0 {
-		out.Paragraph("The profile also holds " + strings.Join(others, ", ") + ".")
+		out.Paragraph(describe.AlsoHolds(others))
 	}
 	return nil
 }

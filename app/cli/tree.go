@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"proflens/app/internal/command"
+	"proflens/internal/caption"
 	"proflens/internal/describe"
 	"proflens/model"
 )
@@ -55,8 +56,15 @@ func (in *invocation) tree(ctx context.Context) error {
 	}
 	out := in.printer()
 	out.Table(describe.Tabulate(append(describe.Narrowed(figures, 1), describe.Names(noun, treeLine)), nodes, 0))
+	var remarks []string
+	if slices.ContainsFunc(nodes, func(n *model.Node) bool { return len(n.Folded) > 0 }) {
+		remarks = append(remarks, "A run of frames that only pass their cost on is one line, named after the last.")
+	}
 	if len(nodes) > 0 && len(nodes) == in.maxRows() {
-		out.Paragraph("These are the heaviest paths. --nodecount gives more lines, and --focus follows one function.")
+		remarks = append(remarks, "These are the heaviest paths: --nodecount gives more, and --focus follows one function.")
+	}
+	if len(remarks) > 0 {
+		out.Paragraph(remarks...)
 	}
 	return nil
 }
@@ -64,10 +72,11 @@ func (in *invocation) tree(ctx context.Context) error {
 // treeLine indents a name by its depth, with a mark that Markdown keeps too.
 func treeLine(n *model.Node) string {
 	const maxIndent = 24
+	name := n.Name + caption.FoldMarks(n)[0]
 	if n.Depth > maxIndent {
-		return strings.Repeat("· ", maxIndent-1) + "(depth " + strconv.Itoa(n.Depth) + ") " + n.Name
+		return strings.Repeat("· ", maxIndent-1) + "(depth " + strconv.Itoa(n.Depth) + ") " + name
 	}
-	return strings.Repeat("· ", n.Depth-1) + n.Name
+	return strings.Repeat("· ", n.Depth-1) + name
 }
 
 // heaviestNodes returns so many nodes of a tree, or all for 0. Each comes after its parent, and before that parent's lighter children.

@@ -98,6 +98,14 @@ func OtherTypes(shown model.SampleType, c model.Contents) (others []OtherType) {
 	return others
 }
 
+// AlsoHolds makes a sentence of the texts of other sample types, and is empty for none.
+func AlsoHolds(others []string) string {
+	if len(others) == 0 {
+		return ""
+	}
+	return "The profile also holds " + strings.Join(others, ", ") + "."
+}
+
 // OwnerTitle names an owner for a person.
 func OwnerTitle(owner model.Owner) string {
 	if owner == model.UnknownOwner {
@@ -106,9 +114,15 @@ func OwnerTitle(owner model.Owner) string {
 	return strings.ToUpper(string(owner[:1])) + string(owner[1:])
 }
 
-// OwnersInUse returns the owners that have a cost.
+// OwnersInUse returns the owners that have a cost: the program, and then the others from the largest down.
 func OwnersInUse(s model.Summary) []model.OwnerCost {
-	return slices.DeleteFunc(slices.Clone(s.Owners), func(o model.OwnerCost) bool { return o.Total == 0 })
+	owners := slices.DeleteFunc(slices.Clone(s.Owners), func(o model.OwnerCost) bool { return o.Total == 0 })
+	others := owners
+	if len(owners) > 0 && owners[0].Owner == model.Program {
+		others = owners[1:]
+	}
+	slices.SortStableFunc(others, func(a, b model.OwnerCost) int { return cmp.Compare(b.Total, a.Total) })
+	return owners
 }
 
 // ModulesOf returns the modules in which an owner has a cost, largest first.
@@ -116,24 +130,31 @@ func ModulesOf(s model.Summary, owner model.Owner) []model.ModuleCost {
 	return slices.DeleteFunc(slices.Clone(s.Modules), func(m model.ModuleCost) bool { return m.Owner != owner })
 }
 
+// largestModules returns what follows an owner's name, such as ": zlib 12.0%, yaml 3.1%". The platform's modules would say nothing new.
+func largestModules(s model.Summary, owner model.Owner) string {
+	const maxModules = 3
+	var modules []string
+	for _, m := range First(ModulesOf(s, owner), maxModules) {
+		if m.Name != model.NoModule && !owner.IsPlatform() {
+			modules = append(modules, m.Name+" "+units.Percent(units.Share(m.Total, s.Kept)))
+		}
+	}
+	if len(modules) == 0 {
+		return ""
+	}
+	return ": " + strings.Join(modules, ", ")
+}
+
+// OwnerShare is such as "Dependencies 19.7%".
+func OwnerShare(s model.Summary, o model.OwnerCost) string {
+	return OwnerTitle(o.Owner) + " " + units.Percent(units.Share(o.Total, s.Kept))
+}
+
 // Owners returns the columns of the table of owners. Shares are of what passes the filters, so that they add up.
 func Owners(s model.Summary) []Column[model.OwnerCost] {
-	const maxModules = 3
 	total := func(o model.OwnerCost) int64 { return o.Total }
-	name := Names("Whose code", func(o model.OwnerCost) string { return OwnerTitle(o.Owner) })
+	name := Names("Whose code", func(o model.OwnerCost) string { return OwnerTitle(o.Owner) + largestModules(s, o.Owner) })
 	name.Value = func(o model.OwnerCost) tabular.Cell { return tabular.Text(string(o.Owner)) }
-	name.Cell = func(o model.OwnerCost) Cell {
-		var modules []string
-		for _, m := range First(ModulesOf(s, o.Owner), maxModules) {
-			if m.Name != model.NoModule && !o.Owner.IsPlatform() {
-				modules = append(modules, m.Name+" "+units.Percent(units.Share(m.Total, s.Kept)))
-			}
-		}
-		if len(modules) == 0 {
-			return Cell{Text: OwnerTitle(o.Owner)}
-		}
-		return Cell{Text: OwnerTitle(o.Owner) + ": " + strings.Join(modules, ", ")}
-	}
 	return []Column[model.OwnerCost]{Amount("Total", "total", s.Type.Unit, total), Share("Total %", s.Kept, total), name}
 }
 

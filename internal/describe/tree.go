@@ -22,7 +22,7 @@ func TreeFigures(h model.Header, inverted bool, scale Scale) []Column[*model.Nod
 		return append(cums.All(), flats.Base.Ranked(3), flats.New.Ranked(3))
 	case inverted:
 		through := Amount("Flat", "cum", h.Type.Unit, cum)
-		through.Tip = "The cost in the top row's function itself, when called through this path"
+		through.Tip = "How much of the first-level function's own cost came through these callers"
 		return []Column[*model.Node]{through, Share("Flat %", h.Total, cum)}
 	}
 	return []Column[*model.Node]{

@@ -27,7 +27,7 @@ func (m menus) showKeys() {
 		{"S, G, L, A", "The selected function's sandwich, call graph, source listing, disassembly"},
 		{"F, X, M", "Keep only its samples, drop its samples, charge its cost to its callers"},
 		{"W, P, U", "Cut off its callers, cut off its callees; remove the last filter"},
-		{"R", "Hide the runtime and the standard library"},
+		{"R, O", "Hide the runtime and the standard library; show only my code"},
 		{"E", "Open the function or the line in the editor"},
 		{"D", "Show or hide the details"},
 		{"/", "Search; Enter or F3 goes to the next match"},

@@ -23,10 +23,12 @@ func ownerColor(colors *look.Palette, owner model.Owner) color.NRGBA {
 	return color.NRGBA(palette.For(colors.Dark).Fill(palette.OfOwner(owner)))
 }
 
-// newSwatch returns a small square in an owner's colour.
+// newSwatch returns a small square in an owner's colour, with an edge for the palest.
 func newSwatch(owner model.Owner) fyne.CanvasObject {
+	edge := control.NewFill(func(colors *look.Palette) color.NRGBA { return colors.Neutral })
 	fill := control.NewFill(func(colors *look.Palette) color.NRGBA { return ownerColor(colors, owner) })
-	return control.Row(nil, control.Sized(look.Gap/2, 1, &fyne.Container{}), container.NewCenter(control.Sized(barHeight, barHeight, fill)))
+	square := control.Sized(barHeight, barHeight, container.NewStack(edge, control.Pad(1, 1, fill)))
+	return control.Row(nil, control.Sized(look.Gap, 1, &fyne.Container{}), container.NewCenter(square))
 }
 
 // An ownerBar splits its width by owner, in the colours of the flame graph.
@@ -70,7 +72,8 @@ func (b *ownerBar) draw(width, height int) image.Image {
 	colors := look.Colors()
 	b.sheet.Reset(width, height, b.Size(), colors.Chrome)
 	b.eachPart(func(owner model.Owner, left, width float32) {
-		b.sheet.Box(left, 0, max(width-1, 1), barHeight, ownerColor(colors, owner))
+		b.sheet.Box(left, 0, max(width, 1), barHeight, colors.Neutral)
+		b.sheet.Box(left+0.5, 0.5, max(width-1, 1), barHeight-1, ownerColor(colors, owner))
 	})
 	return b.sheet.Release()
 }

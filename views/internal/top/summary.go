@@ -38,8 +38,11 @@ type summary struct {
 	report model.Summary
 }
 
-// maxLinks is how many hot spots or modules are offered.
-const maxLinks = 8
+const (
+	// maxLinks is how many hot spots or modules are offered.
+	maxLinks     = 8
+	maxLinkWidth = 260
+)
 
 func newSummary(host *panel.Host) *summary {
 	s := &summary{host: host, slot: host.NewSlot(), headline: control.NewLabel("", look.Plain), noSpots: control.NewElasticLabel(look.Muted)}
@@ -91,8 +94,7 @@ func (s *summary) clear() {
 }
 
 func (s *summary) load(now state.State) {
-	// The summary goes on saying whose code the cost is in while the table charges that to its callers.
-	now.Query.Granularity, now.Query.HideRuntime, now.Query.OnlyMine = "", false, false
+	now.Query = now.Query.ForSummary()
 	if now.SameView(s.asked) {
 		return
 	}
@@ -125,23 +127,32 @@ func (s *summary) addLinks() {
 		s.types.Objects = append(s.types.Objects, link)
 	}
 	for _, o := range describe.OwnersInUse(s.report) {
-		link := control.NewButton(s.host, describe.OwnerTitle(o.Owner)+" "+s.share(o.Total), "List its modules", nil)
+		link := control.NewButton(s.host, describe.OwnerShare(s.report, o), "List its modules", nil)
 		link.OnTapped = func() {
 			s.showModules(o.Owner, fyne.CurrentApp().Driver().AbsolutePositionForObject(link).AddXY(0, link.Size().Height))
 		}
 		s.owners.Objects = append(s.owners.Objects, control.Row(nil, newSwatch(o.Owner), link))
 	}
 	for _, spot := range describe.First(s.report.HotSpots, maxLinks) {
-		const maxWidth = 240
-		labels, function := caption.Labels(spot.Function), spot.Function
+		function := spot.Function
 		tip := strings.TrimSuffix(function+": "+units.Format(spot.Total, s.report.Type.Unit)+", "+describe.MainCallee(spot), ", ") + ". " + describe.HotSpotsMeaning
-		link := control.NewButton(s.host, s.share(spot.Total)+" "+labels[max(0, len(labels)-2)], tip, func() { s.goToSpot(function) })
-		link.Widest = maxWidth
+		link := control.NewButton(s.host, s.share(spot.Total)+" "+linkName(function), tip, func() { s.goToSpot(function) })
+		link.Widest = maxLinkWidth
 		s.spots.Objects = append(s.spots.Objects, link)
 	}
 	if len(s.report.HotSpots) == 0 && s.report.Kept > 0 {
 		s.noSpots.Text = "None is known to be yours. Filter → Which code is mine… corrects that."
 	}
+}
+
+// linkName keeps a function's class or package where that leaves room for other links.
+func linkName(function string) string {
+	const maxLetters = 26
+	if short := caption.Short(function); len(short) <= maxLetters {
+		return short
+	}
+	tails := caption.Tails(function)
+	return tails[len(tails)-1]
 }
 
 // goToSpot shows a hot spot's row, with the cost that the summary gives it.
@@ -176,7 +187,7 @@ func (s *summary) menuItems() []*fyne.MenuItem {
 		spots.Items = append(spots.Items, panel.Choice(s.share(spot.Total)+"  "+function, false, func() { s.goToSpot(function) }))
 	}
 	for _, o := range describe.OwnersInUse(s.report) {
-		owners.Items = append(owners.Items, &fyne.MenuItem{Label: describe.OwnerTitle(o.Owner) + " " + s.share(o.Total), ChildMenu: s.modulesMenu(o.Owner)})
+		owners.Items = append(owners.Items, &fyne.MenuItem{Label: describe.OwnerShare(s.report, o), ChildMenu: s.modulesMenu(o.Owner)})
 	}
 	return []*fyne.MenuItem{
 		panel.Choice("Summary", !s.host.State().Top.HideSummary, s.toggle),

@@ -17,6 +17,7 @@ import (
 // Reports are those that a page can hold. The methods are as in model.Reporter.
 type Reports interface {
 	Scaling(context.Context, model.Query) (model.Scaling, error)
+	Summary(context.Context, model.Query) (model.Summary, error)
 	Top(context.Context, model.Query) (model.Top, error)
 	Diff(context.Context, model.Query) (model.Diff, error)
 	Tags(context.Context, model.Query) (model.Tags, error)
@@ -36,7 +37,8 @@ type Page struct {
 	// Name stands in for a title that the options lack.
 	Name string
 	// Base and New describe the runs.
-	Base, New []model.Info
+	Base, New   []model.Info
+	SampleTypes []model.SampleType
 	// ComparesTimes is set where the sides are two ranges of one recording. NewRange is then that of the new side.
 	ComparesTimes bool
 	NewRange      model.TimeRange

@@ -12,7 +12,7 @@ import (
 	"proflens/model"
 )
 
-// WriteHTML writes one small page that works offline: the query, the warnings, the verdict of a
+// WriteHTML writes one small page that works offline: the query, the warnings, the summary or the verdict of a
 // comparison, the timeline or trend, a flame graph that zooms, and the first rows of each table.
 func (p Page) WriteHTML(ctx context.Context, w io.Writer) error {
 	graph, t, err := p.flameGraph(ctx)
@@ -57,8 +57,9 @@ func zoomOf(ctx context.Context, t *tree.Tree, options model.ExportOptions) (pub
 func (p Page) addTables(ctx context.Context, r *publish.Report) (err error) {
 	if r.Header.Compared {
 		r.Diff, err = p.Diff(ctx, r.Query)
-	} else {
-		r.Top, err = p.Top(ctx, r.Query)
+	} else if r.Top, err = p.Top(ctx, r.Query); err == nil {
+		r.Contents = model.Contents{New: p.New, SampleTypes: p.SampleTypes}
+		r.Summary, err = p.Summary(ctx, r.Query.ForSummary())
 	}
 	if err != nil {
 		return err

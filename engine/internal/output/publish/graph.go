@@ -82,13 +82,17 @@ func (g Graph) legend() string {
 // A swatch is an entry of the legend of colours.
 type swatch struct{ Light, Dark, Text string }
 
+func swatchOf(tint palette.Tint, text string) swatch {
+	return swatch{hex(palette.For(false).Fill(tint)), hex(palette.For(true).Fill(tint)), text}
+}
+
 // swatches are none for a comparison, whose colours the legend has words for.
 func (g Graph) swatches(boxes []model.Node) (all []swatch) {
 	if g.Header.Compared {
 		return nil
 	}
 	for _, m := range palette.Legend(boxes, false, g.Colors) {
-		all = append(all, swatch{hex(palette.For(false).Fill(m.Tints[0])), hex(palette.For(true).Fill(m.Tints[0])), m.Text})
+		all = append(all, swatchOf(m.Tints[0], m.Text))
 	}
 	return all
 }

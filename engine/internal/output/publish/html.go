@@ -21,11 +21,13 @@ type Report struct {
 	Graph
 	// Tree is that of the graph, and Calls the same with its roots first and nothing folded.
 	Tree, Calls *tree.Tree
-	// Top is used for one profile, and Diff for a comparison.
-	Top    model.Top
-	Diff   model.Diff
-	Tags   model.Tags
-	Charts []Chart
+	// Summary and Top are used for one profile, and Diff for a comparison.
+	Summary  model.Summary
+	Contents model.Contents
+	Top      model.Top
+	Diff     model.Diff
+	Tags     model.Tags
+	Charts   []Chart
 
 	// Zoom, Selected and Listings are where the sender was. A listing shows the source that it has.
 	Zoom     Span
@@ -41,6 +43,7 @@ type page struct {
 	Flags, Warnings, Note         []string
 	Verdict, Context              string
 	Tone                          describe.Tone
+	Overview                      *overview
 	Charts                        []chart
 	// Findings go above the flame graph, Selected beside it, and the others below it.
 	Findings, Selected, Tables, Tags []table
@@ -65,6 +68,7 @@ func HTML(ctx context.Context, w io.Writer, r Report) error {
 	if err != nil {
 		return err
 	}
+	p.Overview = r.overview(names)
 	p.Findings, p.Selected, p.Tables, p.Tags = findings, r.selectedTables(names), r.functionTables(names), r.tagTables()
 	for _, c := range r.Charts {
 		p.Charts = append(p.Charts, c.laidOut(names))
