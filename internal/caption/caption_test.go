@@ -40,3 +40,18 @@ func TestFiguresOfAComparisonAreOfEachSidesOwnTotal(t *testing.T) {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }
+
+func TestTheShortestLabelIsTheFunctionsOwnName(t *testing.T) {
+	for name, want := range map[string]string{"lib.rs:93 - acme::run": "run", "app/views.py:7 - index": "index", "a - b": "a - b", "os.Open": "Open"} {
+		if forms := Forms(name); forms[0] != name || forms[len(forms)-1] != want {
+			t.Errorf("%q has the forms %q", name, forms)
+		}
+	}
+}
+
+func TestALongChainIsListedWithoutItsMiddle(t *testing.T) {
+	lines := Folded(model.Node{Frame: model.Frame{Name: "last"}, Folded: make([]model.Frame, 99)})
+	if len(lines) != 22 || lines[11] != "  (80 more)" || lines[21] != "  last" {
+		t.Errorf("got %q", lines)
+	}
+}

@@ -22,7 +22,7 @@ func GraphNode(n model.GraphNode, h model.Header) (lines []string, name int) {
 	scope := Scope(n.Function)
 	own := n.Function
 	if scope != "" {
-		lines = append(lines, lastParts(plain.Text(scope)))
+		lines = append(lines, lastRunes(Package(scope)))
 		own = strings.TrimLeft(own[len(scope):], ".:/")
 	}
 	mark := map[model.Change]string{model.Regressed: "▲ ", model.Improved: "▼ "}[n.Change]
@@ -78,16 +78,6 @@ func GraphCall(g model.Graph, e model.GraphEdge) (title string, lines []string) 
 // AsNode lets a node of the call graph be worded and coloured as one of a tree.
 func AsNode(n model.GraphNode) model.Node {
 	return model.Node{Frame: n.Frame, Cost: n.Cost, Change: n.Change, Depth: 1}
-}
-
-// lastParts shortens a long package by whole parts, where that is enough.
-func lastParts(scope string) string {
-	for i, tail := range Tails(scope) {
-		if lastRunes(tail) == tail && (i == 0 || tail == Short(tail)) {
-			return tail
-		}
-	}
-	return lastRunes(scope)
 }
 
 func lastRunes(text string) string {

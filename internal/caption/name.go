@@ -27,7 +27,7 @@ func Labels(name string) []string {
 
 // Short keeps the last two parts of a name: "app/store" of "github.com/acme/app/store".
 func Short(name string) string {
-	tails := Tails(name)
+	tails := Forms(name)
 	return tails[max(0, len(tails)-2)]
 }
 

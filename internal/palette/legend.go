@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"proflens/internal/caption"
-	"proflens/internal/plain"
 	"proflens/model"
 )
 
@@ -54,7 +53,7 @@ func Legend(boxes []model.Node, compared bool, by model.Coloring) (legend []Mean
 	delete(area, "")
 	names := slices.SortedFunc(maps.Keys(area), func(a, b string) int { return cmp.Or(cmp.Compare(area[b], area[a]), cmp.Compare(a, b)) })
 	for _, name := range names[:min(len(names), legendPackages)] {
-		legend = append(legend, Meaning{[]Tint{ofPackage(name)}, caption.Short(plain.Text(name))})
+		legend = append(legend, Meaning{[]Tint{ofPackage(name)}, caption.Package(name)})
 	}
 	return legend
 }

@@ -36,7 +36,7 @@ func TestASharedPrefixStillGivesManyHues(t *testing.T) {
 }
 
 func TestALegendNamesWhatIsDrawn(t *testing.T) {
-	boxes := []model.Node{{To: 1}, {Owner: model.Runtime, Package: "runtime", To: 0.2}, {Owner: model.Program, Package: "github.com/acme/app/store", From: 0.2, To: 1}}
+	boxes := []model.Node{{To: 1}, {Owner: model.Runtime, Package: "runtime", To: 0.2}, {Owner: model.Program, Package: "github.com/acme/monorepo/app/store", From: 0.2, To: 1}}
 	for by, want := range map[model.Coloring]string{model.ByOwner: "program runtime", model.ByPackage: "app/store runtime"} {
 		legend := Legend(boxes, false, by)
 		if len(legend) != 2 || legend[0].Text+" "+legend[1].Text != want || legend[0].Tints[0] != Of(&boxes[2], by) {

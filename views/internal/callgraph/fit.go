@@ -9,28 +9,33 @@ import (
 	"proflens/model"
 )
 
-// The range of the number of nodes, unless the user chooses one.
-const fewestFitted, mostFitted = 5, 40
+const (
+	// fewestFitted and mostFitted bound the number of nodes, unless the user chooses one.
+	fewestFitted, mostFitted = 5, 40
+	// halvings is how often the range is halved. Each try reads all stacks again.
+	halvings = 4
+)
 
 // fitted returns a graph with about as many nodes as can be read at once in a room. Expansions come on top of those.
 func fitted(ctx context.Context, reporter model.Reporter, q model.Query, expand []string, room fyne.Size) (model.Graph, error) {
-	options := model.GraphOptions{Nodes: mostFitted, Draw: true}
-	for {
-		g, err := reporter.Graph(ctx, q, options)
+	var best model.Graph
+	fits, overflows := fewestFitted, mostFitted+1
+	for range halvings {
+		count := int(math.Round(math.Sqrt(float64(fits * overflows)))) // halved by ratio, since one node more matters most among few
+		g, err := reporter.Graph(ctx, q, model.GraphOptions{Nodes: model.Limit(count), Draw: true})
 		if err != nil {
 			return g, err
 		}
-		excess := readable / overview(g.Drawing.Size, room).zoom
-		if excess > 1 && len(g.Nodes) > fewestFitted {
-			// Each try reads all stacks again, so it aims at the number that fits, and takes no small steps.
-			options.Nodes = model.Limit(max(fewestFitted, int(float64(len(g.Nodes))/max(excess, 1.15))))
-			continue
+		if overview(g.Drawing.Size, room).zoom < readable {
+			overflows = count
+		} else if best, fits = g, count; g.MoreNodes == 0 {
+			break
 		}
-		if options.Expand = expand; len(expand) == 0 {
-			return g, nil
-		}
-		return reporter.Graph(ctx, q, options)
 	}
+	if len(expand) == 0 && len(best.Nodes) > 0 {
+		return best, nil
+	}
+	return reporter.Graph(ctx, q, model.GraphOptions{Nodes: model.Limit(fits), Expand: expand, Draw: true})
 }
 
 // room returns the size that the graph is fitted to. It is rounded down, so that a small change needs no new graph.

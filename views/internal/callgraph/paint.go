@@ -167,11 +167,11 @@ func (p painting) box(node int, box model.Box) {
 // The size of the name follows the cost, as it does close up, and a long name is cut.
 func (p painting) brief(n model.GraphNode, box model.Box, room fyne.Size, c color.NRGBA) {
 	name := slices.MaxFunc(box.Labels, func(a, b model.Label) int { return cmp.Compare(a.Size, b.Size) })
-	t := ink.Type{Size: float32(math.Floor(max(leastText+1, name.Size*leastText/smallText))), Color: c}
+	t := ink.Type{Size: float32(math.Floor(max(leastText+1, name.Size*p.eye.zoom))), Color: c}
 	if t.Size = min(t.Size, float32(int(room.Height))); t.Size < leastText {
 		return
 	}
-	tails := caption.Tails(name.Text)
+	tails := caption.Forms(name.Text)
 	text, at := tails[len(tails)-1], p.eye.place(centreOf(box))
 	if pen := ink.NewPen(t.Size, t.Style); pen.Width(text) > room.Width-2 {
 		text = text[:pen.Head(text, room.Width-pen.Width("…"))] + "…" // a few letters say more at the start than at both ends

@@ -96,7 +96,7 @@ func (h *half) figures(n model.Node) []string {
 		lines = append(caption.CumFigures(n, header, scale), stacks.About(n)...)
 	}
 	if root := h.tree.Node(0); n.Depth > 0 && !header.Compared {
-		tails := caption.Tails(caption.Name(root))
+		tails := caption.Forms(caption.Name(root))
 		share := units.Percent(units.Share(n.Cum, root.Cum)) + " of " + tails[len(tails)-1]
 		lines = slices.Insert(lines, 1, share)
 	}

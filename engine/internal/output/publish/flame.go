@@ -145,7 +145,7 @@ func (r Report) leftOutFigures(n model.Node) string {
 
 func tailLengths(name string) []int {
 	lengths := []int{}
-	for _, tail := range caption.Tails(name)[1:] {
+	for _, tail := range caption.Forms(name)[1:] {
 		lengths = append(lengths, len(utf16.Encode([]rune(tail))))
 	}
 	return lengths

@@ -91,7 +91,7 @@ func fit(prefix, name string, marks []string, cells int) string {
 	if cells < caption.FewestLetters {
 		return ""
 	}
-	tails := caption.Tails(name)
+	tails := caption.Forms(name)
 	for _, mark := range marks {
 		for _, tail := range tails {
 			if label := tail + mark; head(label, cells) == label {

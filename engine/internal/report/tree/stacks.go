@@ -12,6 +12,7 @@ import (
 	"proflens/engine/internal/query/frames"
 	"proflens/engine/internal/query/view"
 	"proflens/engine/internal/report"
+	"proflens/engine/internal/support/parallel"
 	"proflens/model"
 )
 
@@ -56,30 +57,21 @@ func NewStacks(ctx context.Context, sides report.Sides, alignment Alignment) (*S
 		}
 	}
 	var parts [2][]Stacks
-	var origins [2][]model.Origin
-	header, err := sides.Each(func(side int, v *view.View) (totals model.Totals, err error) {
-		if origins[side], err = v.Origins(ctx); err != nil {
-			return totals, err
-		}
-		parts[side] = make([]Stacks, v.Parts())
-		return v.Scan(ctx, func(part int, c *view.Cursor) {
-			r := reader{side: uint32(side), frames: len(s.frames), moved: moved[side], routes: reroute[side], fold: v.Query.FoldRecursion}
-			parts[side][part] = r.read(c, len(v.Values)/v.Parts()+1)
+	var header model.Header
+	read := func() (err error) {
+		header, err = sides.Each(func(side int, v *view.View) (model.Totals, error) {
+			parts[side] = make([]Stacks, v.Parts())
+			return v.Scan(ctx, func(part int, c *view.Cursor) {
+				r := reader{side: uint32(side), frames: len(s.frames), moved: moved[side], routes: reroute[side], fold: v.Query.FoldRecursion}
+				parts[side][part] = r.read(c, len(v.Values)/v.Parts()+1)
+			})
 		})
-	})
-	if err != nil {
-		return nil, err
+		return err
 	}
-	s.origins = origins[report.New]
-	if sides.Compared() {
-		s.origins = make([]model.Origin, len(s.frames))
-		for _, side := range []int{report.Base, report.New} { // the new side has the last word
-			for frame, origin := range origins[side] {
-				if origin.Owner != "" {
-					s.origins[moved[side][frame]] = origin
-				}
-			}
-		}
+	// Much of a profile's first classifying runs on one core, so it goes on beside the reading.
+	jobs := []func() error{read, func() error { return s.findOrigins(ctx, sides, moved) }}
+	if err := parallel.Do(len(jobs), func(i int) error { return jobs[i]() }); err != nil {
+		return nil, err
 	}
 	s.header, s.all = header, make([]stack, 0, header.Samples+header.Base.Samples)
 	for _, part := range slices.Concat(parts[:]...) {
@@ -90,6 +82,25 @@ func NewStacks(ctx context.Context, sides report.Sides, alignment Alignment) (*S
 		s.blocks = append(s.blocks, part.blocks...)
 	}
 	return s, nil
+}
+
+// findOrigins takes each frame's origin from the new side, or else from the base.
+func (s *Stacks) findOrigins(ctx context.Context, sides report.Sides, moved [2][]uint32) (err error) {
+	if !sides.Compared() {
+		s.origins, err = sides.Views[report.New].Origins(ctx)
+		return err
+	}
+	s.origins = make([]model.Origin, len(s.frames))
+	for _, side := range []int{report.Base, report.New} {
+		origins, err := sides.Views[side].Origins(ctx)
+		if err != nil {
+			return err
+		}
+		for frame, origin := range origins {
+			s.origins[moved[side][frame]] = origin
+		}
+	}
+	return nil
 }
 
 // A reader reads the stacks of one side.

@@ -64,7 +64,7 @@ func (p *Painter) formsOf(n *model.Node) []label {
 	if len(p.labels) == mostNames {
 		clear(p.labels)
 	}
-	tails := caption.Tails(caption.Name(*n))
+	tails := caption.Forms(caption.Name(*n))
 	for i, tail := range tails {
 		if i == 0 || i >= len(tails)-mostTails {
 			forms = append(forms, label{tail, p.pen.Width(tail)})
