@@ -38,7 +38,7 @@ func (in *Reading) listFolder() ([]string, error) {
 		}
 	}
 	if len(others) > 0 {
-		in.warnings = append(in.warnings, fmt.Sprintf("%s: skipped what is no profile: %s", in.Path, listSome(others, 20)))
+		in.warnings = append(in.warnings, fmt.Sprintf("%s: skipped what is not a profile: %s", in.Path, listSome(others, 20)))
 	}
 	return files, nil
 }

@@ -104,5 +104,5 @@ func (m menus) themes() *fyne.MenuItem {
 			m.window.Remember(func(p *prefs.Settings) { p.Theme = mode })
 		}))
 	}
-	return ui.Submenu("Theme", theme("As the system", ""), theme("Light", "light"), theme("Dark", "dark"))
+	return ui.Submenu("Theme", theme("Follow the system", ""), theme("Light", "light"), theme("Dark", "dark"))
 }

@@ -52,7 +52,7 @@ func (w *Window) ChooseFolder(title string, chosen func(string)) {
 	choose(w, func() (string, error) { return w.dialogs.Folder(title, dir) }, func() {
 		w.askPath(title, "Choose", dir, "", "Type or click your way to the folder.", func(path string) {
 			if info, err := os.Stat(path); err != nil || !info.IsDir() {
-				w.Fail(errors.New(path + " is no folder"))
+				w.Fail(errors.New(path + " is not a folder"))
 				return
 			}
 			chosen(path)

@@ -131,7 +131,7 @@ func TestWhatCannotBeUnwoundIsMarked(t *testing.T) {
 	w.mmap(1, 1, 0x1000, 0x1000, 0, "/none/server", "abcdef")
 	w.rawSample(2, 1, 0x1100, []uint64{8: 0x1100, 19: 0}, make([]byte, 64))
 	p := read(t, w.data)
-	wantWarning(t, p, "In 1 of 1 samples (100%) the stack could not be followed")
+	wantWarning(t, p, "In 1 of 1 sample (100%) the stack could not be followed")
 	wantWarning(t, p, "for want of /none/server (not found)")
 	if got := cumulative(t, p, model.Query{}); got["[unfinished stack]"] != 1 || got["[server]"] != 1 {
 		t.Errorf("got %v", got)
