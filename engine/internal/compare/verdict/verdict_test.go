@@ -11,6 +11,7 @@ import (
 
 	"proflens/engine"
 	"proflens/fixtures"
+	"proflens/internal/units"
 	"proflens/model"
 )
 
@@ -78,7 +79,7 @@ func TestOutcomesWithoutAFinding(t *testing.T) {
 	}{
 		{"a slower machine", times(stacks(before), 10), times(stacks(before), 13), model.NoChange, 1.3, "The total rose by 30%. No function stands out"},
 		{"a profile against itself", stacks("a 3\nb 4"), stacks("a 3\nb 4"), model.NoChange, 1, "No change beyond noise"},
-		{"short runs", times(stacks(before), 0.02), times(stacks(after), 0.02), model.TooFewSamples, 1.06, "The total rose by 6%. Too few samples: changes under about"},
+		{"short runs", times(stacks(before), 0.02), times(stacks(after), 0.02), model.TooFewSamples, 1.06, "The total rose by 6%. Too few samples: noise could hide a change of up to about"},
 		{"one function", stacks("main;a 10000\nmain;b 3"), stacks("main;a 30000\nmain;b 5"), model.TooFewSamples, 3,
 			"The total rose by 200%. Too few samples outside a to tell its change, 10,000 → 30,000, from a run of another length"},
 		{"an empty side", stacks(""), stacks(before), model.TooFewSamples, 1, "Too few samples: the base side is empty"},
@@ -166,7 +167,7 @@ func TestRunsTellAnErraticFunctionFromAChangedOne(t *testing.T) {
 		{runs(500), runs(1900, 150, 950), ""},
 	} {
 		v := diffOf(t, drawn(t, c.base...), drawn(t, c.changed...), model.Query{}).Verdict
-		if got := named(v.Findings); got != c.want || !strings.Contains(v.Context, fmt.Sprintf("%d and 3 runs", len(c.base))) {
+		if got := named(v.Findings); got != c.want || !strings.Contains(v.Context, units.Counted(int64(len(c.base)), "base run")+" and 3 new runs") {
 			t.Errorf("found %q, want %q: %s", got, c.want, v.Context)
 		}
 	}
