@@ -34,10 +34,10 @@ func chipsOf(q model.Query, unitOf func(tag string) string) (chips []chip) {
 		add(describeFilter(filter, unitOf(filter.Key)), func(q *model.Query) { *q = q.Without(filter) })
 	}
 	for _, key := range q.TagRoots {
-		add("root by "+key, func(q *model.Query) { q.TagRoots = toggled(q.TagRoots, key) })
+		add("grouped by "+key, func(q *model.Query) { q.TagRoots = toggled(q.TagRoots, key) })
 	}
 	for _, key := range q.TagLeaves {
-		add("leaf by "+key, func(q *model.Query) { q.TagLeaves = toggled(q.TagLeaves, key) })
+		add("split by "+key, func(q *model.Query) { q.TagLeaves = toggled(q.TagLeaves, key) })
 	}
 	if q.ThreadKey != "" {
 		add("threads by "+q.ThreadKey, func(q *model.Query) { q.ThreadKey = "" })

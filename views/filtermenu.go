@@ -92,7 +92,7 @@ func (m *queryMenus) askFilter(k filterKind) {
 		}
 	},
 		Field{Label: "Match", Hint: k.hint, Example: "Text or a regular expression", Text: &text},
-		Field{Hint: "Take it as plain text, even if it is a valid expression", Checked: &plain})
+		Field{Hint: "Match the text exactly as typed", Checked: &plain})
 }
 
 // tryFilter adds a filter only if it is valid, so that a typing mistake does not empty the panels.

@@ -86,7 +86,7 @@ func (m *queryMenus) workMenu() *fyne.Menu {
 
 func (m *queryMenus) askWork() {
 	base, next, _ := strings.Cut(strings.TrimPrefix(m.host.State().Query.Work.String(), "same"), ":")
-	m.w.Ask("Work of one run", "Compare", func() {
+	m.w.Ask("Work done in each run", "Compare", func() {
 		q := m.host.State().Query
 		if err := q.Work.Set(base + ":" + next); err != nil {
 			m.w.Fail(fmt.Errorf("the work of each side must be a plain positive number, not %q and %q", base, next))

@@ -132,9 +132,11 @@ func (r *rig) message() string {
 	if title, hint := p.body.Message(); title != "" {
 		return title + ": " + hint
 	}
-	if body, ok := p.Content().(*panel.Body); ok && body.Covered() {
-		title, hint := body.Message()
-		return title + ": " + hint
+	for _, o := range test.LaidOutObjects(p.Content()) {
+		if body, ok := o.(*panel.Body); ok && body.Covered() {
+			title, hint := body.Message()
+			return title + ": " + hint
+		}
 	}
 	return ""
 }

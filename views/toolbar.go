@@ -29,7 +29,7 @@ func newToolbar(w *Workspace) *toolbar {
 		back:        control.NewIconButton(w.host, theme.NavigateBackIcon(), "Back to the previous view or selection", func() { w.tabs.travel(-1) }),
 		forward:     control.NewIconButton(w.host, theme.NavigateNextIcon(), "Forward", func() { w.tabs.travel(1) }),
 		sampleType:  control.NewMenuButton(w.host, "", "Sample type", w.queries.sampleTypeMenu),
-		granularity: control.NewMenuButton(w.host, "", "What counts as one row", w.queries.granularityMenu),
+		granularity: control.NewMenuButton(w.host, "", "Add up by function, package, module, file or line", w.queries.granularityMenu),
 		search:      newEntry(keyboard{w}.searchKey),
 	}
 	t.sampleType.Widest = 130

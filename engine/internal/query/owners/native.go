@@ -33,7 +33,7 @@ var (
 	// cFunctions are the functions of the C library that show most in profiles, for those that have no binary or are linked statically.
 	cFunctions = setOf(`_start start_thread clone clone3 malloc calloc realloc free cfree _int_malloc _int_free _int_realloc malloc_consolidate
 		memcpy memmove memset memcmp memchr strlen strcmp strncmp strchr strcpy qsort qsort_r msort_with_tmp printf fprintf snprintf vfprintf syscall`)
-	cPrefixes = []string{"__libc_", "__GI_", "_IO_", "__mem", "__str", "pthread_", "__pthread_", "___pthread_", "__lll_", "__futex_", "__cxa_", "_dl_", "je_", "operator new", "operator delete"}
+	cPrefixes = []string{"_IO_", "pthread_", "_dl_", "je_", "operator new", "operator delete"}
 
 	kernelEntries = setOf(`entry_SYSCALL_64 entry_SYSCALL_64_after_hwframe entry_SYSCALL_64_fastpath system_call_fastpath tracesys asm_exc_page_fault
 		asm_sysvec_apic_timer_interrupt asm_common_interrupt apic_timer_interrupt ret_from_intr ret_from_fork ret_from_fork_asm secondary_startup_64
@@ -120,10 +120,12 @@ func (p *nativeProgram) owner(code Code) model.Owner {
 	namespace, inLibrary := namespaceOf(code.Function), isLibrary(code.Binary)
 	inGlibc := code.File == "" || containsAny(code.File, "sysdeps/", "glibc", "/malloc/", "/nptl/", "/csu/")
 	switch {
+	case strings.HasPrefix(code.Function, "__rust_"):
+		return model.Runtime
 	case namespace == "std" || namespace == "__gnu_cxx" || namespace == "__cxxabiv1" || containsAny(code.File, "/include/c++/", "/bits/", "/lib/gcc/", "/lib/clang/"),
-		inGlibc && !inLibrary && (cFunctions[code.Function] || hasAnyPrefix(code.Function, cPrefixes...)):
+		inGlibc && !inLibrary && isOfCLibrary(code.Function):
 		return model.StandardLibrary
-	case p.hasV8 && hasAnyPrefix(code.Function, "v8::", "node::", "Builtins_", "uv_"), strings.HasPrefix(code.Function, "__rust_"):
+	case p.hasV8 && hasAnyPrefix(code.Function, "v8::", "node::", "Builtins_", "uv_"):
 		return model.Runtime
 	case code.File != "" && containsAny("/"+code.File, "/usr/include/", "/usr/local/include/", "/third_party/", "/third-party/", "/external/", "/vendor/", "/_deps/", "/include/boost/", "/vcpkg", "/.conan"),
 		inLibrary && isInstalled(code.Binary):
@@ -132,6 +134,12 @@ func (p *nativeProgram) owner(code Code) model.Owner {
 		return model.UnknownOwner
 	}
 	return model.Program
+}
+
+// isOfCLibrary goes by a name alone. C keeps two leading underscores for its implementation, but Python's __init__ is anybody's.
+func isOfCLibrary(function string) bool {
+	return cFunctions[function] || hasAnyPrefix(function, cPrefixes...) || strings.HasPrefix(function, "__") && !strings.Contains(function[2:], "__") ||
+		strings.HasPrefix(function, "__GI_")
 }
 
 // isPlaceholder reports whether a name only stands for frames that the profiler could not name.

@@ -108,7 +108,7 @@ func (p *rustProgram) place(code Code, native *nativeProgram) (model.Origin, boo
 		o.Owner = model.StandardLibrary
 	case strings.Contains(code.File, "/") || o.Module == ownName || p.mainCrate != "" && strings.HasPrefix(o.Module, p.mainCrate+"_"):
 		o.Module, o.Owner = cmp.Or(o.Module, p.mainCrate, ownName), model.Program
-	case p.mainCrate != "" || p.crates[ownName] > 0:
+	case p.mainCrate != "" || p.crates[ownName] > 0 || IsProfiler(code.Function):
 		o.Owner = model.Dependencies
 	default:
 		o.Owner = model.UnknownOwner

@@ -145,6 +145,9 @@ func (t *Tree) export(id model.NodeID) model.Node {
 		out.Frame, origin = t.frames[n.frame], &t.origins[n.frame]
 	}
 	out.Owner, out.Package = origin.Owner, origin.Package
+	if origin.Owner == model.Runtime && t.isUnderCollector(id) {
+		out.Owner = model.GarbageCollection
+	}
 	if t.options.FoldChains {
 		t.addFolded(&out)
 	}
@@ -164,4 +167,14 @@ func (t *Tree) weigh(size [2]int64) int64 {
 	default:
 		return size[report.New]
 	}
+}
+
+// isUnderCollector reports whether a node of the runtime works for the garbage collector, as the summary counts it.
+func (t *Tree) isUnderCollector(id model.NodeID) bool {
+	for ; id != 0 && !t.options.Inverted; id = t.nodes[id].parent {
+		if owner := t.origins[t.nodes[id].frame].Owner; owner != model.Runtime {
+			return owner == model.GarbageCollection
+		}
+	}
+	return false
 }
