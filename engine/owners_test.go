@@ -161,3 +161,33 @@ func TestModulesAreComparedAcrossVersions(t *testing.T) {
 		t.Errorf("the rows are %+v", d.Rows)
 	}
 }
+
+func TestGroupsAreComparedAcrossCheckoutsAndMajorVersions(t *testing.T) {
+	inFolder := func(folder, stacks string) *profile.Profile {
+		p := fixtures.Stacks(stacks)
+		for _, f := range p.Function {
+			f.Filename = folder + "/src/" + f.Name[:1] + ".js"
+		}
+		return p
+	}
+	checkouts := compared(t, inFolder("/shop-1", "a1;a2 5\na1;b1 7\na1;c1 1"), inFolder("/shop-2", "a1;a2 5\na1;b1 70\na1;d1 2"))
+	upgrade := compared(t, goStacks("main.main;lib.io/z/v2/a.F 5\nmain.main;lib.io/z/v2/a.Old 2"), goStacks("main.main;lib.io/z/v3/a.F 50"))
+	for _, c := range []struct {
+		a    *engine.Analysis
+		q    model.Query
+		want string
+	}{
+		{checkouts, model.Query{Granularity: model.Modules}, "shop-2 13 77"},
+		{checkouts, model.Query{Granularity: model.Packages}, "/shop-2/src/b.js 7 70, /shop-2/src/d.js 0 2, /shop-1/src/c.js 1 0, /shop-2/src/a.js 5 5"},
+		{checkouts, model.Query{}.With(model.Filter{Kind: model.Focus, Match: model.MatchPackage, Text: "/shop-2/src/b.js"}), "b1 7 70, a1 0 0"},
+		{upgrade, model.Query{Granularity: model.Packages}, "lib.io/z/v3/a 7 50, main 0 0"},
+	} {
+		var rows []string
+		for _, row := range must(c.a.Diff(t.Context(), c.q)).Rows {
+			rows = append(rows, fmt.Sprint(row.Name, " ", row.BaseFlat, row.Flat))
+		}
+		if got := strings.Join(rows, ", "); got != c.want {
+			t.Errorf("%v gives %s, want %s", c.q.Args(), got, c.want)
+		}
+	}
+}

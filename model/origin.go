@@ -1,5 +1,7 @@
 package model
 
+import "slices"
+
 // An Owner says whose code a frame is.
 type Owner string
 
@@ -79,4 +81,9 @@ type HotSpot struct {
 func (q Query) ForSummary() Query {
 	q.Granularity, q.HideRuntime, q.OnlyMine = "", false, false
 	return q
+}
+
+// NamesGroups reports whether the rows or a filter go by package or module.
+func (q Query) NamesGroups() bool {
+	return q.Granularity.IsGroup() || slices.ContainsFunc(q.Filters, func(f Filter) bool { return f.Match == MatchPackage || f.Match == MatchModule })
 }

@@ -59,8 +59,11 @@ func cli(t *testing.T, args ...string) result {
 
 func TestOutput(t *testing.T) {
 	inFolder(t, map[string]*profile.Profile{"a": fixtures.Stacks(work), "b": fixtures.Stacks("main:3;work:8 9")})
-	const top = `{"sample_type":"samples","unit":"count","total":16,"rows":[{"name":"leaf","flat":10,"cum":10},` +
-		`{"name":"work","flat":5,"cum":15},{"name":"main","flat":1,"cum":16}]}`
+	place := func(file string) string {
+		return `"file":"` + file + `","binary":"/bin/app","package":"` + file + `","module":"app","owner":"program"}`
+	}
+	top := `{"sample_type":"samples","unit":"count","total":16,"rows":[{"name":"leaf","flat":10,"cum":10,` + place("leaf.go") +
+		`,{"name":"work","flat":5,"cum":15,` + place("work.go") + `,{"name":"main","flat":1,"cum":16,` + place("main.go") + `]}`
 	for line, want := range map[string]string{
 		"top --format json a":                         top,
 		"top - -format=json":                          top,

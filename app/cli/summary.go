@@ -78,7 +78,7 @@ func (in *invocation) summary(ctx context.Context) error {
 	}
 	var others []string
 	for _, other := range describe.OtherTypes(s.Type, contents) {
-		others = append(others, other.Text+" (--sample_index "+contents.SampleTypes[other.Position].Name+")")
+		others = append(others, other.Text+" under --sample_index "+contents.SampleTypes[other.Position].Name)
 	}
 	if len(others) > 0 {
 		out.Paragraph(describe.AlsoHolds(others))

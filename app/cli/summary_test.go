@@ -20,14 +20,14 @@ func TestSummaryAndTree(t *testing.T) {
 	inFolder(t, map[string]*profile.Profile{"p": fixtures.Stacks(work), "heap": heap, "chain": fixtures.Stacks("a;b;c;d 5\na;b;c;e 4")})
 	for args, want := range map[string]string{
 		"summary heap":                   "128 MB/s allocated for 2.00 s.",
-		"summary heap --format markdown":       "The profile also holds 64.0 MB of memory in use (",
+		"summary heap --format markdown": "The profile also holds 64.0 MB of memory in use",
 		"summary heap --focus index":     "which is 25.0% of the profile",
 		"summary heap --format json":     `"hot_spots":[{"name":"main.load","total":201326592,"flat":0,`,
 		"summary heap --format csv":      "owner,standard library,201326592\n",
 		"summary heap --mine bytes":      "100%  Program",
 		"top heap":                       "objects",
 		"top heap --format json":         `"package":"bytes","module":"std","owner":"standard library"`,
-		"tree chain":                     "c (3 frames)\n",
+		"tree chain":                     "c (3 frames from a)\n",
 		"tree chain --format json":       `"roots":[{"name":"a","flat":0,"cum":9,"children":[{"name":"b",`,
 		"tree p --format csv":            "1,main,1,16\n2,work,5,15\n3,leaf,10,10\n",
 		"tree p --inverted --format csv": "1,leaf,",

@@ -3,6 +3,7 @@ package cli
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -72,7 +73,10 @@ func (in *invocation) tree(ctx context.Context) error {
 // treeLine indents a name by its depth, with a mark that Markdown keeps too.
 func treeLine(n *model.Node) string {
 	const maxIndent = 24
-	name := n.Name + caption.FoldMarks(n)[0]
+	name := n.Name
+	if len(n.Folded) > 0 { // the first frame tells apart two runs that end alike
+		name += fmt.Sprintf(" (%d frames from %s)", len(n.Folded)+1, caption.Short(n.Folded[0].Name))
+	}
 	if n.Depth > maxIndent {
 		return strings.Repeat("· ", maxIndent-1) + "(depth " + strconv.Itoa(n.Depth) + ") " + name
 	}

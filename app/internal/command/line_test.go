@@ -132,7 +132,7 @@ func TestTheOtherOptionsSurviveToo(t *testing.T) {
 
 func TestEachCommandTakesOnlyItsOwnFlags(t *testing.T) {
 	for line, want := range map[string]string{
-		"info --focus ( f":      "info does not take --focus, which is a flag of top, ",
+		"info --focus ( f":      "info does not take --focus, which is a flag of summary, top, ",
 		"info --nodecount 1 f":  "info does not take --nodecount",
 		"clear-cache --cum":     "clear-cache does not take --cum",
 		"top --buckets 2 f":     "which is a flag of timeline;",

@@ -18,9 +18,10 @@ import (
 // that every report and every filter treats the two as one.
 type Matching struct {
 	// Base is the base side under the new names.
-	Base *view.Catalog
-	// functions and binaries map old names to new ones, and former maps Frame.Function back.
-	functions, binaries, former map[string]string
+	Base     *view.Catalog
+	newNames view.NewNames
+	// former maps Frame.Function back to its old name.
+	former map[string]string
 }
 
 // Matchings keeps the last few results of Get.
@@ -30,18 +31,20 @@ type Matchings struct {
 
 // NewMatchings returns an empty cache.
 func NewMatchings() *Matchings {
-	return &Matchings{cache: memo.Cache[matchingKey, *Matching]{Size: 2}}
+	return &Matchings{cache: memo.Cache[matchingKey, *Matching]{Size: 3}}
 }
 
 type matchingKey struct {
 	catalogs [2]*view.Catalog
 	demangle model.Demangle
 	short    bool
+	// groups is set for a query that names packages or modules. No other should wait for both sides to be classified.
+	groups bool
 }
 
 // Get pairs up the names of two sides, as a query spells them.
 func (all *Matchings) Get(ctx context.Context, catalogs []*view.Catalog, q model.Query) (*Matching, error) {
-	key := matchingKey{[2]*view.Catalog(catalogs), cmp.Or(q.Demangle, model.DemangleDefault), q.ShortNames}
+	key := matchingKey{[2]*view.Catalog(catalogs), cmp.Or(q.Demangle, model.DemangleDefault), q.ShortNames, q.NamesGroups()}
 	return all.cache.Get(ctx, key, func() (*Matching, error) {
 		var sides [2]rename.Side
 		err := parallel.Do(len(sides), func(side int) (err error) {
@@ -53,15 +56,20 @@ func (all *Matchings) Get(ctx context.Context, catalogs []*view.Catalog, q model
 			return nil, err
 		}
 		base, changed := sides[report.Base], sides[report.New]
-		m := &Matching{binaries: rename.Binaries(base.Index, changed.Index), former: map[string]string{}}
-		m.functions, err = rename.Functions(base, changed)
+		m := &Matching{newNames: view.NewNames{Binaries: rename.Binaries(base.Index, changed.Index)}, former: map[string]string{}}
+		m.newNames.Functions, err = rename.Functions(base, changed)
+		if err == nil && key.groups {
+			err = m.matchGroups(ctx, catalogs, q)
+		}
 		if err != nil {
 			return nil, err
 		}
-		for from, to := range m.functions {
-			m.former[to] = from
+		for _, names := range []map[string]string{m.newNames.Functions, m.newNames.Packages, m.newNames.Modules} {
+			for from, to := range names {
+				m.former[to] = from
+			}
 		}
-		for from, to := range m.binaries {
+		for from, to := range m.newNames.Binaries {
 			m.former[frames.Placeholder(to)] = frames.Placeholder(from)
 		}
 		m.Base, err = m.Apply(ctx, catalogs[report.Base], q)
@@ -69,12 +77,24 @@ func (all *Matchings) Get(ctx context.Context, catalogs []*view.Catalog, q model
 	})
 }
 
+func (m *Matching) matchGroups(ctx context.Context, catalogs []*view.Catalog, q model.Query) error {
+	var packages, modules [2]map[string][]string
+	newNames := [2]map[string]string{report.Base: m.newNames.Functions}
+	err := parallel.Do(len(catalogs), func(side int) (err error) {
+		packages[side], modules[side], err = catalogs[side].Members(ctx, q, newNames[side])
+		return err
+	})
+	m.newNames.Packages = rename.Groups(packages[report.Base], packages[report.New])
+	m.newNames.Modules = rename.Groups(modules[report.Base], modules[report.New])
+	return err
+}
+
 // Apply renames the base side, or one of its runs.
 func (m *Matching) Apply(ctx context.Context, s *view.Catalog, q model.Query) (*view.Catalog, error) {
 	if len(m.former) == 0 {
 		return s, nil
 	}
-	return s.Renamed(ctx, q, m.functions, m.binaries)
+	return s.Renamed(ctx, q, m.newNames)
 }
 
 // baseName returns what the base side calls a row, if that is another name.

@@ -30,6 +30,13 @@ var profiles = map[string]string{
 		main.main => main | main | program
 		sort.pdqsort => sort | std | standard library
 		github.com/acme/lib/v2/sub.F => github.com/acme/lib/v2/sub | github.com/acme/lib/v2 | unknown`,
+	"the tests of a Go module in the cache": `
+		lib.io/z.BenchmarkPack | /go/pkg/mod/lib.io/z@v1.0.0/z_test.go => lib.io/z | lib.io/z | program
+		lib.io/y.Sum | /go/pkg/mod/lib.io/y@v1.0.0/y.go => lib.io/y | lib.io/y | dependencies`,
+	"a tool that npm has installed": `
+		run | /usr/lib/node_modules/tool/lib/cli.js => tool/lib/cli.js | tool | program
+		parse | /usr/lib/node_modules/tool/node_modules/@big/lib/a.js => @big/lib/a.js | @big/lib | dependencies
+		print | /usr/lib/node_modules/tool/node_modules/@big/lib/b.js => @big/lib/b.js | @big/lib | dependencies`,
 	"Java": `
 		com.acme.shop.App.main(String[]) => com.acme.shop | com.acme | program
 		com/acme/shop/Cart$Line.total => com.acme.shop | com.acme | program

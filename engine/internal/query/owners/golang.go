@@ -19,6 +19,8 @@ type goProgram struct {
 	present bool
 	// mainFile is a file of package main.
 	mainFile string
+	// tested is the module of a test file in the module cache. Only the tests of the module under test are compiled.
+	tested string
 	// folders has a folder for each module that is built from one, rather than from the module cache.
 	folders map[string]string
 	// main is the module of package main.
@@ -90,6 +92,9 @@ func (g *goProgram) note(code Code) {
 		return
 	}
 	g.present = true
+	if module, cached := cachedModule(code.File); cached && strings.HasSuffix(code.File, "_test.go") {
+		g.tested = max(g.tested, module)
+	}
 	importPath, _ := goImportPath(code.Function)
 	if _, cached := cachedModule(code.File); importPath == "main" && (g.mainFile == "" || code.File < g.mainFile) {
 		g.mainFile = code.File
@@ -202,6 +207,9 @@ func (g *goProgram) builtModule(importPath string) (module string) {
 func (g *goProgram) mainModule() string {
 	if module, cached := cachedModule(g.mainFile); cached { // as after go install PATH@VERSION
 		return module
+	}
+	if g.tested != "" {
+		return g.tested
 	}
 	found := ""
 	for module, folder := range g.folders {

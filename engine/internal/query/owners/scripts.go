@@ -18,7 +18,7 @@ type scriptProgram struct {
 	root string
 	// shortened has the Python packages whose paths the profiler has cut, so that they may be installed ones. It is true for those with a main function.
 	shortened map[string]bool
-	// installed counts the functions of each installed package.
+	// installed counts the functions of each installed package, with those of the packages installed within it.
 	installed        tally
 	largestInstalled string
 }
@@ -140,7 +140,7 @@ func (p *scriptProgram) note(code Code) {
 	p.hasOwnCode = p.hasOwnCode || o.Owner == model.Program
 	switch top := shortenedPackage(o); {
 	case o.Owner == model.Dependencies:
-		p.installed.add(o.Module)
+		p.installed.add(outermostPackage(code.File, o))
 	case o.Module != "" || projectOf(o.Package) != "":
 	case top != "":
 		if p.shortened == nil {
@@ -154,6 +154,14 @@ func (p *scriptProgram) note(code Code) {
 			p.root = path.Dir(p.root)
 		}
 	}
+}
+
+// outermostPackage returns the npm package that a file is installed under, as a global tool's dependencies are under the tool.
+func outermostPackage(file string, o model.Origin) string {
+	if _, rest, found := strings.Cut(file, "/node_modules/"); found && strings.Contains(rest, "/node_modules/") && !strings.HasPrefix(rest, ".") {
+		return placeJavaScript("node_modules/" + rest[:strings.Index(rest, "/node_modules/")]).Module
+	}
+	return o.Module
 }
 
 // shortenedPackage returns the top-level package of a Python file whose path starts there, as py-spy writes them.

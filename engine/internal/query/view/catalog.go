@@ -31,6 +31,8 @@ type nameTables struct {
 	matches memo.Cache[matching, *matches]
 	code    memo.Cache[naming, *originTable]
 	byNames originTables
+	// newNames are set where the catalog is Renamed.
+	newNames NewNames
 }
 
 // sampleTables follow from its stacks too, but not from its values.

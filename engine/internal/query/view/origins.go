@@ -1,6 +1,7 @@
 package view
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -126,21 +127,28 @@ func (v *View) Classifier(ctx context.Context) (*owners.Classifier, error) {
 }
 
 func (v *View) originTable(ctx context.Context) (*originTable, error) {
-	classifier, tables, err := v.Catalog.classifier(ctx, v.naming)
+	return v.Catalog.originTable(ctx, v.Query)
+}
+
+func (c *Catalog) originTable(ctx context.Context, q model.Query) (*originTable, error) {
+	n := namingOf(q)
+	classifier, tables, err := c.classifier(ctx, n)
 	if err != nil {
 		return nil, err
 	}
-	return tables.origins.Get(ctx, owning{v.naming, fmt.Sprintf("%q %q", v.Query.Mine, v.Query.NotMine)}, func() (*originTable, error) {
-		lines, err := v.Catalog.distinctCode(ctx, v.naming)
+	return tables.origins.Get(ctx, owning{n, fmt.Sprintf("%q %q", q.Mine, q.NotMine)}, func() (*originTable, error) {
+		lines, err := c.distinctCode(ctx, n)
 		if err != nil {
 			return nil, err
 		}
 		const functionsPerGoroutine = 500
-		t, corrected := *lines, classifier.Corrected(v.Query.Mine, v.Query.NotMine)
+		t, corrected := *lines, classifier.Corrected(q.Mine, q.NotMine)
 		t.origins = make([]model.Origin, len(t.code))
 		return &t, parallel.Range(len(t.code), functionsPerGoroutine, func(from, to int) {
 			for i := from; i < to; i++ {
-				t.origins[i] = corrected.Origin(t.code[i])
+				o := corrected.Origin(t.code[i])
+				o.Package, o.Module = cmp.Or(c.newNames.Packages[o.Package], o.Package), cmp.Or(c.newNames.Modules[o.Module], o.Module)
+				t.origins[i] = o
 			}
 		})
 	})

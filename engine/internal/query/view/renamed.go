@@ -19,13 +19,37 @@ func (c *Catalog) Names(ctx context.Context, q model.Query) (names.Table, error)
 	return c.functionNames(ctx, namingOf(q))
 }
 
-// Renamed returns a catalog in which some functions and binaries have other names,
+// NewNames map old names to new ones.
+type NewNames struct{ Functions, Binaries, Packages, Modules map[string]string }
+
+// Members returns the functions in each package and in each module, some of them under new names.
+func (c *Catalog) Members(ctx context.Context, q model.Query, newNames map[string]string) (packages, modules map[string][]string, err error) {
+	t, err := c.originTable(ctx, q)
+	if err != nil {
+		return nil, nil, err
+	}
+	packages, modules = map[string][]string{}, map[string][]string{}
+	for i, o := range t.origins {
+		function := cmp.Or(newNames[t.code[i].Function], t.code[i].Function)
+		packages[o.Package], modules[o.Module] = append(packages[o.Package], function), append(modules[o.Module], function)
+	}
+	for _, groups := range []map[string][]string{packages, modules} {
+		for group, functions := range groups {
+			slices.Sort(functions)
+			// Code without a name is in a group, but is no evidence of which.
+			groups[group] = slices.DeleteFunc(slices.Compact(functions), func(function string) bool { return function == "" })
+		}
+	}
+	return packages, modules, nil
+}
+
+// Renamed returns a catalog in which some code has other names,
 // for filters and reports alike. It is only for queries that name functions as q does.
-func (c *Catalog) Renamed(ctx context.Context, q model.Query, functions, binaries map[string]string) (*Catalog, error) {
+func (c *Catalog) Renamed(ctx context.Context, q model.Query, to NewNames) (*Catalog, error) {
 	x := *c.Index
 	x.Extra, x.Mappings = slices.Clip(x.Extra), slices.Clone(x.Mappings)
 	for i, m := range x.Mappings {
-		if file, ok := binaries[x.String(m.File)]; ok {
+		if file, ok := to.Binaries[x.String(m.File)]; ok {
 			x.Mappings[i].File, x.Extra = index.StringID(len(x.Strings)+len(x.Extra)), append(x.Extra, file)
 		}
 	}
@@ -34,8 +58,9 @@ func (c *Catalog) Renamed(ctx context.Context, q model.Query, functions, binarie
 		return nil, err
 	}
 	renamed := NewCatalog(&x)
+	renamed.newNames = to
 	_, err = renamed.names.Get(ctx, namingOf(q), func() (names.Table, error) {
-		return table.Map(func(name string) string { return cmp.Or(functions[name], name) })
+		return table.Map(func(name string) string { return cmp.Or(to.Functions[name], name) })
 	})
 	return renamed, err
 }
