@@ -10,7 +10,7 @@ import (
 // shapeTheGraph sets options in two panels, as a user would.
 func (r *rig) shapeTheGraph() {
 	r.window.TurnTo(model.FlamePanel)
-	r.pick("Invert: leaves first (I)")
+	r.pick("Invert: callers below their callees (I)")
 	r.window.TurnTo(model.GraphPanel)
 	r.settle()
 	r.pick("20 nodes")

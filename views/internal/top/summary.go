@@ -2,6 +2,7 @@ package top
 
 import (
 	"context"
+	"slices"
 	"strings"
 
 	"fyne.io/fyne/v2"
@@ -30,6 +31,10 @@ type summary struct {
 	headline, noSpots    *control.Label
 	types, owners, spots *fyne.Container
 	bar                  *ownerBar
+	// swatches has one for each of model.Owners.
+	swatches   []fyne.CanvasObject
+	links      []*control.Button
+	linksInUse int
 
 	// onResize is called when the band has been folded or unfolded.
 	onResize func()
@@ -53,6 +58,9 @@ func newSummary(host *panel.Host) *summary {
 	s.onlyMine.Kind = control.Outlined
 	s.types, s.owners, s.spots = container.New(asManyAsFit{}), container.New(asManyAsFit{}), container.New(asManyAsFit{})
 	s.bar = newOwnerBar(s.showModules)
+	for _, owner := range model.Owners {
+		s.swatches = append(s.swatches, newSwatch(owner))
+	}
 	spots := container.NewStack(s.spots, s.noSpots)
 	title := control.Pad(0, look.Gap, control.NewLabel("Hot spots", look.Muted))
 	s.details = control.Column(nil, control.Pad(2, look.Gap, s.bar), s.owners, control.Row(spots, title, spots))
@@ -107,6 +115,10 @@ func (s *summary) load(now state.State) {
 func (s *summary) show(report model.Summary) {
 	s.report, s.headline.Text, s.noSpots.Text = report, "", ""
 	s.types.Objects, s.owners.Objects, s.spots.Objects = nil, nil, nil
+	for _, link := range s.links {
+		link.Text, link.Tip, link.OnTapped = "", "", nil
+	}
+	s.linksInUse = 0
 	if report.Owners != nil {
 		s.headline.Text = describe.Recorded(report, s.host.Contents(), s.asked.Query)
 		s.addLinks()
@@ -118,27 +130,38 @@ func (s *summary) show(report model.Summary) {
 
 func (s *summary) share(cost int64) string { return units.Percent(units.Share(cost, s.report.Kept)) }
 
+// link returns the next of the buttons, which are used again because Fyne keeps every widget for a minute.
+func (s *summary) link(text, tip string, tapped func()) *control.Button {
+	if s.linksInUse == len(s.links) {
+		s.links = append(s.links, control.NewButton(s.host, "", "", nil))
+	}
+	link := s.links[s.linksInUse]
+	link.Text, link.Tip, link.OnTapped, link.After, link.Widest = text, tip, tapped, nil, maxLinkWidth
+	link.Show()
+	link.Refresh()
+	s.linksInUse++
+	return link
+}
+
 func (s *summary) addLinks() {
 	contents := s.host.Contents()
 	for _, other := range describe.OtherTypes(s.report.Type, contents) {
 		name := state.TypeName(other.Position, contents)
-		link := control.NewButton(s.host, "Also "+other.Text, "Show this sample type", s.host.QueryAction(func(q *model.Query) { q.SampleType = name }))
-		link.After = theme.NavigateNextIcon()
+		link := s.link("Also "+other.Text, "Show this sample type", s.host.QueryAction(func(q *model.Query) { q.SampleType = name }))
+		link.After, link.Widest = theme.NavigateNextIcon(), 0
 		s.types.Objects = append(s.types.Objects, link)
 	}
 	for _, o := range describe.OwnersInUse(s.report) {
-		link := control.NewButton(s.host, describe.OwnerShare(s.report, o), "List its modules", nil)
+		link := s.link(describe.OwnerShare(s.report, o), "List its modules", nil)
 		link.OnTapped = func() {
 			s.showModules(o.Owner, fyne.CurrentApp().Driver().AbsolutePositionForObject(link).AddXY(0, link.Size().Height))
 		}
-		s.owners.Objects = append(s.owners.Objects, control.Row(nil, newSwatch(o.Owner), link))
+		s.owners.Objects = append(s.owners.Objects, control.Row(nil, s.swatches[slices.Index(model.Owners, o.Owner)], link))
 	}
 	for _, spot := range describe.First(s.report.HotSpots, maxLinks) {
 		function := spot.Function
 		tip := strings.TrimSuffix(function+": "+units.Format(spot.Total, s.report.Type.Unit)+", "+describe.MainCallee(spot), ", ") + ". " + describe.HotSpotsMeaning
-		link := control.NewButton(s.host, s.share(spot.Total)+" "+linkName(function), tip, func() { s.goToSpot(function) })
-		link.Widest = maxLinkWidth
-		s.spots.Objects = append(s.spots.Objects, link)
+		s.spots.Objects = append(s.spots.Objects, s.link(s.share(spot.Total)+" "+linkName(function), tip, func() { s.goToSpot(function) }))
 	}
 	if len(s.report.HotSpots) == 0 && s.report.Kept > 0 {
 		s.noSpots.Text = "None is known to be yours. Filter → Which code is mine… corrects that."
