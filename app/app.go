@@ -50,6 +50,7 @@ func Main() {
 		CacheDir: engine.DefaultCacheDir(),
 		NoCache:  options.NoCache,
 		Binaries: options.Binaries,
+		Versions: options.Versions,
 		Stdin:    os.Stdin,
 		Dialogs:  ui.Dialogs{Files: native.ChooseFiles, Folder: native.ChooseFolder, Save: native.ChooseSave},
 		NewLoop:  func() *background.Loop { return background.NewLoop(post) },

@@ -32,7 +32,8 @@ type Analysis struct {
 	types    []model.SampleType
 	standard int
 
-	stacks memo.Cache[string, *tree.Stacks]
+	stacks  memo.Cache[string, *tree.Stacks]
+	origins origins
 	// comparison and matchings are nil for one profile.
 	comparison *comparison.Comparison
 	matchings  *comparison.Matchings

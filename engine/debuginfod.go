@@ -1,12 +1,8 @@
 package engine
 
 import (
-	"cmp"
 	"context"
-	"os"
-	"slices"
 
-	"proflens/engine/internal/report"
 	"proflens/engine/internal/report/source"
 	"proflens/engine/internal/symbols/debuginfod"
 	"proflens/engine/internal/symbols/objfile"
@@ -59,12 +55,6 @@ func (d *Debuginfod) Stop() {
 	}
 }
 
-// isDoubtful reports whether a source file is missing, or may not be the one that a profile's program was built from.
-func isDoubtful(found model.Source, of model.Info) bool {
-	stat, err := os.Stat(found.Path)
-	return err != nil || found.ByNameOnly || stat.ModTime().After(recordedAt(of))
-}
-
 // servedSource returns the very file that a build was made from. It has no Path if no server has it.
 func servedSource(ctx context.Context, file, buildID string) model.Source {
 	servers := debuginfod.From(ctx)
@@ -77,24 +67,4 @@ func servedSource(ctx context.Context, file, buildID string) model.Source {
 		return model.Source{Problem: err.Error()}
 	}
 	return source.ReadCopy(file, path)
-}
-
-// serve replaces the doubtful sources of a function's listings with those of its build.
-func (a *Analysis) serve(ctx context.Context, binary string, listings []model.Listing) {
-	mappings := a.sides[report.New].info.Mappings
-	at := slices.IndexFunc(mappings, func(m model.Mapping) bool { return m.File == binary })
-	if at < 0 || mappings[at].BuildID == "" {
-		return
-	}
-	for i := range listings {
-		l := &listings[i]
-		if l.Generated != "" || !isDoubtful(l.Source, a.runs[report.New][0].info) {
-			continue
-		}
-		if served := servedSource(ctx, l.File, mappings[at].BuildID); served.Path != "" {
-			l.Source = served
-		} else if l.Source.Path == "" {
-			l.Source.Problem = cmp.Or(l.Source.Problem, served.Problem)
-		}
-	}
 }

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"slices"
 
 	"proflens/engine/internal/query/names"
 	"proflens/engine/internal/query/view"
@@ -51,10 +50,7 @@ func (a *Analysis) Disassemble(ctx context.Context, q model.Query, function stri
 	if err != nil {
 		return model.Disassembly{}, err
 	}
-	lines, err := a.sourceLines(ctx, q, function, side, where.Source)
-	if err != nil {
-		return model.Disassembly{}, err
-	}
+	lines := a.sourceLines(ctx, q, side, where)
 	d, err := assembly.Lister{Request: request, Name: namer(q), Source: lines}.List(ctx, g.Costs)
 	d.Header = g.header
 	return d, err
@@ -67,12 +63,7 @@ func (a *Analysis) codeRequest(ctx context.Context, side int, options SymbolOpti
 	request, err := withCatalogs(ctx, a.sides[side:side+1], func(catalogs []*view.Catalog) (symbols.Request, error) {
 		return symbolRequest(catalogs[0].Index, info, nil), nil
 	})
-	request.Paths, request.CacheDir = options.Paths, options.CacheDir
-	for _, run := range a.runs[side] {
-		if at := recordedAt(run.info); !at.IsZero() && at.Before(request.Recorded) {
-			request.Recorded = at
-		}
-	}
+	request.Paths, request.CacheDir, request.Recorded = options.Paths, options.CacheDir, a.firstRecorded(side)
 	return request, err
 }
 
@@ -93,39 +84,30 @@ func namer(q model.Query) func(symbol string) string {
 	}
 }
 
-// sourceLines returns what reads the files of a side's builds. The instructions
-// of a base side do not get the text of a file that may have changed since.
-func (a *Analysis) sourceLines(ctx context.Context, q model.Query, function string, side int, options SourceOptions) (func(file, buildID string) []string, error) {
-	var changed []string
-	if side == report.Base {
-		d, err := a.Details(ctx, q, function)
-		if err != nil {
-			return nil, err
-		}
-		listings, err := a.Listings(ctx, q, d, options)
-		if err != nil {
-			return nil, err
-		}
-		for _, l := range listings {
-			if l.Changed != "" {
-				changed = append(changed, l.Source.Path)
+// sourceLines returns what reads the files of a side's builds, in the versions that ran.
+func (a *Analysis) sourceLines(ctx context.Context, q model.Query, side int, where CodeOptions) func(file, buildID string) []string {
+	options := where.Source
+	options.Symbols = where.Symbols
+	return func(file, buildID string) []string {
+		// An error leaves the instructions without their source.
+		found, _ := withLister(ctx, a, q, options, func(ctx context.Context, l *source.Lister) (model.Source, error) {
+			if side == report.Base {
+				p, err := l.Pair(ctx, "", file, file, nil)
+				return p.Base.Source, err
+			}
+			v, err := l.Version(ctx, side, "", file)
+			return v.Source, err
+		})
+		// The profile may have no line of the file, and so no build id for it.
+		if found.Lines == nil || found.ByNameOnly || found.Doubt != "" {
+			if exact := servedSource(ctx, file, buildID); exact.Lines != nil {
+				return exact.Lines
 			}
 		}
-	}
-	run := a.runs[side][0]
-	places := sourcePlaces(run, options)
-	return func(file, buildID string) []string {
-		found := source.Find(file, places)
-		if !isDoubtful(found, run.info) && !slices.Contains(changed, found.Path) {
-			return found.Lines
-		}
-		if exact := servedSource(ctx, file, buildID); exact.Path != "" || side == report.Base {
-			return exact.Lines
-		}
 		// A disassembly has no place to say that a file may be a namesake, so it takes one only from the user's folders.
-		if found.ByNameOnly && source.Find(file, source.Places{Folders: places.Folders}).Path != found.Path {
+		if found.ByNameOnly && (found.Path == "" || source.Find(file, source.Places{Folders: options.Folders}).Path != found.Path) {
 			return nil
 		}
 		return found.Lines
-	}, nil
+	}
 }

@@ -49,7 +49,7 @@ func TestFindsTheFileOfAClass(t *testing.T) {
 	const app = "src/main/java/com/acme/App.java"
 	folder := folderWith(t, map[string]string{
 		"src/main/java/com/aaa/App.java": "package com.aaa;",
-		app:                              "/* A licence. */\npackage com.acme;\npublic class App {}\nfinal class Helper {}",
+		app:                              "@Generated /* A licence. */\npackage com.acme;\npublic class App {}\nfinal class Helper {}",
 		"src/main/kotlin/util.kt":        "package com.acme",
 		"src/main/kotlin/Shapes.kt":      "@file:JvmName(\"Geometry\")\npackage com.acme\ndata class Circle(val r: Int)",
 		"Plain.java":                     "class Plain {}",

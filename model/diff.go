@@ -202,4 +202,20 @@ type Finding struct {
 	Chain []string
 	// Exact is set when the values are counted, not sampled. Low and High then equal Share.
 	Exact bool
+
+	// ChangedLines are the edits that hold the change, most responsible first. Where there are none, NoEdit
+	// says why, unless no source is at hand. Only Reporter.ChangedLines fills in the two.
+	ChangedLines []ChangedLine
+	NoEdit       string
+}
+
+// A ChangedLine is an edited line of the new version.
+type ChangedLine struct {
+	// File is as in a Listing. Short is its path in the repository, or else its last part.
+	Function, File, Short string
+	Line                  int
+	// Removed is set where the edit took lines away. Line is then the one that followed them.
+	Removed bool
+	// Text is the source of the line, or of the one that was removed. It is for the window alone.
+	Text string
 }

@@ -25,6 +25,8 @@ type Reporter interface {
 	// Diff needs two sides. Scaling is the part of its verdict that is quick to get.
 	Diff(context.Context, Query) (Diff, error)
 	Scaling(context.Context, Query) (Scaling, error)
+	// ChangedLines returns the findings of a query's Diff with the edits that explain them. It reads source and its history.
+	ChangedLines(context.Context, Query, Diff) ([]Finding, error)
 
 	// Details describes a Frame.Function, and Listings puts its lines on their source, costliest file first.
 	Details(ctx context.Context, q Query, function string) (Details, error)

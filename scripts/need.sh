@@ -53,6 +53,7 @@ check() {
 		;;
 	Linux/test)
 		program g++ g++
+		program git git
 		program binutils objcopy
 		program dbus-daemon dbus-daemon
 		;;

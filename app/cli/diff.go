@@ -64,6 +64,16 @@ type findingJSON struct {
 	Within   string            `json:"within,omitempty"`
 	Chain    []string          `json:"chain,omitempty"`
 	Exact    bool              `json:"exact,omitempty"`
+
+	ChangedLines []changedLineJSON `json:"changed_lines"`
+	NoEdit       string            `json:"no_edit,omitempty"`
+}
+
+type changedLineJSON struct {
+	File     string `json:"file"`
+	Line     int    `json:"line"`
+	Function string `json:"function"`
+	Removed  bool   `json:"removed,omitempty"`
 }
 
 func (in *invocation) diff(ctx context.Context) error {
@@ -73,6 +83,12 @@ func (in *invocation) diff(ctx context.Context) error {
 	d, err := timed("diff", func() (model.Diff, error) { return in.doc.Diff(ctx, in.Request.Query) })
 	if err != nil {
 		return err
+	}
+	if in.Format != command.CSV {
+		d.Verdict.Findings, err = timed("changed-lines", func() ([]model.Finding, error) { return in.doc.ChangedLines(ctx, in.Request.Query, d) })
+		if err != nil {
+			return err
+		}
 	}
 	if in.Request.Table.Cum {
 		d.Rows = sortedBySize(d.Rows, func(r *model.DiffRow) (uint64, string) { return distance(r.Cum, r.BaseCum), r.Name })
@@ -100,6 +116,9 @@ func diffDocument(d model.Diff, rows []model.DiffRow) diffJSON {
 		return findingJSON{
 			f.Name, f.Direction, f.Base, f.New, f.BaseSamples, f.NewSamples, f.Share, f.Low, f.High,
 			f.Kind, f.Activity, f.Cause, f.From, f.Within, f.Chain, f.Exact,
+			each(f.ChangedLines, func(l model.ChangedLine) changedLineJSON {
+				return changedLineJSON{l.File, l.Line, l.Function, l.Removed}
+			}), f.NoEdit,
 		}
 	}
 	return diffJSON{

@@ -15,7 +15,7 @@ import (
 
 func (in *invocation) newLoader() (*document.Loader, error) {
 	servers, err := in.newServers()
-	places := document.Places{Binaries: in.Inputs.Binaries, SourceFolders: in.Inputs.SourceFolders, Servers: servers}
+	places := document.Places{Binaries: in.Inputs.Binaries, SourceFolders: in.Inputs.SourceFolders, Versions: in.Inputs.Versions, Servers: servers}
 	if !in.Inputs.NoCache {
 		places.CacheDir = engine.DefaultCacheDir()
 	}

@@ -17,26 +17,24 @@ type ListingPart struct {
 }
 
 // Listing describes at most so many costly lines of one file, or all for 0, with some source
-// around each. It has one part, or one for each side where the file may have changed.
+// around each. It has one part, or one for each side where the file may have changed and the edit is not known.
 func Listing(h model.Header, scale Scale, l model.Listing, most int) []ListingPart {
+	if l.Edit != nil && l.Source.Lines != nil && l.Base.Lines != nil {
+		return []ListingPart{editPart(h, scale, l, most)}
+	}
 	if l.Changed == "" {
 		return []ListingPart{listingPart("", h, scale, l.Lines, l.Source.Lines, most)}
 	}
 	parts := []ListingPart{listingPart(ChangedFile(l)+". The new side:", NewSide(h), Unscaled, l.Lines, l.Source.Lines, most)}
 	if len(l.BaseLines) > 0 {
 		base, lines := BaseSide(h, l.BaseLines)
-		parts = append(parts, listingPart(BaseLinesTitle+":", base, Unscaled, lines, nil, most))
+		parts = append(parts, listingPart(BaseLinesTitle+":", base, Unscaled, lines, l.Base.Lines, most))
 	}
 	return parts
 }
 
 func listingPart(lead string, h model.Header, scale Scale, costly []model.Line, source []string, most int) ListingPart {
-	text := func(l model.Line) string {
-		if l.Line < 1 || l.Line > len(source) {
-			return ""
-		}
-		return strings.ReplaceAll(source[l.Line-1], "\t", "    ")
-	}
+	text := func(l model.Line) string { return sourceLine(source, l.Line) }
 	shown := costliest(costly, most)
 	rows := withNeighbours(shown, len(source))
 	more := len(costly) - len(shown)
@@ -55,6 +53,13 @@ func listingPart(lead string, h model.Header, scale Scale, costly []model.Line, 
 		}
 	}
 	return part
+}
+
+func sourceLine(source []string, line int) string {
+	if line < 1 || line > len(source) {
+		return ""
+	}
+	return strings.ReplaceAll(source[line-1], "\t", "    ")
 }
 
 func lineWeight(l model.Line) int64 { return max(l.Cum, -l.Cum, l.BaseCum, -l.BaseCum) }

@@ -1,13 +1,49 @@
 package describe
 
-import "proflens/model"
+import (
+	"cmp"
+
+	"proflens/model"
+)
 
 // BaseLinesTitle heads the base costs of a file that has changed.
 const BaseLinesTitle = "The base side, by the line numbers of its own version"
 
 // ChangedFile says why the sides of a listing are kept apart.
 func ChangedFile(l model.Listing) string {
+	if l.Edit != nil {
+		return "The base has its own line numbers for this file: " + l.Changed
+	}
 	return "The base may have run another version of this file: " + l.Changed
+}
+
+// EditTitle names the two versions that a listing's Edit is between.
+func EditTitle(l model.Listing) string {
+	base, next := cmp.Or(l.Base.Version, l.Base.Path), cmp.Or(l.Source.Version, "the working file")
+	if l.Base.Version != "" && BaseName(l.BaseFile) != BaseName(l.File) {
+		base = BaseName(l.BaseFile) + " of " + base
+	}
+	return "The edit from " + base + " to " + next
+}
+
+// VersionNotes say which versions a listing has or lacks, and how sure that is.
+func VersionNotes(l model.Listing) (notes []string) {
+	note := func(lead, text, end string) {
+		if text != "" {
+			notes = append(notes, lead+text+end)
+		}
+	}
+	if l.Edit == nil {
+		note("The version that ran is from ", l.Source.Version, ".")
+	}
+	note("The version that ran is ", l.Source.Wanted, ".")
+	note("", l.Source.Doubt, "")
+	note("The base ran ", l.Base.Wanted, ".")
+	note("The base: ", l.Base.Doubt, "")
+	if l.Base.Wanted != "" {
+		note("The base: ", l.Base.Problem, ".")
+	}
+	return notes
 }
 
 // NewSide returns the header of a comparison's new side alone.

@@ -66,11 +66,12 @@ func Gate(v model.Verdict, limit float64) string {
 	return "This passes " + gate + "."
 }
 
-// Verdict writes the headline, its grounds, the breakdown, and at most so many moves, or all for 0.
+// Verdict writes the headline, its grounds, the breakdown with at most so many moves, or all for 0, and the changed lines.
 func (p Printer) Verdict(d model.Diff, maxMoves int) {
 	p.Heading(d.Verdict.Sentence)
 	p.Paragraph(Grounds(d.Verdict))
 	steps := Steps(d)
 	shown := len(steps) - len(d.Verdict.Moves) + len(First(d.Verdict.Moves, maxMoves))
 	p.Table(Tabulate(Breakdown(steps, d.Type.Unit), steps, shown))
+	p.Table(changedLinesTable(d.Verdict.Findings))
 }

@@ -40,6 +40,7 @@ type Inputs struct {
 
 	Merge, SourceTag, TwoColumns, NoCache bool
 	Binaries, SourceFolders               []string
+	Versions                              model.Versions
 	// Debuginfod is nil to go by $DEBUGINFOD_URLS.
 	Debuginfod *string
 	Network    document.Network
@@ -85,8 +86,18 @@ func sourceOptions(l *Line) []model.Field {
 		*folders = append(*folders, filepath.SplitList(list)...)
 		return nil
 	}
-	return under(loadingTopic,
-		field.New(folders, "source_path FOLDERS", "look for source here too; separated as in PATH", add, func() []string { return *folders }).Common())
+	return under(loadingTopic, append([]field.Field{
+		field.New(folders, "source_path FOLDERS", "look for source here too; separated as in PATH", add, func() []string { return *folders }).Common(),
+		field.Switch(&l.Inputs.Versions.Download, "download_source", "let go download the version of a module, or of Go, that ran"),
+	}, l.Inputs.RevisionFields()...)...)
+}
+
+// RevisionFields returns the fields that name each side's revision, which both programs take.
+func (in *Inputs) RevisionFields() []field.Field {
+	return []field.Field{
+		field.Text(&in.Versions.Rev, "rev REVISION", "the git revision that the program was built from"),
+		field.Text(&in.Versions.BaseRev, "base_rev REVISION", "the git revision that the base was built from"),
+	}
 }
 
 func exportOptions(l *Line) []model.Field {

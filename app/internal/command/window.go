@@ -59,6 +59,7 @@ func (w Window) Line() Line {
 func (w Window) inputs(panel model.PanelID) Inputs {
 	doc, plan := w.Document, w.Document.Plan
 	in := Inputs{Base: w.Base, Files: w.New, SourceFolders: doc.Places.SourceFolders, SourceTag: plan.SourceTag && len(plan.Base) == 0}
+	in.Versions.Rev, in.Versions.BaseRev = doc.Places.Versions.Rev, doc.Places.Versions.BaseRev
 	in.Merge = doc.Merged() && (panel == model.InfoPanel || doc.Series != nil && doc.Series.OfSnapshots())
 	if len(doc.Binaries()) > 0 || panel == model.DisassemblyPanel {
 		in.Binaries = doc.Places.Binaries

@@ -65,6 +65,15 @@ func (d *Document) WithPlaces(places Places) *Document {
 	return d.with(loaded)
 }
 
+// source gives both ranges of one recording the same revision.
+func (d *Document) source() engine.SourceOptions {
+	options := engine.SourceOptions{Folders: d.Places.SourceFolders, Versions: d.Places.Versions, Symbols: d.Places.symbols()}
+	if d.Plan.ComparesTimes() {
+		options.Versions.BaseRev = options.Versions.Rev
+	}
+	return options
+}
+
 // Reread returns the plan that reads the document's files and stores again. Captures and standard input stay.
 // A series that shows its usual points, such as the latest, shows them again, whatever files have come since.
 func (d *Document) Reread() Plan {

@@ -18,7 +18,7 @@ func (d *Document) ExportWarnings(ctx context.Context, q model.Query) []string {
 // Export writes a request to a file, with the given warnings under its title. It returns
 // what else the user should know: warnings about the trend, and which source files are included.
 func (d *Document) Export(ctx context.Context, w io.Writer, r model.Request, options model.ExportOptions, warnings []string) (remarks []string, err error) {
-	e := engine.Export{Request: r, ExportOptions: options, Source: d.Places.source()}
+	e := engine.Export{Request: r, ExportOptions: options, Source: d.source()}
 	if d.Plan.ComparesTimes() {
 		e.Recording, e.NewRange = d.recording, d.Plan.NewTime
 	}

@@ -34,6 +34,7 @@ type Places struct {
 	// Binaries are the programs, libraries and folders of them that the user gave.
 	Binaries      []string
 	SourceFolders []string
+	Versions      model.Versions
 	// CacheDir is empty to go without the cache.
 	CacheDir string
 	// Servers is nil unless the user has named some.
@@ -43,8 +44,6 @@ type Places struct {
 func (p Places) symbols() engine.SymbolOptions {
 	return engine.SymbolOptions{Paths: p.Binaries, CacheDir: p.CacheDir}
 }
-
-func (p Places) source() engine.SourceOptions { return engine.SourceOptions{Folders: p.SourceFolders} }
 
 // A Reading is what was read from one input.
 type Reading struct {

@@ -58,12 +58,34 @@ func (d *Document) Prepare(ctx context.Context) {
 
 // Listings implements model.Reporter.
 func (d *Document) Listings(ctx context.Context, q model.Query, details model.Details) ([]model.Listing, error) {
-	return d.Analysis.Listings(d.Places.Servers.Attach(ctx), q, details, d.Places.source())
+	return d.Analysis.Listings(d.Places.Servers.Attach(ctx), q, details, d.source())
+}
+
+// ChangedLines implements model.Reporter.
+func (d *Document) ChangedLines(ctx context.Context, q model.Query, diff model.Diff) ([]model.Finding, error) {
+	if d.Plan.ComparesTimes() {
+		return diff.Verdict.Findings, nil // one recording ran one version
+	}
+	return d.Analysis.ChangedLines(d.Places.Servers.Attach(ctx), q, diff, d.source())
+}
+
+// Commits returns the latest commits of the repository that holds the program's source.
+func (d *Document) Commits(ctx context.Context) ([]model.Commit, error) {
+	const mostFunctions = 200
+	top, err := d.Top(ctx, model.Query{})
+	if err != nil {
+		return nil, err
+	}
+	var files []string
+	for _, row := range top.Rows[:min(len(top.Rows), mostFunctions)] {
+		files = append(files, row.File)
+	}
+	return d.Analysis.Commits(ctx, files, d.source())
 }
 
 // Disassemble implements model.Reporter.
 func (d *Document) Disassemble(ctx context.Context, q model.Query, function string, options model.DisassemblyOptions) (model.Disassembly, error) {
-	where := engine.CodeOptions{Symbols: d.Places.symbols(), Source: d.Places.source()}
+	where := engine.CodeOptions{Symbols: d.Places.symbols(), Source: d.source()}
 	return d.Analysis.Disassemble(d.Places.Servers.Attach(ctx), q, function, options, where)
 }
 

@@ -11,6 +11,7 @@ import (
 	"proflens/app/internal/command"
 	"proflens/app/internal/document"
 	"proflens/app/internal/sample"
+	"proflens/model"
 	"proflens/model/field"
 )
 
@@ -31,6 +32,7 @@ type Options struct {
 	// Windows has what to open in each window; none for the welcome screen.
 	Windows  []document.Plan
 	Binaries []string
+	Versions model.Versions
 	NoCache  bool
 	Version  bool
 }
@@ -45,7 +47,7 @@ func Parse(args []string, messages io.Writer) (o Options, err error) {
 		field.Switch(&in.Merge, "merge", "merge the files into one window"),
 		field.Switch(&withSample, "sample", "open the built-in sample"),
 		field.Switch(&o.Version, "version", "print the version"),
-	}, in.ReadFields()...) {
+	}, append(in.ReadFields(), in.RevisionFields()...)...) {
 		flags = append(flags, f.Flags...)
 	}
 	in.Files, err = command.ParseFlags(flags, args)
@@ -61,7 +63,7 @@ func Parse(args []string, messages io.Writer) (o Options, err error) {
 		return o, err
 	}
 
-	o.NoCache, o.Binaries = in.NoCache, in.Binaries
+	o.NoCache, o.Binaries, o.Versions = in.NoCache, in.Binaries, in.Versions
 	for i, path := range o.Binaries {
 		if absolute, err := filepath.Abs(path); err == nil {
 			o.Binaries[i] = absolute // a copied command runs in another folder

@@ -55,6 +55,7 @@ func (m menus) fileMenu() *fyne.Menu {
 			ui.Item("Forget the folders", len(stored.BinaryFolders)+len(stored.SourceFolders) > 0, func() {
 				options(m).changeFolders(func(p *prefs.Settings) { p.BinaryFolders, p.SourceFolders = nil, nil })
 			})),
+		ui.Item("Revision that ran…", open, panelActions(m).PickRevisions),
 		ui.Item("Symbol servers…", true, options(m).askServers),
 		ui.Item("Editor…", true, func() { options(m).askEditor(func() {}) }),
 		ui.Submenu("Cache",

@@ -16,6 +16,7 @@ import (
 	"proflens/app/internal/session/capture"
 	"proflens/app/internal/session/ui"
 	"proflens/internal/background"
+	"proflens/model"
 	"proflens/views"
 )
 
@@ -24,7 +25,8 @@ type Program struct {
 	Prefs    *prefs.Store
 	Archive  *live.Archive
 	CacheDir string
-	// NoCache and Binaries come from the command line.
+	// NoCache, Binaries and Versions come from the command line. Versions are of the profiles that it names.
+	Versions model.Versions
 	NoCache  bool
 	Binaries []string
 	Stdin    io.Reader
@@ -54,7 +56,11 @@ type Load struct {
 func (p *Program) Start(plans []document.Plan) []*Load {
 	var loads []*Load
 	for _, plan := range plans {
-		loads = append(loads, p.start(document.Loaded{Plan: plan}, nil, true))
+		load := p.start(document.Loaded{Plan: plan}, nil, true)
+		if p.Versions.Rev != "" || p.Versions.BaseRev != "" {
+			load.then = func(s *session) { s.setRevisions(p.Versions) }
+		}
+		loads = append(loads, load)
 	}
 	return loads
 }

@@ -25,6 +25,7 @@ type session struct {
 	doc *document.Document
 	// binaries were dropped on this window.
 	binaries []string
+	versions versions
 
 	loads    *loads
 	captures *capture.Captures
@@ -85,10 +86,10 @@ func (s *session) loaded() document.Loaded {
 
 func (s *session) plan() document.Plan { return s.loaded().Plan }
 
-// places says where this window looks for symbols and source now.
-func (s *session) places() document.Places {
+// places says where this window looks for symbols and source of a document now.
+func (s *session) places(doc *document.Document) document.Places {
 	places := s.program.places(s.binaries)
-	places.Servers = s.loads.downloads.Debuginfod
+	places.Servers, places.Versions = s.loads.downloads.Debuginfod, s.versions.of(doc)
 	return places
 }
 
@@ -116,7 +117,7 @@ func (s *session) setDocument(doc *document.Document) {
 	s.doc = nil
 	title := "Proflens"
 	if doc != nil {
-		s.doc, title = doc.WithPlaces(s.places()), plain.Text(doc.Title())+" — Proflens"
+		s.doc, title = doc.WithPlaces(s.places(doc)), plain.Text(doc.Title())+" — Proflens"
 	}
 	s.program.tuneGC()
 	s.servers.NoteServer(s.plan())

@@ -3,6 +3,7 @@ package details
 import (
 	"image"
 	"image/color"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -24,6 +25,7 @@ const (
 	codeLine       = 17
 	codeSize       = 11.5
 	figureWidth    = 56
+	markWidth      = 10
 	scrollbarWidth = 11
 )
 
@@ -42,6 +44,8 @@ type code struct {
 	hottest, digits int
 	// widest is the width of the longest text, and 0 for a bare table of lines.
 	widest float32
+	// isDiff is set where the rows have the numbers of two versions.
+	isDiff bool
 
 	// cursor is the position of the selected row. matches, if set, passes the texts that a search marks.
 	cursor  int
@@ -72,11 +76,33 @@ func (c *code) show(h model.Header, rows []listing.Row, notes []string) {
 		if !row.OfBase && listing.Weight(row.Cost) > listing.Weight(rows[c.hottest].Cost) {
 			c.hottest = i
 		}
-		c.digits = max(c.digits, len(strconv.Itoa(row.Line)))
+		c.digits = max(c.digits, len(strconv.Itoa(max(row.Line, row.Was))))
 		c.widest = max(c.widest, ink.Type{Size: codeSize, Style: mono}.Width(textOf(row)))
 	}
-	c.cursor = c.hottest
+	c.isDiff = slices.ContainsFunc(rows, func(row listing.Row) bool { return row.Was > 0 })
+	c.cursor = c.firstOfInterest()
 	c.Refresh()
+}
+
+// firstOfInterest is the costliest row, or in a diff the edit nearest above the row whose cost changed most.
+func (c *code) firstOfInterest() int {
+	if !c.isDiff {
+		return c.hottest
+	}
+	change := func(row listing.Row) int64 { return max(row.Cum-row.BaseCum, row.BaseCum-row.Cum) }
+	most := 0
+	for i, row := range c.rows {
+		if change(row) > change(c.rows[most]) {
+			most = i
+		}
+	}
+	const inSight = 8
+	for i := most; i >= max(0, most-inSight); i-- {
+		if c.rows[i].Mark != "" {
+			return i
+		}
+	}
+	return most
 }
 
 func textOf(row listing.Row) string {
@@ -103,11 +129,24 @@ func (c *code) figures() []figure {
 		return figure{title, func(row listing.Row) string { return units.Format(value(row.Cost), h.Type.Unit) }}
 	}
 	flat, cum := amount("Flat", func(c model.Cost) int64 { return c.Flat }), amount("Cum", func(c model.Cost) int64 { return c.Cum })
-	sides := []figure{amount("Base", func(c model.Cost) int64 { return c.BaseCum }), {"New", cum.of}}
+	// In a diff, each side has a figure only beside its own lines, and the change is beside those that both have.
+	unless := func(f figure, blank func(listing.Row) bool) figure {
+		return figure{f.title, func(row listing.Row) string {
+			if row.Mark != "" && blank(row) {
+				return ""
+			}
+			return f.of(row)
+		}}
+	}
+	sides := []figure{
+		unless(amount("Base", func(c model.Cost) int64 { return c.BaseCum }), func(row listing.Row) bool { return row.Was == 0 }),
+		unless(figure{"New", cum.of}, func(row listing.Row) bool { return row.Line == 0 }),
+	}
 	switch {
 	case h.Compared && width >= roomForAll:
 		scale := c.host.State().Scale
-		return append(sides, figure{"Change", func(row listing.Row) string { return scale.FormatRatio(row.BaseCum, row.Cum) }})
+		change := figure{"Change", func(row listing.Row) string { return scale.FormatRatio(row.BaseCum, row.Cum) }}
+		return append(sides, unless(change, func(listing.Row) bool { return true }))
 	case h.Compared:
 		return sides
 	case width >= roomForAll:
@@ -125,7 +164,24 @@ func (c *code) figures() []figure {
 
 // gutter returns the width of the figures and line numbers.
 func (c *code) gutter() float32 {
-	return float32(len(c.figures()))*figureWidth + float32(c.digits)*7 + 2*look.Gap
+	width := float32(len(c.figures()))*figureWidth + c.numberWidth() + look.Gap
+	if c.isDiff {
+		width += c.numberWidth() + markWidth
+	}
+	return width
+}
+
+func (c *code) numberWidth() float32 { return float32(c.digits)*7 + look.Gap }
+
+// drawNumbers writes a row's line numbers, or their titles, and a diff's mark.
+func (c *code) drawNumbers(was, line, mark string, middle float32, t ink.Type) {
+	right := c.gutter() - look.Gap
+	if c.isDiff {
+		c.sheet.Text(mark, 0, middle, right+look.Gap/2, t)
+		right -= markWidth
+		c.sheet.Text(was, 0, middle, right-c.numberWidth(), t)
+	}
+	c.sheet.Text(line, 0, middle, right, t)
 }
 
 // page is the height that rows can fill below the titles, and extent the height of them all.
@@ -173,7 +229,7 @@ func (c *code) draw(width, height int) image.Image {
 	for i, f := range c.figures() {
 		c.sheet.Text(f.title, float32(i)*figureWidth, codeLine/2, figureWidth, small)
 	}
-	c.sheet.Text("Line", 0, codeLine/2, c.gutter()-look.Gap, small)
+	c.drawNumbers("Was", "Line", "", codeLine/2, small)
 	return c.sheet.Release()
 }
 
@@ -197,6 +253,10 @@ func (c *code) drawRow(i int, top float32, colors *look.Palette) {
 	switch {
 	case c.matches != nil && c.matches(textOf(row)):
 		c.sheet.Box(gutter-2, top, width, codeLine, colors.Selection)
+	case row.Mark != "" && row.Line > 0:
+		c.sheet.Box(gutter-2, top, width, codeLine, look.Mix(colors.Surface, colors.Accent, 0.16))
+	case row.Mark != "":
+		c.sheet.Box(gutter-2, top, width, codeLine, look.Mix(colors.Surface, colors.Muted, 0.16))
 	case heat > 0 && c.widest == 0:
 		c.sheet.Box(gutter, middle-4, float32(heat)*(width-gutter-2*look.Gap), 8, colors.Bar)
 	}
@@ -212,12 +272,17 @@ func (c *code) drawRow(i int, top float32, colors *look.Palette) {
 			c.sheet.Text(f.of(row), float32(column)*figureWidth, middle, figureWidth, t)
 		}
 	}
-	number := strconv.Itoa(row.Line)
-	if row.Line == 0 {
-		number = "?"
+	number := func(line int) string {
+		switch {
+		case line > 0:
+			return strconv.Itoa(line)
+		case row.Mark == "":
+			return "?"
+		}
+		return ""
 	}
 	t.Color = colors.Muted
-	c.sheet.Text(number, 0, middle, gutter-look.Gap, t)
+	c.drawNumbers(number(row.Was), number(row.Line), row.Mark, middle, t)
 	if i == c.cursor {
 		edge := colors.Neutral
 		if c.focused {

@@ -25,7 +25,9 @@ type sourcePane struct {
 	content, bar       *fyne.Container
 	title              *control.Label
 	choose, pick, edit *control.Button
-	code               *code
+	// download and revise are offered where the version that ran is missing or in doubt.
+	download, revise *control.Button
+	code             *code
 	// margin is how many lines are shown around one with a cost.
 	margin int
 
@@ -39,10 +41,12 @@ func newSourcePane(host *panel.Host, margin int, buttons ...fyne.CanvasObject) *
 	s := &sourcePane{host: host, slot: host.NewSlot(), title: control.NewElasticLabel(look.Plain), code: newCode(host), margin: margin}
 	s.choose = control.NewMenuButton(host, "Files", "This name has lines in several files", s.fileMenu)
 	s.pick = control.NewIconButton(host, theme.FolderOpenIcon(), "Pick a folder that holds the source. It is remembered.", host.App.PickSourceFolder)
-	s.pick.Hidden, s.choose.Hidden = true, true
+	s.download = control.NewIconButton(host, theme.DownloadIcon(), "Have your go command download the version that ran", func() { host.App.DownloadModule(s.missingModule()) })
+	s.revise = control.NewIconButton(host, theme.HistoryIcon(), "Name the git revision that ran", host.App.PickRevisions)
+	s.pick.Hidden, s.choose.Hidden, s.download.Hidden, s.revise.Hidden = true, true, true, true
 	s.edit = control.NewIconButton(host, theme.DocumentCreateIcon(), "Open this line in the editor (E)", s.editLine)
 	s.code.onEdit = s.editLine
-	s.bar = control.Toolbar(s.title, append([]fyne.CanvasObject{s.title, s.choose, s.pick, s.edit}, buttons...)...)
+	s.bar = control.Toolbar(s.title, append([]fyne.CanvasObject{s.title, s.choose, s.download, s.revise, s.pick, s.edit}, buttons...)...)
 	s.content = control.Column(s.code, s.bar, s.code)
 	return s
 }
@@ -94,15 +98,18 @@ func (s *sourcePane) fileMenu() *fyne.Menu {
 // load shows one of the listings, or else the first.
 func (s *sourcePane) load(file string, find func(context.Context) ([]model.Listing, error)) {
 	s.fill(page{})
-	function, margin := s.details.Function, s.margin
+	margin := s.margin
 	background.Run(s.slot, func(ctx context.Context) (page, error) {
 		all, err := find(ctx)
 		if len(all) == 0 {
 			return page{}, err
 		}
 		l := all[max(0, slices.IndexFunc(all, func(l model.Listing) bool { return l.File == file }))]
+		if l.Edit != nil {
+			return page{all, l, listing.EditRows(l, margin), doubtAbout(l)}, nil
+		}
 		rows := listing.File{Name: l.File, Lines: l.Lines}.Rows(l.Source.Lines, margin)
-		return page{all, l, append(rows, baseRows(l)...), doubtAbout(l, function, rows)}, nil
+		return page{all, l, append(rows, baseRows(l)...), doubtAbout(l)}, nil
 	}, func(p page, err error) {
 		if err != nil {
 			p.doubt = err.Error()
@@ -119,17 +126,31 @@ func (s *sourcePane) fill(p page) {
 	switch {
 	case p.doubt != "":
 		s.title.Text, s.title.Tone = p.doubt, look.Warning
+	case l.Edit != nil:
+		s.title.Text = path.Base(l.File) + ": " + describe.EditTitle(l)
 	case l.Changed != "":
 		s.title.Text, s.title.Tone = "Changed file: the base is at the end", look.Warning
+	case l.Source.Version != "":
+		s.title.Text = path.Base(l.File) + ", from " + l.Source.Version
 	}
+	unsure := cmp.Or(l.Source.Doubt, l.Base.Doubt) != ""
+	if unsure && p.doubt == "" {
+		s.title.Text = "Version not confirmed · " + s.title.Text
+	}
+	s.download.Hidden = s.missingModule() == ""
+	s.revise.Hidden = !s.download.Hidden || !unsure && l.Source.Wanted+l.Source.Version+l.Changed == ""
 	s.choose.Hidden, s.pick.Hidden = len(p.all) < 2, p.doubt == "" || l.File == ""
 	s.edit.Hidden = l.Source.Path == ""
 	s.bar.Refresh()
 	header := s.details.Header
-	if l.Changed != "" {
+	if l.Changed != "" && l.Edit == nil {
 		header = describe.NewSide(header)
 	}
 	s.code.show(header, p.rows, notes(l))
+}
+
+func (s *sourcePane) missingModule() string {
+	return cmp.Or(s.listed.Source.Module, s.listed.Base.Module)
 }
 
 // baseRows are the base costs of a file that has changed, which have no place on its lines.
@@ -151,23 +172,19 @@ func (s *sourcePane) editLine() {
 		s.host.EditFunction(s.details.Function) // which says why there is no file
 		return
 	}
-	s.host.App.Edit(s.listed.Source.Path, s.code.line())
+	s.host.App.Edit(s.listed.Source.Path, s.listed.Source.LineToday(s.code.line()))
 }
 
 // doubtAbout says in a few words why the listing may not be the function's source; empty when it should be.
-func doubtAbout(l model.Listing, function string, rows []listing.Row) string {
+func doubtAbout(l model.Listing) string {
 	name := path.Base(l.File)
-	misplaced := func(row listing.Row) bool {
-		// Kotlin numbers the code of inline functions past the end of the file.
-		return row.Misplaced() && (row.Line <= len(l.Source.Lines) || path.Ext(name) != ".kt")
-	}
 	switch {
 	case l.File == "":
 		return "No file recorded"
+	case l.Source.Wanted != "":
+		return "Wanted: " + name + " of " + l.Source.Wanted
 	case l.Source.Lines == nil:
 		return "Source not found: " + name
-	case slices.ContainsFunc(rows, misplaced) || listing.File{Name: l.File, Lines: l.Lines}.Strays(function, l.Source.Lines):
-		return "Another version? " + name
 	case l.Source.ByNameOnly:
 		return "By name only: " + name
 	case l.Source.Problem != "":
@@ -183,11 +200,14 @@ func notes(l model.Listing) (lines []string) {
 			lines = append(lines, lead+text)
 		}
 	}
-	if l.Changed != "" {
+	lines = describe.VersionNotes(l)
+	if l.Changed != "" && l.Edit == nil {
 		note("", describe.ChangedFile(l))
 	}
 	note("File ", l.File)
-	note("Read from ", l.Source.Path)
+	if l.Source.Version == "" {
+		note("Read from ", l.Source.Path)
+	}
 	note("Through the source map of ", l.Generated)
 	note("", l.Source.Problem)
 	for _, place := range l.Source.Tried {

@@ -34,6 +34,8 @@ func NewSource(host *panel.Host) *SourcePanel {
 	hottest.Kind = control.Outlined
 	p.pane = newSourcePane(host, wideMargin, hottest)
 	p.pane.pick.Text, p.pane.pick.Kind = "Pick folder…", control.Outlined
+	p.pane.download.Text, p.pane.download.Kind = "Download", control.Outlined
+	p.pane.revise.Text, p.pane.revise.Kind = "Revision…", control.Outlined
 	p.pane.edit.Text, p.pane.edit.Kind = "Open in editor", control.Outlined
 	p.body = panel.NewBody(p.pane.content)
 	p.loader = host.NewLoader(model.SourcePanel, p.body)
@@ -103,6 +105,9 @@ func (p *SourcePanel) Actions() []*fyne.MenuItem {
 	}
 	for _, item := range items {
 		item.Disabled = p.body.Covered()
+	}
+	if module := p.pane.missingModule(); module != "" {
+		items = append(items, panel.Choice("Download "+module, false, func() { p.host.App.DownloadModule(module) }))
 	}
 	return append(items, fyne.NewMenuItem("Pick a folder of source…", p.host.App.PickSourceFolder))
 }

@@ -6,6 +6,7 @@ import (
 
 	"fyne.io/fyne/v2"
 
+	"proflens/internal/background"
 	"proflens/internal/describe"
 	"proflens/internal/tabular"
 	"proflens/model"
@@ -24,6 +25,9 @@ type Panel struct {
 	body    *panel.Body
 	loader  *panel.Loader
 	compare *control.Button
+	// explaining finds the changed lines once the verdict shows. explained is the State.Sources that it has begun for, or -1.
+	explaining *background.Slot
+	explained  int
 
 	report model.Diff
 	scale  describe.Scale
@@ -40,6 +44,7 @@ func New(host *panel.Host) *Panel {
 	p.content.Layout = fitting{p.content.Layout, p.verdict}
 	p.body = panel.NewBody(p.content)
 	p.loader = host.NewLoader(model.DiffPanel, p.body)
+	p.explaining, p.explained = host.NewSlot(), -1
 	p.compare = control.NewButton(host, "Compare with…", "", host.App.Compare)
 	p.compare.Kind = control.Outlined
 	return p
@@ -60,10 +65,14 @@ func (p *Panel) Keyboard() fyne.Focusable {
 func (p *Panel) Pause() {
 	p.paused = true
 	p.loader.Pause()
+	if p.explaining.Busy() {
+		p.forgetEdits()
+	}
 }
 
 // Unload implements panel.Panel.
 func (p *Panel) Unload() {
+	p.forgetEdits()
 	p.report = model.Diff{}
 	p.verdict.show(p.report)
 	p.table.Clear()
@@ -91,11 +100,43 @@ func (p *Panel) Update(s state.State) {
 			p.body.SayEmpty(report.Header)
 		}
 		p.host.ActionsChanged()
+		p.forgetEdits()
+		p.explain()
 	})
+	if p.loader.Busy() {
+		p.forgetEdits()
+	} else {
+		p.explain()
+	}
 	if !p.loader.Busy() && s.Scale != p.scale {
 		p.showTable()
 	}
 	p.showCount()
+}
+
+func (p *Panel) forgetEdits() {
+	p.explaining.Cancel()
+	p.explained = -1
+}
+
+// explain looks for the changed lines of the report in sight, and again whenever the places of source change.
+func (p *Panel) explain() {
+	s, reporter, report := p.host.State(), p.host.Reporter(), p.report
+	if p.explained == s.Sources || len(report.Verdict.Findings) == 0 || p.body.Covered() {
+		return
+	}
+	p.explained = s.Sources
+	background.Run(p.explaining, func(ctx context.Context) ([]model.Finding, error) {
+		return reporter.ChangedLines(ctx, s.Query, report)
+	}, func(findings []model.Finding, err error) {
+		if err != nil {
+			p.host.Status("The changed lines were not found: " + err.Error())
+			return
+		}
+		p.verdict.explain(findings)
+		p.content.Layout.Layout(p.content.Objects, p.content.Size())
+		p.host.ActionsChanged()
+	})
 }
 
 func (p *Panel) showTable() {
@@ -129,7 +170,11 @@ func (p *Panel) Actions() []*fyne.MenuItem {
 	if !p.host.State().Compared {
 		return nil
 	}
-	return append([]*fyne.MenuItem{p.table.SortMenu()}, p.verdict.copyMenu().Items...)
+	items := append([]*fyne.MenuItem{p.table.SortMenu()}, p.verdict.copyMenu().Items...)
+	if lines := p.verdict.edits.items(); len(lines) > 0 {
+		items = append(items, &fyne.MenuItem{Label: "Changed lines", ChildMenu: fyne.NewMenu("", lines...)})
+	}
+	return items
 }
 
 // Table implements panel.Tabler.

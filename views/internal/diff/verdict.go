@@ -37,6 +37,7 @@ type verdict struct {
 	// note says how a step comes about.
 	note          *control.Label
 	noteRow, list *fyne.Container
+	edits         *editRow
 	// room holds so many rows of the waterfall open.
 	room *canvas.Rectangle
 	rows int
@@ -79,7 +80,8 @@ func newVerdict(host *panel.Host) *verdict {
 	v.room = canvas.NewRectangle(color.Transparent)
 	v.note = control.NewElasticLabel(look.Muted)
 	v.noteRow = control.Pad(0, look.Gap, control.Sized(0, look.RowHeight, v.note))
-	v.list = control.Column(nil, container.NewStack(v.room, v.steps), v.noteRow, control.Rule())
+	v.edits = newEditRow(host)
+	v.list = control.Column(nil, container.NewStack(v.room, v.steps), v.noteRow, control.Rule(), v.edits.content)
 	copyButton := control.NewMenuButton(host, "Copy", "Copy the verdict and its breakdown", v.copyMenu)
 	v.sameWork = control.NewButton(host, "Same work", "Both sides did the same work: test the total too", v.stateSameWork)
 	v.sameWork.Kind = control.Outlined
@@ -99,6 +101,13 @@ func (v *verdict) show(report model.Diff) {
 	v.list.Hidden = len(steps) == 0
 	v.noteRow.Hidden = !slices.ContainsFunc(steps, func(s describe.Step) bool { return describe.StepNote(s) != "" })
 	v.steps.Set(waterfallColumns(steps, report.Type.Unit), steps)
+	v.showNote()
+	v.content.Refresh()
+}
+
+// explain takes the findings again once they have their changed lines.
+func (v *verdict) explain(findings []model.Finding) {
+	v.report.Verdict.Findings = findings
 	v.showNote()
 	v.content.Refresh()
 }
@@ -158,6 +167,7 @@ func (f fitting) MinSize(objects []fyne.CanvasObject) fyne.Size {
 // showNote explains the selected step, or else the first that has a note.
 func (v *verdict) showNote() {
 	s, selected := v.steps.Current()
+	v.edits.show(v.report.Verdict.Findings, s.Function)
 	if at := slices.IndexFunc(v.steps.Rows(), func(s describe.Step) bool { return describe.StepNote(s) != "" }); !selected && at >= 0 {
 		s = v.steps.Rows()[at]
 	}

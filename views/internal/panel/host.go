@@ -25,6 +25,10 @@ type App interface {
 	CompareValues(label, base, next string)
 	// PickSourceFolder lets the user pick a folder, which is remembered. State.Sources then changes.
 	PickSourceFolder()
+	// PickRevisions lets the user name the git revision of each side, and DownloadModule
+	// lets go fetch a Source.Module. State.Sources then changes too.
+	PickRevisions()
+	DownloadModule(module string)
 	// Edit opens a file at a line in the user's editor.
 	Edit(path string, line int)
 }

@@ -45,7 +45,7 @@ func (h *Host) EditFunction(function string) {
 		hottest := slices.MaxFunc(l.Lines, func(a, b model.Line) int {
 			return cmp.Or(cmp.Compare(min(a.Line, 1), min(b.Line, 1)), cmp.Compare(size(a.Cum), size(b.Cum)))
 		})
-		return spot{l.Source.Path, hottest.Line}, nil
+		return spot{l.Source.Path, l.Source.LineToday(hottest.Line)}, nil
 	})
 }
 
@@ -55,7 +55,10 @@ func (h *Host) EditLine(function, file string, line int) {
 	d := model.Details{Frame: model.Frame{Name: function, Function: function}, Lines: []model.Line{{File: file, Line: line}}}
 	h.editAt(func(ctx context.Context) (spot, error) {
 		l, err := editable(ctx, reporter, q, d)
-		return spot{cmp.Or(l.Generated, l.Source.Path), line}, err // the number is the script's, not the original's
+		if l.Generated != "" {
+			return spot{l.Generated, line}, err // the number is the script's, not the original's
+		}
+		return spot{l.Source.Path, l.Source.LineToday(line)}, err
 	})
 }
 
@@ -71,6 +74,8 @@ func editable(ctx context.Context, reporter model.Reporter, q model.Query, d mod
 		return all[0], nil
 	case all[0].Source.Lines == nil && all[0].Source.Problem != "":
 		return model.Listing{}, errors.New(all[0].Source.Problem)
+	case all[0].Source.Version != "":
+		return model.Listing{}, fmt.Errorf("%s is only in %s", path.Base(all[0].File), all[0].Source.Version)
 	case all[0].Source.Lines != nil:
 		return model.Listing{}, fmt.Errorf("%s is only in the source map; add its folder under File → Folders", path.Base(all[0].File))
 	}

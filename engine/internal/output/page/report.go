@@ -78,6 +78,7 @@ func (p Page) addSelected(ctx context.Context, r *publish.Report) (err error) {
 	r.Listings, err = p.Listings(ctx, r.Query, r.Selected)
 	for i := range r.Listings {
 		r.Listings[i].Source = exported(r.Listings[i].Source, p.Options.WithSource)
+		r.Listings[i].Base = exported(r.Listings[i].Base, p.Options.WithSource)
 	}
 	if p.Options.WithSource {
 		for _, sentence := range r.SourceSentences() {
@@ -95,7 +96,7 @@ func exported(s model.Source, asked bool) model.Source {
 	if target, err := filepath.EvalSymlinks(s.Path); s.Path != "" && err == nil {
 		s.Path = target
 	}
-	return model.Source{Path: s.Path, Lines: s.Lines}
+	return model.Source{Path: s.Path, Lines: s.Lines, Version: s.Version, Doubt: s.Doubt, Wanted: s.Wanted}
 }
 
 func (p Page) addCharts(ctx context.Context, r *publish.Report) error {

@@ -97,6 +97,14 @@ func (r Report) SourceSentences() (sentences []string) {
 }
 
 func sourceSentence(l model.Listing) string {
+	sentences := append([]string{includedSource(l)}, describe.VersionNotes(model.Listing{Source: l.Source})...)
+	if l.Base.Lines != nil {
+		sentences = append(sentences, "It includes lines of the base's version, from "+cmp.Or(l.Base.Version, l.Base.Path)+".")
+	}
+	return strings.Join(sentences, " ")
+}
+
+func includedSource(l model.Listing) string {
 	name := cmp.Or(describe.BaseName(l.File), "this file")
 	switch {
 	case l.Source.ByNameOnly:
@@ -106,7 +114,7 @@ func sourceSentence(l model.Listing) string {
 	case l.Generated != "":
 		return "The report includes lines of " + cmp.Or(l.Source.Path, l.File) + ", by the source map of " + l.Generated + "."
 	}
-	return "The report includes lines of " + l.Source.Path + "."
+	return "The report includes lines of " + cmp.Or(l.Source.Path, l.File) + "."
 }
 
 func (r Report) tagTables() []table {

@@ -3,6 +3,7 @@
 package source
 
 import (
+	"context"
 	"net/url"
 	"os"
 	"path"
@@ -20,6 +21,17 @@ type Places struct {
 	// Near is the folder of the profile.
 	Near string
 	Go   GoFolders
+	// Versions say which modules may be downloaded.
+	Versions model.Versions
+	// Served, if set, asks servers for the very file that a build was made from.
+	Served func(ctx context.Context, file, buildID string) model.Source
+}
+
+func (p Places) served(ctx context.Context, file, buildID string) model.Source {
+	if p.Served == nil || buildID == "" {
+		return model.Source{}
+	}
+	return p.Served(ctx, file, buildID)
 }
 
 // Find reads the file that was recorded under the given path, if it is a program's source.
@@ -29,8 +41,7 @@ func Find(recorded string, places Places) model.Source {
 
 func find(recorded string, places Places, r reader) model.Source {
 	f := finder{reader: r, recorded: normalize(recorded)}
-	f.parts = strings.FieldsFunc(f.recorded, func(r rune) bool { return r == '/' })
-	f.parts = slices.DeleteFunc(f.parts, func(part string) bool { return part == ".." || part == "." })
+	f.parts = partsOf(f.recorded)
 	if len(f.parts) == 0 {
 		return model.Source{}
 	}
@@ -47,6 +58,11 @@ func find(recorded string, places Places, r reader) model.Source {
 		f.Tried, f.Problem = nil, ""
 	}
 	return f.Source
+}
+
+func partsOf(recorded string) []string {
+	parts := strings.FieldsFunc(recorded, func(r rune) bool { return r == '/' })
+	return slices.DeleteFunc(parts, func(part string) bool { return part == ".." || part == "." })
 }
 
 // CanBeSource reports whether a recorded path could be that of a program's source, wherever it lay.

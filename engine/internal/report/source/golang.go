@@ -42,13 +42,17 @@ func InstalledGo() GoFolders {
 
 // moduleOf returns the path of the Go module whose top is a folder, or nothing.
 func moduleOf(folder string) string {
-	file := filepath.Join(folder, "go.mod")
+	return modfile.ModulePath([]byte(strings.Join(linesIn(filepath.Join(folder, "go.mod")), "\n")))
+}
+
+// linesIn reads one of Go's own files, which is never shown. One that cannot be read has no lines.
+func linesIn(file string) []string {
 	info, err := os.Stat(file)
 	if err != nil {
-		return ""
+		return nil
 	}
-	text, _ := readText(file, info, maxSize) // one that cannot be read names no module
-	return modfile.ModulePath(text)
+	text, _ := readText(file, info, maxSize)
+	return splitLines(string(text))
 }
 
 // A library is what a recorded path says of a file outside the program's own module.

@@ -57,6 +57,18 @@ func (c class) fileNames() (names []string) {
 	return names
 }
 
+func (c class) namesFor(recorded string) []string {
+	if recorded != "" {
+		return []string{recorded}
+	}
+	return c.fileNames()
+}
+
+// pathOf returns the usual path of a file of the class's package.
+func (c class) pathOf(name string) string {
+	return path.Join(strings.ReplaceAll(c.pkg, ".", "/"), name)
+}
+
 // inPackage reports whether a text declares the class's package, which rules out a namesake.
 func (c class) inPackage(lines []string) bool {
 	var parts []string // Scala can spread the name over several lines
@@ -71,11 +83,7 @@ func (c class) inPackage(lines []string) bool {
 // find looks at any depth for a file that is named after the class, and then
 // for one of another name that declares it. It returns the name to show.
 func (c class) find(recorded string, places Places) (string, model.Source) {
-	names := c.fileNames()
-	if recorded != "" {
-		names = []string{recorded}
-	}
-	shown := func(name string) string { return path.Join(strings.ReplaceAll(c.pkg, ".", "/"), name) }
+	names := c.namesFor(recorded)
 	f := finder{reader: places.reader()}
 	folders := slices.Concat(places.Folders, projectFolders(places.Near))
 	for _, folder := range folders {
@@ -83,7 +91,7 @@ func (c class) find(recorded string, places Places) (string, model.Source) {
 		for _, name := range names {
 			for _, file := range filesNamed(name, folder) {
 				if f.read(filepath.Join(folder, file)) && c.inPackage(f.Lines) {
-					return shown(name), model.Source{Path: f.Path, Lines: f.Lines}
+					return c.pathOf(name), model.Source{Path: f.Path, Lines: f.Lines}
 				}
 			}
 		}
@@ -92,11 +100,11 @@ func (c class) find(recorded string, places Places) (string, model.Source) {
 	for _, folder := range folders {
 		for _, file := range c.neighbours(folder) {
 			if f.read(filepath.Join(folder, file)) && c.inPackage(f.Lines) && slices.ContainsFunc(f.Lines, declaration.MatchString) {
-				return shown(path.Base(file)), model.Source{Path: f.Path, Lines: f.Lines}
+				return c.pathOf(path.Base(file)), model.Source{Path: f.Path, Lines: f.Lines}
 			}
 		}
 	}
-	return shown(names[0]), model.Source{Tried: f.Tried, Problem: f.Problem}
+	return c.pathOf(names[0]), model.Source{Tried: f.Tried, Problem: f.Problem}
 }
 
 // neighbours lists the files that could be of the class's package: those in a

@@ -81,10 +81,18 @@ func (r reader) source(file string, info fs.FileInfo) ([]string, error) {
 
 // readAs returns the lines of a file if they are source under a name that has passed checkName.
 func readAs(name, file string, info fs.FileInfo) ([]string, error) {
-	if path.Ext(name) == "" && !mayLackExtension(name, info.Mode()&0o111 != 0) {
+	if !info.Mode().IsRegular() {
+		return nil, errIrregular
+	}
+	return readSource(name, info.Size(), info.Mode()&0o111 != 0, func() ([]byte, error) { return readFile(file, info.Size()) })
+}
+
+// readSource holds the rules for a text under a name that has passed checkName, be it on the disk, in a commit or in an archive.
+func readSource(name string, size int64, executable bool, read func() ([]byte, error)) ([]string, error) {
+	if path.Ext(name) == "" && !mayLackExtension(name, executable) {
 		return nil, errNotSource
 	}
-	text, err := readText(file, info, maxSize)
+	text, err := decode(size, maxSize, read)
 	if err == nil {
 		err = checkText(name, text)
 	}
@@ -133,22 +141,37 @@ func splitLines(text string) (lines []string) {
 	return lines
 }
 
-// readText refuses a pipe or a device, which would never end.
+// errIrregular refuses a pipe or a device, which would never end.
+var errIrregular = errors.New("it is not a regular file")
+
 func readText(file string, info fs.FileInfo, limit int64) ([]byte, error) {
-	switch {
-	case !info.Mode().IsRegular():
-		return nil, errors.New("it is not a regular file")
-	case info.Size() == 0: // so are the files of /proc, some of which block
-		return nil, errors.New("it is empty")
-	case info.Size() > limit:
-		return nil, fmt.Errorf("it is over the limit of %d MB", limit>>20)
+	if !info.Mode().IsRegular() {
+		return nil, errIrregular
 	}
+	return decode(info.Size(), limit, func() ([]byte, error) { return readFile(file, info.Size()) })
+}
+
+func readFile(file string, size int64) ([]byte, error) {
 	f, err := os.Open(file)
 	if err != nil {
 		return nil, err
 	}
 	defer f.Close()
-	text, err := io.ReadAll(transform.NewReader(io.LimitReader(f, info.Size()), unicode.BOMOverride(transform.Nop)))
+	return io.ReadAll(io.LimitReader(f, size))
+}
+
+// decode reads a text of a known size, and gives it as UTF-8.
+func decode(size, limit int64, read func() ([]byte, error)) ([]byte, error) {
+	switch {
+	case size == 0: // so are the files of /proc, some of which block
+		return nil, errors.New("it is empty")
+	case size > limit:
+		return nil, fmt.Errorf("it is over the limit of %d MB", limit>>20)
+	}
+	text, err := read()
+	if err == nil {
+		text, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), text)
+	}
 	if err != nil {
 		return nil, err
 	}

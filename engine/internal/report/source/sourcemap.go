@@ -12,9 +12,11 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/go-sourcemap/sourcemap"
 
+	"proflens/engine/internal/report/source/code"
 	"proflens/engine/internal/support/parallel"
 	"proflens/internal/lazy"
 	"proflens/model"
@@ -25,6 +27,8 @@ const (
 	maxMapSize = 256 << 20
 	// longestPlainLine tells minified code, where a line without a column says nothing.
 	longestPlainLine = 500
+	// checkoutTime is how far apart the times of files may be that were written together.
+	checkoutTime = 2 * time.Second
 )
 
 var (
@@ -151,6 +155,8 @@ func (m *sourceMap) read(name string, places Places) model.Source {
 	found := beside.Source
 	if content := strings.TrimPrefix(m.SourceContent(name), "\ufeff"); content != "" {
 		found = held(recorded, content, found)
+	} else if modified(found.Path).After(modified(m.script.Path).Add(checkoutTime)) {
+		found.Doubt = "The file was saved after the script was generated from it, and the source map does not hold its text."
 	}
 	// If the script is a namesake, so is all that its map leads to.
 	found.ByNameOnly = found.Lines != nil && (found.ByNameOnly || m.script.ByNameOnly)
@@ -171,5 +177,9 @@ func held(name, content string, file model.Source) model.Source {
 	if file.ByNameOnly && !slices.Equal(lines, file.Lines) {
 		file.Path = ""
 	}
-	return model.Source{Path: file.Path, Lines: lines}
+	original := model.Source{Path: file.Path, Lines: lines}
+	if file.Path != "" && !slices.Equal(lines, file.Lines) {
+		original.Version, original.Today = "the source map", code.Follow(code.Text{Lines: lines}, code.Text{Lines: file.Lines})
+	}
+	return original
 }

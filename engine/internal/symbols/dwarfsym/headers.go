@@ -2,6 +2,7 @@ package dwarfsym
 
 import (
 	"bytes"
+	"crypto/md5"
 	"encoding/binary"
 )
 
@@ -59,36 +60,47 @@ func (c *cursor) skipUnitHeader() {
 	}
 }
 
-// checkLineHeader reports whether a line table can hold as many directories and
+// A lineHeader is what debug/dwarf does not tell of a line table.
+type lineHeader struct {
+	version uint16
+	// checksums has the MD5 of each file, in the table's order, if the compiler wrote them.
+	checksums [][md5.Size]byte
+}
+
+// readLineHeader also reports whether a line table can hold as many directories and
 // files as it claims. debug/dwarf allocates for them unseen, and no program
 // survives running out of memory.
-func checkLineHeader(section cursor) (version uint16, sound bool) {
+func readLineHeader(section cursor) (h lineHeader, sound bool) {
+	const md5Content, data16 = 5, 0x1e
+	type field struct{ content, form uint64 }
 	c := section.unit()
-	version = c.order.Uint16(c.fixed(2))
-	if version < 5 {
-		return version, len(c.data) > 0
+	h.version = c.order.Uint16(c.fixed(2))
+	if h.version < 5 {
+		return h, len(c.data) > 0
 	}
 	c.take(2 + c.offsetSize + 5)
 	c.take(uint64(c.fixed(1)[0]) - 1) // the lengths of the opcodes
 	for range 2 {
-		forms := make([]uint64, c.fixed(1)[0])
-		for i := range forms {
-			c.uleb()
-			forms[i] = c.uleb()
+		fields := make([]field, c.fixed(1)[0])
+		for i := range fields {
+			fields[i] = field{c.uleb(), c.uleb()}
 		}
 		count := c.uleb()
 		if count > uint64(len(c.data)) {
-			return version, false
+			return h, false
 		}
 		for range count {
-			for _, form := range forms {
-				if !c.skipForm(form) {
-					return version, false
+			for _, f := range fields {
+				if f == (field{md5Content, data16}) && len(c.data) >= md5.Size {
+					h.checksums = append(h.checksums, [md5.Size]byte(c.data))
+				}
+				if !c.skipForm(f.form) {
+					return h, false
 				}
 			}
 		}
 	}
-	return version, true
+	return h, true
 }
 
 // skipForm knows the forms that DWARF 5 allows in the header of a line table.

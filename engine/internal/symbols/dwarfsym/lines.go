@@ -15,7 +15,7 @@ func (u *unitReader) readLines(root *dwarf.Entry) error {
 	if !ok || len(u.line) == 0 {
 		return nil
 	}
-	version, sound := checkLineHeader(cursor{data: u.line[offset:], order: u.order})
+	header, sound := readLineHeader(cursor{data: u.line[offset:], order: u.order})
 	if !sound {
 		return errors.New("damaged header of the line table")
 	}
@@ -23,16 +23,11 @@ func (u *unitReader) readLines(root *dwarf.Entry) error {
 	if err != nil {
 		return err
 	}
-	// debug/dwarf joins paths to the compiler's directory only before version 5.
-	directory, _ := root.Val(dwarf.AttrCompDir).(string)
 	names := map[*dwarf.LineFile]string{nil: ""}
 	nameOf := func(file *dwarf.LineFile) string {
 		name, ok := names[file]
 		if !ok {
-			name = file.Name
-			if version >= 5 && !isAbsolute(name) && isAbsolute(directory) {
-				name = path.Join(directory, name)
-			}
+			name = header.pathOf(file, root)
 			names[file] = name
 		}
 		return name
@@ -55,6 +50,14 @@ func (u *unitReader) readLines(root *dwarf.Entry) error {
 		u.files = append(u.files, nameOf(file))
 	}
 	return nil
+}
+
+// pathOf joins a path to the compiler's directory, which debug/dwarf does only before version 5.
+func (h lineHeader) pathOf(file *dwarf.LineFile, root *dwarf.Entry) string {
+	if directory, _ := root.Val(dwarf.AttrCompDir).(string); h.version >= 5 && !isAbsolute(file.Name) && isAbsolute(directory) {
+		return path.Join(directory, file.Name)
+	}
+	return file.Name
 }
 
 // isAbsolute goes by the rules of every system, since the binary may be from any.

@@ -2,9 +2,7 @@
 package listing
 
 import (
-	"regexp"
 	"slices"
-	"strings"
 
 	"proflens/model"
 )
@@ -30,49 +28,9 @@ type Row struct {
 	Heading string
 	// OfBase marks the cost of the base side on a line of another version of the file.
 	OfBase bool
-}
-
-// Misplaced reports whether a cost lies on a line without code, the sign of another version of the file.
-func (r Row) Misplaced() bool {
-	isCode := func(t Token) bool { return t.Kind != Comment && strings.TrimSpace(t.Text) != "" }
-	return r.Line > 0 && r.Cost != model.Cost{} && !slices.ContainsFunc(r.Code, isCode)
-}
-
-var goFunc = regexp.MustCompile(`^func (?:\([^)]*\) )?(\w+)[(\[]`)
-
-// Strays reports whether all of a Go function's cost lies within other functions of text, the sign of another version of the file.
-func (f File) Strays(function string, text []string) bool {
-	if !strings.HasSuffix(f.Name, ".go") || function == f.Name {
-		return false
-	}
-	strays := false
-	for _, line := range f.Lines {
-		if name := goFuncAt(text, line.Line); name != "" {
-			if strings.Contains(function, name) {
-				return false
-			}
-			strays = true
-		}
-	}
-	return strays
-}
-
-// goFuncAt returns the name of the function around a line. It is empty outside any, and where the linker gives another.
-func goFuncAt(text []string, line int) string {
-	for at := min(line, len(text)); at > 0; at-- {
-		if code := text[at-1]; code == "}" && at < line || strings.HasPrefix(code, "var ") {
-			break
-		}
-		if m := goFunc.FindStringSubmatch(text[at-1]); m != nil {
-			for at--; at > 0 && strings.HasPrefix(text[at-1], "//"); at-- {
-				if strings.HasPrefix(text[at-1], "//go:linkname") {
-					return ""
-				}
-			}
-			return m[1]
-		}
-	}
-	return ""
+	// Was is the base's number for a row of a diff, and Mark is set if only one side has the row.
+	Was  int
+	Mark string
 }
 
 // Rows lists the lines with a cost among so many neighbours in text. Lines that

@@ -38,25 +38,3 @@ func TestAnExcerptThatStartsInACommentIsColouredRight(t *testing.T) {
 		t.Errorf("got %v, want %v", got, want)
 	}
 }
-
-func TestCostInAnotherGoFunctionStrays(t *testing.T) {
-	text := []string{
-		"func (s *Server) Serve() {", "\tx++", "}",
-		"var f = func() {", "\tx++", "}",
-		"func throw[T any]() {", "\tx++", "}",
-		"//go:linkname timeSleep time.Sleep", "func timeSleep() {}",
-	}
-	for _, c := range []struct {
-		function string
-		line     int
-		want     bool
-	}{
-		{"http.(*Server).Serve", 2, false}, {"http.(*Server).Serve.func1", 3, false}, {"http.init.func1", 5, false},
-		{"sync.throw[int]", 8, false}, {"time.Sleep", 11, false}, {"a.go", 2, false},
-		{"http.Get", 2, true}, {"http.(*Server).Serve", 8, true},
-	} {
-		if got := (File{"a.go", []model.Line{costly("a.go", c.line, 1)}}).Strays(c.function, text); got != c.want {
-			t.Errorf("%s at line %d strays: %v", c.function, c.line, got)
-		}
-	}
-}

@@ -33,5 +33,7 @@ func (a *App) OpenValue(label, value string)       { a.note("open " + label + "=
 func (a *App) CompareValues(label, base, next string) {
 	a.note("compare " + label + " " + base + " " + next)
 }
-func (a *App) PickSourceFolder()          { a.note("pick a folder") }
-func (a *App) Edit(path string, line int) { a.note(fmt.Sprintf("edit %s:%d", path, line)) }
+func (a *App) PickSourceFolder()            { a.note("pick a folder") }
+func (a *App) PickRevisions()               { a.note("pick revisions") }
+func (a *App) DownloadModule(module string) { a.note("download " + module) }
+func (a *App) Edit(path string, line int)   { a.note(fmt.Sprintf("edit %s:%d", path, line)) }

@@ -1,0 +1,196 @@
+package source
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+
+	"proflens/engine/internal/report/source/code"
+	"proflens/engine/internal/support/namesake"
+	"proflens/internal/lazy"
+)
+
+var (
+	goFunc    = lazy.Regexp(`^func (?:\([^)]*\) )?([\pL\pN_]+)[(\[]`)
+	goClosure = lazy.Regexp(`\.func\d+(?:\.\d+)*$`)
+	// scriptFunction is what stands at the column where V8 starts a function.
+	scriptFunction = lazy.Regexp(`^(?:\(|(?:async|function|class|static)\b|[\w$]+\s*=>)`)
+	macroCall      = lazy.Regexp(`\b[A-Z][A-Z0-9_]{2,}\s*\(|\w!\s*[({]|^\s*#\[`)
+
+	// fragments hold parts of functions that start in another file.
+	fragments = strings.Fields(".inc .def .gen .y .yy .l .ll .rl .re .erb .haml .slim")
+)
+
+// objection says why a text cannot be the one that ran; empty if it can. Compilers and profilers
+// sometimes record odd lines, so the weaker signs count only with strict, for a text that is in doubt already.
+func (e *evidence) objection(text code.Text, strict bool) string {
+	functions := e.inOrder()
+	var strays []string
+	lines := 0
+	for _, f := range functions {
+		if why := f.wrongStart(text, strict); why != "" {
+			return why
+		}
+		for _, line := range linesOf(f.places) {
+			lines++
+			if why := f.wrongLine(text, line, strict); why != "" {
+				strays = append(strays, why)
+			}
+		}
+	}
+	const usualStrays = 0.1
+	switch {
+	case len(strays) > 0 && (strict || float64(len(strays)) > usualStrays*float64(lines)):
+		return strays[0]
+	case strict:
+		return e.wrongCall(text)
+	}
+	return ""
+}
+
+func isGo(text code.Text) bool { return strings.HasSuffix(text.Name, ".go") }
+
+func isJavaScript(text code.Text) bool {
+	return namesake.IsScript(text.Name) && !strings.HasPrefix(path.Ext(text.Name), ".py")
+}
+
+func (f *function) wrongStart(text code.Text, strict bool) string {
+	// Some profilers give every line as the start of a function of its own.
+	if slices.Contains(fragments, path.Ext(text.Name)) || len(f.starts) > 1 && maps.Equal(f.starts, f.places) {
+		return ""
+	}
+	for _, start := range linesOf(f.starts) {
+		if !f.canStart(text, start, strict) {
+			return fmt.Sprintf("%s does not start on line %d", f.recorded, start)
+		}
+	}
+	return ""
+}
+
+func (f *function) canStart(text code.Text, start int, strict bool) bool {
+	line := text.Line(start)
+	switch {
+	case isJavaScript(text) && !f.fitsColumn(line, start):
+		return false
+	case isGo(text) && goClosure().MatchString(f.recorded):
+		return strings.Contains(line, "func") || strings.Contains(line, "go ") || strings.Contains(line, "defer ")
+	case f.word == "" || f.isNamedAt(text, start):
+		return true
+	case isGo(text):
+		return !slices.ContainsFunc(text.Lines, goFunc().MatchString) || goFunc().MatchString(line) && f.isLinked(text)
+	case macroCall().MatchString(line):
+		return true // a macro puts names together
+	}
+	for n := range text.Lines {
+		if text.Calls(n+1, f.word) && !strings.HasSuffix(text.Lines[n], ";") {
+			return false
+		}
+	}
+	// The text does not define the name, which the preprocessor or a script may have given.
+	return !strict || strings.ContainsAny(line, "(>") && !strings.HasSuffix(line, ";") || !slices.ContainsFunc(text.Lines, func(l string) bool { return strings.Contains(l, "(") })
+}
+
+func (f *function) isNamedAt(text code.Text, start int) bool {
+	line, above := strings.TrimSpace(text.Line(start)), strings.TrimSpace(text.Line(start-1))
+	switch {
+	case isJavaScript(text) && strings.Contains(line, "constructor"):
+		return true
+	case isJavaScript(text) && (strings.HasSuffix(above, "=") || strings.HasSuffix(above, ":")):
+		line = above + line
+	case strings.HasPrefix(line, "@"): // Python starts a function at its first decorator
+		for n := start; n <= len(text.Lines) && !strings.HasPrefix(line, "def ") && !strings.HasPrefix(line, "class "); n++ {
+			line = strings.TrimPrefix(strings.TrimSpace(text.Line(n)), "async ")
+		}
+		return strings.Contains(line, f.word)
+	}
+	// A comment above a function often has its name too.
+	return strings.Contains(line, f.word) && text.HasCode(start)
+}
+
+// fitsColumn leaves out line 1, where a module starts and a wrapper may shift the columns, and lines whose characters are not bytes.
+func (f *function) fitsColumn(line string, start int) bool {
+	if start == 1 || strings.Contains(f.recorded, "<") || strings.ContainsFunc(line, func(r rune) bool { return r > '~' }) {
+		return true
+	}
+	known := false
+	for p := range f.places {
+		if p.line == start && p.column > 0 {
+			if scriptFunction().MatchString(line[min(p.column-1, len(line)):]) {
+				return true
+			}
+			known = true
+		}
+	}
+	return !known
+}
+
+// isLinked reports whether a Go file may give the function's name to one that it calls otherwise.
+func (f *function) isLinked(text code.Text) bool {
+	return slices.ContainsFunc(text.Lines, func(line string) bool {
+		return strings.HasPrefix(line, "//go:linkname") && strings.HasSuffix(line, "."+f.word)
+	})
+}
+
+func (f *function) wrongLine(text code.Text, line int, strict bool) string {
+	switch {
+	case f.starts[position{line: line}]:
+	case isJavaScript(text) && (!strict || !f.startsAbove(text, line)): // V8 gives a function the lines of those inlined into it
+	case line > len(text.Lines) && path.Ext(text.Name) == ".kt": // Kotlin numbers inlined code past the end
+	case line > len(text.Lines):
+		return fmt.Sprintf("%s has a cost on line %d, past the end", f.recorded, line)
+	case !text.HasCode(line):
+		return fmt.Sprintf("%s has a cost on line %d, which has no code", f.recorded, line)
+	case isGo(text) && len(f.starts) == 0 && !f.isLinked(text):
+		if name := goFuncAt(text, line); !strings.Contains(f.recorded, name) {
+			return fmt.Sprintf("%s has a cost on line %d, within %s", f.recorded, line, name)
+		}
+	}
+	return ""
+}
+
+// startsAbove reports whether a line lies in the block under one of the function's starts.
+func (f *function) startsAbove(text code.Text, line int) bool {
+	return slices.ContainsFunc(linesOf(f.starts), func(start int) bool { return start < line && line <= text.BlockEnd(start) })
+}
+
+// goFuncAt returns the name of the function around a line. It is empty outside any.
+func goFuncAt(text code.Text, line int) string {
+	for at := line; at > 0; at-- {
+		if above := text.Line(at); above == "}" && at < line || strings.HasPrefix(above, "var ") {
+			break
+		}
+		if m := goFunc().FindStringSubmatch(text.Line(at)); m != nil {
+			return m[1]
+		}
+	}
+	return ""
+}
+
+// wrongCall finds a call that the text has on a line close to the recorded one. It
+// shows an edit within the last function that ran, which moves no function's start.
+func (e *evidence) wrongCall(text code.Text) string {
+	const near = 12
+	calls := e.calls()
+	for _, c := range slices.SortedFunc(maps.Keys(calls), func(a, b call) int { return cmp.Or(a.line-b.line, cmp.Compare(a.callee, b.callee)) }) {
+		if c.line < 1 || c.caller.starts[position{line: c.line}] || isJavaScript(text) || strings.Contains(text.Line(c.line), c.callee) {
+			continue
+		}
+		body := c.caller.body(text)
+		for n := max(body.First+1, c.line-near); n <= min(body.Last, c.line+near); n++ {
+			deferred := strings.Contains(text.Line(n), "defer ")
+			if text.Calls(n, c.callee) && !calls[call{c.caller, n, c.callee}] && !deferred && endsStatement(text, min(n, c.line)) {
+				return fmt.Sprintf("%s calls %s on line %d, not %d", c.caller.recorded, c.callee, n, c.line)
+			}
+		}
+	}
+	return ""
+}
+
+// endsStatement is false for a line that goes on, since compilers put a call on any line of its statement.
+func endsStatement(text code.Text, line int) bool {
+	tokens := text.Tokens(line)
+	return len(tokens) == 0 || !strings.Contains(",(.=|&?*/<", tokens[len(tokens)-1])
+}
