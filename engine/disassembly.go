@@ -63,7 +63,7 @@ func (a *Analysis) codeRequest(ctx context.Context, side int, options SymbolOpti
 	request, err := withCatalogs(ctx, a.sides[side:side+1], func(catalogs []*view.Catalog) (symbols.Request, error) {
 		return symbolRequest(catalogs[0].Index, info, nil), nil
 	})
-	request.Paths, request.CacheDir, request.Recorded = options.Paths, options.CacheDir, a.firstRecorded(side)
+	request.Paths, request.CacheDir, request.Recorded = options.Paths, options.CacheDir, a.earliest(side, recordedAt)
 	return request, err
 }
 

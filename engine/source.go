@@ -41,7 +41,7 @@ func withLister[T any](ctx context.Context, a *Analysis, q model.Query, options 
 	var runs [2]source.Run
 	revisions := [2]string{report.New: options.Versions.Rev, report.Base: options.Versions.BaseRev}
 	for side := range a.sides {
-		runs[side] = source.Run{Recorded: a.firstRecorded(side), Revision: revisions[side], Origin: func(ctx context.Context, mapping uint32) symbols.Origin {
+		runs[side] = source.Run{Recorded: a.earliest(side, startedAt), Revision: revisions[side], Origin: func(ctx context.Context, mapping uint32) symbols.Origin {
 			return a.originOf(ctx, side, mapping, options.Symbols)
 		}}
 	}
@@ -132,14 +132,22 @@ func (a *Analysis) Commits(ctx context.Context, files []string, options SourceOp
 	return nil, errors.New("no git repository holds the source or the profile; add its folder under File → Folders")
 }
 
-// firstRecorded is the time of a side's earliest run, or zero.
-func (a *Analysis) firstRecorded(side int) (first time.Time) {
+// earliest is the first of the times of a side's runs, or zero.
+func (a *Analysis) earliest(side int, timeOf func(model.Info) time.Time) (first time.Time) {
 	for _, run := range a.runs[side] {
-		if at := recordedAt(run.info); !at.IsZero() && (first.IsZero() || at.Before(first)) {
+		if at := timeOf(run.info); !at.IsZero() && (first.IsZero() || at.Before(first)) {
 			first = at
 		}
 	}
 	return first
+}
+
+// startedAt allows for a profile's file being written when the recording ends.
+func startedAt(info model.Info) time.Time {
+	if at := recordedAt(info); info.Time.IsZero() && !at.IsZero() {
+		return at.Add(-info.Duration)
+	}
+	return info.Time
 }
 
 // recordedAt takes the time of the file for a profile that states none.

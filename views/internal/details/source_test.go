@@ -67,3 +67,42 @@ type withListings struct {
 func (w withListings) Listings(context.Context, model.Query, model.Details) ([]model.Listing, error) {
 	return w.listings, nil
 }
+
+func TestAnEditHasEachSidesCostsBesideItsOwnLines(t *testing.T) {
+	r, p, _ := openSource(t, "walk:1 7", "walk:2 9")
+	r.Replace(withListings{r.Reporter(), []model.Listing{{
+		File: "walk.go", Changed: "edited", Edit: []model.LinePair{{Base: 1}, {New: 1}, {Base: 2, New: 2}},
+		Source:    model.Source{Path: "today.go", Lines: []string{"next", "same"}, Today: []int{11, 12}},
+		Base:      model.Source{Lines: []string{"old", "same"}},
+		Lines:     []model.Line{{Line: 1, Cost: model.Cost{Cum: 9}}, {Line: 2, Cost: model.Cost{Cum: 4}}},
+		BaseLines: []model.Line{{Line: 1, Cost: model.Cost{BaseCum: 7}}, {Line: 2, Cost: model.Cost{BaseCum: 2}}},
+	}}})
+	r.Settle()
+	r.Draw()
+	var rows []string
+	for _, row := range p.pane.code.rows {
+		text := row.Mark + textOf(row)
+		for _, f := range p.pane.code.figures() {
+			text += "|" + f.of(row)
+		}
+		rows = append(rows, text)
+	}
+	r.Press("e")
+	if got := strings.Join(append(rows, r.Asked.Calls...), " "); got != "−old|7|| +next||9| same|2|4|+100% edit today.go:11" {
+		t.Errorf("got %q", got)
+	}
+}
+
+func TestAMissingModuleIsDownloadedByItsButton(t *testing.T) {
+	r, p, _ := openSource(t, "walk:1 7")
+	if !p.pane.download.Hidden {
+		t.Error("a download is offered for a file that is there")
+	}
+	const module = "example.com/lib@v1.0.0"
+	r.Replace(withListings{r.Reporter(), []model.Listing{{File: "walk.go", Source: model.Source{Wanted: module, Module: module}, Lines: []model.Line{{Line: 1}}}}})
+	r.Settle()
+	r.Tap(p.pane.download, 5, 5)
+	if got := strings.Join(r.Asked.Calls, " "); got != "download "+module || !strings.Contains(p.pane.title.Text, module) {
+		t.Errorf("under the title %q, it asked for %q", p.pane.title.Text, got)
+	}
+}

@@ -331,8 +331,8 @@ func TestEachSideHasItsOwnBuild(t *testing.T) {
 		if d.Compared || len(all(d)) != len(addrs) || d.Routines[0].Binary != p.path {
 			t.Fatalf("got %+v", d)
 		}
-		// The builds differ, so the source may not be the base's.
-		if hasText := all(d)[0].Origin[0].Text != ""; hasText == base {
+		// The builds differ, but the source is older than both.
+		if all(d)[0].Origin[0].Text == "" {
 			t.Errorf("on the base side %v, the first line is %+v", base, all(d)[0].Origin)
 		}
 	}

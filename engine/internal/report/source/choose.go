@@ -107,7 +107,12 @@ func (c candidate) hasChecksum(sum [md5.Size]byte) bool {
 		text, _ = os.ReadFile(c.Path) // a file that is gone has no checksum
 	}
 	unix := bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n"))
-	return md5.Sum(text) == sum || md5.Sum(unix) == sum || md5.Sum(bytes.ReplaceAll(unix, []byte("\n"), []byte("\r\n"))) == sum
+	reversed := sum // as GNU's assembler writes it
+	slices.Reverse(reversed[:])
+	return slices.ContainsFunc([][]byte{text, unix, bytes.ReplaceAll(unix, []byte("\n"), []byte("\r\n"))}, func(form []byte) bool {
+		own := md5.Sum(form)
+		return own == sum || own == reversed
+	})
 }
 
 // ownFile finds the version of a file that is in no library with versions of its own. The strongest evidence comes first.

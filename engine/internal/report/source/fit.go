@@ -9,7 +9,6 @@ import (
 	"strings"
 
 	"proflens/engine/internal/report/source/code"
-	"proflens/engine/internal/support/namesake"
 	"proflens/internal/lazy"
 )
 
@@ -51,12 +50,6 @@ func (e *evidence) objection(text code.Text, strict bool) string {
 	return ""
 }
 
-func isGo(text code.Text) bool { return strings.HasSuffix(text.Name, ".go") }
-
-func isJavaScript(text code.Text) bool {
-	return namesake.IsScript(text.Name) && !strings.HasPrefix(path.Ext(text.Name), ".py")
-}
-
 func (f *function) wrongStart(text code.Text, strict bool) string {
 	// Some profilers give every line as the start of a function of its own.
 	if slices.Contains(fragments, path.Ext(text.Name)) || len(f.starts) > 1 && maps.Equal(f.starts, f.places) {
@@ -73,13 +66,13 @@ func (f *function) wrongStart(text code.Text, strict bool) string {
 func (f *function) canStart(text code.Text, start int, strict bool) bool {
 	line := text.Line(start)
 	switch {
-	case isJavaScript(text) && !f.fitsColumn(line, start):
+	case text.IsJavaScript() && !f.fitsColumn(line, start):
 		return false
-	case isGo(text) && goClosure().MatchString(f.recorded):
+	case text.IsGo() && goClosure().MatchString(f.recorded):
 		return strings.Contains(line, "func") || strings.Contains(line, "go ") || strings.Contains(line, "defer ")
 	case f.word == "" || f.isNamedAt(text, start):
 		return true
-	case isGo(text):
+	case text.IsGo():
 		return !slices.ContainsFunc(text.Lines, goFunc().MatchString) || goFunc().MatchString(line) && f.isLinked(text)
 	case macroCall().MatchString(line):
 		return true // a macro puts names together
@@ -96,10 +89,12 @@ func (f *function) canStart(text code.Text, start int, strict bool) bool {
 func (f *function) isNamedAt(text code.Text, start int) bool {
 	line, above := strings.TrimSpace(text.Line(start)), strings.TrimSpace(text.Line(start-1))
 	switch {
-	case isJavaScript(text) && strings.Contains(line, "constructor"):
+	case text.IsJavaScript() && strings.Contains(line, "constructor"):
 		return true
-	case isJavaScript(text) && (strings.HasSuffix(above, "=") || strings.HasSuffix(above, ":")):
+	case text.IsJavaScript() && (strings.HasSuffix(above, "=") || strings.HasSuffix(above, ":")):
 		line = above + line
+	case strings.HasSuffix(line, "::"): // GCC starts a method at the name of its class
+		line += text.Line(start + 1)
 	case strings.HasPrefix(line, "@"): // Python starts a function at its first decorator
 		for n := start; n <= len(text.Lines) && !strings.HasPrefix(line, "def ") && !strings.HasPrefix(line, "class "); n++ {
 			line = strings.TrimPrefix(strings.TrimSpace(text.Line(n)), "async ")
@@ -137,18 +132,24 @@ func (f *function) isLinked(text code.Text) bool {
 func (f *function) wrongLine(text code.Text, line int, strict bool) string {
 	switch {
 	case f.starts[position{line: line}]:
-	case isJavaScript(text) && (!strict || !f.startsAbove(text, line)): // V8 gives a function the lines of those inlined into it
+	case text.IsJavaScript() && (!strict || f.mostlyOnCode(text)): // V8 gives a function some lines of other files, from code that it has inlined
 	case line > len(text.Lines) && path.Ext(text.Name) == ".kt": // Kotlin numbers inlined code past the end
 	case line > len(text.Lines):
 		return fmt.Sprintf("%s has a cost on line %d, past the end", f.recorded, line)
 	case !text.HasCode(line):
 		return fmt.Sprintf("%s has a cost on line %d, which has no code", f.recorded, line)
-	case isGo(text) && len(f.starts) == 0 && !f.isLinked(text):
+	case text.IsGo() && len(f.starts) == 0 && !f.isLinked(text):
 		if name := goFuncAt(text, line); !strings.Contains(f.recorded, name) {
 			return fmt.Sprintf("%s has a cost on line %d, within %s", f.recorded, line, name)
 		}
 	}
 	return ""
+}
+
+func (f *function) mostlyOnCode(text code.Text) bool {
+	lines := slices.DeleteFunc(linesOf(f.places), func(line int) bool { return f.starts[position{line: line}] || !f.startsAbove(text, line) })
+	all := len(lines)
+	return 2*len(slices.DeleteFunc(lines, text.HasCode)) <= all
 }
 
 // startsAbove reports whether a line lies in the block under one of the function's starts.
@@ -175,7 +176,7 @@ func (e *evidence) wrongCall(text code.Text) string {
 	const near = 12
 	calls := e.calls()
 	for _, c := range slices.SortedFunc(maps.Keys(calls), func(a, b call) int { return cmp.Or(a.line-b.line, cmp.Compare(a.callee, b.callee)) }) {
-		if c.line < 1 || c.caller.starts[position{line: c.line}] || isJavaScript(text) || strings.Contains(text.Line(c.line), c.callee) {
+		if c.line < 1 || c.caller.starts[position{line: c.line}] || text.IsJavaScript() || strings.Contains(text.Line(c.line), c.callee) {
 			continue
 		}
 		body := c.caller.body(text)

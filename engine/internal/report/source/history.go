@@ -58,26 +58,30 @@ func (s *search) history() *history {
 	if h.repository = git.Around(file); h.repository != "" {
 		below, _ := filepath.Rel(string(h.repository), file) // the one lies in the other
 		h.path = filepath.ToSlash(below)
-		h.paths = []string{h.path}
+		if s.found.ByNameOnly {
+			h.paths, h.namesake = endings(s.file, 2), h.path
+		}
+		h.paths = append(h.paths, h.path)
 		return h
 	}
-	if s.found.Path != "" {
-		return h
+	// A file that is gone, and was recorded on another machine, may be in the repository under any ending of its path.
+	if h.paths = endings(s.file, parseLibrary(s.file).shortestEnding()); s.found.Path == "" && h.paths != nil {
+		h.repository = s.places.Repository("")
 	}
-	// The file is gone, and was recorded elsewhere. Any ending of its path may be the one in the repository.
-	h.repository = s.places.Repository("")
-	parts := partsOf(s.file)
-	const deepest = 32
-	for n := min(len(parts), deepest); n >= parseLibrary(s.file).shortestEnding() && h.repository != ""; n-- {
-		h.paths = append(h.paths, path.Join(parts[len(parts)-n:]...))
-	}
-	if len(parts) > 1 && moduleOf(string(h.repository)) != path.Dir(s.file) {
+	if len(partsOf(s.file)) > 1 && h.repository != "" && moduleOf(string(h.repository)) != path.Dir(s.file) {
 		h.namesake = path.Base(s.file)
 	}
-	if len(h.paths) == 0 {
-		h.repository = ""
-	}
 	return h
+}
+
+// endings returns those of a path that have at least so many parts, the longest first.
+func endings(file string, shortest int) (all []string) {
+	const longest = 32
+	parts := partsOf(file)
+	for n := min(len(parts), longest); n >= shortest; n-- {
+		all = append(all, path.Join(parts[len(parts)-n:]...))
+	}
+	return all
 }
 
 // stamped returns the commit that a binary names. A stranger may have written that, so only a hash is looked up.

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"proflens/engine/internal/support/namesake"
 	"proflens/internal/lazy"
 )
 
@@ -25,6 +26,14 @@ var (
 type Text struct {
 	Name  string
 	Lines []string
+}
+
+// IsGo reports whether the text is of Go.
+func (t Text) IsGo() bool { return path.Ext(t.Name) == ".go" }
+
+// IsJavaScript includes TypeScript, and the pages and components that hold scripts.
+func (t Text) IsJavaScript() bool {
+	return namesake.IsScript(t.Name) && !strings.HasPrefix(path.Ext(t.Name), ".py")
 }
 
 // Line returns one line, which is empty outside the text.

@@ -18,8 +18,6 @@ type body struct {
 	pair      source.Pair
 	old, next code.Text
 	rows      []row
-	// outside are the added lines of the rest of the file.
-	outside []int
 }
 
 // A row is a line of the diff.
@@ -54,8 +52,6 @@ func newBody(fn *function, p source.Pair) *body {
 			last = pair.New
 		}
 		switch {
-		case !inside && r.added():
-			b.outside = append(b.outside, pair.New)
 		case !inside:
 		case r.removed():
 			r.tokens = b.old.Tokens(r.Base)
@@ -90,8 +86,12 @@ func (b *body) placeCosts(spans [2]code.Span) {
 	for side, sites := range b.sites {
 		for s, value := range sites {
 			at := slices.IndexFunc(b.rows, func(r row) bool { return r.line(side) == s.line && s.line > 0 })
-			if s.callee != "" && (s.line == 0 || s.line == spans[side].First) { // V8 records no line for a call
+			// V8 records no line for a call, and puts the cost of code that it has inlined on the function's first.
+			switch unplaced := s.line == 0 || s.line == spans[side].First; {
+			case unplaced && s.callee != "":
 				at = b.callOf(s.callee, side, at)
+			case unplaced && b.next.IsJavaScript():
+				at = b.changedCall(at)
 			}
 			if at < 0 {
 				continue
@@ -121,6 +121,32 @@ func (b *body) callOf(callee string, side, otherwise int) int {
 	return at
 }
 
+// changedCall returns the first row that adds a call or takes one away, or else the given one.
+func (b *body) changedCall(otherwise int) int {
+	var called [2][]string
+	for _, r := range b.rows {
+		for side := range called {
+			if r.line(side) > 0 {
+				called[side] = append(called[side], calledIn(r.tokens)...)
+			}
+		}
+	}
+	oneSided := func(name string) bool { return slices.Contains(called[0], name) != slices.Contains(called[1], name) }
+	if at := slices.IndexFunc(b.rows, func(r row) bool { return r.matters && slices.ContainsFunc(calledIn(r.tokens), oneSided) }); at >= 0 {
+		return at
+	}
+	return otherwise
+}
+
+func calledIn(tokens []string) (names []string) {
+	for i := 1; i < len(tokens); i++ {
+		if tokens[i] == "(" && code.IsWord(tokens[i-1]) && !slices.Contains(keywords, tokens[i-1]) {
+			names = append(names, tokens[i-1])
+		}
+	}
+	return names
+}
+
 // block returns the end of the rows from one on that are indented under it.
 func (b *body) block(at int) (end int) {
 	side, text := report.New, b.next
@@ -146,8 +172,10 @@ func (b *body) costOf(from, to int) (sum cost) {
 
 // The weights that settle which of several edits on one call path comes first.
 const (
-	// passesOn is for a line that still makes a call which it made before: the change may well be further down.
-	passesOn = 0.8
+	// reworded is for a line that still calls what it called, and so may only run more often than it did.
+	reworded = 0.8
+	// passesOn is for such a line whose cost is in its callees, where the change may well be further down.
+	passesOn = 0.6
 	// newFunction puts the call of a function that the base did not run before that function's lines.
 	newFunction = 0.9
 	// signature is for the line that opens the function, and so has all of its cost under it.
@@ -164,21 +192,24 @@ func (b *body) edits(m measure) (all []edit) {
 		e := edit{ChangedLine: b.changedLine(r), role: b.role, score: m.score(b.costOf(i, end))}
 		switch {
 		case e.score == 0 && b.role != caller:
-			e.score, e.indirect = m.score(b.reach(r)), true
+			e.score, e.weak = m.score(b.reach(r)), true
 		case i == 0 && end > 1:
 			e.score *= signature
 		case b.files[report.Base] == "":
 			e.score *= newFunction
-		case end == i+1 && 2*r.inCallees[report.Base] > r.cost[report.Base]:
-			e.score *= passesOn
+		case end > i+1 || r.partner < 0 || b.rows[r.partner].hunk != r.hunk || !slices.Equal(calledIn(r.tokens), calledIn(b.rows[r.partner].tokens)):
+			// It has brought in a loop, a condition, a statement or a call.
+		case 2*r.inCallees[report.Base] > r.cost[report.Base]:
+			e.score, e.weak = e.score*passesOn, true
+		default:
+			e.score, e.weak = e.score*reworded, true
 		}
 		if e.score > 0 {
 			all = append(all, e)
 		}
 	}
-	for _, line := range b.outside {
-		r := row{LinePair: model.LinePair{New: line}, at: line, tokens: b.next.Tokens(line)}
-		if score := m.score(b.fedBy(b.constant(r))); score > 0 && b.role != caller {
+	for _, r := range b.changedConstants() {
+		if score := m.score(b.fedBy(assigned(r.tokens))); score > 0 && b.role != caller {
 			all = append(all, edit{b.changedLine(r), score, b.role, true})
 		}
 	}
@@ -194,77 +225,4 @@ func (b *body) changedLine(r row) model.ChangedLine {
 		Function: b.name, File: next.File, Short: cmp.Or(next.InRepository, path.Base(b.next.Name)),
 		Line: r.at, Removed: r.removed(), Text: strings.TrimSpace(text),
 	}
-}
-
-var (
-	exits    = strings.Fields("break continue return goto")
-	keywords = strings.Fields("const var let static final for if int long unsigned double float char bool auto export define")
-)
-
-func leaves(r row) bool {
-	return slices.ContainsFunc(r.tokens, func(token string) bool { return slices.Contains(exits, token) })
-}
-
-// reach is the cost that an edit without any of its own can have changed: all
-// of the function's if it decides on an early way out, and else that of what it feeds.
-func (b *body) reach(r row) cost {
-	if b.leavesEarly(slices.IndexFunc(b.rows, func(other row) bool { return other.LinePair == r.LinePair })) {
-		return b.total
-	}
-	return b.fedBy(assigned(r.tokens))
-}
-
-// leavesEarly reports whether a row, or the block of an "if" that it opens, leaves a loop or the function before its last line.
-func (b *body) leavesEarly(at int) bool {
-	end := at + 1
-	if slices.Contains(b.rows[at].tokens, "if") {
-		end = b.block(at)
-	}
-	return slices.ContainsFunc(b.rows[at:end], leaves) && slices.ContainsFunc(b.rows[end:], func(r row) bool { return r.cost != cost{} })
-}
-
-// fedBy is the cost of the rows that use one of some names, with the blocks that they open.
-func (b *body) fedBy(names []string) (sum cost) {
-	for i := 1; i < len(b.rows); i++ {
-		if !slices.ContainsFunc(b.rows[i].tokens, func(token string) bool { return slices.Contains(names, token) }) {
-			continue
-		}
-		if b.leavesEarly(i) {
-			return b.total
-		}
-		end := b.block(i)
-		sum, i = sum.plus(b.costOf(i, end)), end-1
-	}
-	return sum
-}
-
-// assigned returns the names that a line gives a value.
-func assigned(tokens []string) (names []string) {
-	end := slices.Index(tokens, "=")
-	if len(tokens) > 2 && tokens[1] == "define" {
-		end = 3
-	}
-	for _, token := range tokens[:max(end, 0)] {
-		if token == "[" || token == "(" {
-			break
-		}
-		if code.IsWord(token) && !slices.Contains(keywords, token) {
-			names = append(names, token)
-		}
-	}
-	return names
-}
-
-// constant returns the names that an added line outside all functions gives a new value.
-func (b *body) constant(r row) []string {
-	header, text := b.next.Tokens(b.next.Header(r.New)), strings.Join(r.tokens, " ")
-	if len(header) > 0 && !slices.Contains(keywords, header[0]) || len(header) > 2 {
-		return nil
-	}
-	for n := range b.old.Lines {
-		if len(r.tokens) > 0 && strings.Contains(b.old.Lines[n], r.tokens[0]) && strings.Join(b.old.Tokens(n+1), " ") == text {
-			return nil // it has only moved, or has another comment
-		}
-	}
-	return assigned(r.tokens)
 }

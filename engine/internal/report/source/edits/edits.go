@@ -135,13 +135,13 @@ type edit struct {
 	model.ChangedLine
 	score float64
 	role  role
-	// indirect is set where the change is on other lines, which the edit feeds or leads to.
-	indirect bool
+	// weak is set where the edit only feeds the lines that hold the change, or only rewords one. It is named where no other is.
+	weak bool
 }
 
 func best(all []edit) (lines []model.ChangedLine) {
-	if slices.ContainsFunc(all, func(e edit) bool { return !e.indirect }) {
-		all = slices.DeleteFunc(all, func(e edit) bool { return e.indirect })
+	if slices.ContainsFunc(all, func(e edit) bool { return !e.weak }) {
+		all = slices.DeleteFunc(all, func(e edit) bool { return e.weak })
 	}
 	slices.SortStableFunc(all, func(a, b edit) int { return cmp.Compare(b.score, a.score) })
 	for _, e := range all {
