@@ -194,13 +194,20 @@ func TestJavaSourceComesFromTheArchiveThatFits(t *testing.T) {
 	home.Write(hour(1), repository.Files{
 		".m2/repository/com/acme/app/1/app-1-sources.jar": zipOf(t, repository.Files{"com/acme/App.java": class}),
 		".m2/repository/com/acme/app/2/app-2-sources.jar": zipOf(t, repository.Files{"com/acme/App.java": "/*\n * A\n * longer\n * licence.\n */\n" + class}),
-		"jdk/lib/src.zip": zipOf(t, repository.Files{"java.base/java/acme/App.java": strings.Replace(class, "com", "java", 1)}),
+		"jdk/lib/src.zip": zipOf(t, repository.Files{
+			"java.base/java/acme/App.java": strings.Replace(class, "com", "java", 1), "java.base/java/acme/Other.java": "package java.acme;",
+		}),
 	})
 	for function, archive := range map[string]string{"com.acme.App.run": "app-1-sources.jar", "java.acme.App.run": "src.zip"} {
 		l := listingOf(t, analyzed(t, inFile(fixtures.Stacks(function+":4 1"), "")), function, engine.SourceOptions{})
 		if hottestText(l) != "work();" || filepath.Base(l.Source.Version) != archive {
 			t.Errorf("%s: got %+v", function, l.Source)
 		}
+	}
+	// App fits by chance, but another class shows that the archive is of another release.
+	p := inFile(fixtures.Stacks("java.acme.Other.run:60;java.acme.App.run:4 1"), "")
+	if l := listingOf(t, analyzed(t, p), "java.acme.App.run", engine.SourceOptions{}); l.Source.Lines != nil || l.Source.Wanted == "" {
+		t.Errorf("got %+v", l.Source)
 	}
 }
 

@@ -91,9 +91,11 @@ func editPart(h model.Header, scale Scale, l model.Listing, most int) ListingPar
 			costly = append(costly, model.Line{Line: i + 1, Cost: r.Cost})
 		}
 	}
-	wanted := costliest(costly, most)
+	const above = 8 // an edit that feeds a costly line stands before it
+	shown := costliest(costly, most)
+	wanted := slices.Clone(shown)
 	for i, r := range all {
-		amid := len(wanted) > 0 && wanted[0].Line <= i && i < wanted[len(wanted)-1].Line
+		amid := len(shown) > 0 && shown[0].Line-above <= i && i < shown[len(shown)-1].Line
 		if at, found := slices.BinarySearchFunc(wanted, i+1, func(l model.Line, line int) int { return l.Line - line }); amid && !found && r.Mark() != "" {
 			wanted = slices.Insert(wanted, at, model.Line{Line: i + 1})
 		}

@@ -3,14 +3,16 @@ package source
 import (
 	"archive/zip"
 	"cmp"
+	"context"
 	"io"
 	"os"
 	"os/exec"
-	"path"
 	"path/filepath"
 	"slices"
 	"strings"
 
+	"proflens/engine/internal/query/view"
+	"proflens/engine/internal/report/source/code"
 	"proflens/model"
 )
 
@@ -72,29 +74,22 @@ func jdkArchives() (all []string) {
 	return all
 }
 
-// inArchive reads the class's file from an archive, where it may lie below the folder of a module.
-func (c class) inArchive(archive string, names []string) (file string, lines []string) {
-	if info, err := os.Stat(archive); err != nil || !info.Mode().IsRegular() {
-		return "", nil
-	}
-	r, err := zip.OpenReader(archive)
-	if err != nil {
-		return "", nil
-	}
-	defer r.Close()
-	for _, name := range names {
-		file = c.pathOf(name)
-		for _, entry := range r.File {
-			if entry.Name != file && !strings.HasSuffix(entry.Name, "/"+file) || !entry.Mode().IsRegular() || checkName(entry.Name) != nil {
+// inArchive reads the class's file from an archive, where it may lie below the folder of a module. The text has no lines if it is not there.
+func (c class) inArchive(archive *zip.Reader, recorded string) code.Text {
+	for _, name := range c.namesFor(recorded) {
+		file := c.pathOf(name)
+		below := "/" + file
+		for _, entry := range archive.File {
+			if entry.Name != file && !strings.HasSuffix(entry.Name, below) || !entry.Mode().IsRegular() || checkName(entry.Name) != nil {
 				continue
 			}
 			lines, err := readSource(entry.Name, int64(min(entry.UncompressedSize64, maxSize+1)), false, func() ([]byte, error) { return unpack(entry) })
 			if err == nil && c.inPackage(lines) {
-				return file, lines
+				return textOf(file, lines)
 			}
 		}
 	}
-	return "", nil
+	return code.Text{}
 }
 
 // unpack relies on package zip to refuse an entry that is longer than it says.
@@ -107,26 +102,81 @@ func unpack(entry *zip.File) ([]byte, error) {
 	return io.ReadAll(r)
 }
 
-// archived takes the first archive whose text fits. A profile of the JVM names no versions, so all signs count.
-func (s *search) archived(c class, recorded string) (v Version, ok bool) {
+// archived takes the first archive whose text fits.
+func (s *search) archived(ctx context.Context, v *view.View, c class, recorded string) (found Version, ok bool) {
 	refusal := ""
 	for _, archive := range c.archives(s.places) {
-		file, lines := c.inArchive(archive, c.namesFor(recorded))
-		if lines == nil {
-			continue
-		}
-		switch why := s.objection(textOf(file, lines), true); {
+		switch text, why := s.tryArchive(ctx, v, archive, c, recorded); {
+		case text.Lines == nil:
 		case why != "":
-			refusal = cmp.Or(refusal, path.Base(file)+" in "+archive+" is not the version that ran: "+why)
+			refusal = cmp.Or(refusal, archive+" is not the version that ran: "+why)
 		case !ok:
-			v, ok = Version{Source: model.Source{Lines: lines, Version: archive}, File: file}, true
-		case s.differs(v.Lines, lines):
-			v.Doubt = archive + " fits the profile too, and differs in lines that ran."
-			return v, true
+			source := model.Source{Lines: text.Lines, Version: archive, Doubt: "The profile does not say which version ran. This one fits it."}
+			found, ok = Version{Source: source, File: text.Name}, true
+		case s.differs(found.Lines, text.Lines):
+			found.Doubt = archive + " fits the profile too, and differs in lines that ran."
+			return found, true
 		}
 	}
 	if !ok && refusal != "" {
-		return Version{Source: model.Source{Wanted: "the source archive of the library or JDK that ran", Problem: refusal}}, true
+		return Version{Source: model.Source{Wanted: "that of another release of the library or JDK", Problem: refusal}}, true
 	}
-	return v, ok
+	return found, ok
+}
+
+// tryArchive returns the class's text, and why that cannot be the one that ran. A profile of the JVM has no versions and no
+// start lines, and a class with few lines may fit by chance. So other classes of the profile are held against the archive too.
+func (s *search) tryArchive(ctx context.Context, v *view.View, file string, c class, recorded string) (text code.Text, why string) {
+	const enoughWitnesses = 12
+	if info, err := os.Stat(file); err != nil || !info.Mode().IsRegular() {
+		return text, ""
+	}
+	archive, err := zip.OpenReader(file)
+	if err != nil {
+		return text, ""
+	}
+	defer archive.Close()
+	if text = c.inArchive(&archive.Reader, recorded); text.Lines == nil {
+		return text, ""
+	}
+	witnesses := 0
+	var objections []string
+	for _, other := range c.relatives(ctx, v) {
+		otherText := other.inArchive(&archive.Reader, "")
+		if otherText.Lines == nil {
+			continue
+		}
+		e, err := readEvidence(ctx, v, func(name, _ string) bool { return other.has(name) })
+		if err != nil {
+			return text, err.Error()
+		}
+		if why := e.objection(otherText, false); why != "" {
+			objections = append(objections, why)
+		}
+		if witnesses++; witnesses == enoughWitnesses {
+			break
+		}
+	}
+	if 4*len(objections) > witnesses {
+		return text, objections[0]
+	}
+	return text, s.objection(text, witnesses < enoughWitnesses)
+}
+
+func (c class) has(function string) bool {
+	other, ok := classOf(function, "")
+	return ok && other == c
+}
+
+// relatives returns some other classes of a profile whose packages start like that of c.
+func (c class) relatives(ctx context.Context, v *view.View) (all []class) {
+	const most = 200
+	nameOf, _, err := v.Functions(ctx)
+	top, _, _ := strings.Cut(c.pkg, ".")
+	for id := uint32(0); err == nil && int(id) < len(v.Catalog.Index.Functions) && len(all) < most; id++ {
+		if other, ok := classOf(nameOf(id), ""); ok && other != c && strings.HasPrefix(other.pkg, top) && !slices.Contains(all, other) {
+			all = append(all, other)
+		}
+	}
+	return all
 }

@@ -34,7 +34,7 @@ type Version struct {
 	File, InRepository string
 
 	evidence *evidence
-	// confirmed is set where more speaks for the text than that it fits the profile.
+	// confirmed is set where more speaks for the text than that it fits the profile. It matters only for a base.
 	confirmed bool
 	// rival is the text that Doubt is about, if it is about one.
 	rival []string
@@ -51,6 +51,7 @@ func textOf(file string, lines []string) code.Text {
 type search struct {
 	*evidence
 	run    Run
+	isBase bool
 	origin symbols.Origin
 	places Places
 	// file is as recorded, with forward slashes, and found what lies on this machine under that name.
@@ -115,9 +116,22 @@ func (c candidate) hasChecksum(sum [md5.Size]byte) bool {
 	})
 }
 
-// ownFile finds the version of a file that is in no library with versions of its own. The strongest evidence comes first.
+// ownFile finds the version of a file that is in no library with versions of its own.
 func (s *search) ownFile(ctx context.Context) Version {
 	h := s.history()
+	v := s.likeliest(ctx, h)
+	switch {
+	case v.Lines == nil:
+	case s.run.Revision != "" && h.repository == "":
+		v.Doubt = "No git repository holds this file, so revision " + s.run.Revision + " was not looked up."
+	case h.lacksStamped && !v.confirmed:
+		v.Doubt = "The program was built from " + s.wanted() + ", which the repository lacks. This version fits the profile."
+	}
+	return v
+}
+
+// likeliest tries the strongest evidence first.
+func (s *search) likeliest(ctx context.Context, h *history) Version {
 	if v, applies := s.named(ctx, h); applies {
 		return v
 	}
@@ -128,10 +142,11 @@ func (s *search) ownFile(ctx context.Context) Version {
 			return s.accept(c, h, true)
 		}
 	}
-	working := candidate{Source: s.found}
-	if working.Lines != nil && (summed || !s.savedSince() && !working.ByNameOnly) && s.against(working, false) == "" {
-		builtHere := !s.origin.Built.IsZero() && working.Path == filepath.FromSlash(s.file)
-		return s.accept(working, h, summed || builtHere || h.hadCheckedOut(ctx, s.built(), working))
+	// The age of a file says little unless it is the one that the compiler read.
+	working, inPlace := candidate{Source: s.found}, s.found.Path == filepath.FromSlash(s.file)
+	if working.Lines != nil && (summed || !s.savedSince() && !working.ByNameOnly) && s.against(working, !inPlace) == "" {
+		builtHere := inPlace && !s.origin.Built.IsZero()
+		return s.accept(working, h, summed || builtHere || s.isBase && h.hadCheckedOut(ctx, s.built(), working))
 	}
 	if served := s.places.served(ctx, s.file, s.buildID()); served.Lines != nil {
 		return Version{Source: served, confirmed: true}

@@ -19,6 +19,8 @@ var (
 	scriptFunction = lazy.Regexp(`^(?:\(|(?:async|function|class|static)\b|[\w$]+\s*=>)`)
 	macroCall      = lazy.Regexp(`\b[A-Z][A-Z0-9_]{2,}\s*\(|\w!\s*[({]|^\s*#\[`)
 
+	javaMarks = strings.Fields("@ class interface enum record")
+
 	// fragments hold parts of functions that start in another file.
 	fragments = strings.Fields(".inc .def .gen .y .yy .l .ll .rl .re .erb .haml .slim")
 )
@@ -138,12 +140,34 @@ func (f *function) wrongLine(text code.Text, line int, strict bool) string {
 		return fmt.Sprintf("%s has a cost on line %d, past the end", f.recorded, line)
 	case !text.HasCode(line):
 		return fmt.Sprintf("%s has a cost on line %d, which has no code", f.recorded, line)
+	case path.Ext(text.Name) == ".java" && !f.holdsInJava(text, line):
+		return fmt.Sprintf("%s has a cost on line %d, outside it", f.recorded, line)
 	case text.IsGo() && len(f.starts) == 0 && !f.isLinked(text):
 		if name := goFuncAt(text, line); !strings.Contains(f.recorded, name) {
 			return fmt.Sprintf("%s has a cost on line %d, within %s", f.recorded, line, name)
 		}
 	}
 	return ""
+}
+
+// holdsInJava reports whether a line lies under the method's name. The compiler
+// puts the methods that it makes on an annotation or on the line of their class.
+func (f *function) holdsInJava(text code.Text, line int) bool {
+	tokens := text.Tokens(line)
+	if f.word == "" || strings.Contains(f.word, "$") || slices.ContainsFunc(tokens, func(t string) bool { return slices.Contains(javaMarks, t) }) {
+		return true
+	}
+	if tokens[0] == "}" {
+		for line--; line > 1 && !text.HasCode(line); {
+			line--
+		}
+	}
+	for ; line > 0; line = text.Header(line) {
+		if slices.Contains(text.Tokens(line), f.word) {
+			return true
+		}
+	}
+	return false
 }
 
 func (f *function) mostlyOnCode(text code.Text) bool {

@@ -26,6 +26,8 @@ func TestWhatFitsAProfile(t *testing.T) {
 		{"a.go", goText, "http.(*Server).Serve", 0, 9, 0, false},
 		{"a.go", goText, "sync.throw", 0, 7, 0, false},
 		{"a.go", goText, "sync.throw", 0, 99, 0, false},
+		{"A.java", "class A {\n  void f() {\n    g();\n  }\n  void h() {\n    i++;\n  }\n}", "p.A.f", 0, 4, 0, true},
+		{"A.java", "class A {\n  void f() {\n    g();\n  }\n  void h() {\n    i++;\n  }\n}", "p.A.f", 0, 6, 0, false},
 		{"a.kt", "fun f() {}", "AKt.f", 0, 99, 0, true},
 		{"a.c", "/*\n * f\n */\nint f(int *p) {\n\t*p = 1;\n}", "f.part.0", 4, 5, 0, true},
 		{"a.c", "/*\n * f\n */\nint f(int *p) {\n\t*p = 1;\n}", "f", 2, 5, 0, false},

@@ -143,7 +143,7 @@ func (s *search) standardFile(ctx context.Context, l library) Version {
 		why = "it is of " + has + ", which came out after the recording"
 	default:
 		sure := wanted != "" && has == wanted
-		if why = s.against(candidate{Source: s.found}, false); why == "" {
+		if why = s.against(candidate{Source: s.found}, !sure); why == "" {
 			return Version{Source: s.found, confirmed: sure}
 		}
 	}

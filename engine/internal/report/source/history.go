@@ -33,6 +33,8 @@ type history struct {
 	namesake string
 	// problem says why a version could not be read.
 	problem string
+	// lacksStamped is set once the commit that a binary names has not been found.
+	lacksStamped bool
 }
 
 // Repository returns the git repository that a recorded file lies in, or else that of the user's folders or of the profile.
@@ -91,7 +93,7 @@ func (h *history) stamped(ctx context.Context, revision string) (commit, bool) {
 	}
 	c, err := h.repository.Resolve(ctx, revision)
 	if err != nil {
-		h.problem = err.Error()
+		h.problem, h.lacksStamped = err.Error(), true
 	}
 	return c, err == nil
 }

@@ -42,7 +42,7 @@ func (l *Lister) Version(ctx context.Context, side int, function, recorded strin
 	if err != nil {
 		return Version{}, err
 	}
-	s := search{evidence: e, run: l.Runs[side], places: l.Places}
+	s := search{evidence: e, run: l.Runs[side], isBase: side == report.Base, places: l.Places}
 	shown := recorded
 	if isClass {
 		shown, s.found = c.find(recorded, l.Places)
@@ -61,7 +61,7 @@ func (l *Lister) Version(ctx context.Context, side int, function, recorded strin
 		v = s.ownFile(ctx)
 	}
 	if isClass && v.Lines == nil && v.Wanted == "" {
-		if archived, ok := s.archived(c, recorded); ok {
+		if archived, ok := s.archived(ctx, l.Sides.Views[side], c, recorded); ok {
 			v = archived
 		}
 	}
@@ -183,8 +183,7 @@ func hasNew(line model.Line) bool  { return line.Cum != 0 || line.Flat != 0 }
 // sameClass reports whether two functions without a recorded file have the same one.
 func sameClass(a, b string) bool {
 	one, ok := classOf(a, "")
-	other, _ := classOf(b, "")
-	return a == b || ok && one == other
+	return a == b || ok && one.has(b)
 }
 
 func splitSides(lines []model.Line) (changed, base []model.Line) {

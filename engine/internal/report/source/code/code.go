@@ -102,8 +102,7 @@ func (t Text) BlockEnd(header int) int {
 		switch {
 		case t.Indent(n) > t.Indent(header) && line != "":
 			last = n
-		case !t.HasCode(n), line == "{", line[0] == '#', line[0] == ')' && strings.ContainsAny(line, "{:"):
-		case strings.HasSuffix(line, ":") && IsWord(line[:len(line)-1]) && line != "else:" && line != "default:": // a label
+		case t.isAside(n), line[0] == ')' && strings.ContainsAny(line, "{:"):
 		default:
 			return last
 		}
@@ -114,11 +113,18 @@ func (t Text) BlockEnd(header int) int {
 // Header returns the line that a line is indented under, or 0.
 func (t Text) Header(n int) int {
 	for above := n - 1; above > 0 && t.Indent(n) > 0; above-- {
-		if t.Indent(above) < t.Indent(n) && t.HasCode(above) && strings.TrimSpace(t.Line(above)) != "{" {
+		if t.Indent(above) < t.Indent(n) && !t.isAside(above) {
 			return above
 		}
 	}
 	return 0
+}
+
+// isAside reports whether a line's indentation says nothing: it has no code, or a lone brace, a directive or a label.
+func (t Text) isAside(n int) bool {
+	tokens := t.Tokens(n)
+	isLabel := len(tokens) == 2 && tokens[1] == ":" && !slices.Contains([]string{"else", "default", "try", "except", "finally"}, tokens[0])
+	return len(tokens) == 0 || tokens[0] == "#" || len(tokens) == 1 && tokens[0] == "{" || isLabel
 }
 
 // IsWord reports whether a token is a name or a keyword.

@@ -86,7 +86,12 @@ func gather(ctx context.Context, s report.Sides, f *model.Finding, all []model.F
 			}
 		}
 	}
-	return slices.SortedFunc(maps.Values(byName), func(a, b *function) int { return cmp.Compare(a.name, b.name) }), nil
+	// The base may have run a function only outside the finding's samples.
+	elsewhere, err := filesOf(ctx, s.Views[report.Base], func(name string) bool { return byName[name] != nil })
+	for name, file := range elsewhere {
+		byName[name].files[report.Base] = cmp.Or(byName[name].files[report.Base], file)
+	}
+	return slices.SortedFunc(maps.Values(byName), func(a, b *function) int { return cmp.Compare(a.name, b.name) }), err
 }
 
 // A place is a site in the numbers of one view.
@@ -160,20 +165,35 @@ func (t *tally) add(c *view.Cursor, stack []view.Line, own uint32) {
 	}
 }
 
-// builtApart reports whether the sides record a function under different paths, as
-// when they were built in two folders or with two versions of a module.
-func builtApart(ctx context.Context, s report.Sides, name string) (bool, error) {
-	var files [2]string
-	for side, v := range s.Views {
-		nameOf, fileOf, err := v.Functions(ctx)
-		if err != nil {
-			return false, err
-		}
-		for id := range uint32(len(v.Catalog.Index.Functions)) {
-			if nameOf(id) == name {
-				files[side] = max(files[side], fileOf(id))
-			}
+// filesOf returns the file of each of some functions that a side has, whether or not it has a cost under the query.
+func filesOf(ctx context.Context, v *view.View, wanted func(function string) bool) (map[string]string, error) {
+	nameOf, fileOf, err := v.Functions(ctx)
+	if err != nil {
+		return nil, err
+	}
+	files := map[string]string{}
+	for id := range uint32(len(v.Catalog.Index.Functions)) {
+		if name := nameOf(id); wanted(name) {
+			files[name] = max(files[name], fileOf(id))
 		}
 	}
-	return files[report.Base] != files[report.New], nil
+	return files, nil
+}
+
+// builtApart reports whether the sides record a finding's frames under different paths, as
+// when they were built in two folders or with two versions of a module.
+func builtApart(ctx context.Context, s report.Sides, f *model.Finding) (bool, error) {
+	var files [2]map[string]string
+	for side, v := range s.Views {
+		var err error
+		if files[side], err = filesOf(ctx, v, func(name string) bool { return name == f.Function || slices.Contains(f.Chain, name) }); err != nil {
+			return false, err
+		}
+	}
+	for name, file := range files[report.Base] {
+		if other := files[report.New][name]; other != "" && other != file {
+			return true, nil
+		}
+	}
+	return false, nil
 }

@@ -49,7 +49,7 @@ func inRepository(d model.Diff, f *model.Finding, places source.Places) bool {
 // Explain gives a finding its ChangedLines, or else says why it has none.
 func Explain(ctx context.Context, l *source.Lister, f *model.Finding, d model.Diff) error {
 	if !inRepository(d, f, l.Places) {
-		if apart, err := builtApart(ctx, l.Sides, f.Function); err != nil || !apart {
+		if apart, err := builtApart(ctx, l.Sides, f); err != nil || !apart {
 			if !source.IsLibrary(f.File, l.Places) {
 				f.NoEdit = "No edit can be named: " + path.Base(f.File) + " is in no git repository, so the base's version is not known"
 			}
