@@ -134,10 +134,8 @@ func IsWord(token string) bool { return word().MatchString(token) }
 // It is empty where the source has none, as for a closure.
 func NameOf(function string) string {
 	name := function
-	for shorter := ""; ; name = shorter {
-		if shorter = arguments().ReplaceAllString(name, ""); shorter == name {
-			break
-		}
+	for arguments().MatchString(name) { // they nest
+		name = arguments().ReplaceAllString(name, "")
 	}
 	name = name[strings.LastIndexAny(name, ".:# ")+1:]
 	if !IsWord(name) || madeUp().MatchString(name) || strings.Contains(function, "operator") || strings.HasPrefix(name, "_Z") || strings.HasPrefix(function, "block ") {
