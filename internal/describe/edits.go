@@ -27,12 +27,17 @@ func ChangedLines(f model.Finding) string {
 	return strings.Join(places, ", ")
 }
 
-// changedLinesTable has a row for each finding whose source was looked into.
-func changedLinesTable(findings []model.Finding) Table {
-	findings = slices.DeleteFunc(slices.Clone(findings), func(f model.Finding) bool { return ChangedLines(f) == "" })
-	return Tabulate([]Column[model.Finding]{
+// changedLines writes a table of the findings that have some, and a sentence on each of the others whose source was looked into.
+func (p Printer) changedLines(findings []model.Finding) {
+	explained := slices.DeleteFunc(slices.Clone(findings), func(f model.Finding) bool { return len(f.ChangedLines) == 0 })
+	p.Table(Tabulate([]Column[model.Finding]{
 		Names("Finding", func(f model.Finding) string { return f.Name }), Names("Changed lines", ChangedLines),
-	}, findings, 0)
+	}, explained, 0))
+	for _, f := range findings {
+		if f.NoEdit != "" {
+			p.Paragraph(f.Name+":", f.NoEdit+".")
+		}
+	}
 }
 
 // An EditRow is a line of the diff of a listing, with the cost of the sides that have it.

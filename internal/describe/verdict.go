@@ -73,5 +73,5 @@ func (p Printer) Verdict(d model.Diff, maxMoves int) {
 	steps := Steps(d)
 	shown := len(steps) - len(d.Verdict.Moves) + len(First(d.Verdict.Moves, maxMoves))
 	p.Table(Tabulate(Breakdown(steps, d.Type.Unit), steps, shown))
-	p.Table(changedLinesTable(d.Verdict.Findings))
+	p.changedLines(d.Verdict.Findings)
 }
