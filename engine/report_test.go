@@ -111,8 +111,11 @@ func reportOpensWhereItsSenderWas(t *testing.T, b *browser) {
 	b.wantText(".source tr:has(td)", "1 one | 2 two | 30 30 3 secret of lex")
 }
 
+func pastHotSpots(count int) []string { return slices.Repeat([]string{"Tab"}, count) }
+
 func reportTakesKeys(t *testing.T, b *browser) {
 	b.open(t, reportOf(t, model.Query{}, engine.Export{}, fixtures.Stacks(reportedProgram)), 1200)
+	b.press(pastHotSpots(4)...)
 	b.press("Tab", "Tab", "ArrowDown", "ArrowDown", "ArrowRight")
 	b.wantText("#figures", "batch Cum: 40 (40.0%) · Flat: 0 (0%) · Owner: program, in batch.go")
 	b.press("ArrowDown", "Enter")
@@ -161,7 +164,7 @@ func reportOfALargeProfile(t *testing.T, b *browser) {
 		t.Errorf("the report has %d bytes", len(page))
 	}
 	b.open(t, page, 1200)
-	b.want(`all("tr[data-name]").length`, "75")
+	b.want(`all("tr[data-name]").length`, "80")
 	b.want(`all("tr[data-name]").filter(row => !boxes.some(box => box.name == row.dataset.name)).length`, "0")
 	b.want(`all("#flame .omitted").length > 0`, "true")
 
@@ -211,9 +214,10 @@ func reportHasATimeline(t *testing.T, b *browser) {
 		main;b 4 time=10:milliseconds thread=Pool2
 		main;b 1 time=39:milliseconds thread=io`)
 	b.open(t, reportOf(t, model.Query{Time: model.TimeRange{From: 10e6, To: 20e6}}, engine.Export{Warnings: []string{"about drop_frames"}}, p), 1200)
-	b.wantText("h2", "Timeline | Flame graph | Top by flat | Top by cum | thread | threadpool")
+	b.wantText("h2", "The program's hot spots | Timeline | Flame graph | Top by flat | Top by cum | thread | threadpool")
 	b.wantText(".lanes > span", "All | Pool%d | io")
 	b.want(`[one(".range").getAttribute("x"), one(".range").getAttribute("width")]`, "25%,25%")
+	b.press(pastHotSpots(2)...)
 	b.press("Tab", "ArrowDown")
 	b.press(slices.Repeat([]string{"ArrowRight"}, 10)...)
 	b.wantText(".readout", "Pool%d, 10ms to 11ms: 6")
@@ -231,6 +235,7 @@ func reportHasATrend(t *testing.T, b *browser) {
 	}
 	b.open(t, reportOf(t, model.Query{}, engine.Export{SeriesTrend: &trend}, fixtures.Stacks(reportedProgram)), 1200)
 	b.wantText(".chart .verdict, .chart td", "sort grows | sort growth grows by 10 B a point")
+	b.press(pastHotSpots(4)...)
 	b.press("Tab", "Tab", "End")
 	b.wantText(".readout", "All, three (restarted with another build): 35 B")
 	b.want(`all(".restart").map(e => e.getBBox().x)`, "2,2,2")

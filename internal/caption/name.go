@@ -80,6 +80,9 @@ scan:
 			continue
 		}
 		if depth == 0 && i > 0 && i+width < len(name) {
+			for name[i] == '/' && len(all) > 0 && name[all[len(all)-1].start] == '.' { // a host's name stays whole
+				all = all[:len(all)-1]
+			}
 			all = append(all, cut{i, i + width})
 		}
 		i += width - 1

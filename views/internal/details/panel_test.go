@@ -104,7 +104,7 @@ func TestWithoutSourceItListsLinesUntilAFolderIsPicked(t *testing.T) {
 	for _, other := range [][]string{{"too", "short"}, {"a", "b", "  // no code", "d"}} {
 		r.AddSource("walk.go", other...)
 		r.Draw()
-		if title := p.source.title.Text; !strings.HasPrefix(title, "Another version of walk.go ran") || listed(p) != "2:0/10 3:0/10 4:5/5" {
+		if title := p.source.title.Text; !strings.HasPrefix(title, "Another version ran") || listed(p) != "2:0/10 3:0/10 4:5/5" {
 			t.Errorf("%q is titled %q", other, title)
 		}
 	}

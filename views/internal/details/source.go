@@ -182,7 +182,7 @@ func doubtAbout(l model.Listing) string {
 	case l.File == "":
 		return "No file recorded"
 	case l.Source.Wanted != "":
-		return "Another version of " + name + " ran: " + l.Source.Wanted
+		return "Another version ran"
 	case l.Source.Lines == nil:
 		return "Source not found: " + name
 	case l.Source.ByNameOnly:

@@ -161,3 +161,17 @@ func sizeColumn(largest int) Column[int64] {
 		Cell: func(n int64) Cell { return Cell{Text: units.Count(n), Bar: float64(n) / float64(largest)} },
 	}
 }
+
+func TestShiftIsNotStuckAfterACapitalOrAColon(t *testing.T) {
+	g, _ := numbers(t, 9)
+	g.Set(g.columns[:2], g.Rows())
+	g.OnRune = func(rune) bool { return true }
+	test.TapAt(g, at(150, 1))
+	g.KeyDown(&fyne.KeyEvent{Name: desktop.KeyShiftLeft})
+	g.TypedRune(':')
+	g.TypedKey(&fyne.KeyEvent{Name: fyne.KeyDown})
+	g.TypedShortcut(&fyne.ShortcutCopy{})
+	if got := fyne.CurrentApp().Clipboard().Content(); strings.Contains(got, "name1") || !strings.Contains(got, "name2") {
+		t.Errorf("copied %q", got)
+	}
+}

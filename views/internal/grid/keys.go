@@ -28,6 +28,7 @@ func (g *Grid[T]) KeyUp(e *fyne.KeyEvent) { g.shift = g.shift && !panel.IsShift(
 
 // TypedRune implements fyne.Focusable.
 func (g *Grid[T]) TypedRune(r rune) {
+	g.shift = false // a key such as the colon opens a dialog, which then gets the release of Shift
 	if g.OnRune == nil || !g.OnRune(r) {
 		panel.PassRune(g, r)
 	}

@@ -198,7 +198,10 @@ func (h *histogram) FocusLost() {
 	h.mark(-1, -1)
 }
 
-func (h *histogram) TypedRune(r rune)         { panel.PassRune(h, r) }
+func (h *histogram) TypedRune(r rune) {
+	h.shift = false // as in a grid
+	panel.PassRune(h, r)
+}
 func (h *histogram) KeyDown(e *fyne.KeyEvent) { h.shift = h.shift || panel.IsShift(e) }
 func (h *histogram) KeyUp(e *fyne.KeyEvent)   { h.shift = h.shift && !panel.IsShift(e) }
 

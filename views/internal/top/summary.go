@@ -152,7 +152,9 @@ func (s *summary) addLinks() {
 		s.types.Objects = append(s.types.Objects, link)
 	}
 	for _, o := range describe.OwnersInUse(s.report) {
-		link := s.link(describe.OwnerShare(s.report, o), "List its modules", nil)
+		// The short form lets a small window show all five owners of a Go program.
+		text := describe.OwnerShare(s.report, o)
+		link := s.link(strings.Replace(text, describe.OwnerTitle(model.GarbageCollection), "GC", 1), text+". Click to list its modules", nil)
 		link.OnTapped = func() {
 			s.showModules(o.Owner, fyne.CurrentApp().Driver().AbsolutePositionForObject(link).AddXY(0, link.Size().Height))
 		}
