@@ -195,7 +195,8 @@ func TestEveryPanelFitsTheSmallestWindow(t *testing.T) {
 		r.tabs.turnTo(kind.id)
 		r.loop.Wait()
 		r.canvas.Capture()
-		if size := r.canvas.Content().MinSize(); size.Width > 1024 || size.Height > 610 || kind.applies(r.host.Contents()) && r.message() != "" {
+		hasContent := kind.applies(r.host.Contents()) && kind.id != model.DisassemblyPanel // the profile's binary is made up
+		if size := r.canvas.Content().MinSize(); size.Width > 1024 || size.Height > 610 || hasContent && r.message() != "" {
 			t.Errorf("%s needs %v, and says %q", kind.title, size, r.message())
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"context"
 	"path"
 	"slices"
+	"strings"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/theme"
@@ -181,8 +182,10 @@ func doubtAbout(l model.Listing) string {
 	switch {
 	case l.File == "":
 		return "No file recorded"
-	case l.Source.Wanted != "":
+	case strings.Contains(l.Source.Wanted, " "): // a description, which the note below the listing has room for
 		return "Another version ran"
+	case l.Source.Wanted != "":
+		return "Needs " + l.Source.Wanted
 	case l.Source.Lines == nil:
 		return "Source not found: " + name
 	case l.Source.ByNameOnly:

@@ -10,6 +10,8 @@ import (
 	"strings"
 	"unicode"
 
+	gomodule "golang.org/x/mod/module"
+
 	"proflens/model"
 )
 
@@ -240,14 +242,11 @@ func cachedModule(file string) (module string, found bool) {
 	if !found {
 		return "", false
 	}
-	// The cache writes a capital letter as an exclamation mark and the small letter.
-	parts := strings.Split(module, "!")
-	for i := 1; i < len(parts); i++ {
-		if parts[i] != "" {
-			parts[i] = strings.ToUpper(parts[i][:1]) + parts[i][1:]
-		}
+	// The cache writes a capital letter as an exclamation mark and the small letter; -trimpath does not.
+	if plain, err := gomodule.UnescapePath(module); err == nil {
+		module = plain
 	}
-	return strings.Join(parts, ""), true
+	return module, true
 }
 
 // guessGoRepository goes by the usual forms of import paths. One repository may hold several modules.
