@@ -75,6 +75,8 @@ func BenchmarkReports(b *testing.B) {
 			fresh++
 			must(a.Top(ctx, filtered(model.Hide, "Get"+strconv.Itoa(fresh)+"|Read"+strconv.Itoa(fresh))))
 		}},
+		{"top-modules", func(a *engine.Analysis) { must(a.Top(ctx, model.Query{Granularity: model.Modules})) }},
+		{"summary", func(a *engine.Analysis) { must(a.Summary(ctx, q)) }},
 		{"tags", func(a *engine.Analysis) { must(a.Tags(ctx, q)) }},
 		{"pools", func(a *engine.Analysis) { must(a.Pools(ctx, q)) }},
 		{"details", func(a *engine.Analysis) { must(a.Details(ctx, q, hottest)) }},

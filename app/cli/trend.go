@@ -77,7 +77,7 @@ func (in *invocation) trend(ctx context.Context) error {
 	case command.CSV:
 		return in.writeCSV(describe.TrendRecords(t, rows, in.Request.Trend.By != ""))
 	}
-	in.printer().Trend(t, describe.TrendOptions{By: in.Request.Trend.By, Cum: in.Request.Table.Cum, Rows: in.maxRows()})
+	in.printer().Trend(t, describe.TrendOptions{By: in.Request.Trend.By, Query: in.Request.Query, Cum: in.Request.Table.Cum, Rows: in.maxRows()})
 	return nil
 }
 

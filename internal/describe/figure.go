@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"proflens/internal/tabular"
-	"proflens/internal/units"
 	"proflens/model"
 )
 
@@ -134,15 +133,11 @@ func (f Figure[T]) ratio(scale Scale) Column[T] {
 		Heading: Heading{Title: f.ChangeTitle() + " %", Short: "%", Tip: "The change as a share of the base figure", Role: RatioRole},
 		Size:    ratio,
 		Cell: func(row T) Cell {
-			text := scale.FormatRatio(f.Values(row))
-			// A function can lose or gain all of one figure without being gone or new.
-			switch {
-			case f.Name != "" && text == New:
-				text = "from 0"
-			case f.Name != "" && text == Gone:
-				text = units.Percent(-1)
+			format := scale.FormatRatio
+			if f.Name != "" {
+				format = scale.FormatPartRatio
 			}
-			cell := f.marked(row, text, ratio(row))
+			cell := f.marked(row, format(f.Values(row)), ratio(row))
 			cell.Beyond = false // the change beside it has the mark
 			return cell
 		},

@@ -165,6 +165,18 @@ func (s Scale) FormatRatio(base, next int64) string {
 	return cmp.Or(presence(base != 0, next != 0), format(s.Ratio(base, next)))
 }
 
+// FormatPartRatio is FormatRatio for a flat or a line, which can lose or gain all its cost without being gone or new.
+func (s Scale) FormatPartRatio(base, next int64) string {
+	switch text := s.FormatRatio(base, next); text {
+	case New:
+		return "from 0"
+	case Gone:
+		return units.Percent(-1)
+	default:
+		return text
+	}
+}
+
 // Phrase writes a change for running text, where no column's title can say that it is scaled: "+30 ms (+12.0%)".
 func (s Scale) Phrase(base, next int64, unit string) string {
 	word := presence(base != 0, next != 0)

@@ -13,6 +13,8 @@ import (
 type TrendOptions struct {
 	// By is the tag of the layers. Layers that only repeat the rows are left out.
 	By string
+	// Query says what the rows are.
+	Query model.Query
 	// Cum draws each row's cum, and not its flat. Rows is the most rows of a table, or 0 for all.
 	Cum  bool
 	Rows int
@@ -38,7 +40,7 @@ func (p Printer) Trend(t model.Trend, v TrendOptions) {
 	if v.Cum {
 		bars = sparkline("Cum over time", cum)
 	}
-	name := Names("Function", func(r model.TrendRow) string { return r.Name })
+	name := Names(Noun(v.Query), func(r model.TrendRow) string { return r.Name })
 	p.Table(Tabulate([]Column[model.TrendRow]{latestFlat, flatChange, latestCum, cumChange, bars, name}, t.Rows, v.Rows))
 }
 

@@ -145,7 +145,7 @@ func (c *code) figures() []figure {
 	switch {
 	case h.Compared && width >= roomForAll:
 		scale := c.host.State().Scale
-		change := figure{"Change", func(row listing.Row) string { return scale.FormatRatio(row.BaseCum, row.Cum) }}
+		change := figure{"Change", func(row listing.Row) string { return scale.FormatPartRatio(row.BaseCum, row.Cum) }}
 		return append(sides, unless(change, func(listing.Row) bool { return true }))
 	case h.Compared:
 		return sides

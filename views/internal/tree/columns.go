@@ -12,7 +12,7 @@ import (
 type column = grid.Column[*model.Node]
 
 // columns are the figures, the names and the depth.
-func columns(rows []*model.Node, h model.Header, inverted bool, scale describe.Scale, matches func(model.Frame) bool) []column {
+func columns(rows []*model.Node, h model.Header, inverted bool, scale describe.Scale, noun string, matches func(model.Frame) bool) []column {
 	figures := describe.TreeFigures(h, inverted, scale)
 	all := present.Columns(figures, rows)
 	for i, d := range figures {
@@ -27,11 +27,11 @@ func columns(rows []*model.Node, h model.Header, inverted bool, scale describe.S
 	depth := present.Column(describe.TreeDepth(), nil)
 	depth.Width, depth.Compare = 58, nil
 	depth.Cell = func(n *model.Node) grid.Cell { return grid.Cell{Text: units.Count(int64(n.Depth)), Tone: look.Faint} }
-	return append(all, names(matches), depth)
+	return append(all, names(noun, matches), depth)
 }
 
-func names(matches func(model.Frame) bool) column {
-	c := present.Column(describe.Names("Function", func(n *model.Node) string { return n.Name }), nil)
+func names(noun string, matches func(model.Frame) bool) column {
+	c := present.Column(describe.Names(noun, func(n *model.Node) string { return n.Name }), nil)
 	c.Width, c.Outline = 360, true
 	c.Cell = func(n *model.Node) grid.Cell {
 		cell := grid.Cell{Text: n.Name}

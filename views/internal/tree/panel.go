@@ -223,7 +223,7 @@ func (p *Panel) goTo(s state.State) {
 func (p *Panel) fill() {
 	p.scale = p.host.State().Scale
 	rows := p.shown.outline.rows(p.compare)
-	p.grid.Set(columns(rows, p.shown.tree.Header(), p.shown.inverted, p.scale, p.finder.Matches()), rows)
+	p.grid.Set(columns(rows, p.shown.tree.Header(), p.shown.inverted, p.scale, describe.Noun(p.host.State().Query), p.finder.Matches()), rows)
 }
 
 // cursor returns the selected row, or else a node with the root's id and depth.
