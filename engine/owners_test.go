@@ -179,6 +179,7 @@ func TestGroupsAreComparedAcrossCheckoutsAndMajorVersions(t *testing.T) {
 	}{
 		{checkouts, model.Query{Granularity: model.Modules}, "shop-2 13 77"},
 		{checkouts, model.Query{Granularity: model.Packages}, "/shop-2/src/b.js 7 70, /shop-2/src/d.js 0 2, /shop-1/src/c.js 1 0, /shop-2/src/a.js 5 5"},
+		{checkouts, model.Query{Granularity: model.Files}, "/shop-2/src/b.js 7 70, /shop-2/src/d.js 0 2, /shop-1/src/c.js 1 0, /shop-2/src/a.js 5 5"},
 		{checkouts, model.Query{}.With(model.Filter{Kind: model.Focus, Match: model.MatchPackage, Text: "/shop-2/src/b.js"}), "b1 7 70, a1 0 0"},
 		{upgrade, model.Query{Granularity: model.Packages}, "lib.io/z/v3/a 7 50, main 0 0"},
 	} {

@@ -29,6 +29,9 @@ var Granularities = []Granularity{Functions, Packages, Modules, Files, Lines, Ad
 // IsGroup reports whether a row is a package or a module.
 func (g Granularity) IsGroup() bool { return g == Packages || g == Modules }
 
+// NamesFiles reports whether a row's name holds the path of a file.
+func (g Granularity) NamesFiles() bool { return g == Files || g == Lines || g == Addresses }
+
 // Demangle says how much of a mangled C++ or Rust name is shown.
 type Demangle string
 

@@ -38,13 +38,13 @@ type matchingKey struct {
 	catalogs [2]*view.Catalog
 	demangle model.Demangle
 	short    bool
-	// groups is set for a query that names packages or modules. No other should wait for both sides to be classified.
+	// groups is set for a query that names files, packages or modules. No other should wait for both sides to be classified.
 	groups bool
 }
 
 // Get pairs up the names of two sides, as a query spells them.
 func (all *Matchings) Get(ctx context.Context, catalogs []*view.Catalog, q model.Query) (*Matching, error) {
-	key := matchingKey{[2]*view.Catalog(catalogs), cmp.Or(q.Demangle, model.DemangleDefault), q.ShortNames, q.NamesGroups()}
+	key := matchingKey{[2]*view.Catalog(catalogs), cmp.Or(q.Demangle, model.DemangleDefault), q.ShortNames, q.NamesGroups() || q.Granularity.NamesFiles()}
 	return all.cache.Get(ctx, key, func() (*Matching, error) {
 		var sides [2]rename.Side
 		err := parallel.Do(len(sides), func(side int) (err error) {
@@ -64,7 +64,7 @@ func (all *Matchings) Get(ctx context.Context, catalogs []*view.Catalog, q model
 		if err != nil {
 			return nil, err
 		}
-		for _, names := range []map[string]string{m.newNames.Functions, m.newNames.Packages, m.newNames.Modules} {
+		for _, names := range []map[string]string{m.newNames.Functions, m.newNames.Files, m.newNames.Packages, m.newNames.Modules} {
 			for from, to := range names {
 				m.former[to] = from
 			}
@@ -78,14 +78,16 @@ func (all *Matchings) Get(ctx context.Context, catalogs []*view.Catalog, q model
 }
 
 func (m *Matching) matchGroups(ctx context.Context, catalogs []*view.Catalog, q model.Query) error {
-	var packages, modules [2]map[string][]string
+	var members [2]view.Members
 	newNames := [2]map[string]string{report.Base: m.newNames.Functions}
 	err := parallel.Do(len(catalogs), func(side int) (err error) {
-		packages[side], modules[side], err = catalogs[side].Members(ctx, q, newNames[side])
+		members[side], err = catalogs[side].Members(ctx, q, newNames[side])
 		return err
 	})
-	m.newNames.Packages = rename.Groups(packages[report.Base], packages[report.New])
-	m.newNames.Modules = rename.Groups(modules[report.Base], modules[report.New])
+	base, changed := members[report.Base], members[report.New]
+	m.newNames.Files = rename.Files(base.Files, changed.Files)
+	m.newNames.Packages = rename.Groups(base.Packages, changed.Packages)
+	m.newNames.Modules = rename.Groups(base.Modules, changed.Modules)
 	return err
 }
 

@@ -1,5 +1,18 @@
 package rename
 
+import (
+	"maps"
+	"path"
+)
+
+// Files maps the files that only the base side has to those of the same name in another folder, as in a second checkout
+// or another version of a module. A file with another name is left alone, since its line numbers have nothing in common.
+func Files(base, changed map[string][]string) map[string]string {
+	found := Groups(base, changed)
+	maps.DeleteFunc(found, func(from, to string) bool { return path.Base(withSlashes(from)) != path.Base(withSlashes(to)) })
+	return found
+}
+
 // Groups maps the packages, or the modules, that only the base side has to their successors, given the functions
 // in each. Those that are named after a file, a folder or a binary change their names from one checkout to the next.
 // A successor is only on the new side, and has at least half of the smaller one's functions. The match must be unique in both directions.

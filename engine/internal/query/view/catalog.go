@@ -1,6 +1,7 @@
 package view
 
 import (
+	"cmp"
 	"context"
 
 	"proflens/engine/internal/query/frames"
@@ -119,6 +120,9 @@ func (c *Catalog) frameTable(ctx context.Context, f framing) (frames.Table, erro
 			return frames.Table{}, err
 		}
 		files, err := c.fileNames(ctx, true)
+		if err == nil && f.Granularity.NamesFiles() && len(c.newNames.Files) > 0 {
+			files, err = files.Map(func(file string) string { return cmp.Or(c.newNames.Files[file], file) })
+		}
 		if err != nil {
 			return frames.Table{}, err
 		}

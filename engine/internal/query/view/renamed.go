@@ -5,6 +5,7 @@ import (
 	"context"
 	"slices"
 
+	"proflens/engine/internal/query/frames"
 	"proflens/engine/internal/query/names"
 	"proflens/engine/internal/store/index"
 	"proflens/model"
@@ -20,27 +21,32 @@ func (c *Catalog) Names(ctx context.Context, q model.Query) (names.Table, error)
 }
 
 // NewNames map old names to new ones.
-type NewNames struct{ Functions, Binaries, Packages, Modules map[string]string }
+type NewNames struct{ Functions, Binaries, Files, Packages, Modules map[string]string }
 
-// Members returns the functions in each package and in each module, some of them under new names.
-func (c *Catalog) Members(ctx context.Context, q model.Query, newNames map[string]string) (packages, modules map[string][]string, err error) {
+// Members lists the functions in each file, package and module.
+type Members struct{ Files, Packages, Modules map[string][]string }
+
+// Members returns the catalog's functions by group, some of them under new names.
+func (c *Catalog) Members(ctx context.Context, q model.Query, newNames map[string]string) (Members, error) {
 	t, err := c.originTable(ctx, q)
 	if err != nil {
-		return nil, nil, err
+		return Members{}, err
 	}
-	packages, modules = map[string][]string{}, map[string][]string{}
+	m := Members{map[string][]string{}, map[string][]string{}, map[string][]string{}}
 	for i, o := range t.origins {
-		function := cmp.Or(newNames[t.code[i].Function], t.code[i].Function)
-		packages[o.Package], modules[o.Module] = append(packages[o.Package], function), append(modules[o.Module], function)
+		function, file := cmp.Or(newNames[t.code[i].Function], t.code[i].Function), frames.CleanFile(t.code[i].File)
+		m.Files[file] = append(m.Files[file], function)
+		m.Packages[o.Package] = append(m.Packages[o.Package], function)
+		m.Modules[o.Module] = append(m.Modules[o.Module], function)
 	}
-	for _, groups := range []map[string][]string{packages, modules} {
+	for _, groups := range []map[string][]string{m.Files, m.Packages, m.Modules} {
 		for group, functions := range groups {
 			slices.Sort(functions)
 			// Code without a name is in a group, but is no evidence of which.
 			groups[group] = slices.DeleteFunc(slices.Compact(functions), func(function string) bool { return function == "" })
 		}
 	}
-	return packages, modules, nil
+	return m, nil
 }
 
 // Renamed returns a catalog in which some code has other names,
