@@ -31,6 +31,7 @@ type Classifier struct {
 // New returns the classifier for all the functions of a profile. The first of the binaries is the profiled program.
 func New(all iter.Seq[Code], binaries []string) *Classifier {
 	c := &Classifier{}
+	c.native.noteBinaries(binaries)
 	for code := range all {
 		code = normalized(code)
 		c.golang.note(code)
@@ -39,7 +40,6 @@ func New(all iter.Seq[Code], binaries []string) *Classifier {
 		c.rust.note(code)
 		c.native.note(code)
 	}
-	c.native.noteBinaries(binaries)
 	c.golang.readBuildInfo(c.native.executable)
 	c.golang.main, c.classes.own, c.scripts.largestInstalled = c.golang.mainModule(), c.classes.ownName(), c.scripts.installed.largest()
 	return c

@@ -13,11 +13,20 @@ import (
 type nativeProgram struct {
 	// executable is the first binary that is neither a library nor the kernel.
 	executable string
-	hasV8      bool
+	// binaries spares each function the patterns that its binary has been tried with.
+	binaries map[string]binaryKind
+	hasV8    bool
 	// hasBareKernel is set if the kernel is entered by a function that nothing marks as the kernel's.
 	hasBareKernel bool
 	// kernelFunctions are known from the stacks: see WithKernelFunctions.
 	kernelFunctions set
+}
+
+// A binaryKind is what a binary's path says of all the code in it.
+type binaryKind struct {
+	// platform is the owner of a binary that comes with a language or the system.
+	platform                         model.Owner
+	isLibrary, isInstalled, isKernel bool
 }
 
 var (
@@ -67,23 +76,32 @@ func (c *Classifier) WithKernelFunctions(functions map[string]bool) *Classifier 
 	return &with
 }
 
+func (p *nativeProgram) kindOf(binary string) binaryKind {
+	if kind, known := p.binaries[binary]; known || binary == "" {
+		return kind
+	}
+	return binaryKind{platform: platformOwner(binary), isLibrary: isLibrary(binary), isInstalled: isInstalled(binary), isKernel: kernelModule.MatchString(binary)}
+}
+
 func (p *nativeProgram) note(code Code) {
 	p.hasV8 = p.hasV8 || strings.HasPrefix(code.Function, "v8::")
 	p.hasBareKernel = p.hasBareKernel || kernelEntries[code.Function] && !p.isKernel(code)
 }
 
 func (p *nativeProgram) noteBinaries(binaries []string) {
+	p.binaries = map[string]binaryKind{}
 	for _, binary := range binaries {
-		if binary = withSlashes(binary); isFile(binary) && !isLibrary(binary) && !kernelModule.MatchString(binary) {
+		binary = withSlashes(binary)
+		kind := p.kindOf(binary)
+		p.binaries[binary] = kind
+		if p.executable == "" && isFile(binary) && !kind.isLibrary && !kind.isKernel {
 			p.executable = binary
-			return
 		}
 	}
 }
 
 func (p *nativeProgram) isKernel(code Code) bool {
-	return code.Binary != "" && code.Binary != p.executable && kernelModule.MatchString(code.Binary) ||
-		strings.HasSuffix(code.Function, "_[k]") || p.kernelFunctions[code.Function]
+	return p.kindOf(code.Binary).isKernel || strings.HasSuffix(code.Function, "_[k]") || p.kernelFunctions[code.Function]
 }
 
 func kernelOrigin(code Code) model.Origin {
@@ -91,7 +109,8 @@ func kernelOrigin(code Code) model.Origin {
 }
 
 func (p *nativeProgram) place(code Code) model.Origin {
-	o := model.Origin{Package: cmp.Or(namespaceOf(code.Function), code.File), Module: baseName(code.Binary), Owner: p.owner(code)}
+	namespace := namespaceOf(code.Function)
+	o := model.Origin{Package: cmp.Or(namespace, code.File), Module: baseName(code.Binary), Owner: p.owner(code, namespace)}
 	if o.Package == "" && o.Module != "" {
 		o.Package = "[" + strings.Trim(o.Module, "[]") + "]"
 	}
@@ -102,7 +121,8 @@ func (p *nativeProgram) place(code Code) model.Origin {
 func namespaceOf(function string) string {
 	name := strings.TrimPrefix(function, "(anonymous namespace)::")
 	name = name[:strings.IndexAny(name+"<", "<(")]
-	name = name[strings.LastIndexByte(strings.SplitN(name, "operator", 2)[0], ' ')+1:] // which drops a return type
+	beforeOperator, _, _ := strings.Cut(name, "operator")
+	name = name[strings.LastIndexByte(beforeOperator, ' ')+1:] // which drops a return type
 	namespace := modulePath(name)
 	switch first := firstParts(name, "::", 1); {
 	case first == "std" || first == "__gnu_cxx":
@@ -113,22 +133,22 @@ func namespaceOf(function string) string {
 	return namespace
 }
 
-func (p *nativeProgram) owner(code Code) model.Owner {
-	if owner := platformOwner(code.Binary); owner != "" {
-		return owner
+func (p *nativeProgram) owner(code Code, namespace string) model.Owner {
+	binary := p.kindOf(code.Binary)
+	if binary.platform != "" {
+		return binary.platform
 	}
-	namespace, inLibrary := namespaceOf(code.Function), isLibrary(code.Binary)
 	inGlibc := code.File == "" || containsAny(code.File, "sysdeps/", "glibc", "/malloc/", "/nptl/", "/csu/")
 	switch {
 	case strings.HasPrefix(code.Function, "__rust_"):
 		return model.Runtime
 	case namespace == "std" || namespace == "__gnu_cxx" || namespace == "__cxxabiv1" || containsAny(code.File, "/include/c++/", "/bits/", "/lib/gcc/", "/lib/clang/"),
-		inGlibc && !inLibrary && isOfCLibrary(code.Function):
+		inGlibc && !binary.isLibrary && isOfCLibrary(code.Function):
 		return model.StandardLibrary
 	case p.hasV8 && hasAnyPrefix(code.Function, "v8::", "node::", "Builtins_", "uv_"):
 		return model.Runtime
 	case code.File != "" && containsAny("/"+code.File, "/usr/include/", "/usr/local/include/", "/third_party/", "/third-party/", "/external/", "/vendor/", "/_deps/", "/include/boost/", "/vcpkg", "/.conan"),
-		inLibrary && isInstalled(code.Binary):
+		binary.isLibrary && binary.isInstalled:
 		return model.Dependencies
 	case code.File == "" && isPlaceholder(code.Function) && !isFile(code.Binary):
 		return model.UnknownOwner

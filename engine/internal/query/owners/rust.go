@@ -85,8 +85,11 @@ func (p *rustProgram) note(code Code) {
 }
 
 func (p *rustProgram) place(code Code, native *nativeProgram) (model.Origin, bool) {
+	if !p.present || code.File != "" && path.Ext(code.File) != ".rs" {
+		return model.Origin{}, false
+	}
 	module := modulePath(rustPath(code.Function))
-	if !p.present || code.File != "" && path.Ext(code.File) != ".rs" || code.File == "" && (module == "" || platformOwner(code.Binary) != "") {
+	if code.File == "" && (module == "" || native.kindOf(code.Binary).platform != "") {
 		return model.Origin{}, false
 	}
 	if rustPrimitives[module] {
