@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"path"
 
 	"proflens/engine/internal/query/names"
 	"proflens/engine/internal/query/view"
@@ -11,6 +12,7 @@ import (
 	"proflens/engine/internal/report/assembly"
 	"proflens/engine/internal/report/source"
 	"proflens/engine/internal/symbols"
+	"proflens/engine/internal/symbols/debuginfod"
 	"proflens/model"
 )
 
@@ -50,10 +52,27 @@ func (a *Analysis) Disassemble(ctx context.Context, q model.Query, function stri
 	if err != nil {
 		return model.Disassembly{}, err
 	}
-	lines := a.sourceLines(ctx, q, side, where)
+	lines := func(file, buildID string) []string {
+		found := a.sourceOfBuild(ctx, q, side, where, file, buildID)
+		if found.Doubt != "" {
+			g.header.Notes = append(g.header.Notes, "The version of "+path.Base(file)+" is not confirmed: "+found.Doubt)
+		}
+		return found.Lines
+	}
 	d, err := assembly.Lister{Request: request, Name: namer(q), Source: lines}.List(ctx, g.Costs)
 	d.Header = g.header
 	return d, err
+}
+
+// routinesAt returns the functions around some places, or none. No binary is downloaded for this alone.
+func (a *Analysis) routinesAt(ctx context.Context, side int, places assembly.Costs, options SymbolOptions) []model.Routine {
+	request, err := a.codeRequest(ctx, side, options)
+	if err != nil {
+		return nil
+	}
+	lister := assembly.Lister{Request: request, Name: namer(model.Query{}), Source: func(string, string) []string { return nil }}
+	d, _ := lister.List(debuginfod.Detach(ctx), places) // the caller checks its context
+	return d.Routines
 }
 
 // codeRequest has the mappings of a side as they were recorded: a comparison renames those of its views.
@@ -84,30 +103,28 @@ func namer(q model.Query) func(symbol string) string {
 	}
 }
 
-// sourceLines returns what reads the files of a side's builds, in the versions that ran.
-func (a *Analysis) sourceLines(ctx context.Context, q model.Query, side int, where CodeOptions) func(file, buildID string) []string {
+// sourceOfBuild reads a file of a side's build, in the version that ran.
+func (a *Analysis) sourceOfBuild(ctx context.Context, q model.Query, side int, where CodeOptions, file, buildID string) model.Source {
 	options := where.Source
 	options.Symbols = where.Symbols
-	return func(file, buildID string) []string {
-		// An error leaves the instructions without their source.
-		found, _ := withLister(ctx, a, q, options, func(ctx context.Context, l *source.Lister) (model.Source, error) {
-			if side == report.Base {
-				p, err := l.Pair(ctx, "", file, file, nil)
-				return p.Base.Source, err
-			}
+	// An error leaves the instructions without their source.
+	found, _ := withLister(ctx, a, q, options, func(ctx context.Context, l *source.Lister) (model.Source, error) {
+		if len(a.sides) == 1 {
 			v, err := l.Version(ctx, side, "", file)
 			return v.Source, err
-		})
-		// The profile may have no line of the file, and so no build id for it.
-		if found.Lines == nil || found.ByNameOnly || found.Doubt != "" {
-			if exact := servedSource(ctx, file, buildID); exact.Lines != nil {
-				return exact.Lines
-			}
 		}
-		// A disassembly has no place to say that a file may be a namesake, so it takes one only from the user's folders.
-		if found.ByNameOnly && (found.Path == "" || source.Find(file, source.Places{Folders: options.Folders}).Path != found.Path) {
-			return nil
+		p, err := l.Pair(ctx, "", file, file, nil)
+		return [2]model.Source{report.New: p.New.Source, report.Base: p.Base.Source}[side], err
+	})
+	// The profile may have no line of the file, and so no build id for it.
+	if found.Lines == nil || found.ByNameOnly || found.Doubt != "" {
+		if exact := servedSource(ctx, file, buildID); exact.Lines != nil {
+			return exact
 		}
-		return found.Lines
 	}
+	// A file that may be a namesake is taken only from the user's folders.
+	if found.ByNameOnly && (found.Path == "" || source.Find(file, source.Places{Folders: options.Folders}).Path != found.Path) {
+		return model.Source{}
+	}
+	return found
 }

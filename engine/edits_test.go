@@ -3,8 +3,11 @@ package engine_test
 import (
 	"bytes"
 	"fmt"
+	"maps"
 	"strings"
 	"testing"
+
+	"github.com/google/pprof/profile"
 
 	"proflens/engine"
 	"proflens/fixtures/repository"
@@ -115,6 +118,50 @@ func TestAFindingNamesItsChangedLine(t *testing.T) {
 					t.Errorf("%+v is not that line of the new version", l)
 				}
 			})
+		}
+	}
+}
+
+func TestAChangedLineAwayFromTheCost(t *testing.T) {
+	const header = "#include \"limits.h\"\n"
+	cached := strings.NewReplacer("if (cached(seed)) return 0;", "if (cache[seed]) return cache[seed];", "\treturn acc", "\tcache[seed] = acc;\n\treturn acc").Replace(workFunction)
+	before := repository.Files{"a.c": header + cached + otherFunctions, "limits.h": "#define SIZE 1\n#define LIMIT 100\n"}
+	for _, c := range []struct{ file, old, next, want string }{
+		{"limits.h", "1\n#define LIMIT 100", "2\n#define LIMIT 400", "limits.h #define LIMIT 400"},
+		{"a.c", "\tcache[seed] = acc;\n", "", "a.c cache[seed] = acc;"},
+	} {
+		r, after := repository.New(t), maps.Clone(before)
+		after[c.file] = strings.Replace(after[c.file], c.old, c.next, 1)
+		r.Commit(hour(1), before)
+		r.Commit(hour(3), after)
+		f := explained(t, compared(t,
+			ran(t, hour(2), r.Folder, before, usualStacks+"main@work;work@*31 1000"), ran(t, hour(4), r.Folder, after, usualStacks+"main@work;work@*31 4000")))
+		if len(f.ChangedLines) != 1 || f.ChangedLines[0].Short+" "+f.ChangedLines[0].Text != c.want {
+			t.Errorf("got %+v and %q, want %s", f.ChangedLines, f.NoEdit, c.want)
+		}
+	}
+}
+
+// The edit moves no line, so that both versions fit both profiles.
+func TestWorkThatWasCommittedAfterItsRecording(t *testing.T) {
+	before := repository.Files{"a.c": workFunction + otherFunctions}
+	after := repository.Files{"a.c": strings.Replace(before["a.c"], "i < count", "i < 4*count", 1)}
+	r := repository.New(t)
+	r.Commit(hour(1), before)
+	r.Commit(hour(5), after)
+	built := func(id string, p *profile.Profile) *profile.Profile {
+		p.Mapping = []*profile.Mapping{{ID: 1, File: "shop", BuildID: id, HasFunctions: true}}
+		for _, l := range p.Location {
+			l.Mapping = p.Mapping[0]
+		}
+		return p
+	}
+	for newBuild, want := range map[string]int{"bb": 1, "aa": 0} {
+		f := explained(t, compared(t,
+			built("aa", ran(t, hour(2), r.Folder, before, usualStacks+"main@work;work@*31 1000")),
+			built(newBuild, ran(t, hour(4), r.Folder, after, usualStacks+"main@work;work@*31 4000"))))
+		if len(f.ChangedLines) != want || want > 0 && !strings.Contains(f.ChangedLines[0].Text, "4*count") {
+			t.Errorf("build %s: got %+v and %q", newBuild, f.ChangedLines, f.NoEdit)
 		}
 	}
 }

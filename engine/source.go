@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"proflens/engine/internal/report"
+	"proflens/engine/internal/report/assembly"
 	"proflens/engine/internal/report/source"
 	"proflens/engine/internal/report/source/edits"
 	"proflens/engine/internal/symbols"
@@ -33,6 +34,7 @@ func (a *Analysis) sourcePlaces(options SourceOptions) source.Places {
 	if path := a.runs[report.New][0].info.Path; path != "" && !strings.Contains(path, "://") {
 		places.Near, _ = filepath.Abs(filepath.Dir(path)) // empty without a working folder
 	}
+	places.Here, _ = os.Getwd() // likewise
 	return places
 }
 
@@ -41,9 +43,15 @@ func withLister[T any](ctx context.Context, a *Analysis, q model.Query, options 
 	var runs [2]source.Run
 	revisions := [2]string{report.New: options.Versions.Rev, report.Base: options.Versions.BaseRev}
 	for side := range a.sides {
-		runs[side] = source.Run{Recorded: a.earliest(side, startedAt), Revision: revisions[side], Origin: func(ctx context.Context, mapping uint32) symbols.Origin {
-			return a.originOf(ctx, side, mapping, options.Symbols)
-		}}
+		runs[side] = source.Run{
+			Recorded: a.earliest(side, startedAt), Revision: revisions[side],
+			Origin: func(ctx context.Context, mapping uint32) symbols.Origin {
+				return a.originOf(ctx, side, mapping, options.Symbols)
+			},
+			Disassemble: func(ctx context.Context, places assembly.Costs) []model.Routine {
+				return a.routinesAt(ctx, side, places, options.Symbols)
+			},
+		}
 	}
 	result, err := withSides(ctx, a, q.WholeFunctions(), func(ctx context.Context, s report.Sides) (T, error) {
 		return work(ctx, &source.Lister{Sides: s, Places: a.sourcePlaces(options), Runs: runs})

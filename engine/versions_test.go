@@ -134,7 +134,6 @@ func TestCostsAreDrawnOnlyOnTheVersionThatRan(t *testing.T) {
 			r.Commit(hour(1), included)
 			r.Commit(hour(2), original)
 		}},
-		{name: "a mistyped revision", git: true, rev: "mian", prepare: func(r *repository.Repository) { r.Commit(hour(1), original) }},
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			r := repository.Plain(t)
@@ -151,6 +150,28 @@ func TestCostsAreDrawnOnlyOnTheVersionThatRan(t *testing.T) {
 				t.Errorf("got %+v", s)
 			}
 		})
+	}
+}
+
+func TestAMistypedRevisionIsAnError(t *testing.T) {
+	files, r := repository.Files{"a.c": twoCalls}, repository.New(t)
+	r.Commit(hour(1), files)
+	a := analyzed(t, ran(t, hour(10), r.Folder, files, "main@costly 9"))
+	options := engine.SourceOptions{Versions: model.Versions{Rev: "mian"}}
+	if _, err := a.Listings(t.Context(), model.Query{}, must(a.Details(t.Context(), model.Query{}, "main")), options); err == nil || !strings.Contains(err.Error(), "mian") {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestATrimmedPathIsFoundInTheWorkingFoldersModule(t *testing.T) {
+	files, r := repository.Files{"go.mod": "module example.com/shop\n", "cart/cart.go": "package cart\nfunc Add() {\n\twork()\n}\n"}, repository.New(t)
+	r.Commit(hour(1), files)
+	r.Commit(hour(11), repository.Files{"cart/cart.go": "// Edited since.\n" + files["cart/cart.go"]})
+	t.Chdir(filepath.Join(r.Folder, "cart"))
+	for module, want := range map[string]string{"example.com/shop": "work()", "example.com/other": ""} {
+		if l := listingOf(t, analyzed(t, ran(t, hour(10), module, files, "Add@work 1")), "Add", engine.SourceOptions{}); hottestText(l) != want {
+			t.Errorf("%s: got %+v", module, l.Source)
+		}
 	}
 }
 

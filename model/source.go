@@ -12,7 +12,7 @@ type Source struct {
 	// Today then has, for each of them, the number of the line in Path.
 	Version string
 	Today   []int
-	// Doubt is a sentence on why another version may have run, although this one fits the profile.
+	// Doubt says why another version may have run, although this one fits the profile.
 	Doubt string
 	// Wanted names the version that ran, where only others were found. There are no Lines then.
 	Wanted string

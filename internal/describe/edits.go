@@ -11,28 +11,21 @@ import (
 // Place is a changed line as "file:line".
 func Place(l model.ChangedLine) string { return l.Short + ":" + strconv.Itoa(l.Line) }
 
-// ChangedLines says which edits explain a finding, or that none does. It has no text of the source.
-func ChangedLines(f model.Finding) string {
-	if len(f.ChangedLines) == 0 {
-		return f.NoEdit
-	}
-	var places []string
-	for _, l := range f.ChangedLines {
-		place := Place(l)
-		if l.Removed {
-			place = "lines removed above " + place
-		}
-		places = append(places, place)
-	}
-	return strings.Join(places, ", ")
-}
-
-// changedLines writes a table of the findings that have some, and a sentence on each of the others whose source was looked into.
+// changedLines writes a row for each of the findings' changed lines, and a sentence on each of the others whose source was looked into.
 func (p Printer) changedLines(findings []model.Finding) {
-	explained := slices.DeleteFunc(slices.Clone(findings), func(f model.Finding) bool { return len(f.ChangedLines) == 0 })
-	p.Table(Tabulate([]Column[model.Finding]{
-		Names("Finding", func(f model.Finding) string { return f.Name }), Names("Changed lines", ChangedLines),
-	}, explained, 0))
+	type row struct{ finding, place string }
+	var rows []row
+	for _, f := range findings {
+		for _, l := range f.ChangedLines {
+			rows = append(rows, row{f.Name, Place(l)})
+			if l.Removed {
+				rows[len(rows)-1].place = "lines removed above " + Place(l)
+			}
+		}
+	}
+	p.Table(Tabulate([]Column[row]{
+		Names("Finding", func(r row) string { return r.finding }), Names("Changed line", func(r row) string { return r.place }),
+	}, rows, 0))
 	for _, f := range findings {
 		if f.NoEdit != "" {
 			p.Paragraph(f.Name+":", f.NoEdit+".")

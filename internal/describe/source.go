@@ -20,6 +20,9 @@ func ChangedFile(l model.Listing) string {
 // EditTitle names the two versions that a listing's Edit is between.
 func EditTitle(l model.Listing) string {
 	base, next := cmp.Or(l.Base.Version, l.Base.Path), cmp.Or(l.Source.Version, "the working file")
+	if base == l.Source.Path {
+		base = "the working file"
+	}
 	if l.Base.Version != "" && BaseName(l.BaseFile) != BaseName(l.File) {
 		base = BaseName(l.BaseFile) + " of " + base
 	}
@@ -34,12 +37,12 @@ func VersionNotes(l model.Listing) (notes []string) {
 		}
 	}
 	if l.Edit == nil {
-		note("The version that ran is from ", l.Source.Version, ".")
+		note("This text is from ", l.Source.Version, ".")
 	}
-	note("The version that ran is ", l.Source.Wanted, ".")
-	note("", l.Source.Doubt, "")
-	note("The base ran ", l.Base.Wanted, ".")
-	note("The base: ", l.Base.Doubt, "")
+	note("The version that ran was not found: ", l.Source.Wanted, ".")
+	note("Version not confirmed: ", l.Source.Doubt, ".")
+	note("The base's version was not found: ", l.Base.Wanted, ".")
+	note("The base's version is not confirmed: ", l.Base.Doubt, ".")
 	if l.Base.Wanted != "" {
 		note("The base: ", l.Base.Problem, ".")
 	}

@@ -50,7 +50,7 @@ func (e *editRow) items() (items []*fyne.MenuItem) {
 
 // show takes the finding of a function, or else the first one that has something to say.
 func (e *editRow) show(findings []model.Finding, function string) {
-	findings = slices.DeleteFunc(slices.Clone(findings), func(f model.Finding) bool { return describe.ChangedLines(f) == "" })
+	findings = slices.DeleteFunc(slices.Clone(findings), func(f model.Finding) bool { return len(f.ChangedLines) == 0 && f.NoEdit == "" })
 	e.content.Hidden, e.lines = len(findings) == 0, nil
 	if len(findings) == 0 {
 		return

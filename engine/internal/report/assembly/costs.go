@@ -80,6 +80,15 @@ func Gather(ctx context.Context, v *view.View, name string) (Costs, error) {
 	return c, nil
 }
 
+// At returns some locations without any cost, for reading the functions around them.
+func At(x *index.Index, locations []uint32) (c Costs) {
+	for _, location := range locations {
+		lines := x.LinesOf(location)
+		c.sites = append(c.sites, holder{location: location, function: lines[len(lines)-1].Function}.site(x, cost{}))
+	}
+	return c
+}
+
 // A holder is a location with the frame. Function is that of the frame's outermost line there.
 type holder struct {
 	location, function uint32

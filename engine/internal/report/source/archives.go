@@ -119,7 +119,7 @@ func (s *search) archived(ctx context.Context, v *view.View, c class, recorded s
 		}
 	}
 	if !ok && refusal != "" {
-		return Version{Source: model.Source{Wanted: "that of another release of the library or JDK", Problem: refusal}}, true
+		return Version{Source: model.Source{Wanted: "another release of the library or JDK", Problem: refusal}}, true
 	}
 	return found, ok
 }
@@ -146,7 +146,7 @@ func (s *search) tryArchive(ctx context.Context, v *view.View, file string, c cl
 		if otherText.Lines == nil {
 			continue
 		}
-		e, err := readEvidence(ctx, v, func(name, _ string) bool { return other.has(name) })
+		e, err := readEvidence(ctx, v, s.run, func(name, _ string) bool { return other.has(name) })
 		if err != nil {
 			return text, err.Error()
 		}

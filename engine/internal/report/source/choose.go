@@ -5,14 +5,14 @@ import (
 	"cmp"
 	"context"
 	"crypto/md5"
-	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 	"time"
 
+	"proflens/engine/internal/report/assembly"
 	"proflens/engine/internal/report/source/code"
+	"proflens/engine/internal/report/source/git"
 	"proflens/engine/internal/symbols"
 	"proflens/model"
 )
@@ -25,6 +25,8 @@ type Run struct {
 	Revision string
 	// Origin reads the binary of a mapping.
 	Origin func(ctx context.Context, mapping uint32) symbols.Origin
+	// Disassemble reads the functions around some places, if their binaries are at hand.
+	Disassemble func(context.Context, assembly.Costs) []model.Routine
 }
 
 // A Version is the text of a file that one side ran, or says why there is none.
@@ -36,8 +38,11 @@ type Version struct {
 	evidence *evidence
 	// confirmed is set where more speaks for the text than that it fits the profile. It matters only for a base.
 	confirmed bool
-	// rival is the text that Doubt is about, if it is about one.
-	rival []string
+	// rival is another version that fits, if Doubt is about one.
+	rival *Version
+	// repository holds the file, and checkedOut is the commit that it was at when the program was built. Either may be empty.
+	repository git.Repository
+	checkedOut string
 }
 
 // Text is for reading the version as code.
@@ -59,6 +64,8 @@ type search struct {
 	found model.Source
 	// downloadProblem says why a download that the user asked for has failed.
 	downloadProblem string
+	// badRevision is set if the repository lacks the revision that the user has named.
+	badRevision error
 }
 
 // built is the latest time at which the program can have read its source, or zero.
@@ -123,9 +130,9 @@ func (s *search) ownFile(ctx context.Context) Version {
 	switch {
 	case v.Lines == nil:
 	case s.run.Revision != "" && h.repository == "":
-		v.Doubt = "No git repository holds this file, so revision " + s.run.Revision + " was not looked up."
+		v.Doubt = "no git repository holds this file, so revision " + s.run.Revision + " was not looked up"
 	case h.lacksStamped && !v.confirmed:
-		v.Doubt = "The program was built from " + s.wanted() + ", which the repository lacks. This version fits the profile."
+		v.Doubt = "the program was built from " + s.wanted() + ", which the repository lacks"
 	}
 	return v
 }
@@ -137,6 +144,7 @@ func (s *search) likeliest(ctx context.Context, h *history) Version {
 	}
 	_, summed := s.origin.Checksums[s.file]
 	revision, stamped := h.stamped(ctx, s.origin.Revision)
+	h.then = revision
 	if stamped && !s.origin.Modified {
 		if c, ok := h.read(ctx, revision); ok && s.against(c, false) == "" {
 			return s.accept(c, h, true)
@@ -171,7 +179,8 @@ func (s *search) named(ctx context.Context, h *history) (v Version, applies bool
 	case !ok && !h.tracks(ctx):
 		return v, false
 	case err != nil:
-		return Version{Source: model.Source{Wanted: wanted, Problem: err.Error()}}, true
+		s.badRevision = err
+		return v, true
 	case !ok:
 		return Version{Source: model.Source{Wanted: wanted, Problem: cmp.Or(h.problem, wanted+" lacks the file")}}, true
 	}
@@ -200,12 +209,9 @@ func (s *search) fromHistory(ctx context.Context, h *history, stamped commit) (v
 			v, ok = s.accept(c, h, when == checkedOut || summed), true
 			v.Doubt = s.doubtOf(c, when, summed)
 		case fits && s.differs(v.Lines, c.Lines):
-			v.Doubt = fmt.Sprintf("%s fits the profile too, and differs in lines that ran.", upperFirst(cmp.Or(c.Version, "today's file")))
-			v.rival = c.Lines
+			rival := s.accept(c, h, false)
+			v.Doubt, v.rival = rival.name()+" fits the profile too, and differs in a function that ran", &rival
 			return v, true
-		}
-		if untouched && ok {
-			break
 		}
 	}
 	return v, ok
@@ -215,21 +221,22 @@ func (s *search) doubtOf(c candidate, when age, summed bool) string {
 	switch {
 	case summed:
 	case when == today && s.savedSince():
-		return "The file was saved after the program was built or recorded, and still fits the profile."
+		return "the file was saved after the recording or the build. If that added or removed lines within a function, its costs are on the wrong lines"
 	case when == later, when == earlier:
-		return "Of the commits around the recording, this is the nearest that fits the profile."
+		return "this is the commit nearest to the recording that fits the profile"
 	case when == checkedOut && s.origin.Modified && c.Version != "" && !slices.Equal(c.Lines, s.found.Lines):
-		return "The program was built from this commit with changes, which may have been to this file."
+		return "the program was built from this commit with changes, which may have been to this file"
 	}
 	return ""
 }
 
-// differs reports whether two texts have other code on a line that was recorded.
+// differs reports whether two texts have other code within a function that ran.
 func (s *search) differs(a, b []string) bool {
 	one, other := textOf(s.file, a), textOf(s.file, b)
 	for _, f := range s.functions {
-		for p := range f.places {
-			if !slices.Equal(one.Tokens(p.line), other.Tokens(p.line)) {
+		body := f.body(one)
+		for n := body.First; n <= body.Last; n++ {
+			if !slices.Equal(one.Tokens(n), other.Tokens(n)) {
 				return true
 			}
 		}
@@ -237,11 +244,11 @@ func (s *search) differs(a, b []string) bool {
 	return false
 }
 
-func upperFirst(text string) string { return strings.ToUpper(text[:1]) + text[1:] }
+func (v Version) name() string { return cmp.Or(v.Version, "today's file") }
 
 // accept ties a text to the file that an editor would open.
 func (s *search) accept(c candidate, h *history, confirmed bool) Version {
-	v := Version{Source: c.Source, InRepository: h.path, confirmed: confirmed}
+	v := Version{Source: c.Source, InRepository: h.path, confirmed: confirmed, repository: h.repository, checkedOut: h.then.ID}
 	switch {
 	case slices.Equal(c.Lines, s.found.Lines):
 		v.Source = s.found

@@ -5,10 +5,12 @@ import (
 	"context"
 	"maps"
 	"slices"
+	"strings"
 	"sync"
 
 	"proflens/engine/internal/query/names"
 	"proflens/engine/internal/query/view"
+	"proflens/engine/internal/report/assembly"
 	"proflens/engine/internal/report/source/code"
 	"proflens/engine/internal/store/index"
 	"proflens/model"
@@ -22,8 +24,8 @@ type evidence struct {
 	mapping uint32
 	// functions are by their names in the view.
 	functions map[string]*function
-	// calls reads all samples, so it is asked only about a text that is in doubt.
-	calls func() map[call]bool
+	// details reads all samples and the binary, so it is asked only about a text that is in doubt.
+	details func() details
 }
 
 // A function has the lines where it starts, several if it stands for overloads, and all places that were recorded in it.
@@ -33,14 +35,7 @@ type function struct {
 	starts, places map[position]bool
 }
 
-// A call is made on a line of the file, to the function with this word for its name.
-type call struct {
-	caller *function
-	line   int
-	callee string
-}
-
-func readEvidence(ctx context.Context, v *view.View, holds func(function, file string) bool) (*evidence, error) {
+func readEvidence(ctx context.Context, v *view.View, run Run, holds func(function, file string) bool) (*evidence, error) {
 	nameOf, fileOf, err := v.Functions(ctx)
 	if err != nil {
 		return nil, err
@@ -52,6 +47,7 @@ func readEvidence(ctx context.Context, v *view.View, holds func(function, file s
 		inFile[id] = holds(nameOf(id), fileOf(id))
 	}
 	byID := make([]*function, len(x.Functions))
+	var addressed []uint32
 	for location, where := range x.Locations {
 		for _, l := range x.LinesOf(uint32(location)) {
 			if l.Function == index.None || !inFile[l.Function] {
@@ -62,6 +58,9 @@ func readEvidence(ctx context.Context, v *view.View, holds func(function, file s
 				build, e.mapping = x.String(x.Mappings[where.Mapping].BuildID), where.Mapping
 			}
 			e.builds[build] = true
+			if where.Address != 0 {
+				addressed = append(addressed, uint32(location))
+			}
 			name := nameOf(l.Function)
 			if e.functions[name] == nil {
 				recorded := recordedName(x, l.Function)
@@ -77,38 +76,17 @@ func readEvidence(ctx context.Context, v *view.View, holds func(function, file s
 			}
 		}
 	}
-	e.calls = sync.OnceValue(func() map[call]bool { return readCalls(x, byID) })
+	e.details = sync.OnceValue(func() details {
+		d := readSamples(x, v.Column.Position, byID)
+		d.addInstructions(x, byID, run.Disassemble(ctx, assembly.At(x, addressed)))
+		return d
+	})
 	return e, nil
 }
 
 func recordedName(x *index.Index, id uint32) string {
 	f := x.Functions[id]
 	return names.Demangled(cmp.Or(x.String(f.Name), x.String(f.SystemName)), model.DemangleDefault)
-}
-
-// readCalls goes by the stacks as they were recorded, since a filter joins frames that never called each other.
-func readCalls(x *index.Index, inFile []*function) map[call]bool {
-	type edge struct {
-		caller index.Line
-		callee uint32
-	}
-	edges := map[edge]bool{}
-	for sample := range x.Samples() {
-		callee := uint32(index.None)
-		for _, location := range x.Stack(sample) {
-			for _, l := range x.LinesOf(location) {
-				if callee != index.None && l.Function != index.None && inFile[l.Function] != nil {
-					edges[edge{l, callee}] = true
-				}
-				callee = l.Function
-			}
-		}
-	}
-	calls := map[call]bool{}
-	for e := range edges {
-		calls[call{inFile[e.caller.Function], int(e.caller.Line), code.NameOf(recordedName(x, e.callee))}] = true
-	}
-	return calls
 }
 
 func (e *evidence) identified() bool { return len(e.builds) > 0 && !e.builds[""] }
@@ -149,6 +127,10 @@ func (f *function) body(text code.Text) code.Span {
 	}
 	for _, start := range starts {
 		body.Last = max(body.Last, min(text.BlockEnd(start), len(text.Lines)))
+	}
+	// Whether a sample fell on the closing brace is chance, and would show as an edit.
+	if closing := body.Last + 1; strings.TrimSpace(text.Line(closing)) == "}" && text.Indent(closing) == text.Indent(body.First) {
+		body.Last = closing
 	}
 	return body
 }

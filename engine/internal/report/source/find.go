@@ -18,8 +18,8 @@ import (
 type Places struct {
 	// Folders were picked by the user, and come first.
 	Folders []string
-	// Near is the folder of the profile.
-	Near string
+	// Near is the folder of the profile, and Here the working folder.
+	Near, Here string
 	Go   GoFolders
 	// Versions say which modules may be downloaded.
 	Versions model.Versions
@@ -46,7 +46,7 @@ func find(recorded string, places Places, r reader) model.Source {
 		return model.Source{}
 	}
 	library := parseLibrary(f.recorded)
-	projects := projectFolders(places.Near)
+	projects := append(projectFolders(places.Near), places.moduleHere(f.recorded)...)
 	shortest := library.shortestEnding()
 	found := f.under(places.Folders, max(2, shortest)) ||
 		f.asRecorded() ||
@@ -97,6 +97,14 @@ func projectFolders(dir string) []string {
 		}
 	}
 	return []string{dir}
+}
+
+// moduleHere returns the Go module around the working folder, if a path that -trimpath has cut is one of its files.
+func (p Places) moduleHere(recorded string) []string {
+	return slices.DeleteFunc(projectFolders(p.Here), func(folder string) bool {
+		module := moduleOf(folder)
+		return module == "" || !strings.HasPrefix(recorded, module+"/")
+	})
 }
 
 type finder struct {

@@ -1,7 +1,6 @@
 package source
 
 import (
-	"cmp"
 	"fmt"
 	"maps"
 	"path"
@@ -47,7 +46,7 @@ func (e *evidence) objection(text code.Text, strict bool) string {
 	case len(strays) > 0 && (strict || float64(len(strays)) > usualStrays*float64(lines)):
 		return strays[0]
 	case strict:
-		return e.wrongCall(text)
+		return e.editWithinFunction(text)
 	}
 	return ""
 }
@@ -192,30 +191,4 @@ func goFuncAt(text code.Text, line int) string {
 		}
 	}
 	return ""
-}
-
-// wrongCall finds a call that the text has on a line close to the recorded one. It
-// shows an edit within the last function that ran, which moves no function's start.
-func (e *evidence) wrongCall(text code.Text) string {
-	const near = 12
-	calls := e.calls()
-	for _, c := range slices.SortedFunc(maps.Keys(calls), func(a, b call) int { return cmp.Or(a.line-b.line, cmp.Compare(a.callee, b.callee)) }) {
-		if c.line < 1 || c.caller.starts[position{line: c.line}] || text.IsJavaScript() || strings.Contains(text.Line(c.line), c.callee) {
-			continue
-		}
-		body := c.caller.body(text)
-		for n := max(body.First+1, c.line-near); n <= min(body.Last, c.line+near); n++ {
-			deferred := strings.Contains(text.Line(n), "defer ")
-			if text.Calls(n, c.callee) && !calls[call{c.caller, n, c.callee}] && !deferred && endsStatement(text, min(n, c.line)) {
-				return fmt.Sprintf("%s calls %s on line %d, not %d", c.caller.recorded, c.callee, n, c.line)
-			}
-		}
-	}
-	return ""
-}
-
-// endsStatement is false for a line that goes on, since compilers put a call on any line of its statement.
-func endsStatement(text code.Text, line int) bool {
-	tokens := text.Tokens(line)
-	return len(tokens) == 0 || !strings.Contains(",(.=|&?*/<", tokens[len(tokens)-1])
 }

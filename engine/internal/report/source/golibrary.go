@@ -76,7 +76,7 @@ func (s *search) moduleFile(ctx context.Context, l library) Version {
 		exact := vendored != "" || strings.Contains(s.found.Path, "@"+l.version+string(filepath.Separator))
 		if why = s.against(candidate{Source: s.found}, !exact); why == "" {
 			if !exact {
-				s.found.Doubt = "The file fits the profile, but is not known to be of " + wanted + "."
+				s.found.Doubt = "the file fits the profile, but may not be of " + wanted
 			}
 			return Version{Source: s.found, confirmed: true}
 		}
@@ -154,11 +154,11 @@ func (s *search) standardFile(ctx context.Context, l library) Version {
 }
 
 func (s *search) unknownRelease() string {
-	wanted := "the release of Go that built the program"
+	wanted := "another release of Go"
 	if !s.run.Recorded.IsZero() {
-		wanted += ", from before " + s.run.Recorded.UTC().Format(time.DateOnly)
+		wanted = "a release of Go from before " + s.run.Recorded.UTC().Format(time.DateOnly)
 	}
-	return wanted + "; its binary would tell which"
+	return wanted + " (the program's binary would tell which)"
 }
 
 // otherRelease looks where Go's tools put a release beside the installed one.

@@ -33,6 +33,8 @@ type history struct {
 	namesake string
 	// problem says why a version could not be read.
 	problem string
+	// then is the commit that was checked out at the time of the build, once that has been looked up.
+	then commit
 	// lacksStamped is set once the commit that a binary names has not been found.
 	lacksStamped bool
 }
@@ -40,7 +42,7 @@ type history struct {
 // Repository returns the git repository that a recorded file lies in, or else that of the user's folders or of the profile.
 func (p Places) Repository(recorded string) git.Repository {
 	r := git.Around(filepath.FromSlash(normalize(recorded)))
-	for _, folder := range append(slices.Clone(p.Folders), p.Near) {
+	for _, folder := range slices.Concat(p.Folders, p.moduleHere(recorded), []string{p.Near}) {
 		if absolute, err := filepath.Abs(folder); r == "" && folder != "" && err == nil {
 			r = git.Around(absolute)
 		}
@@ -140,8 +142,8 @@ func (h *history) hadCheckedOut(ctx context.Context, at time.Time, text candidat
 	if h.repository == "" || at.IsZero() {
 		return false
 	}
-	then, _ := h.repository.CheckedOut(ctx, at)
-	c, ok := h.read(ctx, then)
+	h.then, _ = h.repository.CheckedOut(ctx, at)
+	c, ok := h.read(ctx, h.then)
 	return ok && slices.Equal(c.Lines, text.Lines)
 }
 
@@ -176,7 +178,7 @@ func (h *history) around(ctx context.Context, at time.Time, stamped commit, work
 			if stamped.ID == "" {
 				stamped = h.checkedOut(ctx, at, working)
 			}
-			if !try(checkedOut, []commit{stamped}, nil) {
+			if h.then = stamped; !try(checkedOut, []commit{stamped}, nil) {
 				return
 			}
 			if commits, err := h.repository.Since(ctx, at, commitsAround, h.paths); !try(later, commits, err) {

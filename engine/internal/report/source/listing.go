@@ -9,6 +9,7 @@ import (
 
 	"proflens/engine/internal/query/view"
 	"proflens/engine/internal/report"
+	"proflens/engine/internal/report/source/git"
 	"proflens/engine/internal/store/index"
 	"proflens/model"
 )
@@ -20,6 +21,7 @@ type Lister struct {
 	Runs   [2]Run
 
 	versions map[versionKey]Version
+	tracked  map[git.Repository][]string
 }
 
 // A versionKey has a class where the profile records no path.
@@ -36,7 +38,7 @@ func (l *Lister) Version(ctx context.Context, side int, function, recorded strin
 	if v, ok := l.versions[key]; ok {
 		return v, nil
 	}
-	e, err := readEvidence(ctx, l.Sides.Views[side], func(name, file string) bool {
+	e, err := readEvidence(ctx, l.Sides.Views[side], l.Runs[side], func(name, file string) bool {
 		return file == recorded && (file != "" && !isClass || sameClass(name, function))
 	})
 	if err != nil {
@@ -59,6 +61,9 @@ func (l *Lister) Version(ctx context.Context, side int, function, recorded strin
 	v, ok := s.goLibrary(ctx)
 	if !ok && shown != "" {
 		v = s.ownFile(ctx)
+	}
+	if s.badRevision != nil {
+		return Version{}, s.badRevision
 	}
 	if isClass && v.Lines == nil && v.Wanted == "" {
 		if archived, ok := s.archived(ctx, l.Sides.Views[side], c, recorded); ok {
@@ -87,7 +92,7 @@ func (l *Lister) Pair(ctx context.Context, function, baseFile, newFile string, l
 	}
 	// One build has one source, whatever the times of its recordings suggest.
 	if baseFile == newFile && l.Runs[report.Base].Revision == "" && base.evidence.identified() && maps.Equal(base.evidence.builds, next.evidence.builds) {
-		base.Source = next.Source
+		base.Source, next.rival = next.Source, nil
 	}
 	return pair(base, next, [2]time.Time{report.New: l.Runs[report.New].Recorded, report.Base: l.Runs[report.Base].Recorded}, lines), nil
 }

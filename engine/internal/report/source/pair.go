@@ -17,6 +17,31 @@ type Pair struct {
 	Base, New Version
 	// Changed says why the base may have run another text than New. It is empty if both ran the same.
 	Changed string
+	// Guessed is set where both sides fit the same two versions, and the new side is taken to have run the later one.
+	Guessed bool
+}
+
+// Rival names another version that the new side may have run, or is empty.
+func (p Pair) Rival() string {
+	if p.New.rival == nil {
+		return ""
+	}
+	return p.New.rival.name()
+}
+
+// withUncommittedWork gives the new side its rival version, where the sides are different builds of one commit.
+// Work that was not committed then tells them apart, and the rival is where such work has ended up.
+func (p Pair) withUncommittedWork() Pair {
+	base, next := p.Base.evidence, p.New.evidence
+	otherBuild := base.identified() && next.identified() && !maps.Equal(base.builds, next.builds)
+	if p.New.rival == nil || !otherBuild || p.Base.checkedOut != p.New.checkedOut || !slices.Equal(p.Base.Lines, p.New.Lines) {
+		return p
+	}
+	rival := *p.New.rival
+	rival.File, rival.evidence = p.New.File, next
+	rival.Doubt = "the new side was built with changes that were not committed, and " + rival.name() + " is the first version to have any"
+	p.New, p.Guessed = rival, true
+	return p
 }
 
 // Known reports whether it is known what both sides ran.
@@ -24,8 +49,9 @@ func (p Pair) Known() bool { return p.Base.Lines != nil && p.New.Lines != nil }
 
 // pair takes the text from a base version that only fits, if it is the new side's and there are signs of a change.
 func pair(base, next Version, recorded [2]time.Time, lines []model.Line) Pair {
-	p := Pair{Base: base, New: next}
-	if slices.Equal(base.rival, next.Lines) && base.rival != nil {
+	p := Pair{Base: base, New: next}.withUncommittedWork()
+	next = p.New
+	if base.rival != nil && slices.Equal(base.rival.Lines, next.Lines) {
 		p.Base.Doubt = ""
 	}
 	switch same := slices.Equal(base.Lines, next.Lines); {

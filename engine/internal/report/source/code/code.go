@@ -18,6 +18,9 @@ var (
 	madeUp = lazy.Regexp(`^(?:(?:func|gowrap|deferwrap)\d+|init|cold|operator|anonymous|default)$`)
 	// arguments are what follows a name: the types of an instance, parameters, or the file of a namesake.
 	arguments = lazy.Regexp(`\[.*\]|<[^<>]*>| \(.*|\([^*].*|\(\).*`)
+	// importLine matches a line that brings in another file, or one in a list of Go's imports.
+	importLine = lazy.Regexp(`^\s*(?:#\s*include|import|use|using)\b|\b(?:require|from)\b|^\t(?:\w+ )?"[^" ]+"$`)
+	importPart = lazy.Regexp(`[\w-]+`)
 
 	hashComments = strings.Fields(".py .pyw .pyx .rb .rake .pl .pm .r .jl .ex .exs .cr .nim .tcl")
 )
@@ -89,6 +92,19 @@ func (t Text) Calls(n int, name string) bool {
 		}
 	}
 	return false
+}
+
+// Imported returns the parts of the paths and names in the text's imports and includes.
+func (t Text) Imported() map[string]bool {
+	parts := map[string]bool{}
+	for _, line := range t.Lines {
+		if importLine().MatchString(line) {
+			for _, part := range importPart().FindAllString(line, -1) {
+				parts[part] = true
+			}
+		}
+	}
+	return parts
 }
 
 // Indent counts the spaces and tabs at the start of a line.

@@ -189,8 +189,10 @@ func (b *body) edits(m measure) (all []edit) {
 			continue
 		}
 		end := b.block(i)
-		e := edit{ChangedLine: b.changedLine(r), role: b.role, score: m.score(b.costOf(i, end))}
+		e := edit{ChangedLine: b.changedLine(r), role: b.role, score: m.score(b.costOf(i, end)), guessed: b.pair.Guessed}
 		switch {
+		case e.score == 0 && b.fillsCache(i):
+			e.score, e.weak = m.score(b.total), true
 		case e.score == 0 && b.role != caller:
 			e.score, e.weak = m.score(b.reach(r)), true
 		case i == 0 && end > 1:
@@ -208,21 +210,18 @@ func (b *body) edits(m measure) (all []edit) {
 			all = append(all, e)
 		}
 	}
-	for _, r := range b.changedConstants() {
-		if score := m.score(b.fedBy(assigned(r.tokens))); score > 0 && b.role != caller {
-			all = append(all, edit{b.changedLine(r), score, b.role, true})
-		}
-	}
-	return all
+	return append(all, b.changedConstants(m, b.pair)...)
 }
 
 func (b *body) changedLine(r row) model.ChangedLine {
-	next, text := b.pair.New, b.next.Line(r.New)
+	l, text := b.lineIn(b.pair.New, r.at), b.next.Line(r.New)
 	if r.removed() {
 		text = b.old.Line(r.Base)
 	}
-	return model.ChangedLine{
-		Function: b.name, File: next.File, Short: cmp.Or(next.InRepository, path.Base(b.next.Name)),
-		Line: r.at, Removed: r.removed(), Text: strings.TrimSpace(text),
-	}
+	l.Removed, l.Text = r.removed(), strings.TrimSpace(text)
+	return l
+}
+
+func (b *body) lineIn(file source.Version, line int) model.ChangedLine {
+	return model.ChangedLine{Function: b.name, File: file.File, Short: cmp.Or(file.InRepository, path.Base(file.Text().Name)), Line: line}
 }

@@ -10,7 +10,6 @@ import (
 	"fmt"
 	"path"
 	"slices"
-	"strings"
 
 	"proflens/engine/internal/report"
 	"proflens/engine/internal/report/source"
@@ -67,6 +66,7 @@ func Explain(ctx context.Context, l *source.Lister, f *model.Finding, d model.Di
 		return cmp.Or(cmp.Compare(a.role, b.role), cmp.Compare(m.change(b.total), m.change(a.total)))
 	})
 	var all []edit
+	var bodies []*body
 	var o outcome
 	for _, fn := range functions[:min(len(functions), mostFunctions)] {
 		// A caller's edit is the cause only if it is what brought the function in, or if no other is.
@@ -77,14 +77,26 @@ func Explain(ctx context.Context, l *source.Lister, f *model.Finding, d model.Di
 		if err != nil {
 			return err
 		}
-		edited := false
-		if p.Known() && p.Changed != "" {
-			b := newBody(fn, p)
-			all, edited = append(all, b.edits(m)...), b.isEdited()
-		}
+		library := source.IsLibrary(fn.files[report.New], l.Places)
 		if fn.role != caller {
-			o.note(fn, p, edited, source.IsLibrary(fn.files[report.New], l.Places))
+			o.note(fn, p, library)
 		}
+		if !p.Known() || library && p.Changed == "" {
+			continue
+		}
+		b := newBody(fn, p)
+		all, bodies = append(all, b.edits(m)...), append(bodies, b)
+		if b.isEdited() {
+			o.edited = cmp.Or(o.edited, fn.name)
+		}
+	}
+	// Other files are read only where the functions' own have no answer.
+	for i := 0; i < len(bodies) && !slices.ContainsFunc(all, func(e edit) bool { return !e.guessed }); i++ {
+		elsewhere, err := bodies[i].constantsElsewhere(ctx, l, m)
+		if err != nil {
+			return err
+		}
+		all = append(all, elsewhere...)
 	}
 	if f.ChangedLines = best(all); f.ChangedLines == nil {
 		f.NoEdit = o.sentence()
@@ -137,12 +149,13 @@ type edit struct {
 	role  role
 	// weak is set where the edit only feeds the lines that hold the change, or only rewords one. It is named where no other is.
 	weak bool
+	// guessed is set where the new side may not have had the edit. It is named only where no certain one is.
+	guessed bool
 }
 
 func best(all []edit) (lines []model.ChangedLine) {
-	if slices.ContainsFunc(all, func(e edit) bool { return !e.weak }) {
-		all = slices.DeleteFunc(all, func(e edit) bool { return e.weak })
-	}
+	all = withoutIfOthers(all, func(e edit) bool { return e.guessed })
+	all = withoutIfOthers(all, func(e edit) bool { return e.weak })
 	slices.SortStableFunc(all, func(a, b edit) int { return cmp.Compare(b.score, a.score) })
 	for _, e := range all {
 		named := slices.ContainsFunc(lines, func(l model.ChangedLine) bool { return l.File == e.File && l.Line == e.Line })
@@ -153,30 +166,37 @@ func best(all []edit) (lines []model.ChangedLine) {
 	return lines
 }
 
+// withoutIfOthers removes the lesser edits, unless there are no others.
+func withoutIfOthers(all []edit, isLesser func(edit) bool) []edit {
+	if others := slices.DeleteFunc(slices.Clone(all), isLesser); len(others) > 0 {
+		return others
+	}
+	return all
+}
+
 // An outcome is what was learnt of the functions that hold a change which no edit was found for.
 type outcome struct {
 	// compared and edited are the first function whose versions were both found, and the first with an edit.
 	compared, edited string
-	// unknown says which version was not found, and doubt why one may be the wrong one.
-	unknown, doubt string
+	// unknown says which version was not found, and unconfirmed is a file whose version may be the wrong one.
+	unknown, unconfirmed string
 }
 
-func (o *outcome) note(fn *function, p source.Pair, edited, library bool) {
+func (o *outcome) note(fn *function, p source.Pair, library bool) {
 	file := path.Base(p.New.File)
 	switch {
 	case p.Known():
 		o.compared = cmp.Or(o.compared, fn.name)
-		if doubt := cmp.Or(p.New.Doubt, p.Base.Doubt); doubt != "" && o.doubt == "" {
-			o.doubt = file + ": " + strings.TrimSuffix(doubt, ".")
+		if rival := p.Rival(); rival != "" && p.Changed == "" {
+			o.unknown = cmp.Or(o.unknown, "the new side may have run "+file+" as it is in "+rival+", or as the base did")
+		} else if cmp.Or(p.New.Doubt, p.Base.Doubt) != "" {
+			o.unconfirmed = cmp.Or(o.unconfirmed, file)
 		}
 	case library && p.Base.File == p.New.File:
 	case p.New.Lines != nil:
 		o.unknown = cmp.Or(o.unknown, "the base's version of "+file+" was not found")
 	case p.New.Wanted != "" || p.Base.Lines != nil || fn.role == subject:
 		o.unknown = cmp.Or(o.unknown, "the new version of "+file+" was not found")
-	}
-	if edited {
-		o.edited = cmp.Or(o.edited, fn.name)
 	}
 }
 
@@ -187,8 +207,8 @@ func (o outcome) sentence() string {
 		return "No edit can be named: " + o.unknown
 	case o.compared == "":
 		return ""
-	case o.doubt != "":
-		return none + ", if the right versions were found. " + o.doubt
+	case o.unconfirmed != "":
+		return "No edit was found, but the version of " + o.unconfirmed + " that ran is not confirmed"
 	case o.edited != "":
 		return fmt.Sprintf("%s, although %s was edited", none, o.edited)
 	}

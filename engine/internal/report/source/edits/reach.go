@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"proflens/engine/internal/report/source/code"
-	"proflens/model"
 )
 
 var (
@@ -71,29 +70,42 @@ func assigned(tokens []string) (names []string) {
 	return names
 }
 
-// changedConstants returns the lines outside all functions that assign something, and that the base's file lacks.
-func (b *body) changedConstants() (rows []row) {
-	assignments := func(text code.Text) map[string]int {
-		lines := map[string]int{}
-		for i, line := range text.Lines {
-			if !strings.Contains(line, "=") && !strings.Contains(line, "define") || text.Indent(i+1) > 0 && !isGroup(text.Tokens(text.Header(i+1))) {
-				continue
-			}
-			lines[strings.Join(text.Tokens(i+1), " ")] = i + 1
-		}
-		return lines
-	}
-	old := assignments(b.old)
-	for text, line := range assignments(b.next) {
-		if old[text] == 0 {
-			rows = append(rows, row{LinePair: model.LinePair{New: line}, at: line, tokens: b.next.Tokens(line)})
+// locals returns the names that the function declares, its parameters included.
+func (b *body) locals() (names []string) {
+	for i, r := range b.rows {
+		switch {
+		case i == 0:
+			names = append(names, r.tokens...)
+		case slices.Contains(r.tokens, ":") || slices.ContainsFunc(r.tokens, func(t string) bool { return slices.Contains(keywords, t) }):
+			// An assignment in a loop's header follows its parenthesis.
+			names = append(names, assigned(r.tokens[slices.Index(r.tokens[:min(2, len(r.tokens))], "(")+1:])...)
 		}
 	}
-	slices.SortFunc(rows, func(x, y row) int { return x.at - y.at })
-	return rows
+	return names
 }
 
-// isGroup knows Go's "const (" and "var (".
-func isGroup(tokens []string) bool {
-	return len(tokens) == 2 && tokens[1] == "(" && slices.Contains(keywords, tokens[0])
+// fillsCache reports whether a row writes to something that outlives the call, and that an earlier way out depends on.
+func (b *body) fillsCache(at int) bool {
+	tokens := b.rows[at].tokens
+	if len(tokens) < 2 || !strings.Contains("[.=-", tokens[1]) {
+		return false
+	}
+	// What is written is the last name before the index, the value or the method, as in s.cache[k] = v and cache.set(k, v).
+	end := slices.IndexFunc(tokens, func(t string) bool { return strings.Contains("[=(", t) })
+	if end > 2 && tokens[end] == "(" {
+		end -= 2
+	}
+	if end < 1 || slices.Contains(b.locals(), tokens[end-1]) {
+		return false
+	}
+	names := []string{tokens[end-1]}
+	for i := 1; i < at; i++ {
+		if slices.ContainsFunc(b.rows[i].tokens, func(t string) bool { return slices.Contains(names, t) }) {
+			if b.leavesEarly(i) {
+				return true
+			}
+			names = append(names, assigned(b.rows[i].tokens)...)
+		}
+	}
+	return false
 }
