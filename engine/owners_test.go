@@ -66,6 +66,17 @@ func TestHideRuntimeFindsTheKernelInPlainFoldedStacks(t *testing.T) {
 	wantFigures(t, topOf(t, p, model.Query{HideRuntime: true}), figure{"save", 10, 10}, figure{"main", 0, 10})
 }
 
+func TestAKernelModuleThatIsKnownOnlyByItsNameIsTheKernels(t *testing.T) {
+	p := fixtures.Stacks("save;entry_SYSCALL_64;crypt_convert 9")
+	p.Mapping = nil
+	for i, l := range p.Location {
+		f := l.Line[0].Function
+		l.Mapping = &profile.Mapping{ID: uint64(i + 1), File: map[string]string{"save": "shop", "entry_SYSCALL_64": "vmlinux", "crypt_convert": "dm_crypt"}[f.Name], HasFunctions: true}
+		f.Filename, p.Mapping = "", append(p.Mapping, l.Mapping)
+	}
+	wantFigures(t, topOf(t, p, model.Query{HideRuntime: true}), figure{"save", 9, 9})
+}
+
 func TestAModuleCanBeFocusedHiddenAndCollapsed(t *testing.T) {
 	for kind, want := range map[model.FilterKind][]figure{
 		model.Focus:    {{"lib.io/z/huff.Code", 20, 20}, {"runtime.memmove", 8, 8}},

@@ -60,18 +60,19 @@ func (t *totals) show(sides describe.Sides, err error) {
 	t.sides = sides
 	w, h, sampleType := t.w, sides.Header, t.asked.Query.SampleType
 	notes := h.Notes
-	if c := w.host.Contents(); t.substitute != "" && sampleType == t.substitute {
-		notes = append([]string{"The default sample type, " + c.SampleTypes[c.DefaultType].Name + ", has no values"}, notes...)
+	if t.substitute != "" && sampleType == t.substitute {
+		notes = append([]string{describe.EmptyDefault(w.host.Contents())}, notes...)
 	}
 	w.status.showTotals(h)
 	w.status.showNotes(notes)
 	t.applyScaling()
 	w.comparison.update(w.host.State())
 	w.RefreshMenus()
-	if t.isFirst && err == nil && sampleType == "" && h.Total == 0 && h.Base.Total == 0 {
+	isFirst := t.isFirst
+	t.isFirst = false
+	if isFirst && err == nil && sampleType == "" {
 		t.leaveEmptyType()
 	}
-	t.isFirst = false
 }
 
 func (t *totals) applyScaling() {
@@ -79,29 +80,11 @@ func (t *totals) applyScaling() {
 	t.w.host.SetScale(scale)
 }
 
-// leaveEmptyType turns from a default sample type without values to one that has some, if possible in the same unit.
+// leaveEmptyType turns from a default sample type without values to one that has some.
 func (t *totals) leaveEmptyType() {
-	reporter, c := t.w.host.Reporter(), t.w.host.Contents()
-	background.Run(t.slot, func(ctx context.Context) (string, error) {
-		found := ""
-		for i, sampleType := range c.SampleTypes {
-			name := state.TypeName(i, c)
-			h, err := reporter.Header(ctx, model.Query{SampleType: name})
-			switch {
-			case err != nil:
-				return "", err
-			case h.Total == 0 && h.Base.Total == 0:
-			case sampleType.Unit == c.SampleTypes[c.DefaultType].Unit:
-				return name, nil
-			case found == "":
-				found = name
-			}
-		}
-		return found, nil
-	}, func(name string, err error) {
-		if err == nil && name != "" {
-			t.substitute = name
-			t.w.host.Change(func(r *model.Request) { r.Query.SampleType = name })
-		}
-	})
+	c := t.w.host.Contents()
+	if position, found := describe.SubstituteType(c); found {
+		t.substitute = state.TypeName(position, c)
+		t.w.host.Change(func(r *model.Request) { r.Query.SampleType = t.substitute })
+	}
 }

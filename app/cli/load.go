@@ -6,10 +6,12 @@ import (
 	"fmt"
 	"os"
 	"slices"
+	"strconv"
 
 	"proflens/app/internal/document"
 	"proflens/engine"
 	"proflens/internal/atomicfile"
+	"proflens/internal/describe"
 	"proflens/model"
 )
 
@@ -26,7 +28,28 @@ func (in *invocation) newLoader() (*document.Loader, error) {
 func (in *invocation) analyze(ctx context.Context) error {
 	plan := in.planOf(in.Inputs.Base, in.Inputs.Files)
 	plan.KeepColumns = !in.Inputs.TwoColumns
-	return in.load(ctx, plan)
+	if err := in.load(ctx, plan); err != nil {
+		return err
+	}
+	in.noteEmptyDefault()
+	return nil
+}
+
+// noteEmptyDefault names a sample type that has values, where the default one has none.
+// Only the summary turns to it, since the other commands give the same figures as pprof.
+func (in *invocation) noteEmptyDefault() {
+	c := in.doc.Contents()
+	position, found := describe.SubstituteType(c)
+	if !found || in.Request.Query.SampleType != "" {
+		return
+	}
+	name := c.SampleTypes[position].Name
+	if in.Command.Name != "summary" {
+		in.warnf("%s; try --sample_index %s", describe.EmptyDefault(c), name)
+		return
+	}
+	in.Request.Query.SampleType = strconv.Itoa(position)
+	in.warnf("%s, so this is %s", describe.EmptyDefault(c), name)
 }
 
 var errTwoSides = usagef("diff needs BASE and NEW, or --base and --new, or --time and one recording, or one file of two-column folded stacks")

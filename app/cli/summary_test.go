@@ -36,6 +36,20 @@ func TestSummaryAndTree(t *testing.T) {
 	}
 }
 
+func TestSummaryTurnsFromAnEmptyDefaultType(t *testing.T) {
+	p := fixtures.Stacks("main.main 3")
+	p.SampleType, p.DefaultSampleType = []*profile.ValueType{{Type: "cpu", Unit: "seconds"}, {Type: "lock_time", Unit: "seconds"}}, ""
+	p.Sample[0].Value = []int64{3, 0}
+	inFolder(t, map[string]*profile.Profile{"p": p})
+	for args, want := range map[string]string{
+		"summary p --format json":                          `{"sample_type":"cpu","unit":"seconds","total":3,`,
+		"summary p --format json --sample_index lock_time": `"total":0,`,
+		"top p --format json":                              `"sample_type":"lock_time"`,
+	} {
+		wantOutput(t, args, want)
+	}
+}
+
 func TestSummaryAndTreeFitOnAScreen(t *testing.T) {
 	var stacks strings.Builder
 	for i := range 500 {

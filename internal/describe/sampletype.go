@@ -2,6 +2,7 @@ package describe
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"proflens/internal/units"
@@ -110,4 +111,26 @@ func TypeTotals(c model.Contents) []int64 {
 		}
 	}
 	return totals
+}
+
+// SubstituteType returns the position of the sample type to show where the default one has
+// no values on either side: the first that has some, if possible in the same unit.
+func SubstituteType(c model.Contents) (position int, found bool) {
+	c.New = slices.Concat(c.New, c.Base)
+	totals := TypeTotals(c)
+	if len(totals) == 0 || totals[c.DefaultType] != 0 {
+		return 0, false
+	}
+	for i, t := range c.SampleTypes {
+		if totals[i] != 0 && t.Unit == c.SampleTypes[c.DefaultType].Unit {
+			return i, true
+		}
+	}
+	position = slices.IndexFunc(totals, func(total int64) bool { return total != 0 })
+	return position, position >= 0
+}
+
+// EmptyDefault says why another sample type is shown or advised.
+func EmptyDefault(c model.Contents) string {
+	return "The default sample type, " + c.SampleTypes[c.DefaultType].Name + ", has no values"
 }

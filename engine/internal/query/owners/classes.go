@@ -34,7 +34,9 @@ var (
 	classLibraries = setOf(`org.springframework org.hibernate org.slf4j ch.qos org.junit junit org.openjdk org.gradle org.jboss org.glassfish
 		org.postgresql com.mysql org.h2 com.zaxxer org.yaml org.json org.xerial org.bouncycastle org.objectweb org.aspectj net.bytebuddy
 		io.netty io.grpc io.vertx io.quarkus io.micronaut io.micrometer io.opentelemetry io.prometheus io.reactivex io.undertow io.lettuce
-		jakarta kotlinx reactor akka okhttp3 okio redis one software com.amazonaws Newtonsoft Serilog Npgsql Grpc Google BenchmarkDotNet`)
+		jakarta kotlinx reactor akka okhttp3 okio redis one software com.amazonaws Newtonsoft Serilog Npgsql Grpc Google BenchmarkDotNet
+		Datadog Pyroscope OpenTelemetry Swashbuckle Dapper MediatR AutoMapper Autofac Castle Polly NLog log4net StackExchange FluentValidation
+		MassTransit Hangfire Quartz MongoDB MySqlConnector RabbitMQ Confluent Amazon Azure Xunit NUnit`)
 )
 
 // classPackage returns the package or namespace of a method, in any of the spellings that profilers use:

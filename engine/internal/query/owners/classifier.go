@@ -68,9 +68,13 @@ func (c *Classifier) Origin(code Code) model.Origin {
 	return o
 }
 
-// Program names the program that some functions are of: its binary, or under an interpreter the module with the most functions of its own.
+// Program names the program that some functions are of: its Go module or its binary,
+// or under an interpreter the module with the most functions of its own.
 func (c *Classifier) Program(all iter.Seq[Code]) string {
-	if executable := c.native.executable; executable != "" && platformOwner(executable) == "" {
+	if c.golang.main != "main" {
+		return c.golang.main
+	}
+	if executable := c.native.executable; executable != "" && platformOwner(executable) == "" && !c.classes.hasPlatform {
 		return baseName(executable)
 	}
 	var own, unknown tally
@@ -105,6 +109,9 @@ func (c *Classifier) place(code Code) model.Origin {
 		}
 	}
 	o := c.native.place(code)
+	if code.Binary != "" && code.Binary == c.native.executable {
+		c.placeInExecutable(code, &o)
+	}
 	if o.Owner == model.Program && code.Binary == "" && !isNativeSource(code.File) {
 		// Beside the code of a managed language, what is not written in that language is hardly the program's.
 		switch {
@@ -115,6 +122,20 @@ func (c *Classifier) place(code Code) model.Origin {
 		}
 	}
 	return o
+}
+
+// placeInExecutable allows for Go and Rust, which link their runtime and all dependencies into the executable.
+func (c *Classifier) placeInExecutable(code Code, o *model.Origin) {
+	if c.rust.present {
+		o.Module = crateOfBinary(code.Binary)
+	}
+	switch {
+	case o.Owner != model.Program:
+	case code.Function == "main" && code.File == "" && c.rust.mainCrate != "": // which rustc writes to start the crate's main
+		o.Owner = model.Runtime
+	case (c.golang.present || c.rust.present) && isPlaceholder(code.Function):
+		o.Owner = model.UnknownOwner
+	}
 }
 
 // longestCovering returns the length of the longest name that is the origin's module, its package, or a parent of that package.

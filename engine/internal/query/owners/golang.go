@@ -25,6 +25,8 @@ type goProgram struct {
 	tested string
 	// folders has a folder for each module that is built from one, rather than from the module cache.
 	folders map[string]string
+	// cached counts the functions of each module in the module cache.
+	cached tally
 	// main is the module of package main.
 	main string
 	// modules are those in the binary's build information, the main one first.
@@ -94,11 +96,15 @@ func (g *goProgram) note(code Code) {
 		return
 	}
 	g.present = true
-	if module, cached := cachedModule(code.File); cached && strings.HasSuffix(code.File, "_test.go") {
-		g.tested = max(g.tested, module)
+	inCache, cached := cachedModule(code.File)
+	if cached {
+		g.cached.add(inCache)
+	}
+	if cached && strings.HasSuffix(code.File, "_test.go") {
+		g.tested = max(g.tested, inCache)
 	}
 	importPath, _ := goImportPath(code.Function)
-	if _, cached := cachedModule(code.File); importPath == "main" && (g.mainFile == "" || code.File < g.mainFile) {
+	if importPath == "main" && (g.mainFile == "" || code.File < g.mainFile) {
 		g.mainFile = code.File
 	} else if module := guessGoModule(importPath); !cached && !strings.Contains(code.File, "/vendor/") && importPath != "" && importPath != "main" && !isGoStandard(importPath) {
 		if folder, found := strings.CutSuffix(path.Dir(code.File), importPath[len(module):]); found {
@@ -134,7 +140,7 @@ func (g *goProgram) place(code Code) (model.Origin, bool) {
 		return model.Origin{}, false
 	}
 	importPath, _ := goImportPath(code.Function)
-	if importPath == "" {
+	if importPath == "" || importPath == "type" { // the compiler writes type..eq.T for a type's comparison
 		importPath = packageOfGoAssembly(code)
 	}
 	if importPath == "" || code.File == "" && (isLibrary(code.Binary) || gccClone.MatchString(code.Function)) {
@@ -180,7 +186,8 @@ func (g *goProgram) moduleOf(importPath, file string) (string, model.Owner) {
 	switch {
 	case guessGoRepository(module) == guessGoRepository(g.main) && !vendored || len(g.modules) > 0 && module == g.modules[0]:
 		return module, model.Program
-	case cached || vendored || external:
+	// A closure has the file of the function that it was inlined from, so the module's other functions count too.
+	case cached || vendored || external || g.cached[module] > 0:
 		return module, model.Dependencies
 	case isGoFile(file) || !strings.Contains(firstParts(importPath, "/", 1), "."):
 		return module, model.Program

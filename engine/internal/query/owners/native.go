@@ -16,8 +16,11 @@ type nativeProgram struct {
 	// binaries spares each function the patterns that its binary has been tried with.
 	binaries map[string]binaryKind
 	hasV8    bool
-	// hasBareKernel is set if the kernel is entered by a function that nothing marks as the kernel's.
-	hasBareKernel bool
+	// entersKernel is set if some stack has an entry into the kernel.
+	entersKernel bool
+	// hasBareKernel is set if nothing marks such an entry as the kernel's, and hasBareBinary
+	// if a binary is known only by a name that could be a kernel module's.
+	hasBareKernel, hasBareBinary bool
 	// kernelFunctions are known from the stacks: see WithKernelFunctions.
 	kernelFunctions set
 }
@@ -41,6 +44,7 @@ var (
 
 	// cFunctions are the functions of the C library that show most in profiles, for those that have no binary or are linked statically.
 	cFunctions = setOf(`_start start_thread clone clone3 malloc calloc realloc free cfree _int_malloc _int_free _int_realloc malloc_consolidate
+		sysmalloc tcache_get tcache_put unlink_chunk new_do_write buffered_vfprintf _itoa_word
 		memcpy memmove memset memcmp memchr strlen strcmp strncmp strchr strcpy qsort qsort_r msort_with_tmp printf fprintf snprintf vfprintf syscall`)
 	cPrefixes = []string{"_IO_", "pthread_", "_dl_", "je_", "operator new", "operator delete"}
 
@@ -67,7 +71,9 @@ func platformOwner(binary string) model.Owner {
 func EntersKernel(function string) bool { return kernelEntries[function] }
 
 // NeedsKernelFunctions reports whether the profile has kernel code that only its stacks can tell from the program's, as plain folded stacks do.
-func (c *Classifier) NeedsKernelFunctions() bool { return c.native.hasBareKernel }
+func (c *Classifier) NeedsKernelFunctions() bool {
+	return c.native.hasBareKernel || c.native.entersKernel && c.native.hasBareBinary
+}
 
 // WithKernelFunctions returns a classifier that takes some functions for the kernel's.
 func (c *Classifier) WithKernelFunctions(functions map[string]bool) *Classifier {
@@ -85,7 +91,9 @@ func (p *nativeProgram) kindOf(binary string) binaryKind {
 
 func (p *nativeProgram) note(code Code) {
 	p.hasV8 = p.hasV8 || strings.HasPrefix(code.Function, "v8::")
-	p.hasBareKernel = p.hasBareKernel || kernelEntries[code.Function] && !p.isKernel(code)
+	if kernelEntries[code.Function] {
+		p.entersKernel, p.hasBareKernel = true, p.hasBareKernel || !p.isKernel(code)
+	}
 }
 
 func (p *nativeProgram) noteBinaries(binaries []string) {
@@ -94,8 +102,8 @@ func (p *nativeProgram) noteBinaries(binaries []string) {
 		binary = withSlashes(binary)
 		kind := p.kindOf(binary)
 		p.binaries[binary] = kind
-		if p.executable == "" && isFile(binary) && !kind.isLibrary && !kind.isKernel {
-			p.executable = binary
+		if isFile(binary) && !kind.isLibrary && !kind.isKernel {
+			p.executable, p.hasBareBinary = cmp.Or(p.executable, binary), p.hasBareBinary || !strings.Contains(binary, "/")
 		}
 	}
 }
@@ -140,7 +148,7 @@ func (p *nativeProgram) owner(code Code, namespace string) model.Owner {
 	}
 	inGlibc := code.File == "" || containsAny(code.File, "sysdeps/", "glibc", "/malloc/", "/nptl/", "/csu/")
 	switch {
-	case strings.HasPrefix(code.Function, "__rust_"):
+	case strings.HasPrefix(code.Function, "__rust_"), strings.HasSuffix(code.Function, "@plt"): // the linker's stub for a library's function
 		return model.Runtime
 	case namespace == "std" || namespace == "__gnu_cxx" || namespace == "__cxxabiv1" || containsAny(code.File, "/include/c++/", "/bits/", "/lib/gcc/", "/lib/clang/"),
 		inGlibc && !binary.isLibrary && isOfCLibrary(code.Function):
@@ -164,7 +172,7 @@ func isOfCLibrary(function string) bool {
 
 // isPlaceholder reports whether a name only stands for frames that the profiler could not name.
 func isPlaceholder(function string) bool {
-	return function == "" || hasAnyPrefix(function, "0x", "[", "<", "(") && !strings.Contains(function, "::")
+	return function == "" || hasAnyPrefix(function, "0x", "[", "<", "(", "?") && !strings.Contains(function, "::")
 }
 
 // isFile is false for no binary, and for memory that only has a name, such as that of compiled scripts.

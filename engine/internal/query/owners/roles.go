@@ -48,10 +48,12 @@ var functionsByRole = []struct {
 	}},
 	{Allocator, []string{
 		"runtime.mallocgc*", "runtime.newobject", "runtime.newarray", "runtime.makeslice*", "runtime.growslice", "runtime.makemap*", // Go
+		"runtime.(*mheap).alloc*",
 		"malloc", "calloc", "realloc", "free", "cfree", "_int_malloc", "_int_free", "operator new*", "operator delete*", // C and C++
 		"__libc_malloc", "__libc_calloc", "__libc_realloc", "__libc_free", "__GI___libc_malloc", "__GI___libc_free",
 		"tcmalloc::*", "tc_malloc", "tc_new", "tc_free", "je_malloc", "je_free", "mi_malloc", "mi_free",
-		"__rust_alloc*", "__rust_realloc", "__rust_dealloc", "_PyObject_Malloc", "MemAllocator::allocate", // Rust, CPython, HotSpot
+		"__rust_alloc*", "__rust_realloc", "__rust_dealloc", "__rustc::__r*", // Rust
+		"_PyObject_Malloc", "MemAllocator::allocate", // CPython, HotSpot
 	}},
 	{Scheduler, []string{
 		"runtime.mcall", "runtime.schedule", "runtime.findRunnable", "runtime.park_m", "runtime.gopark*", "runtime.goready*", // Go
@@ -105,6 +107,9 @@ func roleByName(function string) Role {
 func IsScheduler(function string) bool {
 	return roleByName(function) == Scheduler && function != "(program)"
 }
+
+// IsAllocator reports whether a function hands out memory or takes it back.
+func IsAllocator(function string) bool { return roleByName(function) == Allocator }
 
 // IsProfiler reports whether a function is the profiler's own, which some leave on top of every stack.
 func IsProfiler(function string) bool {

@@ -100,8 +100,10 @@ func (p *rustProgram) place(code Code, native *nativeProgram) (model.Origin, boo
 		module = crate
 	}
 	o := model.Origin{Package: cmp.Or(module, code.File), Module: firstParts(module, "::", 1), Owner: owner}
-	ownName := strings.ReplaceAll(buildHash.ReplaceAllString(baseName(native.executable), ""), "-", "_")
+	ownName := crateOfBinary(native.executable)
 	switch {
+	case o.Module == "__rustc": // the allocator's entry points
+		o.Module, o.Owner = "std", model.Runtime
 	case rustStandardCrates[o.Module]:
 		o.Owner = model.StandardLibrary
 	case o.Module != "" && o.Module == p.mainCrate:
@@ -117,6 +119,10 @@ func (p *rustProgram) place(code Code, native *nativeProgram) (model.Origin, boo
 		o.Owner = model.UnknownOwner
 	}
 	return o, true
+}
+
+func crateOfBinary(binary string) string {
+	return strings.ReplaceAll(buildHash.ReplaceAllString(baseName(binary), ""), "-", "_")
 }
 
 // crateOfFile knows the folders that rustc and cargo keep other people's code in. For any other file it returns nothing.

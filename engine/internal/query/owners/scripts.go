@@ -63,6 +63,9 @@ func placeJavaScript(file string) model.Origin {
 	if hasAnyPrefix(file, "node:", "internal/") {
 		return model.Origin{Package: file, Module: "node", Owner: model.StandardLibrary}
 	}
+	if strings.HasPrefix(file, "native ") { // as older V8 names its own scripts
+		return model.Origin{Package: file, Module: "V8", Owner: model.StandardLibrary}
+	}
 	o := model.Origin{Package: file, Owner: model.Program}
 	if isWebAddress(file) {
 		o.Package, _, _ = strings.Cut(file, "?")

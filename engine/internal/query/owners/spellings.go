@@ -2,6 +2,7 @@ package owners
 
 import (
 	"cmp"
+	"path"
 	"regexp"
 	"strings"
 )
@@ -13,6 +14,10 @@ var (
 	placeFirst = regexp.MustCompile(`^(\S*):-?\d+ - (.+)$`)
 	// libraryFirst matches how async-profiler names native code in a JFR file: "libc.so.6.read", or the library alone.
 	libraryFirst = regexp.MustCompile(`^([^\s(]+?\.(?:so(?:\.\d+)*|dylib)|vdso)(?:\.(.+))?$`)
+	// datadogMethod matches how Datadog names a method of .NET: "|lm:Shop |ns:Shop.Cart |ct:Line |fn:Total".
+	datadogMethod = regexp.MustCompile(`^\|lm:(\S*) \|ns:(\S*) .*\|fn:<?(\w*)`)
+	// pyroscopeMethod matches how Pyroscope does, with the assembly as its file: "Shop.Cart!Line.Total".
+	pyroscopeMethod = regexp.MustCompile(`^([\w.]*)!\S*?\.<?(\w*)`)
 
 	// rustEscapes are left in a name by tools that take Rust's older mangling for that of C++.
 	rustEscapes = strings.NewReplacer("_$LT$", "<", "$LT$", "<", "$GT$", ">", "$u20$", " ", "$RF$", "&", "$BP$", "*", "$C$", ",", "$u27$", "'", "..", "::")
@@ -27,7 +32,16 @@ func normalized(code Code) Code {
 		if match := placeFirst.FindStringSubmatch(name); match != nil {
 			code.Function, code.File = match[2], cmp.Or(code.File, match[1])
 		}
+	case strings.HasPrefix(name, "|lm:"):
+		if match := datadogMethod.FindStringSubmatch(name); match != nil {
+			return dotNetMethod(match[1], match[2], match[3])
+		}
 	case code.File != "":
+		if strings.Contains(name, "!") && !strings.ContainsAny(code.File, `/\`) && !classExtensions[path.Ext(code.File)] {
+			if match := pyroscopeMethod.FindStringSubmatch(name); match != nil {
+				return dotNetMethod(code.File, match[1], match[2])
+			}
+		}
 	case hasAnyPrefix(name, "JS:", "LazyCompile:", "Function:", "Script:", "Eval:", "InterpretedFunction:", "py::"):
 		if match := perfMapScript.FindStringSubmatch(name); match != nil {
 			code.File = match[1] + match[2]
@@ -41,10 +55,15 @@ func normalized(code Code) Code {
 	return code
 }
 
+// dotNetMethod gives a method the plain spelling. Its class says nothing of its origin, and the assembly stands in for a missing namespace.
+func dotNetMethod(assembly, namespace, method string) Code {
+	return Code{Function: cmp.Or(namespace, assembly) + ".Class." + cmp.Or(method, "Method")}
+}
+
 // withSlashes also empties a path that only says that it is not known.
-func withSlashes(path string) string {
-	if path == "unknown" || path == "(unknown)" || path == "[unknown]" || path == "??" {
+func withSlashes(file string) string {
+	if file == "unknown" || file == "(unknown)" || file == "[unknown]" || file == "?" || file == "??" {
 		return ""
 	}
-	return strings.ReplaceAll(path, `\`, "/")
+	return strings.ReplaceAll(file, `\`, "/")
 }

@@ -285,7 +285,7 @@ func (v *View) withRunsJoined(stack []uint32) []uint32 {
 	return kept
 }
 
-// Program names the profiled program: its binary, or under an interpreter the module with the most functions of its own.
+// Program names the profiled program.
 func (c *Catalog) Program(ctx context.Context) (string, error) {
 	n := namingOf(model.Query{})
 	classifier, _, err := c.classifier(ctx, n)

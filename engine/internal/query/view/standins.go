@@ -51,6 +51,8 @@ func standInFor(code owners.Code, o model.Origin) standIn {
 		return standIn{name("JIT compiler"), o.Owner, 5}
 	case o.Owner == model.Runtime && owners.IsScheduler(code.Function):
 		return standIn{name("scheduler"), o.Owner, 5}
+	case o.Owner == model.Runtime && owners.IsAllocator(code.Function):
+		return standIn{name("memory allocation"), o.Owner, 5}
 	case o.Owner == model.Kernel:
 		return standIn{name(string(o.Owner)), o.Owner, 3}
 	case o.Owner == model.Runtime:
