@@ -89,7 +89,7 @@ func TestSVGShowsTheView(t *testing.T) {
 	if len(picture.Boxes) != 4 || last.Title != "b\nCum: 10 (10.0%)\nFlat: 10 (10.0%)\nOwner: program, in b.go" || last.Rect.X != 910 || last.Rect.Width != 299 {
 		t.Errorf("the boxes are %+v", picture.Boxes)
 	}
-	want := []string{"cpu.pb", "Samples: 40.0% of 100. Callers are above their callees. Colours show the owner of the code.", "--ignore=idle", "Look", "here", "program"}
+	want := []string{"cpu.pb", "Samples after filters: 40.0% of 100. Callers are above their callees. Colours show the owner of the code.", "--ignore=idle", "Look", "here", "program"}
 	if !slices.Equal(picture.Heading, want) {
 		t.Errorf("the heading is %q", picture.Heading)
 	}

@@ -9,6 +9,8 @@ type firstRows struct {
 	painted bool
 	// wantsSelection is set until a table of the open profile has been drawn. Its first row is then selected.
 	wantsSelection bool
+	// selected is the function that was selected so, and not by the user.
+	selected string
 }
 
 // drawn is called while rows are being painted. What it posts runs once the frame is on the screen.
@@ -27,5 +29,6 @@ func (f *firstRows) drawn() {
 func (f *firstRows) selectFirst() {
 	if starter, ok := shown[panel.Starter](f.w); ok && f.w.tabs.details && f.w.host.State().Selected == "" {
 		starter.SelectFirst()
+		f.selected = f.w.host.State().Selected
 	}
 }

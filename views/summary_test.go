@@ -46,6 +46,15 @@ func TestTheSummaryLeadsToAHotSpot(t *testing.T) {
 	}
 }
 
+func TestTheSelectionLeavesAFunctionThatOnlyMyCodeHides(t *testing.T) {
+	r := newRig(t, reporterOf(t, sorting))
+	r.host.Select("sort.swap")
+	r.press("o")
+	if r.Selected() != "main.rank" {
+		t.Errorf("%q is selected", r.Selected())
+	}
+}
+
 func TestAModuleOpensIntoPackagesAndFunctions(t *testing.T) {
 	r := newRig(t, reporterOf(t, sorting))
 	r.SetQuery(model.Query{Granularity: model.Modules})

@@ -113,6 +113,9 @@ func (w *Workspace) Replace(r model.Reporter) {
 	if !slices.Equal(r.Contents().SampleTypes, w.host.Contents().SampleTypes) {
 		w.totals.substitute = ""
 	}
+	if r.Contents().Compared() && !w.host.State().Compared && w.host.State().Selected == w.firstRows.selected {
+		w.host.Select("") // a comparison starts at its first finding, unless the user has chosen a function
+	}
 	w.firstRows.wantsSelection = w.host.State().Selected == "" // symbols can arrive before the first row was selected
 	w.host.Replace(r)
 	w.focusPanel()

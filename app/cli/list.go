@@ -40,6 +40,9 @@ type changedJSON struct {
 }
 
 func (in *invocation) list(ctx context.Context) error {
+	if g := in.Request.Query.Granularity; g.IsGroup() {
+		return usagef("list shows the lines of one function, so it cannot go by %s", g)
+	}
 	f, err := in.subject(ctx)
 	if err != nil {
 		return err

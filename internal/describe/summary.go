@@ -47,6 +47,9 @@ func Recorded(s model.Summary, c model.Contents, q model.Query) string {
 		text = units.Format(s.Kept, t.Unit) + " in use"
 	case duration > 0 && !snapshot.Is(t.Name):
 		text = amountOf(s.Kept, t) + " in " + during
+		if isTime(t) && inSeconds(s.Kept, t.Unit) > 1.1*duration.Seconds() {
+			text += ", added up over threads"
+		}
 	default:
 		text = amountOf(s.Kept, t)
 	}

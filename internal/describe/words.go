@@ -81,10 +81,14 @@ func Kept(t model.Totals, unit string) string {
 
 // Totals says what a report's figures are, and how much of the profile the filters keep.
 func Totals(h model.Header) string {
-	if h.Compared {
-		return TypeTitle(h.Type) + ": base " + Kept(h.Base, h.Type.Unit) + ", new " + Kept(h.Totals, h.Type.Unit)
+	title := TypeTitle(h.Type)
+	if h.Kept != h.Total || h.Base.Kept != h.Base.Total {
+		title += " after filters"
 	}
-	return TypeTitle(h.Type) + ": " + Kept(h.Totals, h.Type.Unit)
+	if h.Compared {
+		return title + ": base " + Kept(h.Base, h.Type.Unit) + ", new " + Kept(h.Totals, h.Type.Unit)
+	}
+	return title + ": " + Kept(h.Totals, h.Type.Unit)
 }
 
 // Quantity writes a value with what it counts, short enough for a status bar: "1.50 s of CPU time", "828 goroutines", "1 event".

@@ -10,10 +10,10 @@ func TestTotalsSayWhatTheFiltersKeep(t *testing.T) {
 	h := single
 	wantText(t, Totals(h), "CPU time: 200 ms")
 	h.Kept = 50
-	wantText(t, Totals(h), "CPU time: 25.0% of 200 ms")
+	wantText(t, Totals(h), "CPU time after filters: 25.0% of 200 ms")
 	h = cpu
 	h.Kept = 40
-	wantText(t, Totals(h), "CPU time: base 100 ms, new 10.0% of 400 ms")
+	wantText(t, Totals(h), "CPU time after filters: base 100 ms, new 10.0% of 400 ms")
 }
 
 func TestAQuantityNamesWhatItCounts(t *testing.T) {

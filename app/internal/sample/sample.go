@@ -9,7 +9,7 @@ import (
 const firstTitle, secondTitle = "sample-before", "sample-after"
 
 // Invitation says what the sample is, and offers its second run.
-const Invitation = "This sample is a minute of a made-up photo service. A day later it had become slower: compare the two runs to see why."
+const Invitation = "This sample is a minute of a made-up photo service. A day later it had become slower: compare the two runs to see where."
 
 // Plan opens the first run.
 func Plan() document.Plan {

@@ -153,7 +153,7 @@ type buttonRenderer struct {
 func (r *buttonRenderer) Refresh() {
 	b, colors := r.b, look.Colors()
 	r.back.FillColor, r.back.StrokeColor, r.back.StrokeWidth, r.back.CornerRadius = color.Transparent, colors.Line, 0, 4
-	r.text.Text = ink.NewPen(look.TextSize, fyne.TextStyle{}).Cut(plain.Text(b.Text), cmp.Or(b.Widest, widest))
+	r.text.Text = r.label()
 	r.text.Color, r.line.FillColor, r.line.Hidden = colors.Text, colors.Accent, b.Kind != Tab || !b.On
 	fill := colors.Chrome
 	switch {
@@ -192,6 +192,10 @@ func (r *buttonRenderer) Refresh() {
 	canvas.Refresh(b)
 }
 
+func (r *buttonRenderer) label() string {
+	return ink.NewPen(look.TextSize, fyne.TextStyle{}).Cut(plain.Text(r.b.Text), cmp.Or(r.b.Widest, widest))
+}
+
 // parts returns the space before the text and behind it.
 func (r *buttonRenderer) parts() (before, behind float32) {
 	if r.b.Text == "" {
@@ -212,7 +216,8 @@ func (r *buttonRenderer) parts() (before, behind float32) {
 
 func (r *buttonRenderer) MinSize() fyne.Size {
 	before, behind := r.parts()
-	size := fyne.NewSize(before+float32(int(r.text.MinSize().Width))+behind, Height)
+	width := fyne.MeasureText(r.label(), look.TextSize, fyne.TextStyle{}).Width // as a Label does, and for the same reason
+	size := fyne.NewSize(before+float32(int(width))+behind, Height)
 	if r.b.Kind == Tab {
 		size.Height += 6
 	}

@@ -73,7 +73,9 @@ func (r *labelRenderer) MinSize() fyne.Size {
 	if r.l.Elastic {
 		return fyne.NewSize(0, look.RowHeight)
 	}
-	return fyne.NewSize(float32(int(r.text.MinSize().Width+1)), look.RowHeight)
+	// A container lays its children out before it refreshes them, so the text that is drawn may be the old one.
+	width := fyne.MeasureText(plain.Text(r.l.Text), look.TextSize, fyne.TextStyle{Bold: r.l.Bold}).Width
+	return fyne.NewSize(float32(int(width+1)), look.RowHeight)
 }
 
 func (r *labelRenderer) Objects() []fyne.CanvasObject { return []fyne.CanvasObject{&r.text} }

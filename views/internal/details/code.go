@@ -39,7 +39,8 @@ type code struct {
 
 	header model.Header
 	rows   []listing.Row
-	notes  []string
+	// notes follow the rows, and noteLines are those wrapped to the pane's width.
+	notes, noteLines []string
 	// hottest is the position of the costliest row, and digits the length of the last line number.
 	hottest, digits int
 	// widest is the width of the longest text, and 0 for a bare table of lines.
@@ -186,9 +187,19 @@ func (c *code) drawNumbers(was, line, mark string, middle float32, t ink.Type) {
 
 // page is the height that rows can fill below the titles, and extent the height of them all.
 func (c *code) page() float32   { return c.Size().Height - codeLine }
-func (c *code) extent() float32 { return float32(len(c.rows)+len(c.notes))*codeLine + look.Gap }
+func (c *code) extent() float32 { return float32(len(c.rows)+len(c.noteLines))*codeLine + look.Gap }
+
+func (c *code) wrapNotes() {
+	const mostLines = 8
+	pen := ink.NewPen(look.SmallTextSize, fyne.TextStyle{})
+	c.noteLines = nil
+	for _, note := range c.notes {
+		c.noteLines = append(c.noteLines, pen.Wrap(plain.Text(note), c.Size().Width-2*look.Gap-scrollbarWidth, mostLines)...)
+	}
+}
 
 func (c *code) settle() {
+	c.wrapNotes()
 	if c.seek && c.page() > 0 {
 		c.seek, c.offset.Y = false, float32(c.cursor-int(c.page()/2/codeLine))*codeLine
 	}
@@ -210,7 +221,7 @@ func (c *code) draw(width, height int) image.Image {
 	c.settle()
 	c.sheet.Reset(width, height, size, colors.Surface)
 	small := ink.Type{Size: look.SmallTextSize, Color: colors.Muted}
-	for i := int(c.offset.Y / codeLine); i < len(c.rows)+len(c.notes); i++ {
+	for i := int(c.offset.Y / codeLine); i < len(c.rows)+len(c.noteLines); i++ {
 		top := float32(i+1)*codeLine - float32(int(c.offset.Y))
 		if top > size.Height {
 			break
@@ -218,7 +229,7 @@ func (c *code) draw(width, height int) image.Image {
 		if i < len(c.rows) {
 			c.drawRow(i, top, colors)
 		} else {
-			c.sheet.Text(plain.Text(c.notes[i-len(c.rows)]), look.Gap, top+codeLine/2+4, size.Width-look.Gap-scrollbarWidth, small)
+			c.sheet.Text(c.noteLines[i-len(c.rows)], look.Gap, top+codeLine/2+4, size.Width-look.Gap-scrollbarWidth, small)
 		}
 	}
 	if top, length := c.thumb(); length > 0 {

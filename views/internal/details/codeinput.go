@@ -91,10 +91,8 @@ func (c *code) MouseIn(e *desktop.MouseEvent) { c.MouseMoved(e) }
 func (c *code) MouseMoved(e *desktop.MouseEvent) {
 	i := c.rowAt(e.Position)
 	switch {
-	case i < 0 || i >= len(c.rows)+len(c.notes) || c.onScrollbar(e.Position):
+	case i < 0 || i >= len(c.rows) || c.onScrollbar(e.Position):
 		c.MouseOut()
-	case i >= len(c.rows):
-		c.host.Tip.Show(e.AbsolutePosition, c.notes[i-len(c.rows)])
 	case c.rows[i].OfBase:
 		c.host.Tip.Show(e.AbsolutePosition, "Line "+strconv.Itoa(c.rows[i].Line)+" of the base side's version")
 	case c.rows[i].Cost == model.Cost{}:

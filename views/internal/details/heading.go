@@ -70,7 +70,7 @@ func (h *heading) names(t ink.Type, room float32) (title, below string) {
 	if d.Calls > 0 {
 		parts = append(parts, units.Counted(d.Calls, "call"))
 	}
-	if !listing.HasLines(d.Lines) {
+	if !listing.HasLines(d.Lines) && !h.host.State().Query.Granularity.IsGroup() {
 		parts = append(parts, "no source lines recorded")
 	}
 	return title, strings.Join(parts, " · ")

@@ -70,6 +70,9 @@ func (p *SourcePanel) Update(s state.State) {
 		switch {
 		case sayEmpty(p.body, d):
 			p.pane.clear()
+		case !listing.HasLines(d.Lines) && s.Query.Granularity.IsGroup():
+			p.pane.clear()
+			p.body.Say("Select a function", "Source is listed by function, and the rows are now "+string(s.Query.Granularity)+". Change that in the toolbar.")
 		case !listing.HasLines(d.Lines):
 			p.pane.clear()
 			p.body.Say("No line numbers", "The profile records none for "+d.Function+". For compiled code, drop the binary with its debug information on the window.")

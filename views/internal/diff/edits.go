@@ -6,6 +6,7 @@ import (
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/theme"
+	"fyne.io/fyne/v2/widget"
 
 	"proflens/internal/describe"
 	"proflens/internal/plain"
@@ -21,7 +22,9 @@ type editRow struct {
 	content, bar      *fyne.Container
 	lead, text        *control.Label
 	place, more, edit *control.Button
-	lines             []model.ChangedLine
+	// none says why a finding has no changed lines, in place of the bar.
+	none  *widget.Label
+	lines []model.ChangedLine
 }
 
 func newEditRow(host *panel.Host) *editRow {
@@ -33,7 +36,9 @@ func newEditRow(host *panel.Host) *editRow {
 		host.EditLine(e.lines[0].Function, e.lines[0].File, e.lines[0].Line)
 	})
 	e.bar = control.Toolbar(e.text, e.lead, e.place, e.text, e.more, e.edit)
-	e.content = control.Column(nil, e.bar)
+	e.none = widget.NewLabel("")
+	e.none.Wrapping = fyne.TextWrapWord
+	e.content = control.Column(nil, e.bar, control.OnChrome(e.none))
 	e.content.Hidden = true
 	return e
 }
@@ -57,16 +62,16 @@ func (e *editRow) show(findings []model.Finding, function string) {
 	}
 	f := findings[max(0, slices.IndexFunc(findings, func(f model.Finding) bool { return f.Function == function }))]
 	e.lines = f.ChangedLines
-	e.place.Hidden, e.edit.Hidden, e.more.Hidden = len(e.lines) == 0, len(e.lines) == 0, len(e.lines) < 2
+	e.bar.Hidden, e.none.Hidden, e.more.Hidden = len(e.lines) == 0, len(e.lines) > 0, len(e.lines) < 2
 	name := describe.Clip(plain.Text(shortName(f.Name)), 40)
-	e.lead.Text, e.text.Text, e.text.Tone = name+":", f.NoEdit, look.Muted
+	e.none.Text = clip(name + ": " + f.NoEdit + ".")
 	if len(e.lines) > 0 {
 		first := e.lines[0]
 		e.lead.Text, e.place.Text = "The edit behind "+name+":", describe.Clip(plain.Text(describe.Place(first)), 40)
-		e.text.Text, e.text.Tone, e.more.Text = first.Text, look.Plain, strconv.Itoa(len(e.lines)-1)+" more"
+		e.text.Text, e.more.Text = first.Text, strconv.Itoa(len(e.lines)-1)+" more"
 		if first.Removed {
 			e.text.Text = "removed: " + first.Text
 		}
 	}
-	e.bar.Refresh()
+	e.content.Refresh()
 }

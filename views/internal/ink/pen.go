@@ -81,6 +81,21 @@ func (p *Pen) Head(s string, width float32) int {
 	return len(s)
 }
 
+// Wrap breaks s into lines that fit width, at a space if there is one nearby. The last of mostLines is Cut.
+func (p *Pen) Wrap(s string, width float32, mostLines int) (lines []string) {
+	for s != "" {
+		end := p.Head(s, width)
+		if space := strings.LastIndexByte(s[:end], ' '); end < len(s) && space > end/2 {
+			end = space + 1
+		}
+		if len(lines) == mostLines-1 {
+			return append(lines, p.Cut(s, width))
+		}
+		lines, s = append(lines, s[:end]), s[end:]
+	}
+	return lines
+}
+
 // Cut shortens s in the middle to fit width. It keeps more of the end, which tells names apart.
 // A figure among the words is left whole or left out.
 func (p *Pen) Cut(s string, width float32) string {

@@ -66,3 +66,13 @@ func TestCuttingWordsSplitsNoFigure(t *testing.T) {
 		}
 	}
 }
+
+func TestWrapLosesNothingUpToItsLastLine(t *testing.T) {
+	pen, text := NewPen(13, fyne.TextStyle{}), "The version that ran was not found: example.com/a/very/long/module/path@v1.2.3"
+	if lines := pen.Wrap(text, 150, 20); len(lines) < 3 || strings.Join(lines, "") != text || !strings.HasSuffix(lines[0], " ") {
+		t.Errorf("got %q", lines)
+	}
+	if lines := pen.Wrap(text, 150, 2); len(lines) != 2 || !strings.Contains(lines[1], "…") {
+		t.Errorf("in two lines: got %q", lines)
+	}
+}

@@ -79,18 +79,8 @@ func (t *Tooltip) wrap(texts []string) {
 	var width float32
 	tone := look.Plain
 	for _, text := range texts {
-		text = plain.Text(text)
-		for n := 1; text != ""; n++ {
-			end := pen.Head(text, tipWidth)
-			if space := strings.LastIndexByte(text[:end], ' '); end < len(text) && space > end/2 {
-				end = space + 1
-			}
-			line := text[:end]
-			if n == tipLines {
-				line, end = pen.Cut(text, tipWidth), len(text)
-			}
-			t.lines = append(t.lines, tipLine{line, tone})
-			width, text = max(width, pen.Width(line)), text[end:]
+		for _, line := range pen.Wrap(plain.Text(text), tipWidth, tipLines) {
+			t.lines, width = append(t.lines, tipLine{line, tone}), max(width, pen.Width(line))
 		}
 		tone = look.Muted
 	}

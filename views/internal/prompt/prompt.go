@@ -99,6 +99,9 @@ func Match(ctx context.Context, typed string, commands []Item, frames []model.Fr
 			*group = append(*group, Item{Text: f.Function, Aside: describe.BaseName(f.File), Function: f.Function})
 		}
 	}
+	if len(caption.Tails(typed)) > 1 { // a qualified name, such as store.Open, is hardly meant as a command
+		exact, named = append(exact, named...), nil
+	}
 	return slices.Concat(exact, matchCommands(typed, commands), named, others), nil
 }
 

@@ -18,14 +18,15 @@ func TestMatch(t *testing.T) {
 		fyne.NewMenuItemSeparator(),
 		&fyne.MenuItem{Label: "Theme", ChildMenu: fyne.NewMenu("", fyne.NewMenuItem("Not dark", do), fyne.NewMenuItem("Dark", do))})})
 	var frames []model.Frame
-	for _, name := range []string{"io.ReadAll", "os.(*File).Read", "os.(*File).Read", "com/acme/App.run", "paint.dark", "dark"} {
+	for _, name := range []string{"io.ReadAll", "os.(*File).Read", "os.(*File).Read", "com/acme/App.run", "app/theme.dark", "dark"} {
 		frames = append(frames, model.Frame{Function: name})
 	}
 	for typed, want := range map[string]string{
 		"read":         "os.(*File).Read, io.ReadAll",
 		"file  READ":   "os.(*File).Read",
 		"com.acme.App": "com/acme/App.run",
-		"dark":         "dark, View › Theme › Dark, View › Theme › Not dark, paint.dark",
+		"dark":         "dark, View › Theme › Dark, View › Theme › Not dark, app/theme.dark",
+		"theme.dark":   "app/theme.dark, View › Theme › Not dark, View › Theme › Dark",
 		"vi thr":       "View › ThreadpoolsCtrl+5",
 		"back":         "",
 		"(*":           "os.(*File).Read",

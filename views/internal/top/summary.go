@@ -158,26 +158,16 @@ func (s *summary) addLinks() {
 		link.OnTapped = func() {
 			s.showModules(o.Owner, fyne.CurrentApp().Driver().AbsolutePositionForObject(link).AddXY(0, link.Size().Height))
 		}
-		s.owners.Objects = append(s.owners.Objects, control.Row(nil, s.swatches[slices.Index(model.Owners, o.Owner)], link))
+		s.owners.Objects = append(s.owners.Objects, control.Row(nil, s.swatches[slices.Index(model.Owners, o.Owner)], control.Pad(0, -6, link)))
 	}
 	for _, spot := range describe.First(s.report.HotSpots, maxLinks) {
 		function := spot.Function
 		tip := strings.TrimSuffix(function+": "+units.Format(spot.Total, s.report.Type.Unit)+", "+describe.MainCallee(spot), ", ") + ". " + describe.HotSpotsMeaning
-		s.spots.Objects = append(s.spots.Objects, s.link(s.share(spot.Total)+" "+linkName(function), tip, func() { s.goToSpot(function) }))
+		s.spots.Objects = append(s.spots.Objects, s.link(s.share(spot.Total)+" "+caption.Short(function), tip, func() { s.goToSpot(function) }))
 	}
 	if len(s.report.HotSpots) == 0 && s.report.Kept > 0 {
 		s.noSpots.Text = "None is known to be yours. Filter → Which code is mine… corrects that."
 	}
-}
-
-// linkName keeps a function's class or package where that leaves room for other links.
-func linkName(function string) string {
-	const maxLetters = 26
-	if short := caption.Short(function); len(short) <= maxLetters {
-		return short
-	}
-	tails := caption.Tails(function)
-	return tails[len(tails)-1]
 }
 
 // goToSpot shows a hot spot's row, with the cost that the summary gives it.

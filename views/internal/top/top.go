@@ -3,6 +3,7 @@ package top
 
 import (
 	"context"
+	"slices"
 
 	"fyne.io/fyne/v2"
 
@@ -77,6 +78,8 @@ func (p *Panel) Update(s state.State) {
 		}
 		if p.reveal != "" {
 			p.Reveal(p.reveal)
+		} else if isChargedToCallers(p.host.State(), report) {
+			p.SelectFirst()
 		}
 		p.host.ActionsChanged()
 		p.summary.load(p.host.State())
@@ -86,6 +89,12 @@ func (p *Panel) Update(s state.State) {
 		p.summary.load(s)
 	}
 	p.showCount()
+}
+
+// isChargedToCallers reports whether the selected function has lost its row to Hide runtime or Only my code.
+func isChargedToCallers(s state.State, report model.Top) bool {
+	hides := (s.Query.HideRuntime || s.Query.OnlyMine) && !s.Compared && !s.Query.Granularity.IsGroup()
+	return hides && s.Selected != "" && !slices.ContainsFunc(report.Rows, func(r model.TopRow) bool { return r.Function == s.Selected })
 }
 
 func (p *Panel) showCount() {

@@ -75,7 +75,7 @@ func (o *outcome) nothingFound() string {
 	case o.isByShare():
 		cause = "No function's share changed for certain"
 	case o.RecordLonger == 0 && !o.snapshot:
-		cause = "The runs differ too much in every function"
+		cause = "The costs of all functions vary widely between the runs"
 	}
 	if o.Detectable >= units.Share(h.Base.Kept, h.Base.Total) {
 		return cause + ": noise could hide almost any change in a function"

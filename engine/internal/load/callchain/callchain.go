@@ -53,8 +53,12 @@ func Warnings(x *index.Index, sampleType int, fromPerf bool) []string {
 	if !hasChains || share < noticeable {
 		return nil
 	}
-	return []string{fmt.Sprintf("At least %s of the total is in broken stacks, which lack their callers, so cumulative figures are too low. "+
-		"That happens in code without frame pointers: record with --call-graph dwarf, or build with -fno-omit-frame-pointer", units.Percent(share))}
+	amount := "At least " + units.Percent(share)
+	if share >= 1 {
+		amount = "All"
+	}
+	return []string{fmt.Sprintf("%s of the total is in broken stacks, which lack their callers, so cumulative figures are too low. "+
+		"That happens in code without frame pointers: record with --call-graph dwarf, or build with -fno-omit-frame-pointer", amount)}
 }
 
 // walkedFramePointers goes by the recorded command where there is one.

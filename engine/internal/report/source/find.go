@@ -20,7 +20,7 @@ type Places struct {
 	Folders []string
 	// Near is the folder of the profile, and Here the working folder.
 	Near, Here string
-	Go   GoFolders
+	Go         GoFolders
 	// Versions say which modules may be downloaded.
 	Versions model.Versions
 	// Served, if set, asks servers for the very file that a build was made from.
