@@ -30,5 +30,6 @@ func (f *firstRows) selectFirst() {
 	if starter, ok := shown[panel.Starter](f.w); ok && f.w.tabs.details && f.w.host.State().Selected == "" {
 		starter.SelectFirst()
 		f.selected = f.w.host.State().Selected
+		f.wantsSelection = f.selected == "" // the rows that were drawn were not yet the panel's
 	}
 }

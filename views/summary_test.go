@@ -55,6 +55,30 @@ func TestTheSelectionLeavesAFunctionThatOnlyMyCodeHides(t *testing.T) {
 	}
 }
 
+func TestAComparisonStartsAtItsFindingUnlessTheUserHasChosen(t *testing.T) {
+	const base, slower = "main.steady 9000\nmain.other 5000\nmain.work 1000", "main.steady 9000\nmain.other 5000\nmain.work 4000"
+	for chosen, want := range map[string]string{"": "main.work", "main.other": "main.other"} {
+		r := newRig(t, reporterOf(t, base))
+		r.ShowDetails(true)
+		r.loop.Wait()
+		paint := func() {
+			r.canvas.Capture()
+			r.loop.Wait()
+		}
+		if paint(); r.Selected() != "main.steady" {
+			t.Fatalf("%q is selected at first", r.Selected())
+		}
+		if chosen != "" {
+			r.host.Select(chosen)
+		}
+		r.Replace(reporterOf(t, base, slower))
+		paint()
+		if paint(); r.Selected() != want {
+			t.Errorf("%q is selected, want %s", r.Selected(), want)
+		}
+	}
+}
+
 func TestAModuleOpensIntoPackagesAndFunctions(t *testing.T) {
 	r := newRig(t, reporterOf(t, sorting))
 	r.SetQuery(model.Query{Granularity: model.Modules})
