@@ -18,7 +18,7 @@ import (
 const usage = `Example: proflens cpu.pb.gz
 
 Usage:
-  proflens [flags] [FILE|FOLDER|URL]...   a window each; a folder is a trend
+  proflens [flags] [FILE|FOLDER|URL]...   a window each; a folder is a series
   proflens --diff_base BASE FILE...       compare FILE with BASE; name several
                                           for repeated runs
 
