@@ -71,7 +71,7 @@ func (a *Analysis) routinesAt(ctx context.Context, side int, places assembly.Cos
 		return nil
 	}
 	lister := assembly.Lister{Request: request, Name: namer(model.Query{}), Source: func(string, string) []string { return nil }}
-	d, _ := lister.List(debuginfod.Detach(ctx), places) // the caller checks its context
+	d, _ := lister.List(debuginfod.Detach(ctx), places) // after an error, a text is judged by the samples alone
 	return d.Routines
 }
 

@@ -34,7 +34,7 @@ func (a *Analysis) sourcePlaces(options SourceOptions) source.Places {
 	if path := a.runs[report.New][0].info.Path; path != "" && !strings.Contains(path, "://") {
 		places.Near, _ = filepath.Abs(filepath.Dir(path)) // empty without a working folder
 	}
-	places.Here, _ = os.Getwd() // likewise
+	places.Here, _ = os.Getwd() // empty if that folder is gone
 	return places
 }
 

@@ -9,7 +9,7 @@ type firstRows struct {
 	painted bool
 	// wantsSelection is set until a table of the open profile has been drawn. Its first row is then selected.
 	wantsSelection bool
-	// selected is the function that was selected so, and not by the user.
+	// selected is the function that selectFirst has chosen, to tell it from the user's own choice.
 	selected string
 }
 
@@ -30,6 +30,6 @@ func (f *firstRows) selectFirst() {
 	if starter, ok := shown[panel.Starter](f.w); ok && f.w.tabs.details && f.w.host.State().Selected == "" {
 		starter.SelectFirst()
 		f.selected = f.w.host.State().Selected
-		f.wantsSelection = f.selected == "" // the rows that were drawn were not yet the panel's
+		f.wantsSelection = f.selected == "" // another table was drawn while the panel was still loading
 	}
 }

@@ -69,7 +69,7 @@ func (t *totals) show(sides describe.Sides, err error) {
 	w.comparison.update(w.host.State())
 	w.RefreshMenus()
 	isFirst := t.isFirst
-	t.isFirst = false
+	t.isFirst = false // before leaveEmptyType, which asks for new totals
 	if isFirst && err == nil && sampleType == "" {
 		t.leaveEmptyType()
 	}

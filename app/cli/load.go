@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"os"
 	"slices"
-	"strconv"
 
 	"proflens/app/internal/document"
 	"proflens/engine"
@@ -24,32 +23,29 @@ func (in *invocation) newLoader() (*document.Loader, error) {
 	return &document.Loader{Places: places, Stdin: in.stdin, Symbolize: true}, err
 }
 
-// analyze sets doc. It merges the files or takes the latest snapshot, or with --base compares them with those.
+// analyze sets doc, and warns where the default sample type has no values. It keeps that type, as pprof does.
 func (in *invocation) analyze(ctx context.Context) error {
-	plan := in.planOf(in.Inputs.Base, in.Inputs.Files)
-	plan.KeepColumns = !in.Inputs.TwoColumns
-	if err := in.load(ctx, plan); err != nil {
+	if err := in.loadOperands(ctx); err != nil {
 		return err
 	}
-	in.noteEmptyDefault()
+	if c, position, found := in.substituteType(); found {
+		in.warnf("%s; try --sample_index %s", describe.EmptyDefault(c), c.SampleTypes[position].Name)
+	}
 	return nil
 }
 
-// noteEmptyDefault names a sample type that has values, where the default one has none.
-// Only the summary turns to it, since the other commands give the same figures as pprof.
-func (in *invocation) noteEmptyDefault() {
-	c := in.doc.Contents()
-	position, found := describe.SubstituteType(c)
-	if !found || in.Request.Query.SampleType != "" {
-		return
-	}
-	name := c.SampleTypes[position].Name
-	if in.Command.Name != "summary" {
-		in.warnf("%s; try --sample_index %s", describe.EmptyDefault(c), name)
-		return
-	}
-	in.Request.Query.SampleType = strconv.Itoa(position)
-	in.warnf("%s, so this is %s", describe.EmptyDefault(c), name)
+// loadOperands sets doc. It merges the files or takes the latest snapshot, or with --base compares them with those.
+func (in *invocation) loadOperands(ctx context.Context) error {
+	plan := in.planOf(in.Inputs.Base, in.Inputs.Files)
+	plan.KeepColumns = !in.Inputs.TwoColumns
+	return in.load(ctx, plan)
+}
+
+// substituteType finds a sample type that has values, where the user has chosen none and the default one is empty.
+func (in *invocation) substituteType() (c model.Contents, position int, found bool) {
+	c = in.doc.Contents()
+	position, found = describe.SubstituteType(c)
+	return c, position, found && in.Request.Query.SampleType == ""
 }
 
 var errTwoSides = usagef("diff needs BASE and NEW, or --base and --new, or --time and one recording, or one file of two-column folded stacks")

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"context"
+	"strconv"
 
 	"proflens/app/internal/command"
 	"proflens/internal/describe"
@@ -51,15 +52,19 @@ type typeTotalJSON struct {
 const usualHotSpots = 10
 
 func (in *invocation) summary(ctx context.Context) error {
-	if err := in.analyze(ctx); err != nil {
+	if err := in.loadOperands(ctx); err != nil {
 		return err
+	}
+	contents, position, found := in.substituteType()
+	if found {
+		in.Request.Query.SampleType = strconv.Itoa(position)
+		in.warnf("%s, so this is %s", describe.EmptyDefault(contents), contents.SampleTypes[position].Name)
 	}
 	s, err := timed("summary", func() (model.Summary, error) { return in.doc.Summary(ctx, in.Request.Query) })
 	if err != nil {
 		return err
 	}
 	in.warnOfNotes(s.Header)
-	contents := in.doc.Contents()
 	recorded, spots := describe.Recorded(s, contents, in.Request.Query), describe.First(s.HotSpots, in.maxRows())
 	switch in.Format {
 	case command.JSON:

@@ -17,10 +17,11 @@ func (p Printer) changedLines(findings []model.Finding) {
 	var rows []row
 	for _, f := range findings {
 		for _, l := range f.ChangedLines {
-			rows = append(rows, row{f.Name, Place(l)})
+			place := Place(l)
 			if l.Removed {
-				rows[len(rows)-1].place = "lines removed above " + Place(l)
+				place = "lines removed above " + place
 			}
+			rows = append(rows, row{f.Name, place})
 		}
 	}
 	p.Table(Tabulate([]Column[row]{

@@ -47,7 +47,8 @@ func Recorded(s model.Summary, c model.Contents, q model.Query) string {
 		text = units.Format(s.Kept, t.Unit) + " in use"
 	case duration > 0 && !snapshot.Is(t.Name):
 		text = amountOf(s.Kept, t) + " in " + during
-		if isTime(t) && inSeconds(s.Kept, t.Unit) > 1.1*duration.Seconds() {
+		const mostOfOneThread = 1.1 // sampling can give one thread a little more time than has passed
+		if isTime(t) && inSeconds(s.Kept, t.Unit) > mostOfOneThread*duration.Seconds() {
 			text += ", added up over threads"
 		}
 	default:

@@ -216,7 +216,7 @@ func (r *buttonRenderer) parts() (before, behind float32) {
 
 func (r *buttonRenderer) MinSize() fyne.Size {
 	before, behind := r.parts()
-	width := fyne.MeasureText(r.label(), look.TextSize, fyne.TextStyle{}).Width // as a Label does, and for the same reason
+	width := fyne.MeasureText(r.label(), look.TextSize, fyne.TextStyle{}).Width // r.text may be stale: layout comes before Refresh
 	size := fyne.NewSize(before+float32(int(width))+behind, Height)
 	if r.b.Kind == Tab {
 		size.Height += 6

@@ -158,7 +158,8 @@ func (s *summary) addLinks() {
 		link.OnTapped = func() {
 			s.showModules(o.Owner, fyne.CurrentApp().Driver().AbsolutePositionForObject(link).AddXY(0, link.Size().Height))
 		}
-		s.owners.Objects = append(s.owners.Objects, control.Row(nil, s.swatches[slices.Index(model.Owners, o.Owner)], control.Pad(0, -6, link)))
+		closer := control.Pad(0, -6, link) // a button's own padding is gap enough
+		s.owners.Objects = append(s.owners.Objects, control.Row(nil, s.swatches[slices.Index(model.Owners, o.Owner)], closer))
 	}
 	for _, spot := range describe.First(s.report.HotSpots, maxLinks) {
 		function := spot.Function

@@ -41,6 +41,7 @@ func New(all iter.Seq[Code], binaries []string) *Classifier {
 		c.native.note(code)
 	}
 	c.golang.readBuildInfo(c.native.executable)
+	c.rust.binaryCrate = crateOfBinary(c.native.executable)
 	c.golang.main, c.classes.own, c.scripts.largestInstalled = c.golang.mainModule(), c.classes.ownName(), c.scripts.installed.largest()
 	return c
 }
@@ -124,10 +125,11 @@ func (c *Classifier) place(code Code) model.Origin {
 	return o
 }
 
-// placeInExecutable allows for Go and Rust, which link their runtime and all dependencies into the executable.
+// placeInExecutable corrects an origin in Go and Rust. Their executable holds the runtime and
+// all dependencies too, so lying in it does not make code the program's.
 func (c *Classifier) placeInExecutable(code Code, o *model.Origin) {
 	if c.rust.present {
-		o.Module = crateOfBinary(code.Binary)
+		o.Module = c.rust.binaryCrate
 	}
 	switch {
 	case o.Owner != model.Program:

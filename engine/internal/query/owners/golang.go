@@ -96,12 +96,12 @@ func (g *goProgram) note(code Code) {
 		return
 	}
 	g.present = true
-	inCache, cached := cachedModule(code.File)
+	fileModule, cached := cachedModule(code.File)
 	if cached {
-		g.cached.add(inCache)
+		g.cached.add(fileModule)
 	}
 	if cached && strings.HasSuffix(code.File, "_test.go") {
-		g.tested = max(g.tested, inCache)
+		g.tested = max(g.tested, fileModule)
 	}
 	importPath, _ := goImportPath(code.Function)
 	if importPath == "main" && (g.mainFile == "" || code.File < g.mainFile) {

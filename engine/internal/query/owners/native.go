@@ -13,14 +13,15 @@ import (
 type nativeProgram struct {
 	// executable is the first binary that is neither a library nor the kernel.
 	executable string
-	// binaries spares each function the patterns that its binary has been tried with.
+	// binaries has each binary's kind, so that its patterns are not matched again for every function.
 	binaries map[string]binaryKind
 	hasV8    bool
 	// entersKernel is set if some stack has an entry into the kernel.
 	entersKernel bool
-	// hasBareKernel is set if nothing marks such an entry as the kernel's, and hasBareBinary
-	// if a binary is known only by a name that could be a kernel module's.
-	hasBareKernel, hasBareBinary bool
+	// hasBareKernel is set if nothing marks such an entry as the kernel's.
+	hasBareKernel bool
+	// hasBareBinary is set if a binary has a name and no folder, as a kernel module has in some profiles.
+	hasBareBinary bool
 	// kernelFunctions are known from the stacks: see WithKernelFunctions.
 	kernelFunctions set
 }
@@ -103,7 +104,8 @@ func (p *nativeProgram) noteBinaries(binaries []string) {
 		kind := p.kindOf(binary)
 		p.binaries[binary] = kind
 		if isFile(binary) && !kind.isLibrary && !kind.isKernel {
-			p.executable, p.hasBareBinary = cmp.Or(p.executable, binary), p.hasBareBinary || !strings.Contains(binary, "/")
+			p.executable = cmp.Or(p.executable, binary)
+			p.hasBareBinary = p.hasBareBinary || !strings.Contains(binary, "/")
 		}
 	}
 }
@@ -148,7 +150,7 @@ func (p *nativeProgram) owner(code Code, namespace string) model.Owner {
 	}
 	inGlibc := code.File == "" || containsAny(code.File, "sysdeps/", "glibc", "/malloc/", "/nptl/", "/csu/")
 	switch {
-	case strings.HasPrefix(code.Function, "__rust_"), strings.HasSuffix(code.Function, "@plt"): // the linker's stub for a library's function
+	case strings.HasPrefix(code.Function, "__rust_"), strings.HasSuffix(code.Function, "@plt"): // @plt marks the linker's stub for a library's function
 		return model.Runtime
 	case namespace == "std" || namespace == "__gnu_cxx" || namespace == "__cxxabiv1" || containsAny(code.File, "/include/c++/", "/bits/", "/lib/gcc/", "/lib/clang/"),
 		inGlibc && !binary.isLibrary && isOfCLibrary(code.Function):

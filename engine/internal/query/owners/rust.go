@@ -15,6 +15,8 @@ type rustProgram struct {
 	present bool
 	// mainCrate has the function main.
 	mainCrate string
+	// binaryCrate is the crate that the executable is named after.
+	binaryCrate string
 	// crates counts the functions of the names that might be crates.
 	crates tally
 }
@@ -100,7 +102,6 @@ func (p *rustProgram) place(code Code, native *nativeProgram) (model.Origin, boo
 		module = crate
 	}
 	o := model.Origin{Package: cmp.Or(module, code.File), Module: firstParts(module, "::", 1), Owner: owner}
-	ownName := crateOfBinary(native.executable)
 	switch {
 	case o.Module == "__rustc": // the allocator's entry points
 		o.Module, o.Owner = "std", model.Runtime
@@ -111,9 +112,9 @@ func (p *rustProgram) place(code Code, native *nativeProgram) (model.Origin, boo
 	case o.Owner != "":
 	case o.Module == "hashbrown": // the standard library's HashMap
 		o.Owner = model.StandardLibrary
-	case strings.Contains(code.File, "/") || o.Module == ownName || p.mainCrate != "" && strings.HasPrefix(o.Module, p.mainCrate+"_"):
-		o.Module, o.Owner = cmp.Or(o.Module, p.mainCrate, ownName), model.Program
-	case p.mainCrate != "" || p.crates[ownName] > 0 || IsProfiler(code.Function):
+	case strings.Contains(code.File, "/") || o.Module == p.binaryCrate || p.mainCrate != "" && strings.HasPrefix(o.Module, p.mainCrate+"_"):
+		o.Module, o.Owner = cmp.Or(o.Module, p.mainCrate, p.binaryCrate), model.Program
+	case p.mainCrate != "" || p.crates[p.binaryCrate] > 0 || IsProfiler(code.Function):
 		o.Owner = model.Dependencies
 	default:
 		o.Owner = model.UnknownOwner

@@ -55,7 +55,8 @@ func normalized(code Code) Code {
 	return code
 }
 
-// dotNetMethod gives a method the plain spelling. Its class says nothing of its origin, and the assembly stands in for a missing namespace.
+// dotNetMethod spells a method as Namespace.Class.Method, which classPackage reads. The real class
+// does not affect the origin, so it is left out. The assembly stands in for a missing namespace.
 func dotNetMethod(assembly, namespace, method string) Code {
 	return Code{Function: cmp.Or(namespace, assembly) + ".Class." + cmp.Or(method, "Method")}
 }

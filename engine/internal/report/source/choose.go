@@ -144,7 +144,7 @@ func (s *search) likeliest(ctx context.Context, h *history) Version {
 	}
 	_, summed := s.origin.Checksums[s.file]
 	revision, stamped := h.stamped(ctx, s.origin.Revision)
-	h.then = revision
+	h.atBuild = revision
 	if stamped && !s.origin.Modified {
 		if c, ok := h.read(ctx, revision); ok && s.against(c, false) == "" {
 			return s.accept(c, h, true)
@@ -248,7 +248,7 @@ func (v Version) name() string { return cmp.Or(v.Version, "today's file") }
 
 // accept ties a text to the file that an editor would open.
 func (s *search) accept(c candidate, h *history, confirmed bool) Version {
-	v := Version{Source: c.Source, InRepository: h.path, confirmed: confirmed, repository: h.repository, checkedOut: h.then.ID}
+	v := Version{Source: c.Source, InRepository: h.path, confirmed: confirmed, repository: h.repository, checkedOut: h.atBuild.ID}
 	switch {
 	case slices.Equal(c.Lines, s.found.Lines):
 		v.Source = s.found

@@ -24,8 +24,8 @@ type evidence struct {
 	mapping uint32
 	// functions are by their names in the view.
 	functions map[string]*function
-	// details reads all samples and the binary, so it is asked only about a text that is in doubt.
-	details func() details
+	// lines reads all samples and the binary, so it is asked only about a text that is in doubt.
+	lines func() lineEvidence
 }
 
 // A function has the lines where it starts, several if it stands for overloads, and all places that were recorded in it.
@@ -76,10 +76,10 @@ func readEvidence(ctx context.Context, v *view.View, run Run, holds func(functio
 			}
 		}
 	}
-	e.details = sync.OnceValue(func() details {
-		d := readSamples(x, v.Column.Position, byID)
-		d.addInstructions(x, byID, run.Disassemble(ctx, assembly.At(x, addressed)))
-		return d
+	e.lines = sync.OnceValue(func() lineEvidence {
+		known := readSamples(x, v.Column.Position, byID)
+		known.addInstructions(x, byID, run.Disassemble(ctx, assembly.At(x, slices.Compact(addressed))))
+		return known
 	})
 	return e, nil
 }
@@ -90,6 +90,15 @@ func recordedName(x *index.Index, id uint32) string {
 }
 
 func (e *evidence) identified() bool { return len(e.builds) > 0 && !e.builds[""] }
+
+// isSameBuild and isOtherBuild are both false where a binary has no build id.
+func (e *evidence) isSameBuild(other *evidence) bool {
+	return e.identified() && maps.Equal(e.builds, other.builds)
+}
+
+func (e *evidence) isOtherBuild(other *evidence) bool {
+	return e.identified() && other.identified() && !maps.Equal(e.builds, other.builds)
+}
 
 // buildID is that of any binary with code from the file.
 func (e *evidence) buildID() string {

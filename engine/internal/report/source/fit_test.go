@@ -44,7 +44,7 @@ func TestWhatFitsAProfile(t *testing.T) {
 		if c.start > 0 {
 			f.starts[position{line: c.start}] = true
 		}
-		e := evidence{functions: map[string]*function{c.function: f}, details: func() details { return details{} }}
+		e := evidence{functions: map[string]*function{c.function: f}, lines: func() lineEvidence { return lineEvidence{} }}
 		if why := e.objection(textOf(c.file, strings.Split(c.text, "\n")), true); (why == "") != c.fits {
 			t.Errorf("%s from line %d, on line %d: got %q", c.function, c.start, c.line, why)
 		}

@@ -33,8 +33,8 @@ type history struct {
 	namesake string
 	// problem says why a version could not be read.
 	problem string
-	// then is the commit that was checked out at the time of the build, once that has been looked up.
-	then commit
+	// atBuild is the commit that was checked out at the time of the build, once that has been looked up.
+	atBuild commit
 	// lacksStamped is set once the commit that a binary names has not been found.
 	lacksStamped bool
 }
@@ -142,8 +142,8 @@ func (h *history) hadCheckedOut(ctx context.Context, at time.Time, text candidat
 	if h.repository == "" || at.IsZero() {
 		return false
 	}
-	h.then, _ = h.repository.CheckedOut(ctx, at)
-	c, ok := h.read(ctx, h.then)
+	h.atBuild, _ = h.repository.CheckedOut(ctx, at)
+	c, ok := h.read(ctx, h.atBuild)
 	return ok && slices.Equal(c.Lines, text.Lines)
 }
 
@@ -178,7 +178,8 @@ func (h *history) around(ctx context.Context, at time.Time, stamped commit, work
 			if stamped.ID == "" {
 				stamped = h.checkedOut(ctx, at, working)
 			}
-			if h.then = stamped; !try(checkedOut, []commit{stamped}, nil) {
+			h.atBuild = stamped
+			if !try(checkedOut, []commit{stamped}, nil) {
 				return
 			}
 			if commits, err := h.repository.Since(ctx, at, commitsAround, h.paths); !try(later, commits, err) {

@@ -3,7 +3,6 @@ package source
 import (
 	"cmp"
 	"context"
-	"maps"
 	"slices"
 	"time"
 
@@ -20,8 +19,8 @@ type Lister struct {
 	Places Places
 	Runs   [2]Run
 
-	versions map[versionKey]Version
-	tracked  map[git.Repository][]string
+	versions  map[versionKey]Version
+	checkouts map[git.Repository]*checkout
 }
 
 // A versionKey has a class where the profile records no path.
@@ -91,7 +90,7 @@ func (l *Lister) Pair(ctx context.Context, function, baseFile, newFile string, l
 		return Pair{}, err
 	}
 	// One build has one source, whatever the times of its recordings suggest.
-	if baseFile == newFile && l.Runs[report.Base].Revision == "" && base.evidence.identified() && maps.Equal(base.evidence.builds, next.evidence.builds) {
+	if baseFile == newFile && l.Runs[report.Base].Revision == "" && base.evidence.isSameBuild(next.evidence) {
 		base.Source, next.rival = next.Source, nil
 	}
 	return pair(base, next, [2]time.Time{report.New: l.Runs[report.New].Recorded, report.Base: l.Runs[report.Base].Recorded}, lines), nil

@@ -32,13 +32,11 @@ func (p Pair) Rival() string {
 // withUncommittedWork gives the new side its rival version, where the sides are different builds of one commit.
 // Work that was not committed then tells them apart, and the rival is where such work has ended up.
 func (p Pair) withUncommittedWork() Pair {
-	base, next := p.Base.evidence, p.New.evidence
-	otherBuild := base.identified() && next.identified() && !maps.Equal(base.builds, next.builds)
-	if p.New.rival == nil || !otherBuild || p.Base.checkedOut != p.New.checkedOut || !slices.Equal(p.Base.Lines, p.New.Lines) {
+	if p.New.rival == nil || !p.Base.evidence.isOtherBuild(p.New.evidence) || p.Base.checkedOut != p.New.checkedOut || !slices.Equal(p.Base.Lines, p.New.Lines) {
 		return p
 	}
 	rival := *p.New.rival
-	rival.File, rival.evidence = p.New.File, next
+	rival.File, rival.evidence = p.New.File, p.New.evidence
 	rival.Doubt = "the new side was built with changes that were not committed, and " + rival.name() + " is the first version to have any"
 	p.New, p.Guessed = rival, true
 	return p
@@ -107,7 +105,7 @@ func (p Pair) signOfChange(recorded [2]time.Time, lines []model.Line) string {
 	common, placesApart := moved(base, changed, func(f *function) map[position]bool { return f.places })
 	saved := modified(p.New.Path)
 	switch {
-	case base.identified() && maps.Equal(base.builds, changed.builds), library.version != "" && p.Base.File == p.New.File:
+	case base.isSameBuild(changed), library.version != "" && p.Base.File == p.New.File:
 		return ""
 	case p.Base.File != p.New.File:
 		return "only the base side has the path " + p.Base.File
@@ -117,7 +115,7 @@ func (p Pair) signOfChange(recorded [2]time.Time, lines []model.Line) string {
 		return "it was saved between the two recordings"
 	case library.inGoRoot:
 		return ""
-	case base.identified() && changed.identified():
+	case base.isOtherBuild(changed):
 		return "the two sides are different builds"
 	case placesApart > 0 && 4*placesApart >= common, costsLieApart(lines):
 		return "the two sides have their costs on other lines"

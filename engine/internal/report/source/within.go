@@ -21,19 +21,20 @@ var (
 	impliedCalls = strings.Fields("memcpy memmove memset memcmp strlen strcpy strcmp puts putchar fputs fputc fwrite")
 )
 
-// editWithinFunction finds the signs of an edit that moves no function's start, as one in the last function that ran does.
+// editWithinFunction says why a text must have been edited inside a function; empty if nothing shows that.
+// The start lines miss such an edit when no function that ran stands below it.
 func (e *evidence) editWithinFunction(text code.Text) string {
-	d := e.details()
-	for _, c := range slices.SortedFunc(maps.Keys(d.calls), func(a, b call) int { return cmp.Or(a.line-b.line, cmp.Compare(a.callee, b.callee)) }) {
+	known := e.lines()
+	for _, c := range slices.SortedFunc(maps.Keys(known.calls), func(a, b call) int { return cmp.Or(a.line-b.line, cmp.Compare(a.callee, b.callee)) }) {
 		// A function that calls its own name is often another overload or instance, with lines of its own.
 		if c.line < 1 || c.caller.starts[position{line: c.line}] || text.IsJavaScript() || c.callee == c.caller.word || strings.Contains(text.Line(c.line), c.callee) {
 			continue
 		}
-		if why := cmp.Or(d.movedCall(text, c), d.replacedCall(text, c)); why != "" {
+		if why := cmp.Or(known.movedCall(text, c), known.replacedCall(text, c)); why != "" {
 			return why
 		}
 	}
-	for _, line := range slices.Sorted(maps.Keys(d.compiled)) {
+	for _, line := range slices.Sorted(maps.Keys(known.compiled)) {
 		switch {
 		case !text.HasCode(line):
 			return fmt.Sprintf("the binary has instructions for line %d, which has no code", line)
@@ -42,7 +43,7 @@ func (e *evidence) editWithinFunction(text code.Text) string {
 		}
 	}
 	for _, f := range e.inOrder() {
-		if line := d.hottest[f]; line > 0 && namesake.IsScript(text.Name) && f.missesItsLoop(text, line) {
+		if line := known.hottest[f]; line > 0 && namesake.IsScript(text.Name) && f.missesItsLoop(text, line) {
 			return fmt.Sprintf("%s has its cost on line %d, which does no work, and none in the loop beside it", f.recorded, line)
 		}
 	}
@@ -51,21 +52,21 @@ func (e *evidence) editWithinFunction(text code.Text) string {
 
 // movedCall finds a call on a line close to the recorded one. That alone says little, since macros, destructors and
 // C++'s loops make calls that the line does not spell out. The calls below it must have moved too, or another into its place.
-func (d details) movedCall(text code.Text, c call) string {
+func (known lineEvidence) movedCall(text code.Text, c call) string {
 	body := c.caller.body(text)
 	for n := max(body.First+1, c.line-maxShift); n <= min(body.Last, c.line+maxShift); n++ {
 		deferred := strings.Contains(text.Line(n), "defer ")
-		if text.Calls(n, c.callee) && !d.calls[call{c.caller, n, c.callee}] && !deferred && endsStatement(text, min(n, c.line)) &&
-			(d.movedFrom(text, c.line, n-c.line) || d.isDisplaced(text, c)) {
+		if text.Calls(n, c.callee) && !known.calls[call{c.caller, n, c.callee}] && !deferred && endsStatement(text, min(n, c.line)) &&
+			(known.allMovedBy(text, c.line, n-c.line) || known.isDisplaced(text, c)) {
 			return fmt.Sprintf("%s calls %s on line %d, not %d", c.caller.recorded, c.callee, n, c.line)
 		}
 	}
 	return ""
 }
 
-// movedFrom reports whether a shift suits all the calls from a line on that the text has where they were recorded.
-func (d details) movedFrom(text code.Text, line, shift int) bool {
-	for c := range d.calls {
+// allMovedBy is false if a call at or below a line is still where it was recorded, and not also shift lines away.
+func (known lineEvidence) allMovedBy(text code.Text, line, shift int) bool {
+	for c := range known.calls {
 		if c.line >= line && text.Calls(c.line, c.callee) && !text.Calls(c.line+shift, c.callee) {
 			return false
 		}
@@ -73,11 +74,11 @@ func (d details) movedFrom(text code.Text, line, shift int) bool {
 	return true
 }
 
-// isDisplaced reports whether the line of a call has another that was recorded only elsewhere, and is no longer there.
-func (d details) isDisplaced(text code.Text, c call) bool {
-	for other := range d.calls {
+// isDisplaced reports whether another of the function's calls has left its recorded line and taken this one's.
+func (known lineEvidence) isDisplaced(text code.Text, c call) bool {
+	for other := range known.calls {
 		hasLeft := other.caller == c.caller && !strings.Contains(text.Line(other.line), other.callee)
-		if hasLeft && text.Calls(c.line, other.callee) && !d.calls[call{c.caller, c.line, other.callee}] {
+		if hasLeft && text.Calls(c.line, other.callee) && !known.calls[call{c.caller, c.line, other.callee}] {
 			return true
 		}
 	}
@@ -92,7 +93,7 @@ func endsStatement(text code.Text, line int) bool {
 
 // replacedCall finds a line of Go that calls only functions of other packages, and none of those that ran there.
 // Any other call may be of a variable, which can hold a function of any name, and so may a deferred one.
-func (d details) replacedCall(text code.Text, c call) string {
+func (known lineEvidence) replacedCall(text code.Text, c call) string {
 	if !text.IsGo() || !token.IsExported(c.callee) {
 		return ""
 	}
@@ -105,7 +106,7 @@ func (d details) replacedCall(text code.Text, c call) string {
 		if tokens[i] != "(" {
 			continue
 		}
-		if written = tokens[i-1]; i < 3 || tokens[i-2] != "." || !imports(text, tokens[i-3]) || d.calls[call{c.caller, c.line, written}] {
+		if written = tokens[i-1]; i < 3 || tokens[i-2] != "." || !importsGoPackage(text, tokens[i-3]) || known.calls[call{c.caller, c.line, written}] {
 			return ""
 		}
 	}
@@ -115,7 +116,7 @@ func (d details) replacedCall(text code.Text, c call) string {
 	return fmt.Sprintf("%s calls %s on line %d, not %s", c.caller.recorded, written, c.line, c.callee)
 }
 
-func imports(text code.Text, name string) bool {
+func importsGoPackage(text code.Text, name string) bool {
 	return slices.ContainsFunc(text.Lines, func(line string) bool {
 		return strings.HasSuffix(line, `"`+name+`"`) || strings.HasSuffix(line, "/"+name+`"`)
 	})
@@ -157,7 +158,7 @@ func doesNoWork(text code.Text, line int) bool {
 	for i, t := range tokens {
 		switch {
 		case t == "(":
-			if i == 0 || !defines(text, tokens[i-1]) {
+			if i == 0 || !definesScriptFunction(text, tokens[i-1]) {
 				return false
 			}
 		case !code.IsWord(t) && !strings.Contains("=,;)}", t) && !strings.ContainsAny(t[:1], `0123456789"'`):
@@ -167,7 +168,7 @@ func doesNoWork(text code.Text, line int) bool {
 	return true
 }
 
-func defines(text code.Text, name string) bool {
+func definesScriptFunction(text code.Text, name string) bool {
 	return slices.ContainsFunc(text.Lines, func(line string) bool {
 		return strings.Contains(line, "function "+name+"(") || strings.Contains(line, "def "+name+"(")
 	})

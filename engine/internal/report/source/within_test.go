@@ -32,11 +32,11 @@ func TestAnEditWithinTheLastFunctionIsNoticed(t *testing.T) {
 		{name: "a script's cost on other work", file: "a.js", text: script, start: 2, hot: 7},
 	} {
 		f := &function{"f", "f", map[position]bool{{line: c.start}: true}, map[position]bool{{line: max(c.hot, c.start)}: true}}
-		d := details{calls: map[call]bool{}, hottest: map[*function]int{f: c.hot}, compiled: map[int]bool{max(c.compiled, c.start): true}}
+		known := lineEvidence{calls: map[call]bool{}, hottest: map[*function]int{f: c.hot}, compiled: map[int]bool{max(c.compiled, c.start): true}}
 		for callee, line := range c.calls {
-			d.calls[call{f, line, callee}] = true
+			known.calls[call{f, line, callee}] = true
 		}
-		e := evidence{functions: map[string]*function{"f": f}, details: func() details { return d }}
+		e := evidence{functions: map[string]*function{"f": f}, lines: func() lineEvidence { return known }}
 		if why := e.editWithinFunction(textOf(c.file, strings.Split(c.text, "\n"))); !strings.Contains(why, c.want) || (why == "") != (c.want == "") {
 			t.Errorf("%s: got %q, want %q", c.name, why, c.want)
 		}

@@ -43,7 +43,7 @@ func (b *body) changedConstants(m measure, file source.Pair) (all []edit) {
 	return all
 }
 
-// constantsElsewhere is changedConstants for the other files that the function can take a name from.
+// constantsElsewhere is changedConstants for the neighbours of the function's file.
 func (b *body) constantsElsewhere(ctx context.Context, l *source.Lister, m measure) (all []edit, err error) {
 	own := slices.Concat(b.locals(), constantNames(b.next))
 	feeds := func(name string) bool { return !slices.Contains(own, name) && m.score(b.fedBy([]string{name})) > 0 }

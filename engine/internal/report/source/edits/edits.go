@@ -154,8 +154,8 @@ type edit struct {
 }
 
 func best(all []edit) (lines []model.ChangedLine) {
-	all = withoutIfOthers(all, func(e edit) bool { return e.guessed })
-	all = withoutIfOthers(all, func(e edit) bool { return e.weak })
+	all = lastResort(all, func(e edit) bool { return e.guessed })
+	all = lastResort(all, func(e edit) bool { return e.weak })
 	slices.SortStableFunc(all, func(a, b edit) int { return cmp.Compare(b.score, a.score) })
 	for _, e := range all {
 		named := slices.ContainsFunc(lines, func(l model.ChangedLine) bool { return l.File == e.File && l.Line == e.Line })
@@ -166,8 +166,8 @@ func best(all []edit) (lines []model.ChangedLine) {
 	return lines
 }
 
-// withoutIfOthers removes the lesser edits, unless there are no others.
-func withoutIfOthers(all []edit, isLesser func(edit) bool) []edit {
+// lastResort keeps the lesser edits only if there are no others.
+func lastResort(all []edit, isLesser func(edit) bool) []edit {
 	if others := slices.DeleteFunc(slices.Clone(all), isLesser); len(others) > 0 {
 		return others
 	}

@@ -143,7 +143,7 @@ func (r Repository) File(ctx context.Context, c Commit, paths []string) (File, b
 	return File{}, false
 }
 
-// Paths returns those of all the files that are checked out.
+// Paths lists the files of the commit that is checked out.
 func (r Repository) Paths(ctx context.Context) []string {
 	out, _ := r.run(ctx, "ls-tree", "-z", "-r", "--name-only", "--full-tree", "HEAD") // an empty repository has none
 	return strings.FieldsFunc(string(out), func(c rune) bool { return c == 0 })

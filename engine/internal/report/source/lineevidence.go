@@ -12,8 +12,8 @@ import (
 // minOwnShare is how much of a profile a function's own cost must be for its costliest line to be more than chance.
 const minOwnShare = 0.05
 
-// Details are what the samples and the binary tell of the inside of a file's functions.
-type details struct {
+// A lineEvidence is what the samples and the binary tell of the lines within a file's functions.
+type lineEvidence struct {
 	calls map[call]bool
 	// hottest has the line with most of a costly function's own cost.
 	hottest map[*function]int
@@ -29,7 +29,7 @@ type call struct {
 }
 
 // readSamples goes by the stacks as they were recorded, since a filter joins frames that never called each other.
-func readSamples(x *index.Index, column int, inFile []*function) details {
+func readSamples(x *index.Index, column int, inFile []*function) lineEvidence {
 	type edge struct {
 		caller index.Line
 		callee uint32
@@ -57,20 +57,20 @@ func readSamples(x *index.Index, column int, inFile []*function) details {
 			}
 		}
 	}
-	d := details{calls: map[call]bool{}, hottest: map[*function]int{}, compiled: map[int]bool{}}
+	known := lineEvidence{calls: map[call]bool{}, hottest: map[*function]int{}, compiled: map[int]bool{}}
 	for e := range edges {
-		d.calls[call{inFile[e.caller.Function], int(e.caller.Line), code.NameOf(recordedName(x, e.callee))}] = true
+		known.calls[call{inFile[e.caller.Function], int(e.caller.Line), code.NameOf(recordedName(x, e.callee))}] = true
 	}
 	for s, value := range ofSite {
 		if own := ofFunction[s.function]; own >= minOwnShare*total && 2*value > own {
-			d.hottest[s.function] = s.line
+			known.hottest[s.function] = s.line
 		}
 	}
-	return d
+	return known
 }
 
 // addInstructions adds the lines and the calls that no sample fell on.
-func (d details) addInstructions(x *index.Index, inFile []*function, routines []model.Routine) {
+func (known lineEvidence) addInstructions(x *index.Index, inFile []*function, routines []model.Routine) {
 	files, byName := map[string]bool{}, map[string]*function{}
 	for id, f := range inFile {
 		if f != nil {
@@ -82,9 +82,9 @@ func (d details) addInstructions(x *index.Index, inFile []*function, routines []
 			callee := in.Callee
 			for _, l := range in.Origin { // innermost first
 				if files[l.File] && l.Line > 0 {
-					d.compiled[l.Line] = true
+					known.compiled[l.Line] = true
 					if caller := byName[l.Function]; caller != nil && callee != "" && !slices.Contains(impliedCalls, callee) {
-						d.calls[call{caller, l.Line, code.NameOf(callee)}] = true
+						known.calls[call{caller, l.Line, code.NameOf(callee)}] = true
 					}
 				}
 				callee = l.Function
