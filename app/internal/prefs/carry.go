@@ -2,10 +2,11 @@ package prefs
 
 import (
 	"bytes"
-	"encoding/json"
 	"maps"
 	"slices"
 	"strings"
+
+	json "github.com/go-json-experiment/json/v1"
 )
 
 // carryOver makes in stored the change that lies between before and after. Those two are this release's

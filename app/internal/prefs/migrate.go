@@ -1,8 +1,9 @@
 package prefs
 
 import (
-	"encoding/json"
 	"slices"
+
+	json "github.com/go-json-experiment/json/v1"
 
 	"proflens/model"
 )

@@ -50,7 +50,7 @@ func TestTraceEventsAsProgramsLeaveThem(t *testing.T) {
 		p.wantWarningIfAny(warning)
 		p.want("", stack, sums{"build": 7000, "build;parse": 3000})
 	}
-	wantError(t, strings.NewReader(events+",]\n"+spansText), "invalid character")
+	wantError(t, strings.NewReader(events+",]\n"+spansText), "line 8: the JSON has a comma with no value after it")
 	wantError(t, strings.NewReader(`[{"ph":"i","name":"a"}]`), "no CPU samples and no spans that last. It has: 1 instants")
 	wantError(t, strings.NewReader("["+strings.Repeat(`{"ph":"B"},`, 10_001)+`{"ph":"X","ts":5,"dur":1}]`), limits.Error{Limit: limits.OpenSpans}.Error())
 }

@@ -148,7 +148,7 @@ func TestEndlessInputMeetsALimit(t *testing.T) {
 			}
 		})
 	}
-	wantError(t, repeating(`{"timeDeltas":[],"x":`, "["), "max depth")
+	wantError(t, repeating(`{"timeDeltas":[],"x":`, "["), "10,000 levels of nesting")
 }
 
 func TestTheSourcesErrorsArePassedOn(t *testing.T) {

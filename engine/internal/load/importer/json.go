@@ -7,7 +7,7 @@ import (
 	"slices"
 
 	"proflens/engine/internal/load/importer/format"
-	"proflens/engine/internal/load/jsonstream"
+	"proflens/engine/internal/load/jsonfile"
 	"proflens/engine/internal/load/lines"
 	"proflens/internal/lazy"
 )
@@ -51,7 +51,7 @@ func (f *Format) convertJSON(ctx context.Context, r *bufio.Reader, input format.
 		above.Skip("comes before the profile")
 	}
 	input.Head = input.Head[len(title):]
-	input.JSON = jsonstream.NewReader(r, int64(bytes.Count(title, []byte("\n")))+1)
+	input.JSON = jsonfile.NewReader(r, int64(bytes.Count(title, []byte("\n")))+1)
 	if _, err := r.Discard(len(title)); err != nil {
 		return Result{}, err
 	}

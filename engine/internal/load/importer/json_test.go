@@ -137,3 +137,36 @@ func TestSpeedscopeThatContradictsItself(t *testing.T) {
 	}
 	load(t, strings.Replace(speedscopeText, `"endValue":12`, `"endValue":"12"`, 1)).want("time", tag("thread"), sums{"Main": 1750e6, "worker": 7e6})
 }
+
+func TestJSONThatIsNotStrictLoads(t *testing.T) {
+	for name, want := range map[string]string{
+		`"first","functionName":"work"`: "work",
+		`"caf` + "\xe9\"":               "caf\ufffd",
+		`"half \ud83d"`:                 "half \ufffd",
+		`"x","FUNCTIONNAME":"work"`:     "work",
+		`"work","lineNumber":null`:      "work",
+	} {
+		load(t, strings.Replace(v8Text, `"work"`, name, 1)).want("samples", leaf, sums{want: 3, "(anonymous a.js:1)": 1})
+	}
+	for _, event := range []string{
+		`"name":"x","name":"é","ts":1,"dur":2`, `"Name":"\u00e9","TS":"1","d\u0075r":"2.0"`, `"name":"é","ts":null,"dur":null,"tdur":2e0,"args":null,"id2":null`,
+		`"name":"é","dur":1.9996,"args":{"a":1,"a":"` + "\xff" + `"}`,
+	} {
+		load(t, `[{"ph":"X",`+event+`},null]`).want("", stack, sums{"é": 2000})
+	}
+}
+
+func TestATraceCutAnywhereKeepsItsWholeEvents(t *testing.T) {
+	const event = `{"ph":"X","name":"b\n","ts":10.5,"args":{"list":[1,{}]},"dur":25}`
+	for _, start := range []string{"[", `{"traceEvents":[`} {
+		for size := range len(event) + 1 {
+			p := load(t, start+`{"ph":"X","name":"a","ts":0,"dur":1},`+event[:size])
+			whole := size == len(event)
+			if got := p.sums("", stack); (len(got) == 2) != whole || saysCut(p) != (start != "[" || size > 0 && !whole) {
+				t.Errorf("%s ending in %q gives %v, with %q", start, event[:size], got, p.Warnings)
+			}
+		}
+		// Only the list may end with a comma. An event that does is not dropped in silence.
+		wantError(t, strings.NewReader(start+event+",\n"+`{"ph":"X","dur":1,}]`), "line 2: the JSON has a comma with no value after it")
+	}
+}

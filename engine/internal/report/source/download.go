@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"cmp"
 	"context"
-	"encoding/json"
 	"fmt"
 	"os"
 	"os/exec"
@@ -12,6 +11,7 @@ import (
 	"slices"
 	"time"
 
+	json "github.com/go-json-experiment/json/v1"
 	"golang.org/x/mod/module"
 )
 

@@ -3,7 +3,7 @@ package chrome
 import (
 	"slices"
 
-	"proflens/engine/internal/load/jsonstream"
+	"proflens/engine/internal/load/jsonfile"
 )
 
 // operations returns the spans of a track by the operation that they belong to.
@@ -19,7 +19,7 @@ func (t *track) operations() [][]span {
 		open  int
 	}
 	var processes []*process
-	byPid, begunIn, repeated := map[jsonstream.Text]*process{}, map[jsonstream.Text]*process{}, false
+	byPid, begunIn, repeated := map[jsonfile.Text]*process{}, map[jsonfile.Text]*process{}, false
 	for _, s := range t.spans {
 		p := byPid[s.thread.pid]
 		if p == nil {

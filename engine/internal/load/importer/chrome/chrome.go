@@ -6,14 +6,16 @@ import (
 	"bytes"
 	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
+	"io"
 	"slices"
+
+	"github.com/go-json-experiment/json/jsontext"
 
 	"proflens/engine/internal/load/builder"
 	"proflens/engine/internal/load/importer/format"
 	"proflens/engine/internal/load/importer/v8"
-	"proflens/engine/internal/load/jsonstream"
+	"proflens/engine/internal/load/jsonfile"
 	"proflens/engine/internal/load/limits"
 	"proflens/internal/lazy"
 )
@@ -34,8 +36,11 @@ func startsWithEvent(head []byte) bool {
 		return false
 	}
 	var first struct{ Ph string }
-	var damaged *json.SyntaxError
-	if errors.As(json.NewDecoder(bytes.NewReader(head)).Decode(&first), &damaged) {
+	err := jsonfile.NewReader(bytes.NewReader(head), 1).Value(&first)
+	if errors.Is(err, io.ErrUnexpectedEOF) {
+		return false
+	}
+	if _, damaged := errors.AsType[*jsontext.SyntacticError](err); damaged {
 		return bytes.Count(before, []byte("{")) == 1 && !bytes.Contains(before, []byte("[")) // the reader will name the damage
 	}
 	return first.Ph != ""
@@ -44,7 +49,8 @@ func startsWithEvent(head []byte) bool {
 // Events come in any order, and a thread's name may come last. So they are
 // gathered in a compact form, and become samples at the end.
 type reader struct {
-	in      *jsonstream.Reader
+	in      *jsonfile.Reader
+	events  eventReader
 	b       *builder.Builder
 	threads threads
 	spans   spans
@@ -61,10 +67,10 @@ type reader struct {
 
 // Read converts a trace. It has the sample types of a V8 profile, span_time and async_time, as far as they are used.
 func Read(_ context.Context, input format.Input) (format.Output, error) {
-	r := &reader{in: input.JSON, b: v8.NewBuilder(), threads: newThreads(), unused: format.Tally{}, flaws: format.Tally{}, summaries: format.Tally{}}
+	r := &reader{in: input.JSON, events: eventReader{in: input.JSON}, b: v8.NewBuilder(), threads: newThreads(), unused: format.Tally{}, flaws: format.Tally{}, summaries: format.Tally{}}
 	r.spans = newSpans(r.flaws)
 	r.cpu = cpuProfiles{byID: map[profileID]*cpuProfile{}}
-	r.sampled = sampled{frames: map[jsonstream.Text]stackFrame{}, byThread: map[*thread][]sample{}}
+	r.sampled = sampled{frames: map[jsonfile.Text]stackFrame{}, byThread: map[*thread][]sample{}}
 	if err := r.readAll(input.Head); err != nil {
 		return format.Output{}, err
 	}
@@ -108,48 +114,39 @@ func (r *reader) readMember(key string) error {
 	case "stackFrames":
 		return r.in.Table(r.readStackFrame)
 	case "samples":
-		return jsonstream.Each(r.in, r.readSample)
+		return jsonfile.Each(r.in, r.readSample)
 	case "beginningOfTime":
 		r.llvm = true
-		return r.in.Pass()
+		return r.in.Skip()
 	case "metadata", "otherData", "displayTimeUnit", "controllerTraceDataKey",
 		"schemaVersion", "deviceProperties", "distributedInfo", "traceName", "baseTimeNanoseconds": // PyTorch's header
-		return r.in.Pass()
+		return r.in.Skip()
 	}
 	return r.in.LeaveOut(key)
 }
 
-// An event has the fields that any kind needs. Producers write ids and names as strings or as numbers.
-type event struct {
-	Name, Cat, Ph, Pid, Tid, ID, Scope jsonstream.Text
-	ID2                                struct{ Local, Global jsonstream.Text }
-	Ts                                 micros
-	Dur, Tdur                          *micros
-	Args                               json.RawMessage
-}
-
 // unusedKinds are by phase, the letter that says what an event is.
-var unusedKinds = map[jsonstream.Text]string{
+var unusedKinds = map[jsonfile.Text]string{
 	"i": "instants", "I": "instants", "n": "instants", "R": "instants", "T": "instants", "p": "instants", "C": "counter values",
 	"s": "links of flows", "t": "links of flows", "f": "links of flows", "N": "object events", "O": "object events", "D": "object events",
 	"v": "memory dumps", "V": "memory dumps", "P": "samples without a stack",
 }
 
 func (r *reader) readEvent() error {
-	var e event
-	if err := r.in.Value(&e); err != nil {
+	e, err := r.events.next()
+	if err != nil {
 		return err
 	}
 	switch {
 	case e.Name == "Profile" && e.Ph == "P", e.Name == "ProfileChunk", e.Name == "CpuProfile" && e.Ph != "X":
-		return r.readProfileEvent(&e)
+		return r.readProfileEvent(e)
 	case e.Ph == "M":
-		r.threads.readMetadata(&e)
-	case e.Ph == "X" && summaryKind(&e) != "":
-		r.summaries.Add(summaryKind(&e), 1)
-		r.llvm = r.llvm || isLLVMTotal(&e)
+		r.threads.readMetadata(e)
+	case e.Ph == "X" && summaryKind(e) != "":
+		r.summaries.Add(summaryKind(e), 1)
+		r.llvm = r.llvm || isLLVMTotal(e)
 	case len(e.Ph) == 1 && slices.Contains([]byte("XBEbeSF"), e.Ph[0]):
-		r.spans.add(&e, r.threads.of(e.Pid, e.Tid))
+		r.spans.add(e, r.threads.of(e.Pid, e.Tid))
 	case e.Ph != "" || e.Name != "": // producers close the list with an empty object
 		r.unused.Add(cmp.Or(unusedKinds[e.Ph], "of other kinds"), 1)
 	}

@@ -2,12 +2,11 @@ package chrome
 
 import (
 	"cmp"
-	"encoding/json"
 	"fmt"
 	"slices"
 
 	"proflens/engine/internal/load/importer/v8"
-	"proflens/engine/internal/load/jsonstream"
+	"proflens/engine/internal/load/jsonfile"
 	"proflens/engine/internal/load/limits"
 )
 
@@ -20,7 +19,7 @@ type cpuProfile struct {
 	v8.Samples
 }
 
-type profileID struct{ pid, id jsonstream.Text }
+type profileID struct{ pid, id jsonfile.Text }
 
 type cpuProfiles struct {
 	byID map[profileID]*cpuProfile
@@ -45,7 +44,7 @@ type chunk struct {
 func (r *reader) readProfileEvent(e *event) error {
 	var args struct{ Data chunk }
 	if len(e.Args) > 0 {
-		if err := json.Unmarshal(e.Args, &args); err != nil {
+		if err := jsonfile.Unmarshal(e.Args, &args); err != nil {
 			return err
 		}
 	}

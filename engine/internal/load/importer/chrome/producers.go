@@ -2,10 +2,9 @@ package chrome
 
 import (
 	"bytes"
-	"encoding/json"
 	"strings"
 
-	"proflens/engine/internal/load/jsonstream"
+	"proflens/engine/internal/load/jsonfile"
 )
 
 // summaryKind says what a span is that repeats the time of others, and is empty for one that is work.
@@ -27,13 +26,13 @@ func isLLVMTotal(e *event) bool {
 }
 
 // detailOf returns the argument in which LLVM says which file, function or class a span is about.
-func detailOf(e *event) jsonstream.Text {
+func detailOf(e *event) jsonfile.Text {
 	if !bytes.Contains(e.Args, []byte(`"detail"`)) {
 		return ""
 	}
 	var args struct{ Detail string }
-	_ = json.Unmarshal(e.Args, &args) // other producers have other things there
-	return jsonstream.Text(args.Detail)
+	_ = jsonfile.Unmarshal(e.Args, &args) // other producers have other things there
+	return jsonfile.Text(args.Detail)
 }
 
 // afterTheWork lets a wait for a GPU stream start when the work ends that it began in.

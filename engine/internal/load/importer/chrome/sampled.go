@@ -7,33 +7,33 @@ import (
 
 	"proflens/engine/internal/load/builder"
 	"proflens/engine/internal/load/importer/v8"
-	"proflens/engine/internal/load/jsonstream"
+	"proflens/engine/internal/load/jsonfile"
 	"proflens/engine/internal/load/limits"
 )
 
 // sampled holds the format's own kind of samples, which stand beside the events. Hermes writes them.
 type sampled struct {
-	frames   map[jsonstream.Text]stackFrame
+	frames   map[jsonfile.Text]stackFrame
 	threads  []*thread
 	byThread map[*thread][]sample
 }
 
-type stackFrame struct{ Name, Parent jsonstream.Text }
+type stackFrame struct{ Name, Parent jsonfile.Text }
 
 type sample struct {
 	at    micros
-	frame jsonstream.Text
+	frame jsonfile.Text
 }
 
 func (r *reader) readStackFrame(id string) error {
 	var f stackFrame
 	err := r.in.Value(&f)
-	r.sampled.frames[jsonstream.Text(id)] = f
+	r.sampled.frames[jsonfile.Text(id)] = f
 	return cmp.Or(err, limits.Entries.Check(int64(len(r.sampled.frames))))
 }
 
 type writtenSample struct {
-	Pid, Tid, Sf, Weight jsonstream.Text
+	Pid, Tid, Sf, Weight jsonfile.Text
 	Ts                   micros
 }
 
@@ -51,7 +51,7 @@ func (r *reader) readSample(w writtenSample) error {
 
 // addSampled gives each sample the time until its thread's next. Nothing says whether the thread was idle.
 func (r *reader) addSampled() error {
-	stacks := map[jsonstream.Text]builder.Stack{}
+	stacks := map[jsonfile.Text]builder.Stack{}
 	for _, t := range r.sampled.threads {
 		samples, labels := r.sampled.byThread[t], r.threads.labels(r.b, t)
 		slices.SortStableFunc(samples, func(a, b sample) int { return cmp.Compare(a.at, b.at) })
@@ -73,7 +73,7 @@ func (r *reader) addSampled() error {
 	return r.b.Err()
 }
 
-func (r *reader) locate(id jsonstream.Text) (locations []uint32, err error) {
+func (r *reader) locate(id jsonfile.Text) (locations []uint32, err error) {
 	for id != "" {
 		f, ok := r.sampled.frames[id]
 		if !ok || len(locations) == len(r.sampled.frames) {

@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"proflens/engine/internal/load/importer/format"
-	"proflens/engine/internal/load/jsonstream"
+	"proflens/engine/internal/load/jsonfile"
 )
 
 // A span is a named stretch of time. Until its end is found, one that a "B" event began lasts for ever.
@@ -21,7 +21,7 @@ const forever = micros(math.MaxInt64)
 
 // A spanKind is what many spans have in common.
 type spanKind struct {
-	name, detail, category jsonstream.Text
+	name, detail, category jsonfile.Text
 	thread                 *thread
 }
 
@@ -33,7 +33,7 @@ type track struct {
 
 type trackID struct {
 	thread                   *thread
-	pid, category, scope, id jsonstream.Text
+	pid, category, scope, id jsonfile.Text
 }
 
 type spans struct {
@@ -54,11 +54,11 @@ func (ss *spans) add(e *event, t *thread) {
 	ss.last = max(ss.last, e.Ts)
 	if e.Ph == "X" {
 		duration := cmp.Or(e.Dur, e.Tdur)
-		if duration == nil || *duration < 0 {
+		if !duration.given || duration.micros < 0 {
 			ss.flaws.Add("spans without a duration were left out", 1)
 			return
 		}
-		s.end = e.Ts + *duration
+		s.end = e.Ts + duration.micros
 		ss.last = max(ss.last, s.end)
 	}
 	kind := spanKind{e.Name, detailOf(e), e.Cat, t}
@@ -117,7 +117,7 @@ func (ss *spans) pair(all []span) []span {
 type unclosed struct {
 	all []*span
 	// byName has the first of all, as many as indexed. Spans that nest never need it.
-	byName  map[jsonstream.Text][]*span
+	byName  map[jsonfile.Text][]*span
 	indexed int
 }
 
@@ -125,7 +125,7 @@ func (u *unclosed) add(s *span) { u.all = append(u.all, s) }
 
 // close ends the innermost open span of a name, and is false if none is open.
 // An end need not have a name, and then closes the innermost of all.
-func (u *unclosed) close(name jsonstream.Text, end micros) bool {
+func (u *unclosed) close(name jsonfile.Text, end micros) bool {
 	u.all = withoutEnded(u.all)
 	u.indexed = min(u.indexed, len(u.all))
 	if len(u.all) == 0 {
@@ -139,9 +139,9 @@ func (u *unclosed) close(name jsonstream.Text, end micros) bool {
 	return true
 }
 
-func (u *unclosed) innermost(name jsonstream.Text) *span {
+func (u *unclosed) innermost(name jsonfile.Text) *span {
 	if u.byName == nil {
-		u.byName = map[jsonstream.Text][]*span{}
+		u.byName = map[jsonfile.Text][]*span{}
 	}
 	for _, s := range u.all[u.indexed:] {
 		u.byName[s.name] = append(u.byName[s.name], s)

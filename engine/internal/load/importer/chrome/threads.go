@@ -2,29 +2,28 @@ package chrome
 
 import (
 	"cmp"
-	"encoding/json"
 
 	"proflens/engine/internal/load/builder"
-	"proflens/engine/internal/load/jsonstream"
+	"proflens/engine/internal/load/jsonfile"
 )
 
-type threadID struct{ pid, tid jsonstream.Text }
+type threadID struct{ pid, tid jsonfile.Text }
 
 type thread struct {
 	threadID
-	name jsonstream.Text
+	name jsonfile.Text
 }
 
 type threads struct {
 	byID      map[threadID]*thread
-	processes map[jsonstream.Text]jsonstream.Text // names by pid
+	processes map[jsonfile.Text]jsonfile.Text // names by pid
 }
 
 func newThreads() threads {
-	return threads{map[threadID]*thread{}, map[jsonstream.Text]jsonstream.Text{}}
+	return threads{map[threadID]*thread{}, map[jsonfile.Text]jsonfile.Text{}}
 }
 
-func (ts *threads) of(pid, tid jsonstream.Text) *thread {
+func (ts *threads) of(pid, tid jsonfile.Text) *thread {
 	id := threadID{pid, tid}
 	t := ts.byID[id]
 	if t == nil {
@@ -35,8 +34,8 @@ func (ts *threads) of(pid, tid jsonstream.Text) *thread {
 }
 
 func (ts *threads) readMetadata(e *event) {
-	var args struct{ Name jsonstream.Text }
-	_ = json.Unmarshal(e.Args, &args) // without a name, the id stands for one
+	var args struct{ Name jsonfile.Text }
+	_ = jsonfile.Unmarshal(e.Args, &args) // without a name, the id stands for one
 	switch e.Name {
 	case "thread_name":
 		ts.of(e.Pid, e.Tid).name = args.Name

@@ -3,7 +3,7 @@ package chrome
 import (
 	"slices"
 
-	"proflens/engine/internal/load/jsonstream"
+	"proflens/engine/internal/load/jsonfile"
 )
 
 // endTheRest gives an end to the spans whose own was lost, or came after the recording. They are in order of start.
@@ -13,7 +13,7 @@ import (
 func (ss *spans) endTheRest(all []span) {
 	series, next := seriesOf(all), nextOfSameName(all)
 	var around []micros // the ends of the spans that have started
-	seen := map[jsonstream.Text]bool{}
+	seen := map[jsonfile.Text]bool{}
 	for i := range all {
 		s := &all[i]
 		for len(around) > 0 && around[len(around)-1] <= s.start {
@@ -41,9 +41,9 @@ func (ss *spans) endTheRest(all []span) {
 }
 
 // seriesOf returns the names whose ended spans nearly all lie in no other ended span.
-func seriesOf(all []span) map[jsonstream.Text]bool {
+func seriesOf(all []span) map[jsonfile.Text]bool {
 	const outermostPerNested = 10
-	votes, busyUntil := map[jsonstream.Text]int{}, -forever
+	votes, busyUntil := map[jsonfile.Text]int{}, -forever
 	for _, s := range all {
 		switch {
 		case s.end == forever:
@@ -54,7 +54,7 @@ func seriesOf(all []span) map[jsonstream.Text]bool {
 			busyUntil = s.end
 		}
 	}
-	series := map[jsonstream.Text]bool{}
+	series := map[jsonfile.Text]bool{}
 	for name, n := range votes {
 		series[name] = n > 0
 	}
@@ -63,7 +63,7 @@ func seriesOf(all []span) map[jsonstream.Text]bool {
 
 // nextOfSameName returns the position of the next span with each one's name, or 0.
 func nextOfSameName(all []span) []int {
-	next, latest := make([]int, len(all)), map[jsonstream.Text]int{}
+	next, latest := make([]int, len(all)), map[jsonfile.Text]int{}
 	for i, s := range slices.Backward(all) {
 		next[i], latest[s.name] = latest[s.name], i
 	}

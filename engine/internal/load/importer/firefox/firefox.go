@@ -7,7 +7,7 @@ import (
 	"fmt"
 
 	"proflens/engine/internal/load/importer/format"
-	"proflens/engine/internal/load/jsonstream"
+	"proflens/engine/internal/load/jsonfile"
 	"proflens/engine/internal/load/limits"
 	"proflens/internal/lazy"
 )
@@ -46,7 +46,7 @@ type meta struct {
 }
 
 type thread struct {
-	name, processName, processType, pid, tid jsonstream.Text
+	name, processName, processType, pid, tid jsonfile.Text
 	tables
 	samples, jsAllocations, nativeAllocations samples
 }
@@ -69,7 +69,7 @@ func Read(_ context.Context, input format.Input) (format.Output, error) {
 }
 
 type reader struct {
-	in *jsonstream.Reader
+	in *jsonfile.Reader
 	document
 	cells int64
 }
@@ -79,7 +79,7 @@ func (r *reader) readMember(key string) error {
 	case "meta":
 		return r.readMeta()
 	case "libs":
-		return jsonstream.Append(r.in, &r.libs)
+		return jsonfile.Append(r.in, &r.libs)
 	case "shared":
 		return r.in.Object(func(key string) error { return r.readTable(&r.shared, key) })
 	case "threads":
@@ -87,10 +87,10 @@ func (r *reader) readMember(key string) error {
 	case "counters":
 		return r.in.Array(func() error {
 			r.unused.Add("counters", 1)
-			return r.in.Pass()
+			return r.in.Skip()
 		})
 	case "pages", "profilerOverhead", "profilingLog", "profileGatheringLog", "pausedRanges", "processes":
-		return r.in.Pass()
+		return r.in.Skip()
 	}
 	return r.in.LeaveOut(key)
 }
@@ -144,7 +144,7 @@ func (r *reader) readThread() error {
 func (r *reader) countRows(kind string) error {
 	return r.in.Object(func(key string) error {
 		if key != "length" {
-			return r.in.Pass()
+			return r.in.Skip()
 		}
 		var length uint32
 		err := r.in.Value(&length)

@@ -2,11 +2,10 @@ package firefox
 
 import (
 	"cmp"
-	"encoding/json"
 	"math"
 	"strconv"
 
-	"proflens/engine/internal/load/jsonstream"
+	"proflens/engine/internal/load/jsonfile"
 	"proflens/engine/internal/load/limits"
 )
 
@@ -21,7 +20,7 @@ func (i *index) UnmarshalJSON(data []byte) error {
 	n, err := strconv.ParseInt(string(data), 10, 64)
 	if err != nil {
 		var written float64 // as 1e3, or no number at all
-		err = json.Unmarshal(data, &written)
+		err = jsonfile.Unmarshal(data, &written)
 		n = int64(min(max(written, -1), math.MaxUint32))
 	}
 	*i = index(n)
@@ -79,13 +78,13 @@ func (r *reader) readTable(into *tables, name string) error {
 	}
 	columns := into.columns(name)
 	if columns == nil {
-		return r.in.Pass()
+		return r.in.Skip()
 	}
 	return r.in.Object(func(key string) error {
 		if c := columns[key]; c != nil {
 			return readColumn(r, (*[]index)(c))
 		}
-		return r.in.Pass()
+		return r.in.Skip()
 	})
 }
 
@@ -112,12 +111,12 @@ func (r *reader) readSamples(s *samples) error {
 		case "weightType":
 			return r.in.Value(&s.weightType)
 		}
-		return r.in.Pass()
+		return r.in.Skip()
 	})
 }
 
 func readColumn[T any](r *reader, into *[]T) error {
-	err := jsonstream.Append(r.in, into)
+	err := jsonfile.Append(r.in, into)
 	r.cells += int64(len(*into))
 	return cmp.Or(err, limits.TableCells.Check(r.cells))
 }

@@ -7,7 +7,7 @@ import (
 	"github.com/google/pprof/profile"
 
 	"proflens/engine/internal/load/builder"
-	"proflens/engine/internal/load/jsonstream"
+	"proflens/engine/internal/load/jsonfile"
 	"proflens/engine/internal/load/lines"
 )
 
@@ -17,7 +17,7 @@ import (
 type Input struct {
 	Stream io.Reader
 	Lines  *lines.Reader
-	JSON   *jsonstream.Reader
+	JSON   *jsonfile.Reader
 	// Head is the start of the input, valid until the first read.
 	Head []byte
 	Place

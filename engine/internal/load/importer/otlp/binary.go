@@ -15,7 +15,7 @@ import (
 
 	"proflens/engine/internal/load/importer/format"
 	"proflens/engine/internal/load/inflate"
-	"proflens/engine/internal/load/jsonstream"
+	"proflens/engine/internal/load/jsonfile"
 	"proflens/engine/internal/load/limits"
 	"proflens/engine/internal/support/memory"
 )
@@ -148,7 +148,7 @@ func (c *converter) readMessage(r io.Reader) error {
 		return err
 	}
 	if start, _ := contents.Peek(1); string(start) == "{" {
-		in := jsonstream.NewReader(memory.NewReader(contents), 1)
+		in := jsonfile.NewReader(memory.NewReader(contents), 1)
 		err := in.Documents(func() error { return c.readDocument(in) })
 		c.warnings = append(c.warnings, in.Warnings()...)
 		return cmp.Or(err, limits.Metadata.Check(int64(len(c.warnings))))

@@ -5,7 +5,7 @@ import (
 	"context"
 
 	"proflens/engine/internal/load/importer/format"
-	"proflens/engine/internal/load/jsonstream"
+	"proflens/engine/internal/load/jsonfile"
 	"proflens/internal/lazy"
 )
 
@@ -23,19 +23,19 @@ func ReadJSON(_ context.Context, input format.Input) (format.Output, error) {
 	return c.finish()
 }
 
-func (c *converter) readDocument(in *jsonstream.Reader) error {
+func (c *converter) readDocument(in *jsonfile.Reader) error {
 	var resources []resourceProfiles
 	var tables *dictionary
 	err := in.Object(func(key string) error {
 		switch key {
 		case "resourceProfiles":
-			return jsonstream.Append(in, &resources)
+			return jsonfile.Append(in, &resources)
 		case "dictionary":
 			tables = &dictionary{}
 			return in.Object(func(key string) error { return cmp.Or(tables.readTable(in, key), tables.checkSize()) })
 		case "resourceSpans", "resourceMetrics", "resourceLogs":
 			c.unused.Add("batches of traces, metrics or logs", 1)
-			return in.Pass()
+			return in.Skip()
 		}
 		return in.LeaveOut(key)
 	})
@@ -55,22 +55,22 @@ func (c *converter) readDocument(in *jsonstream.Reader) error {
 	return nil
 }
 
-func (t *dictionary) readTable(in *jsonstream.Reader, key string) error {
+func (t *dictionary) readTable(in *jsonfile.Reader, key string) error {
 	switch key {
 	case "mappingTable":
-		return jsonstream.Append(in, &t.mappings)
+		return jsonfile.Append(in, &t.mappings)
 	case "locationTable":
-		return jsonstream.Append(in, &t.locations)
+		return jsonfile.Append(in, &t.locations)
 	case "functionTable":
-		return jsonstream.Append(in, &t.functions)
+		return jsonfile.Append(in, &t.functions)
 	case "linkTable":
-		return jsonstream.Append(in, &t.links)
+		return jsonfile.Append(in, &t.links)
 	case "stringTable":
-		return jsonstream.Append(in, &t.strings)
+		return jsonfile.Append(in, &t.strings)
 	case "attributeTable":
-		return jsonstream.Append(in, &t.attributes)
+		return jsonfile.Append(in, &t.attributes)
 	case "stackTable":
-		return jsonstream.Append(in, &t.stacks)
+		return jsonfile.Append(in, &t.stacks)
 	case "attributeUnits":
 		return errBefore18
 	}

@@ -4,11 +4,10 @@ import (
 	"bytes"
 	"encoding/base64"
 	"encoding/hex"
-	"encoding/json"
 	"fmt"
 	"strconv"
 
-	"proflens/engine/internal/load/jsonstream"
+	"proflens/engine/internal/load/jsonfile"
 )
 
 // These types are the messages of OTLP 1.10, as far as they are used. JSON is decoded into
@@ -41,7 +40,7 @@ func (t *valueType) UnmarshalJSON(data []byte) error {
 		return errBefore18
 	}
 	type plain valueType
-	return json.Unmarshal(data, (*plain)(t))
+	return jsonfile.Unmarshal(data, (*plain)(t))
 }
 
 type sample struct {
@@ -87,7 +86,7 @@ type attribute struct {
 }
 
 type value struct {
-	StringValue, BoolValue, DoubleValue jsonstream.Text
+	StringValue, BoolValue, DoubleValue jsonfile.Text
 	BytesValue                          []byte
 	IntValue                            *number
 	StringValueStrindex                 number

@@ -9,7 +9,7 @@ import (
 	"google.golang.org/protobuf/encoding/protowire"
 
 	"proflens/engine/internal/load/importer/format"
-	"proflens/engine/internal/load/jsonstream"
+	"proflens/engine/internal/load/jsonfile"
 	"proflens/engine/internal/load/limits"
 	"proflens/engine/internal/support/memory"
 )
@@ -329,13 +329,13 @@ func (d *decoder) value(of field, depth int) (v value) {
 	for f := range d.fields(of) {
 		switch f.number {
 		case 1:
-			v.StringValue = jsonstream.Text(d.bytes(f))
+			v.StringValue = jsonfile.Text(d.bytes(f))
 		case 2:
-			v.BoolValue = jsonstream.Text(strconv.FormatBool(d.number(f) != 0))
+			v.BoolValue = jsonfile.Text(strconv.FormatBool(d.number(f) != 0))
 		case 3:
 			v.IntValue = new(d.number(f))
 		case 4:
-			v.DoubleValue = jsonstream.Text(strconv.FormatFloat(math.Float64frombits(uint64(d.fixed64(f))), 'g', -1, 64))
+			v.DoubleValue = jsonfile.Text(strconv.FormatFloat(math.Float64frombits(uint64(d.fixed64(f))), 'g', -1, 64))
 		case 5:
 			for element := range d.fields(f) {
 				v.ArrayValue.Values = append(v.ArrayValue.Values, d.value(element, depth+1))

@@ -2,14 +2,13 @@ package speedscope
 
 import (
 	"bytes"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"math"
 	"slices"
 
 	"proflens/engine/internal/load/importer/format"
-	"proflens/engine/internal/load/jsonstream"
+	"proflens/engine/internal/load/jsonfile"
 	"proflens/engine/internal/load/limits"
 	"proflens/engine/internal/load/stacktable"
 )
@@ -42,7 +41,7 @@ type event struct {
 	Frame uint32
 }
 
-func (p *profile) read(in *jsonstream.Reader) error {
+func (p *profile) read(in *jsonfile.Reader) error {
 	var samples []stacktable.ID
 	var weights []float64
 	err := in.Object(func(key string) error {
@@ -58,11 +57,11 @@ func (p *profile) read(in *jsonstream.Reader) error {
 		case "endValue":
 			return in.Value((*number)(&p.end))
 		case "events":
-			return jsonstream.Each(in, p.addEvent)
+			return jsonfile.Each(in, p.addEvent)
 		case "weights":
-			return jsonstream.Append(in, &weights)
+			return jsonfile.Append(in, &weights)
 		case "samples":
-			return jsonstream.Each(in, func(stack []uint32) error {
+			return jsonfile.Each(in, func(stack []uint32) error {
 				samples = append(samples, p.intern(stack))
 				return p.checkLimits(stack)
 			})
@@ -149,5 +148,8 @@ func (p *profile) checkLimits(stack []uint32) error {
 type number float64
 
 func (n *number) UnmarshalJSON(text []byte) error {
-	return json.Unmarshal(bytes.Trim(text, `"`), (*float64)(n))
+	if jsonfile.Unmarshal(bytes.Trim(text, `"`), (*float64)(n)) != nil {
+		return fmt.Errorf("%.40s is no number", text)
+	}
+	return nil
 }

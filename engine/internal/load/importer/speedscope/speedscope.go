@@ -10,7 +10,7 @@ import (
 
 	"proflens/engine/internal/load/builder"
 	"proflens/engine/internal/load/importer/format"
-	"proflens/engine/internal/load/jsonstream"
+	"proflens/engine/internal/load/jsonfile"
 	"proflens/engine/internal/load/limits"
 	"proflens/engine/internal/load/stacktable"
 	"proflens/internal/lazy"
@@ -25,7 +25,7 @@ type frame struct {
 // Frames and units may be stated after the samples, so stacks are kept as frame
 // numbers, and resolved at the end.
 type reader struct {
-	in        *jsonstream.Reader
+	in        *jsonfile.Reader
 	b         *builder.Builder
 	stacks    *stacktable.Table
 	locations []uint32          // by frame number
@@ -84,7 +84,7 @@ func (r *reader) readShared(key string) error {
 	if key != "frames" {
 		return r.in.LeaveOut(key)
 	}
-	return jsonstream.Each(r.in, func(f frame) error {
+	return jsonfile.Each(r.in, func(f frame) error {
 		if format.IsThreadState(f.Name) {
 			r.states[uint32(len(r.locations))] = f.Name
 		}

@@ -9,7 +9,7 @@ import (
 	"strconv"
 
 	"proflens/engine/internal/load/importer/format"
-	"proflens/engine/internal/load/jsonstream"
+	"proflens/engine/internal/load/jsonfile"
 	"proflens/engine/internal/load/limits"
 )
 
@@ -60,7 +60,7 @@ type source interface {
 	Skip() error
 }
 
-type jsonSource struct{ *jsonstream.Reader }
+type jsonSource struct{ *jsonfile.Reader }
 
 func (s jsonSource) Integer() (n int64, err error) {
 	err = s.Value(&n)

@@ -7,7 +7,7 @@ import (
 	"errors"
 
 	"proflens/engine/internal/load/importer/format"
-	"proflens/engine/internal/load/jsonstream"
+	"proflens/engine/internal/load/jsonfile"
 	"proflens/internal/lazy"
 )
 
@@ -22,7 +22,7 @@ func Recognizes(head []byte) bool { return ownKeys().Match(head) && !otherKeys()
 
 // Members reads a document's keys, from inside the inspector's reply if it is one:
 // {"profile": …}, or {"id": 1, "result": {"profile": …}}.
-func Members(in *jsonstream.Reader, member func(key string) error) error {
+func Members(in *jsonfile.Reader, member func(key string) error) error {
 	var unwrap func(key string) error
 	unwrap = func(key string) error {
 		switch key {
@@ -44,11 +44,11 @@ func Read(_ context.Context, input format.Input) (format.Output, error) {
 	err := Members(in, func(key string) error {
 		switch key {
 		case "nodes":
-			return jsonstream.Each(in, tree.Add)
+			return jsonfile.Each(in, tree.Add)
 		case "samples":
-			return jsonstream.Append(in, &s.Nodes)
+			return jsonfile.Append(in, &s.Nodes)
 		case "timeDeltas":
-			return jsonstream.Append(in, &s.Deltas)
+			return jsonfile.Append(in, &s.Deltas)
 		case "startTime":
 			return in.Value(&s.Start)
 		case "endTime":

@@ -10,7 +10,7 @@ import (
 	"proflens/engine/internal/load/builder"
 	"proflens/engine/internal/load/importer/format"
 	"proflens/engine/internal/load/importer/v8"
-	"proflens/engine/internal/load/jsonstream"
+	"proflens/engine/internal/load/jsonfile"
 	"proflens/internal/lazy"
 	"proflens/internal/units"
 )
@@ -30,7 +30,7 @@ type node struct {
 }
 
 type reader struct {
-	in   *jsonstream.Reader
+	in   *jsonfile.Reader
 	tree *v8.Tree
 	// The tree knows a node by its place in nodes, from 1, since old files have no ids.
 	nodes   []node
@@ -81,7 +81,7 @@ func (r *reader) readMember(key string) error {
 	case "head":
 		return r.readNode(0)
 	case "samples":
-		return jsonstream.Each(r.in, func(s struct{ NodeID int64 }) error {
+		return jsonfile.Each(r.in, func(s struct{ NodeID int64 }) error {
 			r.samples[s.NodeID]++
 			return nil
 		})

@@ -1,0 +1,146 @@
+package jsonfile
+
+import (
+	"bytes"
+	"cmp"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+
+	"proflens/engine/internal/load/limits"
+)
+
+var skipped = limits.Limit{Max: 500_000_000, What: "values in a part of the JSON that is not used"}
+
+// Object calls member for each key, which must read or Skip the value. Null is an empty object.
+func (r *Reader) Object(member func(key string) error) error {
+	return r.members(limits.JSONKeys, member)
+}
+
+// Table is Object for one whose keys are data, of which it may have as many as an array.
+func (r *Reader) Table(member func(key string) error) error {
+	return r.members(limits.JSONElements, member)
+}
+
+func (r *Reader) members(limit limits.Limit, member func(key string) error) error {
+	return r.container('{', limit, func() error {
+		key, err := r.d.ReadToken()
+		if err != nil {
+			return err
+		}
+		return member(key.String())
+	})
+}
+
+// Fields reads an object of a kind that comes by the million, in a third of the time that Value takes.
+// It gives field each key in lower case, and its value as written. Neither may be kept.
+func (r *Reader) Fields(field func(key []byte, value jsontext.Value) error) error {
+	err := r.container('{', limits.JSONElements, func() error {
+		key, err := r.d.ReadValue()
+		if err != nil {
+			return err
+		}
+		r.key = r.key[:0]
+		for _, c := range Unquote(key) {
+			if 'A' <= c && c <= 'Z' {
+				c += 'a' - 'A'
+			}
+			r.key = append(r.key, c)
+		}
+		value, err := r.d.ReadValue()
+		if err != nil {
+			return err
+		}
+		return field(r.key, value)
+	})
+	r.feed.unused = 0
+	return err
+}
+
+// Array calls element before each value, which it must read. Null is an empty array.
+func (r *Reader) Array(element func() error) error {
+	return r.container('[', limits.JSONElements, element)
+}
+
+func (r *Reader) container(open jsontext.Kind, limit limits.Limit, each func() error) error {
+	token, err := r.d.ReadToken()
+	if err != nil || token.Kind() == 'n' {
+		return err
+	}
+	if token.Kind() != open {
+		return &json.SemanticError{JSONKind: token.Kind(), JSONPointer: r.d.StackPointer()}
+	}
+	for n := int64(1); ; n++ {
+		if next := r.d.PeekKind(); next == '}' || next == ']' || next == jsontext.KindInvalid {
+			_, err = r.d.ReadToken() // which fails unless this is the right bracket
+			return err
+		}
+		if n > limit.Max {
+			return limit.Check(n)
+		}
+		if err := each(); err != nil {
+			return err
+		}
+	}
+}
+
+// Value decodes the next value.
+func (r *Reader) Value(into any) error {
+	err := json.UnmarshalDecode(r.d, into)
+	r.feed.unused = 0
+	return err
+}
+
+// Skip steps over the next value, which may be larger than one that is decoded.
+func (r *Reader) Skip() error {
+	for depth, tokens := r.d.StackDepth(), int64(1); ; tokens++ {
+		_, err := r.d.ReadToken()
+		r.feed.unused = 0
+		if err = cmp.Or(err, skipped.Check(tokens)); err != nil || r.d.StackDepth() <= depth {
+			return err
+		}
+	}
+}
+
+// Each decodes the elements of an array one by one.
+func Each[T any](r *Reader, use func(T) error) error {
+	var element, zero T
+	return r.Array(func() error {
+		element = zero
+		if err := r.Value(&element); err != nil {
+			return err
+		}
+		return use(element)
+	})
+}
+
+// Append adds the elements of an array to a list.
+func Append[T any](r *Reader, list *[]T) error {
+	return Each(r, func(element T) error {
+		*list = append(*list, element)
+		return limits.JSONElements.Check(int64(len(*list)))
+	})
+}
+
+// A Text is a string, or a number or other value as it is written. Null is empty.
+type Text string
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (t *Text) UnmarshalJSON(data []byte) error {
+	*t = Text(Unquote(data))
+	return nil
+}
+
+// Unquote returns the bytes of the Text that a valid value stands for. They may lie in the value.
+func Unquote(value jsontext.Value) []byte {
+	switch {
+	case value[0] == 'n':
+		return nil
+	case value[0] != '"':
+		return value
+	case bytes.IndexByte(value, '\\') < 0:
+		return value[1 : len(value)-1]
+	}
+	text, _ := jsontext.AppendUnquote(nil, value) // it reports invalid UTF-8, and replaces it
+	return text
+}
