@@ -48,6 +48,7 @@ func (a *Analysis) TagsWithTime(ctx context.Context, q model.Query) (model.Tags,
 }
 
 func (a *Analysis) tags(ctx context.Context, q model.Query, read func(context.Context, report.Sides) (model.Tags, error)) (model.Tags, error) {
+	q.Idle = true // so that every status has its row
 	if a.comparison != nil {
 		return a.comparison.Tags(ctx, q, read)
 	}

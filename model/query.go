@@ -76,6 +76,10 @@ type Query struct {
 	ShortNames bool `json:"short_names,omitempty"`
 	// Time keeps the samples taken in a range. It needs a profile that has times.
 	Time TimeRange `json:"time,omitzero"`
+	// Idle counts the time that threads waited for work. Otherwise that is set apart, unless a filter asks for that status.
+	Idle bool `json:"idle,omitempty"`
+	// Spans keeps the samples that were taken for some spans.
+	Spans SpanPick `json:"spans,omitzero"`
 	// Work states how much work each side of a comparison did.
 	Work Work `json:"work,omitzero"`
 }
@@ -125,6 +129,10 @@ func (q *Query) Fields() []Field {
 		show(field.List(&q.NotMine, "not_mine NAME", "count this package or module as a dependency; repeatable"), names),
 		show(field.Switch(&q.ShortNames, "short_names", "drop template and type arguments from names"), names),
 		filter(field.Of(&q.Time, "time FROM:TO", "keep a range such as 1.5s:2s, counted from the first sample")),
+		filter(field.Switch(&q.Idle, "idle", "count the wall time in which threads waited for work")),
+		filter(field.Text(&q.Spans.Name, "span NAME", "keep what was done for the spans of this name")),
+		filter(field.Of(&q.Spans.Lasting, "span_lasting MIN:MAX", "keep what was done for the spans that took so long, such as 20ms:")),
+		filter(field.Number(&q.Spans.Number, "span_number N", "keep what was done for one span, by its number in the list of the slowest")),
 		{Topic: CompareTopic, Affects: AffectsNoise | AffectsTable, Panels: comparingPanels,
 			Field: field.Of(&q.Work, "work same|BASE:NEW", "how much work each side did, so that the total is tested too")},
 	}

@@ -16,6 +16,8 @@ type Totals struct {
 	Kept int64
 	// Samples counts the sample records that pass the filters and have a value.
 	Samples int
+	// Idle is the wall time in which threads waited for work, where that was set apart. It is not in Total.
+	Idle int64
 }
 
 // A Header opens every report. In a comparison, the plain fields of a report

@@ -52,6 +52,7 @@ type Builder struct {
 	// frames and stackBytes are the size of all samples' stacks, once written out.
 	frames, stackBytes      int64
 	timing                  timing
+	marks                   marks
 	sampleGauge, eventGauge memory.Gauge
 
 	err atomic.Pointer[error]
@@ -149,6 +150,10 @@ func (b *Builder) addRow(s sample) Row {
 	b.checkMemory(&b.sampleGauge, ofSample*int64(len(b.samples)))
 	return row
 }
+
+// Relabel gives a sample other labels, for a reader that learns only at the end what the sample was.
+// No sample may be added afterwards.
+func (b *Builder) Relabel(row Row, labels Labels) { b.samples[row].labels = labels }
 
 // Add adds to a sample's value of the sample type at a position.
 func (b *Builder) Add(row Row, sampleType int, value int64) {

@@ -169,14 +169,14 @@ func (b *Builder) value(row, sampleType int) int64 {
 	return 0
 }
 
-// written reports whether a row has a value or an event.
+// written reports whether a row has a value or an event, or holds the stack of a wakeup.
 func (b *Builder) written(row int) bool {
 	for sampleType := range b.values {
 		if b.value(row, sampleType) != 0 {
 			return true
 		}
 	}
-	return b.timing.recorder.Has(row)
+	return b.timing.recorder.Has(row) || b.marks.wakers[Row(row)]
 }
 
 func (b *Builder) appendHeader(dst []byte, h Header) []byte {

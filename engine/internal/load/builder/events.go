@@ -1,6 +1,7 @@
 package builder
 
 import (
+	"cmp"
 	"context"
 	"encoding/binary"
 	"math"
@@ -15,10 +16,8 @@ type timing struct {
 	// clock is set where the times given are already those of a tag.
 	clock events.Clock
 
-	// The open event takes values until the next one starts.
-	row             Row
-	nanos, duration int64
-	weights         []int64
+	// open is the event that takes values until the next one starts.
+	open events.Piece
 	// sizes are the sums of the events' absolute values, by sample type. No range can weigh more.
 	sizes []uint64
 
@@ -53,27 +52,32 @@ func (b *Builder) TimedSampleOf(stack Stack, labels Labels) Row { return b.row(s
 // StartEvent starts an event of a row that TimedSampleOf returned.
 func (b *Builder) StartEvent(row Row, nanos, duration int64) {
 	b.endEvent()
-	t := &b.timing
-	t.row, t.nanos, t.duration = row, nanos, duration
+	open := &b.timing.open
+	open.Sample, open.Time, open.Duration = uint32(row), nanos, duration
+}
+
+// OnTrack says whose the event is that was started last. Spans and wakeups need that, to find their events.
+func (b *Builder) OnTrack(track events.Track) {
+	b.timing.open.Track, b.marks.lastTrack = track, max(b.marks.lastTrack, track)
 }
 
 func (b *Builder) endEvent() {
 	t := &b.timing
-	t.recorder.Add(uint32(t.row), t.nanos, t.duration, t.weights)
-	t.weights = t.weights[:0]
+	t.recorder.Add(&t.open)
+	t.open.Track, t.open.Weights = events.NoTrack, t.open.Weights[:0]
 	b.check(limits.Events, int64(t.recorder.Len()))
 	b.checkMemory(&b.eventGauge, ofEvent*int64(t.recorder.Len()))
 }
 
 func (b *Builder) addToEvent(sampleType int, value int64) {
 	t := &b.timing
-	for len(t.weights) <= sampleType {
-		t.weights = append(t.weights, 0)
+	for len(t.open.Weights) <= sampleType {
+		t.open.Weights = append(t.open.Weights, 0)
 	}
 	for len(t.sizes) <= sampleType {
 		t.sizes = append(t.sizes, 0)
 	}
-	t.weights[sampleType] += value
+	t.open.Weights[sampleType] += value
 	t.sizes[sampleType] += uint64(max(value, -value))
 	if t.sizes[sampleType] > math.MaxInt64 {
 		b.overflow(sampleType)
@@ -112,12 +116,11 @@ func (b *Builder) finishEvents() error {
 		}
 	}
 	t.rows = plan.Samples
-	if t.clock.Key != "" {
-		t.table = t.recorder.Table(t.clock, plan)
-		return nil
+	t.table = t.recorder.Table(cmp.Or(t.clock, events.Standard), plan)
+	t.table.Marks = b.marks.finish(t.table.Clock.Origin, plan.Samples)
+	if t.clock.Key == "" {
+		t.table.Clock.Origin = 0
 	}
-	t.table = t.recorder.Table(events.Standard, plan)
-	t.table.Clock.Origin = 0
 	return nil
 }
 

@@ -21,6 +21,8 @@ var (
 	Record       = Limit{64 << 20, "bytes in one record"}
 	Samples      = Limit{64_000_000, "samples"}
 	Events       = Limit{500_000_000, "events with a time"}
+	Marks        = Limit{200_000_000, "spans, wakeups, pauses or log messages"}
+	MarkTexts    = Limit{1 << 30, "bytes in the names of spans and in log messages"}
 	EmptySamples = Limit{8_000_000, "samples without a stack or of under 16 bytes"}
 	EmptyStrings = Limit{8_000_000, "empty strings"}
 	Frames       = Limit{2_000_000_000, "frames in all stacks"}

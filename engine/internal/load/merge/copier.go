@@ -19,9 +19,11 @@ type Copier struct {
 	shifts                         []uint64 // what moves a mapping's addresses to where its copy lies
 	labelSets                      []builder.Labels
 	extra                          []builder.Label
-	// events are nil without times. Rows has each timed sample's row plus one, or 0 until it is copied.
+	// events are nil without times. Rows then has each sample's row plus one, or 0 until it is copied.
 	events *events.Selection
 	rows   []builder.Row
+	// afterTrack is added to the numbers of the tracks, so that those of two files stay apart.
+	afterTrack events.Track
 
 	lines  []builder.Line
 	labels []builder.Label

@@ -100,6 +100,7 @@ func copyMembers(ctx context.Context, shared *index.Index, members []*Member, pl
 			copier.AddSample(stacks[row], sample, plan.Columns[i])
 		}
 		copier.AddEvents(plan.Columns[i])
+		copier.addMarks()
 	}
 	return target.result(ctx, plan)
 }

@@ -30,6 +30,7 @@ func copyAll(ctx context.Context, copiers []*Copier, columns [][]Column) error {
 		}
 		if b.first+len(b.stacks) == c.x.Samples() {
 			c.AddEvents(columns[b.file])
+			c.addMarks()
 		}
 	})
 }

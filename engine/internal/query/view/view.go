@@ -51,6 +51,7 @@ type View struct {
 	Events *events.Selection
 
 	counts  []uint32       // by sample: the events behind its value
+	idle    int64          // what was set apart from Values and Total
 	applied []model.Filter // to the events, so that the values obey them already
 
 	framing
@@ -90,6 +91,7 @@ func New(ctx context.Context, c *Catalog, q model.Query, column Column) (*View, 
 	if err := v.applyTime(); err != nil {
 		return nil, err
 	}
+	v.setIdleApart()
 	if err := v.findStandIns(ctx); err != nil {
 		return nil, err
 	}

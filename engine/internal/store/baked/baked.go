@@ -43,6 +43,15 @@ const (
 	eventSamplesSection
 	durationsSection
 	countsSection
+	tracksSection
+	spansSection
+	partsSection
+	logsSection
+	wakeupsSection
+	pausesSection
+	heapSection
+	markTextsSection
+	markTextEndsSection
 	typeSections
 )
 
@@ -91,6 +100,7 @@ func Sections(s Summary, x *index.Index, functions names.Table, rows []model.Top
 		rowTexts.add(row.Name, row.File, row.Binary)
 	}
 	nameTexts.add(functions.Texts...)
+	marks := &table.Marks
 	sections := [][]byte{
 		summarySection: summary.Bytes(),
 		costsSection:   cache.Bytes(costs), rowTextSection: rowTexts.text, rowEndsSection: cache.Bytes(rowTexts.ends),
@@ -101,7 +111,10 @@ func Sections(s Summary, x *index.Index, functions names.Table, rows []model.Top
 		locationsSection: cache.Bytes(x.Locations), lineStartsSection: cache.Bytes(x.LineStarts), linesSection: cache.Bytes(x.Lines),
 		functionsSection: cache.Bytes(x.Functions), mappingsSection: cache.Bytes(x.Mappings),
 		timesSection: cache.Bytes(table.Times), eventSamplesSection: cache.Bytes(table.Samples),
-		durationsSection: cache.Bytes(table.Durations), countsSection: cache.Bytes(table.Counts),
+		durationsSection: cache.Bytes(table.Durations), countsSection: cache.Bytes(table.Counts), tracksSection: cache.Bytes(table.Tracks),
+		spansSection: cache.Bytes(marks.Spans), partsSection: cache.Bytes(marks.Parts), logsSection: cache.Bytes(marks.Logs),
+		wakeupsSection: cache.Bytes(marks.Wakeups), pausesSection: cache.Bytes(marks.Pauses), heapSection: cache.Bytes(marks.Heap),
+		markTextsSection: marks.Texts, markTextEndsSection: cache.Bytes(marks.TextEnds),
 	}
 	for t, w := range table.Weights {
 		if w.Lasting {
@@ -185,9 +198,13 @@ func (p *Profile) Index() (*index.Index, names.Table, error) {
 }
 
 func (p *Profile) eventColumns(table *events.Table) []func() error {
+	marks := &table.Marks
 	reads := []func() error{
 		column(p, timesSection, &table.Times), column(p, eventSamplesSection, &table.Samples),
-		column(p, durationsSection, &table.Durations), column(p, countsSection, &table.Counts),
+		column(p, durationsSection, &table.Durations), column(p, countsSection, &table.Counts), column(p, tracksSection, &table.Tracks),
+		column(p, spansSection, &marks.Spans), column(p, partsSection, &marks.Parts), column(p, logsSection, &marks.Logs),
+		column(p, wakeupsSection, &marks.Wakeups), column(p, pausesSection, &marks.Pauses), column(p, heapSection, &marks.Heap),
+		column(p, markTextsSection, &marks.Texts), column(p, markTextEndsSection, &marks.TextEnds),
 	}
 	for t := range table.Weights {
 		first, w := typeSections+t*sectionsOfType, &table.Weights[t]

@@ -19,7 +19,7 @@ type Recorder struct {
 	count                  int
 	previous               int64
 	earliest, end, longest int64
-	unordered              bool
+	unordered, tracked     bool
 	counts                 []uint32
 	first                  [][]int64 // by sample type, the weight of each sample's first event
 	varies                 []bool    // by sample type
@@ -29,7 +29,8 @@ type Recorder struct {
 const (
 	hasDuration = 1 << iota
 	hasWeights  // that differ from those of the sample's first event
-	flagBits    = iota
+	hasTrack
+	flagBits = iota
 )
 
 // itsDuration stands in first for a weight that equals its event's duration.
@@ -53,7 +54,8 @@ func (r *Recorder) Has(sample int) bool { return sample < len(r.counts) && r.cou
 
 // Add records an event, unless all its weights are 0. Sample types that come
 // after the last of the weights count as 0.
-func (r *Recorder) Add(sample uint32, time, duration int64, weights []int64) {
+func (r *Recorder) Add(p *Piece) {
+	sample, time, duration, weights := p.Sample, p.Time, p.Duration, p.Weights
 	if !slices.ContainsFunc(weights, func(w int64) bool { return w != 0 }) {
 		return
 	}
@@ -71,9 +73,15 @@ func (r *Recorder) Add(sample uint32, time, duration int64, weights []int64) {
 	if !r.weighsAsFirst(sample, weights, duration) {
 		head |= hasWeights
 	}
+	if p.Track != NoTrack {
+		head, r.tracked = head|hasTrack, true
+	}
 	entry := binary.AppendUvarint(binary.AppendVarint(r.entry[:0], time-r.previous), head)
 	if duration > 0 {
 		entry = binary.AppendVarint(entry, duration)
+	}
+	if p.Track != NoTrack {
+		entry = binary.AppendUvarint(entry, uint64(p.Track))
 	}
 	if head&hasWeights != 0 {
 		entry = binary.AppendUvarint(entry, uint64(len(weights)))
@@ -154,6 +162,9 @@ func (r *Recorder) Table(clock Clock, plan Plan) *Table {
 	if r.longest > 0 {
 		t.Durations = memory.Make[int64](r.count)
 	}
+	if r.tracked {
+		t.Tracks = memory.Make[Track](r.count)
+	}
 	renumbered := make([]uint32, len(r.counts))
 	for sample, old := range plan.Samples {
 		if r.Has(int(old)) {
@@ -171,6 +182,9 @@ func (r *Recorder) Table(clock Clock, plan Plan) *Table {
 		t.Times[event], t.Samples[event] = e.time-r.earliest, renumbered[e.sample]
 		if e.duration > 0 {
 			t.Durations[event] = e.duration
+		}
+		if r.tracked {
+			t.Tracks[event] = e.track
 		}
 		for i, old := range plan.Types {
 			switch column := t.Weights[i].ByEvent; {
@@ -227,6 +241,7 @@ func (r *Recorder) places(scratch []int64) []uint32 {
 
 type entry struct {
 	sample         uint32
+	track          Track
 	time, duration int64
 	weights        []int64 // empty if they are those of the sample's first event
 }
@@ -248,9 +263,12 @@ func (r *Recorder) replay(read func(event int, e *entry)) {
 		for ; len(rest) > 0; event++ {
 			e.time += signed()
 			head := unsigned()
-			e.sample, e.duration, e.weights = uint32(head>>flagBits), 0, e.weights[:0]
+			e.sample, e.track, e.duration, e.weights = uint32(head>>flagBits), NoTrack, 0, e.weights[:0]
 			if head&hasDuration != 0 {
 				e.duration = signed()
+			}
+			if head&hasTrack != 0 {
+				e.track = Track(unsigned())
 			}
 			if head&hasWeights != 0 {
 				for range unsigned() {

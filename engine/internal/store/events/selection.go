@@ -77,9 +77,10 @@ func (s *Selection) Sums(counted int) (values [][]int64, counts []uint32) {
 	return values, counts
 }
 
-// A Piece is the selected part of an event.
+// A Piece is an event, or the selected part of one.
 type Piece struct {
 	Sample         uint32
+	Track          Track
 	Time, Duration int64
 	// Weights are by sample type.
 	Weights []int64
@@ -96,21 +97,24 @@ func (s *Selection) Each(read func(*Piece)) {
 			bits |= p.Weights[t]
 		}
 		if bits != 0 {
-			p.Sample, p.Time = s.Samples[event], max(s.Times[event], s.From)
+			p.Sample, p.Track, p.Time = s.Samples[event], s.Track(event), max(s.Times[event], s.From)
 			p.Duration = min(s.Times[event]+s.Duration(event), s.To) - p.Time
 			read(&p)
 		}
 	}
 }
 
-// Cut returns a table of the selected events, or nil if there are none. Its
+// Cut returns a table of the selected events without the marks, or nil if there are none. Its
 // times count from its own first event, and its tags are as they were.
 func (s *Selection) Cut() *Table { return s.cut(*s) }
 
 func (t *Table) cut(ranges ...Selection) *Table {
 	var r Recorder
 	for _, s := range ranges {
-		s.Each(func(p *Piece) { r.Add(p.Sample, t.Clock.Origin+p.Time, p.Duration, p.Weights) })
+		s.Each(func(p *Piece) {
+			p.Time += t.Clock.Origin
+			r.Add(p)
+		})
 	}
 	return r.Table(t.Clock, Unchanged(len(t.Counts), len(t.Weights)))
 }
@@ -122,6 +126,7 @@ func (t *Table) Without(from, to int64) *Table {
 		return t.cut(Selection{Table: t, To: from}, Selection{Table: t, From: to, To: Forever})
 	}
 	rest := *t
+	rest.Marks = Marks{}
 	rest.GapFrom, rest.GapTo, rest.InBytes, rest.Counts = from, to, false, slices.Clone(t.Counts)
 	for _, sample := range t.Samples[t.Before(from):t.Before(to)] {
 		rest.Counts[sample]--

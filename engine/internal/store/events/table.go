@@ -58,6 +58,9 @@ type Table struct {
 	Weights []Weights
 	// Counts has the number of events of each sample. A sample with none has no time.
 	Counts []uint32
+	// Tracks says whose each event is. It is nil where the recording does not tell.
+	Tracks []Track
+	Marks  Marks
 }
 
 // Weights are the values of one sample type. Mostly all events of a sample weigh
@@ -92,6 +95,14 @@ func (t *Table) Duration(event int) int64 {
 		return 0
 	}
 	return t.Durations[event]
+}
+
+// Track returns whose an event is.
+func (t *Table) Track(event int) Track {
+	if t.Tracks == nil {
+		return NoTrack
+	}
+	return t.Tracks[event]
 }
 
 // Before returns how many events start before a time.
@@ -136,7 +147,7 @@ func spent(weight, start, duration, time int64) int64 {
 func (t *Table) Clone() *Table {
 	clone := &Table{
 		Summary: t.Summary, Times: slices.Clone(t.Times), Samples: slices.Clone(t.Samples),
-		Durations: slices.Clone(t.Durations), Counts: slices.Clone(t.Counts),
+		Durations: slices.Clone(t.Durations), Counts: slices.Clone(t.Counts), Tracks: slices.Clone(t.Tracks), Marks: t.Marks.Clone(),
 	}
 	for _, w := range t.Weights {
 		w.BySample = slices.Clone(w.BySample)
@@ -152,12 +163,12 @@ func (t *Table) Clone() *Table {
 
 // Memory returns the size of the columns.
 func (t *Table) Memory() int64 {
-	size := 8*(len(t.Times)+len(t.Durations)) + 4*(len(t.Samples)+len(t.Counts))
+	all := size(t.Times) + size(t.Durations) + size(t.Samples) + size(t.Counts) + size(t.Tracks) + t.Marks.Memory()
 	for _, w := range t.Weights {
-		size += 8 * len(w.BySample)
+		all += size(w.BySample)
 		if !w.Lasting {
-			size += 8 * len(w.ByEvent)
+			all += size(w.ByEvent)
 		}
 	}
-	return int64(size)
+	return all
 }

@@ -25,17 +25,18 @@ func (x *Index) FramesRead() int64 {
 // Timed reports whether a sample has events.
 func (x *Index) Timed(sample int) bool { return x.Events != nil && x.Events.Counts[sample] > 0 }
 
-// Records returns the number of samples, counting each event as one. After WithValues, those without a value do not count.
+// Records returns the number of samples, counting each event as one. Those without a value do not count
+// after WithValues, nor where they only hold the stacks of wakeups.
 func (x *Index) Records() int {
 	if x.Events == nil && !x.revalued {
 		return x.Samples()
 	}
-	records := 0
+	records, countsAll := 0, !x.revalued && len(x.Events.Marks.Wakeups) == 0
 	for sample := range x.Samples() {
 		switch {
 		case x.Timed(sample):
 			records += int(x.Events.Counts[sample])
-		case !x.revalued || slices.ContainsFunc(x.Values, func(column []int64) bool { return column[sample] != 0 }):
+		case countsAll || slices.ContainsFunc(x.Values, func(column []int64) bool { return column[sample] != 0 }):
 			records++
 		}
 	}

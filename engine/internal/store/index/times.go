@@ -125,7 +125,7 @@ func (x *Index) lifted(times, spans timeLabel) Index {
 		}
 		if timed {
 			sample := j.join(x.Stack(record), sets.intern(&j.Index, labels), weights)
-			recorder.Add(sample, times.nanos(x, set), spans.nanos(x, set), weights)
+			recorder.Add(&events.Piece{Sample: sample, Time: times.nanos(x, set), Duration: spans.nanos(x, set), Weights: weights})
 		} else {
 			j.add(x.Stack(record), sets.intern(&j.Index, labels), weights)
 		}

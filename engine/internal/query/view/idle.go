@@ -1,0 +1,59 @@
+package view
+
+import (
+	"slices"
+	"strings"
+
+	"proflens/model"
+)
+
+// setIdleApart takes the time that threads waited for work out of wall time. A server's idle
+// workers would otherwise be nearly all of it, and bury the waits that made it slow.
+func (v *View) setIdleApart() {
+	x := v.Catalog.Index
+	if v.Query.Idle || x.Borrow(x.SampleTypes[v.Column.Position].Type) != model.WallType {
+		return
+	}
+	statuses := v.Statuses()
+	idleSet := slices.Index(statuses, model.Idle)
+	if idleSet < 0 || slices.ContainsFunc(v.Query.Filters, func(f model.Filter) bool { return v.asksForStatus(f, idleSet) }) {
+		return
+	}
+	v.Values = slices.Clone(v.Values)
+	for sample, set := range x.LabelSets {
+		if statuses[set] == model.Idle {
+			v.idle += Abs(v.Values[sample])
+			v.Values[sample] = 0
+		}
+	}
+	v.Total -= v.idle
+	v.Catalog = v.Catalog.WithValues(x)
+}
+
+// asksForStatus reports whether a filter keeps samples by their status, and that of a label set is one of those.
+func (v *View) asksForStatus(f model.Filter, set int) bool {
+	byPattern := f.Match == model.MatchPattern && (strings.HasPrefix(f.Text, model.StatusKey+"=") || strings.HasPrefix(f.Text, model.StatusKey+":"))
+	if f.Kind != model.TagFocus || f.Key != model.StatusKey && !byPattern {
+		return false
+	}
+	sets, err := v.Tags().Match(f) // an error is reported when the filter is applied
+	return err == nil && sets[set]
+}
+
+// Statuses returns the status of each label set. It is empty for a set that has none, and nil in a profile without any.
+func (v *View) Statuses() []model.Status {
+	t := v.Tags()
+	key := t.Find(model.StatusKey)
+	if int(key) >= len(t.Keys) {
+		return nil
+	}
+	statuses := make([]model.Status, t.Sets())
+	for set := range statuses {
+		for _, position := range t.Of(uint32(set)) {
+			if value := t.Values[position]; value.Key == key && slices.Contains(model.Statuses, model.Status(value.Text)) {
+				statuses[set] = model.Status(value.Text)
+			}
+		}
+	}
+	return statuses
+}
