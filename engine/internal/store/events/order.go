@@ -27,8 +27,24 @@ func Order(n int, last int64, time func(uint32) int64) []uint32 {
 	}
 	var start uint32
 	for _, end := range next {
-		slices.SortFunc(order[start:end], func(a, b uint32) int { return cmp.Or(cmp.Compare(time(a), time(b)), cmp.Compare(a, b)) })
+		sortStretch(order[start:end], time)
 		start = end
 	}
 	return order
+}
+
+// sortStretch sorts ascending numbers by their times. Most stretches are so short that insertion is quickest.
+func sortStretch(numbers []uint32, time func(uint32) int64) {
+	var times [32]int64
+	if len(numbers) > len(times) {
+		slices.SortFunc(numbers, func(a, b uint32) int { return cmp.Or(cmp.Compare(time(a), time(b)), cmp.Compare(a, b)) })
+		return
+	}
+	for i, number := range numbers {
+		t := time(number)
+		for ; i > 0 && times[i-1] > t; i-- {
+			times[i], numbers[i] = times[i-1], numbers[i-1]
+		}
+		times[i], numbers[i] = t, number
+	}
 }

@@ -6,13 +6,14 @@ import (
 	"proflens/engine/internal/load/jsonfile"
 )
 
-// operations returns the spans of a track by the operation that they belong to.
+// takeOperations empties a track, and returns its spans by the operation that they belong to.
 //
 // A plain id holds across processes, so that one may end what another began. But many producers count ids in each
 // process. That shows where several begin a span of one name under one id, and none ends more than it begins.
-func (t *track) operations() [][]span {
-	if !t.async || !slices.ContainsFunc(t.spans, func(s span) bool { return s.thread.pid != t.spans[0].thread.pid }) {
-		return [][]span{t.spans}
+func (t *track) takeOperations() [][]span {
+	spans := t.take()
+	if !t.async() || !slices.ContainsFunc(spans, func(s span) bool { return s.thread.pid != spans[0].thread.pid }) {
+		return [][]span{spans}
 	}
 	type process struct {
 		spans []span
@@ -20,14 +21,14 @@ func (t *track) operations() [][]span {
 	}
 	var processes []*process
 	byPid, begunIn, repeated := map[jsonfile.Text]*process{}, map[jsonfile.Text]*process{}, false
-	for _, s := range t.spans {
+	for _, s := range spans {
 		p := byPid[s.thread.pid]
 		if p == nil {
 			p = &process{}
 			byPid[s.thread.pid], processes = p, append(processes, p)
 		}
 		p.spans = append(p.spans, s)
-		if s.closes {
+		if s.closes() {
 			p.open--
 			continue
 		}
@@ -37,7 +38,7 @@ func (t *track) operations() [][]span {
 	}
 	// An operation may still run when the trace ends. Only a spare end shows that one has crossed over.
 	if !repeated || slices.ContainsFunc(processes, func(p *process) bool { return p.open < 0 }) {
-		return [][]span{t.spans}
+		return [][]span{spans}
 	}
 	var all [][]span
 	for _, p := range processes {

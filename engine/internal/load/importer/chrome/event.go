@@ -30,14 +30,15 @@ func (d *duration) read(value jsontext.Value) error {
 
 // An eventReader decodes events without allocating, since a trace has millions.
 type eventReader struct {
-	in *jsonfile.Reader
-	e  event
+	in        *jsonfile.Reader
+	e, before event
 	// recent holds texts by their hash, so that one which recurs is not copied again.
 	recent [1 << 13]jsonfile.Text
 }
 
 // next returns an event that is valid until the next call. Its texts may be kept.
 func (r *eventReader) next() (*event, error) {
+	r.before = r.e
 	r.e = event{Args: r.e.Args[:0]}
 	return &r.e, r.in.Fields(r.readField)
 }
@@ -45,19 +46,19 @@ func (r *eventReader) next() (*event, error) {
 func (r *eventReader) readField(key []byte, value jsontext.Value) error {
 	switch e := &r.e; string(key) {
 	case "name":
-		e.Name = r.text(value)
+		e.Name = r.text(value, r.before.Name)
 	case "cat":
-		e.Cat = r.text(value)
+		e.Cat = r.text(value, r.before.Cat)
 	case "ph":
-		e.Ph = r.text(value)
+		e.Ph = r.text(value, r.before.Ph)
 	case "pid":
-		e.Pid = r.text(value)
+		e.Pid = r.text(value, r.before.Pid)
 	case "tid":
-		e.Tid = r.text(value)
+		e.Tid = r.text(value, r.before.Tid)
 	case "id":
-		e.ID = r.text(value)
+		e.ID = r.text(value, r.before.ID)
 	case "scope":
-		e.Scope = r.text(value)
+		e.Scope = r.text(value, r.before.Scope)
 	case "id2":
 		return jsonfile.Unmarshal(value, &e.ID2)
 	case "ts":
@@ -72,8 +73,11 @@ func (r *eventReader) readField(key []byte, value jsontext.Value) error {
 	return nil
 }
 
-func (r *eventReader) text(value jsontext.Value) jsonfile.Text {
+func (r *eventReader) text(value jsontext.Value, likely jsonfile.Text) jsonfile.Text {
 	text := jsonfile.Unquote(value)
+	if string(text) == string(likely) {
+		return likely
+	}
 	known := &r.recent[xxh3.Hash(text)%uint64(len(r.recent))]
 	if string(*known) != string(text) {
 		*known = jsonfile.Text(text)

@@ -18,8 +18,8 @@ const rounding micros = 1000
 // Either way, the cum of a span is its duration.
 type sweep struct {
 	*reader
+	track      *track
 	sampleType int
-	resolved   map[*spanKind]resolvedKind
 	locations  []uint32
 }
 
@@ -47,16 +47,14 @@ type openSpan struct {
 func (r *reader) addSpans() error {
 	first := len(r.b.SampleTypes)
 	r.b.SampleTypes = append(r.b.SampleTypes, builder.ValueType{Type: "span_time", Unit: "nanoseconds"}, builder.ValueType{Type: "async_time", Unit: "nanoseconds"})
-	w := sweep{reader: r, resolved: map[*spanKind]resolvedKind{}}
+	w := sweep{reader: r}
 	for _, t := range r.spans.tracks {
-		w.sampleType = first
-		if t.async {
+		w.track, w.sampleType = t, first
+		if t.async() {
 			w.sampleType++
 		}
-		operations := t.operations()
-		t.spans = nil
-		for _, spans := range operations {
-			if r.llvm && t.async {
+		for _, spans := range t.takeOperations() {
+			if r.llvm && t.async() {
 				spans = joinAdjacent(spans)
 				slices.Reverse(spans) // it writes a span after those in it, which matters where they take the same time
 			}
@@ -194,8 +192,8 @@ func (w *sweep) charge(st *stack, duration micros) {
 }
 
 func (w *sweep) resolve(kind *spanKind) resolvedKind {
-	r, ok := w.resolved[kind]
-	if !ok {
+	if t := cmp.Or(kind.thread, w.track.thread); kind.resolvedFor != t {
+		var r resolvedKind
 		name, state := string(cmp.Or(kind.name, "(unnamed)")), ""
 		if w.llvm && kind.detail != "" {
 			name += ": " + string(kind.detail)
@@ -205,8 +203,8 @@ func (w *sweep) resolve(kind *spanKind) resolvedKind {
 		} else {
 			r.location = w.b.Frame(builder.Function{Name: name}, 0)
 		}
-		r.labels = w.threads.labels(w.b, kind.thread, builder.Label{Key: "category", Text: string(kind.category)}, builder.Label{Key: "state", Text: state})
-		w.resolved[kind] = r
+		r.labels = w.threads.labels(w.b, t, builder.Label{Key: "category", Text: string(kind.category)}, builder.Label{Key: "state", Text: state})
+		kind.resolved, kind.resolvedFor = r, t
 	}
-	return r
+	return kind.resolved
 }

@@ -52,7 +52,7 @@ func afterTheWork(all []span) {
 func joinAdjacent(all []span) []span {
 	joined := all[:0]
 	for _, s := range all {
-		if last := len(joined) - 1; s.closes && last >= 0 && !joined[last].closes && joined[last].end == forever && joined[last].start <= s.start {
+		if last := len(joined) - 1; s.closes() && last >= 0 && joined[last].end == forever && joined[last].start <= s.start {
 			joined[last].end = s.start
 		} else {
 			joined = append(joined, s)

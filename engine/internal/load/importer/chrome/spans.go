@@ -13,46 +13,84 @@ import (
 type span struct {
 	start, end micros
 	*spanKind
-	// closes is set on what only stands for an "E" event.
-	closes bool
 }
 
-const forever = micros(math.MaxInt64)
+const (
+	forever = micros(math.MaxInt64)
+	// closing is the end of what only stands for an "E" event. A flag would make each span a third larger.
+	closing = -forever
+)
+
+func (s span) closes() bool { return s.end == closing }
 
 // A spanKind is what many spans have in common.
 type spanKind struct {
+	kindID
+	// resolved holds for the thread resolvedFor, on which the kind was last put on a stack.
+	resolved    resolvedKind
+	resolvedFor *thread
+}
+
+type kindID struct {
 	name, detail, category jsonfile.Text
-	thread                 *thread
+	// thread is nil where the track has one. Threads then share their kinds, which stay few enough for the processor's cache.
+	thread *thread
 }
 
 // A track holds spans that may nest: those of one thread, or of one asynchronous operation.
 type track struct {
-	async bool
-	spans []span
+	// thread is nil for an asynchronous operation, which may move between threads.
+	thread *thread
+	// The spans lie in full pages and a last one, so that growing copies few of them.
+	full [][]span
+	last []span
 }
 
-type trackID struct {
-	thread                   *thread
-	pid, category, scope, id jsonfile.Text
+func (t *track) add(s span) {
+	const pageSize = 4096
+	if len(t.last) >= pageSize {
+		t.full, t.last = append(t.full, t.last), make([]span, 0, pageSize)
+	}
+	t.last = append(t.last, s)
 }
+
+// take empties the track, and returns its spans in the order of the file.
+func (t *track) take() []span {
+	all := t.last
+	if t.full != nil {
+		all = slices.Concat(append(t.full, t.last)...)
+	}
+	t.full, t.last = nil, nil
+	return all
+}
+
+func (t *track) async() bool { return t.thread == nil }
+
+// A trackID names an asynchronous operation.
+type trackID struct{ pid, category, scope, id jsonfile.Text }
 
 type spans struct {
-	flaws  format.Tally
-	kinds  map[spanKind]*spanKind
-	byID   map[trackID]*track
-	tracks []*track
-	count  int64
-	last   micros
+	flaws format.Tally
+	kinds map[kindID]*spanKind
+	// latestKinds has the kind of the latest span of each name.
+	latestKinds map[jsonfile.Text]*spanKind
+	byID        map[trackID]*track
+	tracks      []*track
+	count       int64
+	last        micros
 }
 
 func newSpans(flaws format.Tally) spans {
-	return spans{flaws: flaws, kinds: map[spanKind]*spanKind{}, byID: map[trackID]*track{}, last: -forever}
+	return spans{flaws: flaws, kinds: map[kindID]*spanKind{}, latestKinds: map[jsonfile.Text]*spanKind{}, byID: map[trackID]*track{}, last: -forever}
 }
 
 func (ss *spans) add(e *event, t *thread) {
-	s := span{start: e.Ts, end: forever, closes: e.Ph == "E" || e.Ph == "e" || e.Ph == "F"}
+	s := span{start: e.Ts, end: forever}
 	ss.last = max(ss.last, e.Ts)
-	if e.Ph == "X" {
+	switch e.Ph {
+	case "E", "e", "F":
+		s.end = closing
+	case "X":
 		duration := cmp.Or(e.Dur, e.Tdur)
 		if !duration.given || duration.micros < 0 {
 			ss.flaws.Add("spans without a duration were left out", 1)
@@ -61,31 +99,48 @@ func (ss *spans) add(e *event, t *thread) {
 		s.end = e.Ts + duration.micros
 		ss.last = max(ss.last, s.end)
 	}
-	kind := spanKind{e.Name, detailOf(e), e.Cat, t}
-	s.spanKind = ss.kinds[kind]
-	if s.spanKind == nil {
-		s.spanKind = new(kind)
-		ss.kinds[kind] = s.spanKind
+	into, id := ss.trackOf(e, t), kindID{name: e.Name, detail: detailOf(e), category: e.Cat}
+	if into.async() {
+		id.thread = t
 	}
-	into := ss.trackOf(e, t)
-	into.spans = append(into.spans, s)
+	s.spanKind = ss.kindOf(id)
+	into.add(s)
 	ss.count++
 }
 
+func (ss *spans) kindOf(id kindID) *spanKind {
+	// The name nearly always decides, and is much quicker to look up.
+	kind := ss.latestKinds[id.name]
+	if kind != nil && kind.kindID == id {
+		return kind
+	}
+	if kind = ss.kinds[id]; kind == nil {
+		kind = &spanKind{kindID: id}
+		ss.kinds[id] = kind
+	}
+	ss.latestKinds[id.name] = kind
+	return kind
+}
+
 func (ss *spans) trackOf(e *event, t *thread) *track {
-	id := trackID{thread: t}
+	id := trackID{category: e.Cat, scope: e.Scope, id: cmp.Or(e.ID, e.ID2.Local, e.ID2.Global)}
 	switch e.Ph {
 	case "b", "e":
-		id = trackID{category: e.Cat, scope: e.Scope, id: cmp.Or(e.ID, e.ID2.Local, e.ID2.Global)}
 	case "S", "F": // the older form does not nest
-		id = trackID{category: e.Cat, scope: e.Name, id: cmp.Or(e.ID, e.ID2.Local, e.ID2.Global)}
+		id.scope = e.Name
+	default:
+		if t.track == nil {
+			t.track = &track{thread: t}
+			ss.tracks = append(ss.tracks, t.track)
+		}
+		return t.track
 	}
-	if id.thread == nil && e.ID == "" && e.ID2.Global == "" {
+	if e.ID == "" && e.ID2.Global == "" {
 		id.pid = e.Pid
 	}
 	known := ss.byID[id]
 	if known == nil {
-		known = &track{async: id.thread == nil}
+		known = &track{}
 		ss.byID[id], ss.tracks = known, append(ss.tracks, known)
 	}
 	return known
@@ -97,13 +152,13 @@ func (ss *spans) pair(all []span) []span {
 	var open unclosed
 	for i := range all {
 		switch s := &all[i]; {
-		case s.closes && !open.close(s.name, s.start):
+		case s.closes() && !open.close(s.name, s.start):
 			ss.flaws.Add("ends of spans that never began were left out", 1)
-		case !s.closes && s.end == forever:
+		case s.end == forever:
 			open.add(s)
 		}
 	}
-	all = slices.DeleteFunc(all, func(s span) bool { return s.closes })
+	all = slices.DeleteFunc(all, func(s span) bool { return s.closes() })
 	if slices.ContainsFunc(all, func(s span) bool { return s.end == forever }) {
 		ss.endTheRest(all)
 	}

@@ -12,24 +12,31 @@ type threadID struct{ pid, tid jsonfile.Text }
 type thread struct {
 	threadID
 	name jsonfile.Text
+	// track has the spans that are not asynchronous, and is nil before the first.
+	track *track
 }
 
 type threads struct {
 	byID      map[threadID]*thread
 	processes map[jsonfile.Text]jsonfile.Text // names by pid
+	latest    *thread
 }
 
 func newThreads() threads {
-	return threads{map[threadID]*thread{}, map[jsonfile.Text]jsonfile.Text{}}
+	return threads{byID: map[threadID]*thread{}, processes: map[jsonfile.Text]jsonfile.Text{}}
 }
 
 func (ts *threads) of(pid, tid jsonfile.Text) *thread {
 	id := threadID{pid, tid}
+	if ts.latest != nil && ts.latest.threadID == id {
+		return ts.latest
+	}
 	t := ts.byID[id]
 	if t == nil {
 		t = &thread{threadID: id}
 		ts.byID[id] = t
 	}
+	ts.latest = t
 	return t
 }
 
