@@ -218,14 +218,18 @@ func (b *Builder) Frames() (read, stored int64) { return b.framesRead, b.stacks.
 // HasValues reports whether anything was added to any sample.
 func (b *Builder) HasValues() bool { return len(b.values) > 0 }
 
-// DropUnusedTypes removes the sample types that got no value, unless none did.
-// It renumbers the rest, so it comes last.
-func (b *Builder) DropUnusedTypes() {
+// DropUnusedTypes removes the sample types that got no value, unless none did. Those at the
+// positions to keep stay anyway. It renumbers the rest, so it comes last.
+func (b *Builder) DropUnusedTypes(keep ...int) {
 	var types []ValueType
 	var values [][]int64
-	for i, column := range b.values {
-		if len(column) > 0 {
-			types, values = append(types, b.SampleTypes[i]), append(values, column)
+	for i, t := range b.SampleTypes {
+		var column []int64
+		if i < len(b.values) {
+			column = b.values[i]
+		}
+		if len(column) > 0 || slices.Contains(keep, i) {
+			types, values = append(types, t), append(values, column)
 			b.timing.types = append(b.timing.types, i)
 		}
 	}

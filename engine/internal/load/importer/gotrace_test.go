@@ -22,7 +22,7 @@ func TestRecordedGoTrace(t *testing.T) {
 	own := s.run("./server work.trace 500 10100")
 	data := readFile(t, s.file("work.trace"))
 	p := load(t, data)
-	p.wantWarnings("events were left out: 1 log messages", "the first 10,000 goroutines are threads of their own")
+	p.wantWarnings("the first 10,000 goroutines are threads of their own")
 
 	t.Run("waits equal go tool trace", func(t *testing.T) {
 		for _, kind := range []string{"sched", "sync", "syscall", "net"} {
@@ -36,24 +36,41 @@ func TestRecordedGoTrace(t *testing.T) {
 		}
 	})
 
-	t.Run("a goroutine does one thing at a time, all its life", func(t *testing.T) {
-		ends, lived := sums{}, sums{}
-		for _, sample := range p.Sample {
-			thread, at, duration := tag("thread")(sample), sample.NumLabel["time"][0], sample.NumLabel["duration"][0]
-			if duration == 0 {
-				continue
+	wall := len(p.SampleType) - 1
+	for name, types := range map[string][2]int{"by kind of wait": {0, wall}, "in wall time": {wall, wall + 1}} {
+		t.Run("a goroutine does one thing at a time, all its life, "+name, func(t *testing.T) {
+			ends, lived := sums{}, sums{}
+			for _, sample := range p.Sample {
+				thread, at, duration := tag("thread")(sample), sample.NumLabel["time"][0], sample.NumLabel["duration"][0]
+				value := slices.Max(sample.Value[types[0]:types[1]])
+				if duration == 0 || value == 0 {
+					continue
+				}
+				if end, seen := ends[thread]; at < end || seen && at > end && strings.HasPrefix(thread, "goroutine") || value != duration {
+					t.Fatalf("%s has %v from %d for %d, after a stretch up to %d", thread, sample.Value, at, duration, end)
+				}
+				ends[thread] = at + duration
+				lived[thread] += duration
 			}
-			if end, seen := ends[thread]; at < end || seen && at > end && strings.HasPrefix(thread, "goroutine") || slices.Max(sample.Value) != duration {
-				t.Fatalf("%s has %v from %d for %d, after a stretch up to %d", thread, sample.Value, at, duration, end)
+			if length := s.figure(own, "length"); lived["goroutine 1"] < length*99/100 || lived["goroutine 1"] != p.DurationNanos {
+				t.Errorf("main lived %d ns by its own clock, and %d in a trace of %d", length, lived["goroutine 1"], p.DurationNanos)
 			}
-			ends[thread] = at + duration
-			lived[thread] += duration
+			if len(ends) > 10_100 {
+				t.Errorf("%d threads", len(ends))
+			}
+		})
+	}
+
+	t.Run("statuses", func(t *testing.T) {
+		got := p.sums("wall", func(s *profile.Sample) string { return tag("threadpool")(s) + " " + tag("status")(s) })
+		for _, want := range []string{"main.worker idle", "main.contend sync", "main.contend sleep", "main.client network", "main.handle sync", "main.checkout running"} {
+			if got[want] == 0 {
+				t.Errorf("no time is %q in %v", want, got)
+			}
 		}
-		if length := s.figure(own, "length"); lived["goroutine 1"] < length*99/100 || lived["goroutine 1"] != p.DurationNanos {
-			t.Errorf("main lived %d ns by its own clock, and %d in a trace of %d", length, lived["goroutine 1"], p.DurationNanos)
-		}
-		if len(ends) > 10_100 {
-			t.Errorf("%d threads", len(ends))
+		// A goroutine that waits once for its turn is no worker, and nor is one that waits for a lock.
+		if got["main.handle idle"]+got["main.contend idle"] != 0 || got["main.contend sleep"] < 3*10*2e6 {
+			t.Errorf("got %v", got)
 		}
 	})
 

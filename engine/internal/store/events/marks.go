@@ -35,7 +35,7 @@ type Text uint32
 type Span struct {
 	Start, Duration int64
 	Name            Text
-	// Track is the one that ended it. It is NoTrack if the recording ended first.
+	// Track is the one that ended it. It is NoTrack for a span that never ended, whose Duration means nothing.
 	Track Track
 }
 

@@ -11,6 +11,7 @@ import (
 	"proflens/engine/internal/load/builder"
 	"proflens/engine/internal/load/importer/format"
 	"proflens/engine/internal/load/limits"
+	"proflens/engine/internal/store/events"
 	"proflens/internal/units"
 )
 
@@ -22,6 +23,10 @@ type follower struct {
 	goroutines map[trace.GoID]*goroutine
 	tasks      map[trace.TaskID]*task
 	unsampled  unsampled
+	runtime    runtimeState
+	idleness   idleness
+	lastTrack  events.Track
+	hasSamples bool
 	start, now trace.Time
 	// unused counts events by kind.
 	unused [trace.EventExperimental + 1]int64
@@ -31,8 +36,13 @@ func newFollower(b *builder.Builder) *follower {
 	return &follower{
 		b: b, stacks: newStacks(b), tags: newTags(b), goroutines: map[trace.GoID]*goroutine{}, tasks: map[trace.TaskID]*task{},
 		unsampled: unsampled{byKind: map[runKind]*similarRuns{}},
+		runtime:   runtimeState{processors: map[trace.ProcID]*processor{}},
+		idleness:  idleness{undecided: map[builder.Row]undecidedRow{}},
 	}
 }
+
+// since returns a time as the builder takes it.
+func (f *follower) since(t trace.Time) int64 { return int64(t.Sub(f.start)) }
 
 func (f *follower) follow(next *batch) (err error) {
 	defer func() {
@@ -62,6 +72,12 @@ func (f *follower) follow(next *batch) (err error) {
 			begins = begins[1:]
 		case trace.EventStackSample:
 			f.sample(e)
+		case trace.EventLog:
+			f.log(e)
+		case trace.EventMetric:
+			f.metric(e.Metric())
+		case trace.EventRangeBegin, trace.EventRangeActive, trace.EventRangeEnd:
+			f.runtimeRange(e.Range(), kind)
 		default:
 			f.unused[kind]++
 		}
@@ -83,9 +99,7 @@ func (f *follower) startGeneration(s trace.Sync) {
 
 // sample takes a sample of the CPU profiler, if that ran too.
 func (f *follower) sample(e *trace.Event) {
-	if len(f.b.SampleTypes) == cpuSamples {
-		f.b.SampleTypes = append(f.b.SampleTypes, builder.ValueType{Type: "samples", Unit: "count"})
-	}
+	f.hasSamples = true
 	s := stretch{sampleType: cpuSamples, from: f.now, to: f.now, stack: f.stacks.of(e.Stack())}
 	g := f.goroutines[e.Goroutine()]
 	if g == nil {
@@ -107,17 +121,21 @@ func (f *follower) finish() {
 		if t := g.current.sampleType; t != running && t != otherWait {
 			g.current.setAside(g, "unfinished")
 		}
-		f.endStretch(g)
+		g.current.open = true
+		f.endStretch(g, nil)
 		f.retire(g)
 	}
 	f.placeRuns()
+	f.finishRuntime()
+	f.labelIdleWaits()
 	f.b.DurationNanos = int64(f.now.Sub(f.start))
 	bookkeeping := f.count(map[trace.EventKind]string{
-		trace.EventStateTransition: "changes of a processor's state", trace.EventMetric: "metrics",
-		trace.EventRangeBegin: "phases of the garbage collector and stops of the world", trace.EventLabel: "labels of its workers",
+		trace.EventStateTransition: "changes of a processor's state", trace.EventMetric: "goals for the heap",
+		trace.EventRangeBegin: "sweeps", trace.EventLabel: "labels of the garbage collector's workers",
 	})
 	f.b.Comments = bookkeeping.Note("The runtime's own events, which a profile does not show")
-	if len(f.b.SampleTypes) == cpuSamples {
+	f.b.DropUnusedTypes(running, schedWait, syncWait, syscallWait, netWait, otherWait, wall)
+	if !f.hasSamples {
 		f.b.Comments = append(f.b.Comments, "This trace has no CPU samples, so running time stays with each goroutine's starting function. To see functions, run the CPU profiler while tracing.")
 	}
 }
@@ -134,7 +152,7 @@ func (f *follower) count(names map[trace.EventKind]string) format.Tally {
 
 func (f *follower) warnings() []string {
 	list := f.count(map[trace.EventKind]string{
-		trace.EventLog: "log messages", trace.EventExperimental: "experimental events",
+		trace.EventLog: "log messages outside of tasks and regions", trace.EventExperimental: "experimental events",
 		trace.EventRegionEnd: "regions that began before the trace",
 	}).Note("events were left out")
 	if f.tags.sharers > 0 {

@@ -7,24 +7,39 @@ import (
 
 	"golang.org/x/exp/trace"
 
-	"proflens/engine/internal/load/builder"
+	"proflens/engine/internal/load/importer/workers"
+	"proflens/engine/internal/store/events"
+	"proflens/model"
 )
 
 // A stretch is a time in which a goroutine does one thing.
 type stretch struct {
 	sampleType int
 	state      string
+	status     model.Status
+	track      events.Track
 	from, to   trace.Time
-	stack      *stack
-	scope      *scope
+	// stack is the one that the sample type has. While a goroutine is ready, that is its waker's, and waitsAt its own.
+	stack, waitsAt *stack
+	scope          *scope
+	// open is set if the trace lacks the start or the end.
+	open bool
+	// place is set in a wait that may turn out to be one for work.
+	place *workers.Place
 	// spare is set in a short run with a CPU sample: see spareTime.
 	spare time.Duration
 }
 
 type goroutine struct {
 	id      trace.GoID
+	track   events.Track
+	creator events.Track
 	current stretch
-	hasRun  bool
+	// reason is the runtime's word for why it waits.
+	reason string
+	hasRun bool
+	// assists is set while it helps the collector to mark, as the price of allocating.
+	assists bool
 	// at is where it last stopped, if that is known.
 	at *stack
 	// thread is nil until a stack has shown the starting function.
@@ -36,6 +51,9 @@ type goroutine struct {
 
 	task    *task
 	regions []region
+	// worksFor is the task that it has worked for since a time.
+	worksFor     *task
+	workingSince trace.Time
 }
 
 // setAside takes a wait that `go tool trace` does not count out of the sample type that it shares with that tool.
@@ -47,6 +65,7 @@ func (f *follower) transition(e *trace.Event) {
 	t := e.StateTransition()
 	if t.Resource.Kind != trace.ResourceGoroutine {
 		f.unused[trace.EventStateTransition]++
+		f.processorTransition(t)
 		return
 	}
 	from, to := t.Goroutine()
@@ -54,7 +73,7 @@ func (f *follower) transition(e *trace.Event) {
 	g := f.goroutines[id]
 	switch {
 	case g == nil:
-		g = f.meet(id, e, from, to, own)
+		g = f.meet(id, e, from)
 		f.name(g, own)
 	case from == to: // each generation states it again
 		f.name(g, own)
@@ -62,7 +81,7 @@ func (f *follower) transition(e *trace.Event) {
 		return
 	default:
 		f.name(g, own)
-		f.endStretch(g)
+		f.endStretch(g, f.noteWakeup(g, e, from, own))
 	}
 	if to == trace.GoNotExist {
 		f.retire(g)
@@ -75,23 +94,35 @@ func (f *follower) transition(e *trace.Event) {
 		f.firstRun(g)
 	}
 	f.startStretch(g, to, t.Reason, e)
+	if from == trace.GoUndetermined {
+		f.addTimeBefore(g)
+	}
 }
 
 // meet adds a goroutine that is new, or that the trace has not mentioned yet.
-func (f *follower) meet(id trace.GoID, e *trace.Event, from, to trace.GoState, at *stack) *goroutine {
-	g := &goroutine{id: id}
+func (f *follower) meet(id trace.GoID, e *trace.Event, from trace.GoState) *goroutine {
+	f.lastTrack++
+	g := &goroutine{id: id, track: f.lastTrack}
+	creator := f.goroutines[e.Goroutine()]
 	f.goroutines[id] = g
-	if from != trace.GoNotExist {
-		before := stretch{sampleType: otherWait, state: "unknown", from: f.start, to: f.now, stack: at}
-		if to == trace.GoRunning {
-			before.sampleType, before.state, before.stack = running, "running", nil
-		}
-		g.held = append(g.held, before)
-	} else if creator := f.goroutines[e.Goroutine()]; creator != nil {
-		g.task = creator.currentTask()
+	if from == trace.GoNotExist && creator != nil {
+		g.task, g.creator = creator.currentTask(), creator.track
 		f.rescope(g)
+		f.addWakeup(events.Started, g, creator.track, f.stacks.of(e.Stack()))
 	}
 	return g
+}
+
+// addTimeBefore records that a goroutine did from the start of the trace what it is first seen to do.
+func (f *follower) addTimeBefore(g *goroutine) {
+	g.current.open = true
+	before := g.current
+	before.from, before.to, before.stack = f.start, f.now, nil
+	if before.sampleType != running {
+		before.sampleType, before.state, before.stack = otherWait, "unknown", g.at
+		before.place = f.placeOf(g, nil)
+	}
+	g.held = append(g.held, before)
 }
 
 // startStretch gives waits the kinds and stacks that `go tool trace -pprof` does.
@@ -99,12 +130,12 @@ func (f *follower) startStretch(g *goroutine, state trace.GoState, reason string
 	if g.task != nil && g.task.ended {
 		f.rescope(g)
 	}
-	s := stretch{sampleType: otherWait, state: cmp.Or(reason, "unknown"), from: f.now, stack: g.at, scope: g.current.scope}
+	s := stretch{sampleType: otherWait, state: cmp.Or(reason, "unknown"), track: g.track, from: f.now, stack: g.at, scope: g.current.scope}
 	switch {
 	case state == trace.GoRunning:
 		s.sampleType, s.state = running, "running"
 	case state == trace.GoRunnable: // the stack is that of whoever woke it
-		s.sampleType, s.state, s.stack = schedWait, "runnable", f.stacks.of(e.Stack())
+		s.sampleType, s.state, s.stack, s.waitsAt = schedWait, "runnable", f.stacks.of(e.Stack()), g.at
 	case state == trace.GoSyscall:
 		s.sampleType, s.state = syscallWait, "syscall"
 	case reason == "network":
@@ -112,18 +143,20 @@ func (f *follower) startStretch(g *goroutine, state trace.GoState, reason string
 	case strings.Contains(reason, "chan") || strings.Contains(reason, "sync") || strings.Contains(reason, "select"):
 		s.sampleType = syncWait
 	}
-	g.current = s
+	s.status = statusOf(g, state, reason)
+	g.current, g.reason = s, reason
 }
 
-// endStretch records what a goroutine did until now.
-func (f *follower) endStretch(g *goroutine) {
+// endStretch records what a goroutine did until now. The waker may be nil.
+func (f *follower) endStretch(g, waker *goroutine) {
 	s := g.current
 	s.to = f.now
 	if s.sampleType == running {
 		f.endRun(g, s)
-	} else {
-		f.record(g, s)
+		return
 	}
+	s.place = f.placeOf(g, waker)
+	f.record(g, s)
 }
 
 // firstRun sets aside the waits so far, as `go tool trace` does for every goroutine that runs.
@@ -165,37 +198,9 @@ func (f *follower) release(g *goroutine) {
 	g.held = nil
 }
 
-func (f *follower) writeOf(t *thread, s stretch) {
-	labels, kind := f.tags.labels(t, s.scope, s.state), runKind{t.pool, s.scope}
-	switch {
-	case s.stack == nil && s.sampleType == running && !f.unsampled.noSamples:
-		f.holdRun(kind, heldRun{labels, s.from, s.to})
-		return
-	case s.stack == nil && (s.sampleType == running || s.sampleType == otherWait):
-		s.stack = t.pool.start
-	case s.spare > 0:
-		similar := f.unsampled.of(kind)
-		similar.spares = append(similar.spares, spareTime{s.stack, s.spare})
-	}
-	f.write(s, labels)
-}
-
-func (f *follower) write(s stretch, labels builder.Labels) {
-	var stored builder.Stack
-	if s.stack != nil {
-		stored = s.stack.stored
-	}
-	duration := max(int64(s.to.Sub(s.from)), 0)
-	row := f.b.EventOf(stored, labels, int64(s.from.Sub(f.start)), duration)
-	if s.sampleType == cpuSamples {
-		f.b.Add(row, cpuSamples, 1)
-	} else {
-		f.b.Add(row, s.sampleType, duration)
-	}
-}
-
 func (f *follower) retire(g *goroutine) {
 	f.release(g)
+	f.workFor(g, nil)
 	g.thread.free()
 	delete(f.goroutines, g.id)
 }

@@ -1,5 +1,5 @@
 // Package gotrace imports Go's execution traces. It cuts the life of every
-// goroutine into stretches, each of which counts in one sample type.
+// goroutine into stretches, each of which counts in wall time and in one other sample type.
 package gotrace
 
 import (
@@ -19,6 +19,7 @@ import (
 	"proflens/engine/internal/support/parallel"
 	"proflens/internal/lazy"
 	"proflens/internal/units"
+	"proflens/model"
 )
 
 // The positions of the sample types.
@@ -30,6 +31,7 @@ const (
 	netWait
 	otherWait
 	cpuSamples
+	wall
 )
 
 var sampleTypes = []builder.ValueType{
@@ -39,6 +41,8 @@ var sampleTypes = []builder.ValueType{
 	syscallWait: {Type: "syscall", Unit: "nanoseconds"},
 	netWait:     {Type: "net", Unit: "nanoseconds"},
 	otherWait:   {Type: "other_wait", Unit: "nanoseconds"},
+	cpuSamples:  {Type: "samples", Unit: "count"},
+	wall:        {Type: model.WallType, Unit: "nanoseconds"},
 }
 
 var header = lazy.Regexp(`^go 1\.\d{1,3} trace\x00`)

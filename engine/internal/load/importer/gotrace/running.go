@@ -6,6 +6,8 @@ import (
 	"golang.org/x/exp/trace"
 
 	"proflens/engine/internal/load/builder"
+	"proflens/engine/internal/store/events"
+	"proflens/model"
 )
 
 // samplePeriod is the CPU time between two samples of runtime/pprof. A trace does not record it.
@@ -62,8 +64,9 @@ type unsampled struct {
 }
 
 type runKind struct {
-	pool  *pool
-	scope *scope
+	pool   *pool
+	scope  *scope
+	status model.Status
 }
 
 type similarRuns struct {
@@ -74,6 +77,7 @@ type similarRuns struct {
 
 type heldRun struct {
 	labels   builder.Labels
+	track    events.Track
 	from, to trace.Time
 }
 
@@ -127,7 +131,7 @@ func (f *follower) place(similar *similarRuns) {
 		for share > 0 && len(runs) > 0 {
 			run := &runs[0]
 			end := min(run.to, run.from+trace.Time(share))
-			f.write(stretch{sampleType: running, from: run.from, to: end, stack: s.stack}, run.labels)
+			f.write(stretch{sampleType: running, track: run.track, from: run.from, to: end, stack: s.stack}, run.labels)
 			share, run.from = share-end.Sub(run.from), end
 			if run.from == run.to {
 				runs = runs[1:]
@@ -135,6 +139,6 @@ func (f *follower) place(similar *similarRuns) {
 		}
 	}
 	for _, run := range runs {
-		f.write(stretch{sampleType: running, from: run.from, to: run.to, stack: similar.start}, run.labels)
+		f.write(stretch{sampleType: running, track: run.track, from: run.from, to: run.to, stack: similar.start}, run.labels)
 	}
 }

@@ -16,6 +16,9 @@ type stack struct {
 	stored builder.Stack
 	// These are made from it when they are first asked for.
 	root, outsideTracing *stack
+	wait                 *waitSite
+	// wakerSample is the builder's sample for wakeups from here, plus one.
+	wakerSample uint32
 }
 
 // stacks has one stack for equal frames.

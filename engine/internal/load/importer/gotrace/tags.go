@@ -7,6 +7,7 @@ import (
 	"golang.org/x/exp/trace"
 
 	"proflens/engine/internal/load/builder"
+	"proflens/model"
 )
 
 // ownThreads is how many goroutines get a thread of their own. A server starts
@@ -34,6 +35,8 @@ type labelled struct {
 type pool struct {
 	start     *stack
 	freeLanes []*thread
+	// collects is set for the garbage collector's goroutines, and waitsForWork once any goroutine was seen to.
+	collects, waitsForWork bool
 }
 
 // A scope is a task or region within others. Nil is outside of all.
@@ -50,10 +53,12 @@ type tags struct {
 	own, sharers, lanes int64
 }
 
+// A set is what the labels of a stretch are made from.
 type set struct {
 	thread *thread
 	scope  *scope
 	state  string
+	status model.Status
 }
 
 func newTags(b *builder.Builder) *tags {
@@ -63,7 +68,7 @@ func newTags(b *builder.Builder) *tags {
 func (t *tags) thread(id trace.GoID, start *stack) *thread {
 	p := t.pools[start]
 	if p == nil {
-		p = &pool{start: start}
+		p = &pool{start: start, collects: slices.Contains(collectors, start.frames[0].Func)}
 		t.pools[start] = p
 	}
 	if t.own < ownThreads {
@@ -107,31 +112,30 @@ func (s *scope) labels() []builder.Label {
 	return append(s.outer.labels(), s.label)
 }
 
-func (t *tags) labels(of *thread, in *scope, state string) builder.Labels {
+func (t *tags) labels(s set) builder.Labels {
 	const mostRecent = 8
+	of := s.thread
 	for i := range of.recent {
-		if r := &of.recent[i]; r.scope == in && r.state == state {
+		if r := &of.recent[i]; r.scope == s.scope && r.state == s.state && r.status == s.status {
 			return r.labels
 		}
 	}
 	if len(of.recent) == mostRecent {
 		of.recent = of.recent[:0]
 	}
-	labels := t.intern(of, in, state)
-	of.recent = append(of.recent, labelled{set{of, in, state}, labels})
+	labels := t.intern(s)
+	of.recent = append(of.recent, labelled{s, labels})
 	return labels
 }
 
-func (t *tags) intern(of *thread, in *scope, state string) builder.Labels {
-	labels, ok := t.sets[set{of, in, state}]
+func (t *tags) intern(s set) builder.Labels {
+	labels, ok := t.sets[s]
 	if ok {
 		return labels
 	}
-	list := append(in.labels(), builder.Label{Key: "thread", Text: of.name}, builder.Label{Key: "threadpool", Text: of.pool.start.frames[0].Func})
-	if state != "" {
-		list = append(list, builder.Label{Key: "state", Text: state})
-	}
-	labels = t.b.Labels(list...)
-	t.sets[set{of, in, state}] = labels
+	labels = t.b.Labels(builder.WithText(append(s.scope.labels(),
+		builder.Label{Key: "thread", Text: s.thread.name}, builder.Label{Key: "threadpool", Text: s.thread.pool.start.frames[0].Func},
+		builder.Label{Key: "state", Text: s.state}, builder.Label{Key: model.StatusKey, Text: string(s.status)}))...)
+	t.sets[s] = labels
 	return labels
 }

@@ -34,8 +34,8 @@ type Place struct {
 	depth int
 	// waits counts them by who waited, and wakeups by who ended them.
 	waits, wakeups map[events.Track]int
-	all, byChild   int
-	recurs         bool
+	// recurring counts those that are open, or not a thread's first here.
+	all, byChild, recurring int
 }
 
 type pool struct{ outermost int }
@@ -59,7 +59,9 @@ func (ps *Places) Add(w Wait) *Place {
 	p := ps.placeOf(w)
 	p.all++
 	p.waits[w.Track]++
-	p.recurs = p.recurs || w.Open || p.waits[w.Track] > 1
+	if w.Open || p.waits[w.Track] > 1 {
+		p.recurring++
+	}
 	if w.ByChild {
 		p.byChild++
 	} else if w.Waker != events.NoTrack {
@@ -96,5 +98,5 @@ func (p *Place) ForWork() bool {
 			noWork += count
 		}
 	}
-	return p.recurs && p.depth == p.pool.outermost && 4*noWork < p.all
+	return 2*p.recurring >= p.all && p.depth == p.pool.outermost && 4*noWork < p.all
 }
