@@ -35,26 +35,36 @@ func (r *Reader) members(limit limits.Limit, member func(key string) error) erro
 // Fields reads an object of a kind that comes by the million, in a third of the time that Value takes.
 // It gives field each key in lower case, and its value as written. Neither may be kept.
 func (r *Reader) Fields(field func(key []byte, value jsontext.Value) error) error {
-	err := r.container('{', limits.JSONElements, func() error {
+	if isOpen, err := r.open('{'); !isOpen {
+		return err
+	}
+	for r.d.PeekKind() == '"' {
 		key, err := r.d.ReadValue()
 		if err != nil {
 			return err
 		}
-		r.key = r.key[:0]
-		for _, c := range Unquote(key) {
-			if 'A' <= c && c <= 'Z' {
-				c += 'a' - 'A'
-			}
-			r.key = append(r.key, c)
-		}
+		r.key = appendLower(r.key[:0], Unquote(key))
 		value, err := r.d.ReadValue()
 		if err != nil {
 			return err
 		}
-		return field(r.key, value)
-	})
+		if err := field(r.key, value); err != nil {
+			return err
+		}
+	}
 	r.feed.unused = 0
+	_, err := r.d.ReadToken() // which fails unless this is the closing bracket
 	return err
+}
+
+func appendLower(dst, text []byte) []byte {
+	for _, c := range text {
+		if 'A' <= c && c <= 'Z' {
+			c += 'a' - 'A'
+		}
+		dst = append(dst, c)
+	}
+	return dst
 }
 
 // Array calls element before each value, which it must read. Null is an empty array.
@@ -62,17 +72,22 @@ func (r *Reader) Array(element func() error) error {
 	return r.container('[', limits.JSONElements, element)
 }
 
-func (r *Reader) container(open jsontext.Kind, limit limits.Limit, each func() error) error {
+// open reads an opening bracket, or else null.
+func (r *Reader) open(bracket jsontext.Kind) (isOpen bool, err error) {
 	token, err := r.d.ReadToken()
-	if err != nil || token.Kind() == 'n' {
-		return err
+	if kind := token.Kind(); err != nil || kind == bracket || kind == 'n' {
+		return kind == bracket, err
 	}
-	if token.Kind() != open {
-		return &json.SemanticError{JSONKind: token.Kind(), JSONPointer: r.d.StackPointer()}
+	return false, &json.SemanticError{JSONKind: token.Kind(), JSONPointer: r.d.StackPointer()}
+}
+
+func (r *Reader) container(bracket jsontext.Kind, limit limits.Limit, each func() error) error {
+	if isOpen, err := r.open(bracket); !isOpen {
+		return err
 	}
 	for n := int64(1); ; n++ {
 		if next := r.d.PeekKind(); next == '}' || next == ']' || next == jsontext.KindInvalid {
-			_, err = r.d.ReadToken() // which fails unless this is the right bracket
+			_, err := r.d.ReadToken() // which fails unless this is the right bracket
 			return err
 		}
 		if n > limit.Max {

@@ -1,18 +1,70 @@
 package chrome
 
 import (
+	"cmp"
+	"encoding/binary"
+	"iter"
 	"slices"
 
 	"proflens/engine/internal/load/jsonfile"
+	"proflens/engine/internal/store/events"
+	"proflens/engine/internal/support/intern"
 )
 
-// takeOperations empties a track, and returns its spans by the operation that they belong to.
+func (e *event) isAsync() bool { return e.Ph == "b" || e.Ph == "e" || e.Ph == "S" || e.Ph == "F" }
+
+// operations hold the asynchronous spans, which nest by their id rather than by their thread.
+// A server has an id for each request, so none has an object of its own.
+type operations struct {
+	ids   intern.Bytes
+	spans spanList
+	idOf  []uint32 // by span
+	key   []byte
+}
+
+func (o *operations) add(e *event, s span) {
+	pid, scope := e.Pid, e.Scope
+	if e.ID != "" || e.ID2.Global != "" {
+		pid = ""
+	}
+	if e.Ph == "S" || e.Ph == "F" { // the older form does not nest
+		scope = e.Name
+	}
+	o.key = o.key[:0]
+	for _, part := range [...]jsonfile.Text{pid, e.Cat, scope, cmp.Or(e.ID, e.ID2.Local, e.ID2.Global)} {
+		o.key = append(binary.AppendUvarint(o.key, uint64(len(part))), part...)
+	}
+	id, _ := o.ids.Add(o.key)
+	o.idOf = append(o.idOf, id)
+	o.spans.add(s)
+}
+
+// all yields the spans of each operation in the order of the file, in a list that it uses again.
+func (o *operations) all() iter.Seq[[]span] {
+	order := events.Order(len(o.idOf), int64(o.ids.Len()), func(i uint32) int64 { return int64(o.idOf[i]) })
+	return func(yield func([]span) bool) {
+		var ofID []span
+		for n, i := range order {
+			ofID = append(ofID, o.spans.at(i))
+			if n+1 < len(order) && o.idOf[order[n+1]] == o.idOf[i] {
+				continue
+			}
+			for _, spans := range byProcess(ofID) {
+				if !yield(spans) {
+					return
+				}
+			}
+			ofID = ofID[:0]
+		}
+	}
+}
+
+// byProcess splits the spans of an id where they belong to several operations.
 //
 // A plain id holds across processes, so that one may end what another began. But many producers count ids in each
 // process. That shows where several begin a span of one name under one id, and none ends more than it begins.
-func (t *track) takeOperations() [][]span {
-	spans := t.take()
-	if !t.async() || !slices.ContainsFunc(spans, func(s span) bool { return s.thread.pid != spans[0].thread.pid }) {
+func byProcess(spans []span) [][]span {
+	if !slices.ContainsFunc(spans, func(s span) bool { return s.thread.pid != spans[0].thread.pid }) {
 		return [][]span{spans}
 	}
 	type process struct {

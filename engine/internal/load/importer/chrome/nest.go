@@ -13,12 +13,13 @@ import (
 // a start and a duration to microseconds, each by itself.
 const rounding micros = 1000
 
-// A sweep turns the spans of a track into stacks. A span is called by the innermost one that holds it
+// A sweep turns the spans of a thread or an operation into stacks. A span is called by the innermost one that holds it
 // from start to end. One that only overlaps another ran beside it, and starts a stack of its own.
 // Either way, the cum of a span is its duration.
 type sweep struct {
 	*reader
-	track      *track
+	// thread is that of the spans whose kind has none.
+	thread     *thread
 	sampleType int
 	locations  []uint32
 }
@@ -47,20 +48,23 @@ type openSpan struct {
 func (r *reader) addSpans() error {
 	first := len(r.b.SampleTypes)
 	r.b.SampleTypes = append(r.b.SampleTypes, builder.ValueType{Type: "span_time", Unit: "nanoseconds"}, builder.ValueType{Type: "async_time", Unit: "nanoseconds"})
-	w := sweep{reader: r}
-	for _, t := range r.spans.tracks {
-		w.track, w.sampleType = t, first
-		if t.async() {
-			w.sampleType++
+	r.spans.kinds = nil // a compiler's trace has nearly as many kinds as spans
+	w := sweep{reader: r, sampleType: first}
+	for _, t := range r.spans.threads {
+		spans := slices.Concat(t.spans...)
+		w.thread, t.spans = t, nil
+		if err := w.run(r.spans.pair(spans)); err != nil {
+			return err
 		}
-		for _, spans := range t.takeOperations() {
-			if r.llvm && t.async() {
-				spans = joinAdjacent(spans)
-				slices.Reverse(spans) // it writes a span after those in it, which matters where they take the same time
-			}
-			if err := w.run(r.spans.pair(spans)); err != nil {
-				return err
-			}
+	}
+	w.sampleType++
+	for spans := range r.spans.async.all() {
+		if r.llvm {
+			spans = joinAdjacent(spans)
+			slices.Reverse(spans) // it writes a span after those in it, which matters where they take the same time
+		}
+		if err := w.run(r.spans.pair(spans)); err != nil {
+			return err
 		}
 	}
 	if r.spans.count > 0 && !r.llvm {
@@ -192,7 +196,7 @@ func (w *sweep) charge(st *stack, duration micros) {
 }
 
 func (w *sweep) resolve(kind *spanKind) resolvedKind {
-	if t := cmp.Or(kind.thread, w.track.thread); kind.resolvedFor != t {
+	if t := cmp.Or(kind.thread, w.thread); kind.resolvedFor != t {
 		var r resolvedKind
 		name, state := string(cmp.Or(kind.name, "(unnamed)")), ""
 		if w.llvm && kind.detail != "" {

@@ -33,55 +33,41 @@ type spanKind struct {
 
 type kindID struct {
 	name, detail, category jsonfile.Text
-	// thread is nil where the track has one. Threads then share their kinds, which stay few enough for the processor's cache.
+	// thread is set only for asynchronous spans. Threads share the other kinds, which so stay few enough for the processor's cache.
 	thread *thread
 }
 
-// A track holds spans that may nest: those of one thread, or of one asynchronous operation.
-type track struct {
-	// thread is nil for an asynchronous operation, which may move between threads.
-	thread *thread
-	// The spans lie in full pages and a last one, so that growing copies few of them.
-	full [][]span
-	last []span
-}
+// A spanList holds spans in pages, so that growing copies few of them.
+type spanList [][]span
 
-func (t *track) add(s span) {
-	const pageSize = 4096
-	if len(t.last) >= pageSize {
-		t.full, t.last = append(t.full, t.last), make([]span, 0, pageSize)
+const pageSize = 4096
+
+func (l *spanList) add(s span) {
+	if n := len(*l); n == 0 {
+		*l = spanList{nil} // many threads have few spans
+	} else if len((*l)[n-1]) == pageSize {
+		*l = append(*l, make([]span, 0, pageSize))
 	}
-	t.last = append(t.last, s)
+	last := &(*l)[len(*l)-1]
+	*last = append(*last, s)
 }
 
-// take empties the track, and returns its spans in the order of the file.
-func (t *track) take() []span {
-	all := t.last
-	if t.full != nil {
-		all = slices.Concat(append(t.full, t.last)...)
-	}
-	t.full, t.last = nil, nil
-	return all
-}
-
-func (t *track) async() bool { return t.thread == nil }
-
-// A trackID names an asynchronous operation.
-type trackID struct{ pid, category, scope, id jsonfile.Text }
+func (l spanList) at(i uint32) span { return l[i/pageSize][i%pageSize] }
 
 type spans struct {
 	flaws format.Tally
 	kinds map[kindID]*spanKind
 	// latestKinds has the kind of the latest span of each name.
 	latestKinds map[jsonfile.Text]*spanKind
-	byID        map[trackID]*track
-	tracks      []*track
-	count       int64
-	last        micros
+	// threads are those that have spans of their own.
+	threads []*thread
+	async   operations
+	count   int64
+	last    micros
 }
 
 func newSpans(flaws format.Tally) spans {
-	return spans{flaws: flaws, kinds: map[kindID]*spanKind{}, latestKinds: map[jsonfile.Text]*spanKind{}, byID: map[trackID]*track{}, last: -forever}
+	return spans{flaws: flaws, kinds: map[kindID]*spanKind{}, latestKinds: map[jsonfile.Text]*spanKind{}, last: -forever}
 }
 
 func (ss *spans) add(e *event, t *thread) {
@@ -99,13 +85,19 @@ func (ss *spans) add(e *event, t *thread) {
 		s.end = e.Ts + duration.micros
 		ss.last = max(ss.last, s.end)
 	}
-	into, id := ss.trackOf(e, t), kindID{name: e.Name, detail: detailOf(e), category: e.Cat}
-	if into.async() {
+	ss.count++
+	id := kindID{name: e.Name, detail: detailOf(e), category: e.Cat}
+	if e.isAsync() {
 		id.thread = t
+		s.spanKind = ss.kindOf(id)
+		ss.async.add(e, s)
+		return
+	}
+	if t.spans == nil {
+		ss.threads = append(ss.threads, t)
 	}
 	s.spanKind = ss.kindOf(id)
-	into.add(s)
-	ss.count++
+	t.spans.add(s)
 }
 
 func (ss *spans) kindOf(id kindID) *spanKind {
@@ -120,30 +112,6 @@ func (ss *spans) kindOf(id kindID) *spanKind {
 	}
 	ss.latestKinds[id.name] = kind
 	return kind
-}
-
-func (ss *spans) trackOf(e *event, t *thread) *track {
-	id := trackID{category: e.Cat, scope: e.Scope, id: cmp.Or(e.ID, e.ID2.Local, e.ID2.Global)}
-	switch e.Ph {
-	case "b", "e":
-	case "S", "F": // the older form does not nest
-		id.scope = e.Name
-	default:
-		if t.track == nil {
-			t.track = &track{thread: t}
-			ss.tracks = append(ss.tracks, t.track)
-		}
-		return t.track
-	}
-	if e.ID == "" && e.ID2.Global == "" {
-		id.pid = e.Pid
-	}
-	known := ss.byID[id]
-	if known == nil {
-		known = &track{}
-		ss.byID[id], ss.tracks = known, append(ss.tracks, known)
-	}
-	return known
 }
 
 // pair gives each begun span its end, and returns those that last, with the outer before the inner.

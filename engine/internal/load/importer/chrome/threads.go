@@ -12,8 +12,8 @@ type threadID struct{ pid, tid jsonfile.Text }
 type thread struct {
 	threadID
 	name jsonfile.Text
-	// track has the spans that are not asynchronous, and is nil before the first.
-	track *track
+	// spans are those that are not asynchronous, in the order of the file.
+	spans spanList
 }
 
 type threads struct {
