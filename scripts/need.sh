@@ -79,6 +79,7 @@ check() {
 	*/make) program make make ;;
 	*/bench)
 		program gzip gzip
+		program nodejs node
 		[ "$system" != Linux ] || program xdotool xdotool
 		;;
 	*/lint) program shellcheck shellcheck ;;

@@ -37,6 +37,8 @@ func writeInput(name, path string) error {
 		_, err = fixtures.WritePerfScript(w, fixtures.Generate(recurring), 500<<20)
 	case "folded":
 		_, err = fixtures.WriteFolded(w, fixtures.Generate(recurring), 200<<20)
+	case completeEvents, eventsWithArgs, pairedEvents:
+		err = writeTrace(w, name)
 	case "recording":
 		err = writeRecording(w)
 	case "small":

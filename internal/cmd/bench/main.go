@@ -55,7 +55,7 @@ func main() {
 		name string
 		run  func()
 	}{
-		{"cli", b.cli}, {"window", b.window}, {"import", b.imports}, {"merge", b.merges}, {"time", b.recording}, {"pprof", b.pprof},
+		{"cli", b.cli}, {"window", b.window}, {"import", b.imports}, {"json", b.traces}, {"merge", b.merges}, {"time", b.recording}, {"pprof", b.pprof},
 		{"engine", b.engine}, {"time", b.ranges}, {"go", b.goBenchmarks},
 	} {
 		if len(only) == 0 || slices.Contains(only, group.name) {

@@ -36,7 +36,7 @@ func TestPackagesCarryTheLicences(t *testing.T) {
 	}
 	for _, want := range []string{
 		"Go and its standard library", "fyne.io/fyne/v2 ", "github.com/google/pprof ",
-		"glfw/LICENSE.md", "theme/font/LICENSE", "SIL OPEN FONT LICENSE",
+		"glfw/LICENSE.md", "github.com/go-json-experiment/json", "theme/font/LICENSE", "SIL OPEN FONT LICENSE",
 	} {
 		if !bytes.Contains(out["THIRD-PARTY-LICENSES.txt"], []byte(want)) {
 			t.Errorf("nothing about %q", want)

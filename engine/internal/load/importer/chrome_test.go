@@ -241,3 +241,23 @@ func listStart(text string) int {
 func FuzzChrome(f *testing.F) {
 	fuzz(f, spansText, devToolsText, hermesText, clangText, eventLinesText, phases("X a 1 0 9, B a 1 10, B b 1 12, X a 1 20 5, b r 1 0, b r 2 1, e r 2 5"))
 }
+
+func TestManyOperationsInAnyOrderKeepTheirOwnSpans(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 3))
+	var events []string
+	want := sums{}
+	for id := range 3000 {
+		start, outer, inner := random.IntN(1000), 2+random.IntN(50), 2+random.IntN(50)
+		// The category and the id would be equal for many operations if they were only joined.
+		text := fmt.Sprint(10_000 + id/2)
+		event := fmt.Sprintf(`{"ph":%%q,"name":%%q,"cat":%q,"id":%q,"tid":%d,"ts":%%d}`, text[:1+id%2], text[1+id%2:], id%3)
+		events = append(events, fmt.Sprintf(event, "b", "request", start), fmt.Sprintf(event, "b", "query", start+outer),
+			fmt.Sprintf(event, "e", "query", start+outer+inner), fmt.Sprintf(event, "e", "request", start+2*outer+inner))
+		want[fmt.Sprint(id%3, " request")] += int64(2*outer) * 1000
+		want[fmt.Sprint(id%3, " request;query")] += int64(inner) * 1000
+	}
+	random.Shuffle(len(events), func(i, j int) { events[i], events[j] = events[j], events[i] })
+	p := load(t, "["+strings.Join(events, ",")+"]")
+	p.wantWarnings()
+	p.want("", func(s *profile.Sample) string { return tag("tid")(s) + " " + stack(s) }, want)
+}

@@ -19,7 +19,7 @@ import (
 	"proflens/internal/lazy"
 )
 
-// Producers write names in whatever encoding the program had, and some repeat a key, of which the last counts.
+// Producers write names in whatever encoding the program had, and some repeat a key.
 var lenient = json.JoinOptions(jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true), json.MatchCaseInsensitiveNames(true))
 
 // nesting is the library's own limit.

@@ -32,7 +32,7 @@ func (r *Reader) members(limit limits.Limit, member func(key string) error) erro
 	})
 }
 
-// Fields reads an object of a kind that comes by the million, in a third of the time that Value takes.
+// Fields reads an object of a kind that comes by the million, without the reflection and allocations of Value.
 // It gives field each key in lower case, and its value as written. Neither may be kept.
 func (r *Reader) Fields(field func(key []byte, value jsontext.Value) error) error {
 	if isOpen, err := r.open('{'); !isOpen {
