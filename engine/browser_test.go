@@ -173,6 +173,14 @@ func (b *browser) search(text string) {
 	b.call("Input.insertText", fmt.Sprintf(`"text":%q`, text))
 }
 
+// back presses the browser's Back button, and waits for the page to have handled that.
+func (b *browser) back() {
+	b.t.Helper()
+	b.value(`new Promise(resolve => {
+		addEventListener("popstate", () => requestAnimationFrame(resolve), {once: true});
+		history.back()})`)
+}
+
 // tap touches the middle of what a selector finds first.
 func (b *browser) tap(selector string) {
 	b.t.Helper()

@@ -71,6 +71,10 @@ func (r pageReports) Listings(ctx context.Context, q model.Query, d model.Detail
 	return r.Analysis.Listings(ctx, q, d, r.export.Source)
 }
 
+func (r pageReports) ChangedLines(ctx context.Context, q model.Query, d model.Diff) ([]model.Finding, error) {
+	return r.Analysis.ChangedLines(ctx, q, d, r.export.Source)
+}
+
 func (r pageReports) CallTree(ctx context.Context, q model.Query, options model.TreeOptions) (*tree.Tree, error) {
 	return r.callTree(ctx, q, options)
 }

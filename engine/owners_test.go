@@ -105,7 +105,7 @@ func TestTheSummarySplitsTheCostByOwnerAndHotSpot(t *testing.T) {
 			t.Errorf("in the flame graph %s belongs to %q", n.Name, n.Owner)
 		}
 	}
-	if html := reportOf(t, model.Query{HideRuntime: true}, engine.Export{}, goStacks(shop)); !strings.Contains(html, "Garbage collection 14.3%") || !strings.Contains(html, "shop/cart.Add, mostly in lib.io/z.Pack") {
+	if html := reportOf(t, model.Query{HideRuntime: true}, engine.Export{}, goStacks(shop)); !strings.Contains(html, "Garbage collection 14.3%") || !strings.Contains(html, `shop/cart.Add</a><div class="quiet">mostly in lib.io/z.Pack`) {
 		t.Error("the HTML report lacks the summary")
 	}
 }

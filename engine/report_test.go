@@ -12,6 +12,7 @@ import (
 
 	"proflens/engine"
 	"proflens/fixtures"
+	"proflens/fixtures/repository"
 	"proflens/internal/plain"
 	"proflens/model"
 )
@@ -48,6 +49,12 @@ func TestTheReportInChromium(t *testing.T) {
 		{"a trend", reportHasATrend},
 		{"unusual views", reportOfUnusualViews},
 		{"a phone", reportOnAPhone},
+		{"long names on a phone", reportOfLongNames},
+		{"a match comes into sight", reportShowsAMatch},
+		{"a zoom can be undone", reportUndoesAZoom},
+		{"negative values are explained", reportExplainsNegativeValues},
+		{"findings have their changed lines", reportHasChangedLines},
+		{"a search never excludes the truth", reportSearchHoldsTheTruth},
 	} {
 		t.Run(c.name, func(t *testing.T) { c.run(t, b) })
 	}
@@ -98,7 +105,7 @@ func reportOpensWhereItsSenderWas(t *testing.T, b *browser) {
 	}
 	b.open(t, page, 1400)
 	b.want(labels, "all main batch sort [parse]")
-	b.wantText("#figures", "parse Cum: 15 (15.0%) · Flat: 15 (15.0%) · Owner: program, in 001/parse.c · On all its paths: 55.0%")
+	b.wantText("#figures", "Cum: 15 (15.0%) · Flat: 15 (15.0%) · On all its paths: 55.0% parse · Owner: program, in 001/parse.c")
 	b.wantText("#selected h2", "Selected | Its callers | Its lines in parse.c | Its callees")
 	b.wantText("#selected tr:has(td)", "25 25.0% 55 55.0% parse | 40 72.7% serve | 15 27.3% batch | 25 55 3 | 30 54.5% lex")
 	b.tap("#all")
@@ -117,11 +124,11 @@ func reportTakesKeys(t *testing.T, b *browser) {
 	b.open(t, reportOf(t, model.Query{}, engine.Export{}, fixtures.Stacks(reportedProgram)), 1200)
 	b.press(pastHotSpots(4)...)
 	b.press("Tab", "Tab", "ArrowDown", "ArrowDown", "ArrowRight")
-	b.wantText("#figures", "batch Cum: 40 (40.0%) · Flat: 0 (0%) · Owner: program, in batch.go")
+	b.wantText("#figures", "Cum: 40 (40.0%) · Flat: 0 (0%) batch · Owner: program, in batch.go")
 	b.press("ArrowDown", "Enter")
 	b.want(labels, "all main batch [sort]")
 	b.press("Backspace")
-	b.want(labels, "all main [batch] sort parse")
+	b.want(labels, "all main serve parse lex render batch [sort] parse")
 	b.search("parse")
 	b.press("Enter", "ArrowDown", "n")
 	b.want(labels, "all main serve parse lex render batch sort [parse]")
@@ -145,7 +152,7 @@ func reportFoldsChains(t *testing.T, b *browser) {
 
 func reportSearches(t *testing.T, b *browser) {
 	b.open(t, reportOf(t, model.Query{}, engine.Export{}, fixtures.Stacks(reportedProgram)), 1200)
-	b.search("PARSE")
+	b.search(" PARSE\u00a0")
 	b.wantText("#found", "1 function, 55.0% of the total. Drawn in 2 places.")
 	b.wantText("#flame div:not(.dim)", "parse | parse")
 	b.press("Escape")
@@ -169,7 +176,7 @@ func reportOfALargeProfile(t *testing.T, b *browser) {
 	b.want(`all("#flame .omitted").length > 0`, "true")
 
 	// Drawn or left out, all that a box calls is accounted for.
-	b.want(`Math.abs(boxes.reduce((sum, box) => sum + (box.depth == 1 ? box.cum[0] : 0), 0) - 1) < 0.001`, "true")
+	b.want(`(boxes.reduce((sum, box) => sum + (box.depth == 1 ? box.cum[0] : 0), 0) - data.whole[0])`, "0")
 
 	const row = `all("tr[data-name]")[49]`
 	name, share := b.value(row+".cells[4].innerText"), b.value(row+".cells[3].innerText")
@@ -199,7 +206,7 @@ func reportHasPathsOfFindings(t *testing.T, b *browser) {
 	// The waterfall has both totals, both findings and the rest. The first finding starts where the base total ends.
 	b.want(`all(".step div").map(e => e.className)`, "muted cut,regressed,improved,muted hollow,muted cut")
 	b.want(`Math.abs(all(".step div")[0].getBoundingClientRect().right - all(".step div")[1].getBoundingClientRect().left) < 1`, "true")
-	b.wantText("summary", "Path: main → c0 → copy<int> (10 → 300) | Path: main → old (2,800 → 0)")
+	b.wantText("summary", "10 → 300 on the path that changed most: main → c0 → copy | 2,800 → 0 on the path that changed most: main → old")
 	b.tap("tr[data-box] a")
 	b.press("Enter")
 	b.want(`all("#flame div").map(e => e.title.split("\n")[0])`, "all,main,c0,copy<int>")
@@ -251,6 +258,7 @@ func reportOfUnusualViews(t *testing.T, b *browser) {
 	b.search("parse")
 	b.press("Enter", "ArrowDown", "ArrowDown", "Enter", "Backspace")
 	b.wantText("#found, #figures b", "No match. | all")
+	b.wantText("#empty, h2", "No sample passes the filters. | Flame graph | Selected")
 
 	// Rows are lines here, and a caller is still a function.
 	b.open(t, reportOf(t, model.Query{Granularity: model.Lines}, engine.Export{Request: model.Request{Selected: "lex"}}, withLines(t, reportedProgram)), 1200)
@@ -265,7 +273,7 @@ func reportOfUnusualViews(t *testing.T, b *browser) {
 	b.wantText("#found", "1 function, 50.0% of the base total and 0% of the new. It has no box in this report.")
 	b.press("Escape")
 	b.search("^(main|gone)$")
-	b.wantText("#found", "2 functions, 100% of the base total and 100% of the new. Drawn in 2 places.")
+	b.wantText("#found", "2 functions, 100% of the base total and 100% of the new. Drawn in 2 places, which hold 50.0% → 100%.")
 }
 
 func reportOnAPhone(t *testing.T, b *browser) {
@@ -273,13 +281,146 @@ func reportOnAPhone(t *testing.T, b *browser) {
 	b.open(t, reportOf(t, model.Query{}, engine.Export{Request: model.Request{Selected: "runtime.mallocgc"}}, before, after), 390)
 	b.want(`[innerWidth, document.documentElement.scrollWidth]`, "390,390")
 	b.want(`all(".functions .frame, .values .frame, .functions td").filter(e => e.scrollWidth > e.clientWidth + 1).map(e => e.innerText)`, "")
-	b.want(`all(".functions td:last-child").every(e => e.offsetWidth > 350)`, "true")
+	b.want(`all(".functions td:last-child:not(:has(.finding)), .finding").every(e => e.offsetWidth > 350)`, "true")
 
 	b.open(t, reportOf(t, model.Query{}, engine.Export{}, fixtures.Stacks(reportedProgram)), 390)
 	b.tap(`#flame div[title^="batch"]`)
-	b.wantText("#figures", "batch Cum: 40 (40.0%) · Flat: 0 (0%) · Owner: program, in batch.go")
+	b.wantText("#figures", "Cum: 40 (40.0%) · Flat: 0 (0%) batch · Owner: program, in batch.go")
 	b.want(labels, "all main [batch] sort parse")
 	b.want(`["#out", "#figures"].every(id => one(id).getBoundingClientRect().top >= 0) && !one("#out").disabled`, "true")
 	b.tap("#out")
-	b.want(labels, "all [main] serve parse lex render batch sort parse")
+	b.want(labels, "[all] main serve parse lex render batch sort parse")
+}
+
+// inSight is an expression that is true if all of an element is in the window, and nothing covers or clips it.
+func inSight(selector string) string {
+	return fmt.Sprintf(`(e => {
+		const r = e.getBoundingClientRect();
+		return [r.top + 2, r.bottom - 2].every(y => e.contains(document.elementFromPoint(r.left + r.width / 2, y)))})(one(%q))`, selector)
+}
+
+func reportOfLongNames(t *testing.T, b *browser) {
+	long := func(own string) string {
+		return "void acme::index::Table<" + strings.Repeat("std::pair<int, std::basic_string<char> >, ", 20) + "int>::" + own + "<long>(char const*, unsigned long) const"
+	}
+	run := func(cost int) *profile.Profile {
+		p := fixtures.Stacks(fmt.Sprintf("main;Outer;Inner %d\nmain;Outer;a 5000\nmain;b 9000\nmain;c 9000", cost))
+		for _, f := range p.Function {
+			if f.Name == "Outer" || f.Name == "Inner" {
+				f.Name, f.SystemName = long(f.Name), ""
+			}
+		}
+		return p
+	}
+	b.open(t, reportOf(t, model.Query{}, engine.Export{}, run(2000), run(6000)), 390)
+	b.wantText("summary", "2,000 → 6,000 on the path that changed most: main → Table::Outer → Table::Inner")
+	b.want(`one("tr[data-box]").offsetHeight < 200`, "true")
+	b.tap("tr[data-box] a")
+	b.wantText("#figures b", long("Inner"))
+	b.want(inSight("#figures > :first-child"), "true")
+	b.want(`texts("#figures").startsWith("Base: 2,000")`, "true")
+	b.press("Enter")
+	b.want(labels, "all main ▲ acme::index::Table::Outer [▲ acme::index::Table::Inner]")
+	b.want(`document.documentElement.scrollWidth`, "390")
+}
+
+// narrowingProgram has one long path, f0 to f59, whose boxes get narrower one by one.
+func narrowingProgram() *profile.Profile {
+	var stacks strings.Builder
+	path := "main"
+	for i := range 60 {
+		path += fmt.Sprint(";f", i)
+		fmt.Fprintf(&stacks, "%s;leaf%d 10\n", path, i)
+	}
+	return fixtures.Stacks(stacks.String())
+}
+
+func reportShowsAMatch(t *testing.T, b *browser) {
+	// contrast is WCAG's ratio of the text of a match's caller to its box, as both appear on the page.
+	const contrast = `(style => {
+		const paint = new OffscreenCanvas(1, 1).getContext("2d");
+		const luminance = color => {
+			for (const [fill, alpha] of [[getComputedStyle(document.body).backgroundColor, 1], [color, style.opacity]]) {
+				Object.assign(paint, {fillStyle: fill, globalAlpha: alpha}).fillRect(0, 0, 1, 1);
+			}
+			const [r, g, b] = [...paint.getImageData(0, 0, 1, 1).data].map(c => ((c / 255 + 0.055) / 1.055) ** 2.4);
+			return 0.2126 * r + 0.7152 * g + 0.0722 * b + 0.05};
+		const ratio = luminance(style.color) / luminance(style.backgroundColor);
+		return Math.max(ratio, 1 / ratio)})(getComputedStyle(one('#flame .dim[title^="main"]')))`
+	page := reportOf(t, model.Query{}, engine.Export{ExportOptions: model.ExportOptions{Note: strings.Repeat("a line\n", 12)}}, narrowingProgram())
+	for width, scheme := range map[int]string{390: "dark", 1200: "light"} {
+		b.open(t, page, width)
+		b.call("Emulation.setEmulatedMedia", fmt.Sprintf(`"features":[{"name":"prefers-color-scheme","value":%q}]`, scheme))
+		b.search("leaf(9|17|59)$")
+		for range 3 {
+			b.value("scrollTo(0, 0)")
+			b.press("Enter")
+			b.want(inSight("#flame .cursor.match")+" && "+inSight("#figures"), "true")
+		}
+		b.want(contrast+" >= 4.5", "true")
+	}
+	b.call("Emulation.setEmulatedMedia", `"features":[]`)
+}
+
+func reportUndoesAZoom(t *testing.T, b *browser) {
+	const widest = `all("#flame div").findLast(e => e.style.width == "100%").textContent`
+	b.open(t, reportOf(t, model.Query{}, engine.Export{}, narrowingProgram()), 1200)
+	b.tap(`#flame div[title^="f18"]`)
+	b.tap(`#flame div[title^="f40"]`)
+	b.want(widest, "f40")
+	b.tap("#out")
+	b.want(widest, "f18")
+	b.tap("#out")
+	b.want(widest, "f0")
+	for _, want := range []string{"f18", "f40", "f18", "f0"} {
+		b.back()
+		b.want(widest, want)
+	}
+
+	// Back undoes a run of matches at once.
+	b.search("leaf")
+	b.press("Enter", "Enter", "Enter")
+	b.want(`one("#all").disabled`, "false")
+	b.back()
+	b.want(`one("#all").disabled`, "true")
+
+	// It returns to the table whose link was followed.
+	b.tap("#desk + section tr:last-child a")
+	b.want(inSight("#flame .cursor"), "true")
+	b.back()
+	b.want(inSight("#desk + section tr:last-child a"), "true")
+}
+
+func reportExplainsNegativeValues(t *testing.T, b *browser) {
+	p := fixtures.Stacks("main;grow 70\nmain;shrink -30")
+	b.open(t, reportOf(t, model.Query{}, engine.Export{}, p), 1200)
+	b.wantText("#totals, #overview .verdict", "Samples: 100. Some values are negative. This total counts them as positive, as the widths of boxes do, "+
+		"and shares are of this total. With their signs, the values add up to 40. | 40 samples, the sum of 70 and -30")
+
+	p.Sample[1].Label = map[string][]string{"pprof::base": {"true"}}
+	b.open(t, reportOf(t, model.Query{}, engine.Export{}, p), 1200)
+	b.wantText("#totals", "Samples: 30. This is a diff saved by pprof, in which the base has negative values. Shares are of the base's total, 30. "+
+		"With their signs, the values add up to 40.")
+	b.wantText("#overview tr:has(td)", "70 233% 70 grow | -30 -100% -30 shrink")
+
+	b.open(t, reportOf(t, model.Query{}, engine.Export{}, fixtures.Stacks("main;grow 70\nmain;shrink -30"), fixtures.Stacks("main;grow 90")), 1200)
+	b.want(`texts("#totals").split("add up to ")[1]`, "40 in the base and 90 on the new side.")
+
+	b.open(t, reportOf(t, filtered(model.Focus, "grow"), engine.Export{}, fixtures.Stacks("main;grow 70\nmain;shrink -30")), 1200)
+	b.wantText("#totals", "Samples after filters: 70.0% of 100. --focus=grow")
+}
+
+func reportHasChangedLines(t *testing.T, b *browser) {
+	before := repository.Files{"a.c": workFunction + otherFunctions}
+	after := repository.Files{"a.c": strings.Replace(before["a.c"], "i < count", "i < 4*count", 1)}
+	repo := repository.New(t)
+	repo.Commit(hour(1), before)
+	repo.Commit(hour(3), after)
+	page := reportOf(t, model.Query{}, engine.Export{},
+		ran(t, hour(2), repo.Folder, before, usualStacks+"main@work;work@*31 1000"), ran(t, hour(4), repo.Folder, after, usualStacks+"main@work;work@*31 4000"))
+	if strings.Contains(page, "4*count") {
+		t.Error("source is included unasked")
+	}
+	b.open(t, page, 1200)
+	b.wantText(".finding a, .edits", "work | Changed line: a.c:5.")
 }

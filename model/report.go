@@ -18,6 +18,23 @@ type Totals struct {
 	Samples int
 	// Idle is the wall time in which threads waited for work, where that was set apart. It is not in Total.
 	Idle int64
+	// SavedNew is the sum of the new side's absolute values in a diff that pprof saved, where Total is the base side's alone.
+	// It is 0 in any other profile.
+	SavedNew int64
+}
+
+// Unfiltered is what Kept would be without filters.
+func (t Totals) Unfiltered() int64 { return t.Total + t.SavedNew }
+
+// Filtered reports whether the filters drop any value.
+func (t Totals) Filtered() bool { return t.Kept != t.Unfiltered() }
+
+// KeptTotal is what a share of the values that pass the filters is of. Without filters it is Total.
+func (t Totals) KeptTotal() int64 {
+	if t.Filtered() {
+		return t.Kept
+	}
+	return t.Total
 }
 
 // A Header opens every report. In a comparison, the plain fields of a report

@@ -76,9 +76,8 @@ func (s *statusBar) showNotes(notes []string) {
 }
 
 func describeTotals(h model.Header) string {
-	text := describe.Quantity(h.Total, h.Type)
-	if h.Kept != h.Total {
-		return units.Percent(units.Share(h.Kept, h.Total)) + " of " + text
+	if h.Filtered() {
+		return units.Percent(units.Share(h.Kept, h.Unfiltered())) + " of " + describe.Quantity(h.Unfiltered(), h.Type)
 	}
-	return text
+	return describe.Quantity(h.Total, h.Type)
 }

@@ -11,17 +11,38 @@ import (
 // Place is a changed line as "file:line".
 func Place(l model.ChangedLine) string { return l.Short + ":" + strconv.Itoa(l.Line) }
 
+// editPlace is Place, with a mark on an edit that took lines away.
+func editPlace(l model.ChangedLine) string {
+	if l.Removed {
+		return "lines removed above " + Place(l)
+	}
+	return Place(l)
+}
+
+// Edits names a finding's changed lines in a sentence, or says why it has none. It is empty if no source is at hand.
+func Edits(f model.Finding) string {
+	var places []string
+	for _, l := range f.ChangedLines {
+		places = append(places, editPlace(l))
+	}
+	switch {
+	case len(places) == 1:
+		return "Changed line: " + places[0] + "."
+	case len(places) > 1:
+		return "Changed lines: " + strings.Join(places, ", ") + "."
+	case f.NoEdit != "":
+		return f.NoEdit + "."
+	}
+	return ""
+}
+
 // changedLines writes a row for each of the findings' changed lines, and a sentence on each of the others whose source was looked into.
 func (p Printer) changedLines(findings []model.Finding) {
 	type row struct{ finding, place string }
 	var rows []row
 	for _, f := range findings {
 		for _, l := range f.ChangedLines {
-			place := Place(l)
-			if l.Removed {
-				place = "lines removed above " + place
-			}
-			rows = append(rows, row{f.Name, place})
+			rows = append(rows, row{f.Name, editPlace(l)})
 		}
 	}
 	p.Table(Tabulate([]Column[row]{

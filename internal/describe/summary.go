@@ -36,26 +36,32 @@ func Recorded(s model.Summary, c model.Contents, q model.Query) string {
 	during, isBytes := units.Format(duration.Nanoseconds(), "nanoseconds"), t.Unit == "bytes"
 	var text string
 	switch kind := known(t).measure; {
+	case s.Sum != s.Kept: // a difference has no rate
+		text = amountOf(s.Sum, t)
 	case kind == cpuTime && duration > 0:
-		busy := s.Kept - s.Idle
+		busy := s.Sum - s.Idle
 		text = fmt.Sprintf("%s cores for %s (%s)", cores(inSeconds(busy, t.Unit)/duration.Seconds()), during, amountOf(busy, t))
 	case kind == allocated && isBytes && duration > 0:
-		text = units.FormatFloat(float64(s.Kept)/duration.Seconds(), t.Unit) + "/s allocated for " + during
+		text = units.FormatFloat(float64(s.Sum)/duration.Seconds(), t.Unit) + "/s allocated for " + during
 	case kind == allocated && isBytes:
-		text = units.Format(s.Kept, t.Unit) + " allocated"
+		text = units.Format(s.Sum, t.Unit) + " allocated"
 	case kind == inUse && isBytes:
-		text = units.Format(s.Kept, t.Unit) + " in use"
+		text = units.Format(s.Sum, t.Unit) + " in use"
 	case duration > 0 && !snapshot.Is(t.Name):
-		text = amountOf(s.Kept, t) + " in " + during
+		text = amountOf(s.Sum, t) + " in " + during
 		const mostOfOneThread = 1.1 // sampling can give one thread a little more time than has passed
-		if isTime(t) && inSeconds(s.Kept, t.Unit) > mostOfOneThread*duration.Seconds() {
+		if isTime(t) && inSeconds(s.Sum, t.Unit) > mostOfOneThread*duration.Seconds() {
 			text += ", added up over threads"
 		}
 	default:
-		text = amountOf(s.Kept, t)
+		text = amountOf(s.Sum, t)
 	}
-	if s.Kept < s.Total {
-		text += ", which is " + units.Percent(units.Share(s.Kept, s.Total)) + " of the profile"
+	if s.Sum != s.Kept {
+		negative := s.Sum>>1 - s.Kept>>1 // half of the difference, which itself could overflow
+		text += ", the sum of " + units.Format(s.Sum-negative, t.Unit) + " and " + units.Format(negative, t.Unit)
+	}
+	if s.Filtered() {
+		text += ", which is " + units.Percent(units.Share(s.Kept, s.Unfiltered())) + " of the profile"
 	}
 	if c.Compared() {
 		text = "New side: " + text
@@ -140,7 +146,7 @@ func largestModules(s model.Summary, owner model.Owner) string {
 	var modules []string
 	for _, m := range First(ModulesOf(s, owner), maxModules) {
 		if m.Name != model.NoModule && !owner.IsPlatform() {
-			modules = append(modules, m.Name+" "+units.Percent(units.Share(m.Total, s.Kept)))
+			modules = append(modules, m.Name+" "+units.Percent(units.Share(m.Total, s.KeptTotal())))
 		}
 	}
 	if len(modules) == 0 {
@@ -151,7 +157,7 @@ func largestModules(s model.Summary, owner model.Owner) string {
 
 // OwnerShare is such as "Dependencies 19.7%".
 func OwnerShare(s model.Summary, o model.OwnerCost) string {
-	return OwnerTitle(o.Owner) + " " + units.Percent(units.Share(o.Total, s.Kept))
+	return OwnerTitle(o.Owner) + " " + units.Percent(units.Share(o.Total, s.KeptTotal()))
 }
 
 // Owners returns the columns of the table of owners. Shares are of what passes the filters, so that they add up.
@@ -159,7 +165,7 @@ func Owners(s model.Summary) []Column[model.OwnerCost] {
 	total := func(o model.OwnerCost) int64 { return o.Total }
 	name := Names("Whose code", func(o model.OwnerCost) string { return OwnerTitle(o.Owner) + largestModules(s, o.Owner) })
 	name.Value = func(o model.OwnerCost) tabular.Cell { return tabular.Text(string(o.Owner)) }
-	return []Column[model.OwnerCost]{Amount("Total", "total", s.Type.Unit, total), Share("Total %", s.Kept, total), name}
+	return []Column[model.OwnerCost]{Amount("Total", "total", s.Type.Unit, total), Share("Total %", s.KeptTotal(), total), name}
 }
 
 // The words around the hot spots.
@@ -189,7 +195,7 @@ func HotSpots(s model.Summary) []Column[model.HotSpot] {
 		return Cell{Text: spot.Name}
 	}
 	return []Column[model.HotSpot]{
-		Amount("Total", "total", s.Type.Unit, total), Share("Total %", s.Kept, total),
+		Amount("Total", "total", s.Type.Unit, total), Share("Total %", s.KeptTotal(), total),
 		Amount("Flat", "flat", s.Type.Unit, func(spot model.HotSpot) int64 { return spot.Flat }), name,
 	}
 }

@@ -72,23 +72,39 @@ func BaseName(path string) string { return path[strings.LastIndexAny(path, `/\`)
 
 // Kept says how much of one side the filters keep: "41.3% of 1.50 s", or the total alone.
 func Kept(t model.Totals, unit string) string {
-	text := units.Format(t.Total, unit)
-	if t.Kept != t.Total {
-		return units.Percent(units.Share(t.Kept, t.Total)) + " of " + text
+	if t.Filtered() {
+		return units.Percent(units.Share(t.Kept, t.Unfiltered())) + " of " + units.Format(t.Unfiltered(), unit)
 	}
-	return text
+	return units.Format(t.Total, unit)
 }
 
 // Totals says what a report's figures are, and how much of the profile the filters keep.
 func Totals(h model.Header) string {
 	title := TypeTitle(h.Type)
-	if h.Kept != h.Total || h.Base.Kept != h.Base.Total {
+	if h.Filtered() || h.Base.Filtered() {
 		title += " after filters"
 	}
 	if h.Compared {
 		return title + ": base " + Kept(h.Base, h.Type.Unit) + ", new " + Kept(h.Totals, h.Type.Unit)
 	}
 	return title + ": " + Kept(h.Totals, h.Type.Unit)
+}
+
+// NegativeValues says why the Totals differ from the cum of the root, which is given. It is empty where no value is negative.
+func NegativeValues(h model.Header, root model.Cost) string {
+	unit := h.Type.Unit
+	switch {
+	case root.Cum == h.Kept && root.BaseCum == h.Base.Kept:
+		return ""
+	case h.Compared:
+		return "Some values are negative. These totals count them as positive, as the widths of boxes do, and shares are of these totals. " +
+			"With their signs, the values add up to " + units.Format(root.BaseCum, unit) + " in the base and " + units.Format(root.Cum, unit) + " on the new side."
+	case h.SavedNew != 0:
+		return "This is a diff saved by pprof, in which the base has negative values. Shares are of the base's total, " + units.Format(h.Total, unit) +
+			". With their signs, the values add up to " + units.Format(root.Cum, unit) + "."
+	}
+	return "Some values are negative. This total counts them as positive, as the widths of boxes do, and shares are of this total. " +
+		"With their signs, the values add up to " + units.Format(root.Cum, unit) + "."
 }
 
 // Quantity writes a value with what it counts, short enough for a status bar: "1.50 s of CPU time", "828 goroutines", "1 event".

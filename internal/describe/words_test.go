@@ -32,3 +32,12 @@ func TestTheNounForFramesFollowsTheGranularity(t *testing.T) {
 func TestASideOfSeveralRunsIsNamedAfterTheFirst(t *testing.T) {
 	wantText(t, Runs([]model.Info{{Name: "1.pb"}, {Name: "2.pb"}, {Name: "3.pb"}}), "1.pb and 2 more")
 }
+
+func TestASavedDiffIsNotTakenForFiltered(t *testing.T) {
+	h := model.Header{Type: model.SampleType{Name: "samples", Unit: "count"}, Totals: model.Totals{Total: 30, SavedNew: 70, Kept: 100}}
+	for kept, want := range map[int64]string{100: "Samples: 30", 30: "Samples after filters: 30.0% of 100"} {
+		if h.Kept = kept; Totals(h) != want {
+			t.Errorf("got %q, want %q", Totals(h), want)
+		}
+	}
+}

@@ -2,6 +2,7 @@
 package search
 
 import (
+	"cmp"
 	"regexp"
 	"strings"
 
@@ -20,7 +21,9 @@ func Matcher(s model.Search) func(model.Frame) bool {
 // Text returns a test that passes a name which contains typed, in any case, or
 // matches it as a regular expression. So "(*Server)" and "^net.*Read$" both work.
 // Dots and slashes are alike, since Java profilers write com.acme.App either way.
+// Space around the text is ignored, since a pasted name often brings some.
 func Text(typed string) func(name string) bool {
+	typed = cmp.Or(strings.TrimSpace(typed), typed)
 	fold := strings.ToLower
 	if strings.ContainsAny(typed, "./") {
 		fold = func(text string) string { return strings.ReplaceAll(strings.ToLower(text), "/", ".") }

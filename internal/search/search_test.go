@@ -5,7 +5,7 @@ import "testing"
 func TestText(t *testing.T) {
 	const name = "net/http.(*Server).Serve[int]"
 	for typed, want := range map[string]bool{
-		"server": true, "(*Server)": true, "Serve[int]": true, "^net.*Serve": true, "zzz|HTTP": true,
+		"server": true, " server\n": true, " ": false, "(*Server)": true, "Serve[int]": true, "^net.*Serve": true, "zzz|HTTP": true,
 		"client": false, "^http": false, "zzz|": false, "[": true,
 	} {
 		if Text(typed)(name) != want {

@@ -128,7 +128,9 @@ func (s *summary) show(report model.Summary) {
 	s.host.ActionsChanged()
 }
 
-func (s *summary) share(cost int64) string { return units.Percent(units.Share(cost, s.report.Kept)) }
+func (s *summary) share(cost int64) string {
+	return units.Percent(units.Share(cost, s.report.KeptTotal()))
+}
 
 // link returns the next of the buttons, which are used again because Fyne keeps every widget for a minute.
 func (s *summary) link(text, tip string, tapped func()) *control.Button {

@@ -20,6 +20,7 @@ type Reports interface {
 	Summary(context.Context, model.Query) (model.Summary, error)
 	Top(context.Context, model.Query) (model.Top, error)
 	Diff(context.Context, model.Query) (model.Diff, error)
+	ChangedLines(context.Context, model.Query, model.Diff) ([]model.Finding, error)
 	Tags(context.Context, model.Query) (model.Tags, error)
 	Graph(context.Context, model.Query, model.GraphOptions) (model.Graph, error)
 	Details(ctx context.Context, q model.Query, function string) (model.Details, error)
@@ -85,6 +86,7 @@ func (p Page) flameGraph(ctx context.Context) (publish.Graph, *tree.Tree, error)
 	}
 	graph, err := p.heading(ctx, t.Header())
 	graph.Options, graph.Colors, graph.Layout = options, p.Request.Flame.Colors, t.Layout
+	graph.Negative = describe.NegativeValues(graph.Header, t.Node(0).Cost)
 	return graph, t, err
 }
 

@@ -56,7 +56,9 @@ func zoomOf(ctx context.Context, t *tree.Tree, options model.ExportOptions) (pub
 
 func (p Page) addTables(ctx context.Context, r *publish.Report) (err error) {
 	if r.Header.Compared {
-		r.Diff, err = p.Diff(ctx, r.Query)
+		if r.Diff, err = p.Diff(ctx, r.Query); err == nil {
+			r.Diff.Verdict.Findings, err = p.ChangedLines(ctx, r.Query, r.Diff)
+		}
 	} else if r.Top, err = p.Top(ctx, r.Query); err == nil {
 		r.Contents = model.Contents{New: p.New, SampleTypes: p.SampleTypes}
 		r.Summary, err = p.Summary(ctx, r.Query.ForSummary())

@@ -9,18 +9,21 @@ import (
 
 	"proflens/internal/caption"
 	"proflens/internal/describe"
+	"proflens/internal/plain"
 	"proflens/internal/units"
 	"proflens/model"
 )
 
 // A findingPath is the call path on which a finding's function changed most.
 type findingPath struct {
-	// End is its last frames, and Frames all of them from the root down.
+	// End is its last frames by their short names, and Frames all of them from the root down.
 	End, Figures string
-	Frames       []string
+	Frames       []pathFrame
 	// Box is the middle of its box, in flameUnits, and Depth its row. Both are 0 in an inverted graph.
 	Box, Depth int
 }
+
+type pathFrame struct{ Short, Whole string }
 
 // A bar is one of the waterfall's, placed in percent of its room.
 type bar struct {
@@ -64,7 +67,7 @@ func (r Report) findingTables(ctx context.Context, names *pool[string]) (tables 
 		return nil, nil, err
 	}
 	for i, f := range rows[:shown] {
-		t.Rows[i].Bar = barOf(f.Bar)
+		t.Rows[i].Bar, t.Rows[i].Edits = barOf(f.Bar), plain.Text(describe.Edits(f.Finding))
 		if len(places[f.Name]) == 0 {
 			continue
 		}
@@ -105,15 +108,18 @@ func (r Report) pathTo(end model.Node) *findingPath {
 	if r.Tree == r.Calls {
 		p.Box, p.Depth = inUnits((end.From+end.To)/2), end.Depth
 	}
+	var short []string
 	for _, n := range r.Calls.Path(end.ID)[1:] {
-		p.Frames = append(p.Frames, caption.Name(n))
+		whole := caption.Name(n)
+		short = append(short, shortName(whole))
+		p.Frames = append(p.Frames, pathFrame{shortName(whole), whole})
 	}
-	p.End = strings.Join(p.Frames[max(len(p.Frames)-inSight, 0):], " → ")
+	p.End = strings.Join(short[max(len(short)-inSight, 0):], " → ")
 	if len(p.Frames) > inSight {
 		p.End = "… → " + p.End
 	}
 	if more := len(p.Frames) - most; more > 1 {
-		p.Frames = slices.Replace(p.Frames, most/2, most/2+more, fmt.Sprintf("(%d more frames)", more))
+		p.Frames = slices.Replace(p.Frames, most/2, most/2+more, pathFrame{Short: fmt.Sprintf("(%d more frames)", more)})
 	}
 	return p
 }

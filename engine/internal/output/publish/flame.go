@@ -2,12 +2,13 @@ package publish
 
 import (
 	"cmp"
-	"fmt"
 	"math"
 	"slices"
+	"strconv"
 	"strings"
 	"unicode/utf16"
 
+	"proflens/engine/internal/query/names"
 	"proflens/engine/internal/query/view"
 	"proflens/internal/caption"
 	"proflens/internal/describe"
@@ -28,14 +29,15 @@ const (
 type flameData struct {
 	// Boxes has six numbers a box: depth, left edge from its caller's, width, and positions in Names, Figures and Looks.
 	// A box for what was left out has minus their count in place of a name.
-	Boxes []int `json:"boxes"`
-	// Folded has the frames that are folded into a box, as its position and then theirs in Names.
-	Folded  [][]int        `json:"folded,omitempty"`
+	Boxes   []int          `json:"boxes"`
+	Folded  []foldedBox    `json:"folded,omitempty"`
 	Figures []flameFigures `json:"figures"`
 	Looks   []flameLook    `json:"looks"`
 	Names   []string       `json:"names"`
 	// Tails holds where each name's shorter forms start, in UTF-16 units from its end.
 	Tails [][]int `json:"tails"`
+	// Bare has, by position in Names, a name without its arguments where that differs. Its Tails are then those of that form.
+	Bare map[int]string `json:"bare"`
 	// Totals has each name's position in Costs.
 	Totals []int       `json:"totals"`
 	Costs  []frameCost `json:"costs"`
@@ -44,37 +46,51 @@ type flameData struct {
 	// Nouns are the words for one name and for several.
 	Nouns    [2]string `json:"nouns"`
 	Compared bool      `json:"compared"`
+	// Whole is what shares are of. Negative is set if any value is.
+	Whole    amounts `json:"whole"`
+	Negative bool    `json:"negative"`
+	// Realigned are the positions in Names whose base figures in the boxes are not as recorded, with -1 for those without a position.
+	Realigned []int `json:"realigned"`
 	// Widthless is the cost that no box shows, such as that of paths which only the side without widths has.
-	Widthless shares `json:"widthless"`
+	Widthless amounts `json:"widthless"`
 
 	// Zoom is the span to open on, and Selected the positions in Names of the sender's function.
 	Zoom     [2]int `json:"zoom"`
 	Selected []int  `json:"selected"`
 }
 
+// A foldedBox has frames folded into it.
+type foldedBox struct {
+	// Box is a position among the boxes, and Names are those of the frames in flameData.Names.
+	Box   int   `json:"box"`
+	Names []int `json:"names"`
+}
+
 type flameFigures struct {
-	Text string `json:"t"`
-	Cum  shares `json:"c"`
+	Text string  `json:"t"`
+	Cum  amounts `json:"c"`
 }
 
 // A frameCost is a flat and a cum.
-type frameCost [2]shares
+type frameCost [2]amounts
 
-// shares are a cost as parts of the new side's total, and of the base's.
-type shares [2]float64
+// amounts are a value of the new side and one of the base. They are exact, so that the script can add them up.
+type amounts [2]int64
 
-// MarshalJSON writes whole ten-millionths, of which a share that is not 0 has at least one. A base of 0 is left out.
-func (s shares) MarshalJSON() ([]byte, error) {
-	whole := func(share float64) float64 {
-		if share == 0 {
-			return 0
+// MarshalJSON leaves out a base of 0, and writes the many zeros of a sampled time as an exponent.
+func (a amounts) MarshalJSON() ([]byte, error) {
+	number := func(value int64) string {
+		whole := strconv.FormatInt(value, 10)
+		digits := strings.TrimRight(whole, "0")
+		if zeros := len(whole) - len(digits); zeros > 2 {
+			return digits + "e" + strconv.Itoa(zeros)
 		}
-		return math.Copysign(max(math.Round(math.Abs(share)*1e7), 1), share)
+		return whole
 	}
-	if s[1] == 0 {
-		return fmt.Appendf(nil, "[%.0f]", whole(s[0])), nil
+	if a[1] == 0 {
+		return []byte("[" + number(a[0]) + "]"), nil
 	}
-	return fmt.Appendf(nil, "[%.0f,%.0f]", whole(s[0]), whole(s[1])), nil
+	return []byte("[" + number(a[0]) + "," + number(a[1]) + "]"), nil
 }
 
 type flameLook struct {
@@ -85,19 +101,15 @@ type flameLook struct {
 	Inlined bool   `json:"inlined,omitempty"`
 }
 
-func (r Report) shares(changed, base int64) shares {
-	return shares{units.Share(changed, r.Header.Total), units.Share(base, r.Header.Base.Total)}
-}
-
 // flameData adds to names, in which the root must be the first.
 func (r Report) flameData(boxes []box, names *pool[string]) flameData {
 	var figures pool[flameFigures]
 	var looks pool[flameLook]
 	d := flameData{Compared: r.Header.Compared, Nouns: [2]string{describe.Nouns(r.Query, 1), describe.Nouns(r.Query, 2)}}
+	d.Whole, d.Negative, d.Bare = amounts{r.Header.Total, r.Header.Base.Total}, r.Negative != "", map[int]string{}
 	var lefts []int // of the boxes above the current one
 	for i, b := range boxes {
-		widthless := r.shares(b.widthless.Cum, b.widthless.BaseCum)
-		d.Widthless = shares{d.Widthless[0] + widthless[0], d.Widthless[1] + widthless[1]}
+		d.Widthless = amounts{d.Widthless[0] + b.widthless.Cum, d.Widthless[1] + b.widthless.BaseCum}
 		left, right := inUnits(b.From), inUnits(b.To)
 		lefts = append(lefts[:b.Depth], left)
 		name := -b.leftOut
@@ -106,21 +118,40 @@ func (r Report) flameData(boxes []box, names *pool[string]) flameData {
 			name = names.add(b.Name)
 		}
 		if b.leftOut == 0 && len(b.Folded) > 0 {
-			folded := []int{i}
+			folded := foldedBox{Box: i}
 			for _, f := range b.Folded {
-				folded = append(folded, names.add(f.Name))
+				folded.Names = append(folded.Names, names.add(f.Name))
 			}
 			d.Folded = append(d.Folded, folded)
 		}
 		d.Boxes = append(d.Boxes, b.Depth, left-lefts[max(b.Depth-1, 0)], max(right-left, 1),
-			name, figures.add(flameFigures{text, r.shares(b.Cum, b.BaseCum)}), looks.add(look))
+			name, figures.add(flameFigures{text, amounts{b.Cum, b.BaseCum}}), looks.add(look))
 	}
 	d.Figures, d.Looks = figures.values, looks.values
-	for _, name := range names.values {
-		d.Tails = append(d.Tails, tailLengths(plain.Text(name)))
+	for i, name := range names.values {
+		name = plain.Text(name)
+		bare := bareName(name)
+		if bare != name {
+			d.Bare[i] = bare
+		}
+		d.Tails = append(d.Tails, tailLengths(bare))
 	}
 	r.addFunctions(&d, names)
+	d.Realigned = r.realigned(names)
 	return d
+}
+
+func (r Report) realigned(names *pool[string]) []int {
+	positions := []int{}
+	for _, name := range r.Tree.Realigned() {
+		position, isNamed := names.positions[name]
+		if !isNamed {
+			position = -1
+		}
+		positions = append(positions, position)
+	}
+	slices.Sort(positions)
+	return slices.Compact(positions)
 }
 
 func inUnits(position float64) int { return int(math.Round(position * flameUnits)) }
@@ -143,6 +174,12 @@ func (r Report) leftOutFigures(n model.Node) string {
 	return "Cum: " + units.Format(n.Cum, unit) + " (" + units.Percent(units.Share(n.Cum, r.Header.Total)) + ")"
 }
 
+// shortName is a function's name in a path: the last two parts of its bareName.
+func shortName(name string) string { return caption.Short(bareName(name)) }
+
+// bareName drops the template arguments, the parameters and the return type.
+func bareName(name string) string { return names.Short(name) }
+
 func tailLengths(name string) []int {
 	lengths := []int{}
 	for _, tail := range caption.Forms(name)[1:] {
@@ -154,8 +191,7 @@ func tailLengths(name string) []int {
 // addFunctions names the largest functions that have no box too, and gives all names their totals.
 func (r Report) addFunctions(d *flameData, names *pool[string]) {
 	size := func(row model.DiffRow) float64 {
-		s := r.shares(view.Abs(row.Cum), view.Abs(row.BaseCum))
-		return max(s[0], s[1])
+		return max(units.Share(view.Abs(row.Cum), r.Header.Total), units.Share(view.Abs(row.BaseCum), r.Header.Base.Total))
 	}
 	rows := r.functions()
 	slices.SortStableFunc(rows, func(a, b model.DiffRow) int { return cmp.Compare(size(b), size(a)) })
@@ -172,7 +208,7 @@ func (r Report) addFunctions(d *flameData, names *pool[string]) {
 			}
 		}
 		name := names.add(row.Name)
-		totals[name] = costs.add(frameCost{r.shares(row.Flat, row.BaseFlat), r.shares(row.Cum, row.BaseCum)})
+		totals[name] = costs.add(frameCost{{row.Flat, row.BaseFlat}, {row.Cum, row.BaseCum}})
 		if r.Selected.Found && row.Function == r.Selected.Function {
 			d.Selected = append(d.Selected, name)
 		}

@@ -25,6 +25,8 @@ type Graph struct {
 	Options     model.TreeOptions
 	Colors      model.Coloring
 	Header      model.Header
+	// Negative explains the totals of a profile with negative values, and is empty for any other.
+	Negative string
 	// Scale is needed for a comparison.
 	Scale  describe.Scale
 	Layout func(context.Context, model.Viewport) (model.Flame, error)
@@ -115,7 +117,7 @@ func (g Graph) noteLines() []string {
 
 // heading returns the lines above a picture, wrapped to its width. About follows the totals.
 func (g Graph) heading(about string) (lines []string) {
-	texts := append([]string{g.Title, g.summary() + ". " + about, strings.Join(g.flags(), " ")}, g.noteLines()...)
+	texts := append([]string{g.Title, g.summary() + ". " + about, g.Negative, strings.Join(g.flags(), " ")}, g.noteLines()...)
 	for _, warning := range g.Warnings {
 		texts = append(texts, "Warning: "+warning)
 	}

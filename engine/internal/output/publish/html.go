@@ -13,7 +13,7 @@ import (
 	"proflens/model"
 )
 
-//go:embed report.html report.css flame.js chart.js
+//go:embed report.html report.css *.js
 var files embed.FS
 
 // A Report is a graph with the tables of the same query.
@@ -40,6 +40,7 @@ type Span struct{ From, To float64 }
 
 type page struct {
 	Title, Summary, Scale, Legend string
+	Negative, Empty               string
 	Flags, Warnings, Note         []string
 	Verdict, Context              string
 	Tone                          describe.Tone
@@ -55,7 +56,7 @@ type page struct {
 func HTML(ctx context.Context, w io.Writer, r Report) error {
 	v := r.Diff.Verdict
 	p := page{
-		Title: plain.Text(r.Title), Summary: r.summary(), Scale: r.Scale.Sentence(), Legend: r.legend(), Flags: r.flags(), Note: r.noteLines(),
+		Title: plain.Text(r.Title), Summary: r.summary(), Negative: r.Negative, Empty: r.whyEmpty(), Scale: r.Scale.Sentence(), Legend: r.legend(), Flags: r.flags(), Note: r.noteLines(),
 		Verdict: plain.Text(v.Sentence), Context: plain.Text(describe.Grounds(v)), Tone: describe.VerdictTone(v),
 	}
 	for _, warning := range r.Warnings {
@@ -70,6 +71,8 @@ func HTML(ctx context.Context, w io.Writer, r Report) error {
 	}
 	p.Overview = r.overview(names)
 	p.Findings, p.Selected, p.Tables, p.Tags = findings, r.selectedTables(names), r.functionTables(names), r.tagTables()
+	isEmpty := func(t table) bool { return t.Title != "" && len(t.Rows) == 0 }
+	p.Tables, p.Tags = slices.DeleteFunc(p.Tables, isEmpty), slices.DeleteFunc(p.Tags, isEmpty)
 	for _, c := range r.Charts {
 		p.Charts = append(p.Charts, c.laidOut(names))
 	}
@@ -82,7 +85,7 @@ func HTML(ctx context.Context, w io.Writer, r Report) error {
 	}
 	p.Flame, p.Swatches = r.flameData(boxes, names), r.swatches(drawn(boxes))
 	p.Flame.Zoom = [2]int{inUnits(r.Zoom.From), inUnits(r.Zoom.To)}
-	t, err := template.ParseFS(files, "report.html", "report.css", "flame.js", "chart.js")
+	t, err := template.ParseFS(files, "report.html", "report.css", "*.js")
 	if err != nil {
 		return err
 	}

@@ -23,6 +23,17 @@ type ownerShare struct {
 	Width string
 }
 
+// whyEmpty says why a report has no figures, if it has none.
+func (r Report) whyEmpty() string {
+	switch h := r.Header; {
+	case h.Kept != 0 || h.Base.Kept != 0:
+		return ""
+	case h.Filtered() || h.Base.Filtered():
+		return "No sample passes the filters."
+	}
+	return "This sample type has no values. The program may have been idle, or another sample type may have some."
+}
+
 func (r Report) overview(names *pool[string]) *overview {
 	const mostHotSpots = 5
 	s := r.Summary
@@ -41,6 +52,10 @@ func (r Report) overview(names *pool[string]) *overview {
 	}
 	if len(s.HotSpots) > 0 {
 		o.HotSpots = functionTable(describe.HotSpotsTitle, describe.HotSpots(s), describe.First(s.HotSpots, mostHotSpots), 0, names, func(h model.HotSpot) string { return h.Name })
+		for i, row := range o.HotSpots.Rows { // only the function's own name leads to its box
+			name := &row.Cells[len(row.Cells)-1]
+			name.Text, name.Note = plain.Text(s.HotSpots[i].Name), plain.Text(describe.MainCallee(s.HotSpots[i]))
+		}
 		o.HotSpots.Remark = describe.HotSpotsMeaning
 	}
 	return o

@@ -28,8 +28,10 @@ type row struct {
 	Cells []cell
 	// Name is the position in flameData.Names of the row's function, and 0 if it has none.
 	Name int
-	Path *findingPath
-	Bar  *bar
+	// Edits names a finding's changed lines.
+	Edits string
+	Path  *findingPath
+	Bar   *bar
 	// Hottest marks the line that a listing opens on.
 	Hottest bool
 }

@@ -51,7 +51,7 @@ func (v *View) scan(ctx context.Context, parts int, read func(part int, c *Curso
 		read(i, &cursors[i])
 		return ctx.Err()
 	})
-	totals := model.Totals{Total: v.Total, Idle: v.idle}
+	totals := model.Totals{Total: v.Total, Idle: v.idle, SavedNew: v.savedNew}
 	for i := range cursors {
 		totals.Kept += cursors[i].totals.Kept
 		totals.Samples += cursors[i].totals.Samples

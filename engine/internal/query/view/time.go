@@ -51,13 +51,13 @@ func (v *View) applyTime() error {
 	if err := v.readValues(); err != nil {
 		return err
 	}
-	total := v.Total // a tag filter does not change what shares are of
+	total, savedNew := v.Total, v.savedNew // a tag filter does not change what shares are of
 	for _, step := range []func() error{v.filterTimes, v.spellOutTimes, v.readValues} {
 		if err := step(); err != nil {
 			return err
 		}
 	}
-	v.Total = total
+	v.Total, v.savedNew = total, savedNew
 	return nil
 }
 

@@ -41,6 +41,8 @@ type View struct {
 	// Values holds each sample's value, and Total is what shares are of.
 	Values []int64
 	Total  int64
+	// savedNew is as in model.Totals.
+	savedNew int64
 	// Frames are in order of name. Not all of them occur in a sample.
 	Frames []model.Frame
 	// Unmatched are the filters that match nothing in this profile.
@@ -123,8 +125,9 @@ func (v *View) readValues() error {
 			v.Values[i] *= column.Factor
 		}
 	}
+	v.savedNew = 0
 	if base := savedBaseTotal(x, v.Values); base > 0 {
-		v.Total = base
+		v.Total, v.savedNew = base, v.Total-base
 	}
 	return nil
 }

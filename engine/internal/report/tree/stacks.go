@@ -7,6 +7,7 @@ package tree
 
 import (
 	"context"
+	"maps"
 	"slices"
 
 	"proflens/engine/internal/query/frames"
@@ -25,10 +26,19 @@ type Stacks struct {
 	origins []model.Origin
 	blocks  []block
 	all     []stack
+	// alignment is how the base side's stacks were changed.
+	alignment Alignment
 }
 
 // Header returns the totals.
 func (s *Stacks) Header() model.Header { return s.header }
+
+// Realigned returns the names that the base side's stacks may have gained or lost by the alignment.
+// Any other name is in the same samples as it was recorded in.
+func (s *Stacks) Realigned() []string {
+	renamed := s.alignment.Renamed
+	return slices.Concat(s.alignment.Detours, slices.Collect(maps.Keys(renamed)), slices.Collect(maps.Values(renamed)))
+}
 
 // A stack is a run of frames in a block, leaf first.
 type stack struct {
@@ -49,6 +59,7 @@ func NewStacks(ctx context.Context, sides report.Sides, alignment Alignment) (*S
 	var reroute [2]*routes
 	if sides.Compared() {
 		s.frames, moved[report.New], moved[report.Base] = frames.Union(s.frames, sides.Views[report.Base].Frames)
+		s.alignment = alignment
 		alignment.rename(s.frames, moved[report.Base])
 		var err error
 		reroute[report.Base], err = alignment.newRoutes(ctx, s.frames, sides.Views[report.New], moved[report.New])
