@@ -86,7 +86,7 @@ func newProfile(x *index.Index, kind string, info model.Info) *Profile {
 	info.Addressless = !slices.ContainsFunc(x.Locations, func(l index.Location) bool { return l.Address != 0 })
 	info.Times = model.Times{}
 	if t := x.Events; t != nil {
-		info.Times = model.Times{Events: t.Counted(), Span: time.Duration(t.End), Key: t.Clock.Key}
+		info.Times = model.Times{Events: t.Counted(), Spans: len(t.Marks.Spans), Span: time.Duration(t.End), Key: t.Clock.Key}
 	}
 	if info.FramesRead == 0 {
 		info.FramesRead, info.FramesStored = x.FramesRead(), int64(len(x.Stacks))

@@ -54,6 +54,8 @@ func (i Info) AllTagKeys() []string {
 type Times struct {
 	// Events counts the samples that have a time.
 	Events int
+	// Spans counts the requests, tasks and other pieces of work that have a name and a duration.
+	Spans int
 	// Span runs from the first of them to the end of the last.
 	Span time.Duration
 	// Key is the tag that holds the times, such as "time". Filters and tag roots can name it, but

@@ -38,6 +38,8 @@ type Reporter interface {
 	// Activity and Lanes need a Contents.Recording. They cover all of it, even while two of its ranges are compared.
 	Activity(ctx context.Context, q Query, buckets int, s Search) (Activity, error)
 	Lanes(ctx context.Context, q Query, by string) (Lanes, error)
+	// Spans needs a Contents.Recording with spans.
+	Spans(context.Context, Query) (Spans, error)
 	// Trend needs a Contents.Series.
 	Trend(context.Context, Query, TrendOptions) (Trend, error)
 }

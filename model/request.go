@@ -18,6 +18,7 @@ const (
 	TagsPanel        PanelID = "tags"
 	ThreadpoolsPanel PanelID = "threadpools"
 	TimelinePanel    PanelID = "timeline"
+	SpansPanel       PanelID = "spans"
 	TrendPanel       PanelID = "trend"
 	DiffPanel        PanelID = "diff"
 	InfoPanel        PanelID = "info"
@@ -168,7 +169,7 @@ func (r *Request) Fields() []Field {
 
 		option(field.Switch(&r.Table.Cum, "cum", "sort by cum rather than flat").Common(), 0, TopPanel, DiffPanel, TrendPanel),
 		option(field.Of(&r.Table.Rows, "nodecount N", "show N rows, or all for 0").Common(), 0,
-			TopPanel, SummaryPanel, TreePanel, TagsPanel, DiffPanel, SandwichPanel, SourcePanel, DisassemblyPanel, TimelinePanel, TrendPanel),
+			TopPanel, SummaryPanel, TreePanel, TagsPanel, DiffPanel, SandwichPanel, SourcePanel, DisassemblyPanel, TimelinePanel, TrendPanel, SpansPanel),
 
 		option(field.Switch(&r.Flame.Inverted, "inverted", "draw the flame graph with its leaves first"), AffectsLayout, FlamePanel),
 		option(field.Choice(&r.Flame.Widths, "widths SIDE", "in a comparison, size the boxes by the larger, new or base side",

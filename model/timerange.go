@@ -28,6 +28,11 @@ func (r TimeRange) String() string {
 	return bound(r.From) + ":" + bound(r.To)
 }
 
+// Holds reports whether a number of nanoseconds lies in the range.
+func (r TimeRange) Holds(nanos int64) bool {
+	return nanos >= int64(r.From) && (r.To == 0 || nanos < int64(r.To))
+}
+
 // Words describes the range for a reader, in round figures: "1.5s to 2s".
 func (r TimeRange) Words() string {
 	if r.To == 0 {

@@ -47,6 +47,7 @@ var runners = map[string]func(*invocation, context.Context) error{
 	"peek":        (*invocation).peek,
 	"list":        (*invocation).list,
 	"disasm":      (*invocation).disasm,
+	"spans":       (*invocation).spans,
 	"timeline":    (*invocation).timeline,
 	"graph":       (*invocation).graph,
 	"trend":       (*invocation).trend,

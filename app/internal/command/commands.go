@@ -78,6 +78,12 @@ var Commands = []Command{
 		options: []optionGroup{formatOption, mergeOptions, readOptions},
 	},
 	{
+		Name: "spans", operands: "FILE...", summary: "how long requests took, and why the slow ones were slow",
+		example: "--span checkout trace.out",
+		panels:  []model.PanelID{model.SpansPanel},
+		options: []optionGroup{formatOption, mergeOptions, readOptions},
+	},
+	{
 		Name: "graph", operands: "FILE...", summary: "the heaviest functions and the calls between them",
 		example: "--nodecount 20 cpu.pb.gz",
 		panels:  []model.PanelID{model.GraphPanel},

@@ -26,8 +26,9 @@ type analyzed struct {
 	// ranges are the base and the new side of a comparison of ranges.
 	ranges [2]*engine.Profile
 
-	top  memo.Cache[string, model.Top]
-	diff memo.Cache[string, model.Diff]
+	top   memo.Cache[string, model.Top]
+	diff  memo.Cache[string, model.Diff]
+	spans memo.Cache[string, model.Spans]
 }
 
 // Analyze merges or compares what has been read.

@@ -97,6 +97,11 @@ func (d *Document) Lanes(ctx context.Context, q model.Query, by string) (model.L
 	return d.recording.Lanes(ctx, q, by)
 }
 
+// Spans implements model.Reporter. It keeps its last result, so the caller must not change the rows.
+func (d *Document) Spans(ctx context.Context, q model.Query) (model.Spans, error) {
+	return d.spans.Get(ctx, q.Key(), func() (model.Spans, error) { return d.recording.Spans(ctx, q) })
+}
+
 // Trend implements model.Reporter.
 func (d *Document) Trend(ctx context.Context, q model.Query, options model.TrendOptions) (model.Trend, error) {
 	if d.Series == nil {

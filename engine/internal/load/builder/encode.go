@@ -100,7 +100,7 @@ func (e *Encoder) advance(size int) error {
 
 func (e *Encoder) writeSample(row int) {
 	b := e.b
-	if !b.written(row) || b.samples[row].timed && e.times != nil {
+	if !b.written(row) || e.times != nil && (b.samples[row].timed || !b.hasValue(row)) {
 		return
 	}
 	b.part = b.part[:0]
@@ -171,12 +171,16 @@ func (b *Builder) value(row, sampleType int) int64 {
 
 // written reports whether a row has a value or an event, or holds the stack of a wakeup.
 func (b *Builder) written(row int) bool {
+	return b.hasValue(row) || b.timing.recorder.Has(row) || b.marks.wakers[Row(row)]
+}
+
+func (b *Builder) hasValue(row int) bool {
 	for sampleType := range b.values {
 		if b.value(row, sampleType) != 0 {
 			return true
 		}
 	}
-	return b.timing.recorder.Has(row) || b.marks.wakers[Row(row)]
+	return false
 }
 
 func (b *Builder) appendHeader(dst []byte, h Header) []byte {

@@ -133,6 +133,9 @@ func (m *marks) finish(origin int64, rows []uint32) events.Marks {
 	done := m.Marks
 	m.Marks = events.Marks{}
 	done.Shift(-origin)
+	for i := range done.Spans {
+		done.Spans[i].Duration = min(max(done.Spans[i].Duration, 0), events.Furthest/4)
+	}
 	done.Sort()
 	for i := range done.Wakeups {
 		if w := &done.Wakeups[i]; w.Sample != events.NoSample {

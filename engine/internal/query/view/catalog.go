@@ -7,6 +7,8 @@ import (
 	"proflens/engine/internal/query/frames"
 	"proflens/engine/internal/query/names"
 	"proflens/engine/internal/query/tags"
+	"proflens/engine/internal/query/tracks"
+	"proflens/engine/internal/store/events"
 	"proflens/engine/internal/store/index"
 	"proflens/internal/memo"
 	"proflens/model"
@@ -42,6 +44,8 @@ type sampleTables struct {
 	drops   memo.Cache[model.Demangle, *drops]
 	// byStacks takes the place of byNames where only the stacks tell which functions are the kernel's.
 	byStacks originTables
+	tracks   memo.Cache[*events.Table, *tracks.Index]
+	narrowed memo.Cache[narrowing, *index.Index]
 }
 
 type naming struct {

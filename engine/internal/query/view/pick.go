@@ -1,6 +1,9 @@
 package view
 
-import "context"
+import (
+	"context"
+	"slices"
+)
 
 // Marks returns, by sample, the union of the marks of the frames in its stack.
 // A sample that fails the filters has none.
@@ -35,4 +38,12 @@ func (v *View) Stacks() func(sample int) []uint32 {
 		c.filter()
 		return c.Frames()
 	}
+}
+
+// Matching returns, by sample, whether it passes the filters, even if it has no value of the view's sample type.
+func (v *View) Matching(ctx context.Context) ([]bool, error) {
+	all := *v
+	all.Values = slices.Repeat([]int64{1}, len(v.Values))
+	passing, _, err := all.Passing(ctx)
+	return passing, err
 }

@@ -90,6 +90,9 @@ func New(ctx context.Context, c *Catalog, q model.Query, column Column) (*View, 
 	if !slices.Contains(model.Granularities, v.Granularity) {
 		return nil, fmt.Errorf("%w: granularity %q is not one of %v", ErrQuery, v.Granularity, model.Granularities)
 	}
+	if err := v.narrowToSpans(ctx); err != nil {
+		return nil, err
+	}
 	if err := v.applyTime(); err != nil {
 		return nil, err
 	}

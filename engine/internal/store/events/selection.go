@@ -91,17 +91,22 @@ func (s *Selection) Each(read func(*Piece)) {
 	p := Piece{Weights: make([]int64, len(s.Weights))}
 	first, end := s.Near(s.From, s.To)
 	for event := first; event < end; event++ {
-		var bits int64
-		for t := range p.Weights {
-			p.Weights[t] = s.Weight(event, t)
-			bits |= p.Weights[t]
-		}
-		if bits != 0 {
-			p.Sample, p.Track, p.Time = s.Samples[event], s.Track(event), max(s.Times[event], s.From)
-			p.Duration = min(s.Times[event]+s.Duration(event), s.To) - p.Time
+		if s.piece(event, &p) {
 			read(&p)
 		}
 	}
+}
+
+// piece sets p to the selected part of an event, and reports whether that has a value.
+func (s *Selection) piece(event int, p *Piece) bool {
+	var bits int64
+	for t := range p.Weights {
+		p.Weights[t] = s.Weight(event, t)
+		bits |= p.Weights[t]
+	}
+	p.Sample, p.Track, p.Time = s.Samples[event], s.Track(event), max(s.Times[event], s.From)
+	p.Duration = min(s.Times[event]+s.Duration(event), s.To) - p.Time
+	return bits != 0
 }
 
 // Cut returns a table of the selected events without the marks, or nil if there are none. Its
@@ -117,6 +122,25 @@ func (t *Table) cut(ranges ...Selection) *Table {
 		})
 	}
 	return r.Table(t.Clock, Unchanged(len(t.Counts), len(t.Weights)))
+}
+
+// Parts returns a table of the parts of events that list adds, or nil if none has a value. It keeps t's clock, end and marks.
+func (t *Table) Parts(list func(add func(event int, from, to int64))) *Table {
+	var r Recorder
+	p := Piece{Weights: make([]int64, len(t.Weights))}
+	list(func(event int, from, to int64) {
+		s := Selection{Table: t, From: from, To: to}
+		if s.piece(event, &p) {
+			r.Add(&p)
+		}
+	})
+	if r.Len() == 0 {
+		return nil
+	}
+	r.earliest, r.end = 0, t.End
+	parts := r.Table(t.Clock, Unchanged(len(t.Counts), len(t.Weights)))
+	parts.Clock, parts.Marks = t.Clock, t.Marks
+	return parts
 }
 
 // Without returns a table of all that a range leaves, or nil if that is nothing. That is

@@ -107,7 +107,7 @@ func (f *follower) sample(e *trace.Event) {
 		return
 	}
 	f.name(g, s.stack)
-	s.scope = g.current.scope
+	s.scope, s.track = g.current.scope, g.track
 	f.record(g, s)
 	if g.current.sampleType == running && s.stack != nil {
 		g.samples = append(g.samples, cpuSample{f.now, s.stack})

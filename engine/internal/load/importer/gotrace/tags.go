@@ -113,7 +113,7 @@ func (s *scope) labels() []builder.Label {
 }
 
 func (t *tags) labels(s set) builder.Labels {
-	const mostRecent = 8
+	const mostRecent = 12
 	of := s.thread
 	for i := range of.recent {
 		if r := &of.recent[i]; r.scope == s.scope && r.state == s.state && r.status == s.status {

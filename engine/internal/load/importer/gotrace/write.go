@@ -31,50 +31,44 @@ func (f *follower) writeOf(t *thread, s stretch) {
 	}
 }
 
-// write adds a stretch to its sample type, and to wall time.
+// write adds a stretch to its sample type, and to wall time unless that has its own stretches for it.
 func (f *follower) write(s stretch, labels builder.Labels) builder.Row {
-	row, duration := f.startEvent(s, labels)
-	if s.sampleType == cpuSamples {
-		f.b.Add(row, cpuSamples, 1)
-		return row
-	}
-	f.b.OnTrack(s.track)
-	f.b.Add(row, wall, duration)
-	if s.sampleType != wall {
-		f.b.Add(row, s.sampleType, duration)
-	}
-	return row
-}
-
-func (f *follower) startEvent(s stretch, labels builder.Labels) (row builder.Row, duration int64) {
 	var stored builder.Stack
 	if s.stack != nil {
 		stored = s.stack.stored
 	}
-	duration = max(int64(s.to.Sub(s.from)), 0)
-	return f.b.EventOf(stored, labels, f.since(s.from), duration), duration
+	duration := max(int64(s.to.Sub(s.from)), 0)
+	row := f.b.EventOf(stored, labels, f.since(s.from), duration)
+	f.b.OnTrack(s.track)
+	switch {
+	case s.sampleType == cpuSamples:
+		f.b.Add(row, cpuSamples, 1)
+	case s.sampleType == wall || s.status == model.Ready:
+		f.b.Add(row, s.sampleType, duration)
+	default:
+		f.b.Add(row, s.sampleType, duration)
+		f.b.Add(row, wall, duration)
+	}
+	return row
 }
 
-// writeReady writes a wait for a CPU. Its wall time lies at the goroutine's own
-// stack, and is the collector's for as long as that had stopped the world.
+// writeReady writes a wait for a CPU. Its own sample type has the waker's stack. Its wall time
+// lies at the goroutine's own, and is the collector's for as long as that had stopped the world.
 func (f *follower) writeReady(tags set, s stretch) {
-	ready, own, stops := f.tags.labels(tags), cmp.Or(s.waitsAt, tags.thread.pool.start), f.runtime.stopsDuring(s.from, s.to)
-	if own == s.stack && len(stops) == 0 {
-		f.write(s, ready)
-		return
+	withStatus := func(status model.Status) builder.Labels {
+		tags.status = status
+		return f.tags.labels(tags)
 	}
-	row, duration := f.startEvent(s, ready)
-	f.b.Add(row, s.sampleType, duration)
-
+	f.write(s, withStatus(""))
 	end := s.to
-	s.sampleType, s.stack, tags.status = wall, own, model.GC
-	for _, stop := range stops {
+	s.sampleType, s.stack = wall, cmp.Or(s.waitsAt, tags.thread.pool.start)
+	for _, stop := range f.runtime.stopsDuring(s.from, end) {
 		s.to = max(s.from, stop.from)
-		f.write(s, ready)
+		f.write(s, withStatus(model.Ready))
 		s.from, s.to = s.to, min(end, stop.to)
-		f.write(s, f.tags.labels(tags))
+		f.write(s, withStatus(model.GC))
 		s.from = s.to
 	}
 	s.to = end
-	f.write(s, ready)
+	f.write(s, withStatus(model.Ready))
 }
