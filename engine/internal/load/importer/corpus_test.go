@@ -40,7 +40,7 @@ func TestEveryFileOfTheCorpusOpens(t *testing.T) {
 			t.Run(filepath.Base(path), func(t *testing.T) {
 				p := load(t, readFile(t, path))
 				if filepath.Base(path) == "jdk-datadog.jfr" {
-					p.wantWarnings("events of other kinds were left out: 25 jdk.JavaMonitorWait, 9 jdk.OldObjectSample")
+					p.wantWarnings("events of other kinds were left out: 9 jdk.OldObjectSample")
 				} else {
 					p.wantWarnings()
 				}

@@ -53,11 +53,11 @@ func readChunk(r io.Reader) ([]byte, error) {
 	return chunk.Bytes(), err
 }
 
-// openChunk returns a parser of a chunk's constants and settings, and the kinds
-// of event that it has. jfr-parser gets a tidied copy: it keeps the constants of
+// openChunk returns a parser of a chunk's constants and settings, and what else
+// it contains. jfr-parser gets a tidied copy: it keeps the constants of
 // only one checkpoint, where the JDK writes one a second, so they are joined;
 // and it allocates and loops by counts that it does not check.
-func openChunk(chunk []byte) (p *parser.Parser, present map[string]bool, err error) {
+func openChunk(chunk []byte) (*parser.Parser, *contents, error) {
 	metadata, err := findMetadata(chunk)
 	if err != nil {
 		return nil, nil, err
@@ -66,13 +66,13 @@ func openChunk(chunk []byte) (p *parser.Parser, present map[string]bool, err err
 	if _, err := bare.ParseEvent(); !errors.Is(err, io.EOF) {
 		return nil, nil, errors.Join(errDamaged, err)
 	}
-	c := contents{types: &bare.TypeMap, present: map[string]bool{}}
+	c := contents{types: &bare.TypeMap, present: map[string]bool{}, names: map[namedConstant]string{}}
 	if err := c.gather(chunk[headerSize:]); err != nil {
 		return nil, nil, err
 	}
 	// ProcessSymbols knows the libraries that are unpacked under another name in every run.
 	options := parser.Options{SymbolProcessor: parser.ProcessSymbols}
-	return parser.NewParser(assemble(chunk, metadata, checkpoint(c.pools), c.settings), options), c.present, nil
+	return parser.NewParser(assemble(chunk, metadata, checkpoint(c.pools), c.settings), options), &c, nil
 }
 
 // findMetadata returns the event that describes all types: strings, then a tree of elements.
@@ -88,7 +88,7 @@ func findMetadata(chunk []byte) ([]byte, error) {
 	c := &e.body
 	c.skipNumbers(3) // time, duration, id
 	for range c.count() {
-		c.skipString()
+		c.text()
 	}
 	for elements := 1; elements > 0 && c.err == nil; elements-- {
 		c.number()
@@ -103,8 +103,20 @@ type contents struct {
 	types    *def.TypeMap
 	pools    []pool
 	settings []byte
-	present  map[string]bool
+	present  map[string]bool // the kinds of event
+	names    map[namedConstant]string
 }
+
+// A namedConstant is one that is only a name, of a type that jfr-parser does not read.
+type namedConstant struct {
+	kind string
+	ref  uint64
+}
+
+const (
+	collectorType = "jdk.types.GCName"
+	operationType = "jdk.types.VMOperationType"
+)
 
 // A pool is the constants of one type.
 type pool struct {
@@ -144,7 +156,11 @@ func (c *contents) addConstants(body *cursor) {
 		count := body.count()
 		start, class := body.data, c.types.IDMap[kind]
 		for range count {
-			body.number()
+			ref := body.number()
+			if class != nil && (class.Name == collectorType || class.Name == operationType) {
+				ahead := *body
+				c.names[namedConstant{class.Name, ref}] = string(ahead.text())
+			}
 			body.skipValue(class, c.types, 0)
 		}
 		if body.err != nil {

@@ -11,6 +11,7 @@ import (
 	"proflens/engine/internal/load/builder"
 	"proflens/engine/internal/support/javaname"
 	"proflens/internal/lazy"
+	"proflens/model"
 )
 
 // constants resolves the references of one chunk.
@@ -24,6 +25,8 @@ type constants struct {
 	classes    map[types.ClassRef]string
 	labels     map[origin]builder.Labels
 	activities map[uint64]activity
+	sites      map[uint64]*site
+	methods    map[types.MethodRef]string
 }
 
 type stack struct {
@@ -32,12 +35,16 @@ type stack struct {
 }
 
 // An origin is the thread of an event, and the class that it allocated or waited for.
-type origin struct{ thread, class uint64 }
+type origin struct {
+	thread, class uint64
+	status        model.Status
+}
 
 func newConstants(b *builder.Builder, p *parser.Parser, depth int) *constants {
 	return &constants{
 		b: b, p: p, depth: depth, stacks: map[uint64]stack{}, locations: map[types.StackFrame]uint32{},
 		classes: map[types.ClassRef]string{}, labels: map[origin]builder.Labels{}, activities: map[uint64]activity{},
+		sites: map[uint64]*site{}, methods: map[types.MethodRef]string{},
 	}
 }
 
@@ -76,12 +83,32 @@ func (c *constants) location(frame types.StackFrame) uint32 {
 }
 
 func (c *constants) methodName(ref types.MethodRef) string {
-	method := c.p.GetMethod(ref)
-	if method == nil {
-		return ""
+	name, ok := c.methods[ref]
+	if ok {
+		return name
 	}
-	// async-profiler gives native code its library for a class, or none.
-	return strings.TrimPrefix(c.className(method.Type)+"."+c.p.GetSymbolString(method.Name), ".")
+	if method := c.p.GetMethod(ref); method != nil {
+		// async-profiler gives native code its library for a class, or none.
+		name = strings.TrimPrefix(c.className(method.Type)+"."+c.p.GetSymbolString(method.Name), ".")
+	}
+	c.methods[ref] = name
+	return name
+}
+
+// site returns a stack in which a thread may have waited.
+func (c *constants) site(ref uint64, known roles) *site {
+	s := c.sites[ref]
+	if s == nil {
+		var methods []string
+		if trace := c.p.GetStacktrace(types.StackTraceRef(ref)); trace != nil {
+			for _, frame := range trace.Frames {
+				methods = append(methods, c.methodName(frame.Method))
+			}
+		}
+		s = known.siteOf(methods, c.stack(ref))
+		c.sites[ref] = s
+	}
+	return s
 }
 
 // nativeActivity classifies the native method at the top of a stack.
@@ -126,19 +153,27 @@ func (c *constants) labelsOf(from origin) builder.Labels {
 	if ok {
 		return labels
 	}
-	var list []builder.Label
 	name, id := c.thread(from.thread)
-	if name != "" {
-		list = append(list, builder.Label{Key: "thread", Text: name})
-	}
-	if id != 0 {
-		list = append(list, builder.Label{Key: "tid", Text: strconv.FormatUint(id, 10)})
-	}
-	if name := c.className(types.ClassRef(from.class)); name != "" && from.class != 0 {
-		list = append(list, builder.Label{Key: "class", Text: name})
-	}
-	c.labels[from] = c.b.Labels(list...)
+	c.labels[from] = labelsOf(c.b, name, id, c.classOf(from.class), from.status)
 	return c.labels[from]
+}
+
+func labelsOf(b *builder.Builder, thread string, id uint64, class string, status model.Status) builder.Labels {
+	var tid string
+	if id != 0 {
+		tid = strconv.FormatUint(id, 10)
+	}
+	return b.Labels(builder.WithText([]builder.Label{
+		{Key: "thread", Text: thread}, {Key: "tid", Text: tid}, {Key: "class", Text: class}, {Key: model.StatusKey, Text: string(status)},
+	})...)
+}
+
+// classOf names the class of an event, which need not have one.
+func (c *constants) classOf(ref uint64) string {
+	if ref == 0 {
+		return ""
+	}
+	return c.className(types.ClassRef(ref))
 }
 
 func (c *constants) state(ref uint64) string {

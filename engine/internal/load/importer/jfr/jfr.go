@@ -16,7 +16,9 @@ import (
 	"proflens/engine/internal/load/builder"
 	"proflens/engine/internal/load/importer/format"
 	"proflens/engine/internal/load/limits"
+	"proflens/engine/internal/store/events"
 	"proflens/engine/internal/support/memory"
+	"proflens/model"
 )
 
 // A kind of event has two sample types: a count at this position, and a weight at the next.
@@ -62,10 +64,11 @@ const (
 // Recognizes reports whether data starts like a recording.
 func Recognizes(head []byte) bool { return bytes.HasPrefix(head, []byte(magic)) }
 
-// Read converts the events that have a stack and a cost, with their times and the tags thread, tid and class.
+// Read converts the events that have a stack and a cost, with their times and the tags thread, tid, class and status.
 func Read(_ context.Context, input format.Input) (format.Output, error) {
-	r := reader{b: builder.New(slices.Clone(sampleTypes)...)}
+	r := reader{b: builder.New(slices.Clone(sampleTypes)...), roles: roles{}}
 	r.left = omissions{unused: format.Tally{}, stackless: format.Tally{}, doubled: format.Tally{}}
+	r.wallClock.loops = map[builder.Row]sampledLoop{}
 	var warnings []string
 	for number := 1; ; number++ {
 		chunk, err := readChunk(input.Stream)
@@ -88,6 +91,8 @@ func Read(_ context.Context, input format.Input) (format.Output, error) {
 		return format.Output{}, errors.New(cmp.Or(append(r.left.unused.Note(none+". It has"), none)...))
 	}
 	r.settleJVM()
+	r.addWall()
+	r.markIdleLoops()
 	r.describe()
 	return format.Output{Builder: r.b, Warnings: append(warnings, r.left.warnings(&r.settings)...)}, nil
 }
@@ -102,18 +107,29 @@ type reader struct {
 	period  int64
 	counter builder.ValueType
 
+	roles     roles
+	processes []*process
+	lastTrack events.Track
+	// held counts what the processes hold.
+	held int64
+	// hasWallClock is set once async-profiler has sampled wall time.
+	hasWallClock bool
+	wallClock    wallClock
+
 	// These hold within one chunk.
 	header    parser.ChunkHeader
 	constants *constants
-	present   map[string]bool // the kinds of event
+	*contents
 }
 
-// describe chooses the default sample type: the first weight, or else the first count.
+// describe chooses the default sample type: the first weight, or else the first count. Wall time that is made of waits comes last.
 func (r *reader) describe() {
 	b := r.b
 	b.Comments = append(b.Comments, r.left.stackless.Note("Events without a stack, which a profile does not show")...)
 	b.DropUnusedTypes()
-	first := slices.IndexFunc(b.SampleTypes, func(t builder.ValueType) bool { return t.Unit != "count" })
+	first := slices.IndexFunc(b.SampleTypes, func(t builder.ValueType) bool {
+		return t.Unit != "count" && (t.Type != model.WallType || r.hasWallClock)
+	})
 	chosen := cmp.Or(r.counter, b.SampleTypes[max(first, 0)])
 	b.DefaultType = chosen.Type
 	if chosen == r.counter || chosen.Type == "cpu" {
@@ -127,7 +143,7 @@ func (r *reader) readChunk(chunk []byte) (err error) {
 			err = fmt.Errorf("it is damaged: %v", cause)
 		}
 	}()
-	p, present, err := openChunk(chunk)
+	p, found, err := openChunk(chunk)
 	if err != nil {
 		return fmt.Errorf("it is damaged: %w", err)
 	}
@@ -141,16 +157,16 @@ func (r *reader) readChunk(chunk []byte) (err error) {
 		}
 		r.settings.read(&p.ActiveSetting, &p.TypeMap)
 	}
-	r.header, r.present, r.constants = p.ChunkHeader(), present, newConstants(r.b, p, r.settings.depth)
+	r.header, r.contents, r.constants = p.ChunkHeader(), found, newConstants(r.b, p, r.settings.depth)
 	r.b.TimeNanos = cmp.Or(r.b.TimeNanos, int64(r.header.StartNanos))
 	r.b.DurationNanos += int64(r.header.DurationNanos)
 	r.continueJVM(int64(r.header.StartNanos), int64(r.header.DurationNanos))
 	return r.readEvents(chunk[headerSize:], &p.TypeMap)
 }
 
-func (r *reader) readEvents(events []byte, types *def.TypeMap) error {
+func (r *reader) readEvents(data []byte, types *def.TypeMap) error {
 	var fields record
-	return eachEvent(events, func(e *event) error {
+	return eachEvent(data, func(e *event) error {
 		class := types.IDMap[e.kind]
 		if e.kind <= checkpointEvent || e.kind == types.T_ACTIVE_SETTING {
 			return nil
@@ -165,8 +181,8 @@ func (r *reader) readEvents(events []byte, types *def.TypeMap) error {
 			return nil
 		}
 		r.readEvent(class.Name, &fields)
-		const bytesOfEntry = 64
-		held := r.jvm.entries + int64(len(r.jvm.allocators))
+		const bytesOfEntry = 128
+		held := max(r.jvm.entries, r.held) + int64(len(r.jvm.allocators))
 		return cmp.Or(r.b.Err(), limits.SampleTypes.Check(int64(len(r.b.SampleTypes))), limits.Events.Check(held), r.gauge.Check(bytesOfEntry*held))
 	})
 }
@@ -189,16 +205,22 @@ func (r *reader) readEvent(name string, e *record) {
 		r.left.doubled.Add(name, 1)
 		return
 	}
+	if kind, waits := waitKinds[name]; waits {
+		r.readWait(kind, e)
+		return
+	}
+	if r.readCollection(name, e) {
+		return
+	}
 	switch name {
 	case executionSample:
 		r.readExecution(e)
 	case cpuTimeSample:
-		r.period = r.nanos(e.period)
-		r.add(cpu, e, r.period)
+		r.readCPUTime(e)
 	case "jdk.CPUTimeSamplesLost":
 		r.left.lost += int64(uint32(e.samples))
 	case nativeSample:
-		r.readNative(e)
+		r.holdSample(e, r.constants.nativeActivity(e.stack), cmp.Or(r.settings.nativePeriod, usualNativePeriod))
 	case threadCPULoad:
 		r.readLoad(e)
 	case "profiler.WallClockSample":
@@ -213,10 +235,6 @@ func (r *reader) readEvent(name string, e *record) {
 		r.add(live, e, int64(e.size))
 	case "profiler.Malloc":
 		r.add(malloc, e, int64(e.size))
-	case "jdk.JavaMonitorEnter":
-		r.add(lock, e, r.nanos(e.duration))
-	case "jdk.ThreadPark":
-		r.add(park, e, r.nanos(e.duration))
 	default:
 		r.readFact(name, e)
 		if e.stack != 0 {
@@ -235,7 +253,7 @@ func (r *reader) readExecution(e *record) {
 	byWallClock := state == "STATE_SLEEPING" || s.wallToo && state == "STATE_RUNNABLE" && r.constants.hasState("STATE_DEFAULT")
 	switch {
 	case s.event == "wall" || byWallClock:
-		r.add(wall, e, s.wallClockPeriod())
+		r.readWallClock(e)
 	case s.counts():
 		r.counter, r.period = builder.ValueType{Type: s.event, Unit: "count"}, s.countPeriod()
 		if !slices.Contains(r.b.SampleTypes, r.counter) {
@@ -255,30 +273,16 @@ func (r *reader) readExecution(e *record) {
 	}
 }
 
-func (r *reader) readNative(e *record) {
-	if r.present[cpuTimeSample] { // those have the CPU time of native code already
-		r.b.Add(r.row(e), int(native), 1)
-		return
-	}
-	r.holdSample(e, r.constants.nativeActivity(e.stack), cmp.Or(r.settings.nativePeriod, usualNativePeriod))
+func (r *reader) readCPUTime(e *record) {
+	r.period = r.nanos(e.period)
+	r.add(cpu, e, r.period)
+	s := cpuSample{at: r.timeOf(e), thread: r.threadOf(e.thread), stack: r.constants.stack(e.stack).stored}
+	s.sight(r.period)
+	r.held++
 }
 
-// readWallClock spreads a batch, which async-profiler makes of a sleeping thread's samples, over the time that they cover.
-func (r *reader) readWallClock(e *record) {
-	row, count, period := r.rowOf(e), max(int64(uint32(e.samples)), 1), r.settings.wallClockPeriod()
-	var duration int64
-	if count > 1 {
-		// The span runs from the first sample to the last. Older versions do not record it.
-		step := cmp.Or(max(r.nanos(e.span), 0)/(count-1), period)
-		duration = min(step, longestBatch/count) * count
-	}
-	r.b.StartEvent(row, r.timeOf(e), duration)
-	r.b.Add(row, int(wall), count)
-	r.b.AddTimes(row, int(wall)+1, period, count)
-}
-
-// longestBatch keeps the end of a damaged batch from overflowing.
-const longestBatch = 1 << 60
+// longestEvent keeps damaged times, and their sums and differences, from overflowing.
+const longestEvent = 1 << 60
 
 func (r *reader) nanos(ticks uint64) int64 {
 	return int64(float64(int64(ticks)) * 1e9 / float64(max(r.header.TicksPerSecond, 1)))
@@ -292,21 +296,28 @@ func (r *reader) add(k kind, e *record, weight int64) {
 
 // row starts the event of a record.
 func (r *reader) row(e *record) builder.Row {
-	row := r.rowOf(e)
-	r.b.StartEvent(row, r.timeOf(e), max(r.nanos(e.duration), 0))
+	row := r.rowOf(e, "")
+	r.b.StartEvent(row, r.timeOf(e), r.lengthOf(e))
 	return row
 }
 
 // rowOf returns the sample for a record, and counts the record as used.
-func (r *reader) rowOf(e *record) builder.Row {
+func (r *reader) rowOf(e *record, status model.Status) builder.Row {
+	return r.b.TimedSampleOf(r.use(e), r.constants.labelsOf(origin{e.thread, e.class, status}))
+}
+
+// use counts a record as used, and returns its stack.
+func (r *reader) use(e *record) builder.Stack {
 	s := r.constants.stack(e.stack)
 	r.left.used++
 	if s.truncated {
 		r.left.truncated++
 	}
-	return r.b.TimedSampleOf(s.stored, r.constants.labelsOf(origin{e.thread, e.class}))
+	return s.stored
 }
 
+func (r *reader) lengthOf(e *record) int64 { return min(max(r.nanos(e.duration), 0), longestEvent) }
+
 func (r *reader) timeOf(e *record) int64 {
-	return int64(r.header.StartNanos) + r.nanos(e.start-r.header.StartTicks)
+	return min(max(int64(r.header.StartNanos)+r.nanos(e.start-r.header.StartTicks), -longestEvent), 4*longestEvent)
 }

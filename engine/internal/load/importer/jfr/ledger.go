@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"proflens/engine/internal/load/builder"
+	"proflens/model"
 )
 
 // A ledger decides how much CPU time each of the JDK's samples stands for.
@@ -39,6 +40,12 @@ type cpuSample struct {
 	elapsed  float64
 	row      builder.Row
 	activity activity
+	// doubled is set if other samples have its CPU time.
+	doubled bool
+	// These are for wall time. The status is empty unless it is one of waiting.
+	thread *thread
+	stack  builder.Stack
+	status model.Status
 }
 
 // A load is a thread's share of all processors during a span of time.

@@ -74,6 +74,10 @@ func (a *account) settle(byLoad []rates, rounds []int64, charge func(cpuSample, 
 	var earned [activities]float64
 	next := 0
 	for _, s := range a.samples {
+		if s.doubled {
+			charge(s, 0)
+			continue
+		}
 		for next < len(a.loads) && a.loads[next].to < s.at {
 			next++
 		}

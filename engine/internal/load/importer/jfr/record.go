@@ -13,7 +13,11 @@ type record struct {
 	stack, thread, subject, class, state uint64 // references to constants
 	tlabSize, size, weight, samples      uint64
 	count, jvmStart                      uint64
-	user, system                         uint64 // the bits of a float32
+	waker, collection, safepoint         uint64
+	// name is that of a phase, and nameRef a reference to that of a collector or an operation.
+	name         []byte
+	nameRef      uint64
+	user, system uint64 // the bits of a float32
 }
 
 func (r *record) field(name string) *uint64 {
@@ -42,11 +46,19 @@ func (r *record) field(name string) *uint64 {
 		return &r.thread
 	case "objectClass", "monitorClass", "parkedClass":
 		return &r.class
+	case "previousOwner", "notifier", "parentThread":
+		return &r.waker
+	case "gcId":
+		return &r.collection
+	case "safepoint":
+		return &r.safepoint
+	case "name", "operation":
+		return &r.nameRef
 	case "state":
 		return &r.state
 	case "tlabSize":
 		return &r.tlabSize
-	case "allocationSize", "size", "allocated":
+	case "allocationSize", "size", "allocated", "heapUsed":
 		return &r.size
 	case "weight":
 		return &r.weight
@@ -63,11 +75,13 @@ func (r *record) read(body *cursor, class *def.Class, types *def.TypeMap) {
 		f := &class.Fields[i]
 		into := r.field(f.Name)
 		switch wanted := into != nil && !f.Array; {
-		case wanted && (f.ConstantPool || f.Type == types.T_LONG || f.Type == types.T_INT):
+		case wanted && (f.ConstantPool || f.Type == types.T_LONG || f.Type == types.T_INT || f.Type == types.T_BOOLEAN):
 			*into = body.number()
 		case wanted && f.Type == types.T_FLOAT && len(body.data) >= 4:
 			*into = uint64(binary.BigEndian.Uint32(body.data))
 			body.skipBytes(4)
+		case wanted && into == &r.nameRef && f.Type == types.T_STRING:
+			r.name = body.text()
 		default:
 			body.skipField(f, types, 0)
 		}

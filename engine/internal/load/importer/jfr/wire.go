@@ -56,7 +56,8 @@ func (c *cursor) skipNumbers(n int) {
 	}
 }
 
-func (c *cursor) skipString() {
+// text steps over a string, and returns its bytes if it is in the form that the JVM's own events have.
+func (c *cursor) text() []byte {
 	const null, empty, reference, utf8, chars, latin1 = 0, 1, 2, 3, 4, 5
 	switch c.number() {
 	case null, empty:
@@ -64,12 +65,16 @@ func (c *cursor) skipString() {
 		c.number()
 		c.pooled = true
 	case utf8, latin1:
-		c.skipBytes(c.count())
+		n := c.count()
+		text := c.data[:n]
+		c.skipBytes(n)
+		return text
 	case chars:
 		c.skipNumbers(c.count())
 	default:
 		c.fail()
 	}
+	return nil
 }
 
 // deepest bounds how far types nest. Real ones reach 3: a stack trace, its frames, their fields.
@@ -105,7 +110,7 @@ func (c *cursor) skipField(field *def.Field, types *def.TypeMap, depth int) {
 func (c *cursor) skipPrimitive(name string) {
 	switch name {
 	case "java.lang.String":
-		c.skipString()
+		c.text()
 	case "boolean", "byte":
 		c.skipBytes(1)
 	case "char", "short", "int", "long":
