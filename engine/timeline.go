@@ -51,29 +51,45 @@ type lanes struct {
 	query model.Query
 	by    string
 
-	header model.Header
-	span   time.Duration
-	list   []model.Lane
+	header  model.Header
+	span    time.Duration
+	list    []model.Lane
+	runtime model.RuntimeFigures
 	// prepared reads a catalog's columns, so it is made anew if a cache file fails.
 	prepared memo.Cache[*view.Catalog, *timeline.Lanes]
 }
 
 // Lanes prepares a lane for each value of a tag. With an empty tag or
 // model.PoolKey, pools open into their threads. All of the query applies but its Time.
+// In place of the default sample type they show wall time by status, where the recording has that.
 func (a *Analysis) Lanes(ctx context.Context, q model.Query, by string) (model.Lanes, error) {
 	q.Time = model.TimeRange{}
-	l := &lanes{a: a, query: a.withoutTimeFrames(q), by: by}
+	l := &lanes{a: a, query: a.withAllStatuses(a.withoutTimeFrames(q)), by: by}
 	p, alone := a.sides[0], len(a.sides) == 1
 	if held := p.heldLanes(); alone && held != nil && held.by == by && held.query.Equal(l.query) {
 		return held, nil
 	}
 	return withLanes(ctx, l, func(prepared *timeline.Lanes) (model.Lanes, error) {
 		l.header, l.span, l.list = prepared.Header(), prepared.Span(), prepared.List()
+		l.runtime = prepared.Runtime(model.TimeRange{})
 		if alone {
 			p.lanes.Store(new(weak.Make(l)))
 		}
 		return l, nil
 	})
+}
+
+// withAllStatuses turns a query for the default sample type, or for wall time, into one for all of wall time.
+// Under the CPU time that is mostly the default, a blocked thread would look idle.
+func (a *Analysis) withAllStatuses(q model.Query) model.Query {
+	wall, err := a.pickType(model.WallType)
+	if err != nil || !slices.Contains(a.sides[report.New].info.TagKeys, model.StatusKey) {
+		return q
+	}
+	if asked, err := a.pickType(q.SampleType); err == nil && (asked == a.standard || asked == wall) {
+		q.SampleType, q.Idle = model.WallType, true
+	}
+	return q
 }
 
 // heldLanes returns the last lanes of the profile alone, if somebody still holds them. Each
@@ -111,8 +127,18 @@ func (l *lanes) Draw(ctx context.Context, w model.LaneWindow) ([]model.LaneRow, 
 	return withLanes(ctx, l, func(prepared *timeline.Lanes) ([]model.LaneRow, error) { return prepared.Draw(ctx, w) })
 }
 
-func (l *lanes) At(ctx context.Context, lane model.LaneID, at, reach time.Duration) (model.Moment, error) {
-	return withLanes(ctx, l, func(prepared *timeline.Lanes) (model.Moment, error) { return prepared.At(lane, at, reach) })
+func (l *lanes) DrawRuntime(ctx context.Context, w model.LaneWindow) (model.RuntimeRows, error) {
+	return withLanes(ctx, l, func(prepared *timeline.Lanes) (model.RuntimeRows, error) { return prepared.DrawRuntime(w) })
+}
+
+func (l *lanes) Runtime(ctx context.Context, r model.TimeRange) (model.RuntimeFigures, error) {
+	return withLanes(ctx, l, func(prepared *timeline.Lanes) (model.RuntimeFigures, error) { return prepared.Runtime(r), nil })
+}
+
+func (l *lanes) WholeRuntime() model.RuntimeFigures { return l.runtime }
+
+func (l *lanes) At(ctx context.Context, p model.Probe) (model.Moment, error) {
+	return withLanes(ctx, l, func(prepared *timeline.Lanes) (model.Moment, error) { return prepared.At(ctx, p) })
 }
 
 func (l *lanes) Chart(ctx context.Context, lane model.LaneID) (model.Tree, error) {

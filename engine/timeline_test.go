@@ -138,7 +138,7 @@ func TestTheFlameChartAndTheStackAtATime(t *testing.T) {
 
 	for at, want := range map[int]string{2: "main a x", 19: "main b in", 33: "main a", 50: "", 95: "main a", 120: ""} {
 		var names []string
-		for _, frame := range must(lanes.At(t.Context(), 0, time.Duration(at)*time.Millisecond, 3*time.Millisecond)).Stack {
+		for _, frame := range must(lanes.At(t.Context(), model.Probe{Time: time.Duration(at) * time.Millisecond, Reach: 3 * time.Millisecond})).Stack {
 			names = append(names, frame.Name)
 		}
 		wantSame(t, fmt.Sprint("the stack at ", at, " ms"), strings.Join(names, " "), want)

@@ -126,12 +126,17 @@ type Lanes interface {
 	Header() Header
 	// Span runs from the first sample to just after the last.
 	Span() time.Duration
-	// List returns all lanes by ID: busiest first, and each before those that it opens into. It must not be changed.
+	// List returns all lanes by ID: busiest first by Lane.Busy, and each before those that it opens into. It must not be changed.
 	List() []Lane
 	// Draw returns a row for each lane in a window. An event that lasts is spread evenly over its time.
 	Draw(context.Context, LaneWindow) ([]LaneRow, error)
+	// DrawRuntime returns the pauses and the heap's size in a window, and Runtime their figures in a range.
+	DrawRuntime(context.Context, LaneWindow) (RuntimeRows, error)
+	Runtime(context.Context, TimeRange) (RuntimeFigures, error)
+	// WholeRuntime is Runtime for the whole recording.
+	WholeRuntime() RuntimeFigures
 	// At returns the sample of a lane that is under way at a time, or else the nearest within reach of it.
-	At(ctx context.Context, lane LaneID, at, reach time.Duration) (Moment, error)
+	At(context.Context, Probe) (Moment, error)
 	// Chart returns a flame chart: the stacks of a lane in order of time. The root is the lane, and spans
 	// the recording. Its Layout has one true stack for each pixel, however brief; its Children are the
 	// heaviest thousand at most; and the places of its Search are in order of time.

@@ -1,6 +1,9 @@
 package model
 
-import "time"
+import (
+	"slices"
+	"time"
+)
 
 // Times in these reports count from the profile's first sample, and samples that
 // have none are left out. In a comparison the reports describe the new side.
@@ -20,7 +23,8 @@ type Timeline struct {
 	Start, Step time.Duration
 	Buckets     int
 	// Lanes come busiest first, and each sample is in one.
-	Lanes []LaneTotals
+	Lanes   []LaneTotals
+	Runtime RuntimeFigures
 }
 
 // LaneTotals are one lane of a Timeline.
@@ -53,8 +57,24 @@ type Lane struct {
 	Name        string
 	// Total is the cost over the whole recording.
 	Total int64
+	// ByStatus splits Total where the lanes are of wall time by status. Otherwise it is nil.
+	ByStatus StatusTotals
 	// Filters keep the lane's samples, when added to a query.
 	Filters []Filter
+}
+
+// Busy returns the lane's total without its idle time.
+func (l Lane) Busy() int64 { return l.Total - l.ByStatus.Of(Idle) }
+
+// StatusTotals have a figure for each of Statuses, in that order.
+type StatusTotals []int64
+
+// Of returns the figure of a status, or 0 if there are none.
+func (t StatusTotals) Of(s Status) int64 {
+	if t == nil {
+		return 0
+	}
+	return t[slices.Index(Statuses, s)]
 }
 
 // A LaneWindow is the part of the lanes that is in sight.
@@ -71,7 +91,10 @@ type LaneWindow struct {
 type LaneRow struct {
 	// Totals has the cost in each pixel, and Matched the part of it that a search found, or is nil.
 	Totals, Matched []int64
-	// Events lists the single samples in order of time, where they are few enough to tell apart. Otherwise it is nil.
+	// ByStatus splits Totals where the lanes are of wall time by status. It has a row for each of Statuses, which is nil
+	// if the lane never has it. There, a sample taken at an instant lasts for the time that it stands for.
+	ByStatus [][]int64
+	// Events lists the single samples in order of time, where they are few enough to tell apart and ByStatus is nil. Otherwise it is nil.
 	Events []Event
 	// Previous is the last event that began before the window. Its Value is 0 where there is none.
 	Previous Event
@@ -86,6 +109,14 @@ type Event struct {
 	Matched bool
 }
 
+// A Probe asks what a lane did at a time, or within reach of that.
+type Probe struct {
+	Lane        LaneID
+	Time, Reach time.Duration
+	// Status, unless it is empty, picks among the samples of lanes that are split by status.
+	Status Status
+}
+
 // A Moment is what a lane did at one time.
 type Moment struct {
 	// Found is false where it did nothing.
@@ -95,4 +126,20 @@ type Moment struct {
 	Lane LaneID
 	// Stack runs from the root to the leaf.
 	Stack []Frame
+	// Status is empty unless the lanes are split by status.
+	Status Status
+	Waker  Waker
+}
+
+// A Waker is the thread that ended a wait.
+type Waker struct {
+	// Found is false where the recording does not say.
+	Found bool
+	Time  time.Duration
+	// Lane is its innermost at that time, or NoLane if the filters leave it none.
+	Lane LaneID
+	// Function is the innermost of the program's own on its stack, or else the leaf. It or Thread may be empty.
+	Thread, Function string
+	// Yielded is set if it only left the CPU that the other needed.
+	Yielded bool
 }

@@ -34,6 +34,8 @@ type Node struct {
 	// Owner and Package are empty for the root of all samples, and for a tag's value.
 	Owner   Owner
 	Package string
+	// Status is set for the box that ends each stack in a flame chart of wall time. It has no Function.
+	Status Status
 	// Folded are the frames between the parent and this one, in that order, under TreeOptions.FoldChains.
 	Folded     []Frame
 	ID, Parent NodeID

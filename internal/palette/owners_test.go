@@ -49,3 +49,18 @@ func TestEveryoneCanTellTheOwnersApart(t *testing.T) {
 		}
 	}
 }
+
+func TestEveryoneCanTellTheStatusesApart(t *testing.T) {
+	for _, dark := range []bool{false, true} {
+		for name, vision := range visions {
+			for i, one := range model.Statuses {
+				for _, other := range model.Statuses[:i] {
+					a, b := seen(For(dark).StatusFill(one), vision), seen(For(dark).StatusFill(other), vision)
+					if distance := math.Hypot(a[0]-b[0], math.Hypot(a[1]-b[1], a[2]-b[2])); distance < 0.07 {
+						t.Errorf("dark %t, %s: %s and %s are %.3f apart", dark, name, one, other, distance)
+					}
+				}
+			}
+		}
+	}
+}

@@ -37,7 +37,8 @@ const (
 	firstFaintLess = firstFaintMore + faintSteps
 	firstHeat      = firstFaintLess + faintSteps
 	firstOwner     = firstHeat + heats
-	firstHue       = firstOwner + Tint(len(ownerTones))
+	firstStatus    = firstOwner + Tint(len(ownerTones))
+	firstHue       = firstStatus + Tint(len(statusTones))
 	tintsInAll     = firstHue + hues*shades
 )
 
@@ -51,6 +52,9 @@ const (
 
 // Of returns a node's tint outside a comparison.
 func Of(n *model.Node, by model.Coloring) Tint {
+	if n.Status != "" {
+		return OfStatus(n.Status)
+	}
 	if by == model.ByPackage {
 		return ofPackage(n.Package)
 	}

@@ -88,9 +88,9 @@ func TestTextIsLegibleOnEveryFill(t *testing.T) {
 	}
 	for _, s := range []*Scheme{For(false), For(true)} {
 		for tint := range tintsInAll {
-			a, b := luminance(s.Text), luminance(s.Fill(tint))
+			a, b := luminance(s.TextOn(tint)), luminance(s.Fill(tint))
 			if contrast := max(a, b) / min(a, b); contrast < 4.5 {
-				t.Errorf("%v on %v has contrast %.1f", s.Text, s.Fill(tint), contrast)
+				t.Errorf("%v on %v has contrast %.1f", s.TextOn(tint), s.Fill(tint), contrast)
 			}
 		}
 	}

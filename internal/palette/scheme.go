@@ -10,9 +10,10 @@ import (
 
 // A Scheme holds the colours of a flame graph on a light or a dark ground.
 type Scheme struct {
-	// Text is legible on every fill.
+	// Text is legible on every fill but those of the statuses: see TextOn.
 	Text  color.RGBA
 	fills [tintsInAll]color.RGBA
+	dark  bool
 }
 
 // Fill returns the colour of a box.
@@ -29,12 +30,15 @@ func For(dark bool) *Scheme {
 	return lightScheme()
 }
 
+// The colours of text on light fills and on dark ones.
+var onPale, onDeep = color.RGBA{0x16, 0x18, 0x1d, 0xff}, color.RGBA{0xf4, 0xf5, 0xf7, 0xff}
+
 var (
 	lightScheme = sync.OnceValue(func() *Scheme {
-		return newScheme(color.RGBA{0x16, 0x18, 0x1d, 0xff}, tones{neutral: 0.89, frame: 0.85, coldest: 0.95, strongest: 0.70})
+		return newScheme(onPale, tones{neutral: 0.89, frame: 0.85, coldest: 0.95, strongest: 0.70})
 	})
 	darkScheme = sync.OnceValue(func() *Scheme {
-		return newScheme(color.RGBA{0xf4, 0xf5, 0xf7, 0xff}, tones{neutral: 0.36, frame: 0.45, coldest: 0.32, strongest: 0.53, dark: true})
+		return newScheme(onDeep, tones{neutral: 0.36, frame: 0.45, coldest: 0.32, strongest: 0.53, dark: true})
 	})
 )
 
@@ -51,7 +55,7 @@ const orange, blue = 48, 252
 const yellow, red = 95, 30
 
 func newScheme(text color.RGBA, t tones) *Scheme {
-	s := &Scheme{Text: text}
+	s := &Scheme{Text: text, dark: t.dark}
 	s.fills[Neutral] = oklch(t.neutral, 0.005, blue)
 	for step := range Tint(steps) {
 		strength := float64(step+1) / steps
@@ -74,6 +78,13 @@ func newScheme(text color.RGBA, t tones) *Scheme {
 			lightness = o.onDark
 		}
 		s.fills[firstOwner+Tint(i)] = oklch(lightness, o.chroma, o.hue)
+	}
+	for i, tone := range statusTones {
+		lightness := tone.onLight
+		if t.dark {
+			lightness = tone.onDark
+		}
+		s.fills[firstStatus+Tint(i)] = oklch(lightness, tone.chroma, tone.hue)
 	}
 	for i := range hues * shades {
 		hue, shade := i/shades, i%shades

@@ -169,7 +169,7 @@ func (b *board) lookAt(slot *background.Slot, lane model.LaneID, p fyne.Position
 			}
 		}
 	}
-	background.Run(slot, func(ctx context.Context) (model.Moment, error) { return lanes.At(ctx, lane, when, reach) },
+	background.Run(slot, func(ctx context.Context) (model.Moment, error) { return lanes.At(ctx, model.Probe{Lane: lane, Time: when, Reach: reach}) },
 		func(m model.Moment, err error) {
 			if err != nil {
 				b.onFail(err)

@@ -47,3 +47,10 @@ func (v *View) Matching(ctx context.Context) ([]bool, error) {
 	passing, _, err := all.Passing(ctx)
 	return passing, err
 }
+
+// WholeStack returns the frames of any sample, leaf first, whether or not it passes the filters. Only hidden frames are left out.
+func (v *View) WholeStack(sample int) []uint32 {
+	c := &Cursor{v: v, Sample: sample}
+	c.stack = c.unfiltered()
+	return c.Frames()
+}

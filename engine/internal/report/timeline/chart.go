@@ -14,8 +14,9 @@ import (
 // A Chart is the stacks of one lane in order of time, as a tree whose root spans the
 // whole recording. A node is one stay of a frame on the stack. It never changes.
 type Chart struct {
-	steps  []step
-	stacks [][]uint32 // from the root, with view.Inlined
+	steps []step
+	// stacks run from the root, with view.Inlined. The numbers after those of frames stand for model.Statuses.
+	stacks [][]uint32
 	frames []model.Frame
 	// origins has one for each frame.
 	origins []model.Origin
@@ -43,11 +44,11 @@ func (l *Lanes) Chart(ctx context.Context, lane model.LaneID) (*Chart, error) {
 }
 
 func (l *Lanes) newChart(ctx context.Context, lane model.Lane) (*Chart, error) {
-	origins, err := l.view.Origins(ctx)
+	origins, err := l.frameOrigins(ctx)
 	if err != nil {
 		return nil, err
 	}
-	order := l.tracks[lane.ID].byStart
+	order := l.inOrder(lane.ID)
 	c := &Chart{steps: make([]step, len(order)), frames: l.view.Frames, origins: origins, header: l.header, span: float64(l.span)}
 	c.root = model.Node{Frame: model.Frame{Name: lane.Name}, Cost: model.Cost{Cum: lane.Total}, HasChildren: len(order) > 0, To: 1}
 	nodes := 1
@@ -62,6 +63,9 @@ func (l *Lanes) newChart(ctx context.Context, lane model.Lane) (*Chart, error) {
 		if known[sample] == 0 {
 			stack := slices.Clone(stackOf(int(sample)))
 			slices.Reverse(stack)
+			if l.layerOf != nil {
+				stack = append(stack, uint32(len(c.frames)+l.layer(sample)))
+			}
 			c.stacks = append(c.stacks, stack)
 			known[sample] = uint32(len(c.stacks))
 		}
@@ -84,6 +88,18 @@ func (l *Lanes) newChart(ctx context.Context, lane model.Lane) (*Chart, error) {
 		c.steps[i] = s
 	}
 	return c, nil
+}
+
+// inOrder returns the events of all of a lane's layers, in order of time.
+func (l *Lanes) inOrder(lane model.LaneID) (order []uint32) {
+	if l.layerOf == nil {
+		return l.layers[lane][0].byStart
+	}
+	for _, t := range l.layers[lane] {
+		order = append(order, t.byStart...)
+	}
+	slices.Sort(order)
+	return order
 }
 
 // usualGap returns the median time from one of a lane's events to the next.

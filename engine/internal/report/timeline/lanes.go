@@ -22,17 +22,24 @@ type Lanes struct {
 	*recording
 	list   []model.Lane
 	laneOf []uint32 // by sample, its innermost lane
-	tracks []*track // by lane; an only child has its parent's
+	// layers has, for each lane, a track for each status or else just one. An only child has its parent's.
+	layers [][]track
+
+	bands map[bandKey]*band
+	// threads has the sorted events.Tracks of each lane. It is nil where every pause concerns all lanes.
+	threads [][]events.Track
+	heap    heapCurve
 
 	all      *curves
 	searches memo.Cache[model.Search, *curves]
+	origins  memo.Cache[struct{}, []model.Origin]
 	charts   memo.Cache[model.LaneID, *Chart]
 }
 
-// curves holds a curve for each lane, made when first drawn.
+// curves holds a curve for each layer of each lane, made when first drawn. An empty layer has none.
 type curves struct {
 	counted []uint32
-	of      []func() *curve
+	of      []func() []*curve
 }
 
 // NewLanes prepares the lanes of a tag.
@@ -41,7 +48,8 @@ func NewLanes(ctx context.Context, s report.Sides, by string) (*Lanes, error) {
 	if err != nil {
 		return nil, err
 	}
-	l := &Lanes{recording: r}
+	r.splitByStatus()
+	l := &Lanes{recording: r, bands: newBands(r.Marks.Pauses), heap: newHeapCurve(r.Marks.Heap)}
 	l.searches.Size = 2
 	l.list, l.laneOf, err = r.split(by, true)
 	if err != nil {
@@ -50,6 +58,8 @@ func NewLanes(ctx context.Context, s report.Sides, by string) (*Lanes, error) {
 	if err := l.layTracks(ctx); err != nil {
 		return nil, err
 	}
+	l.sumStatuses()
+	l.findThreads()
 	l.all = l.newCurves(nil)
 	return l, parallel.Queue(ctx, len(l.list), func(lane int) error {
 		l.all.of[lane]()
@@ -57,74 +67,107 @@ func NewLanes(ctx context.Context, s report.Sides, by string) (*Lanes, error) {
 	})
 }
 
+// shows reports whether an event is in the lanes.
+func (l *Lanes) shows(event uint32) bool {
+	sample := l.Samples[event]
+	return l.passing[sample] && l.weights.Of(int(event), sample) != 0 && l.Keeps(int(event))
+}
+
 func (l *Lanes) layTracks(ctx context.Context) error {
-	sizes, children := make([]int, len(l.list)), make([]int, len(l.list))
-	for sample, count := range l.Counts {
-		if l.passing[sample] && count > 0 {
-			sizes[l.laneOf[sample]] += int(count)
+	count := l.layerCount()
+	sizes, children := make([]int, len(l.list)*count), make([]int, len(l.list))
+	for sample, events := range l.Counts {
+		if l.passing[sample] && events > 0 {
+			sizes[int(l.laneOf[sample])*count+l.layer(uint32(sample))] += int(events)
 		}
 	}
-	for _, lane := range slices.Backward(l.list) {
+	for id, lane := range slices.Backward(l.list) {
 		if lane.Parent != model.NoLane {
-			sizes[lane.Parent] += sizes[lane.ID]
+			for layer := range count {
+				sizes[int(lane.Parent)*count+layer] += sizes[id*count+layer]
+			}
 			children[lane.Parent]++
 		}
 	}
-	// An event goes into the track of its innermost lane, and those around that.
-	chains := make([][]*track, len(l.list))
+	// An event goes into the layers of its innermost lane, and those around that.
+	chains := make([][][]track, len(l.list))
+	var filled []*track
 	for id, lane := range l.list {
-		var chain []*track
+		var chain [][]track
 		if lane.Parent != model.NoLane {
 			chain = chains[lane.Parent]
 		}
 		if lane.Parent == model.NoLane || children[lane.Parent] > 1 {
-			t := &track{byStart: make([]uint32, 0, sizes[id])}
-			if l.Durations != nil {
-				t.byEnd = make([]uint32, 0, sizes[id])
+			layers := make([]track, count)
+			for layer, size := range sizes[id*count:][:count] {
+				if size > 0 {
+					layers[layer].byStart, filled = make([]uint32, 0, size), append(filled, &layers[layer])
+				}
 			}
-			chain = append(slices.Clip(chain), t)
+			chain = append(slices.Clip(chain), layers)
 		}
-		chains[id], l.tracks = chain, append(l.tracks, chain[len(chain)-1])
-	}
-	tracksOf := func(event uint32) []*track {
-		if sample := l.Samples[event]; l.passing[sample] && l.weights.Of(int(event), sample) != 0 && l.Keeps(int(event)) {
-			return chains[l.laneOf[sample]]
-		}
-		return nil
+		chains[id], l.layers = chain, append(l.layers, chain[len(chain)-1])
 	}
 	for event := range uint32(l.Len()) {
 		if event%(1<<16) == 0 && ctx.Err() != nil {
 			return ctx.Err()
 		}
-		for _, t := range tracksOf(event) {
-			t.byStart = append(t.byStart, event)
-		}
-	}
-	if l.Durations != nil {
-		for _, event := range events.Order(l.Len(), l.End, l.last) {
-			for _, t := range tracksOf(event) {
-				t.byEnd = append(t.byEnd, event)
+		if sample := l.Samples[event]; l.shows(event) {
+			for _, layers := range chains[l.laneOf[sample]] {
+				t := &layers[l.layer(sample)]
+				t.byStart = append(t.byStart, event)
 			}
 		}
 	}
-	return ctx.Err()
+	if l.Durations == nil {
+		return ctx.Err()
+	}
+	return parallel.Queue(ctx, len(filled), func(i int) error {
+		filled[i].orderEnds(l.recording)
+		return nil
+	})
 }
 
 func (l *Lanes) newCurves(counted []uint32) *curves {
-	all := &curves{counted: counted, of: make([]func() *curve, len(l.list))}
+	all := &curves{counted: counted, of: make([]func() []*curve, len(l.list))}
 	shift := max(0, 62-bits.Len64(uint64(l.header.Kept)))
-	for id, t := range l.tracks {
-		if parent := l.list[id].Parent; parent != model.NoLane && l.tracks[parent] == t {
+	for id, layers := range l.layers {
+		if parent := l.list[id].Parent; parent != model.NoLane && &l.layers[parent][0] == &layers[0] {
 			all.of[id] = all.of[parent]
 			continue
 		}
-		all.of[id] = sync.OnceValue(func() *curve {
-			c := &curve{track: t, r: l.recording, counted: counted, shift: shift}
-			c.sum()
-			return c
+		all.of[id] = sync.OnceValue(func() []*curve {
+			made := make([]*curve, len(layers))
+			for i := range layers {
+				if len(layers[i].byStart) > 0 {
+					made[i] = &curve{track: &layers[i], r: l.recording, counted: counted, shift: shift}
+					made[i].sum()
+				}
+			}
+			return made
 		})
 	}
 	return all
+}
+
+// between returns a lane's cost between each edge and the next: in all, and in each layer that has events.
+func (c *curves) between(lane model.LaneID, edges []edge) (totals []int64, byLayer [][]int64) {
+	layers := c.of[lane]()
+	totals, byLayer = make([]int64, len(edges)-1), make([][]int64, len(layers))
+	for i, layer := range layers {
+		if layer != nil {
+			byLayer[i] = layer.between(edges)
+			for pixel, cost := range byLayer[i] {
+				totals[pixel] += cost
+			}
+		}
+	}
+	return totals, byLayer
+}
+
+// frameOrigins returns the origin of each of the view's frames.
+func (l *Lanes) frameOrigins(ctx context.Context) ([]model.Origin, error) {
+	return l.origins.Get(ctx, struct{}{}, func() ([]model.Origin, error) { return l.view.Origins(ctx) })
 }
 
 // Header returns the totals.
@@ -143,13 +186,17 @@ func (l *Lanes) check(lanes ...model.LaneID) error {
 	return nil
 }
 
+func (l *Lanes) checkWindow(w model.LaneWindow) error {
+	if w.To <= w.From {
+		return fmt.Errorf("%w: the window must end after it starts", view.ErrQuery)
+	}
+	return errors.Join(l.check(w.Lanes...), checkSize(w.Pixels, len(w.Lanes)))
+}
+
 // Draw returns a row for each lane of a window.
 func (l *Lanes) Draw(ctx context.Context, w model.LaneWindow) ([]model.LaneRow, error) {
-	if err := errors.Join(l.check(w.Lanes...), checkSize(w.Pixels, len(w.Lanes))); err != nil {
+	if err := l.checkWindow(w); err != nil {
 		return nil, err
-	}
-	if w.To <= w.From {
-		return nil, fmt.Errorf("%w: the window must end after it starts", view.ErrQuery)
 	}
 	found, err := l.found(ctx, w.Search)
 	if err != nil {
@@ -162,13 +209,19 @@ func (l *Lanes) Draw(ctx context.Context, w model.LaneWindow) ([]model.LaneRow, 
 	rows := make([]model.LaneRow, len(w.Lanes))
 	return rows, parallel.Queue(ctx, len(rows), func(i int) error {
 		lane := w.Lanes[i]
-		rows[i].Totals = l.all.of[lane]().between(edges)
+		totals, byLayer := l.all.between(lane, edges)
+		rows[i].Totals = totals
 		if found.of != nil {
-			rows[i].Matched = found.of[lane]().between(edges)
+			rows[i].Matched, _ = found.between(lane, edges)
 		}
-		rows[i].Events = l.singles(l.tracks[lane], edges[0], edges[w.Pixels], w.Pixels/pixelsPerEvent, found.counted)
-		if started, _ := l.before(l.tracks[lane], edges[0]); started > 0 {
-			rows[i].Previous = l.event(l.tracks[lane].byStart[started-1], found.counted)
+		if l.layerOf != nil {
+			rows[i].ByStatus = byLayer
+			return nil
+		}
+		t := &l.layers[lane][0]
+		rows[i].Events = l.singles(t, edges[0], edges[w.Pixels], w.Pixels/pixelsPerEvent, found.counted)
+		if started, _ := l.before(t, edges[0]); started > 0 {
+			rows[i].Previous = l.event(t.byStart[started-1], found.counted)
 		}
 		return nil
 	})

@@ -40,14 +40,21 @@ func (c *Chart) node(s stay, parent model.NodeID) model.Node {
 		return c.root
 	}
 	frame := c.stacks[c.steps[s.first].stack][s.depth-1]
-	origin := &c.origins[frame&^view.Inlined]
-	n := model.Node{
-		Owner: origin.Owner, Package: origin.Package,
-		Frame: c.frames[frame&^view.Inlined], ID: c.id(s.first, s.depth), Parent: parent, Depth: s.depth,
-		Inlined: frame&view.Inlined != 0, HasChildren: s.flat != s.cum, Cost: model.Cost{Flat: s.flat, Cum: s.cum},
-	}
+	n := c.named(frame)
+	n.ID, n.Parent, n.Depth = c.id(s.first, s.depth), parent, s.depth
+	n.HasChildren, n.Cost = s.flat != s.cum, model.Cost{Flat: s.flat, Cum: s.cum}
 	n.From, n.To = c.place(s.first, s.end)
 	return n
+}
+
+// named returns a node with what an entry of a stack stands for: a frame or a status.
+func (c *Chart) named(entry uint32) model.Node {
+	frame := int(entry &^ view.Inlined)
+	if frame >= len(c.frames) {
+		status := model.Statuses[frame-len(c.frames)]
+		return model.Node{Frame: model.Frame{Name: string(status)}, Status: status}
+	}
+	return model.Node{Frame: c.frames[frame], Owner: c.origins[frame].Owner, Package: c.origins[frame].Package, Inlined: entry&view.Inlined != 0}
 }
 
 func (c *Chart) find(id model.NodeID) stay {
@@ -162,7 +169,7 @@ func (c *Chart) Search(ctx context.Context, s model.Search) (model.Matches, erro
 	matches := func(frame uint32) bool {
 		match, tested := known[frame]
 		if !tested {
-			match = test(c.frames[frame&^view.Inlined])
+			match = test(c.named(frame).Frame)
 			known[frame] = match
 		}
 		return match

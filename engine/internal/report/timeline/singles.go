@@ -1,6 +1,7 @@
 package timeline
 
 import (
+	"context"
 	"slices"
 	"time"
 
@@ -48,14 +49,9 @@ func (l *Lanes) singles(t *track, from, to edge, most int, found []uint32) []mod
 	return all
 }
 
-// At returns the event of a lane that is under way at a time, or else the nearest within reach.
-func (l *Lanes) At(lane model.LaneID, at, reach time.Duration) (model.Moment, error) {
-	if err := l.check(lane); err != nil {
-		return model.Moment{}, err
-	}
-	t, now := l.tracks[lane], int64(at)
+// around returns the events of a track that may be nearest to a time: the next to start, and then one under way or the last to end.
+func (l *Lanes) around(t *track, now int64) (near []uint32) {
 	started, ended := l.before(t, edge{now + 1, uint32(l.Before(now + 1))})
-	var near []uint32
 	if started < len(t.byStart) {
 		near = append(near, t.byStart[started])
 	}
@@ -70,18 +66,38 @@ func (l *Lanes) At(lane model.LaneID, at, reach time.Duration) (model.Moment, er
 	case ended > 0:
 		near = append(near, t.byStart[ended-1])
 	}
-	distance := func(event uint32) int64 { return max(l.Times[event]-now, now-l.last(event), 0) }
-	if len(near) == 2 && distance(near[1]) <= distance(near[0]) {
-		near = near[1:]
+	return near
+}
+
+// At returns the event of a lane that is under way at a time, or else the nearest within reach. Of several statuses, idle comes last.
+func (l *Lanes) At(ctx context.Context, p model.Probe) (model.Moment, error) {
+	if err := l.check(p.Lane); err != nil {
+		return model.Moment{}, err
 	}
-	if len(near) == 0 || distance(near[0]) > int64(reach) {
+	var nearest uint32
+	now, reach, found := int64(p.Time), int64(p.Reach), false
+	for layer := range slices.Backward(l.layers[p.Lane]) {
+		if l.layerOf != nil && p.Status != "" && p.Status != model.Statuses[layer] {
+			continue
+		}
+		for _, event := range l.around(&l.layers[p.Lane][layer], now) {
+			if distance := max(l.Times[event]-now, now-l.last(event), 0); distance <= reach {
+				nearest, reach, found = event, distance, true
+			}
+		}
+	}
+	if !found {
 		return model.Moment{}, nil
 	}
-	sample := l.Samples[near[0]]
-	m := model.Moment{Found: true, Event: l.event(near[0], nil), Lane: model.LaneID(l.laneOf[sample])}
+	sample := l.Samples[nearest]
+	m := model.Moment{Found: true, Event: l.event(nearest, nil), Lane: model.LaneID(l.laneOf[sample]), Status: l.status(sample)}
 	for _, frame := range l.view.Stacks()(int(sample)) {
 		m.Stack = append(m.Stack, l.view.Frames[frame&^view.Inlined])
 	}
 	slices.Reverse(m.Stack)
-	return m, nil
+	var err error
+	if m.Status != "" {
+		m.Waker, err = l.waker(ctx, nearest)
+	}
+	return m, err
 }

@@ -16,24 +16,26 @@ import (
 
 // A branch is a lane before it has its place in the list.
 type branch struct {
-	name     string
-	filters  []model.Filter
-	sets     []uint32
-	total    int64
+	name    string
+	filters []model.Filter
+	sets    []uint32
+	total   int64
+	// idle is the part of total that does not count for the order.
+	idle     int64
 	children []*branch
 }
 
 // A splitter sorts label sets into lanes.
 type splitter struct {
-	table *tags.Table
-	costs []int64 // by set
+	table       *tags.Table
+	costs, idle []int64 // by set
 }
 
 // split lists the lanes of a tag, each before those that it opens into, busiest
 // first. It also returns each passing sample's innermost lane.
 func (r *recording) split(by string, opened bool) (lanes []model.Lane, laneOf []uint32, err error) {
 	x := r.view.Catalog.Index
-	s := splitter{table: r.view.Tags(), costs: make([]int64, x.Sets())}
+	s := splitter{table: r.view.Tags(), costs: make([]int64, x.Sets()), idle: make([]int64, x.Sets())}
 	by = cmp.Or(by, model.PoolKey)
 	if by != model.PoolKey && s.table.Find(by) == index.None {
 		return nil, nil, s.unknown(by)
@@ -45,6 +47,9 @@ func (r *recording) split(by string, opened bool) (lanes []model.Lane, laneOf []
 			continue
 		}
 		s.costs[set] += r.view.Values[sample]
+		if r.status(uint32(sample)) == model.Idle {
+			s.idle[set] += r.view.Values[sample]
+		}
 		if !used[set] {
 			used[set], sets = true, append(sets, set)
 		}
@@ -99,7 +104,7 @@ func (s splitter) byTag(parent *branch, name string) []*branch {
 			b = &branch{name: cmp.Or(text, model.UntaggedLane), filters: slices.Concat(parent.filters, filtersOf(name, values))}
 			byName[text] = b
 		}
-		b.sets, b.total = append(b.sets, set), b.total+s.costs[set]
+		b.sets, b.total, b.idle = append(b.sets, set), b.total+s.costs[set], b.idle+s.idle[set]
 	}
 	return slices.Collect(maps.Values(byName))
 }
@@ -131,7 +136,7 @@ func (s splitter) open(pool *branch) {
 				parent = &branch{name: groups[i].Name, filters: []model.Filter{filter}}
 				byGroup[parent.name], pool.children = parent, append(pool.children, parent)
 			}
-			parent.total += thread.total
+			parent.total, parent.idle = parent.total+thread.total, parent.idle+thread.idle
 		}
 		parent.children = append(parent.children, s.byID(thread)...)
 	}
@@ -200,7 +205,7 @@ type listing struct {
 
 func (l *listing) add(branches []*branch, parent model.LaneID, depth int) {
 	slices.SortFunc(branches, func(a, b *branch) int {
-		return cmp.Or(cmp.Compare(view.Abs(b.total), view.Abs(a.total)), strings.Compare(a.name, b.name))
+		return cmp.Or(cmp.Compare(view.Abs(b.total-b.idle), view.Abs(a.total-a.idle)), strings.Compare(a.name, b.name))
 	})
 	for _, b := range branches {
 		id := model.LaneID(len(l.lanes))

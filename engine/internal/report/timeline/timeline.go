@@ -35,6 +35,8 @@ type recording struct {
 	weights events.Weights
 	// span ends just after the last event.
 	span int64
+	// layerOf has each sample's position in model.Statuses. It is nil unless lanes are split by status.
+	layerOf []uint8
 }
 
 func newRecording(ctx context.Context, s report.Sides) (*recording, error) {
@@ -178,6 +180,7 @@ func Table(ctx context.Context, s report.Sides, options model.TimelineOptions) (
 	}
 	rows := make([][]int64, len(lanes))
 	out := model.Timeline{Header: r.header, Start: time.Duration(r.From), Step: time.Duration(step), Buckets: buckets}
+	out.Runtime = RuntimeIn(&r.Marks, r.view.Query.Time)
 	for i, lane := range lanes {
 		rows[i] = make([]int64, buckets)
 		out.Lanes = append(out.Lanes, model.LaneTotals{Name: lane.Name, Total: lane.Total, Totals: rows[i]})

@@ -1,11 +1,29 @@
 package timeline
 
-import "sort"
+import (
+	"cmp"
+	"slices"
+	"sort"
 
-// A track is the events of one lane, as positions in the table.
+	"proflens/engine/internal/store/events"
+)
+
+// A track is the events of one lane, or of one status in it, as positions in the table.
 type track struct {
 	// byEnd is nil where no event lasts.
 	byStart, byEnd []uint32
+}
+
+// orderEnds fills in byEnd. The events of one thread follow each other, so most tracks need no second list.
+func (t *track) orderEnds(r *recording) {
+	if slices.IsSortedFunc(t.byStart, func(a, b uint32) int { return cmp.Compare(r.last(a), r.last(b)) }) {
+		t.byEnd = t.byStart
+		return
+	}
+	t.byEnd = events.Order(len(t.byStart), r.End, func(i uint32) int64 { return r.last(t.byStart[i]) })
+	for at, i := range t.byEnd {
+		t.byEnd[at] = t.byStart[i]
+	}
 }
 
 // stride is how many events lie between two stored sums. Fewer would take more
@@ -118,10 +136,27 @@ func (c *curve) between(edges []edge) []int64 {
 		up, down := started.to(starts), ended.to(ends)
 		costs[i] = weights.to(ends) + (e.time*(up.rate-down.rate)-(up.offset-down.offset))>>c.shift
 	}
-	for i := range len(costs) - 1 {
-		costs[i] = costs[i+1] - costs[i]
+	return differences(costs)
+}
+
+// differences turns running sums into the steps between them, in place.
+func differences(sums []int64) []int64 {
+	for i := range len(sums) - 1 {
+		sums[i] = sums[i+1] - sums[i]
 	}
-	return costs[:len(costs)-1]
+	return sums[:len(sums)-1]
+}
+
+// plus returns the sums of two rows, of which the first may be nil. It changes neither, but may return the second.
+func plus(a, b []int64) []int64 {
+	if a == nil {
+		return b
+	}
+	sums := make([]int64, len(a))
+	for i := range sums {
+		sums[i] = a[i] + b[i]
+	}
+	return sums
 }
 
 // last returns the last nanosecond that an event takes up.

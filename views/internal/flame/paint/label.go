@@ -17,9 +17,9 @@ type label struct {
 }
 
 func (f *frame) label(n *model.Node, tint palette.Tint, box, band image.Rectangle) {
-	ink := f.Boxes.Text
+	ink := f.Boxes.TextOn(tint)
 	if f.dimmed(n) {
-		ink = palette.Mix(ink, f.Ground, 0.42)
+		ink = palette.Mix(f.Boxes.Text, f.Ground, 0.42)
 	}
 	clip := box.Intersect(band)
 	left, middle := clip.Min.X+f.pixels(4), box.Min.Y+box.Dy()/2

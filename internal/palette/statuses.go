@@ -1,0 +1,51 @@
+package palette
+
+import (
+	"image/color"
+
+	"proflens/model"
+)
+
+// statusTones are the colours of what a thread does. Idle is faint. The others differ in
+// lightness as well as in hue, so that they stay apart for the colour-blind.
+var statusTones = [...]struct {
+	status          model.Status
+	onLight, onDark float64
+	chroma, hue     float64
+}{
+	{model.Running, 0.70, 0.72, 0.13, 165},
+	{model.GC, 0.43, 0.50, 0.15, 320},
+	{model.Ready, 0.88, 0.89, 0.16, 98},
+	{model.Sync, 0.56, 0.64, 0.18, 32},
+	{model.Network, 0.54, 0.63, 0.16, 260},
+	{model.IO, 0.80, 0.83, 0.10, 230},
+	{model.Sleep, 0.70, 0.74, 0.12, 305},
+	{model.Other, 0.44, 0.46, 0.01, 80},
+	{model.Idle, 0.945, 0.30, 0.006, 250},
+}
+
+// OfStatus returns the tint of a status. One that is not known is Neutral.
+func OfStatus(status model.Status) Tint {
+	for i := range statusTones {
+		if statusTones[i].status == status {
+			return firstStatus + Tint(i)
+		}
+	}
+	return Neutral
+}
+
+// StatusFill returns the colour that stands for a status.
+func (s *Scheme) StatusFill(status model.Status) color.RGBA { return s.Fill(OfStatus(status)) }
+
+// TextOn returns a colour that is legible on a tint. Nine statuses need more of the range of lightness than one colour of text allows.
+func (s *Scheme) TextOn(t Tint) color.RGBA {
+	if t < firstStatus || t >= firstHue {
+		return s.Text
+	}
+	const lightestUnderWhite = 0.58
+	tone := statusTones[t-firstStatus]
+	if s.dark && tone.onDark > lightestUnderWhite || !s.dark && tone.onLight > lightestUnderWhite {
+		return onPale
+	}
+	return onDeep
+}
