@@ -42,9 +42,11 @@ type Button struct {
 	Text, Tip string
 	// Icon stands before the text, and After behind it.
 	Icon, After fyne.Resource
-	Kind        Kind
-	On, Off     bool // On marks a switch that is set; Off disables
-	OnTapped    func()
+	// TrueColor draws the icons at full strength, as a legend needs.
+	TrueColor bool
+	Kind      Kind
+	On, Off   bool // On marks a switch that is set; Off disables
+	OnTapped  func()
 	// Widest, if set, is where the text is cut.
 	Widest float32
 
@@ -182,6 +184,9 @@ func (r *buttonRenderer) Refresh() {
 		image.Resource, image.Hidden = icon, icon == nil
 		if icon != nil {
 			image.Translucency = 0.2
+			if b.TrueColor {
+				image.Translucency = 0
+			}
 			if b.Off {
 				image.Translucency = 0.7
 			}

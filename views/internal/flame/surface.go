@@ -337,10 +337,14 @@ func (f *Surface) showMenu(n *model.Node, at fyne.Position) {
 		if f.options.Menu != nil {
 			items = append(items, f.options.Menu(node)...)
 		}
+		var ofFrame []*fyne.MenuItem
+		if node.Status == "" {
+			ofFrame = f.host.FrameMenu(node.Frame).Items
+		}
 		items = slices.Concat(
 			[]*fyne.MenuItem{fyne.NewMenuItem("Zoom to this box", f.zoomToCurrent)}, items,
 			[]*fyne.MenuItem{fyne.NewMenuItemSeparator()},
-			f.host.FrameMenu(node.Frame).Items,
+			ofFrame,
 			[]*fyne.MenuItem{stacks.CopyPathItem(f.host, tree, node)})
 	}
 	f.host.ShowMenu(f.graph, fyne.NewMenu("", items...), at)

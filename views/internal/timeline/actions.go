@@ -21,7 +21,20 @@ func (p *Panel) Actions() []*fyne.MenuItem {
 
 func (p *Panel) laneItems() []*fyne.MenuItem {
 	b := p.board
-	return []*fyne.MenuItem{
+	var items []*fyne.MenuItem
+	if b.byStatus() {
+		items = b.wakerItems()
+	}
+	for _, r := range b.runtimeRows {
+		if r != heapRow {
+			label := map[runtimeRow]string{collectionsRow: "Go to the longest GC cycle", pausesRow: "Go to the longest pause"}[r]
+			items = append(items, fyne.NewMenuItem(label, func() { b.goToLongest(r, fyne.Position{}) }))
+		}
+	}
+	if items != nil {
+		items = append(items, fyne.NewMenuItemSeparator())
+	}
+	return append(items, []*fyne.MenuItem{
 		fyne.NewMenuItem("Open all lanes", func() { b.openAll(true) }),
 		fyne.NewMenuItem("Close all lanes", func() { b.openAll(false) }),
 		fyne.NewMenuItem("Keep only this lane, in all panels", func() {
@@ -31,7 +44,7 @@ func (p *Panel) laneItems() []*fyne.MenuItem {
 		}),
 		{Label: "Zoom to the selected range", Disabled: p.toRange.Off, Action: b.zoomToRange},
 		{Label: "Compare the range with the rest", Disabled: !p.host.CanCompareRange(), Action: func() { p.host.CompareRange(model.TimeRange{}) }},
-	}
+	}...)
 }
 
 // keys returns the tags that lanes can go by, beside the threadpool.

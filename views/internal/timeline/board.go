@@ -28,11 +28,11 @@ type board struct {
 	outline
 	host *panel.Host
 
-	// onCamera asks for another span. onChoose follows the chosen lane, and onArranged the rows.
-	onCamera             func(paint.Camera)
-	onChoose, onArranged func()
-	onFail               func(error)
-	menu                 func() *fyne.Menu
+	// onCamera asks for another span. onChoose follows the chosen lane, onArranged the rows, and onPick the marked wait.
+	onCamera                     func(paint.Camera)
+	onChoose, onArranged, onPick func()
+	onFail                       func(error)
+	menu                         func() *fyne.Menu
 
 	// lanes is nil until there are some.
 	lanes  model.Lanes
@@ -41,6 +41,9 @@ type board struct {
 	search model.Search
 	ranges plot.Ranges
 	chosen model.LaneID
+	// picked is the wait that is marked with its waker, and hovered what the tooltip tells of.
+	picked, hovered model.Moment
+	runtimeRows     []runtimeRow
 	// offset is how far the rows are scrolled.
 	offset  float64
 	focused bool
@@ -56,7 +59,7 @@ type board struct {
 }
 
 func newBoard(host *panel.Host) *board {
-	b := &board{host: host, camera: paint.Whole, pictures: host.NewSlot(), moments: host.NewSlot(), clicks: host.NewSlot()}
+	b := &board{host: host, camera: paint.Whole, onPick: func() {}, pictures: host.NewSlot(), moments: host.NewSlot(), clicks: host.NewSlot()}
 	b.moments.OnBusy = nil // a tooltip is no work to speak of
 	b.open = map[string]bool{}
 	b.raster = canvas.NewRaster(b.draw)
@@ -69,11 +72,16 @@ func newBoard(host *panel.Host) *board {
 func (b *board) setLanes(lanes model.Lanes, events int, chosen string) {
 	b.cancel()
 	b.lanes, b.gauge, b.picture = lanes, newGauge(lanes, events), nil
+	b.runtimeRows, b.picked = runtimeRowsOf(lanes.WholeRuntime()), model.Moment{}
 	b.set(lanes.List())
 	b.chosen = max(b.find(chosen), 0)
 	b.onArranged()
+	b.onPick()
 	b.Refresh()
 }
+
+// byStatus reports whether the lanes show wall time by status.
+func (b *board) byStatus() bool { return len(b.list) > 0 && b.list[0].ByStatus != nil }
 
 func (b *board) cancel() {
 	b.pictures.Cancel()
@@ -99,7 +107,7 @@ func at(share float64, span time.Duration) time.Duration {
 }
 
 // page is the height that rows can fill, and extent the height of them all.
-func (b *board) page() float64   { return max(float64(b.Size().Height-rulerHeight), 0) }
+func (b *board) page() float64   { return max(float64(b.Size().Height-b.head()), 0) }
 func (b *board) extent() float64 { return float64(len(b.rows)) * laneHeight }
 
 // inSight returns the first row that shows, and the one after the last.
@@ -108,13 +116,13 @@ func (b *board) inSight() (first, end int) {
 }
 
 func (b *board) rowTop(row int) float32 {
-	return rulerHeight + float32(float64(row)*laneHeight-b.offset)
+	return b.head() + float32(float64(row)*laneHeight-b.offset)
 }
 
 // laneAt returns the lane at a height, or NoLane.
 func (b *board) laneAt(y float32) model.LaneID {
-	row := int((float64(y-rulerHeight) + b.offset) / laneHeight)
-	if y < rulerHeight || row >= len(b.rows) {
+	row := int((float64(y-b.head()) + b.offset) / laneHeight)
+	if y < b.head() || row >= len(b.rows) {
 		return model.NoLane
 	}
 	return b.rows[row]
@@ -126,7 +134,7 @@ func (b *board) thumb() (top, height float32) {
 		return 0, 0
 	}
 	length := max(b.page()*b.page()/b.extent(), min(28, b.page()/2))
-	return rulerHeight + float32((b.page()-length)*b.offset/(b.extent()-b.page())), float32(length)
+	return b.head() + float32((b.page()-length)*b.offset/(b.extent()-b.page())), float32(length)
 }
 
 func (b *board) scrollTo(offset float64) {
@@ -162,6 +170,7 @@ func (b *board) wanted() request {
 	axis := b.axis()
 	r := request{LaneWindow: model.LaneWindow{From: axis.From, To: axis.To, Pixels: int(axis.Width), Search: b.search}}
 	r.Lanes, r.summed = b.rows[max(first-spare, 0):min(end+spare, len(b.rows))], b.ranges.Selected
+	r.ofThreads = b.host.State().Timeline.By == ""
 	return r
 }
 
@@ -203,5 +212,5 @@ func (r boardRenderer) Refresh() {
 }
 
 func (r boardRenderer) Objects() []fyne.CanvasObject { return []fyne.CanvasObject{r.raster} }
-func (boardRenderer) MinSize() fyne.Size             { return fyne.NewSize(300, rulerHeight+laneHeight) }
+func (r boardRenderer) MinSize() fyne.Size           { return fyne.NewSize(300, r.head()+laneHeight) }
 func (boardRenderer) Destroy()                       {}

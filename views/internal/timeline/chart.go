@@ -8,6 +8,7 @@ import (
 	"fyne.io/fyne/v2/container"
 
 	"proflens/internal/background"
+	"proflens/internal/caption"
 	"proflens/internal/describe"
 	"proflens/internal/units"
 	"proflens/model"
@@ -29,6 +30,9 @@ type chart struct {
 	// These stand under the names of the lanes: the thread, and the chosen box with its figures.
 	name, remark *control.Label
 	box          [4]*control.Label
+
+	// onWaker goes to whoever ended what a lane did at a time.
+	onWaker func(model.LaneID, time.Duration)
 
 	slot *background.Slot
 	// lanes and lane are what the tree is of, or will be.
@@ -119,6 +123,11 @@ func (c *chart) figures(n model.Node) []string {
 	if n.Depth == 0 {
 		return lines
 	}
+	if n.Status != "" {
+		lines = []string{describe.StatusMeaning(n.Status)}
+	} else if c.lanes.List()[0].ByStatus != nil { // the flat cost lies in the boxes of the statuses
+		lines = append(caption.CumFigures(n, c.tree.Header(), describe.Unscaled), stacks.About(n)...)
+	}
 	from, to := c.timesOf(n)
 	return append([]string{"From " + plot.Moment(from, to-from) + " for " + plot.Length(to-from)}, lines...)
 }
@@ -138,5 +147,10 @@ func (c *chart) showBox() {
 func (c *chart) boxMenu(n model.Node) []*fyne.MenuItem {
 	from, to := c.timesOf(n)
 	r := plot.Between(from, to, c.lanes.Span())
-	return []*fyne.MenuItem{fyne.NewMenuItem("Select its range of time", func() { c.host.SelectRange(r) })}
+	items := []*fyne.MenuItem{fyne.NewMenuItem("Select its range of time", func() { c.host.SelectRange(r) })}
+	if n.Status != "" && n.Status != model.Running {
+		lane := c.lane
+		items = append(items, fyne.NewMenuItem("Go to whoever ended the wait", func() { c.onWaker(lane, max(from, to-2)) }))
+	}
+	return items
 }

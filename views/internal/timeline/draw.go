@@ -48,8 +48,9 @@ func (b *board) drawAll() {
 	}
 	first, end := b.inSight()
 	for i := first; i < end; i++ {
-		b.drawCost(b.rows[i], axis, b.rowTop(i))
+		b.drawLane(b.rows[i], axis, b.rowTop(i))
 	}
+	b.drawLink(axis)
 	b.sheet.Box(0, 0, axis.Left, size.Height, colors.Stripe)
 	for i := first; i < end; i++ {
 		b.drawName(i, axis.Left, colors)
@@ -60,12 +61,16 @@ func (b *board) drawAll() {
 		b.sheet.Box(size.Width-flame.ScrollbarWidth+3, top+2, flame.ScrollbarWidth-5, length-4, colors.Neutral)
 	}
 
-	b.sheet.Box(0, 0, size.Width+1, rulerHeight, colors.Chrome)
+	b.sheet.Box(0, 0, size.Width+1, b.head(), colors.Chrome)
+	b.drawRuntime(axis)
 	ranges.Shade(&b.sheet, axis, 0, rulerHeight, colors.Chrome)
 	axis.Ruler(&b.sheet, 1, rulerHeight)
 	title := "Total"
 	if b.ranges.Selected != (model.TimeRange{}) {
 		title = "In the range"
+	}
+	if b.byStatus() {
+		title += ", without idle time"
 	}
 	if b.host.State().Compared && !b.ranges.Compared {
 		title += ", on the new side"
@@ -117,11 +122,22 @@ func (b *board) tones() (all, lit color.NRGBA) {
 	return colors.SecondBar, colors.Bar
 }
 
-func (b *board) drawCost(lane model.LaneID, axis plot.Axis, top float32) {
+// drawLane draws a lane's cost, with collections behind it and pauses over it.
+func (b *board) drawLane(lane model.LaneID, axis plot.Axis, top float32) {
 	r := b.rowOfPicture(lane)
 	if r == nil {
 		return
 	}
+	b.drawBand(r.bands.Collections, axis, top, statusColor(model.GC), 0.22)
+	if len(r.layers) > 0 {
+		b.drawLayers(r, axis, top)
+	} else {
+		b.drawCost(r, axis, top)
+	}
+	b.drawBand(r.bands.Pauses, axis, top, look.Colors().Text, 0.4)
+}
+
+func (b *board) drawCost(r *row, axis plot.Axis, top float32) {
 	all, lit := b.tones()
 	area := plot.Area(&b.sheet, axis, top+margin, top+laneHeight-1)
 	pixel := float64(axis.To-axis.From) / float64(area.Dx())
@@ -153,7 +169,7 @@ func (b *board) drawCost(lane model.LaneID, axis plot.Axis, top float32) {
 
 // boxOf returns where an event lies, from the top of its lane. One that is too brief to see is a stick of the same area.
 func (b *board) boxOf(r *row, s single, axis plot.Axis) (fyne.Position, fyne.Size) {
-	const bottom, room = laneHeight - 1, laneHeight - 1 - margin
+	const bottom, room = laneHeight - 1, laneRoom
 	left, level := axis.X(s.Time), float32(room)/float32(r.levels)
 	size := fyne.NewSize(float32(float64(s.end-s.Time)/axis.Unit()), level)
 	foot := bottom - level*float32(s.level)

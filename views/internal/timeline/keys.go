@@ -89,6 +89,10 @@ func (b *board) TypedRune(r rune) {
 		b.onCamera(b.camera.Zoomed(2, 0.5))
 	case '-':
 		b.onCamera(b.camera.Zoomed(0.5, 0.5))
+	case wakerKey:
+		b.followWait()
+	case backKey:
+		b.backToWait()
 	default:
 		panel.PassRune(b, r)
 	}

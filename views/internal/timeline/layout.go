@@ -74,7 +74,7 @@ func (l dividedLayout) Layout(objects []fyne.CanvasObject, size fyne.Size) {
 	}
 	height := size.Height * l.share
 	if l.share == 0 {
-		height = min(rulerHeight+float32(l.board.extent()), size.Height/2)
+		height = min(l.board.head()+float32(l.board.extent()), (size.Height+l.board.head()-rulerHeight)/2)
 	}
 	height = float32(int(max(min(height, size.Height-1-below.MinSize().Height), l.board.MinSize().Height)))
 	l.board.Resize(fyne.NewSize(size.Width, height))

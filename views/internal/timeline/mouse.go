@@ -3,15 +3,12 @@ package timeline
 import (
 	"context"
 	"math"
-	"slices"
 	"time"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/driver/desktop"
 
 	"proflens/internal/background"
-	"proflens/internal/describe"
-	"proflens/internal/units"
 	"proflens/model"
 	"proflens/views/internal/panel"
 	"proflens/views/internal/plot"
@@ -19,6 +16,9 @@ import (
 
 // notch is how far Fyne scrolls for one click of a wheel.
 const notch = 25
+
+// near is how far beside something thin the mouse still finds it.
+const near = 4
 
 // A dragKind is what a drag does, as decided where it starts.
 type dragKind int
@@ -88,7 +88,7 @@ func (b *board) Dragged(e *fyne.DragEvent) {
 
 func (b *board) thumbTo(y float32) {
 	if _, length := b.thumb(); length > 0 {
-		b.scrollTo(float64(y-rulerHeight-length/2) / (b.page() - float64(length)) * (b.extent() - b.page()))
+		b.scrollTo(float64(y-b.head()-length/2) / (b.page() - float64(length)) * (b.extent() - b.page()))
 	}
 }
 
@@ -126,6 +126,8 @@ func (b *board) Tapped(e *fyne.PointEvent) {
 	switch lane, kind := b.laneAt(e.Position.Y), b.dragAt(e.Position); {
 	case kind == thumbing:
 		b.thumbTo(e.Position.Y)
+	case b.runtimeRowAt(e.Position.Y) >= collectionsRow:
+		b.goToLongest(b.runtimeRowAt(e.Position.Y), e.Position)
 	case lane == model.NoLane:
 	case kind == sliding && b.list[lane].HasChildren:
 		b.toggle(lane)
@@ -133,6 +135,7 @@ func (b *board) Tapped(e *fyne.PointEvent) {
 		b.choose(lane)
 	default:
 		b.lookAt(b.clicks, lane, e.Position, func(m model.Moment) {
+			b.pick(m)
 			if !m.Found {
 				b.choose(lane)
 				return
@@ -149,16 +152,23 @@ func (b *board) Tapped(e *fyne.PointEvent) {
 func (b *board) TappedSecondary(e *fyne.PointEvent) {
 	panel.TakeFocus(b)
 	b.MouseOut()
-	if lane := b.laneAt(e.Position.Y); lane != model.NoLane {
+	lane, where := b.laneAt(e.Position.Y), e.AbsolutePosition
+	if lane != model.NoLane {
 		b.choose(lane)
 	}
-	b.host.ShowMenu(b, b.menu(), e.AbsolutePosition)
+	if lane == model.NoLane || !b.byStatus() || b.dragAt(e.Position) != selecting {
+		b.host.ShowMenu(b, b.menu(), where)
+		return
+	}
+	b.lookAt(b.clicks, lane, e.Position, func(m model.Moment) {
+		b.pick(m)
+		b.host.ShowMenu(b, b.menu(), where)
+	})
 }
 
 // lookAt finds the sample under a position in a lane.
 func (b *board) lookAt(slot *background.Slot, lane model.LaneID, p fyne.Position, then func(model.Moment)) {
-	const near = 4
-	axis, lanes := b.axis(), b.lanes
+	axis := b.axis()
 	when, reach := axis.Time(p.X), time.Duration(near*axis.Unit())
 	if r := b.rowOfPicture(lane); r != nil {
 		y, nearest := p.Y-b.rowTop(b.rowOf(lane)), float32(laneHeight)
@@ -169,7 +179,12 @@ func (b *board) lookAt(slot *background.Slot, lane model.LaneID, p fyne.Position
 			}
 		}
 	}
-	background.Run(slot, func(ctx context.Context) (model.Moment, error) { return lanes.At(ctx, model.Probe{Lane: lane, Time: when, Reach: reach}) },
+	b.probe(slot, model.Probe{Lane: lane, Time: when, Reach: reach, Status: b.statusAt(lane, p)}, then)
+}
+
+func (b *board) probe(slot *background.Slot, p model.Probe, then func(model.Moment)) {
+	lanes := b.lanes
+	background.Run(slot, func(ctx context.Context) (model.Moment, error) { return lanes.At(ctx, p) },
 		func(m model.Moment, err error) {
 			if err != nil {
 				b.onFail(err)
@@ -186,47 +201,28 @@ func (b *board) MouseIn(e *desktop.MouseEvent) { b.MouseMoved(e) }
 func (b *board) MouseMoved(e *desktop.MouseEvent) {
 	where := e.AbsolutePosition
 	switch lane, kind := b.laneAt(e.Position.Y), b.dragAt(e.Position); {
-	case lane == model.NoLane || kind == thumbing || b.drag.kind != resting:
+	case kind == thumbing || b.drag.kind != resting:
+		b.MouseOut()
+	case b.runtimeRowAt(e.Position.Y) != noRow:
+		b.hovered = model.Moment{}
+		b.tellRuntime(b.runtimeRowAt(e.Position.Y), e.Position, where)
+	case lane == model.NoLane:
 		b.MouseOut()
 	case kind == sliding:
 		b.moments.Cancel()
-		h, total := b.lanes.Header(), b.list[lane].Total
-		b.host.Tip.Show(where, b.list[lane].Name,
-			units.Format(total, h.Type.Unit)+" ("+units.Percent(units.Share(total, h.Total))+") in the whole recording")
+		b.hovered = model.Moment{}
+		b.tellLane(b.list[lane], where)
 	default:
-		b.lookAt(b.moments, lane, e.Position, func(m model.Moment) { b.tell(m, where) })
+		b.lookAt(b.moments, lane, e.Position, func(m model.Moment) {
+			b.hovered = m
+			b.tell(m, where)
+		})
 	}
-}
-
-// tell shows a sample's stack, from its leaf.
-func (b *board) tell(m model.Moment, where fyne.Position) {
-	const mostFrames, longestName = 16, 90
-	if !m.Found {
-		b.host.Tip.Hide()
-		return
-	}
-	title := b.list[m.Lane].Name + " at " + plot.Moment(m.Time, b.axis().To-b.axis().From)
-	if m.Duration > 0 {
-		title += " for " + plot.Length(m.Duration)
-	}
-	title += " · " + describe.Quantity(m.Value, b.lanes.Header().Type)
-	var lines []string
-	for i, frame := range slices.Backward(m.Stack) {
-		if len(lines) == mostFrames && i > 0 {
-			lines = append(lines, "and "+units.Count(int64(i+1))+" more callers")
-			break
-		}
-		name := []rune(frame.Name)
-		if len(name) > longestName {
-			name = slices.Concat(name[:longestName/3], []rune("…"), name[len(name)-longestName*2/3:])
-		}
-		lines = append(lines, string(name))
-	}
-	b.host.Tip.Show(where, title, lines...)
 }
 
 // MouseOut implements desktop.Hoverable.
 func (b *board) MouseOut() {
 	b.moments.Cancel()
+	b.hovered = model.Moment{}
 	b.host.Tip.Hide()
 }

@@ -1,4 +1,4 @@
-// Package timeline is the panel that shows when each thread ran: lanes over time, and below them a flame chart.
+// Package timeline is the panel that shows when each thread ran and waited: lanes over time, and below them a flame chart.
 package timeline
 
 import (
@@ -23,15 +23,16 @@ const shortest = time.Microsecond
 // Panel is the timeline. The chart's camera is that of the lanes too.
 type Panel struct {
 	host    *panel.Host
-	content fyne.CanvasObject
+	content *fyne.Container
 	body    *panel.Body
 	loader  *panel.Loader
 	board   *board
 	chart   *chart
 	divider *divider
+	legend  *legend
 
-	byMenu, showChart, toRange, reset *control.Button
-	lit                               *control.Label
+	byMenu, showChart, toRange, reset, toWaker *control.Button
+	lit                                        *control.Label
 
 	// chosen is the key of the chosen lane.
 	chosen string
@@ -58,7 +59,13 @@ func New(host *panel.Host) *Panel {
 	p.reset = control.NewButton(host, "Show all", "Undo the zoom (Esc)", func() { p.setCamera(paint.Whole) })
 	p.showChart.Kind, p.toRange.Kind, p.reset.Kind, p.showChart.On = control.Outlined, control.Outlined, control.Outlined, true
 	bar := control.Toolbar(p.lit, control.NewLabel("Lanes by", look.Muted), p.byMenu, p.showChart, p.lit, p.toRange, p.reset)
-	p.content = control.Column(p.body, bar, p.body)
+	p.toWaker = control.NewButton(host, "Go to waker", "Click a wait, then go to the thread that ended it (J)", func() {
+		b.goToWaker(b.picked)
+		panel.TakeFocus(b)
+	})
+	p.toWaker.Kind, p.legend = control.Outlined, newLegend(host, p.toWaker)
+	b.onPick, p.chart.onWaker = p.followPick, b.goToWakerAt
+	p.content = control.Column(p.body, bar, p.legend.content, p.body)
 	return p
 }
 
@@ -80,6 +87,7 @@ func (p *Panel) Pause() {
 func (p *Panel) Unload() {
 	b, camera := p.board, p.board.camera
 	b.lanes, b.gauge, b.picture = nil, gauge{}, nil
+	b.runtimeRows, b.picked = nil, model.Moment{}
 	b.set(nil)
 	p.chart.lanes, p.chart.tree = nil, nil
 	p.chart.Unload()
@@ -90,6 +98,7 @@ func (p *Panel) Unload() {
 func (p *Panel) Update(s state.State) {
 	if p.host.Contents().Recording == nil {
 		p.Pause()
+		control.Reveal(p.content, p.legend.content, false)
 		p.body.Say("This profile does not say when its samples were taken",
 			"A timeline needs times, such as those of perf, Java Flight Recorder, V8 and Go execution traces. In a comparison, every file needs them.")
 		return
@@ -105,6 +114,8 @@ func (p *Panel) Update(s state.State) {
 func (p *Panel) show(lanes model.Lanes) {
 	times := p.host.Contents().Recording.Info.Times
 	p.board.setLanes(lanes, times.Events, p.chosen)
+	p.legend.show(lanes)
+	control.Reveal(p.content, p.legend.content, p.board.byStatus())
 	if times != p.times {
 		p.times, p.followed = times, model.TimeRange{}
 		p.setCamera(paint.Whole)
@@ -124,12 +135,16 @@ func (p *Panel) follow() {
 		return
 	}
 	b.search, b.ranges = model.Search{Text: s.Search}, plot.RangesOf(p.host, b.lanes.Span())
+	how := "Highlighted: "
+	if b.byStatus() {
+		how = "Overlined: "
+	}
 	switch {
 	case s.Search != "":
-		p.lit.SetText("Highlighted: stacks that match “" + s.Search + "”")
+		p.lit.SetText(how + "stacks that match “" + s.Search + "”")
 	case s.Selected != "":
 		b.search = model.Search{Text: s.Selected, Exact: true}
-		p.lit.SetText("Highlighted: " + s.Selected)
+		p.lit.SetText(how + s.Selected)
 	default:
 		p.lit.SetText("Wheel to zoom · drag to select · drag the ruler to pan")
 	}
@@ -141,6 +156,11 @@ func (p *Panel) follow() {
 	p.followed = b.ranges.Selected
 	b.Refresh()
 	p.followChoice()
+}
+
+func (p *Panel) followPick() {
+	p.toWaker.SetOff(!p.board.picked.Found)
+	p.host.ActionsChanged()
 }
 
 func (p *Panel) followChoice() {

@@ -59,6 +59,8 @@ type request struct {
 	model.LaneWindow
 	// summed is the range whose totals stand beside the names.
 	summed model.TimeRange
+	// ofThreads is set where a lane that does not open is one thread.
+	ofThreads bool
 }
 
 func (r request) equal(other request) bool {
@@ -70,11 +72,22 @@ func (r request) equal(other request) bool {
 type picture struct {
 	request
 	rows map[model.LaneID]*row
+	// runtime has a figure for each pixel, and figures are of the summed range.
+	runtime model.RuntimeRows
+	figures model.RuntimeFigures
 }
 
-// A row is one lane, as bars or, where they can be told apart, as single events.
+// pixel returns the nanoseconds in one pixel.
+func (p *picture) pixel() float64 { return float64(p.To-p.From) / float64(p.Pixels) }
+
+// A row is one lane, as layers of statuses, as bars or, where they can be told apart, as single events.
 type row struct {
+	// total leaves out idle time.
 	total int64
+	bands model.Bands
+	// layers are from the bottom up, and threads is how many of them fill the height.
+	layers  []layer
+	threads float64
 	// all and lit are the heights of bars from 0 to 1. The first starts at from, and each lasts for step.
 	all, lit   []float32
 	from, step float64
@@ -94,7 +107,7 @@ type single struct {
 // take makes a picture, in the background.
 func take(ctx context.Context, lanes model.Lanes, g gauge, r request) (*picture, error) {
 	window, unit := r.LaneWindow, float64(r.To-r.From)/float64(r.Pixels)
-	if length := g.sample / g.rate; length >= stick*unit {
+	if length := g.sample / g.rate; length >= stick*unit && lanes.List()[0].ByStatus == nil {
 		window.Pixels *= 2 // which also has twice as many events listed singly
 		if g.timed {
 			window.From -= time.Duration(1.5 * length) // samples just before the window are drawn into it
@@ -104,17 +117,23 @@ func take(ctx context.Context, lanes model.Lanes, g gauge, r request) (*picture,
 	if err != nil {
 		return nil, err
 	}
-	p := &picture{request: r, rows: map[model.LaneID]*row{}}
+	p := &picture{request: r, rows: map[model.LaneID]*row{}, figures: lanes.WholeRuntime()}
+	if p.runtime, err = lanes.DrawRuntime(ctx, r.LaneWindow); err != nil {
+		return nil, err
+	}
 	for i, lane := range r.Lanes {
-		row := &row{total: lanes.List()[lane].Total}
+		row := &row{total: lanes.List()[lane].Busy(), bands: p.runtime.ByLane[i]}
 		events := drawn[i].Events
 		if e := drawn[i].Previous; events != nil && e.Duration == 0 && e.Time+g.length(e) > window.From && e.Value != 0 {
 			events = append(events, e) // an instant that stands for a long time
 			slices.SortStableFunc(events, func(a, b model.Event) int { return cmp.Compare(a.Time, b.Time) })
 		}
-		if g.apart(events, unit) {
+		switch {
+		case drawn[i].ByStatus != nil:
+			row.setLayers(drawn[i], window, g, r.ofThreads && !lanes.List()[lane].HasChildren)
+		case g.apart(events, unit):
 			row.setSingles(events, g)
-		} else {
+		default:
 			row.setBars(drawn[i], window, g, unit)
 		}
 		p.rows[lane] = row
@@ -122,15 +141,32 @@ func take(ctx context.Context, lanes model.Lanes, g gauge, r request) (*picture,
 	if r.summed == (model.TimeRange{}) {
 		return p, nil
 	}
-	end := max(plot.End(r.summed, lanes.Span()), r.summed.From+1)
-	sums, err := lanes.Draw(ctx, model.LaneWindow{Lanes: r.Lanes, From: r.summed.From, To: end, Pixels: 1})
+	return p, p.sumRange(ctx, lanes)
+}
+
+// sumRange replaces the figures of the whole recording with those of the summed range.
+func (p *picture) sumRange(ctx context.Context, lanes model.Lanes) error {
+	end := max(plot.End(p.summed, lanes.Span()), p.summed.From+1)
+	sums, err := lanes.Draw(ctx, model.LaneWindow{Lanes: p.Lanes, From: p.summed.From, To: end, Pixels: 1})
 	if err != nil {
-		return nil, err
+		return err
 	}
-	for i, lane := range r.Lanes {
+	for i, lane := range p.Lanes {
 		p.rows[lane].total = sums[i].Totals[0]
+		if idle := idleOf(sums[i]); idle != nil {
+			p.rows[lane].total -= idle[0]
+		}
 	}
-	return p, nil
+	p.figures, err = lanes.Runtime(ctx, p.summed)
+	return err
+}
+
+// idleOf returns a lane's idle time in each pixel, or nil if it has none.
+func idleOf(drawn model.LaneRow) []int64 {
+	if drawn.ByStatus == nil {
+		return nil
+	}
+	return drawn.ByStatus[slices.Index(model.Statuses, model.Idle)]
 }
 
 // setBars joins pixels until a bar has several samples of a busy thread. Thinner bars would show only how the clock ticks.
