@@ -41,14 +41,16 @@ type decoder struct {
 	done     int           // bytes decoded
 	expected int           // the likely size of the whole, or 0
 	gauge    memory.Gauge
+	// firstOf has, by field, the offset of the first record that needed room.
+	firstOf [fieldString + 1]int
 
 	locations, functions, mappings ids
 	sets                           labelSets
 	highestString                  uint64
 
 	// Scratch space for one record.
-	stack, values []uint64
-	labels        []Label
+	values []uint64
+	labels []Label
 
 	emptySamples, metadata int64
 	deepest, mostLines     int64 // of one stack, and of one location
@@ -87,9 +89,9 @@ func (d *decoder) feed(data []byte) error {
 	if err := limits.Size.Check(int64(len(data))); err != nil {
 		return err
 	}
-	f := fields{rest: data[d.done:]}
+	f := fields{data: data, at: d.done}
 	for f.next() {
-		end := len(data) - len(f.rest)
+		end := f.at
 		err := limits.Record.Check(int64(end - d.done))
 		if err == nil {
 			err = d.gauge.Check(int64(end))
@@ -106,7 +108,7 @@ func (d *decoder) feed(data []byte) error {
 	}
 	switch {
 	case errors.Is(f.err, io.ErrUnexpectedEOF): // the rest of this record is still to come
-		return limits.Record.Check(int64(len(f.rest)))
+		return limits.Record.Check(int64(len(data) - f.at))
 	case f.err != nil && onlyZeros(data[d.done:]): // finish refuses them, unless they go on and on
 		return limits.Padding.Check(int64(len(data) - d.done))
 	case f.err != nil:
@@ -132,7 +134,7 @@ func (d *decoder) record(f *fields, end int) error {
 		if length == 0 {
 			d.emptyStrings++
 		}
-		x.Strings = append(room(x.Strings, 1), Span{uint64(end - length), uint64(length)})
+		x.Strings = append(roomFor(d, fieldString, x.Strings, 1), Span{uint64(end - length), uint64(length)})
 		return cmp.Or(limits.Entries.Check(int64(len(x.Strings))), limits.EmptyStrings.Check(int64(d.emptyStrings)))
 	}
 	d.metadata++
@@ -179,6 +181,30 @@ func (d *decoder) meta(f *fields) {
 func (d *decoder) string(id uint64) StringID {
 	d.highestString = max(d.highestString, id)
 	return StringID(id)
+}
+
+// roomFor is room for a column that the records of one field fill. Once a fair part of them
+// has been seen, it is sized as if they went on to the end. What is never filled costs no memory.
+func roomFor[T any](d *decoder, field int, column []T, n int) []T {
+	if len(column)+n <= cap(column) {
+		return column
+	}
+	return grown(d, field, column, n)
+}
+
+func grown[T any](d *decoder, field int, column []T, n int) []T {
+	const fairPart = 256 << 10
+	const trusted = 8 << 20 // elements to reserve on a file's own word
+	first := &d.firstOf[field]
+	*first = cmp.Or(*first, d.done)
+	if d.done-*first < fairPart || d.expected <= d.done {
+		return room(column, n)
+	}
+	whole := int(1.05 * float64(len(column)) * float64(d.expected-*first) / float64(d.done-*first))
+	if len(column) < trusted {
+		whole = min(whole, trusted)
+	}
+	return memory.Grow(column, n+max(whole, len(column)*5/4))
 }
 
 // room makes space for n more elements by doubling, where append would grow a

@@ -19,62 +19,34 @@ func (d *decoder) location(record *fields) error {
 		case 3:
 			l.Address = f.uint()
 		case 4:
-			x.Lines = append(room(x.Lines, 1), d.line(&f))
+			x.Lines = append(roomFor(d, fieldLocation, x.Lines, 1), d.line(&f))
 		case 5:
 			l.Folded = uint32(min(f.uint(), 1))
 		}
 	}
 	record.end(&f)
 	if len(x.Lines) == first {
-		x.Lines = append(room(x.Lines, 1), Line{Function: None})
+		x.Lines = append(roomFor(d, fieldLocation, x.Lines, 1), Line{Function: None})
 	}
 	d.mostLines = max(d.mostLines, int64(len(x.Lines)-first))
-	x.Locations = append(room(x.Locations, 1), l)
-	x.LineStarts = append(room(x.LineStarts, 1), uint32(len(x.Lines)))
-	d.locations.defined = append(room(d.locations.defined, 1), d.locations.key(id))
+	x.Locations = append(roomFor(d, fieldLocation, x.Locations, 1), l)
+	x.LineStarts = append(roomFor(d, fieldLocation, x.LineStarts, 1), uint32(len(x.Lines)))
+	d.locations.defined = append(roomFor(d, fieldLocation, d.locations.defined, 1), d.locations.key(id))
 	return limits.Entries.Check(int64(len(x.Lines)))
 }
 
 func (d *decoder) line(location *fields) Line {
-	var l Line
-	var function uint64
-	f := location.message()
-	for f.next() {
-		switch f.number {
-		case 1:
-			function = f.uint()
-		case 2:
-			l.Line = f.int()
-		case 3:
-			l.Column = int32(f.int())
-		}
-	}
-	location.end(&f)
-	l.Function = d.functions.key(function)
-	return l
+	var v [3]uint64
+	location.integers(v[:])
+	return Line{Function: d.functions.key(v[0]), Line: int64(v[1]), Column: int32(v[2])}
 }
 
 func (d *decoder) function(record *fields) error {
-	var id uint64
-	var fn Function
-	f := record.message()
-	for f.next() {
-		switch f.number {
-		case 1:
-			id = f.uint()
-		case 2:
-			fn.Name = d.string(f.uint())
-		case 3:
-			fn.SystemName = d.string(f.uint())
-		case 4:
-			fn.File = d.string(f.uint())
-		case 5:
-			fn.StartLine = int32(f.int())
-		}
-	}
-	record.end(&f)
-	d.x.Functions = append(room(d.x.Functions, 1), fn)
-	d.functions.defined = append(room(d.functions.defined, 1), d.functions.key(id))
+	var v [5]uint64
+	record.integers(v[:])
+	fn := Function{Name: d.string(v[1]), SystemName: d.string(v[2]), File: d.string(v[3]), StartLine: int32(v[4])}
+	d.x.Functions = append(roomFor(d, fieldFunction, d.x.Functions, 1), fn)
+	d.functions.defined = append(roomFor(d, fieldFunction, d.functions.defined, 1), d.functions.key(v[0]))
 	return limits.Entries.Check(int64(len(d.x.Functions)))
 }
 
@@ -111,16 +83,7 @@ func (d *decoder) mapping(record *fields) {
 }
 
 func (d *decoder) valueType(record *fields) ValueType {
-	var t ValueType
-	f := record.message()
-	for f.next() {
-		switch f.number {
-		case 1:
-			t.Type = d.string(f.uint())
-		case 2:
-			t.Unit = d.string(f.uint())
-		}
-	}
-	record.end(&f)
-	return t
+	var v [2]uint64
+	record.integers(v[:])
+	return ValueType{Type: d.string(v[0]), Unit: d.string(v[1])}
 }

@@ -1,19 +1,19 @@
 package index
 
 import (
-	"cmp"
+	"google.golang.org/protobuf/encoding/protowire"
 
 	"proflens/engine/internal/load/limits"
-	"proflens/engine/internal/support/memory"
 )
 
 func (d *decoder) sample(record *fields) error {
-	d.stack, d.values, d.labels = d.stack[:0], d.values[:0], d.labels[:0]
+	x, start := &d.x, len(d.x.Stacks)
+	d.values, d.labels = d.values[:0], d.labels[:0]
 	f := record.message()
 	for f.next() {
 		switch f.number {
 		case 1:
-			d.stack = f.numbers(d.stack)
+			d.addLocations(&f)
 		case 2:
 			d.values = f.numbers(d.values)
 		case 3:
@@ -24,93 +24,103 @@ func (d *decoder) sample(record *fields) error {
 		}
 	}
 	record.end(&f)
-	if err := d.checkSample(len(record.data)); err != nil {
+	if err := d.checkSample(len(f.data), len(x.Stacks)-start); err != nil {
 		return err
 	}
 
-	x := &d.x
 	if x.Samples() == 0 {
 		x.Values = make([][]int64, len(d.values))
 	}
 	if len(d.values) == len(x.Values) {
 		for t, v := range d.values {
-			x.Values[t] = append(sampleRoom(d, x.Values[t], 1), int64(v))
+			x.Values[t] = append(roomFor(d, fieldSample, x.Values[t], 1), int64(v))
 		}
 	} else if d.oddSample == 0 {
 		d.oddSample, d.oddValues = x.Samples(), len(d.values)
 	}
-	d.addStack()
-	x.LabelSets = append(sampleRoom(d, x.LabelSets, 1), 0)
+	x.StackStarts = append(roomFor(d, fieldSample, x.StackStarts, 1), uint32(len(x.Stacks)))
+	x.LabelSets = append(roomFor(d, fieldSample, x.LabelSets, 1), 0)
 	d.sets.put(x, x.Samples()-1, d.labels)
 	return nil
 }
 
-func (d *decoder) checkSample(size int) error {
+func (d *decoder) checkSample(size, depth int) error {
 	// Such samples take far more memory than bytes, and a profiler would have merged them.
-	if len(d.stack) == 0 || size < 16 {
+	if depth == 0 || size < 16 {
 		d.emptySamples++
 	}
-	d.deepest = max(d.deepest, int64(len(d.stack)))
-	return cmp.Or(
-		limits.Samples.Check(int64(d.x.Samples())+1),
+	d.deepest = max(d.deepest, int64(depth))
+	for _, err := range [...]error{ // cmp.Or takes several times as long
+		limits.Samples.Check(int64(d.x.Samples()) + 1),
 		limits.EmptySamples.Check(d.emptySamples),
-		limits.Depth.Check(int64(len(d.stack))),
-		limits.Frames.Check(int64(len(d.x.Stacks)+len(d.stack))),
+		limits.Depth.Check(int64(depth)),
+		limits.Frames.Check(int64(len(d.x.Stacks))),
 		limits.SampleTypes.Check(int64(len(d.values))),
 		limits.Entries.Check(int64(len(d.locations.oddIDs))),
-		limits.Labels.Check(int64(len(d.x.Labels)+len(d.labels))))
+		limits.Labels.Check(int64(len(d.x.Labels) + len(d.labels))),
+	} {
+		if err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
-func (d *decoder) addStack() {
-	x := &d.x
-	start, end := len(x.Stacks), len(x.Stacks)+len(d.stack)
-	x.Stacks = sampleRoom(d, x.Stacks, len(d.stack))[:end]
-	keys, highest := x.Stacks[start:], d.locations.highest
-	for i, id := range d.stack {
-		key := d.locations.key(id)
-		keys[i], highest = key, max(highest, key+1)
+// addLocations appends the location ids of the current field, packed or not, to the stacks as keys.
+func (d *decoder) addLocations(f *fields) {
+	if f.kind != protowire.BytesType {
+		d.addLocation(f.uint())
+		return
 	}
-	d.locations.highest = highest
-	x.StackStarts = append(sampleRoom(d, x.StackStarts, 1), uint32(end))
+	b := f.bytes()
+	d.x.Stacks = roomFor(d, fieldSample, d.x.Stacks, len(b))
+	for b = d.addShortLocations(b); len(b) > 0; b = d.addShortLocations(b) {
+		id, end := varint(b, 0)
+		if end < 0 {
+			f.err = errMalformed
+			return
+		}
+		d.addLocation(id)
+		b = b[end:]
+	}
 }
 
-// sampleRoom is room for the columns that grow with the samples. Once a fair
-// part has been seen, it sizes them for the whole profile.
-func sampleRoom[T any](d *decoder, column []T, n int) []T {
-	const fairPart = 256 << 10
-	const trusted = 8 << 20 // elements to reserve on a file's own word
-	if len(column)+n <= cap(column) {
-		return column
+func (d *decoder) addLocation(id uint64) {
+	key := d.locations.key(id)
+	d.x.Stacks, d.locations.highest = append(roomFor(d, fieldSample, d.x.Stacks, 1), key), max(d.locations.highest, key+1)
+}
+
+// addShortLocations is addLocation for packed ids of up to three bytes, which are most of a profile's bytes.
+// The stacks must have room. It returns what is left from the first other id on.
+func (d *decoder) addShortLocations(b []byte) []byte {
+	keys, n, at, highest := d.x.Stacks[:cap(d.x.Stacks)], len(d.x.Stacks), 0, d.locations.highest
+	for at < len(b) {
+		var id uint32
+		next := at
+		switch {
+		case b[at] < 0x80:
+			id, next = uint32(b[at]), at+1
+		case at+1 < len(b) && b[at+1] < 0x80:
+			id, next = uint32(b[at]&0x7f)|uint32(b[at+1])<<7, at+2
+		case at+2 < len(b) && b[at+2] < 0x80:
+			id, next = uint32(b[at]&0x7f)|uint32(b[at+1]&0x7f)<<7|uint32(b[at+2])<<14, at+3
+		}
+		if id == 0 {
+			break
+		}
+		keys[n], highest = id-1, max(highest, id)
+		n, at = n+1, next
 	}
-	if d.done < fairPart || d.expected <= d.done {
-		return room(column, n)
-	}
-	whole := int(1.05 * float64(len(column)) * float64(d.expected) / float64(d.done))
-	if len(column) < trusted {
-		whole = min(whole, trusted)
-	}
-	return memory.Grow(column, n+max(whole, len(column)*5/4))
+	d.x.Stacks, d.locations.highest = keys[:n], highest
+	return b[at:]
 }
 
 func (d *decoder) label(sample *fields) Label {
-	var l Label
-	var text StringID
-	f := sample.message()
-	for f.next() {
-		switch f.number {
-		case 1:
-			l.Key = d.string(f.uint())
-		case 2:
-			text = d.string(f.uint())
-		case 3:
-			l.Value = f.int()
-		case 4:
-			l.Unit = d.string(f.uint())
-		}
-	}
-	sample.end(&f)
+	var v [4]uint64
+	sample.integers(v[:])
+	key, text, number, unit := d.string(v[0]), d.string(v[1]), int64(v[2]), d.string(v[3])
 	if text != 0 { // as in pprof, the text wins over a number
-		l.Unit, l.Value = TextUnit, int64(text)
+		return Label{Key: key, Unit: TextUnit, Value: int64(text)}
 	}
-	return l
+	return Label{Key: key, Unit: unit, Value: number}
 }

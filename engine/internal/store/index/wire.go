@@ -11,70 +11,73 @@ var errMalformed = errors.New("malformed protobuf")
 // fields steps through the fields of one protobuf message. After a malformed
 // field, next returns false and err is set.
 type fields struct {
-	rest []byte
-	err  error
+	data []byte
+	// at is where the next field begins. It is an offset, since storing a slice for every field is slower.
+	at  int
+	err error
 
 	number protowire.Number
 	kind   protowire.Type
-	value  uint64 // of a varint field
-	data   []byte // of a length-delimited field
+	// value is that of a varint field, or the length of a length-delimited one.
+	value uint64
 }
 
 func (f *fields) next() bool {
-	b := f.rest
-	if len(b) == 0 || f.err != nil {
+	b, at := f.data, f.at
+	if at == len(b) || f.err != nil {
 		return false
 	}
-	// Nearly every field has a one-byte tag and a one-byte value or length.
-	if len(b) >= 2 && b[0]|b[1] < 0x80 && b[0] >= 8 {
-		f.number, f.kind = protowire.Number(b[0]>>3), protowire.Type(b[0]&7)
-		if f.kind == protowire.VarintType {
-			f.value, f.rest = uint64(b[1]), b[2:]
+	// Nearly every field has a one-byte tag, and is a varint or length-delimited.
+	tag := b[at]
+	f.number, f.kind = protowire.Number(tag>>3), protowire.Type(tag&7)
+	if tag < 0x80 && f.number != 0 {
+		f.value, at = varint(b, at+1)
+		switch {
+		case at < 0:
+		case f.kind == protowire.VarintType:
+			f.at = at
 			return true
-		}
-		if end := 2 + int(b[1]); f.kind == protowire.BytesType && end <= len(b) {
-			f.data, f.rest = b[2:end], b[end:]
-			return true
-		}
-	}
-	// Most of the rest are ids and addresses.
-	if b[0] < 0x80 && b[0] >= 8 && b[0]&7 == byte(protowire.VarintType) {
-		if len(b) >= 4 && b[2]&b[3] < 0x80 {
-			third := b[2] >> 7 // whether the number has a third byte, without a branch
-			f.number, f.kind, f.rest = protowire.Number(b[0]>>3), protowire.VarintType, b[3+third:]
-			f.value = uint64(b[1]&0x7f) | uint64(b[2]&0x7f)<<7 | uint64(b[3]&-third)<<14
-			return true
-		}
-		if value, n := protowire.ConsumeVarint(b[1:]); n > 0 {
-			f.number, f.kind, f.value, f.rest = protowire.Number(b[0]>>3), protowire.VarintType, value, b[1+n:]
+		case f.kind == protowire.BytesType && f.value <= uint64(len(b)-at):
+			f.at = at + int(f.value)
 			return true
 		}
 	}
-	return f.nextLong()
+	return f.nextUnusual()
 }
 
-func (f *fields) nextLong() bool {
+// varint reads the number at an offset, and returns the offset after it, or -1 if it is malformed. Unlike protowire's, it is inlined.
+func varint(b []byte, at int) (value uint64, end int) {
+	for shift := 0; shift < 64 && at < len(b); shift += 7 {
+		c := b[at]
+		value |= uint64(c&0x7f) << shift
+		if at++; c < 0x80 && (shift < 63 || c < 2) {
+			return value, at
+		}
+	}
+	return 0, -1
+}
+
+// nextUnusual reads any field, and tells a truncated one from a malformed one.
+func (f *fields) nextUnusual() bool {
 	var n int
-	f.number, f.kind, n = protowire.ConsumeTag(f.rest)
+	f.number, f.kind, n = protowire.ConsumeTag(f.data[f.at:])
 	if n < 0 {
 		return f.stop(n)
 	}
-	b := f.rest[n:]
+	b := f.data[f.at+n:]
 	switch f.kind {
-	case protowire.VarintType:
-		f.value, n = protowire.ConsumeVarint(b)
-	case protowire.BytesType:
-		f.data, n = protowire.ConsumeBytes(b)
+	case protowire.VarintType, protowire.BytesType:
+		f.value, _ = protowire.ConsumeVarint(b)
 	case protowire.Fixed32Type, protowire.Fixed64Type:
-		n = protowire.ConsumeFieldValue(f.number, f.kind, b)
 	default:
 		f.err = errMalformed
 		return false
 	}
-	if n < 0 {
-		return f.stop(n)
+	size := protowire.ConsumeFieldValue(f.number, f.kind, b)
+	if size < 0 {
+		return f.stop(size)
 	}
-	f.rest = b[n:]
+	f.at += n + size
 	return true
 }
 
@@ -99,15 +102,37 @@ func (f *fields) bytes() []byte {
 		f.err = errMalformed
 		return nil
 	}
-	return f.data
+	return f.data[f.at-int(f.value) : f.at]
 }
 
 // message returns the fields inside the current one. Pass them to end when done.
-func (f *fields) message() fields { return fields{rest: f.bytes()} }
+func (f *fields) message() fields { return fields{data: f.bytes()} }
 
 func (f *fields) end(inner *fields) {
 	if inner.err != nil {
 		f.err = errMalformed
+	}
+}
+
+// integers reads the current field as a message whose fields 1 to len(values) are varints, and puts each at its number less one.
+func (f *fields) integers(values []uint64) {
+	b := f.bytes()
+	for at := 0; at < len(b); {
+		if position := int(b[at]>>3) - 1; b[at]&0x87 == 0 && uint(position) < uint(len(values)) {
+			if values[position], at = varint(b, at+1); at < 0 {
+				f.err = errMalformed
+				return
+			}
+			continue
+		}
+		other := fields{data: b, at: at}
+		if other.next() && int(other.number) <= len(values) {
+			values[other.number-1] = other.uint()
+		}
+		if f.end(&other); f.err != nil {
+			return
+		}
+		at = other.at
 	}
 }
 
@@ -116,23 +141,13 @@ func (f *fields) numbers(to []uint64) []uint64 {
 	if f.kind != protowire.BytesType {
 		return append(to, f.uint())
 	}
-	for b := f.data; len(b) > 0; {
-		// The short forms cover the ids of all but the very largest profiles.
-		switch {
-		case b[0] < 0x80:
-			to, b = append(to, uint64(b[0])), b[1:]
-		case len(b) > 1 && b[1] < 0x80:
-			to, b = append(to, uint64(b[0]&0x7f)|uint64(b[1])<<7), b[2:]
-		case len(b) > 2 && b[2] < 0x80:
-			to, b = append(to, uint64(b[0]&0x7f)|uint64(b[1]&0x7f)<<7|uint64(b[2])<<14), b[3:]
-		default:
-			v, n := protowire.ConsumeVarint(b)
-			if n < 0 {
-				f.err = errMalformed
-				return to
-			}
-			to, b = append(to, v), b[n:]
+	for b, at := f.bytes(), 0; at < len(b); {
+		var value uint64
+		if value, at = varint(b, at); at < 0 {
+			f.err = errMalformed
+			break
 		}
+		to = append(to, value)
 	}
 	return to
 }
