@@ -5,6 +5,7 @@ import (
 
 	"proflens/engine/internal/query/frames"
 	"proflens/engine/internal/query/view"
+	"proflens/engine/internal/support/pages"
 	"proflens/engine/internal/support/parallel"
 	"proflens/model"
 )
@@ -53,7 +54,7 @@ func (j *Joined) Rows() []model.DiffRow {
 		c := j.Costs[position]
 		return uint64(max(c.Flat, c.BaseFlat) - min(c.Flat, c.BaseFlat)), c != model.Cost{}
 	})
-	rows := make([]model.DiffRow, len(order))
+	rows := pages.Zeros[model.DiffRow](len(order))
 	for i, r := range order {
 		rows[i].Frame, rows[i].Cost = j.Frames[r.position], j.Costs[r.position]
 	}

@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"proflens/engine/internal/query/view"
+	"proflens/engine/internal/support/pages"
 	"proflens/model"
 )
 
@@ -24,7 +25,7 @@ func Top(ctx context.Context, s Sides) (model.Top, error) {
 	order := ranked(len(frames), func(frame int) (uint64, bool) {
 		return uint64(view.Abs(costs.Flat[frame])), costs.Flat[frame] != 0 || costs.Cum[frame] != 0
 	})
-	rows := make([]model.TopRow, len(order))
+	rows := pages.Zeros[model.TopRow](len(order))
 	for i, r := range order {
 		rows[i] = model.TopRow{Frame: frames[r.position], Flat: costs.Flat[r.position], Cum: costs.Cum[r.position]}
 	}

@@ -35,17 +35,21 @@ type Place struct {
 	Column                 int32
 }
 
+// whole returns the frame of the function or the file that a place is in.
+func (g Grain) whole(p Place) model.Frame {
+	name := p.Function
+	if g.Granularity == model.Files {
+		name = p.File
+	}
+	if name == "" {
+		name = Placeholder(p.Binary)
+	}
+	return model.Frame{Name: name, Function: name, File: p.File, Binary: p.Binary}
+}
+
 // Frame names a place as pprof's tables do.
 func (g Grain) Frame(p Place) model.Frame {
-	f := model.Frame{Function: p.Function, File: p.File, Binary: p.Binary}
-	if g.Granularity == model.Files {
-		f.Function = p.File
-	}
-	named := f.Function != ""
-	if !named {
-		f.Function = Placeholder(p.Binary)
-	}
-	f.Name = f.Function
+	f := g.whole(p)
 	if g.Granularity == model.Functions || g.Granularity == model.Files {
 		return f
 	}
@@ -58,7 +62,7 @@ func (g Grain) Frame(p Place) model.Frame {
 		}
 	}
 	switch {
-	case where != "" && named:
+	case where != "" && p.Function != "":
 		f.Name += " " + where
 	case where != "":
 		f.Name = where
@@ -117,7 +121,12 @@ func New(x *index.Index, functions, files names.Table, g Grain, extra []string) 
 	type seen struct{ binary, candidate uint32 }
 	lastSeen := pages.Zeros[seen](len(x.Functions))
 	byKey := map[lineKey]uint32{}
-	candidates := make([]model.Frame, 0, len(x.Functions)+len(extra))
+	// A candidate is the name of a frame, which may yet turn out to be that of another too.
+	type origin struct{ function, binary uint32 }
+	origins, candidates := make([]origin, 0, len(x.Functions)), make([]string, 0, len(x.Functions)+len(extra))
+	placeOf := func(o origin) Place {
+		return Place{Function: functions.Text(o.function), File: files.Text(o.function), Binary: binaries[o.binary]}
+	}
 	ofLine := make([]uint32, 0, len(x.Lines)+len(extra))
 	for location := range uint32(len(x.Locations)) {
 		binary := BinaryOf(x, location)
@@ -140,10 +149,9 @@ func New(x *index.Index, functions, files names.Table, g Grain, extra []string) 
 				candidate = byKey[key]
 			}
 			if candidate == 0 {
-				candidates = append(candidates, g.Frame(Place{
-					Function: functions.Text(l.Function), File: files.Text(l.Function), Binary: binaries[binary],
-					Address: key.address, Line: key.line, Column: key.column,
-				}))
+				place := placeOf(origin{l.Function, binary})
+				place.Address, place.Line, place.Column = key.address, key.line, key.column
+				origins, candidates = append(origins, origin{l.Function, binary}), append(candidates, g.Frame(place).Name)
 				candidate = uint32(len(candidates))
 				if last != nil && last.candidate == 0 {
 					*last = seen{binary, candidate}
@@ -155,11 +163,20 @@ func New(x *index.Index, functions, files names.Table, g Grain, extra []string) 
 		}
 	}
 	for _, name := range extra {
-		ofLine, candidates = append(ofLine, uint32(len(candidates))), append(candidates, model.Frame{Name: name, Function: name})
+		ofLine, candidates = append(ofLine, uint32(len(candidates))), append(candidates, name)
 	}
-	sorted, moved, err := Sort(candidates)
+	moved, distinct, err := rank(candidates)
 	if err != nil {
 		return Table{}, err
+	}
+	sorted := pages.Zeros[model.Frame](distinct)
+	for i, name := range candidates {
+		f := model.Frame{Function: name}
+		if i < len(origins) {
+			f = g.whole(placeOf(origins[i]))
+		}
+		f.Name = name
+		join(&sorted[moved[i]], f)
 	}
 	for i, candidate := range ofLine {
 		ofLine[i] = moved[candidate]

@@ -2,6 +2,8 @@
 package names
 
 import (
+	"strings"
+
 	"proflens/engine/internal/store/index"
 	"proflens/engine/internal/support/pages"
 	"proflens/engine/internal/support/parallel"
@@ -27,6 +29,10 @@ func (t Table) Text(function uint32) string {
 // Files returns each function's source file, as recorded.
 func Files(x *index.Index) Table {
 	t, _ := collect(x, func(f index.Function) (index.StringID, bool) { return f.File, false })
+	var texts copier
+	for i, file := range t.Texts {
+		t.Texts[i] = texts.copy(file)
+	}
 	return t
 }
 
@@ -40,27 +46,40 @@ func Functions(x *index.Index, mode model.Demangle) (Table, error) {
 			return f.SystemName, true
 		}
 		// Any other name was demangled by the profiler, and stays as it is unless that left stubs.
-		if name, symbol := x.String(f.Name), x.String(f.SystemName); name != "" && name != symbol && !hasRustStubs(name, symbol) {
+		if name, symbol := x.Borrow(f.Name), x.Borrow(f.SystemName); name != "" && name != symbol && !hasRustStubs(name, symbol) {
 			return f.Name, false
 		}
 		return f.SystemName, true
 	})
-	if mode == model.DemangleNone {
-		return t, nil
-	}
 	return t, parallel.Range(len(t.Texts), grain, func(from, to int) {
+		var texts copier
 		for i := from; i < to; i++ {
-			if mangled[i] {
-				t.Texts[i] = demangled(t.Texts[i], mode)
+			name := t.Texts[i]
+			if mangled[i] && mode != model.DemangleNone {
+				name = demangled(name, mode)
 			}
+			t.Texts[i] = texts.copy(name)
 		}
 	})
+}
+
+// A copier copies texts into shared blocks, which are cheaper to allocate and to collect than each text alone.
+type copier struct{ block strings.Builder }
+
+func (c *copier) copy(text string) string {
+	const blockSize = 16 << 10
+	if c.block.Cap()-c.block.Len() < len(text) {
+		c.block.Reset()
+		c.block.Grow(max(blockSize, len(text)))
+	}
+	c.block.WriteString(text)
+	return c.block.String()[c.block.Len()-len(text):]
 }
 
 // grain is how many names are worth a goroutine.
 const grain = 500
 
-// collect makes an entry for each distinct pair of a string and a mark.
+// collect makes an entry for each distinct pair of a string and a mark. The texts still point into the index.
 func collect(x *index.Index, pick func(index.Function) (index.StringID, bool)) (t Table, marks []bool) {
 	entries := pages.Zeros[uint32](2 * (len(x.Strings) + len(x.Extra))) // positions plus one
 	t.Of, t.Texts = make([]uint32, len(x.Functions)), make([]string, 0, len(x.Functions))
@@ -71,7 +90,7 @@ func collect(x *index.Index, pick func(index.Function) (index.StringID, bool)) (
 			entry = &entries[2*id+1]
 		}
 		if *entry == 0 {
-			t.Texts, marks = append(t.Texts, x.String(id)), append(marks, mark)
+			t.Texts, marks = append(t.Texts, x.Borrow(id)), append(marks, mark)
 			*entry = uint32(len(t.Texts))
 		}
 		t.Of[i] = *entry - 1

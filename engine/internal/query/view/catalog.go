@@ -110,10 +110,14 @@ func (c *Catalog) functionNames(ctx context.Context, n naming) (names.Table, err
 
 func (c *Catalog) fileNames(ctx context.Context, clean bool) (names.Table, error) {
 	return c.files.Get(ctx, clean, func() (names.Table, error) {
-		if clean {
-			return names.Files(c.Index).Map(frames.CleanFile)
+		if !clean {
+			return names.Files(c.Index), nil
 		}
-		return names.Files(c.Index), nil
+		recorded, err := c.fileNames(ctx, false)
+		if err != nil {
+			return names.Table{}, err
+		}
+		return recorded.Map(frames.CleanFile)
 	})
 }
 

@@ -102,6 +102,14 @@ func findDrops(x *index.Index, matches func(function uint32) bool) (*drops, erro
 // lost finds the match nearest the root below a frame that does not match, and
 // returns how many locations go with it.
 func lost(stack []uint32, fates []fate) uint32 {
+	// Most stacks have no match, and memory is read fastest forwards and without a branch.
+	all := stays
+	for _, location := range stack {
+		all |= fates[location]
+	}
+	if all == stays {
+		return 0
+	}
 	i := len(stack) - 1
 	for i >= 0 && fates[stack[i]] == goes {
 		i--

@@ -60,7 +60,7 @@ func (v *View) newLayout() layout {
 }
 
 func (l *layout) addHeads() {
-	l.heads, l.lists = make([]uint32, len(l.starts)-1), []uint32{0}
+	l.heads, l.lists = make([]uint32, len(l.starts)-1), make([]uint32, 1, len(l.frames)+burst)
 	for location := range l.heads {
 		switch frames := l.frames[l.starts[location]:l.starts[location+1]]; len(frames) {
 		case 0:
