@@ -65,16 +65,19 @@ func (c *Comparison) Diff(ctx context.Context, q model.Query) (d model.Diff, err
 			return err
 		}
 		judge := calibration.Judge(d.Header, &d.Verdict)
-		for i := range d.Rows {
-			if judge != nil {
-				judge.Mark(&d.Rows[i])
+		const rowsPerGoroutine = 4096
+		err = parallel.Range(len(d.Rows), rowsPerGoroutine, func(from, to int) {
+			for i := from; i < to; i++ {
+				if judge != nil {
+					judge.Mark(&d.Rows[i])
+				}
+				d.Rows[i].BaseName = t.sides.Matching.baseName(&d.Rows[i])
 			}
-			d.Rows[i].BaseName = t.sides.Matching.baseName(&d.Rows[i])
-		}
+		})
 		// The calibration is cached, so the caller gets copies of its lists.
 		v := &d.Verdict
 		v.Findings, v.Moves, v.Breakdown = slices.Clone(v.Findings), slices.Clone(v.Moves), slices.Clone(v.Breakdown)
-		return nil
+		return err
 	})
 	return d, err
 }

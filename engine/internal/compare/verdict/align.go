@@ -192,7 +192,7 @@ func (a *alignment) countEdges(ctx context.Context) error {
 	a.edges = nil
 	positions, number := map[edge]int{}, 0
 	for side := range a.Runs {
-		err := a.scan(ctx, side, func(r record, stack []id) {
+		err := a.scan(ctx, side, func(r *record, stack []id) {
 			number++
 			a.eachEdge(stack, func(s edge, passed []id) {
 				at, ok := positions[s]

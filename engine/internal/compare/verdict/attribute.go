@@ -132,7 +132,7 @@ func (s *search) take(records []*record) {
 	for _, r := range records {
 		t, cell := r.tally(), s.cell(r)
 		s.taken[r.number], s.remaining.all, s.remaining.cells[cell] = true, s.remaining.all.Minus(t), s.remaining.cells[cell].Minus(t)
-		for _, c := range r.path {
+		for _, c := range s.path(r) {
 			s.remaining.byCandidate[c] = s.remaining.byCandidate[c].Minus(t)
 		}
 	}

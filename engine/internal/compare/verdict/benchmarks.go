@@ -52,9 +52,9 @@ func (e *evidence) benchmarkFunctions() []id {
 	found := slices.Repeat([]id{none}, len(e.records))
 	// homeOf gives each function the benchmark that it was first seen under.
 	homeOf := slices.Repeat([]id{none}, len(e.candidates))
-	for i, r := range e.records {
+	for i := range e.records {
 		harnessed := false
-		for _, c := range r.path {
+		for _, c := range e.path(&e.records[i]) {
 			switch candidate := e.candidates[c]; {
 			case candidate.kind != cumKind:
 				continue
@@ -70,9 +70,9 @@ func (e *evidence) benchmarkFunctions() []id {
 	}
 	// A truncated stack has lost its harness frames. Assign it to the benchmark that its
 	// outermost remaining function was seen in.
-	for i, r := range e.records {
-		if found[i] == none && len(r.path) > 0 && e.candidates[r.path[0]].role.Changeable() {
-			found[i] = homeOf[r.path[0]]
+	for i := range e.records {
+		if path := e.path(&e.records[i]); found[i] == none && len(path) > 0 && e.candidates[path[0]].role.Changeable() {
+			found[i] = homeOf[path[0]]
 		}
 	}
 	return found

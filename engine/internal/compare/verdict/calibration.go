@@ -159,6 +159,7 @@ func (c *Calibration) remember(o *outcome, homes []uint16) {
 			c.labels[r.side][r.run][r.position].finding = uint16(i + 1)
 		}
 	}
+	c.shared = make([]string, 0, len(o.Table.Costs))
 	for at, cost := range o.Table.Costs {
 		if cost.Cum != 0 && cost.BaseCum != 0 {
 			c.shared = append(c.shared, o.Table.Frames[at].Name)

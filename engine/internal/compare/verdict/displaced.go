@@ -63,29 +63,29 @@ func (s *search) slidWith(c cause) []*record {
 	for _, r := range c.records {
 		inCause[r.number] = true
 	}
-	ownCostOf := func(functions ...id) (records []*record) {
+	var counterparts [][]*record
+	addOwnCostOf := func(functions ...id) {
 		wanted := make([]bool, len(s.functions)+1)
 		for _, f := range functions {
 			wanted[f+1] = true
 		}
-		for i := range s.records {
-			if wanted[s.records[i].leaf+1] && !s.taken[i] && !inCause[i] {
-				records = append(records, &s.records[i])
-			}
+		// These may be most of the records, so they are listed only if they cancel the change.
+		isOwnCost := func(r *record) bool { return wanted[r.leaf+1] && !s.taken[r.number] && !inCause[r.number] }
+		if s.offsets(s.tallyWhere(isOwnCost), c.Tally) {
+			counterparts = append(counterparts, s.recordsWhere(isOwnCost))
 		}
-		return records
 	}
-	counterparts := [][]*record{ownCostOf(s.mainCallers(c)...)}
+	addOwnCostOf(s.mainCallers(c)...)
 	if candidate := s.candidates[c.candidate]; candidate.kind == selfKind {
 		// Several levels may be inlined at once, so self cost can also slide between any two functions of one call chain.
 		cum := newCause(candidate.function, s.untaken(candidate.function))
-		_, callees := split(cum.records, c.candidate)
+		_, callees := s.split(cum.records, c.candidate)
 		counterparts = append(counterparts, callees)
 		for _, o := range s.overlaps(cum.candidate, cum.records) {
 			f := o.candidate
 			inChain := s.isFrame(f) && o.Size() >= tuning.NearlyAll*min(cum.Size(), s.remaining.byCandidate[f].Size())
 			if inChain && s.selfOf[f] != none && s.offsets(s.remaining.byCandidate[s.selfOf[f]], c.Tally) {
-				counterparts = append(counterparts, ownCostOf(f))
+				addOwnCostOf(f)
 			}
 		}
 	}
@@ -108,18 +108,24 @@ func (s *search) mainCallers(c cause) (callers []id) {
 	}
 	sizes := make([]float64, len(s.functions))
 	for _, r := range c.records {
-		for _, above := range slices.Backward(r.path[:slices.Index(r.path, from)]) {
+		for _, above := range slices.Backward(s.above(r, from)) {
 			if s.candidates[above].kind == cumKind {
 				sizes[above] += r.weight
 				break
 			}
 		}
 	}
-	for covered := 0.0; covered < tuning.NearlyAll*c.Size() && slices.Max(sizes) > 0; {
-		largest := slices.Index(sizes, slices.Max(sizes))
-		callers, covered, sizes[largest] = append(callers, id(largest)), covered+sizes[largest], 0
+	for f, size := range sizes {
+		if size > 0 {
+			callers = append(callers, id(f))
+		}
 	}
-	return callers
+	slices.SortStableFunc(callers, func(a, b id) int { return cmp.Compare(sizes[b], sizes[a]) })
+	needed := 0
+	for covered := 0.0; covered < tuning.NearlyAll*c.Size() && needed < len(callers); needed++ {
+		covered += sizes[callers[needed]]
+	}
+	return callers[:needed]
 }
 
 // slide joins a cause and the records that its cost slid from or to.
@@ -140,7 +146,7 @@ func (s *search) slide(c cause, counterpart []*record) cause {
 
 // calleeIn returns the function below another one in a record, or none.
 func (s *search) calleeIn(r *record, caller id) id {
-	below := r.path[slices.Index(r.path, caller)+1:]
+	below := s.path(r)[len(s.above(r, caller))+1:]
 	if at := slices.IndexFunc(below, s.isFrame); at >= 0 {
 		return below[at]
 	}

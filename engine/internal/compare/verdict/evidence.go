@@ -2,12 +2,14 @@ package verdict
 
 import (
 	"context"
+	"math"
 	"slices"
 
 	"proflens/engine/internal/compare/noise"
 	"proflens/engine/internal/compare/tuning"
 	"proflens/engine/internal/query/owners"
 	"proflens/engine/internal/report"
+	"proflens/engine/internal/support/memory"
 	"proflens/engine/internal/support/parallel"
 )
 
@@ -43,6 +45,8 @@ type evidence struct {
 	// one-sided or has no cost in callees.
 	selfOf  []id
 	records []record
+	// paths holds the paths of each side's records, one after another.
+	paths [2][]id
 	// cellOf gives each function, at its id plus one, the cell of its self cost. Entry 0 is for the records without a leaf.
 	cellOf []int
 	// cellFunctions holds each cell's noise.Cell.EffectiveFunctions.
@@ -52,6 +56,7 @@ type evidence struct {
 	spreads []noise.Spread
 
 	recordsByCandidate map[id][]*record // a cache for recordsOf
+	lastOverlaps       knownOverlaps    // a cache for overlaps
 }
 
 // sums add up a set of records.
@@ -80,16 +85,17 @@ func gather(ctx context.Context, a *alignment) (*evidence, error) {
 	onEdge := e.addEdgeCandidates()
 
 	h := a.Table.Header
-	e.records = make([]record, h.Samples+h.Base.Samples)
+	e.records = memory.Make[record](h.Samples + h.Base.Samples)
 	sides := [2][]record{report.New: e.records[:0:h.Samples], report.Base: e.records[h.Samples:h.Samples]}
 	err := parallel.Do(len(sides), func(side int) error {
-		p := pathMaker{evidence: e, onEdge: onEdge, seenIn: make([]int32, len(e.candidates))}
+		p := pathMaker{evidence: e, onEdge: onEdge, seenIn: make([]int32, len(e.candidates)), made: memory.Grow([]id{}, a.likelyPaths(side))}
 		records := sides[side]
-		defer func() { sides[side] = records }()
-		return a.scan(ctx, side, func(r record, stack []id) {
-			r.leaf, r.path = p.pathOf(stack)
-			r.unrenamedLeaf = a.unrenamedLeafOf(stack)
-			records = append(records, r)
+		defer func() { sides[side], e.paths[side] = records, p.made }()
+		return a.scan(ctx, side, func(r *record, stack []id) {
+			r.pathStart = len(p.made)
+			r.leaf, r.unrenamedLeaf = p.addPath(stack), a.unrenamedLeafOf(stack)
+			r.pathLength = int32(len(p.made) - r.pathStart)
+			records = append(records, *r)
 		})
 	})
 	if err != nil {
@@ -105,6 +111,26 @@ func gather(ctx context.Context, a *alignment) (*evidence, error) {
 	e.makeCells()
 	e.whole = e.sum(everyRecord)
 	return e, nil
+}
+
+// likelyPaths estimates the length of all paths of a side, with some to spare. The shares of the functions' cums add up to the mean depth.
+func (a *alignment) likelyPaths(side int) int {
+	const spare = 1.25
+	h := a.Table.Header
+	depth := 1.0 // for the self cost
+	for _, f := range a.functions {
+		depth += math.Abs(float64([2]int64{report.New: f.Cum, report.Base: f.BaseCum}[side])) / float64(max(1, [2]int64{report.New: h.Kept, report.Base: h.Base.Kept}[side]))
+	}
+	return int(spare * depth * float64([2]int{report.New: h.Samples, report.Base: h.Base.Samples}[side]))
+}
+
+// path lists the candidates that hold a record, each once, from the root down.
+func (e *evidence) path(r *record) []id { return e.paths[r.side][r.pathStart:][:r.pathLength] }
+
+// above returns the part of a record's path before a candidate in it.
+func (e *evidence) above(r *record, c id) []id {
+	path := e.path(r)
+	return path[:slices.Index(path, c)]
 }
 
 func (e *evidence) addCandidate(f id, k kind) id {
@@ -143,17 +169,12 @@ type pathMaker struct {
 	// seenIn holds, by candidate, the number of the last path that it was added to, so that recursion adds it only once.
 	seenIn []int32
 	number int32
-	// block is the buffer that paths are sliced from, to save allocations. The current path begins at start.
-	block []id
-	start int
+	made   []id
 }
 
-func (p *pathMaker) pathOf(stack []id) (leaf id, path []id) {
-	const blockSize = 1 << 14
-	if cap(p.block)-len(p.block) < len(stack)+1 {
-		p.block = make([]id, 0, blockSize)
-	}
-	p.number, p.start, leaf = p.number+1, len(p.block), none
+// addPath adds the path of a stack to those made, and returns its leaf.
+func (p *pathMaker) addPath(stack []id) (leaf id) {
+	p.number, leaf = p.number+1, none
 	if len(p.edges) == 0 {
 		p.add(stack...)
 		if len(stack) > 0 {
@@ -171,17 +192,17 @@ func (p *pathMaker) pathOf(stack []id) (leaf id, path []id) {
 			p.add(s.callee)
 		})
 	}
-	return leaf, slices.Clip(p.block[p.start:])
+	return leaf
 }
 
 func (p *pathMaker) add(candidates ...id) {
-	block, seenIn := p.block, p.seenIn
+	made, seenIn, number := p.made, p.seenIn, p.number
 	for _, c := range candidates {
-		if c != none && seenIn[c] != p.number {
-			block, seenIn[c] = append(block, c), p.number
+		if c != none && seenIn[c] != number {
+			made, seenIn[c] = append(made, c), number
 		}
 	}
-	p.block = block
+	p.made = made
 }
 
 // makeCells gives each large function a cell of its own, and pools the others.
@@ -239,7 +260,7 @@ func (e *evidence) sum(keep func(*record) bool) sums {
 			if r := &records[i]; keep(r) {
 				t, cell := r.tally(), e.cell(r)
 				s.all, s.cells[cell] = s.all.Plus(t), s.cells[cell].Plus(t)
-				for _, c := range r.path {
+				for _, c := range e.path(r) {
 					s.byCandidate[c] = s.byCandidate[c].Plus(t)
 				}
 			}
@@ -264,7 +285,7 @@ func (e *evidence) recordsOf(c id) []*record {
 	if _, ok := e.recordsByCandidate[c]; !ok {
 		e.recordsByCandidate[c] = slices.Concat(inParts(e.records, func(records []record) (found []*record) {
 			for i := range records {
-				if slices.Contains(records[i].path, c) {
+				if slices.Contains(e.path(&records[i]), c) {
 					found = append(found, &records[i])
 				}
 			}
@@ -278,9 +299,9 @@ func (e *evidence) recordsOf(c id) []*record {
 func (e *evidence) isFrame(c id) bool { return int(c) < len(e.functions) }
 
 // split separates the records that a candidate holds from the others.
-func split(records []*record, c id) (inside, outside []*record) {
+func (e *evidence) split(records []*record, c id) (inside, outside []*record) {
 	for _, r := range records {
-		if slices.Contains(r.path, c) {
+		if slices.Contains(e.path(r), c) {
 			inside = append(inside, r)
 		} else {
 			outside = append(outside, r)
@@ -292,6 +313,15 @@ func split(records []*record, c id) (inside, outside []*record) {
 func tallyOf(records []*record) (t noise.Tally) {
 	for _, r := range records {
 		t = t.Plus(r.tally())
+	}
+	return t
+}
+
+func (e *evidence) tallyWhere(keep func(*record) bool) (t noise.Tally) {
+	for i := range e.records {
+		if r := &e.records[i]; keep(r) {
+			t = t.Plus(r.tally())
+		}
 	}
 	return t
 }

@@ -196,7 +196,7 @@ func (o *outcome) chain(f id, c cause) (names []string) {
 
 // within returns model.Finding.Within.
 func (o *outcome) within(f id, c cause) string {
-	own, others := split(c.records, f)
+	own, others := o.split(c.records, f)
 	switch {
 	case len(own) < len(o.recordsOf(f)):
 	case len(others) > 0 && !o.functions[f].oneSided:
@@ -251,7 +251,7 @@ func (o *outcome) causeOf(direction model.Change) (name string) {
 	largest := 0.0
 	for _, x := range own {
 		allocating := slices.DeleteFunc(slices.Clone(x.records), func(r *record) bool {
-			return !slices.ContainsFunc(r.path, func(c id) bool { return o.candidates[c].role == owners.Allocator })
+			return !slices.ContainsFunc(o.path(r), func(c id) bool { return o.candidates[c].role == owners.Allocator })
 		})
 		if change := tallyOf(allocating).Growth(o.Ratio) * math.Copysign(1, x.Share); change > largest {
 			name, largest = x.Name, change

@@ -32,7 +32,7 @@ func (s *search) locate(start id, excluded []bool) cause {
 			if f.ownCodeChanged() {
 				return c
 			}
-			both, _ := split(c.records, next.candidate)
+			both, _ := s.split(c.records, next.candidate)
 			return newCause(next.candidate, both)
 		}
 		at = next.candidate
@@ -47,11 +47,27 @@ type overlap struct {
 	depth float64
 }
 
-func (s *search) overlaps(at id, records []*record) []overlap {
-	all := make([]overlap, len(s.candidates))
+// overlaps returns those of a candidate's records with every other candidate.
+func (e *evidence) overlaps(at id, records []*record) []overlap {
+	// Each stage asks again about the same change.
+	if last := &e.lastOverlaps; last.overlaps == nil || last.at != at || !slices.Equal(last.records, records) {
+		*last = knownOverlaps{at, slices.Clone(records), e.findOverlaps(at, records)}
+	}
+	return slices.Clone(e.lastOverlaps.overlaps)
+}
+
+type knownOverlaps struct {
+	at       id
+	records  []*record
+	overlaps []overlap
+}
+
+func (e *evidence) findOverlaps(at id, records []*record) []overlap {
+	all := make([]overlap, len(e.candidates))
 	for _, r := range records {
-		own, t := slices.Index(r.path, at), r.tally()
-		for depth, c := range r.path {
+		path := e.path(r)
+		own, t := slices.Index(path, at), r.tally()
+		for depth, c := range path {
 			o := &all[c]
 			o.Tally, o.depth = o.Plus(t), o.depth+r.weight*float64(depth-own)
 		}
@@ -181,7 +197,7 @@ func (f neighbourhood) firstOfSeveral() (first overlap, ok bool) {
 		if n > 0 && f.support(rest, parts) < -f.criticalScore*float64(n) {
 			return first, true
 		}
-		_, records = split(records, part.candidate)
+		_, records = f.split(records, part.candidate)
 		others = f.overlaps(f.current.candidate, records)
 	}
 	return first, false

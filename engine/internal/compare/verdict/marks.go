@@ -66,9 +66,9 @@ func (o *outcome) traits(homes []uint16) map[string]functionTraits {
 		}
 	}
 	if slices.ContainsFunc(all, func(t functionTraits) bool { return t.cumMoved }) {
-		for _, r := range o.records {
+		for i := range o.records {
 			beneath := false
-			for _, c := range r.path {
+			for _, c := range o.path(&o.records[i]) {
 				if o.isFrame(c) {
 					all[c].beneathMove, beneath = all[c].beneathMove || beneath && !o.isNewWork(c), beneath || all[c].cumMoved
 				}

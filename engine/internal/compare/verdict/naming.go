@@ -74,7 +74,7 @@ func (s *search) newOrGone(c cause) id {
 // replacedBy returns the records of a cause that the other side has in place of a new or gone function.
 func (s *search) replacedBy(f id, c cause) []*record {
 	return slices.DeleteFunc(slices.Clone(c.records), func(r *record) bool {
-		return int(r.side) == s.side(f) || !slices.ContainsFunc(r.path, func(g id) bool {
+		return int(r.side) == s.side(f) || !slices.ContainsFunc(s.path(r), func(g id) bool {
 			return s.isFrame(g) && s.moved[g] != nil && (s.moved[g].from == f || s.moved[g].to == f)
 		})
 	})
@@ -87,7 +87,7 @@ func (s *search) requesterOf(r *record, c cause) id {
 	if role == owners.Program || role == owners.Harness {
 		return none
 	}
-	for _, above := range slices.Backward(r.path[:slices.Index(r.path, c.candidate)]) {
+	for _, above := range slices.Backward(s.above(r, c.candidate)) {
 		if caller := s.candidates[above].role; s.canOwn(above) && caller < role && caller.Changeable() {
 			return above
 		}
@@ -99,7 +99,7 @@ func (s *search) requesterOf(r *record, c cause) id {
 // else the innermost one of a library, or else the leaf. It is none for a record without any function.
 func (s *search) ownerOf(r *record) id {
 	owner := none
-	for _, f := range slices.Backward(r.path) {
+	for _, f := range slices.Backward(s.path(r)) {
 		if s.canOwn(f) && (owner == none || s.roles[f] < s.roles[owner] && s.roles[f].Changeable()) {
 			owner = f
 		}
@@ -114,7 +114,7 @@ func (s *search) isBetterName(owner id, c cause) bool {
 	if s.roles[f] != owners.Program {
 		return true
 	}
-	owned, _ := split(c.records, owner)
+	owned, _ := s.split(c.records, owner)
 	return !s.functions[f].oneSided && tallyOf(owned).Size() >= tuning.NearlyAll*s.remaining.byCandidate[owner].Size()
 }
 

@@ -3,6 +3,7 @@ package verdict
 import (
 	"cmp"
 	"context"
+	"slices"
 
 	"proflens/engine/internal/compare/noise"
 	"proflens/engine/internal/query/frames"
@@ -26,8 +27,9 @@ type record struct {
 	// leaf is the innermost shared function, or none. unrenamedLeaf is the innermost that has
 	// the same name on both sides, and so does not depend on a guessed rename.
 	leaf, unrenamedLeaf id
-	// path lists the candidates that hold the record, each once, from the root down.
-	path []id
+	// pathLength and pathStart locate its path in evidence.paths. A slice would make the garbage collector read every record.
+	pathLength int32
+	pathStart  int
 }
 
 func (r *record) tally() noise.Tally {
@@ -39,18 +41,20 @@ func (r *record) tally() noise.Tally {
 }
 
 // scan calls visit with each record of a side and its tracked functions, from the root down.
-// The record has no leaf or path yet, and the stack is valid only during the call.
-func (a *alignment) scan(ctx context.Context, side int, visit func(r record, stack []id)) error {
+// The record has no leaf or path yet, and both are valid only during the call.
+func (a *alignment) scan(ctx context.Context, side int, visit func(r *record, stack []id)) error {
+	var r record
 	var stack []id
+	ends := a.stackEnds()
 	for number, run := range a.Runs[side] {
 		numbering := run.View.Number(a.idsOf(side, run))
 		_, err := run.View.ScanInOrder(ctx, func(c *view.Cursor) {
 			for c.Next() {
-				r := record{value: view.Abs(c.Value), position: int32(c.Sample), run: int32(number), side: uint8(side)}
+				r = record{value: view.Abs(c.Value), position: int32(c.Sample), run: int32(number), side: uint8(side)}
 				r.weight = float64(r.value) / a.weight[side]
-				r.samples = float32(a.samplesOf(r, run))
-				stack = c.AppendNumbers(stack[:0], numbering)
-				visit(r, a.trimmed(stack))
+				r.samples = float32(a.samplesOf(&r, &run))
+				stack = a.trimmed(stack, c.Numbers(numbering), ends)
+				visit(&r, stack)
 			}
 		})
 		if err != nil {
@@ -60,7 +64,7 @@ func (a *alignment) scan(ctx context.Context, side int, visit func(r record, sta
 	return nil
 }
 
-func (a *alignment) samplesOf(r record, run Run) float64 {
+func (a *alignment) samplesOf(r *record, run *Run) float64 {
 	switch {
 	case a.countProblem != "":
 		return r.weight
@@ -85,13 +89,25 @@ func (a *alignment) idsOf(side int, run Run) []id {
 	return ids
 }
 
-// trimmed cuts a stack just above an interrupt, whose cost belongs to the interrupted code, or just below the
-// first frame of the collector, the allocator or the scheduler, so that each of those counts as one function.
-func (a *alignment) trimmed(stack []id) []id {
-	for i, f := range stack {
-		switch role := a.roles[f]; {
-		case role < owners.Collector || a.functions[f].oneSided && !a.functions[f].bypassed:
-		case role == owners.Interrupt && i > 0:
+// stackEnds marks the functions at which a stack is cut.
+func (a *alignment) stackEnds() []bool {
+	ends := make([]bool, len(a.functions))
+	for f, function := range a.functions {
+		ends[f] = a.roles[f] >= owners.Collector && (!function.oneSided || function.bypassed)
+	}
+	return ends
+}
+
+// trimmed writes a stack into a buffer from the root down. It cuts it just above an interrupt, whose cost belongs to the interrupted
+// code, or just below the first frame of the collector, the allocator or the scheduler, so that each of those counts as one function.
+func (a *alignment) trimmed(buffer []id, leafFirst []uint32, ends []bool) []id {
+	stack := slices.Grow(buffer[:0], len(leafFirst))[:len(leafFirst)]
+	for i := range stack {
+		f := id(leafFirst[len(leafFirst)-1-i])
+		stack[i] = f
+		switch {
+		case !ends[f]:
+		case a.roles[f] == owners.Interrupt && i > 0:
 			return stack[:i]
 		default:
 			return stack[:i+1]

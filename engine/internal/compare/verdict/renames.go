@@ -88,7 +88,7 @@ func (a *alignment) findNeighbours(ctx context.Context, side int, positions []*g
 	for _, p := range positions {
 		byFunction[p.function] = p
 	}
-	return a.scan(ctx, side, func(r record, stack []id) {
+	return a.scan(ctx, side, func(r *record, stack []id) {
 		at := func(i int) id {
 			if i < 0 || i == len(stack) {
 				return none
