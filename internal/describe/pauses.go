@@ -62,7 +62,7 @@ func PausesBriefly(f model.PauseFigures) string {
 	if f.Count == 0 {
 		return "none"
 	}
-	return fmt.Sprintf("%s · %s · longest %s", units.Count(int64(f.Count)), lasting(f.Total), lasting(f.Longest.Duration))
+	return fmt.Sprintf("%s · %s · max %s", units.Count(int64(f.Count)), lasting(f.Total), lasting(f.Longest.Duration))
 }
 
 // HeapRange writes the least and the most of the heap that was in use.

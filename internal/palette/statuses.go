@@ -21,7 +21,7 @@ var statusTones = [...]struct {
 	{model.IO, 0.80, 0.83, 0.10, 230},
 	{model.Sleep, 0.70, 0.74, 0.12, 305},
 	{model.Other, 0.44, 0.46, 0.01, 80},
-	{model.Idle, 0.945, 0.30, 0.006, 250},
+	{model.Idle, 0.945, 0.30, 0.012, 250},
 }
 
 // OfStatus returns the tint of a status. One that is not known is Neutral.

@@ -65,12 +65,14 @@ func (b *board) drawAll() {
 	b.drawRuntime(axis)
 	ranges.Shade(&b.sheet, axis, 0, rulerHeight, colors.Chrome)
 	axis.Ruler(&b.sheet, 1, rulerHeight)
-	title := "Total"
-	if b.ranges.Selected != (model.TimeRange{}) {
+	title, ranged := "Total", b.ranges.Selected != (model.TimeRange{})
+	switch {
+	case b.byStatus() && ranged:
+		title = "In the range, not idle"
+	case b.byStatus():
+		title = "Wall time, not idle"
+	case ranged:
 		title = "In the range"
-	}
-	if b.byStatus() {
-		title += ", without idle time"
 	}
 	if b.host.State().Compared && !b.ranges.Compared {
 		title += ", on the new side"

@@ -23,19 +23,48 @@ type legend struct {
 	buttons map[model.Status]*control.Button
 }
 
-func newLegend(host *panel.Host, last fyne.CanvasObject) *legend {
+func newLegend(host *panel.Host) *legend {
 	l := &legend{host: host, buttons: map[model.Status]*control.Button{}}
-	objects := []fyne.CanvasObject{control.NewLabel("Lanes show wall time:", look.Muted)}
+	objects := []fyne.CanvasObject{control.NewLabel("Lanes show wall time: ", look.Muted)}
 	for _, status := range model.Statuses {
 		b := control.NewButton(host, string(status), "", func() { l.toggle(status) })
 		b.Icon, b.TrueColor = swatch(status), true
 		l.buttons[status], objects = b, append(objects, b)
 	}
-	l.row = control.Row(nil, objects...)
-	clipped := container.NewClip(l.row) // all nine must not widen the window
-	l.content = control.Toolbar(clipped, clipped, last)
+	l.row = container.New(legendLayout{}, objects...)
+	l.content = control.Toolbar(l.row, l.row)
 	l.content.Hide()
 	return l
+}
+
+// legendLayout sets a title and the entries side by side. The title gives way where room is short.
+type legendLayout struct{}
+
+func (legendLayout) MinSize(objects []fyne.CanvasObject) fyne.Size {
+	size := fyne.NewSize(0, control.Height)
+	for _, entry := range objects[1:] {
+		if entry.Visible() {
+			size.Width += entry.MinSize().Width
+		}
+	}
+	return size
+}
+
+func (l legendLayout) Layout(objects []fyne.CanvasObject, size fyne.Size) {
+	title := objects[0]
+	if l.MinSize(objects).Width+title.MinSize().Width > size.Width {
+		title.Hide()
+	} else if !title.Visible() {
+		title.Show()
+	}
+	var x float32
+	for _, o := range objects {
+		if o.Visible() {
+			o.Move(fyne.NewPos(x, 0))
+			o.Resize(fyne.NewSize(o.MinSize().Width, size.Height))
+			x += o.MinSize().Width
+		}
+	}
 }
 
 func statusFilter(s model.Status) model.Filter {

@@ -34,6 +34,9 @@ type Panel struct {
 	byMenu, showChart, toRange, reset, toWaker *control.Button
 	lit                                        *control.Label
 
+	// hint holds lit, and toWaker while a wait is marked.
+	hint *fyne.Container
+
 	// chosen is the key of the chosen lane.
 	chosen string
 	// times tell whether other lanes are of the same recording, which then keeps its zoom.
@@ -58,12 +61,13 @@ func New(host *panel.Host) *Panel {
 	p.toRange = control.NewButton(host, "Zoom to range", "Fill the lanes with the selected range (Enter)", b.zoomToRange)
 	p.reset = control.NewButton(host, "Show all", "Undo the zoom (Esc)", func() { p.setCamera(paint.Whole) })
 	p.showChart.Kind, p.toRange.Kind, p.reset.Kind, p.showChart.On = control.Outlined, control.Outlined, control.Outlined, true
-	bar := control.Toolbar(p.lit, control.NewLabel("Lanes by", look.Muted), p.byMenu, p.showChart, p.lit, p.toRange, p.reset)
-	p.toWaker = control.NewButton(host, "Go to waker", "Click a wait, then go to the thread that ended it (J)", func() {
-		b.goToWaker(b.picked)
+	p.toWaker = control.NewButton(host, "Go to waker", "Go from the marked wait to the thread that ended it (J)", func() {
 		panel.TakeFocus(b)
+		b.goToWaker(b.picked)
 	})
-	p.toWaker.Kind, p.legend = control.Outlined, newLegend(host, p.toWaker)
+	p.toWaker.Kind, p.toWaker.Hidden, p.legend = control.Outlined, true, newLegend(host)
+	p.hint = control.Row(p.lit, p.lit, p.toWaker)
+	bar := control.Toolbar(p.hint, control.NewLabel("Lanes by", look.Muted), p.byMenu, p.showChart, p.hint, p.toRange, p.reset)
 	b.onPick, p.chart.onWaker = p.followPick, b.goToWakerAt
 	p.content = control.Column(p.body, bar, p.legend.content, p.body)
 	return p
@@ -159,7 +163,7 @@ func (p *Panel) follow() {
 }
 
 func (p *Panel) followPick() {
-	p.toWaker.SetOff(!p.board.picked.Found)
+	control.Reveal(p.hint, p.toWaker, p.board.picked.Found)
 	p.host.ActionsChanged()
 }
 

@@ -47,17 +47,23 @@ func (b *board) goToWaker(m model.Moment) {
 	} else if when <= axis.From || when >= axis.To {
 		b.onCamera(b.camera.Panned(float64(when-axis.From)/float64(axis.To-axis.From) - 0.5))
 	}
-	b.reveal(m.Waker.Lane)
+	b.reveal(m.Waker.Lane, m.Lane)
 	b.host.Status(describe.Waker(m.Waker) + ". Shift+J goes back to the wait")
 }
 
-// reveal opens the pools around a lane, and chooses it.
-func (b *board) reveal(lane model.LaneID) {
+// reveal opens the pools around a lane and chooses it. It keeps another lane in sight too, if there is room for both.
+func (b *board) reveal(lane, other model.LaneID) {
 	for around := b.list[lane].Parent; around != model.NoLane; around = b.list[around].Parent {
 		b.setOpen(around, true)
 	}
 	b.onArranged()
 	b.MouseOut()
+	top, otherTop := float64(b.rowOf(lane))*laneHeight, float64(b.rowOf(other))*laneHeight
+	if first, end := min(top, otherTop), max(top, otherTop)+laneHeight; end-first <= b.page() {
+		b.offset = min(max(b.offset, end-b.page()), first)
+	} else {
+		b.offset = top - (b.page()-laneHeight)/2
+	}
 	b.choose(lane)
 }
 
@@ -77,7 +83,7 @@ func (b *board) followWait() {
 
 func (b *board) backToWait() {
 	if b.picked.Found {
-		b.reveal(b.picked.Lane)
+		b.reveal(b.picked.Lane, b.picked.Lane)
 	}
 }
 
