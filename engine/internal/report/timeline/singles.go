@@ -25,7 +25,7 @@ func (l *Lanes) before(t *track, at edge) (started, ended int) {
 	if t.byEnd == nil {
 		return started, started
 	}
-	return started, gallop(t.byEnd, 0, func(event uint32) bool { return l.last(event) < at.time })
+	return started, gallopBack(t.byEnd[:started], func(event uint32) bool { return l.last(event) < at.time })
 }
 
 // singles returns a track's events between two edges, or nil if there are too many.

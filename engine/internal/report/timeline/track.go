@@ -1,8 +1,6 @@
 package timeline
 
 import (
-	"cmp"
-	"slices"
 	"sort"
 
 	"proflens/engine/internal/store/events"
@@ -12,11 +10,17 @@ import (
 type track struct {
 	// byEnd is nil where no event lasts.
 	byStart, byEnd []uint32
+	// serial is set where each event ends before the next starts, as those of one thread do. Then byEnd is byStart.
+	serial bool
 }
 
-// orderEnds fills in byEnd. The events of one thread follow each other, so most tracks need no second list.
+// orderEnds fills in byEnd and serial.
 func (t *track) orderEnds(r *recording) {
-	if slices.IsSortedFunc(t.byStart, func(a, b uint32) int { return cmp.Compare(r.last(a), r.last(b)) }) {
+	t.serial = true
+	for i := 1; i < len(t.byStart) && t.serial; i++ {
+		t.serial = r.last(t.byStart[i-1]) < r.Times[t.byStart[i]]
+	}
+	if t.serial {
 		t.byEnd = t.byStart
 		return
 	}
@@ -42,7 +46,7 @@ type curve struct {
 	counted []uint32
 	// shift is the number of binary places that rates have.
 	shift int
-	// Entry i of each is the sum of the first i×stride events. Weights go by end where events last.
+	// Entry i of each is the sum of the first i×stride events. Weights go by end where events last. A serial track needs no others.
 	weights        []int64
 	started, ended []growth
 }
@@ -76,7 +80,7 @@ func (c *curve) weigh(sum int64, some []uint32) int64 {
 
 // sum fills in the stored sums.
 func (c *curve) sum() {
-	if c.byEnd == nil {
+	if c.byEnd == nil || c.serial {
 		c.weights = runningSums(c.byStart, c.weigh)
 		return
 	}
@@ -125,15 +129,23 @@ func (c *curve) between(edges []edge) []int64 {
 	if c.byEnd != nil {
 		weights.order = c.byEnd
 	}
-	var starts, ends int
+	var starts int
 	for i, e := range edges {
 		starts = gallop(c.byStart, starts, func(event uint32) bool { return event < e.before })
 		if c.byEnd == nil {
 			costs[i] = weights.to(starts)
 			continue
 		}
-		ends = gallop(c.byEnd, ends, func(event uint32) bool { return c.r.last(event) < e.time })
-		up, down := started.to(starts), ended.to(ends)
+		// Few events are under way at once, and each look at one's end is a miss of the cache. So count back from the starts.
+		ends := gallopBack(c.byEnd[:starts], func(event uint32) bool { return c.r.last(event) < e.time })
+		var up, down growth
+		switch {
+		case ends == starts:
+		case c.serial:
+			up = c.grow(up, c.byStart[ends:starts])
+		default:
+			up, down = started.to(starts), ended.to(ends)
+		}
 		costs[i] = weights.to(ends) + (e.time*(up.rate-down.rate)-(up.offset-down.offset))>>c.shift
 	}
 	return differences(costs)
@@ -171,4 +183,14 @@ func gallop(order []uint32, from int, early func(event uint32) bool) int {
 		from, leap = from+leap, 2*leap
 	}
 	return from + sort.Search(min(leap-1, len(order)-from), func(i int) bool { return !early(order[from+i]) })
+}
+
+// gallopBack returns the first position whose event is not early. It is quick where that is near the end.
+func gallopBack(order []uint32, early func(event uint32) bool) int {
+	end, leap := len(order), 1
+	for end >= leap && !early(order[end-leap]) {
+		end, leap = end-leap, 2*leap
+	}
+	from := max(end-leap+1, 0)
+	return from + sort.Search(end-from, func(i int) bool { return !early(order[from+i]) })
 }
