@@ -10,6 +10,7 @@ import (
 
 	"proflens/engine/internal/store/index"
 	"proflens/internal/units"
+	"proflens/model"
 )
 
 // noticeable is the least share of the total that is worth a warning. A little of nearly every recording is in such code.
@@ -40,16 +41,21 @@ func Warnings(x *index.Index, sampleType int, fromPerf bool) []string {
 		return nil
 	}
 	places := placesOf(x)
-	var broken int64
+	idle := idleSets(x, sampleType)
+	var broken, total int64
 	hasChains := false
 	for sample, value := range x.Values[sampleType] {
+		if idle[x.LabelSets[sample]] {
+			continue
+		}
+		total += max(value, -value)
 		stack := x.Stack(sample)
 		hasChains = hasChains || value != 0 && len(stack) > 1
 		if isBroken(stack, places) {
 			broken += max(value, -value)
 		}
 	}
-	share := units.Share(broken, x.Totals[sampleType])
+	share := units.Share(broken, total)
 	if !hasChains || share < noticeable {
 		return nil
 	}
@@ -59,6 +65,20 @@ func Warnings(x *index.Index, sampleType int, fromPerf bool) []string {
 	}
 	return []string{fmt.Sprintf("%s of the total is in broken stacks, which lack their callers, so cumulative figures are too low. "+
 		"That happens in code without frame pointers: record with --call-graph dwarf, or build with -fno-omit-frame-pointer", amount)}
+}
+
+// idleSets marks the label sets of waits for work, which reports leave out of the total.
+func idleSets(x *index.Index, sampleType int) []bool {
+	idle := make([]bool, x.Sets())
+	if x.Borrow(x.SampleTypes[sampleType].Type) != model.WallType {
+		return idle
+	}
+	for set := range idle {
+		idle[set] = slices.ContainsFunc(x.LabelsOf(uint32(set)), func(l index.Label) bool {
+			return l.Unit == index.TextUnit && x.Borrow(l.Key) == model.StatusKey && x.Borrow(index.StringID(l.Value)) == string(model.Idle)
+		})
+	}
+	return idle
 }
 
 // walkedFramePointers goes by the recorded command where there is one.

@@ -76,7 +76,9 @@ func TestDamagedFirefox(t *testing.T) {
 // The figures are the sums of the file's own columns.
 func TestRealSamplyRecording(t *testing.T) {
 	p := loadCorpus(t, "corpus/firefox/samply-ls.json.gz")
-	p.want("", tag("thread"), sums{"ls": 13_083})
+	p.want("samples", tag("thread"), sums{"ls": 13_083})
+	// Each stands for 0.25 ms.
+	wantNear(t, "wall time", p.total(""), 13_083*250e3, 0.005)
 	p.want("cpu", tag("pid"), sums{"18693": 153216e3})
 }
 
@@ -121,6 +123,32 @@ func TestASampleThatStandsForManyCoversTheirTime(t *testing.T) {
 	wantNear(t, "duration", p.DurationNanos, 4070e6, 0.005)
 }
 
+// samplyText has a worker that waits for work, and a thread that computes for 2 ms, sleeps for 200 ms and waits 100 ms for a lock.
+const samplyText = `{"meta":{"interval":1,"preprocessedProfileVersion":60,"sampleUnits":{"time":"ms","threadCPUDelta":"µs"}},
+"libs":[{"name":"app","path":"/none/app"},{"name":"libsystem_kernel.dylib","path":"/usr/lib/system/libsystem_kernel.dylib"}],
+"shared":{"stringArray":["serve","compute","nap","nanosleep","update","__psynch_mutexwait","worker","__psynch_cvwait"],
+"frameTable":{"func":[0,1,2,3,4,5,6,7],"lib":[0,0,0,1,0,1,0,1]},"funcTable":{"name":[0,1,2,3,4,5,6,7]},
+"stackTable":{"prefix":[null,0,0,2,0,4,null,6],"frame":[0,1,2,3,4,5,6,7]}},
+"threads":[{"pid":"5","tid":6,"samples":{"stack":[1,1,1,3,3,5,5,1],"time":[0,1,2,3,202,203,302,303],"weight":[1,1,1,1,199,1,99,1],
+"threadCPUDelta":[0,1000,990,400,0,100,0,500]}},
+{"pid":"5","tid":7,"samples":{"stack":[7,7],"time":[0,303],"weight":[1,303],"threadCPUDelta":[0,0]}}]}`
+
+func leafAndStatus(s *profile.Sample) string { return leaf(s) + " " + tag("status")(s) }
+
+func TestSamplysWaits(t *testing.T) {
+	p := load(t, samplyText)
+	p.wantTypes("samples/count cpu/nanoseconds wall/nanoseconds")
+	p.want("", leafAndStatus, sums{"compute running": 3e6, "nap sleep": 199.6e6, "update sync": 100.4e6, "worker idle": 303e6})
+	load(t, strings.Replace(samplyText, `"interval"`, `"stackwalk":1,"interval"`, 1)).wantTypes("samples/count cpu/nanoseconds")
+}
+
+// On Linux, samply takes no sample of a thread that waits.
+func TestAGapInSamplysSamplesIsAWaitOfNoFunction(t *testing.T) {
+	p := load(t, strings.NewReplacer("[1,2,null]", "[1,1,1]", "10,11.5,14", "10,11,212", "1,3,1", "1,1,1", "250,1000", "1000,1000").Replace(firefoxText))
+	p.want("", leaf, sums{"inlined": 3})
+	p.want("wall", leafAndStatus, sums{"inlined running": 2e6, "[waiting, no stack] other": 200e6})
+}
+
 func FuzzFirefox(f *testing.F) {
-	fuzz(f, firefoxText, firefoxSharedText, firefoxFlagsText, strings.Replace(firefoxText, `"interval":1`, `"product":"Vernier"`, 1))
+	fuzz(f, samplyText, firefoxText, firefoxSharedText, firefoxFlagsText, strings.Replace(firefoxText, `"interval":1`, `"product":"Vernier"`, 1))
 }

@@ -2,14 +2,17 @@ package firefox
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"math"
 	"slices"
 
 	"proflens/engine/internal/load/builder"
+	"proflens/engine/internal/load/importer/format"
+	"proflens/model"
 )
 
-// The positions of the sample types. The first that is used is the default.
+// The positions of the sample types. The first that is used is the default, unless waits have stacks.
 const (
 	samplesType = iota
 	timeType
@@ -19,6 +22,7 @@ const (
 	jsAllocType
 	mallocType
 	freeType
+	wallType
 )
 
 var sampleTypes = []builder.ValueType{
@@ -30,6 +34,7 @@ var sampleTypes = []builder.ValueType{
 	jsAllocType: {Type: "alloc_space", Unit: "bytes"},
 	mallocType:  {Type: "malloc_space", Unit: "bytes"},
 	freeType:    {Type: "freed_space", Unit: "bytes"},
+	wallType:    {Type: model.WallType, Unit: "nanoseconds"},
 }
 
 // A measure is the sample type of a column, and how many of its units make one of the column's.
@@ -45,43 +50,49 @@ var (
 	cpuUnits    = map[string]measure{"ns": {cpuType, 1}, "µs": {cpuType, 1e3}, "variable CPU cycles": {cyclesType, 1}}
 )
 
-func (d *document) convert() (*builder.Builder, error) {
+func (d *document) convert(ctx context.Context, place format.Place) (format.Output, error) {
 	b := builder.New(slices.Clone(sampleTypes)...)
 	d.shared.applyFlags()
 	shared := newStacks(b, &d.shared, d)
 	b.PeriodType, b.Period = builder.ValueType{Type: "wall", Unit: "nanoseconds"}, d.interval()
+	w := wall{document: d, b: b}
 	for _, t := range d.threads {
 		// A saved comparison has a thread that repeats the samples of its two sides, the first negated.
 		if t.processType == "comparison" && len(d.threads) > 1 {
 			b.Comments = []string{"The thread of differences between the two compared threads is not counted."}
 			continue
 		}
-		c := converter{document: d, b: b, stacks: shared, labels: t.labels(b), period: b.Period}
+		c := converter{document: d, b: b, stacks: shared, labels: b.Labels(t.labels()...), period: b.Period}
 		if len(t.stackFrame) > 0 {
 			c.stacks = newStacks(b, &t.tables, d)
 		}
 		weight, known := weightTypes[t.samples.weightType]
 		if !known {
-			return nil, fmt.Errorf("the samples of thread %.80q have the unknown weight type %.40q", t.name, t.samples.weightType)
+			return format.Output{}, fmt.Errorf("the samples of thread %.80q have the unknown weight type %.40q", t.name, t.samples.weightType)
 		}
 		err := cmp.Or(c.add(&t.samples, weight), c.add(&t.jsAllocations, measure{jsAllocType, 1}), c.add(&t.nativeAllocations, measure{mallocType, 1}))
 		if err != nil {
-			return nil, fmt.Errorf("thread %.80q: %w", t.name, err)
+			return format.Output{}, fmt.Errorf("thread %.80q: %w", t.name, err)
 		}
+		w.note(t, c.stacks)
 	}
+	needs, err := w.add(ctx, place)
 	b.DropUnusedTypes()
 	b.DefaultType = b.SampleTypes[0].Type
+	if w.hasWaitStacks {
+		b.DefaultType = b.SampleTypes[len(b.SampleTypes)-1].Type
+	}
 	b.TimeNanos = nanos(d.meta.StartTime)
-	return b, nil
+	return format.Output{Builder: b, Needs: needs}, err
 }
 
-func (t *thread) labels(b *builder.Builder) builder.Labels {
+func (t *thread) labels() []builder.Label {
 	name := t.name
 	if name == "GeckoMain" { // as the main thread of every process is called
 		name = cmp.Or(t.processName, name)
 	}
-	return b.Labels(nonEmpty(builder.Label{Key: "thread", Text: string(name)}, builder.Label{Key: "tid", Text: string(t.tid)},
-		builder.Label{Key: "process", Text: string(t.processName)}, builder.Label{Key: "pid", Text: string(t.pid)})...)
+	return nonEmpty(builder.Label{Key: "thread", Text: string(name)}, builder.Label{Key: "tid", Text: string(t.tid)},
+		builder.Label{Key: "process", Text: string(t.processName)}, builder.Label{Key: "pid", Text: string(t.pid)})
 }
 
 // A converter adds the samples of one thread.

@@ -42,17 +42,20 @@ type meta struct {
 	Version               int `json:"preprocessedProfileVersion"`
 	Interval, StartTime   float64
 	Product, ImportedFrom string
-	SampleUnits           struct{ Time, ThreadCPUDelta string }
+	// Stackwalk is one of Firefox's own settings, which samply does not write.
+	Stackwalk   *jsonfile.Text
+	SampleUnits struct{ Time, ThreadCPUDelta string }
 }
 
 type thread struct {
 	name, processName, processType, pid, tid jsonfile.Text
+	isMain                                   bool
 	tables
 	samples, jsAllocations, nativeAllocations samples
 }
 
 // Read converts all threads of a profile.
-func Read(_ context.Context, input format.Input) (format.Output, error) {
+func Read(ctx context.Context, input format.Input) (format.Output, error) {
 	r := &reader{in: input.JSON, document: document{unused: format.Tally{}}}
 	if err := r.in.Document(r.readMember); err != nil {
 		return format.Output{}, err
@@ -60,8 +63,8 @@ func Read(_ context.Context, input format.Input) (format.Output, error) {
 	if r.meta.Version == 0 {
 		return format.Output{}, errors.New("this is a recording of Firefox, but not in the processed format; " + resave)
 	}
-	b, err := r.convert()
-	out := format.Output{Builder: b, Warnings: r.unused.Note("what a profile cannot show was left out")}
+	out, err := r.convert(ctx, input.Place)
+	out.Warnings = r.unused.Note("what a profile cannot show was left out")
 	if r.meta.Version > newest {
 		out.Warnings = append(out.Warnings, fmt.Sprintf("version %d of the Firefox Profiler's format was read as %d, the newest that is known", r.meta.Version, newest))
 	}
@@ -126,6 +129,8 @@ func (r *reader) readThread() error {
 			return r.in.Value(&t.pid)
 		case "tid":
 			return r.in.Value(&t.tid)
+		case "isMainThread":
+			return r.in.Value(&t.isMain)
 		case "samples":
 			return r.readSamples(&t.samples)
 		case "jsAllocations":

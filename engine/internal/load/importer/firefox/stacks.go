@@ -125,12 +125,20 @@ func (s *stacks) locate(row index) (err error) {
 	return nil
 }
 
-func (s *stacks) mapping(frame index) uint32 {
+func (s *stacks) libraryOf(frame index) (library, bool) {
 	lib := max(s.frameLib.at(frame), s.resourceLib.at(s.funcResource.at(s.frameFunc.at(frame))))
-	if lib < 0 || lib >= index(len(s.libs)) || s.frameAddress.at(frame) < 0 {
+	if lib < 0 || lib >= index(len(s.libs)) {
+		return library{}, false
+	}
+	return s.libs[lib], true
+}
+
+func (s *stacks) mapping(frame index) uint32 {
+	lib, ok := s.libraryOf(frame)
+	if !ok || s.frameAddress.at(frame) < 0 {
 		return 0
 	}
-	return s.b.Mapping(builder.Mapping{File: s.libs[lib].file(), BuildID: s.libs[lib].buildID(), Limit: symtab.ImageLimit})
+	return s.b.Mapping(builder.Mapping{File: lib.file(), BuildID: lib.buildID(), Limit: symtab.ImageLimit})
 }
 
 func (s *stacks) line(frame index, name string) builder.Line {

@@ -11,6 +11,7 @@ import (
 	"proflens/engine/internal/load/builder"
 	"proflens/engine/internal/load/importer/perfscript"
 	"proflens/engine/internal/symbols"
+	"proflens/model"
 )
 
 // A converter adds samples to a profile.
@@ -24,6 +25,8 @@ type converter struct {
 	// readings has the last value of each counter that samples read.
 	readings map[counter]uint64
 	earliest uint64
+	// schedule is nil unless the recording shows waiting.
+	schedule *schedule
 
 	sample sample
 	stack  []uint32
@@ -48,6 +51,7 @@ func newConverter(ctx context.Context, r *recording, h *history) *converter {
 		}
 	}
 	c := &converter{recording: r, history: h, timed: r.header.timed(), b: b, readings: map[counter]uint64{}, earliest: math.MaxUint64}
+	c.schedule = newSchedule(&r.header)
 	c.sites = newSites(b, &r.binaries)
 	c.unwinder = unwinder{recording: r, sites: &c.sites}
 	c.unwinder.find = func(f *symbols.Finder, m symbols.Mapping) (*symbols.Binary, error) { return f.Open(ctx, m) }
@@ -56,7 +60,10 @@ func newConverter(ctx context.Context, r *recording, h *history) *converter {
 
 func (c *converter) take(r record, position uint64) error {
 	if r.kind != recordSample {
-		return nil
+		if c.schedule == nil {
+			return nil
+		}
+		return c.schedule.takeRecord(r, &c.header.events)
 	}
 	s := &c.sample
 	e := c.header.ofSample(r.body)
@@ -87,11 +94,14 @@ func (c *converter) take(r record, position uint64) error {
 			c.add(member, r.value-before, moment)
 		}
 	}
+	if c.schedule != nil {
+		return cmp.Or(c.schedule.takeSample(c.b, s, c.stack), c.b.Err())
+	}
 	return c.b.Err()
 }
 
 func (c *converter) add(e *event, period, moment uint64) {
-	s, labels := &c.sample, c.labels(e, moment)
+	s, labels := &c.sample, c.named(c.sample.pid, c.sample.tid, e.core, moment).labels
 	var row builder.Row
 	switch {
 	case !s.event.layout.has(hasTime):
@@ -111,27 +121,30 @@ func (c *converter) add(e *event, period, moment uint64) {
 	c.b.Add(row, e.column, int64(min(period, math.MaxInt64)))
 }
 
-func (c *converter) labels(e *event, moment uint64) builder.Labels {
-	s := &c.sample
-	t := c.history.threadAt(s.tid, moment)
+// named returns a thread with the labels that it has at a moment.
+func (c *converter) named(pid, tid int32, core string, moment uint64) *thread {
+	t := c.history.threadAt(tid, moment)
 	// A process has the name of its first thread.
 	process := t.name
-	if s.pid != s.tid {
+	if pid != tid {
 		process = ""
-		if first := c.history.threads[s.pid].at(moment); first != nil {
+		if first := c.history.threads[pid].at(moment); first != nil {
 			process = first.name
 		}
 	}
-	if t.labels == 0 || t.process != process || t.core != e.core {
-		tid := strconv.Itoa(int(s.tid))
-		list := []builder.Label{
-			{Key: "thread", Text: cmp.Or(t.name, ":"+tid)}, {Key: "tid", Text: tid},
-			{Key: "process", Text: process}, {Key: "pid", Text: strconv.Itoa(int(s.pid))}, {Key: perfscript.CoreKey, Text: e.core},
-		}
-		t.labels = c.b.Labels(builder.WithText(list)...)
-		t.process, t.core = process, e.core
+	if t.labels == 0 || t.process != process || t.core != core {
+		t.process, t.core = process, core
+		t.labels = c.b.Labels(builder.WithText(t.describe(pid, tid))...)
 	}
-	return t.labels
+	return t
+}
+
+func (t *thread) describe(pid, tid int32) []builder.Label {
+	id := strconv.Itoa(int(tid))
+	return []builder.Label{
+		{Key: "thread", Text: cmp.Or(t.name, ":"+id)}, {Key: "tid", Text: id},
+		{Key: "process", Text: t.process}, {Key: "pid", Text: strconv.Itoa(int(pid))}, {Key: perfscript.CoreKey, Text: t.core},
+	}
 }
 
 // The marks in a call chain, which say whose addresses follow.
@@ -224,9 +237,17 @@ func (p *process) around(addr uint64, s *sample) *memory {
 	return p.memory
 }
 
-func (c *converter) finish() {
+func (c *converter) finish(ctx context.Context) error {
+	if c.schedule != nil {
+		if err := c.addWall(ctx); err != nil {
+			return err
+		}
+	}
 	c.b.DropUnusedTypes()
 	perfscript.NameEvents(c.b)
+	if last := c.b.SampleTypes[len(c.b.SampleTypes)-1]; c.schedule != nil && c.schedule.hasWaitStacks && last.Type == model.WallType {
+		c.b.DefaultType = last.Type
+	}
 	h := &c.header
 	if h.wallOffset != 0 && c.earliest != math.MaxUint64 {
 		c.b.TimeNanos = h.wallOffset + int64(c.earliest)
@@ -239,4 +260,5 @@ func (c *converter) finish() {
 	if h.release != "" {
 		c.b.Comments = append(c.b.Comments, fmt.Sprintf("Recorded on %s, Linux %s, %s", h.hostname, h.release, h.arch))
 	}
+	return nil
 }

@@ -45,10 +45,12 @@ type event struct {
 	readFormat   uint64
 	branchFormat uint64
 	// period is 1 where samples were taken at a frequency.
-	period uint64
+	period, frequency uint64
 	// stampsAll is set where records other than samples end in a time and an id.
 	stampsAll bool
 	inherited bool
+	// recordsSwitches is set for --switch-events, and startsAtExec where perf started the program and recorded it from the first.
+	recordsSwitches, startsAtExec bool
 	// The modes that were left out of the count.
 	withoutUser, withoutKernel bool
 	registers                  uint64
@@ -57,10 +59,13 @@ type event struct {
 	column int
 	// core is the kind of core that the event counts on, where its name says.
 	core string
+	// role is only set in a recording that shows waiting.
+	role role
 }
 
 func parseEvent(attr []byte) *event {
 	const inherit, excludeUser, excludeKernel, frequency, sampleIDAll = 1 << 1, 1 << 4, 1 << 5, 1 << 10, 1 << 18
+	const enableOnExec, contextSwitch = 1 << 12, 1 << 26
 	const defaultMaxStack = 127
 	f := fields{rest: attr} // the fields that an older kernel lacks read as zeros
 	e := &event{kind: f.u32()}
@@ -77,6 +82,10 @@ func parseEvent(attr []byte) *event {
 	}
 	e.stampsAll, e.inherited = flags&sampleIDAll != 0, flags&inherit != 0
 	e.withoutUser, e.withoutKernel = flags&excludeUser != 0, flags&excludeKernel != 0
+	e.recordsSwitches, e.startsAtExec = flags&contextSwitch != 0, flags&enableOnExec != 0
+	if flags&frequency != 0 {
+		e.frequency = e.period
+	}
 	if flags&frequency != 0 || e.period == 0 {
 		e.period = 1
 	}

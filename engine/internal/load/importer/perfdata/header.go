@@ -20,6 +20,7 @@ const (
 
 // The features that are read: optional parts of the header, which follow the records in a file.
 const (
+	featureTracing     = 1
 	featureBuildIDs    = 2
 	featureHostname    = 3
 	featureRelease     = 4
@@ -43,6 +44,8 @@ type header struct {
 	hostname, release, arch, command string
 	// buildIDs has an empty id for a path that is given two.
 	buildIDs map[string]string
+	// tracing describes the fields of tracepoints.
+	tracing []byte
 	// wallOffset turns a sample's time into Unix time. It is 0 if unknown.
 	wallOffset int64
 	// unfinished is set where perf never wrote the end of a file, or that end is missing.
@@ -179,7 +182,7 @@ func (h *header) readFeatures(file *io.SectionReader, fh *fileHeader) error {
 
 func isWanted(feature int) bool {
 	return slices.Contains([]int{
-		featureBuildIDs, featureHostname, featureRelease, featureArch, featureCommandLine, featureEventNames, featureClock,
+		featureTracing, featureBuildIDs, featureHostname, featureRelease, featureArch, featureCommandLine, featureEventNames, featureClock,
 		featureTables, featureSettings, featureProtoTables,
 	}, feature)
 }
@@ -194,6 +197,8 @@ func (h *header) setFeature(feature uint64, data []byte) error {
 		h.damagedTables = !h.simpleperf.addTables(&f, parseProtoTable)
 	case featureSettings:
 		h.simpleperf.readSettings(&f, &h.events)
+	case featureTracing:
+		h.tracing = slices.Clone(data)
 	case featureHostname:
 		h.hostname = f.text()
 	case featureRelease:
@@ -277,6 +282,8 @@ func (h *header) take(r record) error {
 			return errHeader
 		}
 		return h.add(parseEvent(attr), f.rest)
+	case recordTracingData:
+		return h.setFeature(featureTracing, r.body)
 	case recordFeature:
 		feature := f.u64()
 		return h.setFeature(feature, f.rest)

@@ -102,6 +102,9 @@ func agree(t *testing.T, p *engine.Profile, file string, options ...string) {
 	theirs, chains := parseScript(t, run(t, "", "perf", args...))
 	ours, total := map[string][]shown{}, 0
 	for _, s := range parsed(p).Sample {
+		if s.Value[0] == 0 { // wall time, which perf does not have
+			continue
+		}
 		one := show(s, chains)
 		for range s.Value[0] {
 			ours[one.outline] = append(ours[one.outline], one)

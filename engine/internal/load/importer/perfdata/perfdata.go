@@ -21,6 +21,7 @@ import (
 func Recognizes(head []byte) bool { return bytes.HasPrefix(head, []byte(magic)) }
 
 // Read converts a recording. Its sample types and tags are those that the text of `perf script` gives, and the tag process.
+// One that shows waiting also gets wall time.
 func Read(ctx context.Context, in format.Input) (format.Output, error) {
 	file := in.File
 	if file == nil {
@@ -48,7 +49,9 @@ func Read(ctx context.Context, in format.Input) (format.Output, error) {
 	if r.tally.samples == 0 {
 		return format.Output{}, r.whyEmpty()
 	}
-	c.finish()
+	if err := c.finish(ctx); err != nil {
+		return format.Output{}, err
+	}
 	needs := format.Needs{Provisional: r.binaries.provisional, LacksBinaries: c.unwinder.lacksBinaries}
 	return format.Output{Builder: c.b, Warnings: r.warnings(), Needs: needs}, c.b.Err()
 }

@@ -12,24 +12,27 @@ import (
 
 // The kinds of record, from the kernel's perf_event.h and, from 64 on, from perf itself.
 const (
-	recordMmap        = 1
-	recordLost        = 2
-	recordComm        = 3
-	recordThrottle    = 5
-	recordFork        = 7
-	recordSample      = 9
-	recordMmap2       = 10
-	recordLostSamples = 13
-	recordKsymbol     = 17
-	recordAttr        = 64
-	recordEventType   = 65
-	recordTracingData = 66
-	recordBuildID     = 67
-	recordAuxtrace    = 71
-	recordEventUpdate = 78
-	recordFeature     = 80
-	recordCompressed  = 81
-	recordCompressed2 = 83
+	recordMmap          = 1
+	recordLost          = 2
+	recordComm          = 3
+	recordExit          = 4
+	recordThrottle      = 5
+	recordFork          = 7
+	recordSample        = 9
+	recordMmap2         = 10
+	recordLostSamples   = 13
+	recordSwitch        = 14
+	recordSwitchCPUWide = 15
+	recordKsymbol       = 17
+	recordAttr          = 64
+	recordEventType     = 65
+	recordTracingData   = 66
+	recordBuildID       = 67
+	recordAuxtrace      = 71
+	recordEventUpdate   = 78
+	recordFeature       = 80
+	recordCompressed    = 81
+	recordCompressed2   = 83
 	// simpleperf's own kinds follow this one.
 	simpleperfRecords = 1 << 15
 	recordEventIDs    = simpleperfRecords + 6
@@ -106,7 +109,8 @@ func (s *scanner) next() (record, error) {
 	if f := (fields{rest: r.body}); size > s.in.Size() {
 		r.body = nil // none that is read is so large
 	} else if r.kind == recordTracingData && size <= bareTracingSize {
-		size, r.body = size+int(f.u32()), nil
+		size += int(f.u32())
+		r.body, _ = s.in.Peek(min(size, s.in.Size())) // if it is cut short, Discard says so
 	} else if r.kind == recordAuxtrace {
 		size, r.body = size+int(min(f.u64(), math.MaxInt32)), nil
 	}

@@ -4,7 +4,9 @@ import (
 	"bytes"
 	"fmt"
 	"maps"
+	"math/rand/v2"
 	"os"
+	"slices"
 	"strings"
 	"testing"
 
@@ -145,6 +147,9 @@ func FuzzRead(f *testing.F) {
 	raw.rawSample(2, 1, 0x1100, []uint64{6: 0x8000, 7: 0x8000, 8: 0x1100, 19: 0}, words(0x8010, 0x1200, 0, 0x1300))
 	f.Add(raw.data)
 	f.Add(story().asFile())
+	waits := newScheduler(true, 0)
+	waits.simulate(rand.New(rand.NewPCG(1, 1)), true)
+	f.Add(slices.Concat(waits.data, bytes.Join(waits.records[:20], nil)))
 	older, newer := simpleperfRecording(0)
 	f.Add(older)
 	f.Add(newer)

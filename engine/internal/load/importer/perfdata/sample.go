@@ -14,6 +14,8 @@ type sample struct {
 	counters []reading
 	// chain has 64-bit addresses from the leaf outwards, and marks for changes of mode.
 	chain []byte
+	// raw has the fields of a tracepoint.
+	raw []byte
 	// calls has the processor's own record of the open calls, with --call-graph lbr.
 	calls []byte
 	// wide is set where registers are those of a 64-bit process.
@@ -48,7 +50,7 @@ func (s *sample) parse(e *event, r record) bool {
 		s.chain = f.words(f.u64())
 	}
 	if l.has(hasRaw) {
-		if raw := f.bytes(uint64(f.u32())); e.isOffCPU() && !s.parseWait(raw) {
+		if s.raw = f.bytes(uint64(f.u32())); e.isOffCPU() && !s.parseWait(s.raw) {
 			return false
 		}
 	}

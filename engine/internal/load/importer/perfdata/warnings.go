@@ -23,6 +23,9 @@ type tally struct {
 	uncheckedLeaves int64
 	// The stacks that are unfinished, by cause. Those that lack a binary are counted there.
 	outOfStack, noRule, otherMachine, deferred int64
+	// One of these is set if the recording has the switches away from threads, but not those back to them.
+	switchesInEstimated, switchesInUnknown bool
+	waitsLackStacks                        bool
 }
 
 func (t *tally) take(r record, es *events) {
@@ -68,6 +71,9 @@ func (r *recording) warnings() []string {
 	warn(t.traces > 0, "The hardware trace in the recording is left out")
 	warn(t.atMaxStack > 0, "In %s the stack is as deep as the kernel follows it (kernel.perf_event_max_stack), so outer callers may be missing", share(t.atMaxStack, t.samples))
 	warn(t.uncheckedLeaves > 0, "In %s the caller of the innermost function may be missing: on arm64 it can only be found with that function's binary", share(t.uncheckedLeaves, t.samples))
+	warn(t.switchesInEstimated, "The ends of waits are estimated from the CPU samples; record with --switch-events to have them exactly")
+	warn(t.switchesInUnknown, "The recording says when waits began, but not when they ended; record with --switch-events to have wall time")
+	warn(t.waitsLackStacks, "The sample type wall has the threads' waits, but not where they waited; record with -e sched:sched_switch -g for that")
 	list = append(list, perfscript.UntimedWaits(t.untimedWaits)...)
 	unfinished, causes := r.unfinishedStacks()
 	warn(unfinished > 0, "In %s the stack could not be followed to its start, and stands under %s: %s",
