@@ -78,7 +78,7 @@ func TestAWaitBelongsToItsThreadInEitherOrderOfIDs(t *testing.T) {
 		raw := words(ids, 500, 2, userMark, 0x1100, 0)
 		w.record(9, 1, words(0, 0, 1000, 1), words(uint64(len(raw) + 4))[:4], raw, make([]byte, 4))
 		s := parsed(read(t, w.data)).Sample[0]
-		if got := fmt.Sprint(s.Label, s.Value, s.Location[0].Mapping.File); got != "map[pid:[7] process:[server] thread:[worker] tid:[8]] [1 500]/none/server" {
+		if got := fmt.Sprint(s.Label, s.Value, s.Location[0].Mapping.File); got != "map[pid:[7] process:[server] thread:[worker] tid:[8]] [1 500 0]/none/server" {
 			t.Errorf("got %s", got)
 		}
 	}

@@ -193,10 +193,14 @@ func (r *replay) ofSamples(t *task) []stretch {
 		switch st.kind {
 		case sampled:
 			if r.now.activity == absent {
-				r.begin(st.time-int64(st.span), stretch{activity: running, stack: st.stack})
-				r.begin(st.time, stretch{})
+				r.begin(st.time, stretch{activity: running, stack: st.stack})
+				r.begin(st.time+int64(st.span), stretch{})
 			}
 		case switchedOut:
+			if n := len(r.done) - 1; n >= 0 && r.done[n].activity == running && r.done[n].to > st.time {
+				r.done[n].to = max(st.time, r.done[n].from)
+				r.now.from = r.done[n].to
+			}
 			r.begin(st.time, stretch{activity: waiting, stack: st.stack})
 		case switchedIn:
 			r.begin(st.time, stretch{})

@@ -63,9 +63,12 @@ func TestKnownWaitsOfARealProgram(t *testing.T) {
 			times := strings.Fields(string(must(os.ReadFile(l.path("times")))))
 			for function, status := range map[string]string{"nap": "sleep", "acquire": "sync", "receive": "network", "drain": "io"} {
 				want := must(strconv.ParseInt(times[slices.Index(times, function)+1], 10, 64))
+				if function == "receive" && name != "DWARF" {
+					function = "" // glibc's recv overwrites the frame pointer, so only the total can be held to it
+				}
 				// On a busy machine, some of that time passes in the queue for a CPU.
 				waited, ready := flatWall(t, p, status)[function], flatWall(t, p, "ready")[function]
-				if got := waited + ready; waited < want/2 || got < want*95/100 || got > want*105/100 {
+				if waited+ready < want*95/100 || waited < want/2 || waited > want*105/100 {
 					t.Errorf("%s took %d ns, and has %d of %s and %d of ready", function, want, waited, status, ready)
 				}
 			}
@@ -153,7 +156,7 @@ func (s *scheduler) wakes(time uint64, waker, woken int, inInterrupt bool) {
 func (s *scheduler) convert(t *testing.T, random *rand.Rand) (*profile.Profile, *events.Table) {
 	t.Helper()
 	random.Shuffle(len(s.records), func(i, j int) { s.records[i], s.records[j] = s.records[j], s.records[i] })
-	converted, err := importer.Convert(t.Context(), bufio.NewReader(bytes.NewReader(slices.Concat(s.data, bytes.Join(s.records, nil)))), format.Place{})
+	converted, err := importer.Convert(t.Context(), bufio.NewReaderSize(bytes.NewReader(slices.Concat(s.data, bytes.Join(s.records, nil))), 1<<20), format.Place{})
 	if err != nil {
 		t.Fatal(err)
 	}
