@@ -15,6 +15,7 @@ import (
 	"proflens/app/internal/interrupt"
 	"proflens/app/internal/launch"
 	"proflens/app/internal/live"
+	"proflens/app/internal/locale"
 	"proflens/app/internal/native"
 	"proflens/app/internal/prefs"
 	"proflens/app/internal/session"
@@ -27,6 +28,7 @@ import (
 
 // Main runs the program with the arguments of the process, until its last window closes.
 func Main() {
+	locale.Restore()
 	options, err := launch.Parse(os.Args[1:], os.Stderr)
 	switch {
 	case errors.Is(err, flag.ErrHelp):

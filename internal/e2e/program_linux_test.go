@@ -59,7 +59,7 @@ type program struct {
 }
 
 // start runs proflens as a new user would. The only other program on its PATH is a
-// zenity that writes its arguments to the file "zenity.txt" in its home.
+// zenity that writes its $LC_ALL to the file "locale.txt" in its home, and its arguments to "zenity.txt".
 func start(t *testing.T, display string, args ...string) *program {
 	t.Helper()
 	return startIn(t, t.TempDir(), display, args...)
@@ -68,18 +68,29 @@ func start(t *testing.T, display string, args ...string) *program {
 // startIn is start for a user whose home may have been used before.
 func startIn(t *testing.T, home, display string, args ...string) *program {
 	t.Helper()
+	return startWithLocale(t, []string{"LANG=en_US.UTF-8"}, home, display, args...)
+}
+
+// startWithLocale is startIn with the given variables as all that the environment says about the locale.
+func startWithLocale(t *testing.T, locale []string, home, display string, args ...string) *program {
+	t.Helper()
 	binary, err := buildOnce()
 	if err != nil {
 		t.Fatal(err)
 	}
 	p := &program{t: t, home: home, exited: make(chan struct{}), cmd: exec.Command(binary, args...)}
-	if err := os.WriteFile(filepath.Join(p.home, "zenity"), []byte("#!/bin/sh\necho \"$@\" >\"$HOME/zenity.txt\"\n"), 0o755); err != nil {
+	const zenity = `#!/bin/sh
+echo "${LC_ALL-unset}" >"$HOME/locale.txt"
+echo "$@" >"$HOME/zenity.txt"
+`
+	if err := os.WriteFile(filepath.Join(p.home, "zenity"), []byte(zenity), 0o755); err != nil {
 		t.Fatal(err)
 	}
 	p.cmd.Env = []string{
-		"DISPLAY=" + display, "HOME=" + p.home, "PATH=" + p.home, "LANG=en_US.UTF-8", "PROFLENS_TRACE=1",
+		"DISPLAY=" + display, "HOME=" + p.home, "PATH=" + p.home, "PROFLENS_TRACE=1",
 		"DBUS_SESSION_BUS_ADDRESS=unix:path=" + filepath.Join(p.home, "no-bus"),
 	}
+	p.cmd.Env = append(p.cmd.Env, locale...)
 	p.cmd.Stdout, p.cmd.Stderr = p, p
 	if err := p.cmd.Start(); err != nil {
 		t.Fatal(err)

@@ -1,6 +1,7 @@
 package e2e
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
@@ -100,6 +101,36 @@ func TestStartWithoutOpenGL(t *testing.T) {
 		shown, _ := os.ReadFile(filepath.Join(p.home, "zenity.txt"))
 		return strings.Contains(string(shown), "OpenGL") && strings.Contains(string(shown), "proflens-cli")
 	})
+}
+
+func TestStartWithoutALocale(t *testing.T) {
+	s := newScreen(t)
+	for i, locale := range []string{"", "LANG=C", "LC_ALL=C", "LC_ALL=POSIX", "LANG=C.UTF-8", "LC_ALL=C.UTF-8", "LANGUAGE=de:C"} {
+		t.Run(locale, func(t *testing.T) {
+			name := fmt.Sprintf("профиль%d.pb", i)
+			p := startWithLocale(t, strings.Fields(locale), t.TempDir(), s.display, writeProfile(t, name, before))
+			s.waitForWindow(name)
+			p.waitForOutput("first-table")
+			if strings.Contains(p.printed(), "Fyne error") {
+				t.Error("Fyne logs an error")
+			}
+		})
+	}
+}
+
+func TestOtherProgramsGetTheUsersLocale(t *testing.T) {
+	s := newScreen(t, "-extension", "GLX") // so that it starts zenity
+	for locale, want := range map[string]string{"LANG=C.UTF-8": "unset\n", "LC_ALL=C.UTF-8": "C.UTF-8\n"} {
+		p := startWithLocale(t, []string{locale}, t.TempDir(), s.display)
+		var got []byte
+		eventually(t, "zenity", func() bool {
+			got, _ = os.ReadFile(filepath.Join(p.home, "locale.txt"))
+			return len(got) > 0
+		})
+		if string(got) != want {
+			t.Errorf("under %s, zenity has LC_ALL %q, want %q", locale, got, want)
+		}
+	}
 }
 
 func wantFailedStart(t *testing.T, p *program, why string) {
