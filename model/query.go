@@ -134,7 +134,7 @@ func (q *Query) Fields() []Field {
 		filter(field.Of(&q.Spans.Lasting, "span_lasting MIN:MAX", "keep what was done for the spans that took so long, such as 20ms:")),
 		filter(field.Number(&q.Spans.Number, "span_number N", "keep what was done for one span, by its number in the list of the slowest")),
 		{Topic: CompareTopic, Affects: AffectsNoise | AffectsTable, Panels: comparingPanels,
-			Field: field.Of(&q.Work, "work same|BASE:NEW", "how much work each side did, so that the total is tested too")},
+			Field: field.WithWords(field.Of(&q.Work, "work same|BASE:NEW", "how much work each side did, so that the total is tested too"), "same")},
 	}
 }
 

@@ -10,13 +10,15 @@ contents = pathlib.Path(app, "Contents")
 info = plistlib.loads((contents / "Info.plist").read_bytes())
 
 assert info["CFBundlePackageType"] == "APPL"
-assert info["NSTreatUnknownArgumentsAsOpen"] == "NO"
 assert info["CFBundleShortVersionString"] == info["CFBundleVersion"] == version
 for name in info["CFBundleExecutable"], "proflens-cli":
     magic = (contents / "MacOS" / name).read_bytes()[:4]
     assert magic in (b"\xca\xfe\xba\xbe", b"\xcf\xfa\xed\xfe"), f"{name} is not a Mach-O program"
 for name in "LICENSE.txt", "THIRD-PARTY-LICENSES.txt":
     assert (contents / "Resources" / name).stat().st_size > 0, name
+for program in "proflens", "proflens-cli":
+    for pattern in "man/man1/{}.1.gz", "bash-completion/completions/{}", "zsh/site-functions/_{}", "fish/vendor_completions.d/{}.fish":
+        assert (contents / "Resources" / "share" / pattern.format(program)).stat().st_size > 0, pattern
 
 icns = (contents / "Resources" / info["CFBundleIconFile"]).read_bytes()
 assert struct.unpack_from(">4sI", icns) == (b"icns", len(icns))

@@ -1,6 +1,7 @@
 #!/bin/sh
 # Installs the packages in dist/, opens a profile of each extension through the
-# desktop's openers, and uninstalls. The deb goes onto this system, through sudo.
+# desktop's openers, tries the commands, their manual pages and their completion, and uninstalls.
+# The deb goes onto this system, through sudo.
 set -eu
 . scripts/common.sh
 . scripts/screen.sh
@@ -33,9 +34,51 @@ open_with() {
 	wait $! || true # xdg-open waits for the window, and reports how that ended
 }
 
+# check_commands does the README's jobs with the proflens-cli on PATH.
+check_commands() {
+	printf 'main;work 3000\nmain;idle 1000\nmain;wait 4000\n' >old.folded
+	sed 's/work 3000/work 6000/' old.folded >new.folded
+	while read -r want line; do
+		# shellcheck disable=SC2086 # a list of words
+		proflens-cli $line >printed 2>&1 </dev/null || fail "proflens-cli $line: $(cat printed)"
+		grep -q "$want" printed || fail "proflens-cli $line does not print $want"
+	done <<-END
+		samples summary old.folded
+		37.5% top old.folded
+		work tree old.folded
+		work.regressed diff old.folded new.folded
+		11,000 trend old.folded new.folded
+		main peek work old.folded
+		Flame.graph export --to html -o - old.folded
+	END
+}
+
+# check_manual PREFIX has man and each shell find the installed files by themselves. PREFIX/bin is on PATH.
+check_manual() {
+	for page in proflens proflens-cli $(proflens-cli help | sed -n 's/^  \([a-z-]*\)   *[a-z].*/proflens-cli-\1/p'); do
+		case $(man -w "$page") in "$1"/share/man/*) ;; *) fail "man does not find $page under $1" ;; esac
+		[ -z "$(man --warnings "$page" 2>&1 >/dev/null)" ] || fail "man warns about $page"
+	done
+	for program in proflens proflens-cli; do
+		# shellcheck disable=SC2016 # for the other shells to expand
+		{
+			bash -c '. /usr/share/bash-completion/bash_completion; _completion_loader "$0"; complete -p "$0"' $program | grep -q ' _proflens' ||
+				fail "bash does not complete $program"
+			zsh -fc '[[ $1 = /usr ]] || fpath+=($1/share/zsh/site-functions); autoload compinit; compinit -u -D; [[ $_comps[$0] = _$0 ]]' $program "$1" ||
+				fail "zsh does not complete $program"
+		}
+		fish -c "complete -C '$program --vers'" | grep -q '^--version' || fail "fish does not complete $program"
+	done
+	echo "ok: manual pages and completion under $1"
+}
+
 echo "== the deb"
 at_exit 'apt purge proflens 2>/dev/null'
-apt install --no-install-recommends ./proflens.deb
+# A container's image may tell dpkg to leave out manual pages.
+apt install --no-install-recommends -o 'DPkg::Options::=--path-include=/usr/share/man/*' ./proflens.deb
+export PATH="/usr/bin:$PATH"
+check_commands
+check_manual /usr
 for program in proflens proflens-cli; do
 	/usr/bin/$program --version | grep -qF "$version" || fail "$program --version is not $version"
 done
@@ -68,7 +111,7 @@ done
 
 echo "== the rpm holds the same files"
 dpkg -L proflens | while read -r path; do [ -d "$path" ] || echo "$path"; done | grep -v /copyright | sort >deb-files
-rpm --dbpath "$work/rpmdb" -qlp proflens.rpm | grep -vx /usr/share/doc/proflens | sort | diff deb-files -
+rpm --dbpath "$work/rpmdb" -qlp proflens.rpm | grep -vx /usr/share/doc/proflens | sed 's|/zsh/site-functions/|/zsh/vendor-completions/|' | sort | diff deb-files -
 rpm --dbpath "$work/rpmdb" -qRp proflens.rpm | grep -q '^libGL\.so' || fail "the rpm does not require OpenGL"
 
 echo "== uninstalling the deb"
@@ -83,6 +126,9 @@ echo "== the tarball, under a prefix"
 prefix="$work/my \$prefix"
 export XDG_DATA_DIRS="$prefix/share:/usr/share"
 "$tarball/install.sh" "$prefix"
+PATH="$prefix/bin:$PATH"
+check_commands
+check_manual "$prefix"
 open_with x.pb.gz gio open
 "$tarball/install.sh" --uninstall "$prefix"
 ! is_ours x.pb.gz || fail "x.pb.gz is still ours"

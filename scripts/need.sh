@@ -60,6 +60,9 @@ check() {
 	Linux/slow-test)
 		program chromium chromium
 		program dwz dwz
+		program zsh zsh
+		program fish fish
+		program mandoc mandoc
 		program graphviz dot
 		program linux-perf perf
 		program nodejs node
@@ -93,6 +96,10 @@ check() {
 		;;
 	*/check-linux)
 		program appstream appstreamcli
+		program man-db man
+		program zsh zsh
+		program fish fish
+		data bash-completion
 		program libglib2.0-bin gio
 		program xdg-utils xdg-open
 		program libfile-mimeinfo-perl mimetype # without it xdg-open ignores names

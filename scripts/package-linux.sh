@@ -18,6 +18,9 @@ rpmbuild --quiet -bb assets/packaging/proflens.spec --define "_topdir $work/rpm"
 	--define "tree $tree" --define "app_version $version"
 cp "$work"/rpm/RPMS/*/*.rpm dist/
 
+# Under /usr, Debian's zsh looks in a folder of its own.
+mv "$tree/usr/share/zsh/site-functions" "$tree/usr/share/zsh/vendor-completions"
+
 # dpkg-shlibdeps finds the linked libraries, but not those that GLFW loads while
 # running. It insists on a debian/control in the current folder.
 mkdir "$work/debian" "$tree/DEBIAN"

@@ -74,5 +74,8 @@ case :$PATH: in
 esac
 case :${XDG_DATA_HOME:-$HOME/.local/share}:${XDG_DATA_DIRS:-/usr/local/share:/usr/share}: in
 *:"$prefix/share":* | *:"$prefix/share/":*) ;;
-*) echo "Add $prefix/share to XDG_DATA_DIRS for the menu entry and double-click." ;;
+*) echo "Add $prefix/share to XDG_DATA_DIRS for the menu entry, double-click, and completion in bash and fish." ;;
+esac
+case ${SHELL:-} in
+*/zsh) [ "$prefix" = /usr/local ] || echo "Add $prefix/share/zsh/site-functions to fpath, before compinit, for completion in zsh." ;;
 esac

@@ -23,7 +23,11 @@ cp -a "%{tree}/usr" "%{buildroot}/"
 %files
 /usr/bin/*
 /usr/share/applications/*
+/usr/share/bash-completion/completions/*
+/usr/share/fish/vendor_completions.d/*
 /usr/share/icons/hicolor/*/apps/*
+/usr/share/man/man1/*
 /usr/share/metainfo/*
 /usr/share/mime/packages/*
+/usr/share/zsh/site-functions/*
 %license /usr/share/doc/proflens

@@ -18,7 +18,9 @@ type Flag struct {
 	Common bool
 	// Variant marks another form of the flag before it, which the short help leaves out.
 	Variant bool
-	Set     func(value string) error
+	// Words are the fixed values that it takes, for a shell to complete.
+	Words []string
+	Set   func(value string) error
 }
 
 // A Field is a variable with the flags that set it. Most have one flag.
@@ -34,6 +36,16 @@ type Field struct {
 func (f Field) Common() Field {
 	for i := range f.Flags {
 		f.Flags[i].Common = true
+	}
+	return f
+}
+
+// WithWords returns the field with fixed values that its flags take.
+func WithWords[T ~string](f Field, words ...T) Field {
+	for i := range f.Flags {
+		for _, word := range words {
+			f.Flags[i].Words = append(f.Flags[i].Words, string(word))
+		}
 	}
 	return f
 }
@@ -94,7 +106,7 @@ func Choice[T ~string](variable *T, usage, help string, choices ...T) Field {
 		*variable = T(value)
 		return nil
 	}
-	return New(variable, usage, help, set, func() []string { return unless(string(*variable), string(choices[0])) })
+	return WithWords(New(variable, usage, help, set, func() []string { return unless(string(*variable), string(choices[0])) }), choices...)
 }
 
 // Switch is a field whose flag takes no value.

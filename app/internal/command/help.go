@@ -24,32 +24,67 @@ func WriteOverview(w io.Writer) {
 		"\"proflens-cli help COMMAND\" shows a command's flags.\n")
 }
 
-// WriteHelp describes a command with its common flags, and names the others. With all, it describes every flag.
-func (c Command) WriteHelp(w io.Writer, all bool) {
+// A Help is all that is said about a command, in its help, its manual page and the shells' completion.
+type Help struct {
+	// Summary is a phrase in lower case. Usage and Example are whole command lines.
+	Summary, Usage, Example string
+	Topics                  []TopicHelp
+	// TakesFunction is set where a function's name comes before the files.
+	TakesFunction, TakesFiles bool
+}
+
+// A TopicHelp has a command's flags under one topic.
+type TopicHelp struct {
+	Topic model.Topic
+	Flags []field.Flag
+}
+
+// Help describes the command.
+func (c Command) Help() Help {
 	flags := "[flags] "
 	if len(c.options) == 0 {
 		flags = ""
 	}
-	fmt.Fprintf(w, "Example: %s\n", strings.TrimSpace("proflens-cli "+c.Name+" "+c.example))
-	fmt.Fprintf(w, "Usage:   %s\n", strings.TrimSpace("proflens-cli "+c.Name+" "+flags+c.operands))
-	fmt.Fprintf(w, "         %s%s.\n", strings.ToUpper(c.summary[:1]), c.summary[1:])
-	var others []string
+	h := Help{
+		Summary: c.summary, TakesFunction: c.takesFunction, TakesFiles: c.operands != "",
+		Usage:   strings.TrimSpace("proflens-cli " + c.Name + " " + flags + c.operands),
+		Example: strings.TrimSpace("proflens-cli " + c.Name + " " + c.example),
+	}
 	fields := (&Line{Command: c}).fields()
 	for _, topic := range []model.Topic{model.ShowTopic, model.FilterTopic, model.CompareTopic, outputTopic, loadingTopic} {
-		var described []field.Flag
+		t := TopicHelp{Topic: topic}
 		for _, f := range fields {
-			for _, flag := range f.Flags {
-				switch {
-				case f.Topic != topic:
-				case all || flag.Common:
-					described = append(described, flag)
-				case !flag.Variant:
-					others = append(others, field.Dashed(flag.Name))
-				}
+			if f.Topic == topic {
+				t.Flags = append(t.Flags, f.Flags...)
+			}
+		}
+		if len(t.Flags) > 0 {
+			h.Topics = append(h.Topics, t)
+		}
+	}
+	return h
+}
+
+// Sentence is the summary as a sentence.
+func (h Help) Sentence() string { return strings.ToUpper(h.Summary[:1]) + h.Summary[1:] + "." }
+
+// WriteHelp describes a command with its common flags, and names the others. With all, it describes every flag.
+func (c Command) WriteHelp(w io.Writer, all bool) {
+	h := c.Help()
+	fmt.Fprintf(w, "Example: %s\nUsage:   %s\n         %s\n", h.Example, h.Usage, h.Sentence())
+	var others []string
+	for _, t := range h.Topics {
+		var described []field.Flag
+		for _, flag := range t.Flags {
+			switch {
+			case all || flag.Common:
+				described = append(described, flag)
+			case !flag.Variant:
+				others = append(others, field.Dashed(flag.Name))
 			}
 		}
 		if len(described) > 0 {
-			fmt.Fprintf(w, "%s:\n", topic)
+			fmt.Fprintf(w, "%s:\n", t.Topic)
 			WriteFlags(w, described)
 		}
 	}

@@ -65,7 +65,7 @@ func baseOptions(l *Line) []model.Field {
 	base := field.List(&l.Inputs.Base, "base FILE", "compare with this file; repeat it for several runs")
 	base.Flags = append(base.Flags, field.Flag{Name: "diff_base", Value: "FILE", Help: "pprof's name for --base", Variant: true, Set: base.Flags[0].Set})
 	return under(model.CompareTopic, base,
-		field.Of(&l.Inputs.BaseTime, "base_time FROM:TO", `compare --time with this range of the same recording, or with the "rest"`))
+		field.WithWords(field.Of(&l.Inputs.BaseTime, "base_time FROM:TO", `compare --time with this range of the same recording, or with the "rest"`), restOfRecording))
 }
 
 func diffOptions(l *Line) []model.Field {
@@ -77,7 +77,7 @@ func diffOptions(l *Line) []model.Field {
 func infoOptions(l *Line) []model.Field {
 	return under(model.ShowTopic,
 		field.Of(&l.Request.Query.Time, "time FROM:TO", "describe this range, such as 1.5s:2s").Common(),
-		field.Of(&l.Inputs.BaseTime, "base_time FROM:TO", `also describe this range, or the "rest"`))
+		field.WithWords(field.Of(&l.Inputs.BaseTime, "base_time FROM:TO", `also describe this range, or the "rest"`), restOfRecording))
 }
 
 func sourceOptions(l *Line) []model.Field {
@@ -109,8 +109,9 @@ func exportOptions(l *Line) []model.Field {
 		}
 		return nil
 	}
+	to := field.New(&e.Format, "to FORMAT", "pprof, folded, svg, html, dot or graph-svg", setFormat, func() []string { return field.Given(string(e.Format)) })
 	return under(outputTopic,
-		field.New(&e.Format, "to FORMAT", "pprof, folded, svg, html, dot or graph-svg", setFormat, func() []string { return field.Given(string(e.Format)) }).Common(),
+		field.WithWords(to, formats...).Common(),
 		field.Text(&l.Output, "o FILE", "the file to write, or - for standard output").Common(),
 		field.Text(&e.Title, "title TEXT", "the title of a picture or a report"),
 		field.Text(&e.Note, "note TEXT", "a remark to put under the title"),

@@ -38,19 +38,26 @@ type Options struct {
 	Version  bool
 }
 
-// Parse reads flags and files in any order. It has written any error, and the usage, to messages.
-func Parse(args []string, messages io.Writer) (o Options, err error) {
-	var in command.Inputs
-	var withSample bool
-	var flags []field.Flag
+// Flags returns the program's flags, for their description.
+func Flags() []field.Flag { return flagsOf(new(Options), new(command.Inputs), new(bool)) }
+
+func flagsOf(o *Options, in *command.Inputs, withSample *bool) (flags []field.Flag) {
 	for _, f := range append([]field.Field{
 		field.List(&in.Base, "diff_base FILE", "compare with this file as the base; repeatable"),
 		field.Switch(&in.Merge, "merge", "merge the files into one window"),
-		field.Switch(&withSample, "sample", "open the built-in sample"),
+		field.Switch(withSample, "sample", "open the built-in sample"),
 		field.Switch(&o.Version, "version", "print the version"),
 	}, append(in.ReadFields(), in.RevisionFields()...)...) {
 		flags = append(flags, f.Flags...)
 	}
+	return flags
+}
+
+// Parse reads flags and files in any order. It has written any error, and the usage, to messages.
+func Parse(args []string, messages io.Writer) (o Options, err error) {
+	var in command.Inputs
+	var withSample bool
+	flags := flagsOf(&o, &in, &withSample)
 	in.Files, err = command.ParseFlags(flags, args)
 	if err == nil && len(in.Base) > 0 && len(in.Files) == 0 {
 		err = errors.New("--diff_base needs a file to compare the base with")

@@ -1,5 +1,6 @@
 // Command pack writes everything that a package holds beside the programs: desktop
-// integration, icons and licences. Run it at the top of the checkout:
+// integration, icons, manual pages, shell completion and licences.
+// Run it at the top of the checkout:
 //
 //	pack linux DIR      DIR is a prefix, such as ROOT/usr
 //	pack windows DIR    the installer's script and resources
@@ -19,6 +20,7 @@ import (
 	"text/template"
 	"time"
 
+	"proflens/app/manual"
 	"proflens/internal/version"
 )
 
@@ -87,6 +89,7 @@ func linux(f facts, icon icon) (files, error) {
 		out.render("share/applications/"+f.ID+".desktop", "proflens.desktop", f),
 		out.render("share/mime/packages/"+f.ID+".xml", "mime.xml", f),
 		out.render("share/metainfo/"+f.ID+".metainfo.xml", "metainfo.xml", f),
+		out.addManual("share/", f),
 		out.addLicences("share/doc/proflens/", "linux"))
 }
 
@@ -107,7 +110,17 @@ func macos(f facts, icon icon) (files, error) {
 	out := files{"Contents/PkgInfo": []byte("APPL????"), "Contents/Resources/proflens.icns": icon.icns()}
 	return out, errors.Join(
 		out.render("Contents/Info.plist", "Info.plist", f),
+		out.addManual("Contents/Resources/share/", f),
 		out.addLicences("Contents/Resources/", "darwin"))
+}
+
+// addManual puts the manual pages and the shells' completion into a folder that is laid out as /usr/share is.
+func (out files) addManual(dir string, f facts) error {
+	all, err := manual.Files(f.Version, f.Date)
+	for path, content := range all {
+		out[dir+path] = content
+	}
+	return err
 }
 
 func (out files) render(path, name string, f facts) error {
