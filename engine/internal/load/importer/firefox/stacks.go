@@ -142,6 +142,12 @@ func (s *stacks) mapping(frame index) uint32 {
 }
 
 func (s *stacks) line(frame index, name string) builder.Line {
+	function, line, column := s.place(frame, name)
+	return builder.Line{Function: s.b.Function(function), Line: line, Column: column}
+}
+
+// place returns a frame's function, line and column.
+func (s *stacks) place(frame index, name string) (builder.Function, int64, int64) {
 	function := s.frameFunc.at(frame)
 	file := max(s.funcFile.at(function), s.sourceFile.at(s.funcSource.at(function)))
 	start, line, column := s.funcLine.at(function), s.frameLine.at(frame), s.frameColumn.at(frame)
@@ -153,7 +159,7 @@ func (s *stacks) line(frame index, name string) builder.Line {
 	if path, ok := s.files[s.funcResource.at(function)]; ok {
 		f.File = path
 	}
-	return builder.Line{Function: s.b.Function(f), Line: int64(max(line, 0)), Column: int64(max(column, 0))}
+	return f, int64(max(line, 0)), int64(max(column, 0))
 }
 
 func nonEmpty(labels ...builder.Label) []builder.Label {

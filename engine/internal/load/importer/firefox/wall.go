@@ -146,15 +146,17 @@ func (w *wall) framesOf(s *stacks, leaf index, all *[]*waits.Frame) (frames []*w
 
 func (s *stacks) waitFrame(row index) *waits.Frame {
 	frame := s.stackFrame[row]
-	f := &waits.Frame{Location: s.located[row].location, Address: uint64(max(s.frameAddress.at(frame), 0))}
+	f := &waits.Frame{Location: s.located[row].location, MappingID: s.mapping(frame), Address: uint64(max(s.frameAddress.at(frame), 0))}
 	if lib, ok := s.libraryOf(frame); ok {
 		f.Mapping.Mapping = model.Mapping{File: lib.file(), BuildID: lib.buildID(), Limit: symtab.ImageLimit}
 		name := strings.ToLower(lib.Name)
 		f.Kernel = strings.HasPrefix(name, "[kernel") || name == "ntoskrnl.exe" || strings.HasSuffix(name, ".sys")
 	}
 	for inlined := row; inlined != s.located[row].caller; inlined, _ = s.prefix(inlined) {
-		if name := s.text(s.funcName.at(s.frameFunc.at(s.stackFrame[inlined]))); !unnamed().MatchString(name) {
-			f.Names = append(f.Names, name)
+		frame := s.stackFrame[inlined]
+		if name := s.text(s.funcName.at(s.frameFunc.at(frame))); !unnamed().MatchString(name) {
+			function, line, _ := s.place(frame, name)
+			f.Lines = append(f.Lines, symtab.Frame{Function: name, File: function.File, Line: line, StartLine: function.StartLine})
 		}
 	}
 	return f

@@ -7,6 +7,7 @@ import (
 	"proflens/engine/internal/load/builder"
 	"proflens/engine/internal/load/importer/waits"
 	"proflens/engine/internal/symbols"
+	"proflens/engine/internal/symbols/symtab"
 	"proflens/model"
 )
 
@@ -110,12 +111,13 @@ func (set *frameSet) newFrame(location uint32) *waits.Frame {
 		f.Kernel = key.addr >= lowestKernelAddress // perf cannot map a kernel that hides its addresses
 		return f
 	}
+	f.MappingID = m.id
 	f.Kernel = slices.Contains([]binaryKind{kernelImage, kernelModule, kernelProgram}, m.kind)
 	f.Mapping = symbols.Mapping{Mapping: model.Mapping{Start: m.start, Limit: m.limit, Offset: m.offset, File: m.path, BuildID: set.binaries.buildID(m.binary)}}
 	if name, _ := set.header.simpleperf.function(m, key.addr); name != "" {
-		f.Names = []string{name}
+		f.Lines = []symtab.Frame{{Function: name}}
 	} else if m.kind == kernelProgram {
-		f.Names = []string{m.path}
+		f.Lines = []symtab.Frame{{Function: m.path}}
 	}
 	return f
 }

@@ -76,7 +76,7 @@ var userKinds = byName(map[kind]string{
 	lock: `lll_lock_wait lll_lock_wait_private pthread_mutex_lock pthread_mutex_timedlock pthread_mutex_clocklock pthread_mutex_cond_lock mtx_lock
 		pthread_rwlock_rdlock pthread_rwlock_wrlock pthread_rwlock_timedrdlock pthread_rwlock_timedwrlock pthread_barrier_wait pthread_once flock lockf
 		psynch_mutexwait psynch_rw_rdlock psynch_rw_wrlock os_unfair_lock_lock_slow
-		RtlEnterCriticalSection RtlAcquireSRWLockExclusive RtlAcquireSRWLockShared take_gil lock_contended read_contended write_contended`,
+		RtlEnterCriticalSection RtlAcquireSRWLockExclusive RtlAcquireSRWLockShared lock_contended read_contended write_contended`,
 	condition: `pthread_cond_wait pthread_cond_timedwait pthread_cond_clockwait cnd_wait cnd_timedwait
 		sem_wait sem_timedwait sem_clockwait new_sem_wait_slow64 psynch_cvwait semaphore_wait_trap semaphore_timedwait_trap
 		RtlSleepConditionVariableSRW RtlSleepConditionVariableCS Condvar::wait Condvar::wait_timeout Parker::park Parker::park_timeout`,
@@ -87,11 +87,24 @@ var userKinds = byName(map[kind]string{
 	file:     `fsync fdatasync msync sync_file_range pread pread64 preadv pwrite pwrite64 pwritev`,
 	timer:    `sleep usleep nanosleep clock_nanosleep thrd_sleep mach_wait_until NtDelayExecution ZwDelayExecution`,
 	work: `epoll_wait epoll_pwait epoll_pwait2 accept accept4 pause sigwait sigwaitinfo sigtimedwait sigsuspend
-		kevent kevent64 workq_kernreturn CFRunLoopServiceMachPort
+		kevent kevent64 workq_kernreturn
 		NtWaitForWorkViaWorkerFactory ZwWaitForWorkViaWorkerFactory NtRemoveIoCompletion NtRemoveIoCompletionEx NtUserGetMessage
 		runtime.stopm runtime.stoplockedm runtime.sysmon runtime.templateThread`,
 	signal: `pthread_cond_signal pthread_cond_broadcast sem_post new_sem_post`,
 })
+
+// runtimeKind is for the frames outside the library. Few names of C count there, since a program may use them too.
+func runtimeKind(name string) kind {
+	switch {
+	case name == "take_gil": // Python's
+		return lock
+	case name == "CFRunLoopServiceMachPort":
+		return work
+	case isOfC(name):
+		return unknown
+	}
+	return userKind(name)
+}
 
 func byName(lists map[kind]string) map[string]kind {
 	kinds := map[string]kind{}
@@ -108,6 +121,9 @@ func plain(name string) string {
 	name, _, _ = strings.Cut(name, "@")
 	for _, suffix := range []string{".constprop", ".isra", ".part", ".cold", ".llvm"} {
 		name, _, _ = strings.Cut(name, suffix)
+	}
+	if !isOfC(name) {
+		return name
 	}
 	name = strings.TrimLeft(strings.TrimPrefix(name, "__GI_"), "_")
 	return strings.TrimPrefix(name, "libc_")

@@ -42,7 +42,9 @@ func NewSite(b *builder.Builder, frames []*Frame, uninterruptible bool) *Site {
 	case len(own) == 0 || own[0].isStray():
 		s.Stack, s.Call = stackOf(b, user), callOf(library[:min(1, len(library))])
 	default:
-		s.Stack, s.Call = stackOf(b, own), callOf(library)
+		caller := &Frame{Location: own[0].withoutInlined(b)}
+		s.Stack = stackOf(b, slices.Concat([]*Frame{caller}, own[1:]))
+		s.Call = callOf(append(slices.Clip(library), &Frame{names: own[0].names[:own[0].inlined]}))
 		s.placeInThread(own)
 	}
 	return s
@@ -78,10 +80,10 @@ func isScheduler(f *Frame) bool {
 
 // name is that of the function which the others at this address are inlined into.
 func (f *Frame) name() string {
-	if len(f.Names) == 0 {
+	if len(f.names) == 0 {
 		return ""
 	}
-	return f.Names[len(f.Names)-1]
+	return f.names[len(f.names)-1]
 }
 
 func stackOf(b *builder.Builder, frames []*Frame) builder.Stack {
@@ -123,19 +125,14 @@ func (s *Site) placeInThread(own []*Frame) {
 // kindOf trusts the kernel's frames first, since only they tell a socket from a file. Only the others tell a lock from a condition.
 func kindOf(kernel, user []*Frame, library int, uninterruptible bool) kind {
 	inKernel := firstKind(kernel, func(name string) kind { return kernelKinds[name] })
-	if !inKernel.isVague() {
-		return inKernel
-	}
 	inUser := firstKind(user[:library], userKind)
-	// A runtime's own locks and queues lie outside the library. Its names count only if they are not C's, which a program may use too.
 	const mostWrappers = 6
-	inRuntime := firstKind(user[library:min(library+mostWrappers, len(user))], func(name string) kind {
-		if name == "take_gil" || strings.ContainsAny(name, ".:") || name == "CFRunLoopServiceMachPort" {
-			return userKind(name)
-		}
-		return unknown
-	})
+	inRuntime := firstKind(user[library:min(library+mostWrappers, len(user))], runtimeKind)
 	switch {
+	case inRuntime == work:
+		return work
+	case !inKernel.isVague():
+		return inKernel
 	case inRuntime == lock && inUser == condition, inUser.isVague() && !inRuntime.isVague():
 		return inRuntime
 	case uninterruptible && inKernel == unknown && inUser.isVague():
@@ -155,7 +152,7 @@ func isKernelThread(kernel []*Frame) bool {
 // firstKind returns the innermost kind that is not vague, or else the most telling of the vague ones.
 func firstKind(frames []*Frame, of func(name string) kind) (vague kind) {
 	for _, f := range frames {
-		for _, name := range f.Names {
+		for _, name := range f.names {
 			k := of(name)
 			if !k.isVague() {
 				return k
