@@ -9,6 +9,7 @@ import (
 	"proflens/engine/internal/query/frames"
 	"proflens/engine/internal/query/owners"
 	"proflens/engine/internal/query/view"
+	"proflens/engine/internal/support/parallel"
 	"proflens/internal/snapshot"
 	"proflens/model"
 )
@@ -38,19 +39,27 @@ func Summary(ctx context.Context, s Sides) (model.Summary, error) {
 	if err != nil {
 		return model.Summary{}, err
 	}
-	profilers := make([]bool, len(origins))
-	for i, frame := range v.Frames {
-		profilers[i] = owners.IsProfiler(frame.Function)
+	// A stack is read only as far as the program's own code.
+	profilers, ends := make([]bool, len(origins)), make([]bool, len(origins))
+	const framesPerGoroutine = 2000
+	err = parallel.Range(len(origins), framesPerGoroutine, func(from, to int) {
+		for i := from; i < to; i++ {
+			profilers[i] = owners.IsProfiler(v.Frames[i].Function)
+			ends[i] = origins[i].Owner == model.Program && !profilers[i]
+		}
+	})
+	if err != nil {
+		return model.Summary{}, err
 	}
 	parts := make([]ownerSums, v.Parts())
 	header, err := s.Each(func(int, *view.View) (model.Totals, error) {
 		return v.Scan(ctx, func(part int, c *view.Cursor) {
 			parts[part] = ownerSums{
 				origins: origins, profilers: profilers, skipsRuntime: snapshot.CountsWaiting(s.Type.Name),
-				byLeaf: make([]int64, len(origins)), collecting: make([]int64, len(origins)), calls: map[call]int64{},
+				byLeaf: make([]int64, len(origins)), collecting: make([]int64, len(origins)), own: make([]int64, len(origins)), calls: map[call]int64{},
 			}
 			for c.Next() {
-				parts[part].add(c.Frames(), c.Value)
+				parts[part].add(c.FramesUpTo(ends), c.Value)
 			}
 		})
 	})
@@ -61,6 +70,7 @@ func Summary(ctx context.Context, s Sides) (model.Summary, error) {
 	for _, part := range parts[1:] {
 		addCosts(sums.byLeaf, part.byLeaf)
 		addCosts(sums.collecting, part.collecting)
+		addCosts(sums.own, part.own)
 		for c, cost := range part.calls {
 			sums.calls[c] += cost
 		}
@@ -90,10 +100,12 @@ type ownerSums struct {
 	skipsRuntime bool
 	// byLeaf and collecting have, by the frame that a sample ends in, the cost outside garbage collection and within it.
 	byLeaf, collecting []int64
-	calls              map[call]int64
+	// own has the cost of the samples that end in each of the program's frames, and calls that of the others.
+	own   []int64
+	calls map[call]int64
 }
 
-// A call leaves the program's code. Where a sample ends in the caller itself, that is the callee too.
+// A call leaves the program's code.
 type call struct{ caller, callee uint32 }
 
 func (s *ownerSums) add(stack []uint32, value int64) {
@@ -116,8 +128,10 @@ func (s *ownerSums) add(stack []uint32, value int64) {
 	} else {
 		s.byLeaf[at(leaf)] += value
 	}
-	if own < len(stack) {
-		s.calls[call{at(own), at(max(own-1, 0))}] += value
+	if own == 0 {
+		s.own[at(own)] += value
+	} else if own < len(stack) {
+		s.calls[call{at(own), at(own - 1)}] += value
 	}
 }
 
@@ -143,23 +157,27 @@ func (s *ownerSums) modules() (modules []model.ModuleCost) {
 	return modules
 }
 
-func (s *ownerSums) hotSpots(all []model.Frame) (spots []model.HotSpot) {
-	positions := map[uint32]int{}
+func (s *ownerSums) hotSpots(all []model.Frame) []model.HotSpot {
+	type callee struct {
+		frame uint32
+		cost  int64
+	}
+	totals, largest := slices.Clone(s.own), make([]callee, len(all))
 	for c, cost := range s.calls {
-		if _, seen := positions[c.caller]; !seen {
-			positions[c.caller], spots = len(spots), append(spots, model.HotSpot{Frame: all[c.caller]})
-		}
-		spot, callee := &spots[positions[c.caller]], all[c.callee].Name
-		spot.Total += cost
-		if c.callee == c.caller {
-			spot.Flat = cost
-		} else if cmp.Or(cmp.Compare(view.Abs(cost), view.Abs(spot.CalleeTotal)), strings.Compare(spot.Callee, callee)) > 0 {
-			spot.Callee, spot.CalleeTotal = callee, cost
+		totals[c.caller] += cost
+		// Frames are in order of name.
+		if best := &largest[c.caller]; cmp.Or(larger(cost, best.cost), cmp.Compare(c.callee, best.frame)) < 0 {
+			*best = callee{c.callee, cost}
 		}
 	}
-	spots = slices.DeleteFunc(spots, func(spot model.HotSpot) bool { return spot.Total == 0 })
-	slices.SortFunc(spots, func(a, b model.HotSpot) int {
-		return cmp.Or(cmp.Compare(view.Abs(b.Total), view.Abs(a.Total)), strings.Compare(a.Name, b.Name))
-	})
+	order := ranked(len(all), func(frame int) (uint64, bool) { return uint64(view.Abs(totals[frame])), totals[frame] != 0 })
+	spots := slices.Grow([]model.HotSpot(nil), len(order))
+	for _, r := range order {
+		spot := model.HotSpot{Frame: all[r.position], Total: totals[r.position], Flat: s.own[r.position]}
+		if best := largest[r.position]; best.cost != 0 {
+			spot.Callee, spot.CalleeTotal = all[best.frame].Name, best.cost
+		}
+		spots = append(spots, spot)
+	}
 	return spots
 }

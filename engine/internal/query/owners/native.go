@@ -130,7 +130,8 @@ func (p *nativeProgram) place(code Code) model.Origin {
 // namespaceOf returns the namespace of a C++ name. Nothing tells a class from a namespace, so it goes by the custom that classes start with a capital.
 func namespaceOf(function string) string {
 	name := strings.TrimPrefix(function, "(anonymous namespace)::")
-	name = name[:strings.IndexAny(name+"<", "<(")]
+	name, _, _ = strings.Cut(name, "<")
+	name, _, _ = strings.Cut(name, "(")
 	beforeOperator, _, _ := strings.Cut(name, "operator")
 	name = name[strings.LastIndexByte(beforeOperator, ' ')+1:] // which drops a return type
 	namespace := modulePath(name)

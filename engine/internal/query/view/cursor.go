@@ -103,11 +103,13 @@ func (c *Cursor) Locations() []uint32 {
 
 // Frames returns the stack as positions in View.Frames, leaf first, with the Inlined bit.
 func (c *Cursor) Frames() []uint32 {
-	frames := c.of(c.stack, c.v.layout())
-	if c.v.joinsRuns != nil {
-		return c.v.withRunsJoined(frames)
-	}
-	return frames
+	return c.v.withRunsJoined(c.of(c.stack, c.v.layout()))
+}
+
+// FramesUpTo is Frames up to and including the innermost marked frame.
+func (c *Cursor) FramesUpTo(marks []bool) []uint32 {
+	c.frames = c.v.layout().appendUpTo(c.frames[:0], c.stack, marks)
+	return c.v.withRunsJoined(c.frames)
 }
 
 // filter sets the stack, and reports whether the sample passes the name filters.

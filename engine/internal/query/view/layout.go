@@ -84,6 +84,17 @@ func (v *View) lostOutermost(location int) bool {
 	return !v.Query.NoInlines && location < len(x.Locations) && v.line(v.spans[location].to-1) != x.LineStarts[location+1]-1
 }
 
+func (l layout) appendUpTo(frames, stack []uint32, marks []bool) []uint32 {
+	for _, location := range stack {
+		for _, frame := range l.frames[l.starts[location]:l.starts[location+1]] {
+			if frames = append(frames, frame); marks[frame&^Inlined] {
+				return frames
+			}
+		}
+	}
+	return frames
+}
+
 // An expansion holds the frames of one stack at a time.
 type expansion struct {
 	spans  []span

@@ -10,6 +10,7 @@ import (
 	"proflens/engine/internal/query/names"
 	"proflens/engine/internal/query/owners"
 	"proflens/engine/internal/store/index"
+	"proflens/engine/internal/support/pages"
 	"proflens/engine/internal/support/parallel"
 	"proflens/internal/memo"
 	"proflens/model"
@@ -51,11 +52,11 @@ func (c *Catalog) distinctCode(ctx context.Context, n naming) (*originTable, err
 			return nil, err
 		}
 		x, binaries := c.Index, frames.Binaries(c.Index)
-		t := &originTable{ofLine: make([]uint32, 0, len(x.Lines)), code: make([]owners.Code, 0, len(x.Functions))}
+		t := &originTable{ofLine: make([]uint32, 0, len(x.Lines)), code: pages.Zeros[owners.Code](len(x.Functions))[:0]}
 		// Nearly every function lies in one binary, which spares a map.
 		type key struct{ function, binary uint32 }
 		type entry struct{ binary, positionPlusOne uint32 }
-		first, others := make([]entry, len(x.Functions)), map[key]uint32{}
+		first, others := pages.Zeros[entry](len(x.Functions)), map[key]uint32{}
 		for location := range uint32(len(x.Locations)) {
 			binary := frames.BinaryOf(x, location)
 			for _, l := range x.LinesOf(location) {
@@ -143,7 +144,7 @@ func (c *Catalog) originTable(ctx context.Context, q model.Query) (*originTable,
 		}
 		const functionsPerGoroutine = 500
 		t, corrected := *lines, classifier.Corrected(q.Mine, q.NotMine)
-		t.origins = make([]model.Origin, len(t.code))
+		t.origins = pages.Zeros[model.Origin](len(t.code))
 		return &t, parallel.Range(len(t.code), functionsPerGoroutine, func(from, to int) {
 			for i := from; i < to; i++ {
 				o := corrected.Origin(t.code[i])
@@ -162,11 +163,17 @@ func (v *View) Origins(ctx context.Context) ([]model.Origin, error) {
 	if err != nil {
 		return nil, err
 	}
-	origins := make([]model.Origin, len(v.Frames))
+	rank := func(at uint32) int { return slices.Index(model.Owners, t.origins[at].Owner) }
+	chosen := slices.Repeat([]uint32{index.None}, len(v.Frames))
 	for line, at := range t.ofLine {
-		have, next := &origins[v.frameOf[line]], &t.origins[at]
-		if have.Owner == "" || have.Owner != next.Owner && slices.Index(model.Owners, next.Owner) < slices.Index(model.Owners, have.Owner) {
-			*have = *next
+		if have := &chosen[v.frameOf[line]]; *have == index.None || *have != at && rank(at) < rank(*have) {
+			*have = at
+		}
+	}
+	origins := pages.Zeros[model.Origin](len(v.Frames))
+	for frame, at := range chosen {
+		if at != index.None {
+			origins[frame] = t.origins[at]
 		}
 	}
 	for place, s := range v.standIns.all {
@@ -275,6 +282,9 @@ func (v *View) regroup(ctx context.Context) error {
 
 // withRunsJoined makes one frame of each run of a package or a module that calls itself. It works in place.
 func (v *View) withRunsJoined(stack []uint32) []uint32 {
+	if v.joinsRuns == nil {
+		return stack
+	}
 	kept := stack[:0]
 	for _, frame := range stack {
 		if last := len(kept) - 1; last >= 0 && kept[last]&^Inlined == frame&^Inlined && v.joinsRuns(frame&^Inlined) {
