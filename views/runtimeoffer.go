@@ -10,6 +10,7 @@ import (
 	"fyne.io/fyne/v2/theme"
 
 	"proflens/internal/background"
+	"proflens/internal/describe"
 	"proflens/model"
 	"proflens/views/internal/control"
 	"proflens/views/internal/look"
@@ -81,18 +82,23 @@ func (o *runtimeOffer) update(s state.State) {
 			if err != nil {
 				return false, err
 			}
-			var names []string
-			for _, row := range top.Rows {
-				names = append(names, row.Name)
-			}
-			origins, err := reporter.Origins(ctx, s.Query, names)
-			return ledByRuntime(top.Rows, origins), err
+			return ledByRuntime(top.Rows, func(names []string) ([]model.Origin, error) { return reporter.Origins(ctx, s.Query, names) })
 		}, func(led bool, _ error) { o.setDue(led) }) // an error is the panel's to show
 	}
 }
 
 // ledByRuntime reports whether the first rows with a flat cost are all runtime, and there is other code to charge.
-func ledByRuntime(rows []model.TopRow, origins []model.Origin) bool {
-	own := slices.IndexFunc(origins, func(o model.Origin) bool { return !o.Owner.IsPlatform() })
-	return own >= leadingRows || own > 0 && rows[own].Flat == 0
+func ledByRuntime(rows []model.TopRow, originsOf func(names []string) ([]model.Origin, error)) (bool, error) {
+	// The first few rows settle it for most profiles, and all of them take a while.
+	for _, some := range [][]model.TopRow{describe.First(rows, leadingRows), rows} {
+		names := make([]string, len(some))
+		for i, row := range some {
+			names[i] = row.Name
+		}
+		origins, err := originsOf(names)
+		if own := slices.IndexFunc(origins, func(o model.Origin) bool { return !o.Owner.IsPlatform() }); own >= 0 || err != nil {
+			return own >= leadingRows || own > 0 && rows[own].Flat == 0, err
+		}
+	}
+	return false, nil
 }

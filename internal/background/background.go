@@ -5,6 +5,7 @@ package background
 import (
 	"context"
 	"fmt"
+	"time"
 )
 
 // A Loop carries results to the UI thread of one window.
@@ -14,6 +15,14 @@ type Loop struct {
 	ctx     context.Context
 	cancel  context.CancelFunc
 	running int
+	// prompt collects the jobs that start during Promptly, and is otherwise nil.
+	prompt *[]job
+}
+
+// A job is work that has been started. Once it has finished, deliver hands its result over, unless that has been done or is not wanted.
+type job struct {
+	finished chan struct{}
+	deliver  func()
 }
 
 // NewLoop returns a loop that reaches the UI thread through post, such as a Relay to fyne.Do.
@@ -54,6 +63,24 @@ func (l *Loop) Post(f func()) {
 			f()
 		}
 	})
+}
+
+// Promptly calls start, and waits a moment for the jobs that it starts and for those that their results start. What is
+// ready by then is in the next frame, which would otherwise be drawn empty first. A manual loop does not wait.
+func (l *Loop) Promptly(patience time.Duration, start func()) {
+	var jobs []job
+	l.prompt = &jobs
+	defer func() { l.prompt = nil }()
+	start()
+	timeout := time.After(patience)
+	for i := 0; i < len(jobs) && l.queue == nil; i++ {
+		select {
+		case <-jobs[i].finished:
+			jobs[i].deliver()
+		case <-timeout:
+			return
+		}
+	}
 }
 
 // Close cancels every job and drops every result.
@@ -97,22 +124,29 @@ func Run[T any](s *Slot, work func(context.Context) (T, error), done func(T, err
 	ctx, cancel := context.WithCancel(s.loop.ctx)
 	s.cancel = cancel
 	s.loop.running++
+	var result T
+	var err error
+	j := job{finished: make(chan struct{}), deliver: func() {
+		if ctx.Err() != nil {
+			return
+		}
+		s.Cancel()
+		if fault := Guard(func() { done(result, err) }); fault != nil {
+			var none T
+			done(none, fault)
+		}
+	}}
+	if jobs := s.loop.prompt; jobs != nil {
+		*jobs = append(*jobs, j)
+	}
 	go func() {
-		var result T
-		var err error
 		if fault := Guard(func() { result, err = work(ctx) }); fault != nil {
 			err = fault
 		}
+		close(j.finished)
 		s.loop.post(func() {
 			s.loop.running--
-			if ctx.Err() != nil {
-				return
-			}
-			s.Cancel()
-			if fault := Guard(func() { done(result, err) }); fault != nil {
-				var none T
-				done(none, fault)
-			}
+			j.deliver()
 		})
 	}()
 }

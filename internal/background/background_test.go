@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 )
 
 func TestNewerJobCancelsOlderAndDropsItsResult(t *testing.T) {
@@ -41,5 +42,36 @@ func TestPanicsBecomeErrors(t *testing.T) {
 	loop.Wait()
 	if inWork == nil || !strings.Contains(inWork.Error(), "in work") || inDone == nil || !strings.Contains(inDone.Error(), "in done") {
 		t.Errorf("got errors %v and %v", inWork, inDone)
+	}
+}
+
+func TestPromptlyDeliversAChainOfResultsOnce(t *testing.T) {
+	posted := make(chan func(), 2)
+	loop := NewLoop(func(f func()) { posted <- f })
+	var got []string
+	keep := func(s string, _ error) { got = append(got, s) }
+	loop.Promptly(time.Hour, func() {
+		Run(loop.NewSlot(), func(context.Context) (string, error) { return "table", nil }, func(s string, err error) {
+			keep(s, err)
+			Run(loop.NewSlot(), func(context.Context) (string, error) { return "summary", nil }, keep)
+		})
+	})
+	early := slices.Clone(got)
+	(<-posted)()
+	(<-posted)()
+	if want := []string{"table", "summary"}; !slices.Equal(early, want) || !slices.Equal(got, want) {
+		t.Errorf("delivered %q at once and %q in all, want %q", early, got, want)
+	}
+}
+
+func TestPromptlyLeavesSlowWorkForLater(t *testing.T) {
+	posted, release := make(chan func(), 1), make(chan struct{})
+	loop, delivered := NewLoop(func(f func()) { posted <- f }), false
+	loop.Promptly(time.Millisecond, func() {
+		Do(loop.NewSlot(), func(context.Context) error { <-release; return nil }, func(error) { delivered = true })
+	})
+	close(release)
+	if (<-posted)(); !delivered {
+		t.Error("the result never came")
 	}
 }

@@ -160,10 +160,13 @@ func Sorted[T any](rows []T, by Column[T]) []T {
 		}
 	}
 	slices.SortFunc(keys, func(a, b key) int {
-		if a.size != b.size {
+		switch {
+		case a.size != b.size:
 			return cmp.Compare(b.size, a.size)
+		case a.tie != b.tie:
+			return cmp.Compare(b.tie, a.tie)
 		}
-		return cmp.Or(cmp.Compare(b.tie, a.tie), a.at-b.at)
+		return a.at - b.at
 	})
 	sorted := make([]T, len(rows))
 	for i, k := range keys {

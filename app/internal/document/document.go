@@ -26,9 +26,10 @@ type analyzed struct {
 	// ranges are the base and the new side of a comparison of ranges.
 	ranges [2]*engine.Profile
 
-	top   memo.Cache[string, model.Top]
-	diff  memo.Cache[string, model.Diff]
-	spans memo.Cache[string, model.Spans]
+	top     memo.Cache[string, model.Top]
+	diff    memo.Cache[string, model.Diff]
+	summary memo.Cache[string, model.Summary]
+	spans   memo.Cache[string, model.Spans]
 }
 
 // Analyze merges or compares what has been read.

@@ -44,13 +44,25 @@ func (d *Document) Diff(ctx context.Context, q model.Query) (model.Diff, error) 
 	return d.diff.Get(ctx, q.Key(), func() (model.Diff, error) { return d.Analysis.Diff(ctx, q) })
 }
 
-// Prepare computes the table that a new window shows first. Any error will come again when the window asks for it.
+// Summary implements model.Reporter. It keeps its last result, so the caller must not change the lists.
+func (d *Document) Summary(ctx context.Context, q model.Query) (model.Summary, error) {
+	return d.summary.Get(ctx, q.Key(), func() (model.Summary, error) { return d.Analysis.Summary(ctx, q) })
+}
+
+// Prepare computes what a new window shows first. Any error will come again when the window asks for it.
 func (d *Document) Prepare(ctx context.Context) {
 	if d.Plan.Compared() {
 		_, _ = d.Diff(ctx, model.Query{})
-	} else {
-		_, _ = d.Top(ctx, model.Query{})
+		return
 	}
+	_ = parallel(ctx, 2, func(ctx context.Context, i int) (err error) {
+		if i == 0 {
+			_, err = d.Top(ctx, model.Query{})
+		} else {
+			_, err = d.Summary(ctx, model.Query{})
+		}
+		return err
+	})
 }
 
 // Listings implements model.Reporter.

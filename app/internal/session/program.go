@@ -66,7 +66,7 @@ func (p *Program) Start(plans []document.Plan) []*Load {
 }
 
 // start loads partly.Plan, and reuses what of it has been read. Binaries are those that were dropped
-// on the window. With prepare, it computes the first table too.
+// on the window. With prepare, it computes the first reports too.
 func (p *Program) start(partly document.Loaded, binaries []string, prepare bool) *Load {
 	plan := partly.Plan.Absolute()
 	ctx, cancel := context.WithCancel(context.Background())

@@ -110,7 +110,9 @@ func (s *session) show(doc *document.Document, fresh bool) {
 	}
 	s.window.Advise(notice)
 	if fresh {
-		s.window.Show(s.doc)
+		// The load has prepared the first reports, and a frame takes longer than fetching them.
+		const patience = 40 * time.Millisecond
+		s.window.Loop.Promptly(patience, func() { s.window.Show(s.doc) })
 	} else {
 		s.window.Replace(s.doc)
 	}
