@@ -28,7 +28,7 @@ type knownType struct {
 // knownTypes has the sample types of the usual profilers, by their names with an underscore for any dash.
 var knownTypes = map[string]knownType{
 	"cpu": {"CPU time", cpuTime}, "cpu_time": {"CPU time", cpuTime}, "cpu_clock": {"CPU time", cpuTime}, "task_clock": {"CPU time", cpuTime},
-	"running": {"Running time", cpuTime},
+	"running": {"Running time", cpuTime}, "busy_time": {"Busy time", cpuTime},
 	"samples": {title: "Samples"}, "sample": {title: "Samples"}, "cpu_samples": {title: "CPU samples"}, "wall_samples": {title: "Wall-clock samples"},
 	"wall": {title: "Wall-clock time"}, "wall_time": {title: "Wall-clock time"}, "time": {title: "Time"},
 	"span_time": {title: "Time in spans"}, "async_time": {title: "Time in asynchronous spans"},

@@ -32,6 +32,11 @@ func (b *Builder) MarkText(text string) events.Text {
 	return events.Text(number)
 }
 
+// ReserveSpans makes room for a number of spans, so that millions of them are not copied as they come.
+func (b *Builder) ReserveSpans(count int) {
+	b.marks.Spans = memory.Grow(b.marks.Spans, len(b.marks.Spans)+count)
+}
+
 // AddSpan adds a span, and returns its position for Span, Part.Span and Log.Span.
 func (b *Builder) AddSpan(s events.Span) uint32 {
 	addMark(b, &b.marks.Spans, s)

@@ -171,8 +171,8 @@ const devToolsText = `{"metadata":{"source":"DevTools"},"traceEvents":[
 func TestDevToolsRecording(t *testing.T) {
 	p := load(t, devToolsText)
 	p.wantWarnings()
-	p.wantTypes("samples/count cpu/nanoseconds wall_samples/count wall/nanoseconds span_time/nanoseconds")
-	p.want("", func(s *profile.Sample) string {
+	p.wantTypes("samples/count cpu/nanoseconds wall_samples/count wall/nanoseconds span_time/nanoseconds busy_time/nanoseconds")
+	p.want("cpu", func(s *profile.Sample) string {
 		return fmt.Sprint(tag("thread")(s), " ", s.NumLabel["time"][0]/1000, " ", leafLine(s))
 	},
 		sums{"CrRendererMain 50 work:7": 100e3, "CrRendererMain 150 work:8": 200e3, "CrRendererMain 650 work:5": 200e3})
@@ -185,7 +185,7 @@ func TestDevToolsRecording(t *testing.T) {
 	second := `{"ph":"P","name":"Profile","id":"0x2","pid":1,"tid":2,"ts":1000},` + strings.Replace(devToolsChunk, "0x1", "0x2", 1)
 	twice := load(t, strings.Replace(devToolsText, devToolsChunk, devToolsChunk+second, 1))
 	twice.wantWarnings("the trace has flaws: 2 samples of a second profiler")
-	twice.want("", leaf, sums{"work": 500e3})
+	twice.want("cpu", leaf, sums{"work": 500e3})
 }
 
 const hermesText = `{"traceEvents":[],"samples":[{"ts":"10","tid":"1","weight":"1","sf":2},{"ts":"30","tid":"1","sf":1},{"ts":"35","tid":"1","sf":2}],

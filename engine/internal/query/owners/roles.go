@@ -43,6 +43,7 @@ var functionsByRole = []struct {
 		"runtime.gc*", "runtime._GC", "runtime.GC", "runtime.bgsweep", "runtime.bgscavenge", // Go
 		"gcWriteBarrier", "runtime.wb*", "runtime.bulkBarrier*",
 		"(garbage collector)", "v8::internal::Heap::CollectGarbage*", // V8
+		"MinorGC", "MajorGC", "V8.GC*", "CppGC.*", "BlinkGC.*", // the spans of Chrome and Node
 		"ConcurrentGCThread::run", "GCTaskThread::run", "GangWorker::loop", "G1ParScanThreadState::*", "VM_GC_*", // HotSpot
 		"gc_collect_main", "(garbage collection)", // CPython, Ruby
 	}},

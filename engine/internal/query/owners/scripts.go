@@ -24,7 +24,7 @@ type scriptProgram struct {
 }
 
 var (
-	javaScriptExtensions = setOf(`.js .mjs .cjs .jsx .ts .mts .cts .tsx .vue .svelte .wasm`)
+	javaScriptExtensions = setOf(`.js .mjs .cjs .jsx .ts .mts .cts .tsx .vue .svelte .wasm .html`)
 	// pythonLibraries are widely used packages. py-spy cuts site-packages from a path, and then only the name can tell.
 	pythonLibraries = setOf(`numpy pandas scipy sklearn matplotlib torch tensorflow jax PIL requests urllib3 aiohttp httpx django flask werkzeug
 		jinja2 fastapi starlette pydantic sqlalchemy psycopg psycopg2 redis celery gunicorn uvicorn gevent boto3 botocore yaml _pytest pluggy click rich`)
@@ -139,7 +139,7 @@ func (p *scriptProgram) note(code Code) {
 	default:
 		p.hasJavaScript = p.hasJavaScript || !hasAnyPrefix(code.File, "<", "php:")
 	}
-	p.inBrowser = p.inBrowser || isWebAddress(code.File)
+	p.inBrowser = p.inBrowser || isWebAddress(code.File) || path.Ext(code.File) == ".html"
 	p.hasOwnCode = p.hasOwnCode || o.Owner == model.Program
 	switch top := shortenedPackage(o); {
 	case o.Owner == model.Dependencies:

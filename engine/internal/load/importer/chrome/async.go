@@ -20,6 +20,11 @@ type operations struct {
 	spans spanList
 	idOf  []uint32 // by span
 	key   []byte
+	// threadOf has the number of a thread by id, and lastThread is the highest.
+	threadOf   []uint32
+	lastThread uint32
+	// rest are the positions of the spans that have not been yielded, by thread and id.
+	rest []uint32
 }
 
 func (o *operations) add(e *event, s span) {
@@ -34,27 +39,34 @@ func (o *operations) add(e *event, s span) {
 	for _, part := range [...]jsonfile.Text{pid, e.Cat, scope, cmp.Or(e.ID, e.ID2.Local, e.ID2.Global)} {
 		o.key = append(binary.AppendUvarint(o.key, uint64(len(part))), part...)
 	}
-	id, _ := o.ids.Add(o.key)
+	id, isNew := o.ids.Add(o.key)
+	if isNew {
+		o.threadOf, o.lastThread = append(o.threadOf, s.thread.number), max(o.lastThread, s.thread.number)
+	}
 	o.idOf = append(o.idOf, id)
 	o.spans.add(s)
 }
 
-// all yields the spans of each operation in the order of the file, in a list that it uses again.
-func (o *operations) all() iter.Seq[[]span] {
-	order := events.Order(len(o.idOf), int64(o.ids.Len()), func(i uint32) int64 { return int64(o.idOf[i]) })
+// of yields the spans of each operation that a thread wrote of first, in the order of the file and in a list that it uses again.
+// Ask for all threads, in order.
+func (o *operations) of(t *thread) iter.Seq[[]span] {
+	if t.number == 0 {
+		ids := int64(o.ids.Len())
+		o.ids = intern.Bytes{}
+		o.rest = events.Order(len(o.idOf), (int64(o.lastThread)+1)*ids, func(i uint32) int64 { return int64(o.threadOf[o.idOf[i]])*ids + int64(o.idOf[i]) })
+	}
 	return func(yield func([]span) bool) {
 		var ofID []span
-		for n, i := range order {
-			ofID = append(ofID, o.spans.at(i))
-			if n+1 < len(order) && o.idOf[order[n+1]] == o.idOf[i] {
-				continue
+		for len(o.rest) > 0 && o.threadOf[o.idOf[o.rest[0]]] == t.number {
+			id := o.idOf[o.rest[0]]
+			for ofID = ofID[:0]; len(o.rest) > 0 && o.idOf[o.rest[0]] == id; o.rest = o.rest[1:] {
+				ofID = append(ofID, o.spans.at(o.rest[0]))
 			}
 			for _, spans := range byProcess(ofID) {
 				if !yield(spans) {
 					return
 				}
 			}
-			ofID = ofID[:0]
 		}
 	}
 }

@@ -56,6 +56,7 @@ type reader struct {
 	spans   spans
 	cpu     cpuProfiles
 	sampled sampled
+	heap    []heapSize
 	// unused counts events of kinds that a profile cannot show, and flaws those that make no sense.
 	unused, flaws format.Tally
 	// summaries counts the spans that repeat the time of others.
@@ -65,7 +66,7 @@ type reader struct {
 	llvm bool
 }
 
-// Read converts a trace. It has the sample types of a V8 profile, span_time and async_time, as far as they are used.
+// Read converts a trace. It has the sample types of a V8 profile, span_time, async_time and busy_time, as far as they are used.
 func Read(_ context.Context, input format.Input) (format.Output, error) {
 	r := &reader{in: input.JSON, events: eventReader{in: input.JSON}, b: v8.NewBuilder(), threads: newThreads(), unused: format.Tally{}, flaws: format.Tally{}, summaries: format.Tally{}}
 	r.spans = newSpans(r.flaws)
@@ -74,7 +75,7 @@ func Read(_ context.Context, input format.Input) (format.Output, error) {
 	if err := r.readAll(input.Head); err != nil {
 		return format.Output{}, err
 	}
-	for _, add := range []func() error{r.addCPUProfiles, r.addSampled, r.addSpans} {
+	for _, add := range []func() error{r.chooseCPUProfiles, r.addSampled, r.addThreads} {
 		if err := add(); err != nil {
 			return format.Output{}, err
 		}
@@ -95,7 +96,7 @@ func (r *reader) readAll(head []byte) error {
 	return r.in.Log(r.readMember, r.readEvent)
 }
 
-// chooseTypes makes the first type of time the default, and reports whether anything has a value.
+// chooseTypes makes busy_time the default, or else the first type of time, and reports whether anything has a value.
 func (r *reader) chooseTypes() bool {
 	b := r.b
 	if !b.HasValues() {
@@ -104,6 +105,9 @@ func (r *reader) chooseTypes() bool {
 	b.DropUnusedTypes()
 	chosen := b.SampleTypes[max(slices.IndexFunc(b.SampleTypes, func(t builder.ValueType) bool { return t.Unit != "count" }), 0)]
 	b.DefaultType, b.PeriodType = chosen.Type, chosen
+	if slices.Contains(b.SampleTypes, busyTime) {
+		b.DefaultType = busyTime.Type
+	}
 	return true
 }
 
@@ -125,9 +129,11 @@ func (r *reader) readMember(key string) error {
 	return r.in.LeaveOut(key)
 }
 
+const instants = "instants"
+
 // unusedKinds are by phase, the letter that says what an event is.
 var unusedKinds = map[jsonfile.Text]string{
-	"i": "instants", "I": "instants", "n": "instants", "R": "instants", "T": "instants", "p": "instants", "C": "counter values",
+	"i": instants, "I": instants, "n": instants, "R": instants, "T": instants, "p": instants, "C": "counter values",
 	"s": "links of flows", "t": "links of flows", "f": "links of flows", "N": "object events", "O": "object events", "D": "object events",
 	"v": "memory dumps", "V": "memory dumps", "P": "samples without a stack",
 }
@@ -147,6 +153,10 @@ func (r *reader) readEvent() error {
 		r.llvm = r.llvm || isLLVMTotal(e)
 	case len(e.Ph) == 1 && slices.Contains([]byte("XBEbeSF"), e.Ph[0]):
 		r.spans.add(e, r.threads.of(e.Pid, e.Tid))
+		if isCollection(e.Name) {
+			r.readHeap(e)
+		}
+	case e.Name == "UpdateCounters" && r.readHeap(e), unusedKinds[e.Ph] == instants && r.readMessage(e):
 	case e.Ph != "" || e.Name != "": // producers close the list with an empty object
 		r.unused.Add(cmp.Or(unusedKinds[e.Ph], "of other kinds"), 1)
 	}

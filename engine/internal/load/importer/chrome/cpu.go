@@ -8,6 +8,7 @@ import (
 	"proflens/engine/internal/load/importer/v8"
 	"proflens/engine/internal/load/jsonfile"
 	"proflens/engine/internal/load/limits"
+	"proflens/engine/internal/store/events"
 )
 
 // A cpuProfile is V8's samples of one thread. A Profile event on that thread starts
@@ -98,40 +99,60 @@ func (p *cpuProfile) overlaps(other *cpuProfile) bool {
 	return p.thread.tid != "" && both > min(p.End-p.first(), other.End-other.first())/2
 }
 
-func (r *reader) addCPUProfiles() error {
+// chooseCPUProfiles gives each thread its profiles, in order of time.
+func (r *reader) chooseCPUProfiles() error {
 	for _, p := range r.cpu.list {
 		if err := p.join(); err != nil {
 			return err
 		}
 	}
 	slices.SortStableFunc(r.cpu.list, func(a, b *cpuProfile) int { return cmp.Compare(len(b.Nodes), len(a.Nodes)) })
-	taken := map[*thread][]*cpuProfile{}
 	for _, p := range r.cpu.list {
 		switch {
 		case len(p.Nodes) == 0:
 			continue
-		case slices.ContainsFunc(taken[p.thread], p.overlaps):
+		case slices.ContainsFunc(p.thread.profiles, p.overlaps):
 			r.flaws.Add("samples of a second profiler on the same thread were left out", int64(len(p.Nodes)))
 			continue
 		case !p.started:
 			r.flaws.Add("samples whose profile has lost its start have no thread, and times that may be shifted", int64(len(p.Nodes)))
 		}
-		taken[p.thread] = append(taken[p.thread], p)
-		tree, err := r.tree(p)
-		if err != nil {
-			return err
-		}
-		p.Labels = r.threads.labels(r.b, p.thread)
-		if _, err := tree.AddSamples(p.Samples); err != nil {
-			return err
-		}
-		r.warnings = append(r.warnings, tree.Warnings()...)
+		p.thread.profiles = append(p.thread.profiles, p)
 		r.b.Period = cmp.Or(r.b.Period, int64(1000*(p.End-p.first()))/int64(len(p.Nodes)))
 	}
-	if len(taken) > 0 {
+	for _, t := range r.threads.all {
+		slices.SortStableFunc(t.profiles, func(a, b *cpuProfile) int { return cmp.Compare(a.first(), b.first()) })
+	}
+	if slices.ContainsFunc(r.threads.all, func(t *thread) bool { return len(t.profiles) > 0 }) {
 		r.b.Comments = append(r.b.Comments, v8.Clock)
 	}
 	return nil
+}
+
+// addCPUProfiles adds the samples of a thread, and returns them with the collections that they show.
+func (r *reader) addCPUProfiles(t *thread, track events.Track) (ticks []tick, collections []events.Pause, err error) {
+	for _, p := range t.profiles {
+		tree, err := r.tree(p)
+		if err != nil {
+			return nil, nil, err
+		}
+		p.Labels, p.Track = r.threads.labels(r.b, t), track
+		scripts := map[[2]int64]*script{}
+		p.Each = func(i int, from, to int64) {
+			key := [2]int64{p.Nodes[i], p.Lines[i]}
+			if scripts[key] == nil {
+				scripts[key] = newScript(tree, p.Nodes[i], p.Lines[i])
+			}
+			if n := len(ticks); to > from && (n == 0 || ticks[n-1].to <= micros(from)) {
+				ticks = append(ticks, tick{micros(from), micros(to), scripts[key]})
+			}
+		}
+		if _, err := tree.AddSamples(p.Samples); err != nil {
+			return nil, nil, err
+		}
+		r.warnings, collections = append(r.warnings, tree.Warnings()...), append(collections, tree.Collections...)
+	}
+	return ticks, collections, nil
 }
 
 // tree gathers a profile's nodes. When the trace's buffer runs over, chunks are lost with the nodes in them.

@@ -7,6 +7,7 @@ import (
 	"proflens/engine/internal/load/builder"
 	"proflens/engine/internal/load/importer/format"
 	"proflens/engine/internal/load/limits"
+	"proflens/engine/internal/store/events"
 )
 
 // rounding is by how much spans that nest may seem to cross: producers round
@@ -22,6 +23,10 @@ type sweep struct {
 	thread     *thread
 	sampleType int
 	locations  []uint32
+	// lastTrack is the highest so far. joined is the thread's track in busy_time, or NoTrack.
+	lastTrack, joined events.Track
+	// tasks are the outermost spans of a thread that has that track.
+	tasks []span
 }
 
 type resolvedKind struct {
@@ -34,7 +39,8 @@ type resolvedKind struct {
 type stack struct {
 	open []openSpan
 	// now is the time up to which they have been charged.
-	now micros
+	now   micros
+	track events.Track
 }
 
 type openSpan struct {
@@ -45,40 +51,13 @@ type openSpan struct {
 	hasRow bool
 }
 
-func (r *reader) addSpans() error {
-	first := len(r.b.SampleTypes)
-	r.b.SampleTypes = append(r.b.SampleTypes, builder.ValueType{Type: "span_time", Unit: "nanoseconds"}, builder.ValueType{Type: "async_time", Unit: "nanoseconds"})
-	r.spans.kinds = nil // a compiler's trace has nearly as many kinds as spans
-	w := sweep{reader: r, sampleType: first}
-	for _, t := range r.spans.threads {
-		spans := slices.Concat(t.spans...)
-		w.thread, t.spans = t, nil
-		if err := w.run(r.spans.pair(spans)); err != nil {
-			return err
-		}
-	}
-	w.sampleType++
-	for spans := range r.spans.async.all() {
-		if r.llvm {
-			spans = joinAdjacent(spans)
-			slices.Reverse(spans) // it writes a span after those in it, which matters where they take the same time
-		}
-		if err := w.run(r.spans.pair(spans)); err != nil {
-			return err
-		}
-	}
-	if r.spans.count > 0 && !r.llvm {
-		r.b.Comments = append(r.b.Comments, "The arguments of spans are not kept.")
-	}
-	return r.b.Err()
-}
-
 // run takes spans in order of start, with the outer before the inner.
 func (w *sweep) run(all []span) error {
 	if areConcurrent(all) {
 		w.flaws.Add("spans lie where many overlap, so none is taken for the caller of another", int64(len(all)))
 		var alone stack
 		for _, s := range all {
+			alone.track = w.newTrack()
 			w.push(&alone, s)
 			w.advance(&alone, forever)
 			if err := w.b.Err(); err != nil {
@@ -151,7 +130,7 @@ func (w *sweep) stackFor(stacks []*stack, s span) (open []*stack, into *stack) {
 		w.flaws.Add("spans outlast the one in which they start, and stand by themselves", 1)
 	}
 	if into == nil {
-		into = &stack{}
+		into = &stack{track: w.newTrack()}
 	}
 	return append(stacks, into), into
 }
@@ -159,6 +138,7 @@ func (w *sweep) stackFor(stacks []*stack, s span) (open []*stack, into *stack) {
 func (st *stack) top() *openSpan { return &st.open[len(st.open)-1] }
 
 func (w *sweep) push(st *stack, s span) {
+	w.addSpan(s, st.track)
 	if len(st.open) > 0 {
 		s.end = min(s.end, st.top().end)
 	}
@@ -192,6 +172,7 @@ func (w *sweep) charge(st *stack, duration micros) {
 		top.row, top.hasRow = w.b.TimedSampleOf(w.b.Stack(w.locations), top.labels), true
 	}
 	w.b.StartEvent(top.row, int64(st.now), int64(duration))
+	w.b.OnTrack(st.track)
 	w.b.Add(top.row, w.sampleType, int64(duration))
 }
 

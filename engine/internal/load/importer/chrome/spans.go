@@ -7,6 +7,7 @@ import (
 
 	"proflens/engine/internal/load/importer/format"
 	"proflens/engine/internal/load/jsonfile"
+	"proflens/engine/internal/store/events"
 )
 
 // A span is a named stretch of time. Until its end is found, one that a "B" event began lasts for ever.
@@ -29,6 +30,10 @@ type spanKind struct {
 	// resolved holds for the thread resolvedFor, on which the kind was last put on a stack.
 	resolved    resolvedKind
 	resolvedFor *thread
+	// text is its name among the marks, once a span has been added.
+	text events.Text
+	// unended is set on the copy of a kind that a span gets whose end is not in the trace.
+	unended bool
 }
 
 type kindID struct {
@@ -59,11 +64,10 @@ type spans struct {
 	kinds map[kindID]*spanKind
 	// latestKinds has the kind of the latest span of each name.
 	latestKinds map[jsonfile.Text]*spanKind
-	// threads are those that have spans of their own.
-	threads []*thread
-	async   operations
-	count   int64
-	last    micros
+	async       operations
+	// count is that of all events, and begun of those that start a span.
+	count, begun int64
+	last         micros
 }
 
 func newSpans(flaws format.Tally) spans {
@@ -86,15 +90,15 @@ func (ss *spans) add(e *event, t *thread) {
 		ss.last = max(ss.last, s.end)
 	}
 	ss.count++
+	if !s.closes() {
+		ss.begun++
+	}
 	id := kindID{name: e.Name, detail: detailOf(e), category: e.Cat}
 	if e.isAsync() {
 		id.thread = t
 		s.spanKind = ss.kindOf(id)
 		ss.async.add(e, s)
 		return
-	}
-	if t.spans == nil {
-		ss.threads = append(ss.threads, t)
 	}
 	s.spanKind = ss.kindOf(id)
 	t.spans.add(s)
@@ -114,8 +118,8 @@ func (ss *spans) kindOf(id kindID) *spanKind {
 	return kind
 }
 
-// pair gives each begun span its end, and returns those that last, with the outer before the inner.
-func (ss *spans) pair(all []span) []span {
+// pair gives each begun span its end, and returns those that last, with the outer before the inner, and those that do not.
+func (ss *spans) pair(all []span) (lasting, empty []span) {
 	slices.SortStableFunc(all, func(a, b span) int { return cmp.Compare(a.start, b.start) })
 	var open unclosed
 	for i := range all {
@@ -131,9 +135,14 @@ func (ss *spans) pair(all []span) []span {
 		ss.endTheRest(all)
 	}
 	afterTheWork(all)
-	all = slices.DeleteFunc(all, func(s span) bool { return s.end == s.start })
+	all = slices.DeleteFunc(all, func(s span) bool {
+		if s.end == s.start {
+			empty = append(empty, s)
+		}
+		return s.end == s.start
+	})
 	slices.SortStableFunc(all, func(a, b span) int { return cmp.Or(cmp.Compare(a.start, b.start), cmp.Compare(b.end, a.end)) })
-	return all
+	return all, empty
 }
 
 // unclosed holds the spans that have begun, in that order. One that has ended stays in a list until it is the last.

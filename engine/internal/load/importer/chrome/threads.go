@@ -14,11 +14,18 @@ type thread struct {
 	name jsonfile.Text
 	// spans are those that are not asynchronous, in the order of the file.
 	spans spanList
+	// number is its position among all threads.
+	number   uint32
+	profiles []*cpuProfile
+	messages []message
+	// heap is the latest size of its JavaScript heap.
+	heap int64
 }
 
 type threads struct {
 	byID      map[threadID]*thread
 	processes map[jsonfile.Text]jsonfile.Text // names by pid
+	all       []*thread
 	latest    *thread
 }
 
@@ -33,8 +40,8 @@ func (ts *threads) of(pid, tid jsonfile.Text) *thread {
 	}
 	t := ts.byID[id]
 	if t == nil {
-		t = &thread{threadID: id}
-		ts.byID[id] = t
+		t = &thread{threadID: id, number: uint32(len(ts.all))}
+		ts.byID[id], ts.all = t, append(ts.all, t)
 	}
 	ts.latest = t
 	return t

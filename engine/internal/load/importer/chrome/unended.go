@@ -23,6 +23,9 @@ func (ss *spans) endTheRest(all []span) {
 		for s.end == forever && len(around) > 0 && around[len(around)-1] <= s.start+rounding && around[len(around)-1] < ss.last {
 			around = around[:len(around)-1]
 		}
+		if s.end == forever {
+			s.spanKind = &spanKind{kindID: s.kindID, unended: true}
+		}
 		switch {
 		case s.end != forever:
 			seen[s.name] = true

@@ -6,6 +6,7 @@ import (
 	"sort"
 
 	"proflens/engine/internal/load/builder"
+	"proflens/engine/internal/store/events"
 )
 
 // The positions of the sample types. Samples of (idle) count only in the last two.
@@ -34,6 +35,9 @@ type Samples struct {
 	// Lines, which only traces have, holds each sample's line. It is 0 where unknown.
 	Lines  []int64
 	Labels builder.Labels
+	Track  events.Track
+	// Each, unless it is nil, is told the position of each sample and the time that it got, in nanoseconds.
+	Each func(sample int, from, to int64)
 }
 
 // A dealer hands out a node's lines to its samples. V8 does not say which sample
@@ -42,7 +46,8 @@ type dealer struct {
 	parts         []part
 	n, at, stride int64
 	depth         int64
-	idle, blocked bool
+	state         State
+	blocked       bool
 }
 
 func (t *Tree) newDealer(id, n int64) (*dealer, error) {
@@ -55,7 +60,7 @@ func (t *Tree) newDealer(id, n int64) (*dealer, error) {
 	for gcd(stride, n) != 1 {
 		stride++
 	}
-	return &dealer{parts: parts, n: n, stride: stride, depth: int64(len(t.stack)), idle: t.calls[t.positions[id]].idle, blocked: t.inBlockingCall(id)}, nil
+	return &dealer{parts: parts, n: n, stride: stride, depth: int64(len(t.stack)), state: t.State(id), blocked: t.inBlockingCall(id)}, nil
 }
 
 func (d *dealer) next() builder.Stack {
@@ -108,9 +113,17 @@ func (t *Tree) AddSamples(s Samples) (frames int64, err error) {
 			}
 		}
 		next := max(nanos(clock), at)
-		t.add(t.b.EventOf(stack, s.Labels, nanos(s.Start)+at, 0), d.idle, 1, next-at)
-		if !d.idle {
+		from := nanos(s.Start) + at
+		t.add(t.b.EventOf(stack, s.Labels, from, 0), d.state == Idle, 1, next-at)
+		t.b.OnTrack(s.Track)
+		if s.Each != nil {
+			s.Each(i, from, from+next-at)
+		}
+		if d.state != Idle {
 			t.busy += next - at
+		}
+		if d.state == Collecting {
+			t.collect(from, next-at)
 		}
 		if d.blocked {
 			t.blocked += next - at
@@ -118,6 +131,14 @@ func (t *Tree) AddSamples(s Samples) (frames int64, err error) {
 		at, frames = next, frames+d.depth
 	}
 	return frames, t.b.Err()
+}
+
+func (t *Tree) collect(from, duration int64) {
+	if n := len(t.Collections); n > 0 && t.Collections[n-1].Start+t.Collections[n-1].Duration == from {
+		t.Collections[n-1].Duration += duration
+	} else if duration > 0 {
+		t.Collections = append(t.Collections, events.Pause{Start: from, Duration: duration, Kind: events.GCPause})
+	}
 }
 
 // addHits shares the duration evenly, for a profile that has only counts.
@@ -138,7 +159,7 @@ func (t *Tree) addHits() error {
 		var done int64
 		for _, p := range parts {
 			if p.end > done {
-				t.add(t.b.SampleOf(p.stack, 0), c.idle, p.end-done, t.b.Period)
+				t.add(t.b.SampleOf(p.stack, 0), c.state == Idle, p.end-done, t.b.Period)
 				done = p.end
 			}
 		}

@@ -10,6 +10,7 @@ import (
 
 	"proflens/engine/internal/load/builder"
 	"proflens/engine/internal/load/limits"
+	"proflens/engine/internal/store/events"
 )
 
 // A Node is the Profiler.ProfileNode of the DevTools protocol. It names its children or its parent.
@@ -64,14 +65,46 @@ type Tree struct {
 	stack     []uint32
 	// busy is the time of all samples but the idle ones, and blocked that in blocking calls.
 	busy, blocked int64
+	// Collections are the runs of samples in the garbage collector, without a name or tracks.
+	Collections []events.Pause
+}
+
+// A State is what a node says that its thread was doing.
+type State uint8
+
+// The states. V8 records no callers for any but the first.
+const (
+	InScript State = iota
+	Idle
+	InProgram // outside JavaScript, as in the browser's own code
+	Collecting
+)
+
+// CollectorName is the function that V8's samples of the garbage collector have.
+const CollectorName = "(garbage collector)"
+
+func (f CallFrame) state() State {
+	if f.URL != "" {
+		return InScript
+	}
+	switch f.FunctionName {
+	case "(idle)":
+		return Idle
+	case "(program)", "(root)":
+		return InProgram
+	case CollectorName:
+		return Collecting
+	}
+	return InScript
 }
 
 // A call is a node, once its frame has a location.
 type call struct {
-	id, hits           int64
-	start              builder.Line
-	location           uint32
-	root, idle, blocks bool
+	id, hits     int64
+	start        builder.Line
+	location     uint32
+	root, blocks bool
+	state        State
 	// scripted is false for a built-in function, whose ticks are lines of its caller.
 	scripted bool
 	lines    []LineTicks
@@ -88,7 +121,7 @@ func (t *Tree) Add(n Node) error {
 		return fmt.Errorf("two nodes have the id %d", n.ID)
 	}
 	frame := n.CallFrame
-	c := call{id: n.ID, hits: n.HitCount, root: frame.FunctionName == "(root)", idle: frame.FunctionName == "(idle)" && frame.URL == ""}
+	c := call{id: n.ID, hits: n.HitCount, root: frame.FunctionName == "(root)", state: frame.state()}
 	c.blocks = frame.blocks()
 	if !c.root {
 		f := frame.function()
@@ -113,6 +146,18 @@ func (t *Tree) Add(n Node) error {
 func (t *Tree) Has(id int64) bool {
 	_, ok := t.positions[id]
 	return ok
+}
+
+// State returns that of a node which was added.
+func (t *Tree) State(id int64) State { return t.calls[t.positions[id]].state }
+
+// Leaf returns the location of a node that is on a line. Line 0 is unknown.
+func (t *Tree) Leaf(id, line int64) uint32 {
+	c := &t.calls[t.positions[id]]
+	if !c.scripted {
+		return c.location
+	}
+	return t.location(c, line)
 }
 
 // Stack returns the locations of a node and its callers, valid until the next call.

@@ -70,5 +70,9 @@ func Read(_ context.Context, input format.Input) (format.Output, error) {
 	b.Period = b.DurationNanos / int64(len(s.Nodes))
 	frames, err := tree.AddSamples(s)
 	b.SetFramesRead(frames)
+	for _, pause := range tree.Collections {
+		pause.Name = b.MarkText(CollectorName)
+		b.AddPause(pause)
+	}
 	return format.Output{Builder: b, Warnings: tree.Warnings()}, err
 }
