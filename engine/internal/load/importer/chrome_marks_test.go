@@ -51,7 +51,7 @@ func TestJavaScriptAndSpansFormOneStack(t *testing.T) {
 		want           sums
 	}{
 		"a forced layout lies under the function that its samples show": {
-			"RunTask 0 100, FunctionCall 10 80, Layout 30 40", "15 handler;resize, 35 handler;measure, 55 handler;measure, 75 handler, 95 (program), 200 (idle)",
+			"RunTask 0 100, FunctionCall 10 80, Layout 30 40", "0 (program), 15 handler;resize, 35 handler;measure, 55 handler;measure, 75 handler, 95 (program), 200 (idle)",
 			sums{"RunTask": 20, call + "handler;resize": 20, call + "handler;measure;Layout": 40, call + "handler;measure": 5, call + "handler": 15},
 		},
 		"one without a sample lies under the function seen last": {
@@ -59,15 +59,18 @@ func TestJavaScriptAndSpansFormOneStack(t *testing.T) {
 			sums{call + "handler;measure": 95, call + "handler;measure;Layout": 5},
 		},
 		"a script does not outlast its call": {
-			"RunTask 0 20, FunctionCall 0 10, RunTask 30 20, Paint 35 10", "5 handler, 60 (program), 70 (idle)",
+			"RunTask 0 20, FunctionCall 0 10, RunTask 30 20, Paint 35 10", "-5 (idle), 5 handler, 60 (program), 70 (idle)",
 			sums{call + "handler": 10, "RunTask": 20, "RunTask;Paint": 10},
 		},
 		"a second call of the same function is not its callee": {
-			"RunTask 0 40, FunctionCall 0 20, FunctionCall 20 20", "5 handler, 25 handler, 40 (idle)", sums{call + "handler": 40},
+			"RunTask 0 40, FunctionCall 0 20, FunctionCall 20 20", "-5 (idle), 5 handler, 25 handler, 40 (idle)", sums{call + "handler": 40},
 		},
 		"an event that a script dispatches lies between it and the listener": {
 			"RunTask 0 60, FunctionCall 0 60, EventDispatch 20 20, FunctionCall 22 18", "0 handler;click, 25 handler;click;listener, 45 handler, 60 (idle)",
 			sums{call + "handler;click": 25, call + "handler;click;EventDispatch": 2, call + "handler;click;EventDispatch;FunctionCall;listener": 18, call + "handler": 15},
+		},
+		"a call has no script while the profiler is off": {
+			"RunTask 0 500, FunctionCall 0 500", "100 handler, 110 handler", sums{call + "handler": 20, "RunTask;FunctionCall": 480},
 		},
 		"a collection lies under the function that allocated": {
 			"MinorGC 20 20", "0 main;fill, 25 (garbage collector), 50 main, 60 (garbage collector), 70 (program), 80 (idle)",

@@ -239,7 +239,8 @@ func listStart(text string) int {
 }
 
 func FuzzChrome(f *testing.F) {
-	fuzz(f, spansText, devToolsText, hermesText, clangText, eventLinesText, phases("X a 1 0 9, B a 1 10, B b 1 12, X a 1 20 5, b r 1 0, b r 2 1, e r 2 5"))
+	fuzz(f, spansAnd("RunTask 0 90, FunctionCall 5 80, MinorGC 20 9", sampledThread("0 (idle), 9 a;b, 25 (garbage collector), 40 a")),
+		spansText, devToolsText, hermesText, clangText, eventLinesText, phases("X a 1 0 9, B a 1 10, B b 1 12, X a 1 20 5, b r 1 0, b r 2 1, e r 2 5"))
 }
 
 func TestManyOperationsInAnyOrderKeepTheirOwnSpans(t *testing.T) {

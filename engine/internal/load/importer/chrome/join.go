@@ -66,7 +66,9 @@ type nestedSpan struct {
 }
 
 // isTask reports whether a span is a turn of the browser's event loop, which no JavaScript calls.
-func (s nestedSpan) isTask() bool { return s.depth == 0 && strings.HasSuffix(string(s.name), "RunTask") }
+func (s nestedSpan) isTask() bool {
+	return s.depth == 0 && strings.HasSuffix(string(s.name), "RunTask")
+}
 
 // invokes knows the spans in which the browser calls JavaScript.
 func invokes(name jsonfile.Text) bool {
@@ -131,7 +133,7 @@ type joiner struct {
 	sampledAt micros
 	// changedAt is when a span last started or ended. A sample of the collector says nothing of the time beyond that.
 	changedAt micros
-	labels      builder.Labels
+	labels    builder.Labels
 }
 
 type joinedSpan struct {
@@ -248,8 +250,10 @@ func (j *joiner) advanceTo(to micros) error {
 		}
 		sampled, until := script{state: v8.Idle}, to
 		switch {
-		case len(j.ticks) == 0:
+		case len(j.ticks) == 0: // the profiler was not running, so no script is known
+			j.see(sampled)
 		case j.ticks[0].from > j.now:
+			j.see(sampled)
 			until = min(to, j.ticks[0].from)
 		default:
 			sampled, until = *j.ticks[0].script, min(to, j.ticks[0].to)
