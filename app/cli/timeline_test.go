@@ -1,7 +1,11 @@
 package cli
 
 import (
+	"bytes"
 	"encoding/json"
+	"os"
+	"runtime"
+	"runtime/trace"
 	"slices"
 	"strings"
 	"testing"
@@ -39,6 +43,34 @@ func TestTimeline(t *testing.T) {
 			t.Errorf("timeline %s gives %+v, want %s", args, got, want)
 		}
 	}
+}
+
+func TestTimelineReportsTheCollectionsOfAGoTrace(t *testing.T) {
+	t.Chdir(t.TempDir())
+	var recorded bytes.Buffer
+	if err := trace.Start(&recorded); err != nil {
+		t.Skip(err)
+	}
+	for range 3 {
+		runtime.GC()
+	}
+	trace.Stop()
+	if err := os.WriteFile("gc.trace", recorded.Bytes(), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	var out timelineJSON
+	got := cli(t, "timeline", "gc.trace", "--by", "status", "--sample_index", "wall", "--format", "json")
+	if err := json.Unmarshal([]byte(got.out), &out); err != nil {
+		t.Fatalf("%v in %+v", err, got)
+	}
+	// Each collection stops the program twice.
+	if p := out.GCPauses; out.Collections.Count < 3 || p.Count < 6 || p.Longest <= 0 || p.Total <= p.Longest || out.Heap == nil || out.Heap.Max <= 0 {
+		t.Errorf("three collections give %s", got.out)
+	}
+	if !slices.ContainsFunc(out.Lanes, func(l laneJSON) bool { return l.Name == "running" }) {
+		t.Errorf("the lanes are %+v", out.Lanes)
+	}
+	wantResult(t, cli(t, "timeline", "gc.trace"), exitDone, "Concurrent collections: ")
 }
 
 func TestInfoDescribesARange(t *testing.T) {

@@ -87,7 +87,7 @@ var statusMeanings = map[model.Status]string{
 	model.Network: "Waiting for the network",
 	model.IO:      "Waiting for a file or a system call",
 	model.Sleep:   "Sleeping",
-	model.Idle:    "Idle: waiting for work",
+	model.Idle:    "Waiting for work",
 }
 
 // StatusMeaning says what a thread with a status is doing.

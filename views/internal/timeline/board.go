@@ -2,6 +2,7 @@ package timeline
 
 import (
 	"context"
+	"slices"
 	"time"
 
 	"fyne.io/fyne/v2"
@@ -40,7 +41,8 @@ type board struct {
 	camera paint.Camera
 	search model.Search
 	ranges plot.Ranges
-	chosen model.LaneID
+	// charted is the lane whose statuses the ribbon shows, or NoLane.
+	chosen, charted model.LaneID
 	// picked is the wait that is marked with its waker, and hovered what the tooltip tells of.
 	picked, hovered model.Moment
 	runtimeRows     []runtimeRow
@@ -53,6 +55,7 @@ type board struct {
 	pictures, moments, clicks *background.Slot
 	picture                   *picture
 
+	ribbon *ribbon
 	raster *canvas.Raster
 	sheet  ink.Sheet
 	bars   plot.Bars
@@ -61,7 +64,7 @@ type board struct {
 func newBoard(host *panel.Host) *board {
 	b := &board{host: host, camera: paint.Whole, onPick: func() {}, pictures: host.NewSlot(), moments: host.NewSlot(), clicks: host.NewSlot()}
 	b.moments.OnBusy = nil // a tooltip is no work to speak of
-	b.open = map[string]bool{}
+	b.open, b.charted, b.ribbon = map[string]bool{}, model.NoLane, newRibbon(b)
 	b.raster = canvas.NewRaster(b.draw)
 	b.raster.ScaleMode = canvas.ImageScalePixels
 	b.ExtendBaseWidget(b)
@@ -72,7 +75,7 @@ func newBoard(host *panel.Host) *board {
 func (b *board) setLanes(lanes model.Lanes, events int, chosen string) {
 	b.cancel()
 	b.lanes, b.gauge, b.picture = lanes, newGauge(lanes, events), nil
-	b.runtimeRows, b.picked = runtimeRowsOf(lanes.WholeRuntime()), model.Moment{}
+	b.runtimeRows, b.picked, b.charted = runtimeRowsOf(lanes.WholeRuntime()), model.Moment{}, model.NoLane
 	b.set(lanes.List())
 	b.chosen = max(b.find(chosen), 0)
 	b.onArranged()
@@ -170,6 +173,9 @@ func (b *board) wanted() request {
 	axis := b.axis()
 	r := request{LaneWindow: model.LaneWindow{From: axis.From, To: axis.To, Pixels: int(axis.Width), Search: b.search}}
 	r.Lanes, r.summed = b.rows[max(first-spare, 0):min(end+spare, len(b.rows))], b.ranges.Selected
+	if b.charted != model.NoLane {
+		r.Lanes = append(slices.Clip(r.Lanes), b.charted)
+	}
 	r.ofThreads = b.host.State().Timeline.By == ""
 	return r
 }
@@ -209,6 +215,9 @@ func (r boardRenderer) Layout(size fyne.Size) {
 func (r boardRenderer) Refresh() {
 	r.fetch()
 	r.raster.Refresh()
+	if r.charted != model.NoLane {
+		r.ribbon.Refresh()
+	}
 }
 
 func (r boardRenderer) Objects() []fyne.CanvasObject { return []fyne.CanvasObject{r.raster} }

@@ -26,7 +26,9 @@ type chart struct {
 	host    *panel.Host
 	content fyne.CanvasObject
 	body    *panel.Body
-	finder  *stacks.Finder
+	// column holds the body, and the ribbon above it.
+	column *fyne.Container
+	finder *stacks.Finder
 	// These stand under the names of the lanes: the thread, and the chosen box with its figures.
 	name, remark *control.Label
 	box          [4]*control.Label
@@ -41,7 +43,7 @@ type chart struct {
 	tree  model.Tree
 }
 
-func newChart(host *panel.Host, onMove func()) *chart {
+func newChart(host *panel.Host, above fyne.CanvasObject, onMove func()) *chart {
 	c := &chart{host: host, slot: host.NewSlot(), name: control.NewElasticLabel(look.Plain), remark: control.NewElasticLabel(look.Warning)}
 	c.Surface = flame.NewSurface(host, flame.Options{
 		InOrder: true, Figures: c.figures, Menu: c.boxMenu, OnFail: func(err error) { c.body.Fail(err) },
@@ -59,7 +61,8 @@ func newChart(host *panel.Host, onMove func()) *chart {
 		title.Add(c.box[i])
 	}
 	beside := container.NewClip(control.OnChrome(control.Pad(0, look.Gap, title)))
-	boxes := container.New(besideGutter{}, beside, c.body)
+	c.column = control.Column(c.body, above, c.body)
+	boxes := container.New(besideGutter{}, beside, c.column)
 	switches := flame.NewSwitches(c.Surface)
 	legend := control.OnChrome(control.Pad(0, look.Gap, control.Row(switches.Legend, switches.Legend, switches.Colors)))
 	c.content = control.Column(boxes, control.OnChrome(control.Pad(0, look.Gap, c.finder.Content())), control.Rule(), boxes, control.Rule(), legend)

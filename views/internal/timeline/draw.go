@@ -130,13 +130,13 @@ func (b *board) drawLane(lane model.LaneID, axis plot.Axis, top float32) {
 	if r == nil {
 		return
 	}
-	b.drawBand(r.bands.Collections, axis, top, statusColor(model.GC), 0.22)
+	b.drawBand(r.bands.Collections, axis, top, statusColor(model.GC), collectionStyle)
 	if len(r.layers) > 0 {
 		b.drawLayers(r, axis, top)
 	} else {
 		b.drawCost(r, axis, top)
 	}
-	b.drawBand(r.bands.Pauses, axis, top, look.Colors().Text, 0.4)
+	b.drawBand(r.bands.Pauses, axis, top, look.Colors().Text, pauseStyle)
 }
 
 func (b *board) drawCost(r *row, axis plot.Axis, top float32) {

@@ -48,7 +48,7 @@ type Panel struct {
 // New returns the panel.
 func New(host *panel.Host) *Panel {
 	p := &Panel{host: host, board: newBoard(host), lit: control.NewElasticLabel(look.Muted)}
-	p.chart = newChart(host, p.followCamera)
+	p.chart = newChart(host, p.board.ribbon, p.followCamera)
 	p.divider = newDivider(p.board, p.chart.content)
 	p.body = panel.NewBody(p.divider.parent)
 	p.loader = host.NewLoader(model.TimelinePanel, p.body)
@@ -120,6 +120,7 @@ func (p *Panel) show(lanes model.Lanes) {
 	p.board.setLanes(lanes, times.Events, p.chosen)
 	p.legend.show(lanes)
 	control.Reveal(p.content, p.legend.content, p.board.byStatus())
+	control.Reveal(p.chart.column, p.board.ribbon, p.board.byStatus())
 	if times != p.times {
 		p.times, p.followed = times, model.TimeRange{}
 		p.setCamera(paint.Whole)
@@ -179,6 +180,10 @@ func (p *Panel) followChoice() {
 	p.chart.remark.SetText("")
 	if p.host.State().Timeline.By != "" {
 		p.chart.remark.SetText("May mix several threads")
+	}
+	if b.byStatus() {
+		b.charted = b.busiest(b.chosen)
+		b.Refresh()
 	}
 	p.chart.show(b.lanes, b.busiest(b.chosen))
 }

@@ -11,7 +11,6 @@ import (
 
 	"proflens/internal/background"
 	"proflens/internal/describe"
-	"proflens/internal/palette"
 	"proflens/internal/units"
 	"proflens/model"
 	"proflens/views/internal/flame/paint"
@@ -80,7 +79,7 @@ func (b *board) runtimeRowAt(y float32) runtimeRow {
 	return noRow
 }
 
-// eachColumn calls draw for each column of an area, with the position of its time among the picture's figures of the runtime.
+// eachColumn calls draw for each column of an area, with the position of its time among the picture's pixels.
 func (b *board) eachColumn(axis plot.Axis, area image.Rectangle, draw func(x, pixel int)) {
 	w := b.picture.LaneWindow
 	for x := area.Min.X; x < area.Max.X; x++ {
@@ -90,30 +89,57 @@ func (b *board) eachColumn(axis plot.Axis, area image.Rectangle, draw func(x, pi
 	}
 }
 
-// drawBand tints a lane by the share of each pixel that pauses take. Thinner ones show
-// as lines, which fade as they become more, so that thousands do not hide the lane.
-func (b *board) drawBand(lengths []int64, axis plot.Axis, top float32, tone color.NRGBA, strength float64) {
-	const crowd = 25 // thin pauses in sight that are drawn at full strength
+// A bandStyle says how strongly a band tints what lies under it, from 0 to 1.
+type bandStyle struct {
+	// wash is for a pixel that it fills, hatch for the slanted lines across that, and line for a pixel that it only touches.
+	wash, hatch, line float64
+}
+
+var (
+	collectionStyle = bandStyle{wash: 0.16, hatch: 0.16, line: 0.25}
+	pauseStyle      = bandStyle{wash: 0.1, hatch: 0.36, line: 0.4}
+)
+
+// drawBand tints a lane where there are pauses. Their edges, and those under a pixel
+// wide, are lines. These fade as they become more, so that thousands do not hide the lane.
+func (b *board) drawBand(lengths []int64, axis plot.Axis, top float32, tone color.NRGBA, style bandStyle) {
+	const crowd = 25 // lines in sight that are drawn at full strength
 	if lengths == nil {
 		return
 	}
-	pixel, thin := b.picture.pixel(), 0
+	filled, lines := int64(b.picture.pixel()), 0
 	for _, length := range lengths {
-		if length > 0 && float64(length) < pixel/2 {
-			thin++
+		if length > 0 && length < filled {
+			lines++
 		}
 	}
-	least, dst := 0.8*crowd/float64(max(thin, crowd)), b.sheet.Image
+	line, dst, spacing := style.line*crowd/float64(max(lines, crowd)), b.sheet.Image, int(6*max(b.sheet.Scale, 1))
 	area := plot.Area(&b.sheet, axis, top, top+laneHeight)
+	shown := area.Intersect(dst.Rect)
 	b.eachColumn(axis, area, func(x, i int) {
-		if lengths[i] == 0 {
+		if lengths[i] == 0 || x >= shown.Max.X {
 			return
 		}
-		share := strength * min(max(float64(lengths[i])/pixel, least), 1)
-		for y := area.Min.Y; y < area.Max.Y; y++ {
-			dst.SetRGBA(x, y, palette.Mix(dst.RGBAAt(x, y), color.RGBA(tone), share))
+		wash, hatch := style.wash, style.hatch
+		if lengths[i] < filled {
+			wash = max(line, 2*style.wash*float64(lengths[i])/float64(filled))
+			hatch = wash
+		}
+		for y, at := shown.Min.Y, dst.PixOffset(x, shown.Min.Y); y < shown.Max.Y; y, at = y+1, at+dst.Stride {
+			share := wash
+			if (x+y)%spacing == 0 {
+				share = hatch
+			}
+			tint(dst.Pix[at:at+3], tone, int(share*256))
 		}
 	})
+}
+
+// tint moves a pixel towards a colour by so many 256ths.
+func tint(pixel []uint8, to color.NRGBA, by int) {
+	pixel[0] += uint8((int(to.R) - int(pixel[0])) * by / 256)
+	pixel[1] += uint8((int(to.G) - int(pixel[1])) * by / 256)
+	pixel[2] += uint8((int(to.B) - int(pixel[2])) * by / 256)
 }
 
 // drawRuntime draws the rows of the heap, the collections and the pauses.

@@ -82,34 +82,42 @@ func (r *row) stack(heights []int, column, room int) []int {
 	if least := room / 7; sum > 0 && used < least { // a speck would be missed
 		heights[tallest] += least - used
 	}
-	if used > room {
-		heights[tallest] -= used - room
+	for ; used > room; used-- {
+		heights[slices.Index(heights, slices.Max(heights))]--
 	}
 	return heights
 }
 
 // drawLayers paints a lane's statuses, and a line above those parts that are lit. A search fades the rest.
 func (b *board) drawLayers(r *row, axis plot.Axis, top float32) {
-	colors, dst := look.Colors(), b.sheet.Image
-	area, above := plot.Area(&b.sheet, axis, top+margin, top+laneHeight-1), plot.Area(&b.sheet, axis, top, top+margin-1)
+	search := b.picture.Search
+	r.paintLayers(b.sheet.Image, axis, plot.Area(&b.sheet, axis, top+margin, top+laneHeight-1), search.Text != "" && !search.Exact)
+	above, tone := plot.Area(&b.sheet, axis, top, top+margin-1), color.RGBA(look.Colors().Bar)
+	b.eachColumn(axis, above, func(x, column int) {
+		if r.isLit(column) {
+			fillColumn(b.sheet.Image, x, above.Min.Y, above.Max.Y, tone)
+		}
+	})
+}
+
+func (r *row) isLit(column int) bool { return column < len(r.lit) && r.lit[column] > 0 }
+
+func (r *row) paintLayers(dst *image.RGBA, axis plot.Axis, area image.Rectangle, fadeUnlit bool) {
 	var plain, faded []color.RGBA
 	for _, l := range r.layers {
 		fill := statusColor(l.status)
-		plain, faded = append(plain, color.RGBA(fill)), append(faded, color.RGBA(look.Mix(fill, colors.Surface, 0.72)))
+		plain, faded = append(plain, color.RGBA(fill)), append(faded, color.RGBA(look.Mix(fill, look.Colors().Surface, 0.72)))
 	}
-	searching, heights := b.picture.Search.Text != "" && !b.picture.Search.Exact, make([]int, 0, len(r.layers))
+	heights := make([]int, 0, len(r.layers))
 	for x := area.Min.X; x < area.Max.X; x++ {
 		column := pixelAt(timeOfColumn(axis, area, x), r.from, r.step, len(r.layers[0].shares))
 		if column < 0 {
 			continue
 		}
-		fills := plain
-		if column < len(r.lit) && r.lit[column] > 0 {
-			fillColumn(dst, x, above.Min.Y, above.Max.Y, color.RGBA(colors.Bar))
-		} else if searching {
+		fills, foot := plain, area.Max.Y
+		if fadeUnlit && !r.isLit(column) {
 			fills = faded
 		}
-		foot := area.Max.Y
 		for i, height := range r.stack(heights, column, area.Dy()) {
 			fillColumn(dst, x, foot-height, foot, fills[i])
 			foot -= height

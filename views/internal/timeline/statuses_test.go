@@ -21,6 +21,7 @@ import (
 	"proflens/model"
 	"proflens/views/internal/flame/paint"
 	"proflens/views/internal/look"
+	"proflens/views/internal/panel/paneltest"
 )
 
 // openWaits shows a pool with 30 idle workers and one that runs and then blocks, and a thread that is only idle.
@@ -57,6 +58,7 @@ func TestLanesShowEveryStatusUnlessAnotherSampleTypeIsPicked(t *testing.T) {
 	}{
 		{r.point(0, 250*ms).Add(high), statusColor(model.Running)},
 		{r.point(0, 750*ms).Add(high), statusColor(model.Sync)},
+		{fyne.NewPos(r.point(0, 750*ms).X, paneltest.Corner(r.board.ribbon).Y+6), statusColor(model.Sync)},
 		{r.point(1, 250*ms), statusColor(model.Network)},
 		{r.point(1, 750*ms), look.Colors().Surface},
 		{r.point(2, 750*ms), statusColor(model.Idle)},
@@ -168,8 +170,11 @@ func TestAClickGoesToTheLongestPause(t *testing.T) {
 		t.Fatalf("the lanes show %v to %v, and the pause is %+v", axis.From, axis.To, longest)
 	}
 	inMargin := r.point(0, longest.Start+longest.Duration/2).AddXY(0, 6-laneHeight)
-	if got, _, _, _ := r.colorAt(inMargin).RGBA(); got>>8 > 200 && !look.Colors().Dark || got>>8 < 80 && look.Colors().Dark {
-		t.Errorf("the pause leaves the lane %v", r.colorAt(inMargin))
+	with := r.colorAt(inMargin)
+	b.picture.rows[b.rows[0]].bands.Pauses = nil
+	b.raster.Refresh()
+	if r.colorAt(inMargin) == with {
+		t.Error("the pause is not drawn across the lane")
 	}
 }
 
