@@ -20,7 +20,7 @@ var statusTones = [...]struct {
 	{model.Network, 0.54, 0.63, 0.16, 260},
 	{model.IO, 0.80, 0.83, 0.10, 230},
 	{model.Sleep, 0.70, 0.74, 0.12, 305},
-	{model.Other, 0.44, 0.46, 0.01, 80},
+	{model.Other, 0.81, 0.46, 0.015, 60},
 	{model.Idle, 0.945, 0.30, 0.012, 250},
 }
 
