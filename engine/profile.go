@@ -80,7 +80,7 @@ func newProfile(x *index.Index, kind string, info model.Info) *Profile {
 			info.Warnings = append(slices.Clip(info.Warnings), warning)
 		}
 	}
-	info.TagKeys = tags.Names(x)
+	info.TagKeys, info.Statuses = tags.Names(x), tags.WallByStatus(x)
 	info.Samples, info.Locations, info.Functions = x.Records(), len(x.Locations), len(x.Functions)
 	info.Lineless = !slices.ContainsFunc(x.Lines, func(l index.Line) bool { return l.Line > 0 })
 	info.Addressless = !slices.ContainsFunc(x.Locations, func(l index.Location) bool { return l.Address != 0 })

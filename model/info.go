@@ -27,6 +27,8 @@ type Info struct {
 	// TagKeys are sorted. They include PoolKey where it can be derived, and leave out Times.Key.
 	TagKeys  []string
 	Warnings []string
+	// Statuses split the total of WallType, where its samples have a status.
+	Statuses []StatusCost
 	// Times is zero unless the profile records when its samples were taken.
 	Times Times
 

@@ -47,8 +47,10 @@ type Summary struct {
 	Owners []OwnerCost
 	// Sum is that of the values that pass the filters.
 	Sum int64
-	// Idle is the part of it that the profiler marks as no work, as V8 does.
-	Idle int64
+	// NoWork is the part of it that the profiler marks as idle, as V8 does in its CPU time.
+	NoWork int64
+	// Statuses split wall time, largest first. They are nil for any other sample type, and where no sample has a status.
+	Statuses []StatusCost
 	// Modules split the same sum, largest first. One with code of several owners has a row for each.
 	Modules []ModuleCost
 	// HotSpots come largest first, and share no sample.

@@ -67,6 +67,17 @@ func (c Contents) ComparesTimes() bool {
 	return c.Recording != nil && (c.Recording.New != TimeRange{} || c.Recording.Base != TimeRange{})
 }
 
+// HasSpans reports whether there are requests, tasks or other spans to report on.
+func (c Contents) HasSpans() bool { return c.Recording != nil && c.Recording.Info.Times.Spans > 0 }
+
+// WallByStatus returns the position of WallType if the new side's samples of that type have a status, and otherwise -1.
+func (c Contents) WallByStatus() int {
+	if !slices.ContainsFunc(c.New, func(run Info) bool { return len(run.Statuses) > 0 }) {
+		return -1
+	}
+	return slices.IndexFunc(c.SampleTypes, func(t SampleType) bool { return t.Name == WallType })
+}
+
 // Runs returns the runs of both sides, the base first.
 func (c Contents) Runs() []Info { return slices.Concat(c.Base, c.New) }
 

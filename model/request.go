@@ -49,6 +49,7 @@ type Request struct {
 	Tags        TagsOptions        `json:"tags,omitzero"`
 	Graph       GraphOptions       `json:"graph,omitzero"`
 	Timeline    TimelineOptions    `json:"timeline,omitzero"`
+	Spans       SpansOptions       `json:"requests,omitzero"`
 	Trend       TrendOptions       `json:"trend,omitzero"`
 	Disassembly DisassemblyOptions `json:"disassembly,omitzero"`
 }
@@ -130,6 +131,12 @@ type TimelineOptions struct {
 	HideChart bool `json:"hide_chart,omitempty"`
 }
 
+// SpansOptions shape the Requests panel.
+type SpansOptions struct {
+	// Name is that of the spans whose histogram is shown. Empty means those that lose the most time to a cause.
+	Name string `json:"name,omitempty"`
+}
+
 // TrendOptions shape a Trend.
 type TrendOptions struct {
 	// By is the tag whose values are the layers. Without one, they are the functions with the most flat cost.
@@ -192,6 +199,7 @@ func (r *Request) Fields() []Field {
 		windowOnly(field.Switch(&r.Timeline.HideChart, "hide_chart", ""), TimelinePanel),
 		windowOnly(field.Text(&r.Sandwich.Middle, "middle FUNCTION", ""), SandwichPanel),
 		windowOnly(field.Text(&r.Tags.Key, "key KEY", ""), TagsPanel),
+		windowOnly(field.Text(&r.Spans.Name, "shown_spans NAME", ""), SpansPanel),
 	)
 }
 

@@ -80,6 +80,8 @@ type Explanation struct {
 	// Slow counts the spans that are explained. They take Extra longer than typical ones, on average.
 	Slow  int
 	Extra time.Duration
+	// SlowFrom is the duration of the fastest of them.
+	SlowFrom time.Duration
 	// Picked is set if the user chose them. Otherwise they are the slowest.
 	Picked bool
 	// Causes come largest first.
@@ -94,6 +96,8 @@ const (
 	Explained   SpanOutcome = "explained"
 	TooFewSpans SpanOutcome = "too-few-spans"
 	OnlyNoise   SpanOutcome = "within-noise"
+	// Stalled is a delay in which the whole program stood still, as it does on a busy machine.
+	Stalled SpanOutcome = "stalled"
 	// NoSingleCause is a real delay that no place holds much of.
 	NoSingleCause SpanOutcome = "no-single-cause"
 )

@@ -25,3 +25,9 @@ const (
 
 // Statuses lists them in the order of a legend.
 var Statuses = []Status{Running, GC, Ready, Sync, Network, IO, Sleep, Other, Idle}
+
+// A StatusCost is the wall time of the samples with one status.
+type StatusCost struct {
+	Status Status
+	Total  int64
+}

@@ -20,6 +20,7 @@ var toggles = []toggle{
 	{"Fold recursion", 0, func(q *model.Query) *bool { return &q.FoldRecursion }},
 	{"Hide runtime and standard library", 'r', func(q *model.Query) *bool { return &q.HideRuntime }},
 	{"Only my code", 'o', func(q *model.Query) *bool { return &q.OnlyMine }},
+	{"With idle time", 0, func(q *model.Query) *bool { return &q.Idle }},
 	{"Short names", 0, func(q *model.Query) *bool { return &q.ShortNames }},
 	{"No inlined frames", 0, func(q *model.Query) *bool { return &q.NoInlines }},
 }
@@ -29,6 +30,9 @@ func chipsOf(q model.Query, unitOf func(tag string) string) (chips []chip) {
 	add := func(text string, remove func(*model.Query)) { chips = append(chips, chip{text, remove}) }
 	if q.Time != (model.TimeRange{}) {
 		add("time "+q.Time.Words(), func(q *model.Query) { q.Time = model.TimeRange{} })
+	}
+	if q.Spans != (model.SpanPick{}) {
+		add(q.Spans.Words(), func(q *model.Query) { q.Spans = model.SpanPick{} })
 	}
 	for _, filter := range q.Filters {
 		add(describeFilter(filter, unitOf(filter.Key)), func(q *model.Query) { *q = q.Without(filter) })

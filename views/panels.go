@@ -14,6 +14,7 @@ import (
 	"proflens/views/internal/panel"
 	"proflens/views/internal/pools"
 	"proflens/views/internal/sandwich"
+	"proflens/views/internal/spans"
 	"proflens/views/internal/tags"
 	"proflens/views/internal/timeline"
 	"proflens/views/internal/top"
@@ -59,6 +60,7 @@ var panelGroups = [][]panelKind{
 		{model.TagsPanel, "Tags", '4', creator(tags.New), hasTags, ""},
 		{model.ThreadpoolsPanel, "Threadpools", '5', creator(pools.New), hasThreads, ""},
 		{model.TimelinePanel, "Timeline", '8', creator(timeline.New), hasTimes, ""},
+		{model.SpansPanel, "Requests", '0', creator(spans.New), model.Contents.HasSpans, ""},
 	},
 	{ // What changed?
 		{model.DiffPanel, "Diff", '6', creator(diff.New), model.Contents.Compared, ""},

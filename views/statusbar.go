@@ -23,6 +23,7 @@ type statusBar struct {
 	totals   *control.Label
 	busy     *control.Label
 	warnings *control.Button
+	idle     *control.Button
 }
 
 func newStatusBar(w *Workspace) *statusBar {
@@ -30,9 +31,11 @@ func newStatusBar(w *Workspace) *statusBar {
 	s.notes.Right, s.notes.Hidden, s.busy.Right = true, true, true
 	s.warnings = control.NewButton(w.host, "", "", func() { w.tabs.turnTo(model.InfoPanel) })
 	s.warnings.Icon, s.warnings.Hidden = theme.NewWarningThemedResource(theme.WarningIcon()), true
+	s.idle = control.NewButton(w.host, "", describe.IdleMeaning+" Click to count it too.", w.host.QueryAction(func(q *model.Query) { q.Idle = true }))
+	s.idle.Hidden = true
 	texts := container.NewGridWithRows(1, s.text, s.notes)
 	s.totals = control.NewLabel("", look.Muted)
-	s.row = control.Row(texts, texts, control.Sized(62, control.Height, s.busy), s.warnings, s.totals, w.comparison.sides)
+	s.row = control.Row(texts, texts, control.Sized(62, control.Height, s.busy), s.warnings, s.idle, s.totals, w.comparison.sides)
 	s.content = control.Column(nil, control.Rule(), control.OnChrome(control.Pad(0, look.Gap, s.row)))
 	return s
 }
@@ -53,6 +56,8 @@ func (s *statusBar) showTotals(h model.Header) {
 		text = describeTotals(h)
 	}
 	s.totals.SetText(text)
+	s.idle.SetText(describe.IdleApart(h))
+	control.Reveal(s.row, s.idle, s.idle.Text != "")
 }
 
 // showNotes shows what there is to know about the query, and how many warnings the files gave.

@@ -114,7 +114,14 @@ func (in *invocation) begin(ctx context.Context, h model.Header) (describe.Scale
 }
 
 func (in *invocation) printTotals(h model.Header, scale describe.Scale) {
-	in.printer().Paragraph(describe.Totals(h)+".", scale.Sentence())
+	in.printer().Paragraph(describe.Totals(h)+".", idleSentence(h), scale.Sentence())
+}
+
+func idleSentence(h model.Header) string {
+	if h.Idle == 0 && h.Base.Idle == 0 {
+		return ""
+	}
+	return "Waiting for work is left out (" + describe.IdleApart(h) + "); --idle counts it too."
 }
 
 // scale applies --scaling.

@@ -17,6 +17,8 @@ type summaryJSON struct {
 	Total       int64           `json:"total"`
 	Summary     string          `json:"summary"`
 	Owners      []ownerJSON     `json:"owners"`
+	Statuses    []statusJSON    `json:"statuses,omitempty"`
+	Idle        int64           `json:"idle,omitempty"`
 	Modules     []moduleJSON    `json:"modules"`
 	HotSpots    []hotSpotJSON   `json:"hot_spots"`
 	SampleTypes []typeTotalJSON `json:"sample_types"`
@@ -25,6 +27,11 @@ type summaryJSON struct {
 type ownerJSON struct {
 	Name  model.Owner `json:"name"`
 	Total int64       `json:"total"`
+}
+
+type statusJSON struct {
+	Name  model.Status `json:"name"`
+	Total int64        `json:"total"`
 }
 
 type moduleJSON struct {
@@ -70,10 +77,12 @@ func (in *invocation) summary(ctx context.Context) error {
 	case command.JSON:
 		return writeJSON(in, summaryDocument(s, spots, recorded, contents))
 	case command.CSV:
-		return in.writeCSV(summaryRecords("owner", describe.Owners(s), s.Owners), summaryRecords("hot_spot", describe.HotSpots(s), spots))
+		return in.writeCSV(summaryRecords("owner", describe.Owners(s), s.Owners), summaryRecords("hot_spot", describe.HotSpots(s), spots),
+			summaryRecords("status", describe.Statuses(s), s.Statuses))
 	}
 	out := in.printer()
-	out.Paragraph(recorded + ".")
+	out.Paragraph(recorded+".", idleSentence(s.Header))
+	out.Table(describe.Tabulate(describe.Statuses(s), s.Statuses, 0))
 	out.Table(describe.Tabulate(describe.Owners(s), describe.OwnersInUse(s), 0))
 	if len(spots) > 0 {
 		out.Paragraph(describe.HotSpotsTitle+".", describe.HotSpotsMeaning)
@@ -84,6 +93,9 @@ func (in *invocation) summary(ctx context.Context) error {
 	var others []string
 	for _, other := range describe.OtherTypes(s.Type, contents) {
 		others = append(others, other.Text+" under --sample_index "+contents.SampleTypes[other.Position].Name)
+	}
+	if spans := describe.SpanCount(contents); spans != "" {
+		others = append(others, spans+" under the command spans")
 	}
 	if len(others) > 0 {
 		out.Paragraph(describe.AlsoHolds(others))
@@ -97,9 +109,10 @@ func summaryRecords[T any](part string, columns []describe.Column[T], rows []T) 
 
 func summaryDocument(s model.Summary, spots []model.HotSpot, recorded string, c model.Contents) summaryJSON {
 	document := summaryJSON{
-		SampleType: s.Type.Name, Unit: s.Type.Unit, Total: s.Sum, Summary: recorded,
-		Owners:  each(s.Owners, func(o model.OwnerCost) ownerJSON { return ownerJSON{o.Owner, o.Total} }),
-		Modules: each(s.Modules, func(m model.ModuleCost) moduleJSON { return moduleJSON{m.Name, m.Owner, m.Total} }),
+		SampleType: s.Type.Name, Unit: s.Type.Unit, Total: s.Sum, Summary: recorded, Idle: s.Idle,
+		Statuses: each(s.Statuses, func(c model.StatusCost) statusJSON { return statusJSON{c.Status, c.Total} }),
+		Owners:   each(s.Owners, func(o model.OwnerCost) ownerJSON { return ownerJSON{o.Owner, o.Total} }),
+		Modules:  each(s.Modules, func(m model.ModuleCost) moduleJSON { return moduleJSON{m.Name, m.Owner, m.Total} }),
 		HotSpots: each(spots, func(h model.HotSpot) hotSpotJSON {
 			return hotSpotJSON{h.Name, h.Total, h.Flat, h.File, h.Callee, h.CalleeTotal}
 		}),

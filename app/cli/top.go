@@ -15,6 +15,7 @@ type topJSON struct {
 	SampleType string       `json:"sample_type"`
 	Unit       string       `json:"unit"`
 	Total      int64        `json:"total"`
+	Idle       int64        `json:"idle,omitempty"`
 	Rows       []topRowJSON `json:"rows"`
 }
 
@@ -69,7 +70,7 @@ func (in *invocation) writeTop(ctx context.Context, h model.Header, rows []model
 	if err != nil {
 		return err
 	}
-	document := topJSON{h.Type.Name, h.Type.Unit, h.Total, make([]topRowJSON, len(rows))}
+	document := topJSON{h.Type.Name, h.Type.Unit, h.Total, h.Idle, make([]topRowJSON, len(rows))}
 	for i, r := range rows {
 		o := origins[i]
 		if in.Request.Query.Granularity == model.Modules {

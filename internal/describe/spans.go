@@ -1,6 +1,7 @@
 package describe
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -8,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"proflens/internal/plain"
 	"proflens/internal/tabular"
 	"proflens/internal/units"
 	"proflens/model"
@@ -63,9 +65,6 @@ func SpanRecords(groups []model.SpanGroup) tabular.Table {
 	), groups, "name", "count", "p50", "p90", "p99", "max", "total", "cause", "status", "extra", "waits_for")
 }
 
-// BinRange is such as "2.50 ms to 4.00 ms".
-func BinRange(b model.SpanBin) string { return Nanos(b.Lasting.From) + " to " + Nanos(b.Lasting.To) }
-
 // BinHeight returns how tall a bin is drawn, from 0 to 1. The scale is a square root, so that a few slow spans still show.
 func BinHeight(b model.SpanBin, all []model.SpanBin) float64 {
 	most := slices.MaxFunc(all, func(a, b model.SpanBin) int { return a.Count - b.Count }).Count
@@ -97,14 +96,40 @@ func SlowestSpans() []Column[model.SpanEntry] {
 
 func logCell(s model.SpanEntry) Cell {
 	const mostShown, longest = 12, 200
-	var messages, timed []string
-	for _, l := range First(s.Logs, mostShown) {
-		messages, timed = append(messages, Clip(l.Message, longest)), append(timed, "After "+Nanos(l.After)+": "+Clip(l.Message, longest))
+	shown := slices.Clone(First(s.Logs, mostShown))
+	var messages []string
+	for i := range shown {
+		shown[i].Message = Clip(shown[i].Message, longest)
+		messages = append(messages, shown[i].Message)
 	}
-	if more := len(s.Logs) - len(messages); more > 0 {
-		messages, timed = append(messages, fmt.Sprintf("and %d more", more)), append(timed, fmt.Sprintf("and %d more", more))
+	if more := len(s.Logs) - len(shown); more > 0 {
+		messages = append(messages, fmt.Sprintf("and %d more", more))
 	}
-	return Cell{Text: strings.Join(messages, " · "), Tip: strings.Join(timed, "\n")}
+	return Cell{Text: strings.Join(messages, " · "), Tip: strings.Join(LogLines(shown), " · ")}
+}
+
+// LogLines returns log messages with their times, safe to show.
+func LogLines(logs []model.SpanLog) (lines []string) {
+	for _, l := range logs {
+		lines = append(lines, "After "+Nanos(l.After)+": "+plain.Text(l.Message))
+	}
+	return lines
+}
+
+// LeadingSpans returns the group to tell of first: the one whose slow spans lose the most to a cause, or else the first.
+func LeadingSpans(groups []model.SpanGroup) model.SpanGroup {
+	lost := func(g model.SpanGroup) time.Duration {
+		if len(g.Causes) == 0 {
+			return 0
+		}
+		return g.Extra * time.Duration(g.Slow)
+	}
+	return slices.MaxFunc(groups, func(a, b model.SpanGroup) int { return cmp.Compare(lost(a), lost(b)) })
+}
+
+// NamesFunction reports whether a cause's sentence names its function. A pause or a lack of CPU strikes anywhere.
+func NamesFunction(c model.Cause) bool {
+	return c.Pause == "" && c.Status != model.GC && c.Status != model.Ready
 }
 
 // WhySlow answers in one sentence why the slow spans of a group are slow.
@@ -121,6 +146,8 @@ func WhySlow(g model.SpanGroup, quote Quoting) string {
 		return fmt.Sprintf("%s lose%s %s.", subject, s, Loss(g.Causes[0], quote))
 	case g.Outcome == model.NoSingleCause:
 		return fmt.Sprintf("%s take%s %s longer than typical ones, and no single place explains that.", subject, s, Nanos(g.Extra))
+	case g.Outcome == model.Stalled:
+		return fmt.Sprintf("%s take%s %s longer than typical ones. The whole program stood still for much of that, as it does on a busy machine.", subject, s, Nanos(g.Extra))
 	case g.Extra <= 0:
 		return fmt.Sprintf("%s take%s no longer than typical ones.", subject, s)
 	}

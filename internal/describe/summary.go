@@ -39,7 +39,7 @@ func Recorded(s model.Summary, c model.Contents, q model.Query) string {
 	case s.Sum != s.Kept: // a difference has no rate
 		text = amountOf(s.Sum, t)
 	case kind == cpuTime && duration > 0:
-		busy := s.Sum - s.Idle
+		busy := s.Sum - s.NoWork
 		text = fmt.Sprintf("%s cores for %s (%s)", cores(inSeconds(busy, t.Unit)/duration.Seconds()), during, amountOf(busy, t))
 	case kind == allocated && isBytes && duration > 0:
 		text = units.FormatFloat(float64(s.Sum)/duration.Seconds(), t.Unit) + "/s allocated for " + during
@@ -97,8 +97,16 @@ func OtherTypes(shown model.SampleType, c model.Contents) (others []OtherType) {
 	if at := slices.Index(c.SampleTypes, shown); yardstick == 0 && at >= 0 && isTime(shown) {
 		yardstick = inSeconds(totals[at], shown.Unit)
 	}
+	wall := c.WallByStatus()
 	for i, t := range c.SampleTypes {
 		kind := known(t).measure
+		// Wall time by status stands for all types of waiting, in which idle threads count too.
+		if waiting := waitingIn(c.New); i == wall && t != shown && inSeconds(waiting, t.Unit) >= minTimeShare*yardstick && waiting > 0 {
+			others = append(others, OtherType{i, units.Format(waiting, t.Unit) + " of waiting"})
+		}
+		if wall >= 0 && kind == waitingTime {
+			continue
+		}
 		muchMemory := t.Unit == "bytes" && totals[i] >= minMemoryBytes
 		muchTime := isTime(t) && yardstick > 0 && inSeconds(totals[i], t.Unit) >= minTimeShare*yardstick
 		if t != shown && kind != otherMeasure && (kind != cpuTime || known(shown).measure != cpuTime) && (muchMemory || muchTime) {

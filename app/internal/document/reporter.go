@@ -109,8 +109,11 @@ func (d *Document) Lanes(ctx context.Context, q model.Query, by string) (model.L
 	return d.recording.Lanes(ctx, q, by)
 }
 
-// Spans implements model.Reporter. It keeps its last result, so the caller must not change the rows.
+// Spans implements model.Reporter. It keeps its last result for all spans, so the caller must not change the rows.
 func (d *Document) Spans(ctx context.Context, q model.Query) (model.Spans, error) {
+	if q.SampleType = ""; q.Spans != (model.SpanPick{}) {
+		return d.recording.Spans(ctx, q)
+	}
 	return d.spans.Get(ctx, q.Key(), func() (model.Spans, error) { return d.recording.Spans(ctx, q) })
 }
 

@@ -76,8 +76,11 @@ func Summary(ctx context.Context, s Sides) (model.Summary, error) {
 		}
 	}
 	summary := model.Summary{Header: header, Modules: sums.modules(), HotSpots: sums.hotSpots(v.Frames)}
+	if summary.Statuses, err = byStatus(ctx, v); err != nil {
+		return model.Summary{}, err
+	}
 	if at, found := frames.Find(v.Frames, "(idle)"); found {
-		summary.Idle = sums.byLeaf[at]
+		summary.NoWork = sums.byLeaf[at]
 	}
 	for _, owner := range model.Owners {
 		cost := model.OwnerCost{Owner: owner}
@@ -89,6 +92,19 @@ func Summary(ctx context.Context, s Sides) (model.Summary, error) {
 		summary.Owners, summary.Sum = append(summary.Owners, cost), summary.Sum+cost.Total
 	}
 	return summary, nil
+}
+
+func byStatus(ctx context.Context, v *view.View) ([]model.StatusCost, error) {
+	if !v.ShowsWall() || v.Statuses() == nil {
+		return nil, nil
+	}
+	bySet := make([]int64, v.Catalog.Index.Sets())
+	_, err := v.ScanInOrder(ctx, func(c *view.Cursor) {
+		for c.Next() {
+			bySet[c.Set()] += c.Value
+		}
+	})
+	return v.Statuses().Split(bySet), err
 }
 
 // ownerSums add up one part of the samples.

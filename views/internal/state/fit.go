@@ -21,6 +21,9 @@ func fitted(r model.Request, c model.Contents) model.Request {
 	if c.Recording == nil || !slices.Contains(c.Recording.Info.TagKeys, r.Timeline.By) {
 		r.Timeline.By = ""
 	}
+	if !c.HasSpans() || c.Compared() {
+		r.Query.Spans = model.SpanPick{}
+	}
 	if r.Panel != model.SandwichPanel {
 		r.Sandwich.Middle = ""
 	}

@@ -4,7 +4,10 @@ import (
 	"math"
 	"sort"
 
+	"proflens/internal/describe"
+	"proflens/internal/units"
 	"proflens/model"
+	"proflens/views/internal/histogram"
 )
 
 const (
@@ -65,4 +68,36 @@ func skewed(rows []model.TagRow, least, most int64) bool {
 		}
 	}
 	return least >= 0 && low > all/2
+}
+
+// barsOf returns the histogram of a key, which is empty where it has no bins.
+func barsOf(k key, h model.Header, scale describe.Scale) histogram.Bars {
+	bars := histogram.Bars{Hint: "Drag across the bars to keep only those values", Label: func(bin int) string { return k.label(k.bins[bin].from) }}
+	for _, b := range k.bins {
+		bars.Heights = append(bars.Heights, float64(b.total)*scale.New)
+		if h.Compared {
+			bars.Base = append(bars.Base, float64(b.base)*scale.Base)
+		}
+	}
+	bars.Describe = func(first, last int) (values, cost string) {
+		var total, base int64
+		for _, b := range k.bins[first : last+1] {
+			total, base = total+b.total, base+b.base
+		}
+		cost = units.Format(total, h.Type.Unit) + " (" + units.Percent(units.Share(total, h.Total)) + ")"
+		if h.Compared {
+			cost = "base " + units.Format(base, h.Type.Unit) + ", new " + cost
+		}
+		return k.label(k.bins[first].from) + " to " + k.label(k.bins[last].to), cost
+	}
+	return bars
+}
+
+// label writes a value. Timestamps differ only in their last digits, so they are written from the first.
+func (k key) label(v int64) string {
+	first, last := k.bins[0].from, k.bins[len(k.bins)-1].to
+	if v != first && first > 0 && last-first < first/10 && units.Parse(k.Unit).Dimension != units.None {
+		return "+" + units.Format(v-first, k.Unit)
+	}
+	return units.Format(v, k.Unit)
 }

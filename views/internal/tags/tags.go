@@ -16,6 +16,7 @@ import (
 	"proflens/model"
 	"proflens/views/internal/control"
 	"proflens/views/internal/grid"
+	"proflens/views/internal/histogram"
 	"proflens/views/internal/look"
 	"proflens/views/internal/panel"
 	"proflens/views/internal/present"
@@ -27,7 +28,7 @@ type Panel struct {
 	host   *panel.Host
 	keys   *grid.Grid[key]
 	values *grid.Grid[value]
-	chart  *histogram
+	chart  *histogram.Chart
 	right  *fyne.Container
 	body   *panel.Body
 	loader *panel.Loader
@@ -76,7 +77,8 @@ func New(host *panel.Host) *Panel {
 		return fyne.NewMenu("", p.valueItems(func() (value, bool) { return v, true })...)
 	}
 
-	p.chart = newHistogram(host, p.keepRange)
+	p.chart = histogram.New(host, func(first, last int) { p.keepRange(p.current.bins[first].from, p.current.bins[last].to) })
+	p.chart.Hidden = true
 	p.right = control.Column(p.values, p.chart, p.values)
 	p.body = panel.NewBody(control.Split(p.keys, p.right, 0.26))
 	p.loader = host.NewLoader(model.TagsPanel, p.body)
@@ -98,7 +100,7 @@ func (p *Panel) Unload() {
 	p.keys.Clear()
 	p.values.Clear()
 	p.values.SetFilter(nil)
-	p.chart.show(p.current, p.header, p.state.Scale)
+	p.chart.Set(histogram.Bars{})
 }
 
 // Update implements panel.Panel.
@@ -187,10 +189,10 @@ func (p *Panel) showValues(k key) {
 	}
 	p.values.Set(columns, k.values)
 	p.values.SetFilter(keep)
-	if p.chart.focused && len(k.bins) == 0 {
+	if p.chart.Focused() && len(k.bins) == 0 {
 		panel.TakeFocus(p.values) // the range was too narrow for another histogram
 	}
-	p.chart.show(k, p.header, p.state.Scale)
+	p.chart.Set(barsOf(k, p.header, p.state.Scale))
 	control.Reveal(p.right, p.chart, len(k.bins) > 0)
 	p.host.ActionsChanged()
 }

@@ -47,6 +47,7 @@ const (
 	// maxLinks is how many hot spots or modules are offered.
 	maxLinks     = 8
 	maxLinkWidth = 260
+	maxStatuses  = 3
 )
 
 func newSummary(host *panel.Host) *summary {
@@ -147,6 +148,15 @@ func (s *summary) link(text, tip string, tapped func()) *control.Button {
 
 func (s *summary) addLinks() {
 	contents := s.host.Contents()
+	for _, c := range describe.First(s.report.Statuses, maxStatuses) {
+		keep := model.Filter{Kind: model.TagFocus, Match: model.MatchExact, Key: model.StatusKey, Text: string(c.Status)}
+		s.types.Objects = append(s.types.Objects, s.link(describe.StatusTitle(c.Status)+" "+s.share(c.Total), "Keep only this time", func() { s.host.AddFilter(keep) }))
+	}
+	if contents.HasSpans() {
+		link := s.link("Requests", describe.SpanCount(contents)+": how long they took, and why", func() { s.host.Jump(model.SpansPanel, "") })
+		link.After = theme.NavigateNextIcon()
+		s.types.Objects = append(s.types.Objects, link)
+	}
 	for _, other := range describe.OtherTypes(s.report.Type, contents) {
 		name := state.TypeName(other.Position, contents)
 		link := s.link("Also "+other.Text, "Show this sample type", s.host.QueryAction(func(q *model.Query) { q.SampleType = name }))

@@ -74,7 +74,7 @@ func spelledOut(samples []*profile.Sample, table *events.Table) (all []*profile.
 		all = append(all, &s)
 	}
 	for position, s := range samples {
-		if table.Counts[position] == 0 {
+		if table.Counts[position] == 0 && slices.ContainsFunc(s.Value, func(v int64) bool { return v != 0 }) {
 			all = append(all, s)
 		}
 	}

@@ -44,6 +44,7 @@ type sampleTables struct {
 	drops   memo.Cache[model.Demangle, *drops]
 	// byStacks takes the place of byNames where only the stacks tell which functions are the kernel's.
 	byStacks originTables
+	statuses memo.Cache[struct{}, tags.Statuses]
 	tracks   memo.Cache[*events.Table, *tracks.Index]
 	narrowed memo.Cache[narrowing, *index.Index]
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"proflens/engine/internal/query/tags"
 	"proflens/model"
 )
 
@@ -40,20 +41,13 @@ func (v *View) asksForStatus(f model.Filter, set int) bool {
 	return err == nil && sets[set]
 }
 
-// Statuses returns the status of each label set. It is empty for a set that has none, and nil in a profile without any.
-func (v *View) Statuses() []model.Status {
-	t := v.Tags()
-	key := t.Find(model.StatusKey)
-	if int(key) >= len(t.Keys) {
-		return nil
-	}
-	statuses := make([]model.Status, t.Sets())
-	for set := range statuses {
-		for _, position := range t.Of(uint32(set)) {
-			if value := t.Values[position]; value.Key == key && slices.Contains(model.Statuses, model.Status(value.Text)) {
-				statuses[set] = model.Status(value.Text)
-			}
-		}
-	}
-	return statuses
+// Statuses returns the status of each label set, and nil in a profile without any.
+func (v *View) Statuses() tags.Statuses {
+	return v.Catalog.statuses.Quick(struct{}{}, func() tags.Statuses { return tags.StatusesOf(v.Catalog.Index) })
+}
+
+// ShowsWall reports whether the view's values are wall time.
+func (v *View) ShowsWall() bool {
+	x := v.Catalog.Index
+	return x.Borrow(x.SampleTypes[v.Column.Position].Type) == model.WallType
 }

@@ -25,8 +25,13 @@ func (p *path) chargeStep(s step, in uint32) {
 		if stop.Kind == events.OtherPause {
 			c.status, c.pause = model.Other, stop.Name
 		}
-		if !endsByItself || s.To <= stop.Start+stop.Duration+int64(handOver) {
+		if !endsByItself || s.endsWith(stop) {
 			add(c, overlap(stop, s.Window))
+		}
+	}
+	for _, stall := range p.stalls().during(s.Window) {
+		if s.endsWith(stall) {
+			add(anywhere(stalledPlace.status), overlap(stall, s.Window))
 		}
 	}
 	if yield, ok := p.wakeup(s, events.Yielded); ok {
@@ -55,6 +60,8 @@ func (p *path) chargeStep(s step, in uint32) {
 	}
 	add(c, left)
 }
+
+func (s *step) endsWith(p events.Pause) bool { return s.To <= p.Start+p.Duration+int64(handOver) }
 
 func overlap(p events.Pause, w tracks.Window) int64 {
 	return min(p.Start+p.Duration, w.To) - max(p.Start, w.From)

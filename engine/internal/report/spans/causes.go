@@ -24,9 +24,10 @@ const (
 	minSlowdown = 0.2
 	// A cause holds minShare of that difference, and delays minAffected of the slow spans.
 	minShare, minAffected = 0.15, 0.25
-	// schedulerNoise is what a busy machine adds to any run or wait. Where only slow spans wait, minExtra is enough.
-	schedulerNoise = 5 * time.Millisecond
-	minExtra       = 250 * time.Microsecond
+	// minExtra is the least time that a cause costs.
+	minExtra = 250 * time.Microsecond
+	// A busy machine adds schedulerNoise to any run or wait, and worstNoise to one or two of them.
+	schedulerNoise, worstNoise = 5 * time.Millisecond, 20 * time.Millisecond
 )
 
 // explainSlowest explains the slowest of the spans of one name, which are in order of duration.
@@ -48,14 +49,16 @@ func (r *recording) explain(ctx context.Context, slow, all []timed) model.Explan
 	}
 	typical := all[:(len(all)+1)/2]
 	usual := meanDuration(typical)
-	e := model.Explanation{Outcome: model.OnlyNoise, Slow: len(slow), Extra: time.Duration(meanDuration(slow) - usual)}
+	e := model.Explanation{Outcome: model.OnlyNoise, Slow: len(slow), SlowFrom: time.Duration(slow[0].duration), Extra: time.Duration(meanDuration(slow) - usual)}
 	if e.Extra < minExtra || float64(e.Extra) < minSlowdown*float64(usual) {
 		return e
 	}
 	inTypical, inSlow := r.tally(ctx, typical), r.tally(ctx, slow)
-	for at, spent := range inSlow.places {
-		c, isNoise := r.cause(at, spent, inSlow.spans, inTypical)
-		if !isNoise && float64(c.Extra) >= minShare*float64(e.Extra) && float64(c.Spans) >= minAffected*float64(inSlow.spans) {
+	stood := time.Duration(inSlow.mean(stalledPlace) - inTypical.mean(stalledPlace))
+	for at := range inSlow.places {
+		c := r.cause(at, inSlow, inTypical)
+		matters := float64(c.Extra) >= minShare*float64(e.Extra) && float64(c.Spans) >= minAffected*float64(inSlow.spans)
+		if at != stalledPlace && matters && c.Extra >= noiseAt(at, c, inTypical, stood) {
 			c.Spans = c.Spans * len(slow) / inSlow.spans
 			e.Causes = append(e.Causes, c)
 		}
@@ -66,7 +69,9 @@ func (r *recording) explain(ctx context.Context, slow, all []timed) model.Explan
 	switch {
 	case len(e.Causes) > 0:
 		e.Outcome = model.Explained
-	case e.Extra > 4*schedulerNoise:
+	case e.Extra > schedulerNoise && 3*stood > e.Extra:
+		e.Outcome = model.Stalled
+	case e.Extra > worstNoise:
 		e.Outcome = model.NoSingleCause
 	}
 	return e
@@ -80,69 +85,33 @@ func meanDuration(spans []timed) int64 {
 	return int64(sum / float64(len(spans)))
 }
 
-// A tally adds up the critical paths of a number of spans.
-type tally struct {
-	spans  int
-	places map[place]*spending
-}
-
-// A spending is the time of some spans at one place.
-type spending struct {
-	// bySpan has an entry for each span that was there, and latest is the number of the last of them.
-	bySpan []int64
-	latest int
-	total  int64
-	// These split the total by the charges' fields of the same names.
-	in, waitsFor map[uint32]int64
-	lock         int64
-}
-
-// tally walks spans, or an even choice of them.
-func (r *recording) tally(ctx context.Context, spans []timed) tally {
-	t := tally{spans: min(len(spans), mostWalked), places: map[place]*spending{}}
-	for i := 0; i < t.spans && ctx.Err() == nil; i++ {
-		for _, c := range r.pathOf(spans[i*len(spans)/t.spans].position) {
-			s := t.places[c.place]
-			if s == nil {
-				s = &spending{latest: -1, in: map[uint32]int64{}, waitsFor: map[uint32]int64{}}
-				t.places[c.place] = s
-			}
-			if s.latest != i {
-				s.bySpan, s.latest = append(s.bySpan, 0), i
-			}
-			s.bySpan[len(s.bySpan)-1] += c.nanos
-			s.total += c.nanos
-			s.in[c.in] += c.nanos
-			s.waitsFor[c.waitsFor] += c.nanos
-			if c.lock {
-				s.lock += c.nanos
-			}
-		}
-	}
-	return t
-}
-
-// cause describes how much more a number of slow spans spend at a place than typical ones.
-func (r *recording) cause(at place, slow *spending, spans int, typical tally) (c model.Cause, isNoise bool) {
-	var usual int64
-	shared := false
-	if s := typical.places[at]; s != nil {
-		usual, shared = s.total/int64(typical.spans), 2*len(s.bySpan) >= typical.spans
-	}
-	in, _ := largest(slow.in)
-	extra := slow.total/int64(spans) - usual
-	c = model.Cause{Name: r.name(in), Status: at.status, Extra: time.Duration(extra), Pause: r.Marks.Text(at.pause), Lock: 2*slow.lock > slow.total}
-	if holder, nanos := largest(slow.waitsFor); 2*nanos > slow.total {
+// cause describes how much more slow spans spend at a place than typical ones.
+func (r *recording) cause(at place, slow, typical tally) model.Cause {
+	spent, usual := slow.places[at], typical.mean(at)
+	in, _ := largest(spent.in)
+	extra := slow.mean(at) - usual
+	c := model.Cause{Name: r.name(in), Status: at.status, Extra: time.Duration(extra), Pause: r.Marks.Text(at.pause), Lock: 2*spent.lock > spent.total}
+	if holder, nanos := largest(spent.waitsFor); 2*nanos > spent.total {
 		c.WaitsFor = r.name(holder)
 	}
-	for _, nanos := range slow.bySpan {
+	for _, nanos := range spent.bySpan {
 		if 2*(nanos-usual) >= extra {
 			c.Spans++
 		}
 	}
-	// When the machine takes a thread away, runs and waits grow that every span has, and others queue behind that thread.
-	if shared || at.status == model.Running || at.status == model.Ready || c.WaitsFor == c.Name {
-		return c, c.Extra < schedulerNoise || extra < usual
+	return c
+}
+
+// noiseAt returns how much extra time at a place is no more than noise. When the machine takes a thread away, runs
+// grow, and so do the waits that every span has, and others queue behind that thread. Stood is what it is known to have taken.
+func noiseAt(at place, c model.Cause, typical tally, stood time.Duration) time.Duration {
+	const few = 3
+	if !typical.shares(at) && at.status != model.Running && at.status != model.Ready && c.WaitsFor != c.Name {
+		return minExtra
 	}
-	return c, c.Extra < minExtra
+	noise := max(schedulerNoise, stood, time.Duration(typical.mean(at)))
+	if c.Spans < few {
+		return max(noise, worstNoise)
+	}
+	return noise
 }

@@ -26,6 +26,7 @@ type recording struct {
 	statuses []model.Status
 	// stops and collections are the pauses in which the program stood still, and those in which it went on.
 	stops, collections pauses
+	stalls             func() pauses
 
 	lock    sync.Mutex
 	stackOf func(sample int) []uint32
@@ -48,6 +49,7 @@ func newRecording(ctx context.Context, v *view.View) (*recording, error) {
 			r.stops.add(p)
 		}
 	}
+	r.stalls = sync.OnceValue(r.findStalls)
 	r.origins, err = v.Origins(ctx)
 	return r, err
 }
@@ -143,7 +145,7 @@ func (ps *pauses) add(p events.Pause) {
 }
 
 // during returns those that concern a window's track, and overlap its time.
-func (ps *pauses) during(w tracks.Window) (found []events.Pause) {
+func (ps pauses) during(w tracks.Window) (found []events.Pause) {
 	first, _ := slices.BinarySearchFunc(ps.all, w.From-ps.longest, func(p events.Pause, t int64) int { return cmp.Compare(p.Start, t) })
 	for _, p := range ps.all[first:] {
 		if p.Start >= w.To {
