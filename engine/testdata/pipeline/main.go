@@ -117,6 +117,11 @@ func main() {
 	}
 	go scanner()
 	_ = trace.Start(out)
+	if os.Getenv("PAD") != "" { // so that the trace is large enough to be cached
+		for i := range 9000 {
+			trace.Logf(context.Background(), "padding", "%1000d", i)
+		}
+	}
 	switch cause {
 	case "worker":
 		go every(400*time.Millisecond, func() { scans <- nil })

@@ -103,7 +103,7 @@ func (b *Builder) Events() *events.Table { return b.timing.table }
 func (b *Builder) finishEvents() error {
 	b.endEvent()
 	t := &b.timing
-	if t.recorder.Len() == 0 || b.Err() != nil {
+	if t.recorder.Len() == 0 || t.table != nil || b.Err() != nil {
 		return b.Err()
 	}
 	plan := events.Unchanged(0, len(b.SampleTypes))

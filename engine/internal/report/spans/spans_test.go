@@ -2,6 +2,7 @@ package spans
 
 import (
 	"cmp"
+	"context"
 	"slices"
 	"strings"
 	"testing"
@@ -81,7 +82,7 @@ func serve(unlucky func(*thread)) *script {
 
 func (s *script) view(t rapid.TB, q model.Query) *view.View {
 	t.Helper()
-	data, err := s.b.Bytes(t.Context())
+	data, err := s.b.Bytes(context.Background())
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -89,7 +90,7 @@ func (s *script) view(t rapid.TB, q model.Query) *view.View {
 	if err != nil {
 		t.Fatal(err)
 	}
-	v, err := view.New(t.Context(), view.NewCatalog(x), q, view.Column{Factor: 1})
+	v, err := view.New(context.Background(), view.NewCatalog(x), q, view.Column{Factor: 1})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -98,7 +99,7 @@ func (s *script) view(t rapid.TB, q model.Query) *view.View {
 
 func (s *script) report(t rapid.TB, pick model.SpanPick) model.SpanGroup {
 	t.Helper()
-	found, err := Report(t.Context(), Views{Whole: s.view(t, model.Query{})}, pick)
+	found, err := Report(context.Background(), Views{Whole: s.view(t, model.Query{})}, pick)
 	if err != nil || len(found.Names) != 1 {
 		t.Fatalf("got %v, %v", found, err)
 	}

@@ -3,6 +3,7 @@ package events
 import (
 	"encoding/binary"
 	"math"
+	"runtime/debug"
 	"slices"
 
 	"proflens/engine/internal/support/memory"
@@ -149,14 +150,19 @@ type Plan struct {
 }
 
 // Table returns the events, or nil if there are none. The clock's origin is the earliest time given.
+// It uses the log up, and so can be called only once.
 func (r *Recorder) Table(clock Clock, plan Plan) *Table {
 	if r.count == 0 {
 		return nil
 	}
 	clock.Origin = r.earliest
+	r.release()
+	times := memory.Make[int64](r.count)
+	places := r.places(times)
+	r.release()
 	t := &Table{
 		Summary: Summary{Clock: clock, End: r.end - r.earliest, Longest: r.longest},
-		Times:   memory.Make[int64](r.count), Samples: memory.Make[uint32](r.count),
+		Times:   times, Samples: memory.Make[uint32](r.count),
 		Weights: make([]Weights, len(plan.Types)), Counts: make([]uint32, len(plan.Samples)),
 	}
 	if r.longest > 0 {
@@ -174,8 +180,10 @@ func (r *Recorder) Table(clock Clock, plan Plan) *Table {
 	for i, old := range plan.Types {
 		t.Weights[i] = r.column(old, plan.Samples, t.Durations)
 	}
-	places := r.places(t.Times)
-	r.replay(func(event int, e *entry) {
+	r.replay(true, func(event int, e *entry) {
+		if event%releaseEvery == releaseEvery-1 {
+			r.release()
+		}
 		if places != nil {
 			event = int(places[event])
 		}
@@ -231,7 +239,7 @@ func (r *Recorder) places(scratch []int64) []uint32 {
 	if !r.unordered {
 		return nil
 	}
-	r.replay(func(event int, e *entry) { scratch[event] = e.time - r.earliest })
+	r.replay(false, func(event int, e *entry) { scratch[event] = e.time - r.earliest })
 	places := memory.Make[uint32](r.count)
 	for place, event := range Order(r.count, r.end-r.earliest, func(event uint32) int64 { return scratch[event] }) {
 		places[event] = uint32(place)
@@ -246,10 +254,25 @@ type entry struct {
 	weights        []int64 // empty if they are those of the sample's first event
 }
 
-func (r *Recorder) replay(read func(event int, e *entry)) {
+// releaseEvery is how many events make it worth a collection to give their part of the log back.
+const releaseEvery = 3_000_000
+
+// release gives unused memory back to the system. The columns of a long recording
+// fill as fast as its log empties, and the collector would come too late for that.
+func (r *Recorder) release() {
+	if r.count >= releaseEvery {
+		debug.FreeOSMemory()
+	}
+}
+
+// replay reads the log. The last reading lets go of each chunk that it has passed.
+func (r *Recorder) replay(last bool, read func(event int, e *entry)) {
 	var e entry
 	event := 0
-	for _, rest := range r.log {
+	for chunk, rest := range r.log {
+		if last {
+			r.log[chunk] = nil
+		}
 		unsigned := func() uint64 {
 			value, n := binary.Uvarint(rest)
 			rest = rest[n:]

@@ -59,7 +59,7 @@ func New[P panel.Panel](t *testing.T, newPanel func(*panel.Host) P, profiles ...
 func Plan(texts ...string) documenttest.Plan {
 	var files [][]byte
 	for _, text := range texts {
-		if text == CallGraph {
+		if text == CallGraph || text == fixtures.Requests() {
 			files = append(files, []byte(text))
 		} else {
 			files = append(files, fixtures.Bytes(fixtures.Stacks(text)))

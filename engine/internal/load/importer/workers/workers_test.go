@@ -3,6 +3,7 @@ package workers
 import (
 	"testing"
 
+	"proflens/engine/internal/load/builder"
 	"proflens/engine/internal/store/events"
 )
 
@@ -25,7 +26,7 @@ func TestOnlyAWorkersOuterLoopWaitsForWork(t *testing.T) {
 		for i := range events.Track(40) {
 			place = places.Add(c.wait(i))
 		}
-		places.pools["outer"].lower()
+		places.Add(Wait{Pool: "outer", Track: 1, Stack: builder.New().Stack([]uint32{1})})
 		if got := place != nil && place.ForWork(); got != c.want {
 			t.Errorf("%s: got %v", name, got)
 		}
