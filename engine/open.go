@@ -18,6 +18,7 @@ import (
 	"proflens/engine/internal/load/importer"
 	"proflens/engine/internal/load/importer/format"
 	"proflens/engine/internal/load/inflate"
+	"proflens/engine/internal/store/events"
 	"proflens/engine/internal/store/index"
 	"proflens/engine/internal/support/memory"
 	"proflens/engine/internal/support/parallel"
@@ -189,7 +190,9 @@ func convert(r *watched, contents inflate.Contents, clock *phases) (*Profile, er
 	if err != nil {
 		return nil, err
 	}
-	x.Events = converted.Events
+	if x.Events = converted.Events; x.Events != nil {
+		events.Release(x.Events.Len())
+	}
 	clock.end("decode")
 	p := newProfile(x, converted.Format, model.Info{
 		Warnings:   append(converted.Warnings, warnings...),

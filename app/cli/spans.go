@@ -72,8 +72,10 @@ func (in *invocation) spans(ctx context.Context) error {
 		return err
 	}
 	in.warnOfNotes(model.Header{Notes: s.Notes})
-	if len(s.Names) == 0 {
-		in.warnf("%s", describe.NoSpansLeft)
+	if !in.doc.Contents().HasSpans() {
+		in.warnf("the recording has no spans. %s", model.WhereSpansComeFrom)
+	} else if len(s.Names) == 0 {
+		in.warnf("no span passes the filters")
 	}
 	switch groups := describe.First(s.Names, in.maxRows()); {
 	case in.Format == command.JSON:

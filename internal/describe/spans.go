@@ -228,6 +228,3 @@ type Quoting struct{ Name, Function func(string) string }
 var Backquoted = Quoting{backquote, backquote}
 
 func backquote(name string) string { return "`" + name + "`" }
-
-// NoSpansLeft says why a table of spans is empty.
-const NoSpansLeft = "No span passes the filters."

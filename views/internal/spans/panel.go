@@ -95,7 +95,7 @@ func (p *Panel) Unload() {
 func (p *Panel) Update(s state.State) {
 	before, reporter := p.state, p.host.Reporter()
 	if p.state = s; !p.host.Contents().HasSpans() {
-		p.body.Say("This profile has no requests", "They come from the tasks and regions of a Go trace (see runtime/trace), and from the spans of Trace Event JSON.")
+		p.body.Say("This profile has no requests", model.WhereSpansComeFrom)
 		return
 	}
 	panel.Load(p.loader, s, func(ctx context.Context) (report, error) { return load(ctx, reporter, s.Query) }, p.show)

@@ -10,14 +10,14 @@ import (
 	"proflens/model"
 )
 
-// ErrNoSpans is a question about spans, put to a profile that has none.
-var ErrNoSpans = fmt.Errorf("%w: the profile has no spans. They come from the tasks and regions of a Go trace, and from Trace Event JSON", ErrQuery)
+// errNoSpans is a question about spans, put to a profile that has not even times.
+var errNoSpans = fmt.Errorf("%w: the profile has no spans. %s", ErrQuery, model.WhereSpansComeFrom)
 
 // Tracks returns the index of the events by track and by span.
 func (c *Catalog) Tracks() (*tracks.Index, error) {
 	t := c.Index.Events
-	if t == nil || len(t.Marks.Spans) == 0 {
-		return nil, ErrNoSpans
+	if t == nil {
+		return nil, errNoSpans
 	}
 	return c.tracks.Quick(t, func() *tracks.Index { return tracks.New(t) }), nil
 }

@@ -84,14 +84,18 @@ func prepare(ctx context.Context, v Views, name string) (*recording, []*group, e
 		}
 	}
 	var groups []*group
-	byName := make([]*group, len(r.Marks.TextEnds)+1)
-	for position, s := range r.Marks.Spans {
-		if byName[s.Name] == nil {
-			byName[s.Name] = &group{name: r.Name(s.Name)}
+	counts, byName := make([]int, len(r.Marks.TextEnds)+1), make([]*group, len(r.Marks.TextEnds)+1)
+	for _, s := range r.Marks.Spans {
+		counts[s.Name]++
+	}
+	for text, count := range counts {
+		if count > 0 && (name == "" || name == r.Name(events.Text(text))) {
+			byName[text] = &group{name: r.Name(events.Text(text)), spans: make([]timed, 0, count)}
 		}
-		g := byName[s.Name]
-		switch {
-		case name != "" && name != g.name, !v.Time.Holds(max(s.Start, 0)), passing != nil && !r.hasSample(uint32(position), passing):
+	}
+	for position, s := range r.Marks.Spans {
+		switch g := byName[s.Name]; {
+		case g == nil, !v.Time.Holds(max(s.Start, 0)), passing != nil && !r.hasSample(uint32(position), passing):
 		case s.Track == events.NoTrack:
 			g.unfinished++
 		default:

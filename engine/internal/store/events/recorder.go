@@ -156,10 +156,10 @@ func (r *Recorder) Table(clock Clock, plan Plan) *Table {
 		return nil
 	}
 	clock.Origin = r.earliest
-	r.release()
+	Release(r.count)
 	times := memory.Make[int64](r.count)
 	places := r.places(times)
-	r.release()
+	Release(r.count)
 	t := &Table{
 		Summary: Summary{Clock: clock, End: r.end - r.earliest, Longest: r.longest},
 		Times:   times, Samples: memory.Make[uint32](r.count),
@@ -181,8 +181,8 @@ func (r *Recorder) Table(clock Clock, plan Plan) *Table {
 		t.Weights[i] = r.column(old, plan.Samples, t.Durations)
 	}
 	r.replay(true, func(event int, e *entry) {
-		if event%releaseEvery == releaseEvery-1 {
-			r.release()
+		if event%manyEvents == manyEvents-1 {
+			Release(r.count)
 		}
 		if places != nil {
 			event = int(places[event])
@@ -254,13 +254,13 @@ type entry struct {
 	weights        []int64 // empty if they are those of the sample's first event
 }
 
-// releaseEvery is how many events make it worth a collection to give their part of the log back.
-const releaseEvery = 3_000_000
+// manyEvents take so much memory that it is worth a collection to give some back.
+const manyEvents = 3_000_000
 
-// release gives unused memory back to the system. The columns of a long recording
-// fill as fast as its log empties, and the collector would come too late for that.
-func (r *Recorder) release() {
-	if r.count >= releaseEvery {
+// Release gives unused memory back to the system, after a step of the work on a number of events.
+// Their columns are allocated in one go, so the collector would come too late to make room for them.
+func Release(events int) {
+	if events >= manyEvents {
 		debug.FreeOSMemory()
 	}
 }

@@ -1,0 +1,60 @@
+package spans
+
+import (
+	"strings"
+	"testing"
+	"time"
+
+	"fyne.io/fyne/v2"
+
+	"proflens/fixtures"
+	"proflens/model"
+	"proflens/views/internal/panel/paneltest"
+)
+
+func wantAnswer(t *testing.T, p *Panel, want string) {
+	t.Helper()
+	if got := p.answer.sentence.Text; !strings.Contains(got, want) {
+		t.Errorf("the answer is %q, want %q", got, want)
+	}
+}
+
+func TestThePanelOpensOnTheCause(t *testing.T) {
+	r, p := paneltest.New(t, New, fixtures.Requests())
+	wantAnswer(t, p, "The slowest 4 of “request” lose 30.1 ms running in rebuild.")
+	r.Press(fyne.KeyDown)
+	wantAnswer(t, p, "“query” take no longer")
+	if pick := r.State().Query.Spans; pick != (model.SpanPick{}) {
+		t.Errorf("looking at a name has narrowed the panels to %v", pick)
+	}
+}
+
+func TestPickingNarrowsTheQueryAndLeavesTheListsWhole(t *testing.T) {
+	r, p := paneltest.New(t, New, fixtures.Requests())
+	r.Tap(p.chart, p.chart.Size().Width-20, 60)
+	want := model.SpanPick{Name: "request", Lasting: model.TimeRange{From: 32 * time.Millisecond, To: 40 * time.Millisecond}}
+	if got := r.State().Query.Spans; got != want || len(p.slowest.Rows()) != 4 || p.current.Count != 100 {
+		t.Fatalf("picked %v, with %d rows of %d spans", got, len(p.slowest.Rows()), p.current.Count)
+	}
+	wantAnswer(t, p, "These 4 of “request” lose")
+
+	r.Tap(p.slowest, 100, 30)
+	if want.Number = p.slowest.Rows()[0].Number; r.State().Query.Spans != want || len(p.slowest.Rows()) != 4 {
+		t.Fatalf("picked %v, with %d rows", r.State().Query.Spans, len(p.slowest.Rows()))
+	}
+	wantAnswer(t, p, "This “request” loses 30.1 ms")
+	if h, err := r.Reporter().Header(t.Context(), r.State().Query); err != nil || h.Total != 32_199_000 {
+		t.Errorf("the other panels have %d ns: %v", h.Total, err)
+	}
+
+	p.answer.all.OnTapped()
+	r.Settle()
+	wantAnswer(t, p, "The slowest 4")
+}
+
+func TestAProfileWithoutSpansSaysWhereTheyComeFrom(t *testing.T) {
+	_, p := paneltest.New(t, New, "main;work 1")
+	if _, hint := p.body.Message(); hint != model.WhereSpansComeFrom || p.Actions() != nil {
+		t.Errorf("got %q", hint)
+	}
+}
