@@ -97,7 +97,7 @@ func TestNoTextOfAProfileSteersATerminalOrBreaksALine(t *testing.T) {
 	for _, line := range reportLines("work"+codes, []string{"text", "json", "csv", "markdown"}, []string{"html", "svg", "graph-svg", "dot", "folded"}) {
 		for _, files := range [][]string{{"p0", "p1", "p2"}, {"--base", "p0", "p2"}} {
 			compared := files[0] == "--base"
-			if line[0] == "diff" && !compared || compared && (slices.Contains([]string{"summary", "timeline", "trend", "info"}, line[0]) || slices.Contains(line, "--trend")) {
+			if line[0] == "diff" && !compared || compared && (slices.Contains([]string{"summary", "timeline", "spans", "trend", "info"}, line[0]) || slices.Contains(line, "--trend")) {
 				continue
 			}
 			got := cli(t, append(line, files...)...)

@@ -3,6 +3,7 @@ package spans
 
 import (
 	"context"
+	"image/color"
 	"slices"
 	"strconv"
 	"strings"
@@ -52,7 +53,7 @@ type report struct {
 
 // New returns the panel.
 func New(host *panel.Host) *Panel {
-	p := &Panel{host: host, names: grid.New[model.SpanGroup](host), slowest: grid.New[model.SpanEntry](host), room: &canvas.Rectangle{}}
+	p := &Panel{host: host, names: grid.New[model.SpanGroup](host), slowest: grid.New[model.SpanEntry](host), room: canvas.NewRectangle(color.Transparent)}
 	p.answer, p.chart = newAnswer(host, p.narrow), histogram.New(host, p.keepBins)
 
 	p.names.Key, p.names.Empty = func(g model.SpanGroup) string { return g.Name }, "No name matches the search."
