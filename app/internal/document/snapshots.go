@@ -74,6 +74,7 @@ func (l *Loader) keepLatestOfSides(ctx context.Context, loaded Loaded) (Loaded, 
 		if plan.Sum || !areSnapshots(l.recall(*side)) {
 			continue
 		}
+		// Unlike the series that areSnapshots looks at, this one has its symbols, by which a restart is found.
 		whole, err := l.Series(ctx, *side)
 		if err != nil {
 			return loaded, err

@@ -19,15 +19,10 @@ func (b *bench) traces() {
 	const parse = `JSON.parse(require("fs").readFileSync(process.argv[1], "utf8"))`
 	for _, shape := range []string{completeEvents, eventsWithArgs, pairedEvents} {
 		file := b.input(shape)
-		// They take turns, so that other work on the machine slows both alike.
-		var parses [runs]measured
-		ours := median(runs, func(run int) measured {
-			parses[run] = b.run("node", "-e", parse, file)
-			return b.run(cliProgram, "top", "--no-cache", file)
-		})
-		node := median(runs, func(run int) measured { return parses[run] })
+		m := inTurns(runs, b.runner(cliProgram, "top", "--no-cache", file), b.runner("node", "-e", parse, file))
+		ours, node := m[0], m[1]
 		row(fmt.Sprintf("`top` on %d MB of Trace Event JSON: %s", must(os.Stat(file)).Size()>>20, shape), ours,
-			fmt.Sprintf("%.2f × Node's time, %.2f × its memory", ours.took.Seconds()/node.took.Seconds(), float64(ours.peak)/float64(node.peak)))
+			fmt.Sprintf("%.2f × Node's time, %.2f × its memory", ours.over(node), float64(ours.peak)/float64(node.peak)))
 		row("Node's `JSON.parse` of it", node, "")
 		check(os.Remove(file))
 	}

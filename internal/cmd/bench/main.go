@@ -1,4 +1,4 @@
-// Command bench measures Proflens beside gzip and pprof, and prints a Markdown table.
+// Command bench measures Proflens beside gzip, pprof and its last release, and prints a Markdown table.
 //
 //	bench [FILE]
 //
@@ -55,7 +55,7 @@ func main() {
 		name string
 		run  func()
 	}{
-		{"cli", b.cli}, {"window", b.window}, {"import", b.imports}, {"json", b.traces}, {"merge", b.merges}, {"time", b.recording}, {"pprof", b.pprof},
+		{"release", b.release}, {"cli", b.cli}, {"window", b.window}, {"import", b.imports}, {"json", b.traces}, {"merge", b.merges}, {"time", b.recording}, {"pprof", b.pprof},
 		{"engine", b.engine}, {"time", b.ranges}, {"go", b.goBenchmarks},
 	} {
 		if len(only) == 0 || slices.Contains(only, group.name) {
@@ -81,6 +81,24 @@ func median(runs int, measure func(run int) measured) measured {
 	slices.Sort(times)
 	return measured{times[runs/2], peak}
 }
+
+// inTurns repeats several measurements in turns, so that other work on the machine slows all alike, and returns the median of each.
+func inTurns(runs int, measures ...func() measured) []measured {
+	all := make([][]measured, len(measures))
+	for range runs {
+		for i, measure := range measures {
+			all[i] = append(all[i], measure())
+		}
+	}
+	medians := make([]measured, len(measures))
+	for i := range medians {
+		medians[i] = median(runs, func(run int) measured { return all[i][run] })
+	}
+	return medians
+}
+
+// over returns the ratio of two times.
+func (m measured) over(other measured) float64 { return m.took.Seconds() / other.took.Seconds() }
 
 func row(work string, m measured, ratio string) {
 	took, peak := fmt.Sprintf("%.0f ms", m.took.Seconds()*1000), ""

@@ -13,14 +13,15 @@ import (
 )
 
 const (
-	cliProgram = "bin/proflens-cli"
-	runs       = 7
+	cliProgram    = "bin/proflens-cli"
+	windowProgram = "bin/proflens"
+	runs          = 7
 )
 
-// command keeps a program's cache and settings in the scratch folder.
+// command keeps a program's cache and settings in the scratch folder, apart from those of other programs.
 func (b *bench) command(program string, args ...string) *exec.Cmd {
 	cmd := exec.Command(program, args...)
-	home := filepath.Join(b.dir, "home")
+	home := filepath.Join(b.dir, "home", filepath.Base(program))
 	cmd.Env = append(os.Environ(), "HOME="+home, "XDG_CACHE_HOME="+home, "XDG_CONFIG_HOME="+home, "XDG_STATE_HOME="+home, "LocalAppData="+home, "AppData="+home)
 	return cmd
 }
@@ -35,6 +36,10 @@ func (b *bench) run(program string, args ...string) measured {
 		log.Panicf("%s %s: %v\n%s", program, strings.Join(args, " "), err, messages.String())
 	}
 	return measured{time.Since(start), peakMemory(cmd.ProcessState)}
+}
+
+func (b *bench) runner(program string, args ...string) func() measured {
+	return func() measured { return b.run(program, args...) }
 }
 
 func (b *bench) repeat(times int, program string, args ...string) measured {

@@ -166,3 +166,6 @@ func IsShift(e *fyne.KeyEvent) bool {
 }
 
 func canvasOf(o fyne.CanvasObject) fyne.Canvas { return fyne.CurrentApp().Driver().CanvasForObject(o) }
+
+// Post runs f on the UI thread, once what is under way there has ended.
+func (h *Host) Post(f func()) { h.loop.Post(f) }

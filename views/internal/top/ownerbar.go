@@ -36,12 +36,14 @@ type ownerBar struct {
 	widget.BaseWidget
 	owners []model.OwnerCost
 	tapped func(model.Owner, fyne.Position)
+	// drawn is called while owners are being painted.
+	drawn  func()
 	raster *canvas.Raster
 	sheet  ink.Sheet
 }
 
-func newOwnerBar(tapped func(model.Owner, fyne.Position)) *ownerBar {
-	b := &ownerBar{tapped: tapped}
+func newOwnerBar(tapped func(model.Owner, fyne.Position), drawn func()) *ownerBar {
+	b := &ownerBar{tapped: tapped, drawn: drawn}
 	b.raster = canvas.NewRaster(b.draw)
 	b.raster.ScaleMode = canvas.ImageScalePixels
 	b.raster.SetMinSize(fyne.NewSize(0, barHeight))
@@ -75,6 +77,9 @@ func (b *ownerBar) draw(width, height int) image.Image {
 		b.sheet.Box(left, 0, max(width, 1), barHeight, colors.Neutral)
 		b.sheet.Box(left+0.5, 0.5, max(width-1, 1), barHeight-1, ownerColor(colors, owner))
 	})
+	if len(b.owners) > 0 {
+		b.drawn()
+	}
 	return b.sheet.Release()
 }
 

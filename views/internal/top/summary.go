@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 	"strings"
+	"sync"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
@@ -12,6 +13,7 @@ import (
 	"proflens/internal/background"
 	"proflens/internal/caption"
 	"proflens/internal/describe"
+	"proflens/internal/trace"
 	"proflens/internal/units"
 	"proflens/model"
 	"proflens/views/internal/control"
@@ -58,7 +60,9 @@ func newSummary(host *panel.Host) *summary {
 		host.QueryAction(func(q *model.Query) { q.OnlyMine = !q.OnlyMine }))
 	s.onlyMine.Kind = control.Outlined
 	s.types, s.owners, s.spots = container.New(asManyAsFit{}), container.New(asManyAsFit{}), container.New(asManyAsFit{})
-	s.bar = newOwnerBar(s.showModules)
+	s.bar = newOwnerBar(s.showModules, sync.OnceFunc(func() {
+		host.Post(func() { trace.Phase("first-summary", trace.SinceStart()) }) // which runs once the frame is on the screen
+	}))
 	for _, owner := range model.Owners {
 		s.swatches = append(s.swatches, newSwatch(owner))
 	}
