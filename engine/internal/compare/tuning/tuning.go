@@ -44,6 +44,9 @@ const (
 	// MaxStrayCallRatio is the ratio to the other side's cost below which a call counts as absent from a side.
 	// It is not 0, because a JIT compiler inlines a function only once it is hot, which leaves a few samples.
 	MaxStrayCallRatio = 0.1
+	// MinBypassCallShare is the share of a side that a call must have for its absence from the other side to mean anything.
+	// A large profile has so many small calls that thousands are on one side only, and none of them could make a finding.
+	MinBypassCallShare = MinShare / 10
 	// MinBypassShare is the share of a direct call's cost that the other side must
 	// route through a helper for that helper to count as inlined.
 	MinBypassShare = 0.5

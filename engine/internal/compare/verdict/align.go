@@ -10,6 +10,7 @@ import (
 	"proflens/engine/internal/query/owners"
 	"proflens/engine/internal/query/view"
 	"proflens/engine/internal/report"
+	"proflens/engine/internal/support/intern"
 	"proflens/model"
 )
 
@@ -39,6 +40,10 @@ type function struct {
 // have the same edges: none → main, main → work, and work → none.
 type edge struct{ caller, callee id }
 
+func (s edge) hash() uint64 {
+	return intern.Mix(uint64(uint32(s.caller))<<32 | uint64(uint32(s.callee)))
+}
+
 // edgeSamples are the samples whose stacks contain an edge.
 type edgeSamples struct {
 	edge
@@ -63,7 +68,8 @@ type alignment struct {
 	// renames lead from each gone function to the new one that it was paired with. The new one holds the costs of both.
 	renames []*move
 	// edges are in order of first appearance. They are not counted for large profiles that have no one-sided function.
-	edges []edgeSamples
+	edges     []edgeSamples
+	edgeIndex intern.Index
 }
 
 // maxRecordsForEdges is the most records for which edges are counted when no one-sided function requires
@@ -99,12 +105,17 @@ func (a *alignment) markBypassed() (found bool) {
 	for side := range onlyOn {
 		onlyOn[side] = map[edge]bool{}
 	}
-	taken := map[edge]noise.Tally{}
+	taken := func(s edge) noise.Tally {
+		if at, ok := a.findEdge(s); ok {
+			return a.edges[at].all.Tally
+		}
+		return noise.Tally{}
+	}
 	for _, t := range a.edges {
-		taken[t.edge] = t.all.Tally
 		for side := range onlyOn {
 			share, otherShare := sideOf(side, t.all.Tally)/sideOf(side, inView), sideOf(1-side, t.all.Tally)/sideOf(1-side, inView)
-			if t.callee != none && effectiveSamples(t.all.Tally) >= tuning.MinSamples && otherShare < tuning.MaxStrayCallRatio*share && !a.perSecond {
+			isLarge := effectiveSamples(t.all.Tally) >= tuning.MinSamples && share >= tuning.MinBypassCallShare
+			if t.callee != none && isLarge && otherShare < tuning.MaxStrayCallRatio*share && !a.perSecond {
 				onlyOn[side][t.edge] = true
 			}
 		}
@@ -119,7 +130,7 @@ func (a *alignment) markBypassed() (found bool) {
 					f, rest = indirect.caller, edge{direct.caller, indirect.caller}
 				}
 				bridges := indirect.caller == direct.caller || indirect.callee == direct.callee
-				if bridges && f != none && sideOf(1-side, taken[rest])/sideOf(1-side, inView) >= tuning.MinBypassShare*sideOf(side, taken[direct])/sideOf(side, inView) {
+				if bridges && f != none && sideOf(1-side, taken(rest))/sideOf(1-side, inView) >= tuning.MinBypassShare*sideOf(side, taken(direct))/sideOf(side, inView) {
 					a.functions[f].oneSided, a.functions[f].bypassed, found = true, true, true
 				}
 			}
@@ -189,24 +200,26 @@ func (a *alignment) unrenamedLeafOf(stack []id) id {
 
 // countEdges adds up the samples of every edge. A record counts once for an edge, even if recursion repeats it.
 func (a *alignment) countEdges(ctx context.Context) error {
-	a.edges = nil
-	positions, number := map[edge]int{}, 0
+	a.edges, a.edgeIndex = nil, intern.Index{}
+	number := 0
 	for side := range a.Runs {
 		err := a.scan(ctx, side, func(r *record, stack []id) {
 			number++
+			own := r.tally()
 			a.eachEdge(stack, func(s edge, passed []id) {
-				at, ok := positions[s]
+				at, ok := a.findEdge(s)
 				if !ok {
-					at, positions[s], a.edges = len(a.edges), len(a.edges), append(a.edges, edgeSamples{edge: s})
+					at, a.edges = uint32(len(a.edges)), append(a.edges, edgeSamples{edge: s})
+					a.edgeIndex.Add(s.hash(), at)
 				}
 				t := &a.edges[at]
-				t.all.add(number, r.tally())
+				t.all.add(number, own)
 				for _, f := range passed {
 					at := slices.IndexFunc(t.detours, func(d detour) bool { return d.function == f })
 					if at < 0 {
 						at, t.detours = len(t.detours), append(t.detours, detour{function: f})
 					}
-					t.detours[at].add(number, r.tally())
+					t.detours[at].add(number, own)
 				}
 			})
 		})
@@ -215,6 +228,11 @@ func (a *alignment) countEdges(ctx context.Context) error {
 		}
 	}
 	return nil
+}
+
+// findEdge returns the position of an edge among those counted.
+func (a *alignment) findEdge(s edge) (at uint32, ok bool) {
+	return a.edgeIndex.Find(s.hash(), func(at uint32) bool { return a.edges[at].edge == s })
 }
 
 // A recordTally is a tally that counts each record once. The records must be added in order.

@@ -215,3 +215,12 @@ func TestTheProgramsOwnPackagesAreNoLibrary(t *testing.T) {
 		}
 	}
 }
+
+func TestARareCallDoesNotMakeALargeFunctionTransparent(t *testing.T) {
+	const large = "main;parse 90000\nmain;render 70000\nmain;log 30000\nmain;other;each %d\nmain;other;each;step 20000\n"
+	base, changed := fmt.Sprintf(large, 10_000)+"main;job;each;step 12\nmain;job 5000", fmt.Sprintf(large, 30_000)+"main;job;step 12\nmain;job 5000"
+	d := diffOf(t, drawn(t, base), drawn(t, changed), model.Query{})
+	if got, row := named(d.Verdict.Findings), rowOf(t, d, "each"); got != "+each" || row.FlatChange != model.Regressed {
+		t.Errorf("the findings are %q, and the flat of each is %q", got, row.FlatChange)
+	}
+}

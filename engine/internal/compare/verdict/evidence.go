@@ -140,14 +140,14 @@ func (e *evidence) addCandidate(f id, k kind) id {
 
 // addEdgeCandidates adds the call and detour candidates, and returns the candidates that hold each edge. They
 // consist of whole edges, so adding or removing a one-sided function cannot make them differ between the sides.
-func (e *evidence) addEdgeCandidates() map[edge][]id {
-	onEdge, detourOf := map[edge][]id{}, map[id]id{}
+func (e *evidence) addEdgeCandidates() [][]id {
+	onEdge, detourOf := make([][]id, len(e.edges)), map[id]id{}
 	cum := func(f id) float64 { return e.tallyOfValues(e.functions[f].BaseCum, e.functions[f].Cum).Size() }
-	for _, t := range e.edges {
+	for at, t := range e.edges {
 		isCall := t.caller != none && t.callee != none && t.caller != t.callee && (e.exact || effectiveSamples(t.all.Tally) >= tuning.MinSamples)
 		// A call that is nearly all of its caller or its callee would only repeat that test.
 		if isCall && t.all.Size() < tuning.NearlyAll*min(cum(t.caller), cum(t.callee)) {
-			onEdge[t.edge] = append(onEdge[t.edge], e.addCandidate(t.caller, callKind))
+			onEdge[at] = append(onEdge[at], e.addCandidate(t.caller, callKind))
 		}
 		for _, d := range t.detours {
 			if d.Base <= t.all.Base/2 && d.New <= t.all.New/2 {
@@ -156,7 +156,7 @@ func (e *evidence) addEdgeCandidates() map[edge][]id {
 			if _, ok := detourOf[d.function]; !ok {
 				detourOf[d.function] = e.addCandidate(d.function, detourKind)
 			}
-			onEdge[t.edge] = append(onEdge[t.edge], detourOf[d.function])
+			onEdge[at] = append(onEdge[at], detourOf[d.function])
 		}
 	}
 	return onEdge
@@ -165,7 +165,7 @@ func (e *evidence) addEdgeCandidates() map[edge][]id {
 // A pathMaker turns the stacks of one side into paths.
 type pathMaker struct {
 	*evidence
-	onEdge map[edge][]id
+	onEdge [][]id
 	// seenIn holds, by candidate, the number of the last path that it was added to, so that recursion adds it only once.
 	seenIn []int32
 	number int32
@@ -187,7 +187,9 @@ func (p *pathMaker) addPath(stack []id) (leaf id) {
 				leaf = s.caller
 				p.add(p.selfOf[leaf])
 			}
-			p.add(p.onEdge[s]...)
+			if at, ok := p.findEdge(s); ok {
+				p.add(p.onEdge[at]...)
+			}
 			p.add(passed...)
 			p.add(s.callee)
 		})
