@@ -25,7 +25,7 @@ func (o Owner) IsPlatform() bool {
 	return o == StandardLibrary || o == GarbageCollection || o == Runtime || o == Kernel
 }
 
-// An Origin says where a frame's code comes from. Package and Module are as docs/numbers.md defines them for each language.
+// An Origin says where a frame's code comes from. Package and Module are as docs/hotspots.md defines them for each language.
 type Origin struct {
 	Package, Module string
 	Owner           Owner
