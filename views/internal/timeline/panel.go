@@ -43,6 +43,14 @@ type Panel struct {
 	times model.Times
 	// followed is the range that the zoom has last been told of.
 	followed model.TimeRange
+	// zoomedTo is the number of the span that was last zoomed to.
+	zoomedTo int
+}
+
+// A report is the lanes, and the span that they are narrowed to if that is a single one.
+type report struct {
+	lanes model.Lanes
+	span  model.SpanEntry
 }
 
 // New returns the panel.
@@ -111,12 +119,23 @@ func (p *Panel) Update(s state.State) {
 	p.setChartShown(!s.Timeline.HideChart)
 	s.Query.Time = model.TimeRange{} // the lanes are of the whole recording
 	reporter := p.host.Reporter()
-	panel.Load(p.loader, s, func(ctx context.Context) (model.Lanes, error) { return reporter.Lanes(ctx, s.Query, s.Timeline.By) }, p.show)
+	panel.Load(p.loader, s, func(ctx context.Context) (report, error) { return load(ctx, reporter, s.Request) }, p.show)
 	p.follow()
 }
 
-func (p *Panel) show(lanes model.Lanes) {
-	times := p.host.Contents().Recording.Info.Times
+func load(ctx context.Context, reporter model.Reporter, asked model.Request) (r report, err error) {
+	if r.lanes, err = reporter.Lanes(ctx, asked.Query, asked.Timeline.By); err != nil || asked.Query.Spans.Number == 0 {
+		return r, err
+	}
+	picked, err := reporter.Spans(ctx, model.Query{Spans: asked.Query.Spans})
+	if len(picked.Names) > 0 {
+		r.span = picked.Names[0].Slowest[0]
+	}
+	return r, err
+}
+
+func (p *Panel) show(r report) {
+	lanes, times := r.lanes, p.host.Contents().Recording.Info.Times
 	p.board.setLanes(lanes, times.Events, p.chosen)
 	p.legend.show(lanes)
 	control.Reveal(p.content, p.legend.content, p.board.byStatus())
@@ -125,6 +144,10 @@ func (p *Panel) show(lanes model.Lanes) {
 		p.times, p.followed = times, model.TimeRange{}
 		p.setCamera(paint.Whole)
 	}
+	if r.span.Number != p.zoomedTo && r.span.Number != 0 {
+		p.board.zoomAround(r.span.Start, r.span.Duration)
+	}
+	p.zoomedTo = r.span.Number
 	if len(lanes.List()) == 0 {
 		p.body.SayEmpty(lanes.Header())
 	}

@@ -38,7 +38,7 @@ func (b *board) goToWaker(m model.Moment) {
 	}
 	b.pick(m)
 	if m.Waker.Lane == model.NoLane {
-		b.host.Status(describe.Waker(m.Waker) + ", which has no lane here")
+		b.host.Status(describe.Waker(m.Waker) + ", which has no lane here. Remove the filters to go there")
 		return
 	}
 	axis, when := b.axis(), m.Waker.Time

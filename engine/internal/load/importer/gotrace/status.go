@@ -27,13 +27,13 @@ var waitingFunctions = []struct {
 	status   model.Status
 	prefixes []string
 }{
+	{model.GC, []string{"runtime.GC", "runtime.gcStart", "runtime.gcMarkDone", "runtime.gcAssistAlloc"}},
+	{model.Sync, []string{"sync.(*Mutex)", "internal/sync.(*Mutex)", "sync.(*RWMutex)", "internal/poll.(*fdMutex)"}},
 	{model.Idle, []string{
 		"internal/poll.(*FD).Accept", "os/signal.loop", "net/http/pprof.sleep", "runtime/pprof.profileWriter", "runtime.ReadTrace", "runtime.block",
 		"net/http.(*conn).readRequest", "net/http.(*connReader).backgroundRead", "net/http.(*persistConn).readLoop",
 	}},
-	{model.GC, []string{"runtime.GC", "runtime.gcStart", "runtime.gcMarkDone", "runtime.gcAssistAlloc"}},
 	{model.Sleep, []string{"time.Sleep"}},
-	{model.Sync, []string{"sync.(*Mutex)", "internal/sync.(*Mutex)", "sync.(*RWMutex)", "internal/poll.(*fdMutex)"}},
 	// An HTTP client waits on a channel, for the goroutine that reads the connection.
 	{model.Network, []string{"net.", "net/http.(*persistConn).roundTrip", "net/http.(*http2ClientConn).roundTrip"}},
 	{model.Sync, []string{"runtime.chansend", "runtime.chanrecv", "runtime.selectgo", "sync.(*Cond).Wait", "sync.(*WaitGroup).Wait"}},
@@ -61,10 +61,11 @@ func statusOf(g *goroutine, state trace.GoState, reason string) model.Status {
 		return model.Ready
 	}
 	byStack := g.at.waitSite().status
-	if known, ok := statusOfReason[reason]; ok && byStack != model.Idle {
-		return known
-	}
-	switch {
+	switch byReason, known := statusOfReason[reason]; {
+	case known && (byReason != model.Sleep || byStack != model.Idle):
+		return byReason
+	case state == trace.GoSyscall && byStack == model.Idle && strings.HasPrefix(g.at.frames[len(g.at.frames)-1].Func, "syscall."):
+		return model.Network // the call that takes the connection or the request, once there is one
 	case byStack != model.Other:
 		return byStack
 	case reason == "network":
