@@ -126,7 +126,7 @@ func TestPicturesOfAStack20000Deep(t *testing.T) {
 	if picture := exportedSVG(t, model.Query{}, engine.Export{}, deep); len(picture.Boxes) != 20_001 || picture.Heading[0] != "test" {
 		t.Errorf("the picture has %d boxes under %q", len(picture.Boxes), picture.Heading)
 	}
-	if page := exported(t, model.HTML, model.Query{}, engine.Export{}, deep); !strings.Contains(page, "<td>leaf") {
+	if page := exported(t, model.HTML, model.Query{}, engine.Export{}, deep); !strings.Contains(page, ">leaf</a>") {
 		t.Error("the report lacks the leaf's row")
 	}
 }

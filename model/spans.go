@@ -8,6 +8,9 @@ import (
 
 // A span is a request, a task or another named piece of work with a start and an end.
 
+// AsyncType is the sample type of the time in asynchronous spans.
+const AsyncType = "async_time"
+
 // WhereSpansComeFrom is for the user of a profile that has none.
 const WhereSpansComeFrom = "They come from the tasks and regions of a Go trace (see runtime/trace), and from Trace Event JSON."
 

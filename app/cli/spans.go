@@ -2,7 +2,6 @@ package cli
 
 import (
 	"context"
-	"slices"
 
 	"proflens/app/internal/command"
 	"proflens/internal/describe"
@@ -91,8 +90,7 @@ func (in *invocation) spans(ctx context.Context) error {
 func (in *invocation) printSpans(groups []model.SpanGroup) {
 	out, first := in.printer(), describe.LeadingSpans(groups)
 	out.Paragraph(describe.WhySlow(first, describe.Backquoted), describe.OtherCauses(first, describe.Backquoted))
-	explained := slices.DeleteFunc(slices.Clone(groups), func(g model.SpanGroup) bool { return len(g.Causes) == 0 || g.Name == first.Name })
-	for _, g := range describe.First(explained, usualExplained-1) {
+	for _, g := range describe.First(describe.OtherExplained(groups, first), usualExplained-1) {
 		out.Paragraph(describe.WhySlow(g, describe.Backquoted), describe.OtherCauses(g, describe.Backquoted))
 	}
 	out.Table(describe.Tabulate(describe.SpanGroups(), groups, in.maxRows()))

@@ -119,12 +119,35 @@ func LogLines(logs []model.SpanLog) (lines []string) {
 // LeadingSpans returns the group to tell of first: the one whose slow spans lose the most to a cause, or else the first.
 func LeadingSpans(groups []model.SpanGroup) model.SpanGroup {
 	lost := func(g model.SpanGroup) time.Duration {
-		if len(g.Causes) == 0 {
+		if len(g.Causes) == 0 || inItself(g, g.Causes[0]) {
 			return 0
 		}
 		return g.Extra * time.Duration(g.Slow)
 	}
 	return slices.MaxFunc(groups, func(a, b model.SpanGroup) int { return cmp.Compare(lost(a), lost(b)) })
+}
+
+// inItself reports whether a cause is only the span's own time, which tells the reader nothing new.
+func inItself(g model.SpanGroup, c model.Cause) bool { return c.Name == g.Name && NamesFunction(c) }
+
+// OtherExplained returns the groups whose first cause is neither that of the leading one, nor
+// that of an earlier group. Spans that lie within one another mostly have the same.
+func OtherExplained(groups []model.SpanGroup, leading model.SpanGroup) (others []model.SpanGroup) {
+	told := map[model.Cause]bool{}
+	for i, g := range slices.Concat([]model.SpanGroup{leading}, groups) {
+		if len(g.Causes) == 0 || inItself(g, g.Causes[0]) {
+			continue
+		}
+		cause := model.Cause{Status: g.Causes[0].Status, Name: g.Causes[0].Name}
+		if !NamesFunction(cause) {
+			cause.Name = ""
+		}
+		if i > 0 && !told[cause] {
+			others = append(others, g)
+		}
+		told[cause] = true
+	}
+	return others
 }
 
 // NamesFunction reports whether a cause's sentence names its function. A pause or a lack of CPU strikes anywhere.
@@ -142,6 +165,8 @@ func WhySlow(g model.SpanGroup, quote Quoting) string {
 		s = "s"
 	}
 	switch {
+	case g.Outcome == model.Explained && inItself(g, g.Causes[0]):
+		return fmt.Sprintf("%s lose%s %s outside of any inner span, and the recording does not say why.", subject, s, Nanos(g.Causes[0].Extra))
 	case g.Outcome == model.Explained:
 		return fmt.Sprintf("%s lose%s %s.", subject, s, Loss(g.Causes[0], quote))
 	case g.Outcome == model.NoSingleCause:
@@ -201,6 +226,8 @@ func Loss(c model.Cause, quote Quoting) string {
 		how = "waiting for a CPU"
 	case c.Status == model.Running:
 		how = "running" + in
+	case c.Status == model.Other && c.WaitsFor == "":
+		how = strings.TrimSpace(in)
 	case c.Status == model.Sleep:
 		how = "sleeping" + in
 	case c.Status == model.Network:

@@ -121,8 +121,8 @@ func TestRecordedGoTrace(t *testing.T) {
 func TestGoTraceWithoutSamplesNamesOnlyStartingFunctions(t *testing.T) {
 	p := loadCorpus(t, "open-faults/producers/shop.trace.gz")
 	p.want("running", stack, p.sums("running", tag("threadpool")))
-	if regions := p.sums("running", tag("region")); len(regions) < 2 {
-		t.Errorf("the regions are %v", regions)
+	if regions := p.sums("running", tag("region")); len(regions) < 2 || p.DefaultSampleType != "wall" {
+		t.Errorf("the regions are %v, and the default is %s", regions, p.DefaultSampleType)
 	}
 }
 

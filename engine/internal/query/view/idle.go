@@ -8,11 +8,11 @@ import (
 	"proflens/model"
 )
 
-// setIdleApart takes the time that threads waited for work out of wall time, and out of JFR's time parked.
-// A server's idle workers would otherwise be nearly all of it, and bury the waits that made it slow.
+// setIdleApart takes the time that threads waited for work out of wall time. A server's idle
+// workers would otherwise be nearly all of it, and bury the waits that made it slow.
 func (v *View) setIdleApart() {
 	x := v.Catalog.Index
-	if name := x.Borrow(x.SampleTypes[v.Column.Position].Type); v.Query.Idle || name != model.WallType && name != "park_time" {
+	if v.Query.Idle || !v.ShowsWall() {
 		return
 	}
 	statuses := v.Statuses()

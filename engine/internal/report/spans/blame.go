@@ -29,11 +29,6 @@ func (p *path) chargeStep(s step, in uint32) {
 			add(c, overlap(stop, s.Window))
 		}
 	}
-	for _, stall := range p.stalls().during(s.Window) {
-		if s.endsWith(stall) {
-			add(anywhere(stalledPlace.status), overlap(stall, s.Window))
-		}
-	}
 	if yield, ok := p.wakeup(s, events.Yielded); ok {
 		ran, collected := p.lastRun(tracks.Window{Track: yield.Waker, From: s.From, To: min(yield.Time, s.To)})
 		c := anywhere(model.GC)
@@ -57,6 +52,11 @@ func (p *path) chargeStep(s step, in uint32) {
 	case woken && s.status != model.Network:
 		c.waitsFor, c.status = p.holder(s, wakeup)
 		c.lock = p.waitsForLock(s.stack)
+	}
+	for _, stall := range p.stalls().during(s.Window) {
+		if s.endsWith(stall) {
+			c.stalled = min(c.stalled+overlap(stall, s.Window), left)
+		}
 	}
 	add(c, left)
 }

@@ -54,11 +54,11 @@ func (r *recording) explain(ctx context.Context, slow, all []timed) model.Explan
 		return e
 	}
 	inTypical, inSlow := r.tally(ctx, typical), r.tally(ctx, slow)
-	stood := time.Duration(inSlow.mean(stalledPlace) - inTypical.mean(stalledPlace))
+	stood := inSlow.perSpan(inSlow.stalled) - inTypical.perSpan(inTypical.stalled)
 	for at := range inSlow.places {
 		c := r.cause(at, inSlow, inTypical)
 		matters := float64(c.Extra) >= minShare*float64(e.Extra) && float64(c.Spans) >= minAffected*float64(inSlow.spans)
-		if at != stalledPlace && matters && c.Extra >= noiseAt(at, c, inTypical, stood) {
+		if matters && c.Extra >= noiseAt(at, c, inSlow, inTypical, stood) {
 			c.Spans = c.Spans * len(slow) / inSlow.spans
 			e.Causes = append(e.Causes, c)
 		}
@@ -87,15 +87,15 @@ func meanDuration(spans []timed) int64 {
 
 // cause describes how much more slow spans spend at a place than typical ones.
 func (r *recording) cause(at place, slow, typical tally) model.Cause {
-	spent, usual := slow.places[at], typical.mean(at)
+	spent := slow.places[at]
+	usual, _ := typical.mean(at)
 	in, _ := largest(spent.in)
-	extra := slow.mean(at) - usual
-	c := model.Cause{Name: r.name(in), Status: at.status, Extra: time.Duration(extra), Pause: r.Marks.Text(at.pause), Lock: 2*spent.lock > spent.total}
+	c := model.Cause{Name: r.name(in), Status: at.status, Extra: slow.perSpan(spent.total) - usual, Pause: r.Marks.Text(at.pause), Lock: 2*spent.lock > spent.total}
 	if holder, nanos := largest(spent.waitsFor); 2*nanos > spent.total {
 		c.WaitsFor = r.name(holder)
 	}
 	for _, nanos := range spent.bySpan {
-		if 2*(nanos-usual) >= extra {
+		if 2*(time.Duration(nanos)-usual) >= c.Extra {
 			c.Spans++
 		}
 	}
@@ -103,15 +103,17 @@ func (r *recording) cause(at place, slow, typical tally) model.Cause {
 }
 
 // noiseAt returns how much extra time at a place is no more than noise. When the machine takes a thread away, runs
-// grow, and so do the waits that every span has, and others queue behind that thread. Stood is what it is known to have taken.
-func noiseAt(at place, c model.Cause, typical tally, stood time.Duration) time.Duration {
+// grow, and so do the waits that every span has, and others queue behind that thread. Stood is what it is known to have taken at all places.
+func noiseAt(at place, c model.Cause, slow, typical tally, stood time.Duration) time.Duration {
 	const few = 3
 	if !typical.shares(at) && at.status != model.Running && at.status != model.Ready && c.WaitsFor != c.Name {
 		return minExtra
 	}
-	noise := max(schedulerNoise, stood, time.Duration(typical.mean(at)))
+	_, stalled := slow.mean(at)
+	usual, usuallyStalled := typical.mean(at)
+	noise := max(schedulerNoise, stood, usual)
 	if c.Spans < few {
-		return max(noise, worstNoise)
+		noise = max(noise, worstNoise)
 	}
-	return noise
+	return noise + max(stalled-usuallyStalled, 0)
 }

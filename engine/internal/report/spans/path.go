@@ -26,7 +26,8 @@ type charge struct {
 	// in is the function that the span was in, and waitsFor the one that kept it waiting, or noFrame.
 	in, waitsFor uint32
 	lock         bool
-	nanos        int64
+	// stalled is the part of nanos in which the whole program may have stood still.
+	nanos, stalled int64
 }
 
 // A path is the critical path of one span: at each moment, the one thing that its end was waiting for.
@@ -77,7 +78,7 @@ func (r *recording) steps(w tracks.Window) iter.Seq[step] {
 			if s.From, s.To = max(w.From, r.Times[event]), min(w.To, r.EndOf(event)); s.To <= s.From || hasStatus && s.status == "" {
 				continue
 			}
-			s.status, s.stack = cmp.Or(s.status, model.Running), r.stack(r.Samples[event])
+			s.status, s.stack = cmp.Or(s.status, r.presumedStatus(event)), r.stack(r.Samples[event])
 			if !yield(s) {
 				return
 			}

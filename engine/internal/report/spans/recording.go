@@ -24,6 +24,8 @@ type recording struct {
 	origins []model.Origin
 	// statuses go by label set, and are nil where the profile has none.
 	statuses []model.Status
+	// asyncType is the position of the sample type of asynchronous spans, or -1.
+	asyncType int
 	// stops and collections are the pauses in which the program stood still, and those in which it went on.
 	stops, collections pauses
 	stalls             func() pauses
@@ -42,6 +44,8 @@ func newRecording(ctx context.Context, v *view.View) (*recording, error) {
 		return nil, err
 	}
 	r := &recording{Index: byTrack, view: v, statuses: v.Statuses(), stackOf: v.Stacks(), stacks: map[uint32]stack{}}
+	x := v.Catalog.Index
+	r.asyncType = slices.IndexFunc(x.SampleTypes, func(t index.ValueType) bool { return x.Borrow(t.Type) == model.AsyncType })
 	for _, p := range r.Marks.Pauses {
 		if p.Kind == events.ConcurrentGC {
 			r.collections.add(p)
@@ -60,6 +64,14 @@ func (r *recording) statusOf(event int) model.Status {
 		return ""
 	}
 	return r.statuses[r.view.Catalog.Index.LabelSets[r.Samples[event]]]
+}
+
+// presumedStatus is that of an event without one. An asynchronous span does not hold its thread, so it says nothing of running.
+func (r *recording) presumedStatus(event int) model.Status {
+	if r.asyncType >= 0 && r.Weights[r.asyncType].Of(event, r.Samples[event]) != 0 {
+		return model.Other
+	}
+	return model.Running
 }
 
 func (r *recording) stack(sample uint32) stack {

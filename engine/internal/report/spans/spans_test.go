@@ -71,7 +71,7 @@ func (t *thread) ends(name string, start int64) {
 func serve(unlucky func(*thread)) *script {
 	s := newScript()
 	for i := range int64(100) {
-		t := s.thread(1000 * ms * i).does(model.Running, "main.book;main.parse", ms/10)
+		t := s.thread(1000*ms*i).does(model.Running, "main.book;main.parse", ms/10)
 		if i%25 == 24 {
 			unlucky(t)
 		}

@@ -9,9 +9,6 @@ import (
 	"proflens/model"
 )
 
-// stalledPlace has the time in which the machine did not run the program. No sample has its status.
-var stalledPlace = place{status: "stalled", function: noFrame}
-
 // findStalls returns the times in which the whole program may have stood still, as on a busy machine. A trace does
 // not record that. What shows is a silence on all tracks, after which several sleeps that were overdue end at once.
 func (r *recording) findStalls() (found pauses) {

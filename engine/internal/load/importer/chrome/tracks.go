@@ -9,12 +9,13 @@ import (
 	"proflens/engine/internal/load/importer/format"
 	"proflens/engine/internal/load/importer/v8"
 	"proflens/engine/internal/store/events"
+	"proflens/model"
 )
 
 // The sample types that follow those of V8, and their positions.
 var (
 	spanTime  = builder.ValueType{Type: "span_time", Unit: "nanoseconds"}
-	asyncTime = builder.ValueType{Type: "async_time", Unit: "nanoseconds"}
+	asyncTime = builder.ValueType{Type: model.AsyncType, Unit: "nanoseconds"}
 	busyTime  = builder.ValueType{Type: "busy_time", Unit: "nanoseconds"}
 )
 

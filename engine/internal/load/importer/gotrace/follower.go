@@ -13,6 +13,7 @@ import (
 	"proflens/engine/internal/load/limits"
 	"proflens/engine/internal/store/events"
 	"proflens/internal/units"
+	"proflens/model"
 )
 
 // A follower takes a trace's events in order, and knows what each goroutine is doing.
@@ -136,6 +137,7 @@ func (f *follower) finish() {
 	f.b.Comments = bookkeeping.Note("The runtime's own events, which a profile does not show")
 	f.b.DropUnusedTypes(running, schedWait, syncWait, syscallWait, netWait, otherWait, wall)
 	if !f.hasSamples {
+		f.b.DefaultType = model.WallType // running time would only name the starting functions
 		f.b.Comments = append(f.b.Comments, "This trace has no CPU samples, so running time stays with each goroutine's starting function. To see functions, run the CPU profiler while tracing.")
 	}
 }

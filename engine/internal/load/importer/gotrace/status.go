@@ -32,6 +32,7 @@ var waitingFunctions = []struct {
 	{model.Idle, []string{
 		"internal/poll.(*FD).Accept", "os/signal.loop", "net/http/pprof.sleep", "runtime/pprof.profileWriter", "runtime.ReadTrace", "runtime.block",
 		"net/http.(*conn).readRequest", "net/http.(*connReader).backgroundRead", "net/http.(*persistConn).readLoop",
+		"net/http.(*persistConn).writeLoop", "github.com/fsnotify/fsnotify.",
 	}},
 	{model.Sleep, []string{"time.Sleep"}},
 	// An HTTP client waits on a channel, for the goroutine that reads the connection.
@@ -108,7 +109,9 @@ func statusAt(names []string) model.Status {
 	betweenRequests := len(names) > 1 && names[0] == "net/http.(*conn).serve" && names[1] == "bufio.(*Reader).Peek"
 	// With nothing else to do, main waits for the goroutines whose time is counted anyway.
 	mainJoins := slices.Contains(names, "sync.(*WaitGroup).Wait") && slices.Equal(slices.DeleteFunc(slices.Clone(names), ofRuntime), []string{"main.main"})
-	if inRuntime || betweenRequests || mainJoins {
+	// Only the stack of a goroutine that was blocked for a whole generation goes on into the scheduler.
+	mainAwaitsExit := names[0] == "main.main" && slices.Contains(names, "runtime.gopark") && slices.ContainsFunc(names, hasPrefix("runtime.chanrecv", "runtime.selectgo"))
+	if inRuntime || betweenRequests || mainJoins || mainAwaitsExit {
 		return model.Idle
 	}
 	for _, known := range waitingFunctions {
@@ -171,7 +174,8 @@ func (f *follower) noteWait(row builder.Row, tags set, s stretch) {
 	}
 }
 
-// labelIdleWaits gives the status idle to the waits for work. A wait without a stack is taken for one if its pool has others.
+// labelIdleWaits gives the status idle to the waits for work. A wait without a stack is taken for one if its pool has
+// others, or if the goroutine never ran: before Go 1.23, a trace does not say where such a goroutine is.
 func (f *follower) labelIdleWaits() {
 	rows := slices.Sorted(maps.Keys(f.idleness.undecided))
 	forWork := map[*workers.Place]bool{}
@@ -185,7 +189,7 @@ func (f *follower) labelIdleWaits() {
 	}
 	for _, row := range rows {
 		u := f.idleness.undecided[row]
-		if pool := u.tags.thread.pool; forWork[u.place] || u.place == nil && (pool.waitsForWork || pool.collects) {
+		if pool := u.tags.thread.pool; forWork[u.place] || u.place == nil && (pool.waitsForWork || pool.collects || pool.start == f.stacks.unknown) {
 			u.tags.status = model.Idle
 			f.b.Relabel(row, f.tags.intern(u.tags))
 		}
