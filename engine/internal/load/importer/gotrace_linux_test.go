@@ -12,7 +12,7 @@ import (
 	"proflens/internal/testinput"
 )
 
-// BenchmarkGoTrace holds `proflens-cli top` on a trace of 50 MB against `go tool trace` for one kind of wait.
+// BenchmarkGoTrace holds `proflens-cli top` on a trace of 50 MB against `go tool trace` for one kind of wait, and `spans` against `top`.
 func BenchmarkGoTrace(b *testing.B) {
 	dir := b.TempDir()
 	run := func(command ...string) (*os.ProcessState, string) {
@@ -28,10 +28,10 @@ func BenchmarkGoTrace(b *testing.B) {
 	run("go", "build", "-o", cli, filepath.Join(testinput.Root(b), "cmd", "proflens-cli"))
 	run("go", "run", "./testdata/traced", file, "1400000", "100000")
 	_, tool := run("go", "tool", "-n", "trace")
-	var wall, cpu [2]time.Duration
-	var peak [2]int64
+	var wall, cpu [3]time.Duration
+	var peak [3]int64
 	for b.Loop() {
-		for side, command := range [][]string{{cli, "top", "--no-cache", "--sample_index", "sync", file}, {tool, "-pprof=sync", file}} {
+		for side, command := range [][]string{{cli, "top", "--no-cache", "--sample_index", "sync", file}, {tool, "-pprof=sync", file}, {cli, "spans", "--no-cache", file}} {
 			start := time.Now()
 			state, _ := run(command...)
 			wall[side] += time.Since(start)
@@ -45,4 +45,6 @@ func BenchmarkGoTrace(b *testing.B) {
 	b.ReportMetric(cpu[0].Seconds()/cpu[1].Seconds(), "of-its-cpu")
 	b.ReportMetric(float64(peak[0])/1024, "MB")
 	b.ReportMetric(float64(peak[1])/1024, "its-MB")
+	b.ReportMetric(wall[2].Seconds()/wall[0].Seconds(), "spans-over-top")
+	b.ReportMetric(float64(peak[2])/1024, "spans-MB")
 }

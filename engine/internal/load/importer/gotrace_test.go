@@ -63,7 +63,7 @@ func TestRecordedGoTrace(t *testing.T) {
 
 	t.Run("statuses", func(t *testing.T) {
 		got := p.sums("wall", func(s *profile.Sample) string { return tag("threadpool")(s) + " " + tag("status")(s) })
-		for _, want := range []string{"main.worker idle", "main.contend sync", "main.contend sleep", "main.client network", "main.checkout running"} {
+		for _, want := range []string{"main.worker idle", "main.contend sync", "main.handle running", "main.contend sleep", "main.client network", "main.checkout running"} {
 			if got[want] == 0 {
 				t.Errorf("no time is %q in %v", want, got)
 			}

@@ -126,18 +126,16 @@ func (h *holders) follow(w tracks.Window, by events.Wakeup, depth int) {
 
 // holding names the function that held on to something through a step, given the stack at which that was released.
 func (h *holders) holding(release stack, s step) uint32 {
-	if len(s.stack) == 1 {
-		s.stack = h.runStack(s)
-	}
+	during, known := h.bestStack(s)
 	// The release is often in a helper, and the work in another. Their common caller is the one that held on.
-	shared := release.shared(s.stack)
+	shared := release.shared(during)
 	holder := h.ownFunction(shared)
-	if holder == noFrame || len(s.stack) == 1 {
+	if holder == noFrame || !known {
 		return h.function(release, noFrame)
 	}
 	// A worker answers from its loop, and the job says more than that.
 	if inLoop := h.ownFunction(shared[:max(len(shared)-1, 0)]) == noFrame; inLoop && !h.waitsForLock(h.waitsAt) {
-		return h.ownFunction(s.stack)
+		return h.ownFunction(during)
 	}
 	return holder
 }

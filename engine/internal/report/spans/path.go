@@ -92,9 +92,7 @@ func (p *path) walk(w tracks.Window, onBehalfOf uint32, depth int) {
 		return
 	}
 	for s := range p.steps(w) {
-		if s.status == model.Running && len(s.stack) == 1 {
-			s.stack = p.runStack(s)
-		}
+		s.stack, _ = p.bestStack(s)
 		in := p.function(s.stack, onBehalfOf)
 		wakeup, woken := p.wakeup(s, events.Unblocked)
 		if woken && p.worksForSpan(wakeup) {
@@ -121,20 +119,26 @@ func (p *path) worksForSpan(w events.Wakeup) bool {
 // handOver is how long after one thing another may come, and still be taken to follow from it.
 const handOver = time.Millisecond
 
-// runStack finds the function of a run that has only its goroutine's starting function, as in a trace
-// without CPU samples. A preemption shows where it was. Otherwise the callers that the stops around it share do.
-func (r *recording) runStack(run step) stack {
+// bestStack finds the function of a run that has only its goroutine's starting function, without a line, as in a
+// trace without CPU samples. A preemption shows where it was. Otherwise the callers that the stops around it share do.
+func (r *recording) bestStack(run step) (_ stack, known bool) {
+	x := r.view.Catalog.Index
+	locations := x.Stack(int(r.Samples[run.event]))
+	if run.status != model.Running || len(locations) == 0 || x.LinesOf(locations[0])[0].Line != 0 {
+		return run.stack, true
+	}
 	after, preemptedAfter := r.nextStop(run, +1)
 	before, preemptedBefore := r.nextStop(run, -1)
 	switch {
 	case preemptedAfter:
-		return after
+		return after, true
 	case preemptedBefore:
-		return before
-	case before != nil && after != nil:
-		return before.shared(after)
+		return before, true
 	}
-	return run.stack
+	if shared := before.shared(after); len(shared) > len(run.stack) {
+		return shared, false
+	}
+	return run.stack, false
 }
 
 // nextStop returns the stack at which a track stopped last before a run, or first after it.

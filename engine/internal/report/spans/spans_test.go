@@ -47,7 +47,8 @@ func (s *script) stack(text string) builder.Stack {
 		if !strings.HasPrefix(name, "main.") {
 			file = "/usr/local/go/src/sync/all.go"
 		}
-		locations = append(locations, s.b.Frame(builder.Function{Name: name, File: file}, 1))
+		line := int64(strings.Count(text, ";")) // a starting function alone has none
+		locations = append(locations, s.b.Frame(builder.Function{Name: name, File: file}, line))
 	}
 	return s.b.Stack(locations)
 }

@@ -2,6 +2,7 @@ package gotrace
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 	"time"
 
@@ -44,6 +45,9 @@ type goroutine struct {
 	at *stack
 	// thread is nil until a stack has shown the starting function.
 	thread *thread
+	start  *stack
+	// since is when its first stretch begins.
+	since trace.Time
 	// held are the stretches that wait for the thread, or for the first run.
 	held []stretch
 	// samples are those of the current run.
@@ -102,7 +106,10 @@ func (f *follower) transition(e *trace.Event) {
 // meet adds a goroutine that is new, or that the trace has not mentioned yet.
 func (f *follower) meet(id trace.GoID, e *trace.Event, from trace.GoState) *goroutine {
 	f.lastTrack++
-	g := &goroutine{id: id, track: f.lastTrack}
+	g := &goroutine{id: id, track: f.lastTrack, since: f.start}
+	if from == trace.GoNotExist {
+		g.since = f.now
+	}
 	creator := f.goroutines[e.Goroutine()]
 	f.goroutines[id] = g
 	if from == trace.GoNotExist && creator != nil {
@@ -170,8 +177,11 @@ func (f *follower) firstRun(g *goroutine) {
 }
 
 func (f *follower) name(g *goroutine, own *stack) {
-	if g.thread == nil && own != nil {
-		g.thread = f.tags.thread(g.id, f.stacks.root(own))
+	if g.thread != nil || own == nil {
+		return
+	}
+	if g.start = f.stacks.root(own); !slices.Contains(launchers, g.start.leaf()) {
+		g.thread = f.tags.thread(g)
 	}
 }
 
@@ -190,7 +200,8 @@ func (f *follower) record(g *goroutine, s stretch) {
 
 func (f *follower) release(g *goroutine) {
 	if g.thread == nil {
-		f.name(g, f.stacks.unknown)
+		g.start = cmp.Or(g.start, f.stacks.unknown)
+		g.thread = f.tags.thread(g)
 	}
 	for _, s := range g.held {
 		f.writeOf(g.thread, s)
@@ -201,6 +212,6 @@ func (f *follower) release(g *goroutine) {
 func (f *follower) retire(g *goroutine) {
 	f.release(g)
 	f.workFor(g, nil)
-	g.thread.free()
+	g.thread.free(f.now)
 	delete(f.goroutines, g.id)
 }

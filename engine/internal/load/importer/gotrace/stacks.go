@@ -71,15 +71,24 @@ func (s *stacks) intern(frames []trace.StackFrame) *stack {
 	return s.distinct[stored]
 }
 
-// root returns the outermost frame, without a line.
+// launchers start the goroutines of many unrelated functions.
+var launchers = []string{"sync.(*WaitGroup).Go.func1", "golang.org/x/sync/errgroup.(*Group).Go.func1"}
+
+// root returns the frames down to the function that a goroutine was started to run, which gets no line.
 func (s *stacks) root(of *stack) *stack {
 	if of.root == nil {
-		frame := of.frames[0]
-		frame.Line = 0
-		of.root = s.intern([]trace.StackFrame{frame})
+		frames := slices.Clone(of.frames[:1])
+		if len(of.frames) > 1 && slices.Contains(launchers, frames[0].Func) && !ofRuntime(of.frames[1].Func) {
+			frames = append(frames, of.frames[1])
+		}
+		frames[len(frames)-1].Line = 0
+		of.root = s.intern(frames)
 	}
 	return of.root
 }
+
+// leaf returns the name of the innermost function.
+func (s *stack) leaf() string { return s.frames[len(s.frames)-1].Func }
 
 // outsideTracing returns a stack without the calls that began or ended a task or region.
 func (s *stacks) outsideTracing(at *stack) *stack {

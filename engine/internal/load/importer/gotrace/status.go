@@ -65,7 +65,7 @@ func statusOf(g *goroutine, state trace.GoState, reason string) model.Status {
 	switch byReason, known := statusOfReason[reason]; {
 	case known && (byReason != model.Sleep || byStack != model.Idle):
 		return byReason
-	case state == trace.GoSyscall && byStack == model.Idle && strings.HasPrefix(g.at.frames[len(g.at.frames)-1].Func, "syscall."):
+	case state == trace.GoSyscall && byStack == model.Idle && strings.HasPrefix(g.at.leaf(), "syscall."):
 		return model.Network // the call that takes the connection or the request, once there is one
 	case byStack != model.Other:
 		return byStack

@@ -19,9 +19,10 @@ const deepestScope = 32
 
 // A thread is a goroutine, or a lane that holds one at a time.
 type thread struct {
-	name string
-	pool *pool
-	lane bool
+	name      string
+	pool      *pool
+	lane      bool
+	freeSince trace.Time
 	// recent spares most stretches the map of all sets.
 	recent []labelled
 }
@@ -65,29 +66,30 @@ func newTags(b *builder.Builder) *tags {
 	return &tags{b: b, pools: map[*stack]*pool{}, scopes: map[scope]*scope{}, sets: map[set]builder.Labels{}}
 }
 
-func (t *tags) thread(id trace.GoID, start *stack) *thread {
+func (t *tags) thread(g *goroutine) *thread {
+	start := g.start
 	p := t.pools[start]
 	if p == nil {
-		p = &pool{start: start, collects: slices.Contains(collectors, start.frames[0].Func)}
+		p = &pool{start: start, collects: slices.Contains(collectors, start.leaf())}
 		t.pools[start] = p
 	}
 	if t.own < ownThreads {
 		t.own++
-		return &thread{name: fmt.Sprint("goroutine ", id), pool: p}
+		return &thread{name: fmt.Sprint("goroutine ", g.id), pool: p}
 	}
 	t.sharers++
-	if last := len(p.freeLanes) - 1; last >= 0 {
-		lane := p.freeLanes[last]
-		p.freeLanes = p.freeLanes[:last]
+	if len(p.freeLanes) > 0 && p.freeLanes[0].freeSince <= g.since {
+		lane := p.freeLanes[0]
+		p.freeLanes = p.freeLanes[1:]
 		return lane
 	}
 	t.lanes++
 	return &thread{name: fmt.Sprint("lane ", t.lanes), pool: p, lane: true}
 }
 
-func (t *thread) free() {
+func (t *thread) free(now trace.Time) {
 	if t.lane {
-		t.pool.freeLanes = append(t.pool.freeLanes, t)
+		t.freeSince, t.pool.freeLanes = now, append(t.pool.freeLanes, t)
 	}
 }
 
@@ -134,7 +136,7 @@ func (t *tags) intern(s set) builder.Labels {
 		return labels
 	}
 	labels = t.b.Labels(builder.WithText(append(s.scope.labels(),
-		builder.Label{Key: "thread", Text: s.thread.name}, builder.Label{Key: "threadpool", Text: s.thread.pool.start.frames[0].Func},
+		builder.Label{Key: "thread", Text: s.thread.name}, builder.Label{Key: "threadpool", Text: s.thread.pool.start.leaf()},
 		builder.Label{Key: "state", Text: s.state}, builder.Label{Key: model.StatusKey, Text: string(s.status)}))...)
 	t.sets[s] = labels
 	return labels
