@@ -30,10 +30,10 @@ func (p *path) chargeStep(s step, in uint32) {
 		}
 	}
 	if yield, ok := p.wakeup(s, events.Yielded); ok {
-		ran, collected := p.lastRun(tracks.Window{Track: yield.Waker, From: s.From, To: min(yield.Time, s.To)})
+		ran, collected, at := p.lastRun(tracks.Window{Track: yield.Waker, From: s.From, To: min(yield.Time, s.To)})
 		c := anywhere(model.GC)
 		if 2*collected < ran {
-			c.status, c.waitsFor = model.Ready, p.function(p.stack(yield.Sample), noFrame)
+			c.status, c.waitsFor = model.Ready, p.function(at, noFrame)
 		}
 		if s.status == model.Ready {
 			ran = left // others had the CPU before that one
@@ -67,19 +67,21 @@ func overlap(p events.Pause, w tracks.Window) int64 {
 	return min(p.Start+p.Duration, w.To) - max(p.Start, w.From)
 }
 
-// lastRun returns for how long a track last ran without a break in a window, and how much of that was for the collector.
-func (r *recording) lastRun(w tracks.Window) (ran, collected int64) {
+// lastRun returns for how long a track last ran without a break in a window, how much of that was for the collector, and where it ran last.
+func (r *recording) lastRun(w tracks.Window) (ran, collected int64, at stack) {
 	for s := range r.steps(w) {
 		switch {
 		case s.status == model.GC:
 			ran, collected = ran+s.nanos(), collected+s.nanos()
 		case s.status == model.Running:
-			ran += s.nanos()
+			if ran += s.nanos(); at == nil {
+				at, _ = r.bestStack(s)
+			}
 		case ran > 0:
-			return ran, collected
+			return ran, collected, at
 		}
 	}
-	return ran, collected
+	return ran, collected, at
 }
 
 // holder returns the function that a wait was for: of those that held a lock or a slot meanwhile, the one that held it longest.
