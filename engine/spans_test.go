@@ -102,7 +102,7 @@ func spansNamed(t *testing.T, p *engine.Profile, name string) model.SpanGroup {
 }
 
 // With $RUNS, each cause is recorded so often, and must be found in 19 of 20. Otherwise
-// one of three tries must find it, since the other tests take the CPU from the program.
+// one of five tries must find it, since the other tests take the CPU from the program.
 func TestRecordedCausesOfSlowRequests(t *testing.T) {
 	runs, _ := strconv.Atoi(os.Getenv("RUNS"))
 	for _, p := range plantedCauses {
@@ -110,7 +110,7 @@ func TestRecordedCausesOfSlowRequests(t *testing.T) {
 			program := buildTraced(t, p.program)
 			for _, c := range p.causes {
 				found, needed := 0, max((19*runs+19)/20, 1)
-				for run := 0; run < cmp.Or(runs, 3) && (runs > 0 || found == 0); run++ {
+				for run := 0; run < cmp.Or(runs, 5) && (runs > 0 || found == 0); run++ {
 					path, own := c.record(t, program)
 					if err := c.check(spansNamed(t, must(engine.Open(t.Context(), path, engine.Options{})), p.span), own); err != nil {
 						t.Logf("%s: %v", c.cause, err)

@@ -23,7 +23,7 @@ func (m menus) showKeys() {
 	form := widget.NewForm()
 	for _, row := range [][2]string{
 		{"Colon", "Find any command or function by typing"},
-		{"1 to 9", "Top, Flame graph, Tree, Tags, Threadpools, Diff, Info, Timeline, Trend"},
+		{"1 to 9, 0", "Top, Flame graph, Tree, Tags, Threadpools, Diff, Info, Timeline, Trend, Requests"},
 		{"S, G, L, A", "The selected function's sandwich, call graph, source listing, disassembly"},
 		{"F, X, M", "Keep only its samples, drop its samples, charge its cost to its callers"},
 		{"W, P, U", "Cut off its callers, cut off its callees; remove the last filter"},

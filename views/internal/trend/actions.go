@@ -29,7 +29,7 @@ func (p *Panel) Actions() []*fyne.MenuItem {
 		{Label: "Open the latest point (End)", Disabled: none, Action: func() { p.chart.step(len(p.report.Points)) }},
 		{Label: "Merge all points", Disabled: none || p.report.Snapshot, Action: func() { p.picker.open(model.Span{End: len(p.report.Points)}) }},
 		fyne.NewMenuItemSeparator(),
-		{Label: "Compare two points or spans", Disabled: none, Checked: p.picker.armed, Action: p.picker.arm},
+		{Label: "Compare two points or groups", Disabled: none, Checked: p.picker.armed, Action: p.picker.arm},
 		{Label: "Compare before and after the finding", Disabled: !found, Action: func() { p.compareAround(finding) }},
 		p.table.SortMenu(),
 	}

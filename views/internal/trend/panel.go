@@ -69,7 +69,7 @@ func New(host *panel.Host) *Panel {
 	p.body = panel.NewBody(p.parts)
 
 	p.byMenu = control.NewMenuButton(host, p.usualLayers(), "What the layers of the chart are", p.keysMenu)
-	p.compare = control.NewButton(host, "Compare two", "Then click a point or drag across a span. Shift does the same.", p.picker.arm)
+	p.compare = control.NewButton(host, "Compare two", "Then click a point or drag across several. Shift does the same.", p.picker.arm)
 	p.compare.Kind = control.Outlined
 	bar := control.Toolbar(p.hint, control.NewLabel("Stack by", look.Muted), p.byMenu, p.hint, p.compare)
 	p.content = control.Column(p.body, bar, p.body)

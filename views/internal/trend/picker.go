@@ -29,9 +29,9 @@ func (p *picker) hint() string {
 	case !p.armed:
 		return "Click to open · drag to merge · Shift to compare"
 	case p.first.Len() == 0:
-		return "Click the first point, or drag across a span"
+		return "Click the first point, or drag across several"
 	}
-	return "Now click the second point, or drag across a span"
+	return "Now click the second point, or drag across several"
 }
 
 // pick takes a point or a span. With Shift it is compared with what is open, unless that holds it.
