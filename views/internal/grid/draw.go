@@ -79,17 +79,22 @@ func (g *Grid[T]) indentOf(depth int, width float32) float32 {
 	return float32(max(depth-max(deepest-levels, 0), 0)) * indent
 }
 
-// textRoom returns where a cell's text may lie.
-func (g *Grid[T]) textRoom(s span, style Style, cell Cell) (x, room float32) {
+// textRoom returns where a cell's text may lie, and whether its badge is drawn. A badge may shorten the text, but not until it cannot be read.
+func (g *Grid[T]) textRoom(s span, style Style, cell Cell) (x, room float32, badged bool) {
+	const legible = 90
 	x, room = s.x+look.Gap, s.width-2*look.Gap
 	if g.columns[s.column].Outline {
 		shift := g.indentOf(style.Depth, s.width) + indent
 		x, room = x+shift, room-shift
 	}
-	if cell.Badge != "" {
-		room -= badgeWidth(cell.Badge) + look.Gap
+	if cell.Badge == "" {
+		return x, room, false
 	}
-	return x, room
+	left := room - badgeWidth(cell.Badge) - look.Gap
+	if left < min(ink.Type{Size: look.TextSize}.Width(plain.Text(cell.Text)), legible) && cell.Text != "" {
+		return x, room, false
+	}
+	return x, left, true
 }
 
 func badgeWidth(text string) float32 { return ink.Type{Size: look.SmallTextSize}.Width(text) + 10 }
@@ -174,7 +179,7 @@ func (g *Grid[T]) drawRow(row int, spans []span, colors *look.Palette) {
 
 func (g *Grid[T]) drawCell(cell Cell, s span, top float32, style Style, back color.NRGBA, colors *look.Palette) {
 	column, middle := g.columns[s.column], top+look.RowHeight/2
-	x, room := g.textRoom(s, style, cell)
+	x, room, badged := g.textRoom(s, style, cell)
 	t := ink.Type{Size: look.TextSize, Style: fyne.TextStyle{Bold: style.Bold || cell.Bold}, Color: colors.Of(cell.Tone), Right: column.Number, Figure: column.Number}
 	bar := colors.Of(cmp.Or(cell.BarTone, look.Bar))
 	if style.Grey {
@@ -203,7 +208,7 @@ func (g *Grid[T]) drawCell(cell Cell, s span, top float32, style Style, back col
 		cell.Paint(&g.sheet, x, top, room)
 	}
 	end := g.sheet.Text(plain.Text(cell.Text), x, middle-0.5, room, t)
-	if cell.Badge != "" {
+	if badged {
 		tone, width := colors.Of(cmp.Or(cell.BadgeTone, look.Muted)), badgeWidth(cell.Badge)
 		g.sheet.Box(end+look.Gap, top+3, width, look.RowHeight-6, look.Mix(back, tone, 0.15))
 		g.sheet.Text(cell.Badge, end+look.Gap+5, middle-0.5, width, ink.Type{Size: look.SmallTextSize, Color: tone})

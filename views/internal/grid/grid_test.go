@@ -175,3 +175,15 @@ func TestShiftIsNotStuckAfterACapitalOrAColon(t *testing.T) {
 		t.Errorf("copied %q", got)
 	}
 }
+
+func TestABadgeGivesWayToItsText(t *testing.T) {
+	g, _ := numbers(t, 1)
+	cell := Cell{Text: "GET /checkout", Badge: "3 unfinished"}
+	for width, want := range map[float32]string{110: "GET /checkout (3 unfinished)", 300: ""} {
+		g.Set([]Column[int64]{{Title: "Name", Width: width, Cell: func(int64) Cell { return cell }}}, []int64{0})
+		_, room, badged := g.textRoom(g.spans()[0], Style{}, cell)
+		if tip, _ := g.tipAt(at(20, 0), 0); room < 90 || badged != (want == "") || tip != want {
+			t.Errorf("of %v px the text has %v, with a badge: %v, and the tip %q", width, room, badged, tip)
+		}
+	}
+}

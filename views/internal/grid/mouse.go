@@ -85,7 +85,7 @@ func (g *Grid[T]) Tapped(e *fyne.PointEvent) {
 }
 
 func (g *Grid[T]) onArrow(row int, s span, x float32) bool {
-	text, _ := g.textRoom(s, g.style(row), Cell{})
+	text, _, _ := g.textRoom(s, g.style(row), Cell{})
 	return g.OnToggle != nil && g.columns[s.column].Outline && g.style(row).Branch && x < text && x > text-indent-look.Gap
 }
 
@@ -214,7 +214,11 @@ func (g *Grid[T]) tipAt(at fyne.Position, row int) (title, line string) {
 	cell := column.Cell(g.rows[row])
 	style := g.style(row)
 	t := ink.Type{Size: look.TextSize, Style: fyne.TextStyle{Bold: style.Bold || cell.Bold}}
-	if _, room := g.textRoom(s, style, cell); t.Width(plain.Text(cell.Text)) > room {
+	_, room, badged := g.textRoom(s, style, cell)
+	if cell.Badge != "" && !badged {
+		return cell.Text + " (" + cell.Badge + ")", cell.Tip
+	}
+	if t.Width(plain.Text(cell.Text)) > room {
 		return cell.Text, cell.Tip
 	}
 	return cell.Tip, ""

@@ -56,8 +56,11 @@ func newAnswer(host *panel.Host, narrow func(model.SpanPick)) *answer {
 
 func (a *answer) show(g model.SpanGroup, pick model.SpanPick, narrow func(model.SpanPick)) {
 	a.sentence.Text, a.others.Text = plain.Text(describe.WhySlow(g, quoting)), plain.Text(describe.OtherCauses(g, quoting))
+	if a.host.State().Compared {
+		a.sentence.Text = "New side: " + a.sentence.Text
+	}
 	a.others.Hidden = a.others.Text == ""
-	a.slowOnes.Hidden, a.all.Hidden = pick.IsPart() || g.Slow == 0, pick == model.SpanPick{}
+	a.slowOnes.Hidden, a.all.Hidden = pick.IsPart() || g.Slow == 0 || a.host.State().Compared, pick == model.SpanPick{}
 	a.slowOnes.OnTapped = func() { narrow(model.SpanPick{Name: g.Name, Lasting: model.TimeRange{From: g.SlowFrom}}) }
 	var first model.Cause
 	if a.tone = look.Neutral; len(g.Causes) > 0 {

@@ -3,13 +3,11 @@ package spans
 
 import (
 	"context"
-	"image/color"
 	"slices"
 	"strconv"
 	"strings"
 
 	"fyne.io/fyne/v2"
-	"fyne.io/fyne/v2/canvas"
 	"fyne.io/fyne/v2/container"
 
 	"proflens/internal/describe"
@@ -26,7 +24,7 @@ import (
 	"proflens/views/internal/state"
 )
 
-// Panel has the answer on top, the names beside the histogram of one, and the slowest spans of that below.
+// Panel has the answer on top, then the names, and below them the histogram and the slowest spans of one.
 // It shows all spans even while the other panels are narrowed to some.
 type Panel struct {
 	host    *panel.Host
@@ -34,8 +32,6 @@ type Panel struct {
 	names   *grid.Grid[model.SpanGroup]
 	chart   *histogram.Chart
 	slowest *grid.Grid[model.SpanEntry]
-	// room holds the list of names open, where that is long.
-	room    *canvas.Rectangle
 	content *fyne.Container
 	body    *panel.Body
 	loader  *panel.Loader
@@ -53,7 +49,7 @@ type report struct {
 
 // New returns the panel.
 func New(host *panel.Host) *Panel {
-	p := &Panel{host: host, names: grid.New[model.SpanGroup](host), slowest: grid.New[model.SpanEntry](host), room: canvas.NewRectangle(color.Transparent)}
+	p := &Panel{host: host, names: grid.New[model.SpanGroup](host), slowest: grid.New[model.SpanEntry](host)}
 	p.answer, p.chart = newAnswer(host, p.narrow), histogram.New(host, p.keepBins)
 
 	p.names.Key, p.names.Empty = func(g model.SpanGroup) string { return g.Name }, "No name matches the search."
@@ -68,8 +64,9 @@ func New(host *panel.Host) *Panel {
 	p.slowest.OnActivate = func(s model.SpanEntry) { p.showSpan(s, model.TimelinePanel) }
 	p.slowest.Menu = func(s model.SpanEntry) *fyne.Menu { return fyne.NewMenu("", p.spanItems(s)...) }
 
-	middle := container.NewStack(p.room, control.Split(p.names, p.chart, 0.58))
-	p.content = control.Column(p.slowest, p.answer.content, middle, control.Rule(), p.slowest)
+	one := control.Split(p.chart, p.slowest, 0.38)
+	lists := container.New(namesAbove{p}, p.names, control.Column(one, control.Rule(), one))
+	p.content = control.Column(lists, p.answer.content, lists)
 	p.body = panel.NewBody(p.content)
 	p.loader = host.NewLoader(model.SpansPanel, p.body)
 	return p
@@ -133,16 +130,19 @@ func (p *Panel) show(r report) {
 		p.body.Say("No request passes the filters", "Remove a filter above, or go back with Alt+Left.")
 		return
 	}
-	const mostRows = 10
-	columns := present.NamesFirst(present.Columns(describe.SpanGroups(), r.all))
-	columns[0].Width = 110
-	for i := range columns[1:] {
-		columns[1+i].Width = 74
-	}
-	p.names.Set(columns, r.all)
-	p.room.SetMinSize(fyne.NewSize(0, min(grid.HeaderHeight+look.RowHeight*float32(min(len(r.all), mostRows)), p.body.Size().Height*0.4)))
+	p.names.Set(narrowFigures(present.NamesFirst(present.Columns(describe.SpanGroups(), r.all))), r.all)
 	p.filterNames()
 	p.showName()
+}
+
+// narrowFigures leaves more room for names and log messages. Durations are shorter than other amounts.
+func narrowFigures[T any](columns []grid.Column[T]) []grid.Column[T] {
+	for i, c := range columns {
+		if c.Number {
+			columns[i].Width = 74
+		}
+	}
+	return columns
 }
 
 func (p *Panel) filterNames() {
@@ -173,10 +173,14 @@ func (p *Panel) showName() {
 	p.answer.show(named(p.report.picked, g.Name, g), pick, p.narrow)
 	p.chart.Set(barsOf(g, pick))
 	slowest := named(p.report.inRange, g.Name, g).Slowest
-	p.slowest.Set(present.Columns(describe.SlowestSpans(), slowest), slowest)
+	p.slowest.Set(narrowFigures(present.Columns(describe.SlowestSpans(), slowest)), slowest)
 	p.slowest.SetCursor(strconv.Itoa(pick.Number))
 	p.content.Refresh()
-	p.host.Status("Click a request, or drag across the bars, to narrow every panel to those. Double-click one for its timeline.")
+	if p.state.Compared {
+		p.host.Status("Requests of the new side")
+	} else {
+		p.host.Status("Click a request or drag across the bars to keep only those. Double-click for its timeline.")
+	}
 	p.host.ActionsChanged()
 }
 
@@ -204,8 +208,14 @@ func barsOf(g model.SpanGroup, pick model.SpanPick) histogram.Bars {
 }
 
 // narrow makes a pick that of every panel.
-func (p *Panel) narrow(pick model.SpanPick) {
-	p.host.Change(func(r *model.Request) {
+func (p *Panel) narrow(pick model.SpanPick) { p.narrowBy(p.host.Change, pick) }
+
+func (p *Panel) narrowBy(change func(func(*model.Request)), pick model.SpanPick) {
+	if p.state.Compared {
+		p.host.Status("Close the comparison to pick requests")
+		return
+	}
+	change(func(r *model.Request) {
 		if r.Query.Spans = pick; pick != (model.SpanPick{}) {
 			r.Query.SampleType = wallType(r.Query, p.host.Contents())
 		}
@@ -228,18 +238,22 @@ func (p *Panel) keepBins(first, last int) {
 	}
 }
 
-// keepSpan leaves any range picked, so that the list stays as it is.
+// keepSpan leaves any range picked, so that the list stays as it is. One step back leaves the list, however many of its rows were tried.
 func (p *Panel) keepSpan(s model.SpanEntry) {
 	pick := model.SpanPick{Name: p.current.Name, Number: s.Number}
+	change := p.host.Change
 	if before := p.state.Query.Spans; before.Name == pick.Name {
-		pick.Lasting = before.Lasting
+		if pick.Lasting = before.Lasting; before.Number != 0 && !p.host.CanTravel(1) {
+			change = p.host.Amend
+		}
 	}
-	p.narrow(pick)
+	p.narrowBy(change, pick)
 }
 
 func (p *Panel) showSpan(s model.SpanEntry, in model.PanelID) {
-	p.keepSpan(s)
-	p.host.Jump(in, "")
+	if p.keepSpan(s); !p.state.Compared {
+		p.host.Jump(in, "")
+	}
 }
 
 func (p *Panel) nameItem(g model.SpanGroup) *fyne.MenuItem {
@@ -271,3 +285,19 @@ func (p *Panel) Actions() []*fyne.MenuItem {
 
 // Table implements panel.Tabler.
 func (p *Panel) Table() tabular.Table { return p.names.Table() }
+
+// namesAbove gives the list of names whole rows, as many as it has, in up to half of the height.
+type namesAbove struct{ p *Panel }
+
+func (namesAbove) MinSize(objects []fyne.CanvasObject) fyne.Size {
+	return objects[1].MinSize().AddWidthHeight(0, objects[0].MinSize().Height)
+}
+
+func (n namesAbove) Layout(objects []fyne.CanvasObject, size fyne.Size) {
+	room := min(size.Height/2, size.Height-objects[1].MinSize().Height) - grid.HeaderHeight
+	rows := max(min(len(n.p.report.all), int(room/look.RowHeight)), 1)
+	above := grid.HeaderHeight + look.RowHeight*float32(rows)
+	objects[0].Resize(fyne.NewSize(size.Width, above))
+	objects[1].Move(fyne.NewPos(0, above))
+	objects[1].Resize(size.SubtractWidthHeight(0, above))
+}

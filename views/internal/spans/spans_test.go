@@ -9,6 +9,8 @@ import (
 
 	"proflens/fixtures"
 	"proflens/model"
+	"proflens/views/internal/grid"
+	"proflens/views/internal/look"
 	"proflens/views/internal/panel/paneltest"
 )
 
@@ -56,5 +58,39 @@ func TestAProfileWithoutSpansSaysWhereTheyComeFrom(t *testing.T) {
 	_, p := paneltest.New(t, New, "main;work 1")
 	if _, hint := p.body.Message(); hint != model.WhereSpansComeFrom || p.Actions() != nil {
 		t.Errorf("got %q", hint)
+	}
+}
+
+func TestOneStepBackLeavesTheListOfTheSlowest(t *testing.T) {
+	r, p := paneltest.New(t, New, fixtures.Requests())
+	r.Tap(p.slowest, 100, 30)
+	r.Press(fyne.KeyDown, fyne.KeyDown)
+	if got, want := r.State().Query.Spans.Number, p.slowest.Rows()[2].Number; got != want {
+		t.Fatalf("span %d is picked, want %d", got, want)
+	}
+	if r.Travel(-1); r.State().Query.Spans != (model.SpanPick{}) {
+		t.Errorf("a step back leads to %v", r.State().Query.Spans)
+	}
+}
+
+func TestAComparisonNamesItsSideAndOffersNoPick(t *testing.T) {
+	r, p := paneltest.New(t, New, fixtures.Requests(), fixtures.Requests())
+	wantAnswer(t, p, "New side: The slowest 4")
+	var status string
+	r.OnStatus = func(text string) { status = text }
+	r.Tap(p.slowest, 100, 30)
+	if p.answer.slowOnes.Visible() || !strings.HasPrefix(status, "Close the comparison") {
+		t.Errorf("the slow ones are offered, or a click says %q", status)
+	}
+}
+
+func TestASmallWindowShowsEveryNameAndFigure(t *testing.T) {
+	r, p := paneltest.New(t, New, fixtures.Requests())
+	r.Window.Resize(fyne.NewSize(696, 480)) // what the details leave of the smallest window
+	if name, total := p.names.WidthOf("Name"), p.names.WidthOf("Total"); name < 200 || total == 0 {
+		t.Errorf("the names have %v px, and the totals %v", name, total)
+	}
+	if got, want := p.names.Size().Height, float32(grid.HeaderHeight+3*look.RowHeight); got != want {
+		t.Errorf("three names have a height of %v, want %v", got, want)
 	}
 }
