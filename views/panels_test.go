@@ -34,10 +34,14 @@ func TestTagValuesKeepAndExclude(t *testing.T) {
 	}
 }
 
-func TestTagsOpenOnAKeyWithValues(t *testing.T) {
+func TestTagsListOnlyKeysWithValues(t *testing.T) {
 	r := newRig(t, reporterOf(t, "main 0 class=a\nmain 3 user=ann"))
 	r.press("4")
 	r.wantTable([]string{"user", "Total"}, "ann 3")
+	for _, key := range []fyne.KeyName{fyne.KeyHome, fyne.KeyEnd} {
+		r.press(key)
+		r.wantTable([]string{"user", "Total"}, "ann 3")
+	}
 }
 
 func TestDraggingAcrossTheHistogramKeepsARange(t *testing.T) {

@@ -8,6 +8,10 @@ import (
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/test"
 
+	"github.com/google/pprof/profile"
+
+	"proflens/app/documenttest"
+	"proflens/fixtures"
 	"proflens/model"
 	"proflens/views/internal/control"
 )
@@ -92,4 +96,46 @@ func TestAModuleOpensIntoPackagesAndFunctions(t *testing.T) {
 		t.Errorf("the filters are %+v", r.Query().Filters)
 	}
 	r.wantTable(columns, "std 30 30", "main 10 40")
+}
+
+func TestNewSymbolsMoveTheSelectionUnlessTheUserHasChosen(t *testing.T) {
+	for chosen, want := range map[string]string{"": "nap", "main": "main"} {
+		r := newRig(t, reporterOf(t, "main;[waits] 9"))
+		r.ShowDetails(true)
+		paint := func() {
+			r.loop.Wait()
+			r.canvas.Capture()
+			r.loop.Wait()
+		}
+		if paint(); r.Selected() != "[waits]" {
+			t.Fatalf("%q is selected at first", r.Selected())
+		}
+		if chosen != "" {
+			r.host.Select(chosen)
+		}
+		r.ReplaceNames(reporterOf(t, "main;nap 9"))
+		if paint(); r.Selected() != want {
+			t.Errorf("%q is selected, want %s", r.Selected(), want)
+		}
+	}
+}
+
+func TestASmallWindowShowsWhereWallTimeWent(t *testing.T) {
+	p := fixtures.Stacks(`
+		main;nap   50000000  status=sleep
+		main;lock  30000000  status=sync
+		main;work  20000000  status=running`)
+	p.SampleType = []*profile.ValueType{{Type: model.WallType, Unit: "nanoseconds"}}
+	r := newRig(t, documenttest.Open(t, documenttest.Plan{New: [][]byte{fixtures.Bytes(p)}}))
+	r.ShowDetails(true)
+	r.loop.Wait()
+	for _, text := range []string{"50.0% Asleep", "30.0% Locks and channels", "20.0% Running"} {
+		if r.link(text) == nil {
+			t.Errorf("the summary lacks %q", text)
+		}
+	}
+	items := r.menuBar.menu.Items[4].Items
+	items[slices.IndexFunc(items, func(item *fyne.MenuItem) bool { return item.Label == "Status" })].ChildMenu.Items[1].Action()
+	r.loop.Wait()
+	r.wantTable([]string{"Function"}, "lock", "main")
 }

@@ -53,7 +53,7 @@ func newWelcome(w *Workspace) *welcome {
 	}
 	target := control.Column(nil,
 		container.NewCenter(icon), control.Pad(4, 0, title),
-		line("Drop two to compare them. Drop more, or a folder, to see a trend."),
+		line("Drop two to compare them. With more, or a folder, you get a Trend tab."),
 		line("pprof, perf, Go traces, JFR, Chrome, Firefox, OpenTelemetry and more"),
 		control.Pad(10, 0, &fyne.Container{}),
 		container.NewCenter(control.Row(nil,

@@ -100,7 +100,7 @@ func (w *Workspace) Show(r model.Reporter) {
 	control.Reveal(w.stage, w.desk, true)
 	w.stopWork()
 	w.tabs.drop()
-	w.firstRows.wantsSelection, w.offer.answered = true, false
+	w.firstRows.wantsSelection, w.firstRows.selected, w.offer.answered = true, "", false
 	w.totals.startProfile()
 	w.host.Open(r)
 	w.focusPanel()
@@ -119,6 +119,14 @@ func (w *Workspace) Replace(r model.Reporter) {
 	w.firstRows.wantsSelection = w.host.State().Selected == "" // symbols can arrive before the first row was selected
 	w.host.Replace(r)
 	w.focusPanel()
+}
+
+// ReplaceNames is Replace for the same profiles with more symbols. The first row, if it was selected for the user, may have lost its name.
+func (w *Workspace) ReplaceNames(r model.Reporter) {
+	if _, selects := shown[panel.Starter](w); selects && w.host.State().Selected == w.firstRows.selected {
+		w.host.Amend(func(r *model.Request) { r.Selected = "" })
+	}
+	w.Replace(r)
 }
 
 // Refresh takes a reporter of the same profiles, such as one whose series has grown.

@@ -27,7 +27,7 @@ func (l *loads) symbolize(again bool) {
 			next = next.WithSeries(l.doc.Series) // a watch may have added to it meanwhile
 			l.setDocument(next)
 			if next.Analysis != doc.Analysis || !slices.Equal(next.Binaries(), doc.Binaries()) {
-				l.window.Replace(l.doc)
+				l.window.ReplaceNames(l.doc)
 				corrections{l.session}.restore() // only the names may tell which program this is
 			}
 			switch lack := l.doc.MissingSymbols(); {

@@ -57,3 +57,9 @@ func TypeName(i int, c model.Contents) string {
 	}
 	return name
 }
+
+// ShowsWall reports whether the query's sample type is wall time by status.
+func ShowsWall(q model.Query, c model.Contents) bool {
+	wall := c.WallByStatus()
+	return wall >= 0 && wall == TypeIndex(q, c)
+}

@@ -113,7 +113,7 @@ func (p *Panel) Update(s state.State) {
 	tags := p.host.Reporter().Tags
 	panel.Load(p.loader, s, func(ctx context.Context) (report, error) {
 		r, err := tags(ctx, s.Query)
-		return prepare(r), err
+		return prepare(r, s.Query), err
 	}, p.show)
 	if !p.loader.Busy() && (s.Scale != before.Scale || s.Search != before.Search) {
 		p.showValues(p.current)
@@ -123,17 +123,22 @@ func (p *Panel) Update(s state.State) {
 
 func (p *Panel) showHint() {
 	if !p.loader.Busy() && len(p.current.values) > 0 {
-		p.host.Status("Click a value to keep only its samples, and click it again to undo that.")
+		hint := "Click a value to keep only its samples, and click it again to undo that."
+		if c, q := p.host.Contents(), p.state.Query; !q.Idle && state.ShowsWall(q, c) {
+			hint = "This panel counts idle time too. Click a value to keep only its samples."
+		}
+		p.host.Status(hint)
 	}
 }
 
-func prepare(tags model.Tags) report {
+// prepare leaves out the keys that no sample in this view has. One that a filter names stays, so that the filter can be undone here.
+func prepare(tags model.Tags, q model.Query) report {
 	r := report{header: tags.Header}
 	for _, tag := range tags.Tags {
-		r.keys = append(r.keys, key{Tag: tag, values: describe.TagParts(tag), bins: binsOf(tag)})
+		if len(tag.Rows) > 0 || slices.ContainsFunc(q.Filters, func(f model.Filter) bool { return f.Key == tag.Key }) {
+			r.keys = append(r.keys, key{Tag: tag, values: describe.TagParts(tag), bins: binsOf(tag)})
+		}
 	}
-	// Keys that no sample in this view has go last, or the panel might open on one.
-	slices.SortStableFunc(r.keys, func(a, b key) int { return min(len(b.Rows), 1) - min(len(a.Rows), 1) })
 	return r
 }
 

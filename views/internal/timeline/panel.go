@@ -174,7 +174,7 @@ func (p *Panel) follow() {
 		b.search = model.Search{Text: s.Selected, Exact: true}
 		p.lit.SetText(how + s.Selected)
 	default:
-		p.lit.SetText("Wheel to zoom · drag to select · drag the ruler to pan")
+		p.lit.SetText("Wheel to zoom · drag to select")
 	}
 	p.toRange.SetOff(b.ranges.Selected == model.TimeRange{})
 	// The lanes stay still under a range that was drawn in them, and under a comparison, which may have two.

@@ -32,13 +32,15 @@ type summary struct {
 	fold, onlyMine       *control.Button
 	headline, noSpots    *control.Label
 	types, owners, spots *fyne.Container
+	// statusLine holds statuses, and shows only for wall time.
+	statuses, statusLine *fyne.Container
 	bar                  *ownerBar
 	// swatches has one for each of model.Owners.
 	swatches   []fyne.CanvasObject
 	links      []*control.Button
 	linksInUse int
 
-	// onResize is called when the band has been folded or unfolded.
+	// onResize is called when the band's height has changed.
 	onResize func()
 	// asked is the state that the report is for, or will be.
 	asked  state.State
@@ -49,7 +51,6 @@ const (
 	// maxLinks is how many hot spots or modules are offered.
 	maxLinks     = 8
 	maxLinkWidth = 260
-	maxStatuses  = 3
 )
 
 func newSummary(host *panel.Host) *summary {
@@ -68,7 +69,10 @@ func newSummary(host *panel.Host) *summary {
 	}
 	spots := container.NewStack(s.spots, s.noSpots)
 	title := control.Pad(0, look.Gap, control.NewLabel("Hot spots", look.Muted))
-	s.details = control.Column(nil, control.Pad(2, look.Gap, s.bar), s.owners, control.Row(spots, title, spots))
+	s.statuses = container.New(asManyAsFit{})
+	s.statusLine = control.Row(s.statuses, control.Pad(0, look.Gap, control.NewLabel("Status", look.Muted)), s.statuses)
+	s.statusLine.Hidden = true
+	s.details = control.Column(nil, control.Pad(2, look.Gap, s.bar), s.owners, s.statusLine, control.Row(spots, title, spots))
 	s.content = control.Column(nil,
 		control.OnChrome(control.Pad(3, 4, control.Column(nil, control.Row(s.types, s.fold, s.headline, s.types, s.onlyMine), s.details))), control.Rule())
 	return s
@@ -85,6 +89,10 @@ func (s *summary) follow(now state.State) {
 			s.fold.Icon = theme.MenuExpandIcon()
 		}
 		s.details.Hidden = folded
+		s.onResize()
+	}
+	if wall := state.ShowsWall(now.Query, s.host.Contents()); wall != s.statusLine.Visible() {
+		s.statusLine.Hidden = !wall
 		s.onResize()
 	}
 	s.onlyMine.SetOn(now.Query.OnlyMine)
@@ -119,7 +127,7 @@ func (s *summary) load(now state.State) {
 
 func (s *summary) show(report model.Summary) {
 	s.report, s.headline.Text, s.noSpots.Text = report, "", ""
-	s.types.Objects, s.owners.Objects, s.spots.Objects = nil, nil, nil
+	s.types.Objects, s.owners.Objects, s.statuses.Objects, s.spots.Objects = nil, nil, nil, nil
 	for _, link := range s.links {
 		link.Text, link.Tip, link.OnTapped = "", "", nil
 	}
@@ -152,9 +160,8 @@ func (s *summary) link(text, tip string, tapped func()) *control.Button {
 
 func (s *summary) addLinks() {
 	contents := s.host.Contents()
-	for _, c := range describe.First(s.report.Statuses, maxStatuses) {
-		keep := model.Filter{Kind: model.TagFocus, Match: model.MatchExact, Key: model.StatusKey, Text: string(c.Status)}
-		s.types.Objects = append(s.types.Objects, s.link(describe.StatusTitle(c.Status)+" "+s.share(c.Total), "Keep only this time", func() { s.host.AddFilter(keep) }))
+	for _, item := range s.statusItems() {
+		s.statuses.Objects = append(s.statuses.Objects, s.link(item.Label, "Keep only this time", item.Action))
 	}
 	if contents.HasSpans() {
 		link := s.link("Requests", describe.SpanCount(contents)+": how long they took, and why", func() { s.host.Jump(model.SpansPanel, "") })
@@ -185,6 +192,15 @@ func (s *summary) addLinks() {
 	if len(s.report.HotSpots) == 0 && s.report.Kept > 0 {
 		s.noSpots.Text = "None is known to be yours. Filter → Which code is mine… corrects that."
 	}
+}
+
+// statusItems each keep the time of one status.
+func (s *summary) statusItems() (items []*fyne.MenuItem) {
+	for _, c := range s.report.Statuses {
+		keep := model.Filter{Kind: model.TagFocus, Match: model.MatchExact, Key: model.StatusKey, Text: string(c.Status)}
+		items = append(items, panel.Choice(s.share(c.Total)+" "+describe.StatusTitle(c.Status), false, func() { s.host.AddFilter(keep) }))
+	}
+	return items
 }
 
 // goToSpot shows a hot spot's row, with the cost that the summary gives it.
@@ -221,11 +237,15 @@ func (s *summary) menuItems() []*fyne.MenuItem {
 	for _, o := range describe.OwnersInUse(s.report) {
 		owners.Items = append(owners.Items, &fyne.MenuItem{Label: describe.OwnerShare(s.report, o), ChildMenu: s.modulesMenu(o.Owner)})
 	}
-	return []*fyne.MenuItem{
+	items := []*fyne.MenuItem{
 		panel.Choice("Summary", !s.host.State().Top.HideSummary, s.toggle),
 		{Label: "Whose code", ChildMenu: owners},
 		{Label: "Hot spots", ChildMenu: spots},
 	}
+	if statuses := s.statusItems(); len(statuses) > 0 {
+		items = append(items, &fyne.MenuItem{Label: "Status", ChildMenu: fyne.NewMenu("", statuses...)})
+	}
+	return items
 }
 
 // asManyAsFit lays objects out in a line of a button's height, and hides those that have no room.
