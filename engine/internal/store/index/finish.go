@@ -87,6 +87,9 @@ func (d *decoder) linkMappings() error {
 }
 
 func (d *decoder) linkFunctions() error {
+	if d.functions.inOrder() {
+		return nil
+	}
 	switch zeros := d.functions.zeros(); {
 	case zeros > 0 && zeros == len(d.functions.defined) && (zeros > 1 || d.x.Lines != nil && d.x.Lines[0].Function == 0):
 		d.warn("Every function has the reserved id 0, so they were numbered in order.")

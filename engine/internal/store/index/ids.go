@@ -23,6 +23,13 @@ func (t *ids) key(id uint64) uint32 {
 	return t.oddKey(id)
 }
 
+// refer is key for a reference, which inOrder then checks.
+func (t *ids) refer(id uint64) uint32 {
+	key := t.key(id)
+	t.highest = max(t.highest, key+1)
+	return key
+}
+
 func (t *ids) oddKey(id uint64) uint32 {
 	key, ok := t.odd[id]
 	if !ok {

@@ -7,6 +7,7 @@ import (
 	"proflens/engine/internal/load/limits"
 	"proflens/engine/internal/store/events"
 	"proflens/engine/internal/support/memory"
+	"proflens/engine/internal/support/pages"
 	"proflens/engine/internal/support/parallel"
 )
 
@@ -55,6 +56,11 @@ func read(r io.Reader, expected int64, measure Measure, prepare func(*decoder)) 
 		defer close(refused)
 		for soFar := range arrived {
 			d.expected = int(soFar.expected)
+			if len(arrived) == 0 { // the reader is the slower of the two, so spare it its page faults
+				const ahead = 4 * step
+				unfilled := soFar.data[len(soFar.data):cap(soFar.data)]
+				pages.Prefault(unfilled[:min(len(unfilled), ahead, max(0, d.expected-len(soFar.data)))])
+			}
 			if err := d.feed(soFar.data); err != nil {
 				return err
 			}

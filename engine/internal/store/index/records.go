@@ -38,7 +38,7 @@ func (d *decoder) location(record *fields) error {
 func (d *decoder) line(location *fields) Line {
 	var v [3]uint64
 	location.integers(v[:])
-	return Line{Function: d.functions.key(v[0]), Line: int64(v[1]), Column: int32(v[2])}
+	return Line{Function: d.functions.refer(v[0]), Line: int64(v[1]), Column: int32(v[2])}
 }
 
 func (d *decoder) function(record *fields) error {

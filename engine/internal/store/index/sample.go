@@ -86,8 +86,7 @@ func (d *decoder) addLocations(f *fields) {
 }
 
 func (d *decoder) addLocation(id uint64) {
-	key := d.locations.key(id)
-	d.x.Stacks, d.locations.highest = append(roomFor(d, fieldSample, d.x.Stacks, 1), key), max(d.locations.highest, key+1)
+	d.x.Stacks = append(roomFor(d, fieldSample, d.x.Stacks, 1), d.locations.refer(id))
 }
 
 // addShortLocations is addLocation for packed ids of up to three bytes, which are most of a profile's bytes.
