@@ -4,7 +4,7 @@ import (
 	"context"
 
 	"proflens/engine/internal/query/view"
-	"proflens/engine/internal/support/pages"
+	"proflens/engine/internal/support/parallel"
 	"proflens/model"
 )
 
@@ -25,12 +25,14 @@ func Top(ctx context.Context, s Sides) (model.Top, error) {
 	order := ranked(len(frames), func(frame int) (uint64, bool) {
 		return uint64(view.Abs(costs.Flat[frame])), costs.Flat[frame] != 0 || costs.Cum[frame] != 0
 	})
-	rows := pages.Zeros[model.TopRow](len(order))
-	for i, r := range order {
-		rows[i] = model.TopRow{Frame: frames[r.position], Flat: costs.Flat[r.position], Cum: costs.Cum[r.position]}
-	}
-	return model.Top{Header: header, Rows: rows}, nil
+	rows, err := parallel.Map(len(order), rowsPerGoroutine, func(i int) model.TopRow {
+		at := order[i].position
+		return model.TopRow{Frame: frames[at], Flat: costs.Flat[at], Cum: costs.Cum[at]}
+	})
+	return model.Top{Header: header, Rows: rows}, err
 }
+
+const rowsPerGoroutine = 4096
 
 type rank struct {
 	size     uint64

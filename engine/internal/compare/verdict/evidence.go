@@ -116,12 +116,16 @@ func gather(ctx context.Context, a *alignment) (*evidence, error) {
 // likelyPaths estimates the length of all paths of a side, with some to spare. The shares of the functions' cums add up to the mean depth.
 func (a *alignment) likelyPaths(side int) int {
 	const spare = 1.25
-	h := a.Table.Header
-	depth := 1.0 // for the self cost
-	for _, f := range a.functions {
-		depth += math.Abs(float64([2]int64{report.New: f.Cum, report.Base: f.BaseCum}[side])) / float64(max(1, [2]int64{report.New: h.Kept, report.Base: h.Base.Kept}[side]))
+	totals, depth := a.Table.Header.Totals, 1.0 // for the self cost
+	if side == report.Base {
+		totals = a.Table.Header.Base
 	}
-	return int(spare * depth * float64([2]int{report.New: h.Samples, report.Base: h.Base.Samples}[side]))
+	for _, f := range a.functions {
+		cum := [2]int64{report.New: f.Cum, report.Base: f.BaseCum}[side]
+		depth += math.Abs(float64(cum)) / float64(max(1, totals.Kept))
+	}
+	const trusted = 64 << 20 // one deep and costly stack among many shallow ones makes the estimate far too large
+	return int(min(trusted, spare*depth*float64(totals.Samples)))
 }
 
 // path lists the candidates that hold a record, each once, from the root down.

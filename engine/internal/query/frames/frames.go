@@ -165,18 +165,16 @@ func New(x *index.Index, functions, files names.Table, g Grain, extra []string) 
 	for _, name := range extra {
 		ofLine, candidates = append(ofLine, uint32(len(candidates))), append(candidates, name)
 	}
-	moved, distinct, err := rank(candidates)
-	if err != nil {
-		return Table{}, err
-	}
-	sorted := pages.Zeros[model.Frame](distinct)
-	for i, name := range candidates {
-		f := model.Frame{Function: name}
+	sorted, moved, err := sortedByName(candidates, func(i int) model.Frame {
+		f := model.Frame{Function: candidates[i]}
 		if i < len(origins) {
 			f = g.whole(placeOf(origins[i]))
 		}
-		f.Name = name
-		join(&sorted[moved[i]], f)
+		f.Name = candidates[i]
+		return f
+	})
+	if err != nil {
+		return Table{}, err
 	}
 	for i, candidate := range ofLine {
 		ofLine[i] = moved[candidate]

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"proflens/engine/internal/support/memory"
 	"proflens/engine/internal/support/pages"
 	"proflens/engine/internal/support/parallel"
 	"proflens/model"
@@ -17,12 +18,25 @@ func Sort(frames []model.Frame) (sorted []model.Frame, moved []uint32, err error
 	for i := range frames {
 		names[i] = frames[i].Name
 	}
+	return sortedByName(names, func(i int) model.Frame { return frames[i] })
+}
+
+// sortedByName is Sort for frames that are made only once their places are known.
+func sortedByName(names []string, frame func(i int) model.Frame) (sorted []model.Frame, moved []uint32, err error) {
 	moved, distinct, err := rank(names)
-	sorted = pages.Zeros[model.Frame](distinct)
-	for i, f := range frames {
-		join(&sorted[moved[i]], f)
+	if err != nil {
+		return nil, nil, err
 	}
-	return sorted, moved, err
+	const framesPerGoroutine = 4096
+	sorted = memory.Make[model.Frame](distinct)
+	return sorted, moved, parallel.Range(distinct, framesPerGoroutine, func(from, to int) {
+		clear(sorted[from:to]) // as in pages.Zeros
+		for i, at := range moved {
+			if from <= int(at) && int(at) < to {
+				join(&sorted[at], frame(i))
+			}
+		}
+	})
 }
 
 // rank returns the position of each name among the distinct names in order, and how many those are.
@@ -31,11 +45,10 @@ func rank(names []string) (positions []uint32, distinct int, err error) {
 	for i := range entries {
 		entries[i].position = uint32(i)
 	}
-	runs := sortByPiece(nil, names, entries, 0)
+	runs := sortByPiece(nil, names, run{entries, make([]entry, len(entries)), 0})
 	err = parallel.Range(len(runs), 1, func(from, to int) {
 		for pending := slices.Clone(runs[from:to]); len(pending) > 0; {
-			last := pending[len(pending)-1]
-			pending = sortByPiece(pending[:len(pending)-1], names, last.entries, last.offset)
+			pending = sortByPiece(pending[:len(pending)-1], names, pending[len(pending)-1])
 		}
 	})
 	positions = make([]uint32, len(names))
@@ -69,30 +82,63 @@ func pieceOf(rest string) uint64 {
 	return binary.BigEndian.Uint64(piece[:])
 }
 
-// A run is entries whose names are equal up to an offset.
+// A run is entries whose names are equal up to an offset, and as much space to sort them in.
 type run struct {
-	entries []entry
-	offset  int
+	entries, spare []entry
+	offset         int
 }
 
-// sortByPiece sorts entries by their names' piece at an offset, and appends the runs that this leaves undecided.
-func sortByPiece(runs []run, names []string, entries []entry, offset int) []run {
-	for i, e := range entries {
-		entries[i].piece = pieceOf(names[e.position][offset:])
+// sortByPiece sorts a run by its names' piece at the offset, and appends the runs that this leaves undecided.
+func sortByPiece(runs []run, names []string, r run) []run {
+	for i, e := range r.entries {
+		r.entries[i].piece = pieceOf(names[e.position][r.offset:])
 	}
-	slices.SortFunc(entries, func(a, b entry) int { return cmp.Compare(a.piece, b.piece) })
-	for len(entries) > 0 {
-		equal := 1
-		for equal < len(entries) && entries[equal].piece == entries[0].piece {
-			entries[equal].repeats = byte(entries[0].piece) < pieceSize
-			equal++
+	r.sort()
+	for from := 0; from < len(r.entries); {
+		piece, to := r.entries[from].piece, from+1
+		namesEnd := byte(piece) < pieceSize
+		for ; to < len(r.entries) && r.entries[to].piece == piece; to++ {
+			r.entries[to].repeats = namesEnd
 		}
-		if equal > 1 && byte(entries[0].piece) == pieceSize {
-			runs = append(runs, run{entries[:equal], offset + pieceSize})
+		if to > from+1 && !namesEnd {
+			runs = append(runs, run{r.entries[from:to], r.spare[from:to], r.offset + pieceSize})
 		}
-		entries = entries[equal:]
+		from = to
 	}
 	return runs
+}
+
+// sort orders the entries by piece. A long run gets a radix sort, on the bytes in which its pieces differ.
+func (r run) sort() {
+	const longRun = 128
+	if len(r.entries) < longRun {
+		slices.SortFunc(r.entries, func(a, b entry) int { return cmp.Compare(a.piece, b.piece) })
+		return
+	}
+	var differing uint64
+	for _, e := range r.entries {
+		differing |= e.piece ^ r.entries[0].piece
+	}
+	from, to := r.entries, r.spare
+	for shift := 0; differing>>shift != 0; shift += 8 {
+		if byte(differing>>shift) == 0 {
+			continue
+		}
+		var next [257]uint32
+		for _, e := range from {
+			next[int(byte(e.piece>>shift))+1]++
+		}
+		for digit := range 256 {
+			next[digit+1] += next[digit]
+		}
+		for _, e := range from {
+			digit := byte(e.piece >> shift)
+			to[next[digit]] = e
+			next[digit]++
+		}
+		from, to = to, from
+	}
+	copy(r.entries, from)
 }
 
 // Union merges two sorted lists of frames, and says where the frames of each went.

@@ -106,10 +106,5 @@ func (t Table) Map(change func(string) string) (Table, error) {
 
 // Each returns the result of f for each entry of Texts.
 func Each[T any](t Table, f func(string) T) ([]T, error) {
-	results := make([]T, len(t.Texts))
-	return results, parallel.Range(len(results), grain, func(from, to int) {
-		for i := from; i < to; i++ {
-			results[i] = f(t.Texts[i])
-		}
-	})
+	return parallel.Map(len(t.Texts), grain, func(i int) T { return f(t.Texts[i]) })
 }

@@ -124,14 +124,14 @@ func (c *Catalog) fileNames(ctx context.Context, clean bool) (names.Table, error
 
 func (c *Catalog) frameTable(ctx context.Context, f framing) (frames.Table, error) {
 	return c.frames.Get(ctx, f, func() (frames.Table, error) {
-		functions, err := c.functionNames(ctx, f.naming)
-		if err != nil {
-			return frames.Table{}, err
-		}
 		files, err := c.fileNames(ctx, true)
 		if err == nil && f.Granularity.NamesFiles() && len(c.newNames.Files) > 0 {
 			files, err = files.Map(func(file string) string { return cmp.Or(c.newNames.Files[file], file) })
 		}
+		if err != nil {
+			return frames.Table{}, err
+		}
+		functions, err := c.functionNames(ctx, f.naming)
 		if err != nil {
 			return frames.Table{}, err
 		}

@@ -144,14 +144,12 @@ func (c *Catalog) originTable(ctx context.Context, q model.Query) (*originTable,
 		}
 		const functionsPerGoroutine = 500
 		t, corrected := *lines, classifier.Corrected(q.Mine, q.NotMine)
-		t.origins = pages.Zeros[model.Origin](len(t.code))
-		return &t, parallel.Range(len(t.code), functionsPerGoroutine, func(from, to int) {
-			for i := from; i < to; i++ {
-				o := corrected.Origin(t.code[i])
-				o.Package, o.Module = cmp.Or(c.newNames.Packages[o.Package], o.Package), cmp.Or(c.newNames.Modules[o.Module], o.Module)
-				t.origins[i] = o
-			}
+		t.origins, err = parallel.Map(len(t.code), functionsPerGoroutine, func(i int) model.Origin {
+			o := corrected.Origin(t.code[i])
+			o.Package, o.Module = cmp.Or(c.newNames.Packages[o.Package], o.Package), cmp.Or(c.newNames.Modules[o.Module], o.Module)
+			return o
 		})
+		return &t, err
 	})
 }
 

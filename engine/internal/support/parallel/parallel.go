@@ -47,6 +47,17 @@ func Range(n, grain int, work func(from, to int)) error {
 	})
 }
 
+// Map returns the results of result(0) to result(n-1), which are worked out as by Range.
+func Map[T any](n, grain int, result func(i int) T) ([]T, error) {
+	results := memory.Make[T](n)
+	return results, Range(n, grain, func(from, to int) {
+		clear(results[from:to]) // as in pages.Zeros
+		for i := from; i < to; i++ {
+			results[i] = result(i)
+		}
+	})
+}
+
 // Guard runs work, and returns a panic in it as an error. The refusal of memory.Make is no ErrPanic.
 func Guard(work func() error) (err error) {
 	defer debug.SetPanicOnFault(debug.SetPanicOnFault(true))
