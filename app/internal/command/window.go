@@ -24,6 +24,7 @@ func PanelShown(r model.Request, c model.Contents) model.PanelID {
 	case !found, command.takesFunction && r.Subject() == "",
 		r.Panel == model.DiffPanel && !c.Compared(),
 		r.Panel == model.TimelinePanel && c.Recording == nil,
+		r.Panel == model.SpansPanel && !c.HasSpans(),
 		r.Panel == model.TrendPanel && c.Series == nil:
 		return model.TopPanel
 	}
@@ -46,11 +47,15 @@ func (w Window) Line() Line {
 	if !plan.Compared() {
 		l.Request.Scaling = ""
 	}
-	// The timeline and the trend are of the whole recording, also while two of its ranges are compared.
-	if plan.ComparesTimes() && panel != model.TimelinePanel && panel != model.TrendPanel {
+	if plan.ComparesTimes() && !ignoresSides(panel) {
 		l.Request.Query.Time, l.Inputs.BaseTime = plan.NewTime, BaseTime{Given: true, Range: plan.BaseTime}
 	}
 	return l
+}
+
+// ignoresSides reports whether a panel shows the whole recording or series, also while two parts of it are compared.
+func ignoresSides(panel model.PanelID) bool {
+	return panel == model.TimelinePanel || panel == model.SpansPanel || panel == model.TrendPanel
 }
 
 // inputs returns what loads the profiles as the window did.
@@ -67,7 +72,7 @@ func (w Window) inputs(panel model.PanelID) Inputs {
 	}
 	takesSidesAsOperands := panel == model.DiffPanel || panel == model.InfoPanel
 	switch {
-	case panel == model.TimelinePanel || panel == model.TrendPanel:
+	case ignoresSides(panel):
 	case plan.TwoColumns() && (takesSidesAsOperands || plan.New[0].Kind != document.Disk): // a stream cannot be read once for each side
 		in.Base, in.Files, in.TwoColumns = nil, []string{document.WithoutColumn(w.New[0])}, panel != model.DiffPanel
 	case panel == model.DiffPanel && len(w.Base) > 0 && len(w.Base)+len(w.New) > 2:

@@ -63,6 +63,10 @@ var kindsOfInput = map[string]func(*rig) (stdin string){
 		r.pick("Tag merged samples with their file")
 		return ""
 	},
+	"a trace with spans": func(r *rig) string {
+		r.dropFiles(r.file("trace.json", strings.ReplaceAll(fixtures.Requests(), `"request"`, `"serve"`)))
+		return ""
+	},
 	"two folders": func(r *rig) string {
 		r.dropFiles(r.runs("base", 1))
 		r.dropFiles(r.runs("new", 2))
@@ -116,7 +120,7 @@ const twoColumns = "main;serve;slow 211 641\nmain;serve;parse 258 261\nmain;serv
 var printsPanel = map[string]func(r *rig, printed string){
 	"top": (*rig).wantRowsIn, "tags": (*rig).wantTagsIn, "threadpools": (*rig).wantTagsIn,
 	"flame": (*rig).wantTreeIn, "tree": (*rig).wantTreeIn,
-	"timeline": (*rig).wantLanesIn, "trend": (*rig).wantTrendIn,
+	"timeline": (*rig).wantLanesIn, "trend": (*rig).wantTrendIn, "spans": (*rig).wantSpansIn,
 	"diff": (*rig).wantVerdictIn, "info": (*rig).wantFactsIn,
 	"sandwich": (*rig).wantSubjectIn, "graph": (*rig).wantSubjectIn, "source": (*rig).wantSubjectIn,
 	"disassembly": (*rig).wantSubjectIn, // these profiles have no binaries; see code_test.go
@@ -210,6 +214,19 @@ func (r *rig) table() [][]string {
 		r.t.Fatal(err)
 	}
 	return rows
+}
+
+// wantSpansIn checks each name's median. Without spans, the command is that of Top.
+func (r *rig) wantSpansIn(printed string) {
+	r.t.Helper()
+	if !r.doc.Contents().HasSpans() {
+		r.wantLine(printed, "top")
+		return
+	}
+	for _, row := range r.table()[1:] {
+		median, _ := strconv.ParseInt(row[2], 10, 64)
+		r.wantLine(printed, row[0], units.Format(median, "nanoseconds"))
+	}
 }
 
 // wantLine checks that one line has all the words.

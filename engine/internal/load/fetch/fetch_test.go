@@ -9,6 +9,7 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"net/http/pprof"
+	"slices"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -206,7 +207,7 @@ func TestALiveTraceHasCPUSamples(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if info := p.Info(); info.SampleTypes[len(info.SampleTypes)-1].Name != "samples" || len(info.Warnings) > 0 {
+	if info := p.Info(); !slices.Contains(info.SampleTypes, model.SampleType{Name: "samples", Unit: "count"}) || len(info.Warnings) > 0 {
 		t.Errorf("got %v, with warnings %q", info.SampleTypes, info.Warnings)
 	}
 	stop()
