@@ -3,6 +3,8 @@ package index
 import (
 	"errors"
 	"io"
+	"runtime"
+	"sync/atomic"
 
 	"proflens/engine/internal/load/limits"
 	"proflens/engine/internal/store/events"
@@ -34,6 +36,9 @@ func ReadAsItIs(r io.Reader, expected int64) (*Index, error) {
 	return x, err
 }
 
+// reads counts the profiles that are being read, each of which can keep two cores busy.
+var reads atomic.Int32
+
 // An arrival is all that has been read so far, and the likely size of the whole.
 type arrival struct {
 	data     []byte
@@ -41,6 +46,8 @@ type arrival struct {
 }
 
 func read(r io.Reader, expected int64, measure Measure, prepare func(*decoder)) (x *Index, warnings []string, err error) {
+	reads.Add(1)
+	defer reads.Add(-1)
 	expected = min(expected, limits.Size.Max)
 	d := newDecoder(int(expected))
 	prepare(d)
@@ -56,7 +63,8 @@ func read(r io.Reader, expected int64, measure Measure, prepare func(*decoder)) 
 		defer close(refused)
 		for soFar := range arrived {
 			d.expected = int(soFar.expected)
-			if len(arrived) == 0 { // the reader is the slower of the two, so spare it its page faults
+			// With a core to itself and nothing else to do, the decoder spares the reader its page faults.
+			if len(arrived) == 0 && 2*int(reads.Load()) <= runtime.GOMAXPROCS(0) {
 				const ahead = 4 * step
 				unfilled := soFar.data[len(soFar.data):cap(soFar.data)]
 				pages.Prefault(unfilled[:min(len(unfilled), ahead, max(0, d.expected-len(soFar.data)))])
