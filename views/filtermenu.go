@@ -49,15 +49,26 @@ func (m *queryMenus) filterMenu() *fyne.Menu {
 	add(&fyne.MenuItem{Label: "C++ and Rust names", ChildMenu: choices(m.host, func(q *model.Query) *model.Demangle { return &q.Demangle },
 		demangle{model.DemangleDefault, "Without templates or parameters"}, demangle{model.DemangleTemplates, "With templates"},
 		demangle{model.DemangleFull, "With templates and parameters"}, demangle{model.DemangleNone, "Mangled"})})
+	narrowed := len(q.Filters) > 0 || q.Spans != model.SpanPick{} || q.Time != model.TimeRange{}
 	add(fyne.NewMenuItemSeparator(),
-		&fyne.MenuItem{Label: "Remove the last filter (U)", Disabled: len(q.Filters) == 0, Action: m.host.QueryAction(removeLastFilter)},
+		&fyne.MenuItem{Label: "Remove the last filter (U)", Disabled: !narrowed, Action: m.host.QueryAction(removeLastFilter)},
 		&fyne.MenuItem{Label: "Remove all", Shortcut: shortcut(fyne.KeyK, 0), Action: m.host.QueryAction(func(q *model.Query) {
 			*q = model.Query{SampleType: q.SampleType, Granularity: q.Granularity, Work: q.Work, Mine: q.Mine, NotMine: q.NotMine}
 		})})
 	return menu
 }
 
-func removeLastFilter(q *model.Query) { q.Filters = q.Filters[:max(len(q.Filters)-1, 0)] }
+// removeLastFilter goes through the chips that narrow the samples, from right to left.
+func removeLastFilter(q *model.Query) {
+	switch {
+	case len(q.Filters) > 0:
+		q.Filters = q.Filters[:len(q.Filters)-1]
+	case q.Spans != model.SpanPick{}:
+		q.Spans = model.SpanPick{}
+	default:
+		q.Time = model.TimeRange{}
+	}
+}
 
 // maxKeysInMenu keeps a menu of tags usable; the Tags panel has them all.
 const maxKeysInMenu = 100

@@ -134,8 +134,12 @@ func TestASmallWindowShowsWhereWallTimeWent(t *testing.T) {
 			t.Errorf("the summary lacks %q", text)
 		}
 	}
+	least := r.tabs.main.MinSize().Width
 	items := r.menuBar.menu.Items[4].Items
 	items[slices.IndexFunc(items, func(item *fyne.MenuItem) bool { return item.Label == "Status" })].ChildMenu.Items[1].Action()
 	r.loop.Wait()
 	r.wantTable([]string{"Function"}, "lock", "main")
+	if now := r.tabs.main.MinSize().Width; now != least {
+		t.Errorf("a longer headline has widened the panel from %v to %v", least, now)
+	}
 }

@@ -5,10 +5,12 @@ import (
 	"errors"
 	"strings"
 	"testing"
+	"time"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/test"
 
+	"proflens/fixtures"
 	"proflens/model"
 )
 
@@ -229,5 +231,17 @@ func TestSingleKeysActOnTheSelectedFunction(t *testing.T) {
 	r.press("f", "m", "s")
 	if got := strings.Join(r.Query().Args(), " "); got != "--focus_exact=parse --hide_exact=parse" || r.tabs.current() != model.SandwichPanel {
 		t.Errorf("the query is %q, in %s", got, r.Panel())
+	}
+}
+
+func TestUndoingFiltersEndsWithThePickAndTheRange(t *testing.T) {
+	r := newRig(t, reporterOf(t, fixtures.Requests()))
+	ranged := model.Query{Time: model.TimeRange{To: time.Minute}}
+	picked := model.Query{Time: ranged.Time, Spans: model.SpanPick{Name: "request"}}
+	r.SetQuery(picked.With(model.Filter{Kind: model.Focus, Text: "query"}))
+	for _, want := range []model.Query{picked, ranged, {}} {
+		if r.press("u"); !r.Query().Equal(want) {
+			t.Fatalf("the query is %q, want %q", r.Query().Args(), want.Args())
+		}
 	}
 }

@@ -42,6 +42,7 @@ type Panel struct {
 	// shown is set while the panel is in sight, and room is the size that its graph was asked for.
 	shown bool
 	room  fyne.Size
+	fit   fit
 }
 
 // New returns the panel.
@@ -88,18 +89,22 @@ func (p *Panel) Unload() {
 
 // Update implements panel.Panel.
 func (p *Panel) Update(s state.State) {
-	reporter, options, room := p.host.Reporter(), s.Graph, p.board.room()
+	reporter, options, room, last := p.host.Reporter(), s.Graph, p.board.room(), p.fit
 	// Once the user has zoomed or panned, a new graph for a new size would lose their place.
 	if options.Nodes == 0 && p.board.moved == nil && room != p.room {
 		p.loader.Forget()
 	}
 	p.shown, p.room, options.Draw = true, room, true
-	panel.Load(p.loader, s, func(ctx context.Context) (model.Graph, error) {
+	panel.Load(p.loader, s, func(ctx context.Context) (fittedGraph, error) {
 		if options.Nodes == 0 {
-			return fitted(ctx, reporter, s.Query, options.Expand, room)
+			return fitted(ctx, reporter, s, room, last)
 		}
-		return reporter.Graph(ctx, s.Query, options)
-	}, p.show)
+		g, err := reporter.Graph(ctx, s.Query, options)
+		return fittedGraph{Graph: g}, err
+	}, func(g fittedGraph) {
+		p.fit = g.fit
+		p.show(g.Graph)
+	})
 	p.follow(s)
 }
 

@@ -1,10 +1,12 @@
 package callgraph
 
 import (
+	"context"
 	"fmt"
 	"image/color"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"testing"
 
 	"fyne.io/fyne/v2"
@@ -164,5 +166,26 @@ func TestTheLegendExplainsOnlyTheArrowsThatAreThere(t *testing.T) {
 	without := saysInlined()
 	if r.Show("main+f 1"); without || !saysInlined() {
 		t.Errorf("the legend is %v", p.legend.Meanings())
+	}
+}
+
+type counted struct {
+	model.Reporter
+	graphs *atomic.Int32
+}
+
+func (c counted) Graph(ctx context.Context, q model.Query, options model.GraphOptions) (model.Graph, error) {
+	c.graphs.Add(1)
+	return c.Reporter.Graph(ctx, q, options)
+}
+
+func TestAddingAFunctionDoesNotFitTheGraphAgain(t *testing.T) {
+	r, p := paneltest.New(t, New, wide())
+	var graphs atomic.Int32
+	r.Refresh(counted{r.Reporter(), &graphs})
+	p.Reveal("f99")
+	r.Settle()
+	if p.board.graph.Find("f99") == none || graphs.Load() != 1 {
+		t.Errorf("f99 is node %d, after %d graphs", p.board.graph.Find("f99"), graphs.Load())
 	}
 }

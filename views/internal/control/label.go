@@ -37,6 +37,11 @@ func NewElasticLabel(tone look.Tone) *Label {
 // SetText changes the text.
 func (l *Label) SetText(text string) { change(l, &l.Text, text) }
 
+// TextWidth returns the width at which the text shows whole.
+func (l *Label) TextWidth() float32 {
+	return float32(int(fyne.MeasureText(plain.Text(l.Text), look.TextSize, fyne.TextStyle{Bold: l.Bold}).Width + 1))
+}
+
 // CreateRenderer implements fyne.Widget.
 func (l *Label) CreateRenderer() fyne.WidgetRenderer {
 	r := &labelRenderer{l: l}
@@ -74,8 +79,7 @@ func (r *labelRenderer) MinSize() fyne.Size {
 		return fyne.NewSize(0, look.RowHeight)
 	}
 	// A container lays its children out before it refreshes them, so the text that is drawn may be the old one.
-	width := fyne.MeasureText(plain.Text(r.l.Text), look.TextSize, fyne.TextStyle{Bold: r.l.Bold}).Width
-	return fyne.NewSize(float32(int(width+1)), look.RowHeight)
+	return fyne.NewSize(r.l.TextWidth(), look.RowHeight)
 }
 
 func (r *labelRenderer) Objects() []fyne.CanvasObject { return []fyne.CanvasObject{&r.text} }

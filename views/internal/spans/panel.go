@@ -173,7 +173,7 @@ func (p *Panel) showName() {
 	p.answer.show(named(p.report.picked, g.Name, g), pick, p.narrow)
 	p.chart.Set(barsOf(g, pick))
 	slowest := named(p.report.inRange, g.Name, g).Slowest
-	p.slowest.Set(narrowFigures(present.Columns(describe.SlowestSpans(), slowest)), slowest)
+	p.slowest.Set(slowestColumns(slowest), slowest)
 	p.slowest.SetCursor(strconv.Itoa(pick.Number))
 	p.content.Refresh()
 	if p.state.Compared {
@@ -182,6 +182,14 @@ func (p *Panel) showName() {
 		p.host.Status("Click a request or drag across the bars to keep only those. Double-click for its timeline.")
 	}
 	p.host.ActionsChanged()
+}
+
+// slowestColumns has the numbers give way only to log messages that need their room.
+func slowestColumns(slowest []model.SpanEntry) []grid.Column[model.SpanEntry] {
+	columns := narrowFigures(present.Columns(describe.SlowestSpans(), slowest))
+	number, logs := &columns[len(columns)-2], &columns[len(columns)-1]
+	number.Spare, logs.Width = grid.Aside, 0
+	return columns
 }
 
 func barsOf(g model.SpanGroup, pick model.SpanPick) histogram.Bars {

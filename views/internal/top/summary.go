@@ -54,7 +54,7 @@ const (
 )
 
 func newSummary(host *panel.Host) *summary {
-	s := &summary{host: host, slot: host.NewSlot(), headline: control.NewLabel("", look.Plain), noSpots: control.NewElasticLabel(look.Muted)}
+	s := &summary{host: host, slot: host.NewSlot(), headline: control.NewElasticLabel(look.Plain), noSpots: control.NewElasticLabel(look.Muted)}
 	s.headline.Bold = true
 	s.fold = control.NewIconButton(host, theme.MenuDropDownIcon(), "Fold or unfold the summary", s.toggle)
 	s.onlyMine = control.NewButton(host, "Only my code", "Charge libraries, the runtime and the kernel to the program's functions that call them (O)",
@@ -73,8 +73,9 @@ func newSummary(host *panel.Host) *summary {
 	s.statusLine = control.Row(s.statuses, control.Pad(0, look.Gap, control.NewLabel("Status", look.Muted)), s.statuses)
 	s.statusLine.Hidden = true
 	s.details = control.Column(nil, control.Pad(2, look.Gap, s.bar), s.owners, s.statusLine, control.Row(spots, title, spots))
+	first := container.New(headlineFirst{s.headline}, s.headline, s.types)
 	s.content = control.Column(nil,
-		control.OnChrome(control.Pad(3, 4, control.Column(nil, control.Row(s.types, s.fold, s.headline, s.types, s.onlyMine), s.details))), control.Rule())
+		control.OnChrome(control.Pad(3, 4, control.Column(nil, control.Row(first, s.fold, first, s.onlyMine), s.details))), control.Rule())
 	return s
 }
 
@@ -246,6 +247,18 @@ func (s *summary) menuItems() []*fyne.MenuItem {
 		items = append(items, &fyne.MenuItem{Label: "Status", ChildMenu: fyne.NewMenu("", statuses...)})
 	}
 	return items
+}
+
+// headlineFirst gives a headline its width, and the links behind it the rest. A long one is cut, and never widens the panel.
+type headlineFirst struct{ headline *control.Label }
+
+func (headlineFirst) MinSize([]fyne.CanvasObject) fyne.Size { return fyne.NewSize(0, control.Height) }
+
+func (h headlineFirst) Layout(objects []fyne.CanvasObject, size fyne.Size) {
+	width := min(h.headline.TextWidth()+look.Gap, size.Width)
+	objects[0].Resize(fyne.NewSize(width, size.Height))
+	objects[1].Move(fyne.NewPos(width, 0))
+	objects[1].Resize(fyne.NewSize(size.Width-width, size.Height))
 }
 
 // asManyAsFit lays objects out in a line of a button's height, and hides those that have no room.
