@@ -47,6 +47,7 @@ func TestRandomUse(t *testing.T) {
 			r.settle()
 			r.pickIfOffered("Close the comparison")
 			r.dropFiles(paths[0])
+			r.closeOtherWindows()
 			r.wantNoFault()
 			r.wantTopOfTheQuery()
 		})
@@ -113,6 +114,14 @@ func (r *rig) doAnything(random *rand.Rand, paths []string) {
 	}
 	if overlay := r.window.Fyne.Canvas().Overlays().Top(); overlay != nil {
 		overlay.Hide()
+	}
+	r.closeOtherWindows()
+}
+
+// closeOtherWindows closes those that unlike files have opened. Fyne's test driver takes every widget to be in the latest window.
+func (r *rig) closeOtherWindows() {
+	for len(r.program.sessions) > 1 {
+		r.program.sessions[1].close()
 	}
 }
 

@@ -93,12 +93,14 @@ func (p *Panel) Unload() {
 func (p *Panel) Update(s state.State) {
 	before, reporter := p.state, p.host.Reporter()
 	if p.state = s; !p.host.Contents().HasSpans() {
+		p.loader.Forget() // a report of the profile before may be on its way
+		p.Unload()
 		p.body.Say("This profile has no requests", model.WhereSpansComeFrom)
 		return
 	}
 	panel.Load(p.loader, s, func(ctx context.Context) (report, error) { return load(ctx, reporter, s.Query) }, p.show)
 	switch {
-	case p.loader.Busy() || p.report.all == nil:
+	case p.loader.Busy() || len(p.report.all) == 0:
 	case s.Search != before.Search:
 		p.filterNames()
 	case s.Spans != before.Spans:
@@ -127,6 +129,7 @@ func load(ctx context.Context, reporter model.Reporter, q model.Query) (r report
 
 func (p *Panel) show(r report) {
 	if p.report = r; len(r.all) == 0 {
+		p.Unload() // the keys still reach the lists under the message
 		p.body.Say("No request passes the filters", "Remove a filter above, or go back with Alt+Left.")
 		return
 	}

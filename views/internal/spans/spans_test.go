@@ -7,6 +7,7 @@ import (
 
 	"fyne.io/fyne/v2"
 
+	"proflens/app/documenttest"
 	"proflens/fixtures"
 	"proflens/model"
 	"proflens/views/internal/grid"
@@ -92,5 +93,26 @@ func TestASmallWindowShowsEveryNameAndFigure(t *testing.T) {
 	}
 	if got, want := p.names.Size().Height, float32(grid.HeaderHeight+3*look.RowHeight); got != want {
 		t.Errorf("three names have a height of %v, want %v", got, want)
+	}
+}
+
+func TestKeysDoNothingWhileNoRequestPassesTheFilters(t *testing.T) {
+	r, p := paneltest.New(t, New, fixtures.Requests())
+	r.SetQuery(model.Query{Time: model.TimeRange{From: 500 * time.Millisecond, To: 600 * time.Millisecond}})
+	r.Settle()
+	r.Press(fyne.KeyDown, fyne.KeyReturn)
+	r.Amend(func(r *model.Request) { r.Spans.Name = "rebuild" })
+	if title, _ := p.body.Message(); title != "No request passes the filters" || r.State().Query.Spans != (model.SpanPick{}) {
+		t.Errorf("the panel says %q, and has picked %v", title, r.State().Query.Spans)
+	}
+}
+
+func TestTheRequestsOfAReplacedProfileNeverShow(t *testing.T) {
+	r, p := paneltest.New(t, New, fixtures.Requests())
+	r.SetQuery(model.Query{Spans: model.SpanPick{Name: "request"}})
+	r.Replace(documenttest.Open(t, paneltest.Plan("main;work 1")))
+	r.Settle()
+	if title, _ := p.body.Message(); title != "This profile has no requests" || len(p.names.Rows()) > 0 {
+		t.Errorf("the panel says %q, over %d names", title, len(p.names.Rows()))
 	}
 }
