@@ -50,6 +50,9 @@ const (
 	// MinBypassShare is the share of a direct call's cost that the other side must
 	// route through a helper for that helper to count as inlined.
 	MinBypassShare = 0.5
+	// MinUbiquitousCallers is the number of equally large callers from which a one-sided function that most
+	// code calls is taken for new or removed work. A helper is hardly extracted from so many hot functions at once.
+	MinUbiquitousCallers = 20
 	// MinMovedShare is the share of a one-sided function's cost that the other side must
 	// have at the same place in the stacks for the cost to count as moved, and not as new work.
 	MinMovedShare = 0.25

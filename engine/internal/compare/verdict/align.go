@@ -90,10 +90,34 @@ func align(ctx context.Context, in Input, assumed assumptions, whole *Calibratio
 		return a, nil
 	}
 	for {
-		if err := a.countEdges(ctx); err != nil || !a.markBypassed() {
+		if err := a.countEdges(ctx); err != nil || !a.markUbiquitous() && !a.markBypassed() {
 			return a, err
 		}
 	}
+}
+
+// markUbiquitous has a one-sided function tested like a shared one if nearly all code calls it, as with new instrumentation.
+// Skipping it would raise every caller alike, and the scale would take that for a longer run. It reports whether it marked any.
+func (a *alignment) markUbiquitous() (found bool) {
+	type callers struct{ selfCost, sum, squares float64 }
+	of := make([]callers, len(a.functions))
+	var selfCost float64
+	for _, t := range a.edges {
+		if t.callee != none {
+			continue
+		}
+		selfCost += t.all.Size()
+		for _, d := range t.detours {
+			c := &of[d.function]
+			c.selfCost, c.sum, c.squares = c.selfCost+t.all.Size(), c.sum+d.Size(), c.squares+d.Size()*d.Size()
+		}
+	}
+	for f, c := range of {
+		if !a.functions[f].bypassed && c.selfCost > selfCost/2 && c.sum*c.sum >= tuning.MinUbiquitousCallers*c.squares {
+			a.functions[f].oneSided, found = false, true
+		}
+	}
+	return found
 }
 
 // markBypassed marks as one-sided the functions that one side calls through where the other side calls

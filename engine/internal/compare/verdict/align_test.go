@@ -224,3 +224,18 @@ func TestARareCallDoesNotMakeALargeFunctionTransparent(t *testing.T) {
 		t.Errorf("the findings are %q, and the flat of each is %q", got, row.FlatChange)
 	}
 }
+
+func TestANewFunctionThatAllCodeCallsIsNoLongerRun(t *testing.T) {
+	var base, changed strings.Builder
+	for i := range 40 {
+		own := fmt.Sprintf("main;step%d %d\n", i, 5000+100*i)
+		base.WriteString(own)
+		fmt.Fprintf(&changed, "%smain;step%d;audit %d\n", own, i, 300+6*i)
+	}
+	for want, sides := range map[model.Change][2]string{model.Regressed: {base.String(), changed.String()}, model.Improved: {changed.String(), base.String()}} {
+		findings := diffOf(t, drawn(t, sides[0]), drawn(t, sides[1]), model.Query{}).Verdict.Findings
+		if len(findings) != 1 || findings[0].Name != "audit" || findings[0].Direction != want {
+			t.Errorf("got %s, want audit %s", named(findings), want)
+		}
+	}
+}
