@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/test"
@@ -141,5 +142,23 @@ func TestASmallWindowShowsWhereWallTimeWent(t *testing.T) {
 	r.wantTable([]string{"Function"}, "lock", "main")
 	if now := r.tabs.main.MinSize().Width; now != least {
 		t.Errorf("a longer headline has widened the panel from %v to %v", least, now)
+	}
+}
+
+func TestTheHeadlineSaysWhatAFiltersShareIsOf(t *testing.T) {
+	r := newRig(t, reporterOf(t, fixtures.Requests()))
+	for want, q := range map[string]model.Query{
+		"60.6% of the profile":      {},
+		"95.2% of the range":        {Time: model.TimeRange{To: time.Second}},
+		"95.2% of the picked spans": {Spans: model.SpanPick{Name: "request", Lasting: model.TimeRange{To: 3 * time.Millisecond}}},
+	} {
+		r.SetQuery(q.With(model.Filter{Kind: model.Focus, Text: "query"}))
+		r.loop.Wait()
+		if !slices.ContainsFunc(test.LaidOutObjects(r.tabs.main), func(o fyne.CanvasObject) bool {
+			label, ok := o.(*control.Label)
+			return ok && strings.HasSuffix(label.Text, want)
+		}) {
+			t.Errorf("the summary lacks %q", want)
+		}
 	}
 }

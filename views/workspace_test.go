@@ -204,6 +204,16 @@ func TestEveryPanelFitsTheSmallestWindow(t *testing.T) {
 	}
 }
 
+func TestAllTabsAtOnceFitTheSmallestWindow(t *testing.T) {
+	r := newRig(t, reporterOf(t, program))
+	for _, tab := range r.tabs.bar.Objects {
+		tab.Show()
+	}
+	if width := r.tabs.content.MinSize().Width; width > 1024 {
+		t.Errorf("they need %v px", width)
+	}
+}
+
 func TestJumpSelectsAndTurns(t *testing.T) {
 	r := newRig(t, reporterOf(t, program))
 	r.press(fyne.KeyDown, fyne.KeyDown, fyne.KeyReturn)

@@ -61,12 +61,23 @@ func Recorded(s model.Summary, c model.Contents, q model.Query) string {
 		text += ", the sum of " + units.Format(s.Sum-negative, t.Unit) + " and " + units.Format(negative, t.Unit)
 	}
 	if s.Filtered() {
-		text += ", which is " + units.Percent(units.Share(s.Kept, s.Unfiltered())) + " of the profile"
+		text += ", which is " + units.Percent(units.Share(s.Kept, s.Unfiltered())) + " of " + unfilteredPart(q)
 	}
 	if c.Compared() {
 		text = "New side: " + text
 	}
 	return text
+}
+
+// unfilteredPart names what a query's total covers before its filters.
+func unfilteredPart(q model.Query) string {
+	switch {
+	case q.Spans != model.SpanPick{}:
+		return "the picked spans"
+	case q.Time != model.TimeRange{}:
+		return "the range"
+	}
+	return "the profile"
 }
 
 func cores(count float64) string {
