@@ -13,6 +13,8 @@ import (
 	"testing"
 	"time"
 
+	"github.com/google/pprof/profile"
+
 	"proflens/engine"
 	"proflens/fixtures"
 	"proflens/internal/testinput"
@@ -151,13 +153,23 @@ func TestRecordedSpansSurviveTheCacheAndAMerge(t *testing.T) {
 	}
 }
 
-func TestIdleTimeIsSetApartUnlessItIsAskedFor(t *testing.T) {
+func workers(duration time.Duration) *profile.Profile {
 	p := fixtures.Stacks(`
 		main.worker;wait 900 status=idle
 		main.worker;main.job;lock 70 status=sync
 		main.worker;main.job 30 status=running`)
-	p.SampleType[len(p.SampleType)-1].Type, p.DefaultSampleType = model.WallType, ""
-	a := analyzed(t, p)
+	p.SampleType[len(p.SampleType)-1].Type, p.DefaultSampleType, p.DurationNanos = model.WallType, "", int64(duration)
+	return p
+}
+
+func TestFilesWithIdleTimeAreNoRangesOfOneRecording(t *testing.T) {
+	if s := must(compared(t, workers(time.Second), workers(2*time.Second)).Scaling(t.Context(), model.Query{})); s.Scaled {
+		t.Errorf("equal work is scaled by %v, because %s", s.Factor, s.Reason)
+	}
+}
+
+func TestIdleTimeIsSetApartUnlessItIsAskedFor(t *testing.T) {
+	a := analyzed(t, workers(time.Second))
 	for name, c := range map[string]struct {
 		q                 model.Query
 		total, kept, idle int64

@@ -28,7 +28,7 @@ var statusTitles = map[model.Status]string{
 }
 
 // StatusTitle names a status in a few words.
-func StatusTitle(s model.Status) string { return cmp.Or(statusTitles[s], "Other waits") }
+func StatusTitle(s model.Status) string { return cmp.Or(statusTitles[s], "Other, or not recorded") }
 
 // Statuses returns the columns of a summary's table of wall time by status.
 func Statuses(s model.Summary) []Column[model.StatusCost] {

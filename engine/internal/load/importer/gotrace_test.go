@@ -206,3 +206,10 @@ func briefTrace(t testing.TB) string {
 func FuzzGoTrace(f *testing.F) {
 	fuzz(f, briefTrace(f), "go 1.21 trace\x00\x00\x00\x41\x00\x01\x02\x64")
 }
+
+func TestAWaitThatBeganBeforeTheTraceEndsWhereOthersDo(t *testing.T) {
+	waits := loadCorpus(t, "open-faults/producers/shop.trace.gz").sums("wall", func(s *profile.Sample) string { return tag("status")(s) + " " + leaf(s) })
+	if waits["sync runtime.gopark"] != 0 || waits["sync runtime.chansend1"] < 700e9 {
+		t.Errorf("got %v", waits)
+	}
+}

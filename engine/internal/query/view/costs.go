@@ -35,7 +35,7 @@ func (v *View) Costs(ctx context.Context) (Costs, model.Totals, error) {
 	switch found := shared.Load(); {
 	case found != nil && v.tagFrames == nil && !v.regrouped: // a tag may be named like a function
 		known = *found
-	case v.keepsFrames() && v.focus == nil && v.ignore == nil && v.sets == nil && !v.Catalog.partial:
+	case v.keepsFrames() && v.focus == nil && v.ignore == nil && v.sets == nil && !v.Catalog.partial && v.idle == 0:
 		learned = make([]bool, len(v.Values))
 	}
 	parts := make([]summer, v.Parts())

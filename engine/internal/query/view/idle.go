@@ -28,7 +28,6 @@ func (v *View) setIdleApart() {
 		}
 	}
 	v.Total -= v.idle
-	v.Catalog = v.Catalog.WithValues(x)
 }
 
 // asksForStatus reports whether a filter keeps samples by their status, and that of a label set is one of those.

@@ -15,8 +15,8 @@ type stack struct {
 	frames []trace.StackFrame
 	stored builder.Stack
 	// These are made from it when they are first asked for.
-	root, outsideTracing *stack
-	wait                 *waitSite
+	root, outsideTracing, outsideParking *stack
+	wait                                 *waitSite
 	// wakerSample is the builder's sample for wakeups from here, plus one.
 	wakerSample uint32
 }
@@ -103,4 +103,26 @@ func (s *stacks) outsideTracing(at *stack) *stack {
 		at.outsideTracing = cmp.Or(s.intern(at.frames[:n]), at)
 	}
 	return at.outsideTracing
+}
+
+// blockingCalls are the functions at which the runtime ends the stack of a goroutine that blocks.
+var blockingCalls = hasPrefix("runtime.chansend1", "runtime.chanrecv1", "runtime.chanrecv2", "runtime.selectgo", "time.Sleep", "internal/poll.(*FD).",
+	"sync.(*Mutex).Lock", "sync.(*RWMutex).Lock", "sync.(*RWMutex).RLock", "sync.(*WaitGroup).Wait", "sync.(*Cond).Wait")
+
+// outsideParking cuts the stack of a goroutine that was found blocked, which goes on into the scheduler.
+// It then equals that of one which was seen to block, so that one wait is one row.
+func (s *stacks) outsideParking(at *stack) *stack {
+	if at == nil || at.leaf() != "runtime.gopark" {
+		return at
+	}
+	if at.outsideParking == nil {
+		at.outsideParking = at
+		for i, frame := range slices.Backward(at.frames) {
+			if blockingCalls(frame.Func) {
+				at.outsideParking = s.intern(at.frames[:i+1])
+				break
+			}
+		}
+	}
+	return at.outsideParking
 }

@@ -12,6 +12,7 @@ func (f *follower) writeOf(t *thread, s stretch) {
 	if s.status == model.Running && t.pool.collects {
 		s.status = model.GC
 	}
+	s.stack, s.waitsAt = f.stacks.outsideParking(s.stack), f.stacks.outsideParking(s.waitsAt)
 	tags := set{t, s.scope, s.state, s.status}
 	labels, kind := f.tags.labels(tags), runKind{t.pool, s.scope, s.status}
 	switch {
