@@ -44,6 +44,7 @@ type Builder struct {
 	stacks     *stacktable.Table
 	framesRead int64
 	stackGauge memory.Gauge
+	marks      marks
 	_          [64]byte
 
 	samples []sample
@@ -52,7 +53,6 @@ type Builder struct {
 	// frames and stackBytes are the size of all samples' stacks, once written out.
 	frames, stackBytes      int64
 	timing                  timing
-	marks                   marks
 	sampleGauge, eventGauge memory.Gauge
 
 	err atomic.Pointer[error]

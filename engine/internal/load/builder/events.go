@@ -17,7 +17,8 @@ type timing struct {
 	clock events.Clock
 
 	// open is the event that takes values until the next one starts.
-	open events.Piece
+	open      events.Piece
+	lastTrack events.Track
 	// sizes are the sums of the events' absolute values, by sample type. No range can weigh more.
 	sizes []uint64
 
@@ -58,7 +59,7 @@ func (b *Builder) StartEvent(row Row, nanos, duration int64) {
 
 // OnTrack says whose the event is that was started last. Spans and wakeups need that, to find their events.
 func (b *Builder) OnTrack(track events.Track) {
-	b.timing.open.Track, b.marks.lastTrack = track, max(b.marks.lastTrack, track)
+	b.timing.open.Track, b.timing.lastTrack = track, max(b.timing.lastTrack, track)
 }
 
 func (b *Builder) endEvent() {

@@ -11,14 +11,13 @@ import (
 )
 
 // marks collects the events.Marks of a builder. Their times are on the same clock as the events', and
-// may come in any order. They belong to the goroutine that adds samples, and are lost if no event has a value.
+// may come in any order. One goroutine adds them, and they are lost if no event has a value.
 type marks struct {
 	events.Marks
 	texts intern.Bytes
 	// wakers are the rows that hold the stacks of wakeups. They are written although they may have no value.
-	wakers    map[Row]bool
-	lastTrack events.Track
-	gauge     memory.Gauge
+	wakers map[Row]bool
+	gauge  memory.Gauge
 }
 
 // MarkText stores the name of a span or a pause, or a message.
@@ -76,7 +75,7 @@ func (b *Builder) keepWaker(row Row) {
 }
 
 // LastTrack returns the highest track that an event has so far.
-func (b *Builder) LastTrack() events.Track { return b.marks.lastTrack }
+func (b *Builder) LastTrack() events.Track { return b.timing.lastTrack }
 
 // CopyMarks adds the marks of another profile. Their times become later by shift, and their
 // tracks follow afterTrack. The stacks of their wakeups are in the rows that rowOf gives.
@@ -89,7 +88,7 @@ func (b *Builder) CopyMarks(from *events.Marks, shift int64, afterTrack events.T
 		if t == events.NoTrack {
 			return t
 		}
-		b.marks.lastTrack = max(b.marks.lastTrack, afterTrack+t)
+		b.timing.lastTrack = max(b.timing.lastTrack, afterTrack+t)
 		return afterTrack + t
 	}
 	for _, s := range m.Spans {

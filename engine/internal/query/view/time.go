@@ -45,7 +45,7 @@ func (v *View) applyTime() error {
 		during, v.counts = x.During(selection, v.Column.Position)
 		v.Catalog = v.Catalog.WithValues(during)
 		v.noteRange(x)
-	} else if selection.Weights[v.Column.Position].ByEvent != nil {
+	} else if w := selection.Weights[v.Column.Position]; w.ByEvent != nil && !w.Lasting {
 		_, v.counts = selection.Sums(v.Column.Position)
 	}
 	if err := v.readValues(); err != nil {

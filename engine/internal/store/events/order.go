@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"math/bits"
 	"slices"
+
+	"proflens/engine/internal/support/parallel"
 )
 
 // Order returns the numbers below n in order of their times, which lie from 0 to
@@ -25,11 +27,17 @@ func Order(n int, last int64, time func(uint32) int64) []uint32 {
 		order[next[stretch]] = i
 		next[stretch]++
 	}
-	var start uint32
-	for _, end := range next {
-		sortStretch(order[start:end], time)
-		start = end
-	}
+	const stretchesPerCore = 16 << 10
+	mustFinish(parallel.Range(len(next), stretchesPerCore, func(from, to int) {
+		var start uint32
+		if from > 0 {
+			start = next[from-1]
+		}
+		for _, end := range next[from:to] {
+			sortStretch(order[start:end], time)
+			start = end
+		}
+	}))
 	return order
 }
 

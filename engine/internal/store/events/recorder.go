@@ -1,12 +1,14 @@
 package events
 
 import (
+	"context"
 	"encoding/binary"
 	"math"
 	"runtime/debug"
 	"slices"
 
 	"proflens/engine/internal/support/memory"
+	"proflens/engine/internal/support/parallel"
 )
 
 // A Recorder collects events in any order. Until their number is known it keeps
@@ -14,7 +16,7 @@ import (
 type Recorder struct {
 	// An entry of the log is the time since the entry before, the sample, and what
 	// its flags announce. None is split between chunks.
-	log   [][]byte
+	log   []chunk
 	entry []byte
 
 	count                  int
@@ -24,6 +26,14 @@ type Recorder struct {
 	counts                 []uint32
 	first                  [][]int64 // by sample type, the weight of each sample's first event
 	varies                 []bool    // by sample type
+}
+
+// A chunk of the log can be read by itself.
+type chunk struct {
+	entries []byte
+	// before counts the events of earlier chunks, and previous is the time of the last of them.
+	before   int
+	previous int64
 }
 
 // The flags of an entry, in the low bits of its sample.
@@ -121,11 +131,11 @@ func (r *Recorder) weighsAsFirst(sample uint32, weights []int64, duration int64)
 
 func (r *Recorder) write(entry []byte) {
 	last := len(r.log) - 1
-	if last < 0 || len(r.log[last])+len(entry) > cap(r.log[last]) {
+	if last < 0 || len(r.log[last].entries)+len(entry) > cap(r.log[last].entries) {
 		last++
-		r.log = append(r.log, make([]byte, 0, 4096<<min(last, 8)))
+		r.log = append(r.log, chunk{make([]byte, 0, 4096<<min(last, 8)), r.count, r.previous})
 	}
-	r.log[last] = append(r.log[last], entry...)
+	r.log[last].entries = append(r.log[last].entries, entry...)
 }
 
 func extend[T any](column []T, length int) []T {
@@ -265,40 +275,51 @@ func Release(events int) {
 	}
 }
 
-// replay reads the log. The last reading lets go of each chunk that it has passed.
+// replay reads the log on all cores. The last reading lets go of each chunk that it has passed.
 func (r *Recorder) replay(last bool, read func(event int, e *entry)) {
-	var e entry
-	event := 0
-	for chunk, rest := range r.log {
+	mustFinish(parallel.Queue(context.Background(), len(r.log), func(i int) error {
+		r.log[i].replay(read)
 		if last {
-			r.log[chunk] = nil
+			r.log[i] = chunk{}
 		}
-		unsigned := func() uint64 {
-			value, n := binary.Uvarint(rest)
-			rest = rest[n:]
-			return value
+		return nil
+	}))
+}
+
+// mustFinish takes the result of parallel work that returns no error. One that comes all the same was a panic, and is raised again.
+func mustFinish(err error) {
+	if err != nil {
+		panic(err)
+	}
+}
+
+func (c chunk) replay(read func(event int, e *entry)) {
+	e, rest := entry{time: c.previous}, c.entries
+	unsigned := func() uint64 {
+		value, n := binary.Uvarint(rest)
+		rest = rest[n:]
+		return value
+	}
+	signed := func() int64 {
+		value, n := binary.Varint(rest)
+		rest = rest[n:]
+		return value
+	}
+	for event := c.before; len(rest) > 0; event++ {
+		e.time += signed()
+		head := unsigned()
+		e.sample, e.track, e.duration, e.weights = uint32(head>>flagBits), NoTrack, 0, e.weights[:0]
+		if head&hasDuration != 0 {
+			e.duration = signed()
 		}
-		signed := func() int64 {
-			value, n := binary.Varint(rest)
-			rest = rest[n:]
-			return value
+		if head&hasTrack != 0 {
+			e.track = Track(unsigned())
 		}
-		for ; len(rest) > 0; event++ {
-			e.time += signed()
-			head := unsigned()
-			e.sample, e.track, e.duration, e.weights = uint32(head>>flagBits), NoTrack, 0, e.weights[:0]
-			if head&hasDuration != 0 {
-				e.duration = signed()
+		if head&hasWeights != 0 {
+			for range unsigned() {
+				e.weights = append(e.weights, signed())
 			}
-			if head&hasTrack != 0 {
-				e.track = Track(unsigned())
-			}
-			if head&hasWeights != 0 {
-				for range unsigned() {
-					e.weights = append(e.weights, signed())
-				}
-			}
-			read(event, &e)
 		}
+		read(event, &e)
 	}
 }

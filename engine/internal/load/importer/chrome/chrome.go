@@ -17,6 +17,7 @@ import (
 	"proflens/engine/internal/load/importer/v8"
 	"proflens/engine/internal/load/jsonfile"
 	"proflens/engine/internal/load/limits"
+	"proflens/engine/internal/support/parallel"
 	"proflens/internal/lazy"
 )
 
@@ -50,7 +51,8 @@ func startsWithEvent(head []byte) bool {
 // gathered in a compact form, and become samples at the end.
 type reader struct {
 	in      *jsonfile.Reader
-	events  eventReader
+	relay   *parallel.Relay[batch]
+	decoder eventDecoder
 	b       *builder.Builder
 	threads threads
 	spans   spans
@@ -67,15 +69,15 @@ type reader struct {
 }
 
 // Read converts a trace. It has the sample types of a V8 profile, span_time, async_time and busy_time, as far as they are used.
-func Read(_ context.Context, input format.Input) (format.Output, error) {
-	r := &reader{in: input.JSON, events: eventReader{in: input.JSON}, b: v8.NewBuilder(), threads: newThreads(), unused: format.Tally{}, flaws: format.Tally{}, summaries: format.Tally{}}
-	r.spans = newSpans(r.flaws)
+func Read(ctx context.Context, input format.Input) (format.Output, error) {
+	r := &reader{in: input.JSON, b: v8.NewBuilder(), threads: newThreads(), unused: format.Tally{}, flaws: format.Tally{}, summaries: format.Tally{}}
+	r.spans, r.relay = newSpans(r.flaws), parallel.NewRelay(r.takeAll)
 	r.cpu = cpuProfiles{byID: map[profileID]*cpuProfile{}}
 	r.sampled = sampled{frames: map[jsonfile.Text]stackFrame{}, byThread: map[*thread][]sample{}}
 	if err := r.readAll(input.Head); err != nil {
 		return format.Output{}, err
 	}
-	for _, add := range []func() error{r.chooseCPUProfiles, r.addSampled, r.addThreads} {
+	for _, add := range []func() error{r.chooseCPUProfiles, r.addSampled, func() error { return r.addThreads(ctx) }} {
 		if err := add(); err != nil {
 			return format.Output{}, err
 		}
@@ -89,11 +91,13 @@ func Read(_ context.Context, input format.Input) (format.Output, error) {
 	return format.Output{Builder: r.b, Warnings: warnings}, nil
 }
 
-func (r *reader) readAll(head []byte) error {
+func (r *reader) readAll(head []byte) (err error) {
 	if startsWithEvent(head) {
-		return r.in.Documents(r.readEvent)
+		err = r.in.Documents(r.readEvent)
+	} else {
+		err = r.in.Log(r.readMember, r.readEvent)
 	}
-	return r.in.Log(r.readMember, r.readEvent)
+	return cmp.Or(r.relay.Drain(), err) // the scanner has gone on, so its line is not that of an error in the relay
 }
 
 // chooseTypes makes busy_time the default, or else the first type of time, and reports whether anything has a value.
@@ -112,6 +116,9 @@ func (r *reader) chooseTypes() bool {
 }
 
 func (r *reader) readMember(key string) error {
+	if err := r.relay.Drain(); err != nil {
+		return err
+	}
 	switch key {
 	case "traceEvents":
 		return r.in.Array(r.readEvent)
@@ -139,10 +146,23 @@ var unusedKinds = map[jsonfile.Text]string{
 }
 
 func (r *reader) readEvent() error {
-	e, err := r.events.next()
-	if err != nil {
+	if err := r.relay.Filling.read(r.in); err != nil || !r.relay.Filling.isFull() {
 		return err
 	}
+	return r.relay.HandOver()
+}
+
+func (r *reader) takeAll(b *batch) error {
+	for i := range b.events {
+		if err := r.take(r.decoder.decode(&b.events[i], b.written)); err != nil {
+			return err
+		}
+	}
+	b.events, b.written = b.events[:0], b.written[:0]
+	return nil
+}
+
+func (r *reader) take(e *event) error {
 	switch {
 	case e.Name == "Profile" && e.Ph == "P", e.Name == "ProfileChunk", e.Name == "CpuProfile" && e.Ph != "X":
 		return r.readProfileEvent(e)

@@ -8,6 +8,7 @@ import (
 	"proflens/engine/internal/load/importer/format"
 	"proflens/engine/internal/load/limits"
 	"proflens/engine/internal/store/events"
+	"proflens/engine/internal/support/parallel"
 )
 
 // rounding is by how much spans that nest may seem to cross: producers round
@@ -27,6 +28,8 @@ type sweep struct {
 	lastTrack, joined events.Track
 	// tasks are the outermost spans of a thread that has that track.
 	tasks []span
+	// charges are added to the builder on another core, which has finished whenever run returns.
+	charges *parallel.Relay[[]charge]
 }
 
 type resolvedKind struct {
@@ -46,13 +49,22 @@ type stack struct {
 type openSpan struct {
 	resolvedKind
 	end micros
-	// row is the sample of the stack down to this span, once that has been charged.
-	row    builder.Row
-	hasRow bool
+	// stack runs down to this span. It is set once that has been charged.
+	stack    builder.Stack
+	hasStack bool
+}
+
+// A charge is a stretch of time in which a span is the innermost.
+type charge struct {
+	stack           builder.Stack
+	labels          builder.Labels
+	start, duration micros
+	track           events.Track
 }
 
 // run takes spans in order of start, with the outer before the inner.
-func (w *sweep) run(all []span) error {
+func (w *sweep) run(all []span) (err error) {
+	defer func() { err = cmp.Or(w.charges.Drain(), err) }()
 	if areConcurrent(all) {
 		w.flaws.Add("spans lie where many overlap, so none is taken for the caller of another", int64(len(all)))
 		var alone stack
@@ -162,18 +174,31 @@ func (w *sweep) advance(st *stack, to micros) {
 
 func (w *sweep) charge(st *stack, duration micros) {
 	top := st.top()
-	if !top.hasRow {
+	if !top.hasStack {
 		w.locations = w.locations[:0]
 		for _, s := range slices.Backward(st.open) {
 			if s.location != 0 {
 				w.locations = append(w.locations, s.location)
 			}
 		}
-		top.row, top.hasRow = w.b.TimedSampleOf(w.b.Stack(w.locations), top.labels), true
+		top.stack, top.hasStack = w.b.Stack(w.locations), true
 	}
-	w.b.StartEvent(top.row, int64(st.now), int64(duration))
-	w.b.OnTrack(st.track)
-	w.b.Add(top.row, w.sampleType, int64(duration))
+	const atOnce = 8192
+	batch := w.charges.Filling
+	if *batch = append(*batch, charge{top.stack, top.labels, st.now, duration, st.track}); len(*batch) == atOnce {
+		_ = w.charges.HandOver() // run reports an error
+	}
+}
+
+func (w *sweep) addCharges(batch *[]charge) error {
+	b, sampleType := w.b, w.sampleType
+	for _, c := range *batch {
+		row := b.EventOf(c.stack, c.labels, int64(c.start), int64(c.duration))
+		b.OnTrack(c.track)
+		b.Add(row, sampleType, int64(c.duration))
+	}
+	*batch = (*batch)[:0]
+	return nil
 }
 
 func (w *sweep) resolve(kind *spanKind) resolvedKind {

@@ -57,6 +57,8 @@ func (l *spanList) add(s span) {
 	*last = append(*last, s)
 }
 
+func byStart(a, b span) int { return cmp.Compare(a.start, b.start) }
+
 func (l spanList) at(i uint32) span { return l[i/pageSize][i%pageSize] }
 
 type spans struct {
@@ -120,7 +122,7 @@ func (ss *spans) kindOf(id kindID) *spanKind {
 
 // pair gives each begun span its end, and returns those that last, with the outer before the inner, and those that do not.
 func (ss *spans) pair(all []span) (lasting, empty []span) {
-	slices.SortStableFunc(all, func(a, b span) int { return cmp.Compare(a.start, b.start) })
+	slices.SortStableFunc(all, byStart)
 	var open unclosed
 	for i := range all {
 		switch s := &all[i]; {

@@ -12,8 +12,9 @@ type threadID struct{ pid, tid jsonfile.Text }
 type thread struct {
 	threadID
 	name jsonfile.Text
-	// spans are those that are not asynchronous, in the order of the file.
-	spans spanList
+	// spans are those that are not asynchronous, in the order of the file. Once all are read, they move to sorted.
+	spans  spanList
+	sorted []span
 	// number is its position among all threads.
 	number   uint32
 	profiles []*cpuProfile

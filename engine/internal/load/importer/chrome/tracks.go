@@ -2,6 +2,7 @@ package chrome
 
 import (
 	"cmp"
+	"context"
 	"slices"
 	"sort"
 
@@ -9,6 +10,7 @@ import (
 	"proflens/engine/internal/load/importer/format"
 	"proflens/engine/internal/load/importer/v8"
 	"proflens/engine/internal/store/events"
+	"proflens/engine/internal/support/parallel"
 	"proflens/model"
 )
 
@@ -26,12 +28,16 @@ const (
 )
 
 // addThreads adds all that each thread did. Its tracks are numbered in a row, so that its pauses can name them.
-func (r *reader) addThreads() error {
+func (r *reader) addThreads(ctx context.Context) error {
 	r.b.SampleTypes = append(r.b.SampleTypes, spanTime, asyncTime, busyTime)
 	r.b.ReserveSpans(int(r.spans.begun))
 	r.spans.kinds = nil // a compiler's trace has nearly as many kinds as spans
 	joins := slices.ContainsFunc(r.threads.all, func(t *thread) bool { return len(t.profiles) > 0 && len(t.spans) > 0 })
-	w := sweep{reader: r}
+	w := &sweep{reader: r}
+	w.charges = parallel.NewRelay(w.addCharges)
+	if err := r.sortSpans(ctx); err != nil {
+		return err
+	}
 	var strays [][]span
 	for _, t := range r.threads.all {
 		first := w.lastTrack + 1
@@ -65,10 +71,20 @@ func (r *reader) addThreads() error {
 	return r.b.Err()
 }
 
+// sortSpans puts each thread's spans in order of their start. It is the one step in which threads share nothing.
+func (r *reader) sortSpans(ctx context.Context) error {
+	return parallel.Queue(ctx, len(r.threads.all), func(i int) error {
+		t := r.threads.all[i]
+		t.sorted, t.spans = slices.Concat(t.spans...), nil
+		slices.SortStableFunc(t.sorted, byStart)
+		return nil
+	})
+}
+
 // addThread adds the samples and the synchronous spans of a thread, and returns its collections.
 func (w *sweep) addThread(t *thread, joins bool) ([]events.Pause, error) {
-	all := slices.Concat(t.spans...)
-	w.thread, w.sampleType, w.joined, w.tasks, t.spans = t, spanType, events.NoTrack, nil, nil
+	all := t.sorted
+	w.thread, w.sampleType, w.joined, w.tasks, t.sorted = t, spanType, events.NoTrack, nil, nil
 	slices.SortStableFunc(t.messages, func(a, b message) int { return cmp.Compare(a.at, b.at) })
 	lasting, empty := w.spans.pair(all)
 	var sampled events.Track
