@@ -9,10 +9,12 @@ import (
 )
 
 // tuneGC collects early while a profile is open. The heap is then mostly its columns, which hold
-// no pointers: collecting is cheap, and doubling them would not be. The first load runs at the usual pace.
+// no pointers: collecting is cheap, and doubling them would not be. The first load runs at the usual pace,
+// and so does its first frame, which a collection would delay.
 func (p *Program) tuneGC() {
 	if slices.ContainsFunc(p.sessions, func(s *session) bool { return s.doc != nil }) {
-		pace.Set(10)
+		const firstFrame = 250 * time.Millisecond
+		time.AfterFunc(firstFrame, func() { pace.Set(10) })
 	} else {
 		pace.Set(100)
 	}
