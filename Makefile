@@ -9,8 +9,9 @@ ACTIONLINT := .tools/actionlint-v1.7.12/actionlint
 EXE := $(if $(filter Windows_NT,$(OS)),.exe)
 NEED := scripts/need.sh
 
-# These take minutes under the race detector, on code that other tests run there too.
-SLOW_TESTS := Pprof|Corpus|Endless|StaysSmall|RatesOn|GivesNoFinding|MirrorsThe|UnderAnyQuery|TestRecorded|FreshRecordings|Objdump|Chromium|CopiedCommandPrints
+# These tests, and those of the statistics, take minutes under the race detector, on code that other tests run there too.
+SLOW_TESTS := Pprof|Corpus|Endless|StaysSmall|RatesOn|GivesNoFinding|MirrorsThe|UnderAnyQuery|TestRecorded|FreshRecordings|Objdump|Chromium|CopiedCommandPrints|UnderACap|Inflates|MeasuredFirst
+RACE_PACKAGES = $(shell go list -tags ci ./engine/... ./views/... ./app/internal/... | grep -v -e /compare/verdict -e /compare/trend)
 
 # Recipes read these from the environment, so that any file name survives the shell.
 export FILE PREFIX DESTDIR
@@ -42,7 +43,7 @@ test: ## all tests; needs no display
 race: ## the engine's and the window's tests under the race detector, less the slowest
 	@$(NEED) build 'test?'
 	@# The ci tag leaves out Fyne's C code, which -race would compile again.
-	go test -race -tags ci -timeout 20m -skip '$(SLOW_TESTS)' ./engine/... ./views/... ./app/internal/... ./internal/background ./internal/memo
+	SEEDS=$${SEEDS:-2} go test -race -tags ci -timeout 20m -skip '$(SLOW_TESTS)' $(RACE_PACKAGES) ./internal/background ./internal/memo
 
 lint: $(GOLANGCI_LINT) $(ACTIONLINT) ## linters, and vet for all three systems
 	@$(NEED) build lint

@@ -79,22 +79,6 @@ func HeapRange(r model.HeapRange) string {
 
 func lasting(d time.Duration) string { return units.Format(int64(d), "nanoseconds") }
 
-var statusMeanings = map[model.Status]string{
-	model.Running: "Running on a CPU",
-	model.GC:      "Collecting garbage, or stopped for that",
-	model.Ready:   "Ready to run, but waiting for a CPU",
-	model.Sync:    "Waiting for a lock, a channel or a condition",
-	model.Network: "Waiting for the network",
-	model.IO:      "Waiting for a file or a system call",
-	model.Sleep:   "Sleeping",
-	model.Idle:    "Waiting for work",
-}
-
-// StatusMeaning says what a thread with a status is doing.
-func StatusMeaning(s model.Status) string {
-	return cmp.Or(statusMeanings[s], "Waiting for something else")
-}
-
 // Waker names whoever ended a wait.
 func Waker(w model.Waker) string {
 	text := "Woken by "

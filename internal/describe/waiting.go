@@ -22,13 +22,26 @@ func IdleApart(h model.Header) string {
 	return units.Format(h.Idle, h.Type.Unit) + " idle set apart"
 }
 
-var statusTitles = map[model.Status]string{
-	model.Running: "Running", model.GC: "Garbage collection", model.Ready: "Waiting for a CPU", model.Sync: "Locks and channels",
-	model.Network: "Network", model.IO: "Files and pipes", model.Sleep: "Asleep", model.Idle: "Waiting for work",
+var statusWords = map[model.Status]struct{ title, meaning string }{
+	model.Running: {"Running", "Running on a CPU"},
+	model.GC:      {"Garbage collection", "Collecting garbage, or stopped for that"},
+	model.Ready:   {"Waiting for a CPU", "Ready to run, but waiting for a CPU"},
+	model.Sync:    {"Locks and channels", "Waiting for a lock, a channel or a condition"},
+	model.Network: {"Network", "Waiting for the network"},
+	model.IO:      {"Files and pipes", "Waiting for a file or a system call"},
+	model.Sleep:   {"Asleep", "Sleeping"},
+	model.Idle:    {"Waiting for work", "Waiting for work"},
 }
 
 // StatusTitle names a status in a few words.
-func StatusTitle(s model.Status) string { return cmp.Or(statusTitles[s], "Other, or not recorded") }
+func StatusTitle(s model.Status) string {
+	return cmp.Or(statusWords[s].title, "Other, or not recorded")
+}
+
+// StatusMeaning says what a thread with a status is doing.
+func StatusMeaning(s model.Status) string {
+	return cmp.Or(statusWords[s].meaning, "Doing something that the recording does not tell")
+}
 
 // Statuses returns the columns of a summary's table of wall time by status.
 func Statuses(s model.Summary) []Column[model.StatusCost] {
