@@ -49,7 +49,7 @@ func (p *path) chargeStep(s step, in uint32) {
 		c = anywhere(model.Ready)
 	case s.status == model.GC:
 		c = anywhere(model.GC)
-	case woken && s.status != model.Network:
+	case woken:
 		c.waitsFor, c.status = p.holder(s, wakeup)
 		c.lock = p.waitsForLock(s.stack)
 	}

@@ -95,7 +95,11 @@ func (p *path) walk(w tracks.Window, onBehalfOf uint32, depth int) {
 		s.stack, _ = p.bestStack(s)
 		in := p.function(s.stack, onBehalfOf)
 		wakeup, woken := p.wakeup(s, events.Unblocked)
-		if woken && p.worksForSpan(wakeup) {
+		if s.status == model.Idle && !woken && depth > 0 {
+			s.status = model.Network // a connection's reader, whose wait is the span's own now
+		}
+		// A wait for the network has a waker where a library's goroutine reads the connection.
+		if woken && (s.status == model.Network || p.worksForSpan(wakeup)) {
 			p.walk(tracks.Window{Track: wakeup.Waker, From: s.From, To: s.To}, in, depth+1)
 		} else {
 			p.chargeStep(s, in)

@@ -147,6 +147,14 @@ func TestCauses(t *testing.T) {
 			},
 			want: model.Cause{Name: "main.charge", Status: model.Network},
 		},
+		"the reader of a connection that gets no CPU": {
+			unlucky: func(t *thread) {
+				reader := t.thread(t.now).does(model.Idle, "net/http.readLoop;net.Read", ms/10).does(model.Ready, "net/http.readLoop;net.Read", 20*ms)
+				reader.wakes(events.Unblocked, t, "net/http.readLoop")
+				t.does(model.Network, "main.book;main.get;net/http.roundTrip", 20*ms+ms/10)
+			},
+			want: model.Cause{Name: "main.get", Status: model.Ready},
+		},
 		"a pause that makes a sleep end late": {
 			unlucky: func(t *thread) {
 				t.b.AddPause(events.Pause{Start: t.now, Duration: 20 * ms, Kind: events.GCPause})

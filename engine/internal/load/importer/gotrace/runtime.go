@@ -1,6 +1,7 @@
 package gotrace
 
 import (
+	"cmp"
 	"math"
 	"strings"
 	"time"
@@ -81,6 +82,9 @@ func (f *follower) noteWakeup(g *goroutine, e *trace.Event, from trace.GoState, 
 			return waker
 		}
 		f.noteYield(g, p)
+		if e.Proc() == trace.NoProc {
+			f.noteLatePoll(g)
+		}
 	case trace.GoRunnable:
 		f.noteYield(g, p)
 		fallthrough
@@ -97,6 +101,20 @@ func (f *follower) noteYield(g *goroutine, p *processor) {
 	allBusy := f.runtime.allBusySince != 0 && f.now.Sub(f.runtime.allBusySince) >= longRun
 	if allBusy && p.track != g.track && f.now.Sub(p.run.to) < handOver && p.run.to.Sub(max(p.run.from, g.current.from)) >= longRun {
 		f.addWakeup(events.Yielded, g, p.track, p.stoppedAt)
+	}
+}
+
+// noteLatePoll is noteYield for a wait that the runtime's monitor has ended. That
+// polls the network only when no processor has had the time for some milliseconds.
+func (f *follower) noteLatePoll(g *goroutine) {
+	longest := &processor{run: interval{from: f.now}}
+	for _, p := range f.runtime.processors {
+		if p.busy && p.run.to == 0 && p.track != events.NoTrack && cmp.Or(cmp.Compare(p.run.from, longest.run.from), cmp.Compare(p.track, longest.track)) < 0 {
+			longest = p
+		}
+	}
+	if f.runtime.allBusySince != 0 && f.now.Sub(max(longest.run.from, f.runtime.allBusySince, g.current.from)) >= longRun {
+		f.addWakeup(events.Yielded, g, longest.track, nil)
 	}
 }
 
