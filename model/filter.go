@@ -55,6 +55,11 @@ type Filter struct {
 	Max   int64      `json:"max,omitempty"`
 }
 
+// KeepTag returns the filter that keeps the samples whose tag has exactly this value.
+func KeepTag(key, value string) Filter {
+	return Filter{Kind: TagFocus, Match: MatchExact, Key: key, Text: value}
+}
+
 // OnTags reports whether the filter looks at tags rather than frames.
 func (f Filter) OnTags() bool { return f.Kind == TagFocus || f.Kind == TagIgnore }
 

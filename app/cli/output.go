@@ -118,10 +118,11 @@ func (in *invocation) printTotals(h model.Header, scale describe.Scale) {
 }
 
 func idleSentence(h model.Header) string {
-	if h.Idle == 0 && h.Base.Idle == 0 {
+	apart := describe.IdleApart(h)
+	if apart == "" {
 		return ""
 	}
-	return "Waiting for work is left out (" + describe.IdleApart(h) + "); --idle counts it too."
+	return "Waiting for work is left out (" + apart + "); --idle counts it too."
 }
 
 // scale applies --scaling.

@@ -42,14 +42,14 @@ func pauseLine(title string, f model.PauseFigures) []string {
 	if f.Count == 0 {
 		return nil
 	}
-	return []string{fmt.Sprintf("%s: %s, for %s in all. The longest: %s.", title, units.Count(int64(f.Count)), lasting(f.Total), Pause(f.Longest))}
+	return []string{fmt.Sprintf("%s: %s, for %s in all. The longest: %s.", title, units.Count(int64(f.Count)), Nanos(f.Total), Pause(f.Longest))}
 }
 
 // Pause says how long a pause took, when and what for.
 func Pause(p model.Pause) string {
-	text := fmt.Sprintf("%s at %v", lasting(p.Duration), model.RoundTime(p.Start, max(p.Duration, time.Millisecond)))
+	text := fmt.Sprintf("%s at %v", Nanos(p.Duration), model.RoundTime(p.Start, max(p.Duration, time.Millisecond)))
 	if p.Start < 0 {
-		text = lasting(p.Duration) + ", begun before the first sample"
+		text = Nanos(p.Duration) + ", begun before the first sample"
 	}
 	if p.Name != "" {
 		text += " (" + plain.Text(p.Name) + ")"
@@ -62,7 +62,7 @@ func PausesBriefly(f model.PauseFigures) string {
 	if f.Count == 0 {
 		return "none"
 	}
-	return fmt.Sprintf("%s · %s · max %s", units.Count(int64(f.Count)), lasting(f.Total), lasting(f.Longest.Duration))
+	return fmt.Sprintf("%s · %s · max %s", units.Count(int64(f.Count)), Nanos(f.Total), Nanos(f.Longest.Duration))
 }
 
 // HeapRange writes the least and the most of the heap that was in use.
@@ -76,8 +76,6 @@ func HeapRange(r model.HeapRange) string {
 	}
 	return least + " to " + most
 }
-
-func lasting(d time.Duration) string { return units.Format(int64(d), "nanoseconds") }
 
 // Waker names whoever ended a wait.
 func Waker(w model.Waker) string {

@@ -160,23 +160,23 @@ func WhySlow(g model.SpanGroup, quote Quoting) string {
 	if g.Outcome == model.TooFewSpans {
 		return "There are too few of " + quote.Name(g.Name) + " to tell slow ones from typical ones."
 	}
-	subject, s := slowSpans(g, quote), ""
+	subject, verbEnding := slowSpans(g, quote), ""
 	if g.Slow == 1 {
-		s = "s"
+		verbEnding = "s"
 	}
 	switch {
 	case g.Outcome == model.Explained && inItself(g, g.Causes[0]):
-		return fmt.Sprintf("%s lose%s %s outside of any inner span, and the recording does not say why.", subject, s, Nanos(g.Causes[0].Extra))
+		return fmt.Sprintf("%s lose%s %s outside of any inner span, and the recording does not say why.", subject, verbEnding, Nanos(g.Causes[0].Extra))
 	case g.Outcome == model.Explained:
-		return fmt.Sprintf("%s lose%s %s.", subject, s, Loss(g.Causes[0], quote))
+		return fmt.Sprintf("%s lose%s %s.", subject, verbEnding, Loss(g.Causes[0], quote))
 	case g.Outcome == model.NoSingleCause:
-		return fmt.Sprintf("%s take%s %s longer than typical ones, and no single place explains that.", subject, s, Nanos(g.Extra))
+		return fmt.Sprintf("%s take%s %s longer than typical ones, and no single place explains that.", subject, verbEnding, Nanos(g.Extra))
 	case g.Outcome == model.Stalled:
-		return fmt.Sprintf("%s take%s %s longer than typical ones. The whole program stood still for much of that, as it does on a busy machine.", subject, s, Nanos(g.Extra))
+		return fmt.Sprintf("%s take%s %s longer than typical ones. The whole program stood still for much of that, as it does on a busy machine.", subject, verbEnding, Nanos(g.Extra))
 	case g.Extra <= 0:
-		return fmt.Sprintf("%s take%s no longer than typical ones.", subject, s)
+		return fmt.Sprintf("%s take%s no longer than typical ones.", subject, verbEnding)
 	}
-	return fmt.Sprintf("%s take%s %s longer than typical ones, which is within noise.", subject, s, Nanos(g.Extra))
+	return fmt.Sprintf("%s take%s %s longer than typical ones, which is within noise.", subject, verbEnding, Nanos(g.Extra))
 }
 
 func slowSpans(g model.SpanGroup, quote Quoting) string {

@@ -4,11 +4,7 @@ import "proflens/model"
 
 // ownerTones are the colours of the owners. Only the program's is strong. The others differ in
 // lightness as well as in hue, so that they stay apart for the colour-blind.
-var ownerTones = [...]struct {
-	owner           model.Owner
-	onLight, onDark float64
-	chroma, hue     float64
-}{
+var ownerTones = [...]swatch[model.Owner]{
 	{model.Program, 0.80, 0.545, 0.15, 66},
 	{model.Dependencies, 0.875, 0.45, 0.065, 140},
 	{model.StandardLibrary, 0.825, 0.41, 0.065, 250},
@@ -19,11 +15,4 @@ var ownerTones = [...]struct {
 }
 
 // OfOwner returns the tint of an owner's code. What has no owner, such as a tag, is Neutral.
-func OfOwner(owner model.Owner) Tint {
-	for i := range ownerTones {
-		if ownerTones[i].owner == owner {
-			return firstOwner + Tint(i)
-		}
-	}
-	return Neutral
-}
+func OfOwner(owner model.Owner) Tint { return tintAmong(ownerTones[:], firstOwner, owner) }

@@ -72,19 +72,11 @@ func newScheme(text color.RGBA, t tones) *Scheme {
 		strength := float64(step) / (heats - 1)
 		s.fills[firstHeat+step] = oklch(t.coldest+(t.strongest-t.coldest)*strength, 0.01+0.16*strength, yellow+(red-yellow)*strength)
 	}
-	for i, o := range ownerTones {
-		lightness := o.onLight
-		if t.dark {
-			lightness = o.onDark
-		}
-		s.fills[firstOwner+Tint(i)] = oklch(lightness, o.chroma, o.hue)
+	for i, tone := range ownerTones {
+		s.fills[firstOwner+Tint(i)] = tone.fill(t.dark)
 	}
 	for i, tone := range statusTones {
-		lightness := tone.onLight
-		if t.dark {
-			lightness = tone.onDark
-		}
-		s.fills[firstStatus+Tint(i)] = oklch(lightness, tone.chroma, tone.hue)
+		s.fills[firstStatus+Tint(i)] = tone.fill(t.dark)
 	}
 	for i := range hues * shades {
 		hue, shade := i/shades, i%shades

@@ -8,11 +8,7 @@ import (
 
 // statusTones are the colours of what a thread does. Idle is faint. The others differ in
 // lightness as well as in hue, so that they stay apart for the colour-blind.
-var statusTones = [...]struct {
-	status          model.Status
-	onLight, onDark float64
-	chroma, hue     float64
-}{
+var statusTones = [...]swatch[model.Status]{
 	{model.Running, 0.70, 0.72, 0.13, 165},
 	{model.GC, 0.43, 0.50, 0.15, 320},
 	{model.Ready, 0.88, 0.89, 0.16, 98},
@@ -25,14 +21,7 @@ var statusTones = [...]struct {
 }
 
 // OfStatus returns the tint of a status. One that is not known is Neutral.
-func OfStatus(status model.Status) Tint {
-	for i := range statusTones {
-		if statusTones[i].status == status {
-			return firstStatus + Tint(i)
-		}
-	}
-	return Neutral
-}
+func OfStatus(status model.Status) Tint { return tintAmong(statusTones[:], firstStatus, status) }
 
 // StatusFill returns the colour that stands for a status.
 func (s *Scheme) StatusFill(status model.Status) color.RGBA { return s.Fill(OfStatus(status)) }
@@ -43,8 +32,7 @@ func (s *Scheme) TextOn(t Tint) color.RGBA {
 		return s.Text
 	}
 	const lightestUnderWhite = 0.58
-	tone := statusTones[t-firstStatus]
-	if s.dark && tone.onDark > lightestUnderWhite || !s.dark && tone.onLight > lightestUnderWhite {
+	if statusTones[t-firstStatus].lightness(s.dark) > lightestUnderWhite {
 		return onPale
 	}
 	return onDeep

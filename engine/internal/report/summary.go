@@ -95,7 +95,8 @@ func Summary(ctx context.Context, s Sides) (model.Summary, error) {
 }
 
 func byStatus(ctx context.Context, v *view.View) ([]model.StatusCost, error) {
-	if !v.ShowsWall() || v.Statuses() == nil {
+	statuses := v.WallStatuses()
+	if statuses == nil {
 		return nil, nil
 	}
 	bySet := make([]int64, v.Catalog.Index.Sets())
@@ -104,7 +105,7 @@ func byStatus(ctx context.Context, v *view.View) ([]model.StatusCost, error) {
 			bySet[c.Set()] += c.Value
 		}
 	})
-	return v.Statuses().Split(bySet), err
+	return statuses.Split(bySet), err
 }
 
 // ownerSums add up one part of the samples.

@@ -38,6 +38,13 @@ func OnChrome(o fyne.CanvasObject) *fyne.Container {
 	return container.NewStack(NewFill(func(p *look.Palette) color.NRGBA { return p.Chrome }), o)
 }
 
+// Callout sets a text, and any objects beside it, on a tint with a mark at the left edge. Both take the tone's value when they are drawn.
+func Callout(tone *look.Tone, text fyne.CanvasObject, beside ...fyne.CanvasObject) *fyne.Container {
+	mark := Sized(4, 0, NewFill(func(p *look.Palette) color.NRGBA { return p.Of(*tone) }))
+	tint := NewFill(func(p *look.Palette) color.NRGBA { return look.Mix(p.Surface, p.Of(*tone), 0.07) })
+	return container.NewStack(tint, Row(text, append([]fyne.CanvasObject{mark, text}, beside...)...))
+}
+
 // Rule returns a hairline.
 func Rule() fyne.CanvasObject { return NewFill(func(p *look.Palette) color.NRGBA { return p.Line }) }
 

@@ -158,7 +158,7 @@ func values(tag model.Tag) []link {
 	var rows []link
 	names := describe.TagValues(tag)
 	for _, part := range describe.TagParts(tag) {
-		filter := model.Filter{Kind: model.TagFocus, Match: model.MatchExact, Key: tag.Key, Text: part.Value}
+		filter := model.KeepTag(tag.Key, part.Value)
 		if part.Rest {
 			filter = model.Filter{Kind: model.TagFocus, Match: model.MatchUntagged, Key: tag.Key}
 		}

@@ -86,10 +86,8 @@ func newVerdict(host *panel.Host) *verdict {
 	v.sameWork = control.NewButton(host, "Same work", "Both sides did the same work: test the total too", v.stateSameWork)
 	v.sameWork.Kind = control.Outlined
 	buttons := control.Column(nil, control.Sized(0, control.Height, copyButton), control.Pad(4, 0, v.sameWork))
-	mark := control.Sized(4, 0, control.NewFill(func(p *look.Palette) color.NRGBA { return p.Of(v.tone) }))
-	tint := control.NewFill(func(p *look.Palette) color.NRGBA { return look.Mix(p.Surface, p.Of(v.tone), 0.07) })
 	text := control.Pad(4, 0, control.Column(nil, v.sentence, control.Pad(-4, 0, v.context), control.Sized(0, 3, &fyne.Container{})))
-	v.content = control.Column(nil, container.NewStack(tint, control.Row(text, mark, text, control.Pad(6, 4, buttons))), control.Rule(), v.list)
+	v.content = control.Column(nil, control.Callout(&v.tone, text, control.Pad(6, 4, buttons)), control.Rule(), v.list)
 	return v
 }
 

@@ -44,7 +44,7 @@ func (r row) filters(kind model.FilterKind) []model.Filter {
 }
 
 func poolFilter(pool string) model.Filter {
-	return model.Filter{Kind: model.TagFocus, Match: model.MatchExact, Key: model.PoolKey, Text: pool}
+	return model.KeepTag(model.PoolKey, pool)
 }
 
 // poolRows returns the pools, with all that they open into.

@@ -1,10 +1,7 @@
 package spans
 
 import (
-	"image/color"
-
 	"fyne.io/fyne/v2"
-	"fyne.io/fyne/v2/container"
 	"fyne.io/fyne/v2/theme"
 	"fyne.io/fyne/v2/widget"
 
@@ -20,6 +17,7 @@ import (
 // An answer is the band that says why the slow spans are slow, with the ways on from there.
 type answer struct {
 	host             *panel.Host
+	narrow           func(model.SpanPick)
 	content          *fyne.Container
 	sentence, others *widget.Label
 	// slowOnes narrows to the spans that are explained, and all undoes any narrowing.
@@ -36,7 +34,7 @@ var quoting = describe.Quoting{
 }
 
 func newAnswer(host *panel.Host, narrow func(model.SpanPick)) *answer {
-	a := &answer{host: host, sentence: widget.NewLabel(""), others: widget.NewLabel(""), tone: look.Neutral}
+	a := &answer{host: host, narrow: narrow, sentence: widget.NewLabel(""), others: widget.NewLabel(""), tone: look.Neutral}
 	a.sentence.TextStyle.Bold = true
 	a.sentence.Wrapping, a.others.Wrapping = fyne.TextWrapWord, fyne.TextWrapWord
 	a.slowOnes = control.NewButton(host, "Only the slow ones", "Narrow every panel to these spans", nil)
@@ -48,20 +46,18 @@ func newAnswer(host *panel.Host, narrow func(model.SpanPick)) *answer {
 	}
 	links := control.Pad(0, look.Gap, control.Sized(0, control.Height, control.Row(nil, a.slowOnes, a.all, a.waiter, a.holder)))
 	text := control.Pad(4, 0, control.Column(nil, a.sentence, a.others, links, control.Sized(0, 2, &fyne.Container{})))
-	mark := control.Sized(4, 0, control.NewFill(func(p *look.Palette) color.NRGBA { return p.Of(a.tone) }))
-	tint := control.NewFill(func(p *look.Palette) color.NRGBA { return look.Mix(p.Surface, p.Of(a.tone), 0.07) })
-	a.content = control.Column(nil, container.NewStack(tint, control.Row(text, mark, text)), control.Rule())
+	a.content = control.Column(nil, control.Callout(&a.tone, text), control.Rule())
 	return a
 }
 
-func (a *answer) show(g model.SpanGroup, pick model.SpanPick, narrow func(model.SpanPick)) {
+func (a *answer) show(g model.SpanGroup, pick model.SpanPick) {
 	a.sentence.Text, a.others.Text = plain.Text(describe.WhySlow(g, quoting)), plain.Text(describe.OtherCauses(g, quoting))
 	if a.host.State().Compared {
 		a.sentence.Text = "New side: " + a.sentence.Text
 	}
 	a.others.Hidden = a.others.Text == ""
 	a.slowOnes.Hidden, a.all.Hidden = pick.IsPart() || g.Slow == 0 || a.host.State().Compared, pick == model.SpanPick{}
-	a.slowOnes.OnTapped = func() { narrow(model.SpanPick{Name: g.Name, Lasting: model.TimeRange{From: g.SlowFrom}}) }
+	a.slowOnes.OnTapped = func() { a.narrow(model.SpanPick{Name: g.Name, Lasting: model.TimeRange{From: g.SlowFrom}}) }
 	var first model.Cause
 	if a.tone = look.Neutral; len(g.Causes) > 0 {
 		first, a.tone = g.Causes[0], look.Warning

@@ -173,7 +173,7 @@ func (p *Panel) showName() {
 	}
 	p.current = g
 	p.names.SetCursor(g.Name)
-	p.answer.show(named(p.report.picked, g.Name, g), pick, p.narrow)
+	p.answer.show(named(p.report.picked, g.Name, g), pick)
 	p.chart.Set(barsOf(g, pick))
 	slowest := named(p.report.inRange, g.Name, g).Slowest
 	p.slowest.Set(slowestColumns(slowest), slowest)

@@ -191,15 +191,21 @@ func (b *board) fetch() {
 	if b.picture != nil && b.picture.equal(wanted) {
 		return
 	}
-	background.Run(b.pictures, func(ctx context.Context) (*picture, error) { return take(ctx, lanes, gauge, wanted) },
-		func(p *picture, err error) {
-			if err != nil {
-				b.onFail(err)
-				return
-			}
-			b.picture = p
-			b.Refresh()
-		})
+	ask(b, b.pictures, func(ctx context.Context) (*picture, error) { return take(ctx, lanes, gauge, wanted) }, func(p *picture) {
+		b.picture = p
+		b.Refresh()
+	})
+}
+
+// ask runs work in the background, and gives its result to then, or its error to onFail.
+func ask[T any](b *board, slot *background.Slot, work func(context.Context) (T, error), then func(T)) {
+	background.Run(slot, work, func(result T, err error) {
+		if err != nil {
+			b.onFail(err)
+			return
+		}
+		then(result)
+	})
 }
 
 // CreateRenderer implements fyne.Widget.

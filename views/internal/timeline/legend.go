@@ -68,7 +68,7 @@ func (l legendLayout) Layout(objects []fyne.CanvasObject, size fyne.Size) {
 }
 
 func statusFilter(s model.Status) model.Filter {
-	return model.Filter{Kind: model.TagFocus, Match: model.MatchExact, Key: model.StatusKey, Text: string(s)}
+	return model.KeepTag(model.StatusKey, string(s))
 }
 
 // show lists the statuses that the lanes have, and one that the query keeps.

@@ -184,14 +184,7 @@ func (b *board) lookAt(slot *background.Slot, lane model.LaneID, p fyne.Position
 
 func (b *board) probe(slot *background.Slot, p model.Probe, then func(model.Moment)) {
 	lanes := b.lanes
-	background.Run(slot, func(ctx context.Context) (model.Moment, error) { return lanes.At(ctx, p) },
-		func(m model.Moment, err error) {
-			if err != nil {
-				b.onFail(err)
-				return
-			}
-			then(m)
-		})
+	ask(b, slot, func(ctx context.Context) (model.Moment, error) { return lanes.At(ctx, p) }, then)
 }
 
 // MouseIn implements desktop.Hoverable.

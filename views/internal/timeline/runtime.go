@@ -215,14 +215,7 @@ func (b *board) runtimeAt(slot *background.Slot, p fyne.Position, then func(mode
 	if p.X >= axis.Left {
 		r = model.TimeRange{From: max(axis.Time(p.X-near), 1), To: max(axis.Time(p.X+near), 1) + 1}
 	}
-	background.Run(slot, func(ctx context.Context) (model.RuntimeFigures, error) { return lanes.Runtime(ctx, r) },
-		func(f model.RuntimeFigures, err error) {
-			if err != nil {
-				b.onFail(err)
-				return
-			}
-			then(f)
-		})
+	ask(b, slot, func(ctx context.Context) (model.RuntimeFigures, error) { return lanes.Runtime(ctx, r) }, then)
 }
 
 // tellRuntime shows the tooltip of a position in one of the rows.

@@ -198,7 +198,7 @@ func (s *summary) addLinks() {
 // statusItems each keep the time of one status.
 func (s *summary) statusItems() (items []*fyne.MenuItem) {
 	for _, c := range s.report.Statuses {
-		keep := model.Filter{Kind: model.TagFocus, Match: model.MatchExact, Key: model.StatusKey, Text: string(c.Status)}
+		keep := model.KeepTag(model.StatusKey, string(c.Status))
 		items = append(items, panel.Choice(s.share(c.Total)+" "+describe.StatusTitle(c.Status), false, func() { s.host.AddFilter(keep) }))
 	}
 	return items

@@ -53,10 +53,8 @@ func newFindings(host *panel.Host, compare func(model.TrendFinding)) *findings {
 	}
 	f.room = canvas.NewRectangle(color.Transparent)
 	f.list = control.Column(nil, container.NewStack(f.room, f.grid), control.Rule())
-	mark := control.Sized(4, 0, control.NewFill(func(p *look.Palette) color.NRGBA { return p.Of(f.tone) }))
-	tint := control.NewFill(func(p *look.Palette) color.NRGBA { return look.Mix(p.Surface, p.Of(f.tone), 0.07) })
 	text := control.Column(nil, control.Pad(-2, 0, f.sentence), control.Pad(-3, 0, f.context), control.Sized(0, 2, &fyne.Container{}))
-	f.content = control.Column(nil, container.NewStack(tint, control.Row(text, mark, text)), control.Rule(), f.list)
+	f.content = control.Column(nil, control.Callout(&f.tone, text), control.Rule(), f.list)
 	return f
 }
 

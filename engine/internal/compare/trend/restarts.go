@@ -58,7 +58,7 @@ type counters struct {
 
 // countersOf returns a heap profile's counters, or nil for any other profile.
 func countersOf(x *index.Index) *counters {
-	inUse := slices.IndexFunc(x.SampleTypes, func(t index.ValueType) bool { return x.Borrow(t.Type) == "inuse_space" })
+	inUse := x.FindType("inuse_space")
 	if inUse < 0 || allocatedColumn(x, inUse) < 0 {
 		return nil
 	}

@@ -97,7 +97,7 @@ func (t *Table) NamesOfIDs(costs []int64) map[uint32]string {
 // Keep returns the filter that keeps the samples with a value.
 func (t *Table) Keep(value uint32) model.Filter {
 	v := t.Values[value]
-	return model.Filter{Kind: model.TagFocus, Match: model.MatchExact, Key: t.Keys[v.Key].Name, Text: v.String()}
+	return model.KeepTag(t.Keys[v.Key].Name, v.String())
 }
 
 // IDKeys returns the keys that tell threads of one name apart, the finest first.

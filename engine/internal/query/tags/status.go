@@ -13,7 +13,7 @@ type Statuses []model.Status
 
 // StatusesOf returns nil where no sample has a status. A program's own tag of that name, such as an HTTP code, is none.
 func StatusesOf(x *index.Index) (statuses Statuses) {
-	if !slices.ContainsFunc(x.SampleTypes, func(t index.ValueType) bool { return x.Borrow(t.Type) == model.WallType }) {
+	if x.FindType(model.WallType) < 0 {
 		return nil
 	}
 	for set := range uint32(x.Sets()) {
@@ -57,7 +57,7 @@ func WallByStatus(x *index.Index) []model.StatusCost {
 	if statuses == nil {
 		return nil
 	}
-	wall := x.Values[slices.IndexFunc(x.SampleTypes, func(t index.ValueType) bool { return x.Borrow(t.Type) == model.WallType })]
+	wall := x.Values[x.FindType(model.WallType)]
 	bySet := make([]int64, x.Sets())
 	for sample, set := range x.LabelSets {
 		bySet[set] += wall[sample]

@@ -12,10 +12,10 @@ import (
 // workers would otherwise be nearly all of it, and bury the waits that made it slow.
 func (v *View) setIdleApart() {
 	x := v.Catalog.Index
-	if v.Query.Idle || !v.ShowsWall() {
+	if v.Query.Idle {
 		return
 	}
-	statuses := v.Statuses()
+	statuses := v.WallStatuses()
 	idleSet := slices.Index(statuses, model.Idle)
 	if idleSet < 0 || slices.ContainsFunc(v.Query.Filters, func(f model.Filter) bool { return v.asksForStatus(f, idleSet) }) {
 		return
@@ -45,8 +45,10 @@ func (v *View) Statuses() tags.Statuses {
 	return v.Catalog.statuses.Quick(struct{}{}, func() tags.Statuses { return tags.StatusesOf(v.Catalog.Index) })
 }
 
-// ShowsWall reports whether the view's values are wall time.
-func (v *View) ShowsWall() bool {
-	x := v.Catalog.Index
-	return x.Borrow(x.SampleTypes[v.Column.Position].Type) == model.WallType
+// WallStatuses is Statuses if the view's values are wall time, and otherwise nil.
+func (v *View) WallStatuses() tags.Statuses {
+	if x := v.Catalog.Index; x.Borrow(x.SampleTypes[v.Column.Position].Type) != model.WallType {
+		return nil
+	}
+	return v.Statuses()
 }

@@ -102,8 +102,9 @@ func (r *recording) cause(at place, slow, typical tally) model.Cause {
 	return c
 }
 
-// noiseAt returns how much extra time at a place is no more than noise. When the machine takes a thread away, runs
-// grow, and so do the waits that every span has, and others queue behind that thread. Stood is what it is known to have taken at all places.
+// noiseAt returns how much extra time at a place is no more than noise. A busy machine suspends threads, which lengthens runs,
+// the waits that every span has, and the queues behind those threads. Stood is how much longer the whole program
+// stood still in a slow span than in a typical one.
 func noiseAt(at place, c model.Cause, slow, typical tally, stood time.Duration) time.Duration {
 	const few = 3
 	if !typical.shares(at) && at.status != model.Running && at.status != model.Ready && c.WaitsFor != c.Name {

@@ -44,8 +44,7 @@ func newRecording(ctx context.Context, v *view.View) (*recording, error) {
 		return nil, err
 	}
 	r := &recording{Index: byTrack, view: v, statuses: v.Statuses(), stackOf: v.Stacks(), stacks: map[uint32]stack{}}
-	x := v.Catalog.Index
-	r.asyncType = slices.IndexFunc(x.SampleTypes, func(t index.ValueType) bool { return x.Borrow(t.Type) == model.AsyncType })
+	r.asyncType = v.Catalog.Index.FindType(model.AsyncType)
 	for _, p := range r.Marks.Pauses {
 		if p.Kind == events.ConcurrentGC {
 			r.collections.add(p)

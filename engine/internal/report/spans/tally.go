@@ -9,7 +9,7 @@ import (
 type tally struct {
 	spans  int
 	places map[place]*spending
-	// stalled is that of all places.
+	// stalled is the time in which the whole program may have stood still, summed over all places.
 	stalled int64
 }
 

@@ -114,7 +114,7 @@ func filtersOf(key string, values []string) (filters []model.Filter) {
 		return []model.Filter{{Kind: model.TagFocus, Match: model.MatchUntagged, Key: key}}
 	}
 	for _, value := range values {
-		filters = append(filters, model.Filter{Kind: model.TagFocus, Match: model.MatchExact, Key: key, Text: value})
+		filters = append(filters, model.KeepTag(key, value))
 	}
 	return filters
 }

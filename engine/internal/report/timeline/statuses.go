@@ -10,10 +10,7 @@ import (
 
 // splitByStatus gives lanes a layer for each status, if the view is of wall time that has them.
 func (r *recording) splitByStatus() {
-	if r.header.Type.Name != model.WallType {
-		return
-	}
-	bySet := r.view.Statuses()
+	bySet := r.view.WallStatuses()
 	if bySet == nil {
 		return
 	}

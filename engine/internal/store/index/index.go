@@ -7,6 +7,7 @@ package index
 
 import (
 	"math"
+	"slices"
 	"strings"
 	"unsafe"
 
@@ -155,6 +156,11 @@ func (x *Index) Stack(sample int) []uint32 {
 		sample = int(x.Rows[sample])
 	}
 	return x.Stacks[x.StackStarts[sample]:x.StackStarts[sample+1]]
+}
+
+// FindType returns the position of the first sample type with a name, or -1.
+func (x *Index) FindType(name string) int {
+	return slices.IndexFunc(x.SampleTypes, func(t ValueType) bool { return x.Borrow(t.Type) == name })
 }
 
 // Sets returns the number of distinct label sets.

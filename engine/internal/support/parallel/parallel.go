@@ -51,7 +51,7 @@ func Range(n, grain int, work func(from, to int)) error {
 func Map[T any](n, grain int, result func(i int) T) ([]T, error) {
 	results := memory.Make[T](n)
 	return results, Range(n, grain, func(from, to int) {
-		clear(results[from:to]) // as in pages.Zeros
+		clear(results[from:to]) // a fresh page faults twice if it is read before it is written
 		for i := from; i < to; i++ {
 			results[i] = result(i)
 		}

@@ -132,7 +132,7 @@ func (ss *spans) pair(all []span) (lasting, empty []span) {
 			open.add(s)
 		}
 	}
-	all = slices.DeleteFunc(all, func(s span) bool { return s.closes() })
+	all = slices.DeleteFunc(all, span.closes)
 	if slices.ContainsFunc(all, func(s span) bool { return s.end == forever }) {
 		ss.endTheRest(all)
 	}

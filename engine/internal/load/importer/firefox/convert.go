@@ -91,8 +91,10 @@ func (t *thread) labels() []builder.Label {
 	if name == "GeckoMain" { // as the main thread of every process is called
 		name = cmp.Or(t.processName, name)
 	}
-	return nonEmpty(builder.Label{Key: "thread", Text: string(name)}, builder.Label{Key: "tid", Text: string(t.tid)},
-		builder.Label{Key: "process", Text: string(t.processName)}, builder.Label{Key: "pid", Text: string(t.pid)})
+	return builder.WithText([]builder.Label{
+		{Key: "thread", Text: string(name)}, {Key: "tid", Text: string(t.tid)},
+		{Key: "process", Text: string(t.processName)}, {Key: "pid", Text: string(t.pid)},
+	})
 }
 
 // A converter adds the samples of one thread.

@@ -161,7 +161,3 @@ func (s *stacks) place(frame index, name string) (builder.Function, int64, int64
 	}
 	return f, int64(max(line, 0)), int64(max(column, 0))
 }
-
-func nonEmpty(labels ...builder.Label) []builder.Label {
-	return builder.WithText(labels)
-}

@@ -124,7 +124,8 @@ func statusAt(names []string) model.Status {
 
 var closure = lazy.Regexp(`\.(func|gowrap)\d+$`)
 
-// loopOf returns the waitSite's fields of those names.
+// loopOf returns the function that a goroutine was started to run, and how many calls below that it waits.
+// The function is empty where the stack cannot be that of a wait for work.
 func loopOf(names []string) (loop string, depth int) {
 	own := slices.DeleteFunc(slices.Clone(names), ofRuntime)
 	if len(own) > 1 && closure().MatchString(own[0]) {

@@ -32,7 +32,7 @@ func (f *follower) writeOf(t *thread, s stretch) {
 	}
 }
 
-// write adds a stretch to its sample type, and to wall time unless that has its own stretches for it.
+// write adds a stretch to its sample type and to wall time. The wall time of a wait for a CPU is left to writeReady.
 func (f *follower) write(s stretch, labels builder.Labels) builder.Row {
 	var stored builder.Stack
 	if s.stack != nil {
@@ -41,13 +41,12 @@ func (f *follower) write(s stretch, labels builder.Labels) builder.Row {
 	duration := max(int64(s.to.Sub(s.from)), 0)
 	row := f.b.EventOf(stored, labels, f.since(s.from), duration)
 	f.b.OnTrack(s.track)
-	switch {
-	case s.sampleType == cpuSamples:
+	if s.sampleType == cpuSamples {
 		f.b.Add(row, cpuSamples, 1)
-	case s.sampleType == wall || s.status == model.Ready:
-		f.b.Add(row, s.sampleType, duration)
-	default:
-		f.b.Add(row, s.sampleType, duration)
+		return row
+	}
+	f.b.Add(row, s.sampleType, duration)
+	if s.sampleType != wall && s.status != model.Ready {
 		f.b.Add(row, wall, duration)
 	}
 	return row

@@ -83,7 +83,7 @@ func roleOf(method string) (r role) {
 	return r
 }
 
-// roles remembers them by method.
+// roles caches the role of each method.
 type roles map[string]role
 
 func (rs roles) of(method string) role {

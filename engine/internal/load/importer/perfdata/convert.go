@@ -134,12 +134,12 @@ func (c *converter) named(pid, tid int32, core string, moment uint64) *thread {
 	}
 	if t.labels == 0 || t.process != process || t.core != core {
 		t.process, t.core = process, core
-		t.labels = c.b.Labels(builder.WithText(t.describe(pid, tid))...)
+		t.labels = c.b.Labels(builder.WithText(t.labelList(pid, tid))...)
 	}
 	return t
 }
 
-func (t *thread) describe(pid, tid int32) []builder.Label {
+func (t *thread) labelList(pid, tid int32) []builder.Label {
 	id := strconv.Itoa(int(tid))
 	return []builder.Label{
 		{Key: "thread", Text: cmp.Or(t.name, ":"+id)}, {Key: "tid", Text: id},

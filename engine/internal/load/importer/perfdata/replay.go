@@ -178,8 +178,8 @@ func (r *replay) stop(at int64, next stretch) {
 	r.begin(at, next)
 }
 
-// settle gives a sample the runs since the one before. A run too short to be sampled has no better
-// witness: the stack at which it ended would give all the work between two waits to the function that waits.
+// settle gives a sample's stack to all runs since the sample before, including those too short to be sampled.
+// The stack at which such a run ended is no use: it would charge all work between two waits to the function that waits.
 func (r *replay) settle(stack stackID) {
 	for _, i := range r.unsampled {
 		r.done[i].stack = stack

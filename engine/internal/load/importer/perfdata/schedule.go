@@ -104,15 +104,15 @@ func newSchedule(h *header) *schedule {
 	if !s.hasSwitchRecords && !s.has[switches] && !s.has[offCPU] || !h.timed() {
 		return nil
 	}
-	s.chooseWitnesses(h.list)
+	s.dropRedundantEvents(h.list)
 	s.fields = parseSchedFields(h.tracing)
 	s.tasks, s.mentions, s.byKernelID = map[int32]*task{}, map[int32][]step{}, map[int32]*task{}
 	s.stacks, s.positions = []storedStack{{}}, map[builder.Stack]stackID{{}: 0}
 	return s
 }
 
-// chooseWitnesses leaves one event to tell of waits and one of wakeups, so that none counts twice.
-func (s *schedule) chooseWitnesses(list []*event) {
+// dropRedundantEvents keeps one kind of event for waits and one for wakeups, so that none counts twice.
+func (s *schedule) dropRedundantEvents(list []*event) {
 	s.has[offCPU] = s.has[offCPU] && !s.has[switches]
 	s.hasSwitchRecords = s.hasSwitchRecords && !s.has[offCPU]
 	s.has[countsSwitches] = s.has[countsSwitches] && s.hasSwitchRecords && !s.has[switches]

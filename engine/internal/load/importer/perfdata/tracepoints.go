@@ -20,11 +20,11 @@ const (
 	// countsSwitches is the software event context-switches, which has a stack but no fields.
 	countsSwitches
 	wakes
-	// wakesLate is sched_wakeup. It may come on the woken thread's CPU, so sched_waking is the better witness.
+	// wakesLate is sched_wakeup. It may come on the woken thread's CPU, so sched_waking names the waker better.
 	wakesLate
 	wakesNew
 	offCPU
-	// ignored is an event whose part another plays.
+	// ignored is an event that only repeats what another one says.
 	ignored
 )
 
@@ -93,8 +93,8 @@ const (
 	blocked taskState = iota
 	uninterruptible
 	preempted
-	// unemployed is a thread of the kernel that waits for work.
-	unemployed
+	// kernelIdle is a thread of the kernel that waits for work.
+	kernelIdle
 	dead
 )
 
@@ -104,7 +104,7 @@ func (f schedFields) stateOf(s *sample) taskState {
 	case state&0xff == 0: // the bit that marks preemption lies higher, and has moved several times
 		return preempted
 	case state == idle || state == parked || state&oldIdle == oldIdle:
-		return unemployed
+		return kernelIdle
 	case state&deadBits != 0:
 		return dead
 	case state&uninterruptibleBit != 0:

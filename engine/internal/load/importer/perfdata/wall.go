@@ -59,13 +59,13 @@ func (c *converter) addWall(ctx context.Context) error {
 	return nil
 }
 
-func (t *task) described() waits.Thread {
+func (t *task) asThread() waits.Thread {
 	return waits.Thread{Track: t.track, Process: strconv.Itoa(int(t.pid)), Main: t.pid == t.tid}
 }
 
 // submit tells the judge of a task's waits.
 func (w *wall) submit(t *task, sums []summedWait) {
-	thread := t.described()
+	thread := t.asThread()
 	var list []waits.Wait
 	for _, s := range w.replay.of(t) {
 		if s.activity == running || s.activity == waiting && s.stack != 0 {
@@ -99,7 +99,7 @@ func (w *wall) wakerOf(s stretch) *task {
 }
 
 func (w *wall) write(t *task, sums []summedWait) {
-	thread, stretches := t.described(), w.replay.of(t)
+	thread, stretches := t.asThread(), w.replay.of(t)
 	for i, s := range stretches {
 		stack, status, call := w.describe(thread, s)
 		if s.activity == waiting && s.stack == 0 && s.open && w.startsIdle(thread, stretches[i+1:], len(stretches) == 1) {
@@ -156,7 +156,7 @@ func (w *wall) describe(thread waits.Thread, s stretch) (stack builder.Stack, st
 	switch {
 	case s.activity == runnable:
 		return stack, model.Ready, ""
-	case s.state == unemployed:
+	case s.state == kernelIdle:
 		status = model.Idle
 	}
 	return stack, status, call
@@ -167,7 +167,7 @@ func (w *wall) labelsAt(t *task, nanos int64, status model.Status, call string) 
 	key := wallLabels{named.labels, status, call}
 	labels, known := w.labels[key]
 	if !known {
-		labels = w.b.Labels(builder.WithText(slices.Concat(named.describe(t.pid, t.tid), waits.Labels(status, call)))...)
+		labels = w.b.Labels(builder.WithText(slices.Concat(named.labelList(t.pid, t.tid), waits.Labels(status, call)))...)
 		w.labels[key] = labels
 	}
 	return labels
