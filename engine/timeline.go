@@ -83,7 +83,7 @@ func (a *Analysis) Lanes(ctx context.Context, q model.Query, by string) (model.L
 // Under the CPU time that is mostly the default, a blocked thread would look idle.
 func (a *Analysis) withAllStatuses(q model.Query) model.Query {
 	wall, err := a.pickType(model.WallType)
-	if err != nil || !slices.Contains(a.sides[report.New].info.TagKeys, model.StatusKey) {
+	if err != nil || len(a.sides[report.New].info.Statuses) == 0 {
 		return q
 	}
 	if asked, err := a.pickType(q.SampleType); err == nil && (asked == a.standard || asked == wall) {

@@ -8,6 +8,8 @@ import (
 	"testing"
 	"time"
 
+	"github.com/google/pprof/profile"
+
 	"proflens/engine"
 	"proflens/fixtures"
 	"proflens/model"
@@ -173,5 +175,16 @@ func TestAnalysesOfOneRecordingShareItsLanes(t *testing.T) {
 	narrowed := lanesOf(filtered(model.Ignore, "f3"), "")
 	if narrowed.Header().Kept >= first.Header().Kept || lanesOf(filtered(model.Ignore, "f3"), "thread") == narrowed {
 		t.Error("lanes are shared with another filter or tag")
+	}
+}
+
+func TestAProgramsOwnStatusTagLeavesTheLanesOnTheDefaultSampleType(t *testing.T) {
+	for status, want := range map[string]string{"sync": model.WallType, "200": "cpu"} {
+		p := fixtures.Stacks("main 1 time=0:ms thread=main status=" + status)
+		p.SampleType, p.DefaultSampleType = []*profile.ValueType{{Type: "cpu", Unit: "nanoseconds"}, {Type: model.WallType, Unit: "nanoseconds"}}, "cpu"
+		p.Sample[0].Value = []int64{1, 9}
+		if got := must(analyzed(t, p).Lanes(t.Context(), model.Query{}, "")).Header().Type.Name; got != want {
+			t.Errorf("with status=%s the lanes show %s, want %s", status, got, want)
+		}
 	}
 }

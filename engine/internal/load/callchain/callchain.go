@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"proflens/engine/internal/query/tags"
 	"proflens/engine/internal/store/index"
 	"proflens/internal/units"
 	"proflens/model"
@@ -41,12 +42,15 @@ func Warnings(x *index.Index, sampleType int, fromPerf bool) []string {
 		return nil
 	}
 	places := placesOf(x)
-	idle := idleSets(x, sampleType)
+	var statuses tags.Statuses
+	if sampleType == x.FindType(model.WallType) {
+		statuses = tags.StatusesOf(x)
+	}
 	var broken, total int64
 	hasChains := false
 	for sample, value := range x.Values[sampleType] {
-		if idle[x.LabelSets[sample]] {
-			continue
+		if statuses != nil && statuses[x.LabelSets[sample]] == model.Idle {
+			continue // reports leave waits for work out of the total
 		}
 		total += max(value, -value)
 		stack := x.Stack(sample)
@@ -65,20 +69,6 @@ func Warnings(x *index.Index, sampleType int, fromPerf bool) []string {
 	}
 	return []string{fmt.Sprintf("%s of the total is in broken stacks, which lack their callers, so cumulative figures are too low. "+
 		"That happens in code without frame pointers: record with --call-graph dwarf, or build with -fno-omit-frame-pointer", amount)}
-}
-
-// idleSets marks the label sets of waits for work, which reports leave out of the total.
-func idleSets(x *index.Index, sampleType int) []bool {
-	idle := make([]bool, x.Sets())
-	if x.Borrow(x.SampleTypes[sampleType].Type) != model.WallType {
-		return idle
-	}
-	for set := range idle {
-		idle[set] = slices.ContainsFunc(x.LabelsOf(uint32(set)), func(l index.Label) bool {
-			return l.Unit == index.TextUnit && x.Borrow(l.Key) == model.StatusKey && x.Borrow(index.StringID(l.Value)) == string(model.Idle)
-		})
-	}
-	return idle
 }
 
 // walkedFramePointers goes by the recorded command where there is one.

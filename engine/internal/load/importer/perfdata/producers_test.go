@@ -217,3 +217,20 @@ func TestBrokenStacksAreTold(t *testing.T) {
 		t.Errorf("a recording without stacks gives %q", p.Info().Warnings)
 	}
 }
+
+func TestOnlyWaitsForWorkAreLeftOutOfTheBrokenStacks(t *testing.T) {
+	p := parsed(open(t, testinput.Path(t, "open-faults/producers/lua54-fp.pb.gz")))
+	for _, sampleType := range p.SampleType {
+		sampleType.Type = model.WallType
+	}
+	p.DefaultSampleType = ""
+	for _, s := range p.Sample {
+		s.Label = map[string][]string{model.StatusKey: {"idle"}}
+	}
+	p.Sample[0].Label[model.StatusKey] = []string{"busy"} // which is no status, so the tag is the program's own
+	var data bytes.Buffer
+	if err := p.Write(&data); err != nil {
+		t.Fatal(err)
+	}
+	wantWarning(t, read(t, data.Bytes()), "17.5% of the total is in broken stacks")
+}
