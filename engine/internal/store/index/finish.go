@@ -21,7 +21,6 @@ func (d *decoder) finish(data []byte) (*Index, []string, error) {
 		return nil, nil, fmt.Errorf("the profile is truncated: it ends inside the record at byte %d", d.done)
 	}
 	d.x.Bytes = slices.Clip(data)
-	d.sets.flush(&d.x)
 	for _, step := range []func() error{d.checkValues, d.checkStrings, d.linkMappings, d.linkFunctions, d.linkLocations, d.checkInlined, d.sum} {
 		if err := step(); err != nil {
 			if d.typeRuns > 1 && d.emptyStrings > 1 {

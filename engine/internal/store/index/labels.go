@@ -1,85 +1,56 @@
 package index
 
 import (
-	"slices"
-
-	"github.com/zeebo/xxh3"
-
-	"proflens/engine/internal/store/cache"
+	"proflens/engine/internal/load/limits"
 	"proflens/engine/internal/support/intern"
 )
 
-// labelSets gives equal lists of labels one number.
-//
-// Finding a set misses the processor's cache three times in a row. So the decoder
-// puts lists aside, and finds many at once, whose misses overlap.
-type labelSets struct {
-	byHash intern.Index
+// labelSets gives equal lists of labels one number. It tells them apart by
+// a key, such as their encoding, so that a list is decoded only the first time.
+type labelSets struct{ keys intern.Bytes }
 
-	waiting []waitingSet
-	labels  []Label
-	touched int64 // keeps the compiler from dropping the reads that warm the cache
+// number returns the set of a key, which is 0 for an empty one. The caller must add a new set to the index.
+func (t *labelSets) number(key []byte) (set uint32, isNew bool) {
+	if len(key) == 0 {
+		return 0, false
+	}
+	set, isNew = t.keys.Add(key)
+	return set + 1, isNew
 }
 
-type waitingSet struct {
-	sample   int
-	from, to int // in labels
-	hash     uint64
-	likely   uint32
+func (x *Index) addSet(labels []Label) {
+	x.Labels = append(room(x.Labels, len(labels)), labels...)
+	x.LabelStarts = append(room(x.LabelStarts, 1), uint32(len(x.Labels)))
 }
 
-func hashOfLabels(labels []Label) uint64 { return xxh3.Hash(cache.Bytes(labels)) }
-
-func (t *labelSets) intern(x *Index, labels []Label) uint32 {
-	if len(labels) == 0 {
-		return 0
+// labelSet returns the set of a sample, given its fields from the first label to the last.
+func (d *decoder) labelSet(sample *fields, encoded []byte) (uint32, error) {
+	set, isNew := d.sets.number(encoded)
+	if !isNew {
+		return set, nil
 	}
-	return t.internHashed(x, labels, hashOfLabels(labels))
+	d.labels = d.labels[:0]
+	f := fields{data: encoded}
+	for f.next() {
+		if f.number != sampleLabel {
+			continue
+		}
+		d.labels = append(d.labels, d.label(&f))
+		if err := limits.SampleLabels.Check(int64(len(d.labels))); err != nil {
+			return 0, err
+		}
+	}
+	sample.end(&f)
+	d.x.addSet(d.labels)
+	return set, limits.Labels.Check(int64(len(d.x.Labels)))
 }
 
-func (t *labelSets) internHashed(x *Index, labels []Label, hash uint64) uint32 {
-	set, ok := t.byHash.Find(hash, func(set uint32) bool { return slices.Equal(x.LabelsOf(set), labels) })
-	if !ok {
-		set = uint32(x.Sets())
-		t.byHash.Add(hash, set)
-		x.Labels = append(room(x.Labels, len(labels)), labels...)
-		x.LabelStarts = append(room(x.LabelStarts, 1), uint32(len(x.Labels)))
+func (d *decoder) label(sample *fields) Label {
+	var v [4]uint64
+	sample.integers(v[:])
+	key, text, number, unit := d.string(v[0]), d.string(v[1]), int64(v[2]), d.string(v[3])
+	if text != 0 { // as in pprof, the text wins over a number
+		return Label{Key: key, Unit: TextUnit, Value: int64(text)}
 	}
-	return set
-}
-
-// put gives a sample its set, at the latest in flush.
-func (t *labelSets) put(x *Index, sample int, labels []Label) {
-	const atOnce = 64
-	if len(labels) == 0 {
-		return
-	}
-	t.waiting = append(t.waiting, waitingSet{sample: sample, from: len(t.labels), to: len(t.labels) + len(labels), hash: hashOfLabels(labels)})
-	t.labels = append(t.labels, labels...)
-	if len(t.waiting) == atOnce {
-		t.flush(x)
-	}
-}
-
-func (t *labelSets) flush(x *Index) {
-	if len(x.Labels) > 0 {
-		t.warm(x)
-	}
-	for _, w := range t.waiting {
-		x.LabelSets[w.sample] = t.internHashed(x, t.labels[w.from:w.to], w.hash)
-	}
-	t.waiting, t.labels = t.waiting[:0], t.labels[:0]
-}
-
-func (t *labelSets) warm(x *Index) {
-	for i := range t.waiting {
-		t.waiting[i].likely = t.byHash.First(t.waiting[i].hash)
-	}
-	for i := range t.waiting {
-		t.waiting[i].likely = x.LabelStarts[t.waiting[i].likely]
-	}
-	for _, w := range t.waiting {
-		last := min(int(w.likely)+w.to-w.from, len(x.Labels)) - 1
-		t.touched += x.Labels[w.likely].Value + x.Labels[last].Value
-	}
+	return Label{Key: key, Unit: unit, Value: number}
 }

@@ -6,24 +6,32 @@ import (
 	"proflens/engine/internal/load/limits"
 )
 
+// The fields of the Sample message.
+const (
+	sampleLocation = iota + 1
+	sampleValue
+	sampleLabel
+)
+
 func (d *decoder) sample(record *fields) error {
 	x, start := &d.x, len(d.x.Stacks)
-	d.values, d.labels = d.values[:0], d.labels[:0]
+	d.values = d.values[:0]
 	f := record.message()
-	for f.next() {
+	labelsFrom, labelsTo := len(f.data), len(f.data)
+	for at := 0; f.next(); at = f.at {
 		switch f.number {
-		case 1:
+		case sampleLocation:
 			d.addLocations(&f)
-		case 2:
+		case sampleValue:
 			d.values = f.numbers(d.values)
-		case 3:
-			d.labels = append(d.labels, d.label(&f))
-			if int64(len(d.labels)) > limits.SampleLabels.Max {
-				return limits.SampleLabels.Check(int64(len(d.labels)))
-			}
+		case sampleLabel:
+			labelsFrom, labelsTo = min(labelsFrom, at), f.at
 		}
 	}
-	record.end(&f)
+	set, err := d.labelSet(&f, f.data[labelsFrom:labelsTo])
+	if record.end(&f); err != nil {
+		return err
+	}
 	if err := d.checkSample(len(f.data), len(x.Stacks)-start); err != nil {
 		return err
 	}
@@ -39,8 +47,7 @@ func (d *decoder) sample(record *fields) error {
 		d.oddSample, d.oddValues = x.Samples(), len(d.values)
 	}
 	x.StackStarts = append(roomFor(d, fieldSample, x.StackStarts, 1), uint32(len(x.Stacks)))
-	x.LabelSets = append(roomFor(d, fieldSample, x.LabelSets, 1), 0)
-	d.sets.put(x, x.Samples()-1, d.labels)
+	x.LabelSets = append(roomFor(d, fieldSample, x.LabelSets, 1), set)
 	return nil
 }
 
@@ -57,7 +64,6 @@ func (d *decoder) checkSample(size, depth int) error {
 		limits.Frames.Check(int64(len(d.x.Stacks))),
 		limits.SampleTypes.Check(int64(len(d.values))),
 		limits.Entries.Check(int64(len(d.locations.oddIDs))),
-		limits.Labels.Check(int64(len(d.x.Labels) + len(d.labels))),
 	} {
 		if err != nil {
 			return err
@@ -112,14 +118,4 @@ func (d *decoder) addShortLocations(b []byte) []byte {
 	}
 	d.x.Stacks, d.locations.highest = keys[:n], highest
 	return b[at:]
-}
-
-func (d *decoder) label(sample *fields) Label {
-	var v [4]uint64
-	sample.integers(v[:])
-	key, text, number, unit := d.string(v[0]), d.string(v[1]), int64(v[2]), d.string(v[3])
-	if text != 0 { // as in pprof, the text wins over a number
-		return Label{Key: key, Unit: TextUnit, Value: int64(text)}
-	}
-	return Label{Key: key, Unit: unit, Value: number}
 }
