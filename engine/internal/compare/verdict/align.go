@@ -265,10 +265,13 @@ type recordTally struct {
 	lastRecord int
 }
 
-func (c *recordTally) add(record int, t noise.Tally) {
-	if c.lastRecord != record {
-		c.Tally, c.lastRecord = c.Plus(t), record
+// add takes a record's number, counted from 1, and reports whether it was new.
+func (c *recordTally) add(record int, t noise.Tally) bool {
+	if c.lastRecord == record {
+		return false
 	}
+	c.Tally, c.lastRecord = c.Plus(t), record
+	return true
 }
 
 // commonShare returns the share of self cost that lies in shared frames, on the side where that share is smaller.

@@ -35,7 +35,7 @@ type search struct {
 
 func (e *evidence) newSearch(m noise.Model) *search {
 	s := &search{
-		evidence: e, remaining: sums{e.whole.all, slices.Clone(e.whole.byCandidate), slices.Clone(e.whole.cells)},
+		evidence: e, remaining: e.whole.clone(),
 		taken: make([]bool, len(e.records)), rerouted: make([]bool, len(e.candidates)), moved: e.movedFunctions(m.Ratio), tests: e.countTests(),
 	}
 	s.setNoise(m)
@@ -130,8 +130,8 @@ func (s *search) untaken(c id) []*record {
 
 func (s *search) take(records []*record) {
 	for _, r := range records {
-		t, cell := r.tally(), s.cell(r)
-		s.taken[r.number], s.remaining.all, s.remaining.cells[cell] = true, s.remaining.all.Minus(t), s.remaining.cells[cell].Minus(t)
+		t, leaf, cell := r.tally(), &s.remaining.byLeaf[r.leaf+1], &s.remaining.cells[s.cell(r)]
+		s.taken[r.number], s.remaining.all, *leaf, *cell = true, s.remaining.all.Minus(t), leaf.Minus(t), cell.Minus(t)
 		for _, c := range s.path(r) {
 			s.remaining.byCandidate[c] = s.remaining.byCandidate[c].Minus(t)
 		}

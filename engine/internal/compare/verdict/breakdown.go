@@ -11,13 +11,13 @@ import (
 )
 
 // breakdown splits both totals into the findings, the largest other differences, and what is left.
-func (o *outcome) breakdown(rest []*record) (parts []model.Part) {
+func (o *outcome) breakdown(inFindings []*record) (parts []model.Part) {
 	for _, f := range o.findings {
 		if f.Kind != model.WholeProgram {
 			parts = append(parts, model.Part{Frame: f.Frame, Kind: model.FindingPart, Base: f.Base, New: f.New, Direction: f.Direction})
 		}
 	}
-	parts = append(parts, o.largestDifferences(rest)...)
+	parts = append(parts, o.largestDifferences(inFindings)...)
 	h := o.Table.Header
 	left := model.Part{Frame: model.Frame{Name: model.EverythingElse}, Kind: model.RestPart, Base: h.Base.Kept, New: h.Kept}
 	for _, p := range parts {
@@ -33,7 +33,7 @@ func (o *outcome) breakdown(rest []*record) (parts []model.Part) {
 // largestDifferences groups the records that no finding holds by their owner, and returns
 // the groups that differ most. It returns nothing if the sum of those records changed
 // little, compared with the total or with the findings, unless nothing could be tested.
-func (o *outcome) largestDifferences(rest []*record) (parts []model.Part) {
+func (o *outcome) largestDifferences(inFindings []*record) (parts []model.Part) {
 	const maxParts = 5
 	h, kind := o.Table.Header, model.UncertainPart
 	scale := o.nominalScale()
@@ -41,8 +41,8 @@ func (o *outcome) largestDifferences(rest []*record) (parts []model.Part) {
 		scale = o.Scale
 	}
 	difference := func(p model.Part) float64 { return math.Abs(float64(p.New)/scale - float64(p.Base)) }
-	all := figuresOf(rest)
-	inView, moved := float64(h.Base.Kept), difference(model.Part{Base: all.Base, New: all.New})
+	rest := o.figures.without(inFindings).finding()
+	inView, moved := float64(h.Base.Kept), difference(model.Part{Base: rest.Base, New: rest.New})
 	minDifference := tuning.MinShare * max(inView, float64(h.Kept)/scale)
 	explained := 0.0
 	for _, f := range o.findings {
@@ -58,7 +58,7 @@ func (o *outcome) largestDifferences(rest []*record) (parts []model.Part) {
 		return nil
 	}
 	owned := make([][2]int64, len(o.functions))
-	for _, r := range rest {
+	for _, r := range o.without(o.recordsWhere(everyRecord), inFindings) {
 		if owner := o.ownerOf(r); owner != none {
 			owned[owner][r.side] += r.value
 		}

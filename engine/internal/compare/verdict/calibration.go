@@ -151,8 +151,10 @@ func (c *Calibration) remember(o *outcome, homes []uint16) {
 			c.labels[side] = append(c.labels[side], make([]recordLabels, len(run.View.Values)))
 		}
 	}
-	for _, r := range o.records {
-		c.labels[r.side][r.run][r.position].benchmark = r.benchmark
+	if c.benchmarks != nil {
+		for _, r := range o.records {
+			c.labels[r.side][r.run][r.position].benchmark = r.benchmark
+		}
 	}
 	for i, f := range o.findings {
 		for _, r := range f.records {

@@ -19,20 +19,26 @@ func (t significance) offsets(counterpart, own noise.Tally) bool {
 // opposite change through other callers.
 func (s *search) isRerouted(c cause) bool {
 	// Renames are guesses, so if there are any, the change must show in the leaves both with and without them.
-	inside, outside := s.byLeaf(c, func(r *record) id { return r.leaf })
+	inside, outside := s.byLeaf(c, func(r *record) id { return r.leaf }, s.remaining.byLeaf)
 	if len(s.renames) == 0 {
 		return s.offsets(outside, inside)
 	}
 	shows := func(inside, outside noise.Tally) bool {
 		return outside.Growth(s.Ratio)/inside.Growth(s.Ratio) > -tuning.MinOffsetShare
 	}
-	return !shows(inside, outside) || !shows(s.byLeaf(c, func(r *record) id { return r.unrenamedLeaf }))
+	byUnrenamedLeaf := make([]noise.Tally, len(s.remaining.byLeaf))
+	for i := range s.records {
+		if r := &s.records[i]; !s.taken[r.number] {
+			byUnrenamedLeaf[r.unrenamedLeaf+1] = byUnrenamedLeaf[r.unrenamedLeaf+1].Plus(r.tally())
+		}
+	}
+	return !shows(inside, outside) || !shows(s.byLeaf(c, func(r *record) id { return r.unrenamedLeaf }, byUnrenamedLeaf))
 }
 
 // byLeaf takes the leaf functions that make up nearly all of a cause, and returns their
-// untaken samples inside and outside the cause.
-func (s *search) byLeaf(c cause, leafOf func(*record) id) (inside, outside noise.Tally) {
-	own, all := make([]noise.Tally, len(s.functions)+1), make([]noise.Tally, len(s.functions)+1)
+// untaken samples inside and outside the cause. The argument all has the untaken samples by leaf.
+func (s *search) byLeaf(c cause, leafOf func(*record) id, all []noise.Tally) (inside, outside noise.Tally) {
+	own := make([]noise.Tally, len(all))
 	var leaves []id
 	for _, r := range c.records {
 		leaf := leafOf(r) + 1
@@ -41,13 +47,9 @@ func (s *search) byLeaf(c cause, leafOf func(*record) id) (inside, outside noise
 		}
 		own[leaf] = own[leaf].Plus(r.tally())
 	}
-	for i := range s.records {
-		if r := &s.records[i]; own[leafOf(r)+1].Size() > 0 && !s.taken[r.number] {
-			all[leafOf(r)+1] = all[leafOf(r)+1].Plus(r.tally())
-		}
-	}
 	// Prefer the leaves that lie mostly within the cause. One that lies mostly outside it would add little but noise.
-	slices.SortStableFunc(leaves, func(a, b id) int { return cmp.Compare(own[b].Size()/all[b].Size(), own[a].Size()/all[a].Size()) })
+	outsideRatio := func(leaf id) float64 { return all[leaf].Minus(own[leaf]).Size() / own[leaf].Size() }
+	slices.SortStableFunc(leaves, func(a, b id) int { return cmp.Compare(outsideRatio(a), outsideRatio(b)) })
 	for _, leaf := range leaves {
 		if inside.Size() < tuning.NearlyAll*c.Size() {
 			inside, outside = inside.Plus(own[leaf]), outside.Plus(all[leaf].Minus(own[leaf]))
@@ -59,20 +61,17 @@ func (s *search) byLeaf(c cause, leafOf func(*record) id) (inside, outside noise
 // slidWith returns the records that a cause's cost slid from or to, as it does when a function is inlined. They
 // are either the self cost of its callers, or its callees. It returns nil if none of those cancels the change.
 func (s *search) slidWith(c cause) []*record {
-	inCause := make([]bool, len(s.records))
-	for _, r := range c.records {
-		inCause[r.number] = true
-	}
 	var counterparts [][]*record
 	addOwnCostOf := func(functions ...id) {
-		wanted := make([]bool, len(s.functions)+1)
+		wanted, ownCost := make([]bool, len(s.functions)+1), noise.Tally{}
 		for _, f := range functions {
-			wanted[f+1] = true
+			wanted[f+1], ownCost = true, ownCost.Plus(s.remaining.byLeaf[f+1])
 		}
+		inCause := slices.DeleteFunc(slices.Clone(c.records), func(r *record) bool { return !wanted[r.leaf+1] })
 		// These may be most of the records, so they are listed only if they cancel the change.
-		isOwnCost := func(r *record) bool { return wanted[r.leaf+1] && !s.taken[r.number] && !inCause[r.number] }
-		if s.offsets(s.tallyWhere(isOwnCost), c.Tally) {
-			counterparts = append(counterparts, s.recordsWhere(isOwnCost))
+		if s.offsets(ownCost.Minus(tallyOf(inCause)), c.Tally) {
+			untaken := s.recordsWhere(func(r *record) bool { return wanted[r.leaf+1] && !s.taken[r.number] })
+			counterparts = append(counterparts, s.without(untaken, inCause))
 		}
 	}
 	addOwnCostOf(s.mainCallers(c)...)

@@ -5,7 +5,7 @@
 //
 //	assumptions.go  decides what kind of values are compared
 //	align.go        matches the sides' functions, so that a refactoring leaves them equal (renames.go, sourceorder.go)
-//	evidence.go     reads the records (records.go), and adds them up by candidate and by cell
+//	evidence.go     lists the candidates, and gather.go reads the records (records.go) and adds them up (sums.go)
 //	scale.go        estimates how many times as large unchanged code is on the new side (benchmarks.go)
 //	noisefit.go     estimates how far unchanged code deviates from that (runspread.go, significance.go)
 //	attribute.go    finds the sets of samples that changed together (locate.go), unless their cost only moved (displaced.go)

@@ -1,15 +1,12 @@
 package verdict
 
 import (
-	"context"
-	"math"
 	"slices"
 
 	"proflens/engine/internal/compare/noise"
 	"proflens/engine/internal/compare/tuning"
 	"proflens/engine/internal/query/owners"
 	"proflens/engine/internal/report"
-	"proflens/engine/internal/support/memory"
 	"proflens/engine/internal/support/parallel"
 )
 
@@ -51,7 +48,9 @@ type evidence struct {
 	cellOf []int
 	// cellFunctions holds each cell's noise.Cell.EffectiveFunctions.
 	cellFunctions []float64
-	whole         sums
+	// whole and figures add up all the records.
+	whole   sums
+	figures figures
 	// spreads say how much each candidate varies between the runs of a side.
 	spreads []noise.Spread
 
@@ -59,17 +58,8 @@ type evidence struct {
 	lastOverlaps       knownOverlaps    // a cache for overlaps
 }
 
-// sums add up a set of records.
-type sums struct {
-	all         noise.Tally
-	byCandidate []noise.Tally
-	// cells split the records by leaf function, with small functions pooled.
-	// They do not overlap, so the scale and the noise are estimated from them.
-	cells []noise.Tally
-}
-
-// gather reads the records of the aligned sides.
-func gather(ctx context.Context, a *alignment) (*evidence, error) {
+// newEvidence returns the candidates of each function, with no records yet.
+func newEvidence(a *alignment) *evidence {
 	e := &evidence{alignment: a, selfOf: make([]id, len(a.functions)), recordsByCandidate: map[id][]*record{}}
 	for f := range a.functions {
 		e.addCandidate(id(f), cumKind)
@@ -82,50 +72,7 @@ func gather(ctx context.Context, a *alignment) (*evidence, error) {
 			e.selfOf[f] = e.addCandidate(id(f), selfKind)
 		}
 	}
-	onEdge := e.addEdgeCandidates()
-
-	h := a.Table.Header
-	e.records = memory.Make[record](h.Samples + h.Base.Samples)
-	sides := [2][]record{report.New: e.records[:0:h.Samples], report.Base: e.records[h.Samples:h.Samples]}
-	err := parallel.Do(len(sides), func(side int) error {
-		p := pathMaker{evidence: e, onEdge: onEdge, seenIn: make([]int32, len(e.candidates)), made: memory.Grow([]id{}, a.likelyPaths(side))}
-		records := sides[side]
-		defer func() { sides[side], e.paths[side] = records, p.made }()
-		return a.scan(ctx, side, func(r *record, stack []id) {
-			r.pathStart = len(p.made)
-			r.leaf, r.unrenamedLeaf = p.addPath(stack), a.unrenamedLeafOf(stack)
-			r.pathLength = int32(len(p.made) - r.pathStart)
-			records = append(records, *r)
-		})
-	})
-	if err != nil {
-		return nil, err
-	}
-	// The runs of a side can have more records between them than its merge has.
-	if len(sides[report.New]) != h.Samples || len(sides[report.Base]) != h.Base.Samples {
-		e.records = slices.Concat(sides[:]...)
-	}
-	for i := range e.records {
-		e.records[i].number = int32(i)
-	}
-	e.makeCells()
-	e.whole = e.sum(everyRecord)
-	return e, nil
-}
-
-// likelyPaths estimates the length of all paths of a side, with some to spare. The shares of the functions' cums add up to the mean depth.
-func (a *alignment) likelyPaths(side int) int {
-	const spare = 1.25
-	totals, depth := a.Table.Header.Totals, 1.0 // for the self cost
-	if side == report.Base {
-		totals = a.Table.Header.Base
-	}
-	for _, f := range a.functions {
-		cum := [2]int64{report.New: f.Cum, report.Base: f.BaseCum}[side]
-		depth += math.Abs(float64(cum)) / float64(max(1, totals.Kept))
-	}
-	const trusted = 64 << 20 // one deep and costly stack among many shallow ones makes the estimate far too large
-	return int(min(trusted, spare*depth*float64(totals.Samples)))
+	return e
 }
 
 // path lists the candidates that hold a record, each once, from the root down.
@@ -166,82 +113,6 @@ func (e *evidence) addEdgeCandidates() [][]id {
 	return onEdge
 }
 
-// A pathMaker turns the stacks of one side into paths.
-type pathMaker struct {
-	*evidence
-	onEdge [][]id
-	// seenIn holds, by candidate, the number of the last path that it was added to, so that recursion adds it only once.
-	seenIn []int32
-	number int32
-	made   []id
-}
-
-// addPath adds the path of a stack to those made, and returns its leaf.
-func (p *pathMaker) addPath(stack []id) (leaf id) {
-	p.number, leaf = p.number+1, none
-	if len(p.edges) == 0 {
-		p.add(stack...)
-		if len(stack) > 0 {
-			leaf = stack[len(stack)-1]
-			p.add(p.selfOf[leaf])
-		}
-	} else {
-		p.eachEdge(stack, func(s edge, passed []id) {
-			if s.callee == none && s.caller != none {
-				leaf = s.caller
-				p.add(p.selfOf[leaf])
-			}
-			if at, ok := p.findEdge(s); ok {
-				p.add(p.onEdge[at]...)
-			}
-			p.add(passed...)
-			p.add(s.callee)
-		})
-	}
-	return leaf
-}
-
-func (p *pathMaker) add(candidates ...id) {
-	made, seenIn, number := p.made, p.seenIn, p.number
-	for _, c := range candidates {
-		if c != none && seenIn[c] != number {
-			made, seenIn[c] = append(made, c), number
-		}
-	}
-	p.made = made
-}
-
-// makeCells gives each large function a cell of its own, and pools the others.
-func (e *evidence) makeCells() {
-	sizes, total := make([]float64, len(e.functions)+1), 0.0
-	for i := range e.records {
-		r := &e.records[i]
-		sizes[r.leaf+1], total = sizes[r.leaf+1]+r.weight, total+r.weight
-	}
-	e.cellOf = make([]int, len(sizes))
-	var sums, squares []float64
-	targetSize, pool := max(tuning.MinCellSamples, total/tuning.MaxCells), -1
-	for leaf, size := range sizes {
-		if size == 0 {
-			continue
-		}
-		cell, alone := pool, size >= targetSize/2
-		if alone || pool < 0 || sums[pool] >= targetSize {
-			cell, sums, squares = len(sums), append(sums, 0), append(squares, 0)
-		}
-		if !alone {
-			pool = cell
-		}
-		e.cellOf[leaf], sums[cell], squares[cell] = cell, sums[cell]+size, squares[cell]+size*size
-	}
-	e.cellFunctions = make([]float64, len(sums))
-	for cell, sum := range sums {
-		e.cellFunctions[cell] = sum * sum / squares[cell]
-	}
-}
-
-func (e *evidence) cell(r *record) int { return e.cellOf[r.leaf+1] }
-
 func everyRecord(*record) bool { return true }
 
 // inParts calls work on all cores, each with a consecutive part of the records, and returns their results in order.
@@ -256,34 +127,6 @@ func inParts[T any](records []record, work func([]record) T) []T {
 		panic(err) // work returns no error, so it panicked: raise that again where the caller can recover it
 	}
 	return results
-}
-
-// sum adds up the records that keep accepts.
-func (e *evidence) sum(keep func(*record) bool) sums {
-	parts := inParts(e.records, func(records []record) sums {
-		s := sums{byCandidate: make([]noise.Tally, len(e.candidates)), cells: make([]noise.Tally, len(e.cellFunctions))}
-		for i := range records {
-			if r := &records[i]; keep(r) {
-				t, cell := r.tally(), e.cell(r)
-				s.all, s.cells[cell] = s.all.Plus(t), s.cells[cell].Plus(t)
-				for _, c := range e.path(r) {
-					s.byCandidate[c] = s.byCandidate[c].Plus(t)
-				}
-			}
-		}
-		return s
-	})
-	s := parts[0]
-	for _, part := range parts[1:] {
-		s.all = s.all.Plus(part.all)
-		for c, t := range part.byCandidate {
-			s.byCandidate[c] = s.byCandidate[c].Plus(t)
-		}
-		for cell, t := range part.cells {
-			s.cells[cell] = s.cells[cell].Plus(t)
-		}
-	}
-	return s
 }
 
 // recordsOf returns all records of a candidate. The slice is cached, so the caller must not change it.
@@ -316,18 +159,27 @@ func (e *evidence) split(records []*record, c id) (inside, outside []*record) {
 	return inside, outside
 }
 
+func (e *evidence) recordsWhere(keep func(*record) bool) (kept []*record) {
+	for i := range e.records {
+		if keep(&e.records[i]) {
+			kept = append(kept, &e.records[i])
+		}
+	}
+	return kept
+}
+
+// without takes some records out of a list, in place.
+func (e *evidence) without(records, unwanted []*record) []*record {
+	isUnwanted := make([]bool, len(e.records))
+	for _, r := range unwanted {
+		isUnwanted[r.number] = true
+	}
+	return slices.DeleteFunc(records, func(r *record) bool { return isUnwanted[r.number] })
+}
+
 func tallyOf(records []*record) (t noise.Tally) {
 	for _, r := range records {
 		t = t.Plus(r.tally())
-	}
-	return t
-}
-
-func (e *evidence) tallyWhere(keep func(*record) bool) (t noise.Tally) {
-	for i := range e.records {
-		if r := &e.records[i]; keep(r) {
-			t = t.Plus(r.tally())
-		}
 	}
 	return t
 }

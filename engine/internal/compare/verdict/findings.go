@@ -41,17 +41,20 @@ func (c *Calibration) conclude(s *search, causes []cause) (*outcome, error) {
 	if err := o.markSideEffects(); err != nil {
 		return nil, err
 	}
-	rest := o.unexplained()
-	o.total = s.testTotal(s.recordsWhere(everyRecord))
+	var inFindings []*record
+	for _, f := range o.findings {
+		inFindings = append(inFindings, f.records...)
+	}
+	o.total = s.testTotal(s.figures, s.whole.all)
 	o.Total = o.total.TotalChange
-	if x, ok := o.wholeProgramFinding(rest); ok {
+	if x, ok := o.wholeProgramFinding(inFindings); ok {
 		o.findings = append(o.findings, finding{Finding: x})
 	}
 	o.findings = inOrder(o.findings)
 	for _, f := range o.findings {
 		o.Findings, o.Net = append(o.Findings, f.Finding), o.Net+f.Share
 	}
-	o.Breakdown = o.breakdown(rest)
+	o.Breakdown = o.breakdown(inFindings)
 	o.Moves = o.moves()
 
 	inView := s.whole.all
@@ -145,22 +148,9 @@ func (e *evidence) shareOf(samples float64) float64 {
 	return samples * e.weight[report.Base] / float64(e.Table.Header.Base.Total)
 }
 
-// figuresOf returns a finding with the cost and the samples of some records.
-func figuresOf(records []*record) model.Finding {
-	var values [2]int64
-	var samples [2]float64
-	for _, r := range records {
-		values[r.side], samples[r.side] = values[r.side]+r.value, samples[r.side]+float64(r.samples)
-	}
-	return model.Finding{
-		Base: values[report.Base], New: values[report.New],
-		BaseSamples: int64(math.Round(samples[report.Base])), NewSamples: int64(math.Round(samples[report.New])),
-	}
-}
-
 func (o *outcome) findingOf(c cause) finding {
 	f := o.candidates[c.candidate].function
-	x := figuresOf(c.records)
+	x := o.figuresOf(c.records).finding()
 	x.Frame, x.Kind, x.Direction, x.Exact = o.functions[f].Frame, model.OwnCode, o.direction(c.Tally), o.exact
 	x.Share, x.From, x.Within = o.shareOf(c.Growth(o.calibration.shareRatio())), o.functions[f].baseName, o.within(f, c)
 	if m := o.moved[f]; m != nil && m.to == f && m.from != none {
@@ -292,27 +282,6 @@ func bySize(findings []finding) (ordered []finding) {
 		ordered, findings = append(ordered, findings[at]), slices.Delete(findings, at, at+1)
 	}
 	return ordered
-}
-
-func (e *evidence) recordsWhere(keep func(*record) bool) []*record {
-	kept := make([]*record, 0, len(e.records))
-	for i := range e.records {
-		if keep(&e.records[i]) {
-			kept = append(kept, &e.records[i])
-		}
-	}
-	return kept
-}
-
-// unexplained returns the records that belong to no finding.
-func (o *outcome) unexplained() []*record {
-	explained := make([]bool, len(o.records))
-	for _, x := range o.findings {
-		for _, r := range x.records {
-			explained[r.number] = true
-		}
-	}
-	return o.recordsWhere(func(r *record) bool { return !explained[r.number] })
 }
 
 // allMoves returns the renames, the one-sided functions that only moved cost, and the slides.

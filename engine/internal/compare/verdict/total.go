@@ -25,34 +25,26 @@ func (t totalChange) changed() bool { return t.Change == model.Regressed || t.Ch
 
 // testTotal measures the change in the sum of some records. It tests that change only if
 // equal totals are expected: when the work is stated, or for snapshots.
-func (e *evidence) testTotal(records []*record) (t totalChange) {
-	var byRun [2][]float64
-	for side := range byRun {
-		byRun[side] = make([]float64, e.runs[side])
-	}
-	var sums [2]float64
-	for _, r := range records {
-		byRun[r.side][r.run] += float64(r.value)
-		sums[r.side] += float64(r.value)
-	}
-	if sums[report.Base] == 0 {
-		t.Moved = sums[report.New] != 0
+func (e *evidence) testTotal(f figures, tally noise.Tally) (t totalChange) {
+	if f[report.Base].value == 0 {
+		t.Moved = f[report.New].value != 0
 		return t
 	}
-	t.Share = sums[report.New]/sums[report.Base]/e.nominalScale() - 1
+	t.Share = float64(f[report.New].value)/float64(f[report.Base].value)/e.nominalScale() - 1
 	t.Moved = math.Abs(t.Share) >= tuning.NoticeableChange || e.exact && t.Share != 0
 	single := e.runs == [2]int{1, 1}
 	if e.workRatio == 0 && !e.snapshot || e.countProblem != "" && single {
 		return t
 	}
-	for _, runs := range byRun {
-		for run := range runs {
-			runs[run] = max(1, runs[run])
+	var byRun [2][]float64
+	for side := range byRun {
+		for _, value := range f[side].byRun {
+			byRun[side] = append(byRun[side], float64(max(1, value)))
 		}
 	}
 	var counting, machine float64 // variances of the logarithm of one run's total
 	if e.countProblem == "" && !e.exact {
-		counting, machine = float64(e.runs[report.Base])/max(1, effectiveSamples(tallyOf(records))/2), e.runDrift()*e.runDrift()
+		counting, machine = float64(e.runs[report.Base])/max(1, effectiveSamples(tally)/2), e.runDrift()*e.runDrift()
 	}
 	difference := noise.CompareLogMeans(byRun[report.Base], byRun[report.New], counting, machine)
 	difference.Log -= math.Log(e.nominalScale() / e.runRatio())
@@ -99,18 +91,19 @@ func (a assumptions) minDetectableRise(s noise.LogDifference) float64 {
 // wholeProgramFinding returns the finding for the records that no other finding holds, if the work is stated. Their
 // change is a finding if it is significant by itself. It is also one if the whole total changed significantly in
 // the same direction, and either no other finding explains that or their part of it is noticeable.
-func (o *outcome) wholeProgramFinding(rest []*record) (x model.Finding, ok bool) {
+func (o *outcome) wholeProgramFinding(inFindings []*record) (x model.Finding, ok bool) {
 	h := o.Table.Header
 	if o.workRatio == 0 || h.Total == 0 {
 		return x, false
 	}
-	t := o.testTotal(rest)
+	rest := o.figures.without(inFindings)
+	t := o.testTotal(rest, o.whole.all.Minus(tallyOf(inFindings)))
 	explained := slices.ContainsFunc(o.findings, func(f finding) bool { return f.Direction == o.Total.Change })
 	partOfTotal := o.total.changed() && t.Share*o.Total.Share > 0 && (!explained || math.Abs(t.Share) >= max(tuning.NoticeableChange, t.margin))
 	if !t.changed() && !partOfTotal {
 		return x, false
 	}
-	x = figuresOf(rest)
+	x = rest.finding()
 	inRest := units.Share(x.Base, h.Base.Total)
 	x.Name, x.Kind, x.Direction, x.Share, x.Exact = model.Everything, model.WholeProgram, directionOf(t.Share), t.Share*inRest, o.exact
 	margin := min(t.margin*inRest, math.Abs(x.Share))

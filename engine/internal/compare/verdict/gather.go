@@ -1,0 +1,140 @@
+package verdict
+
+import (
+	"context"
+	"math"
+	"slices"
+
+	"proflens/engine/internal/compare/noise"
+	"proflens/engine/internal/report"
+	"proflens/engine/internal/support/memory"
+	"proflens/engine/internal/support/parallel"
+)
+
+// gather reads the records of the aligned sides, and adds them up as it goes.
+func gather(ctx context.Context, a *alignment) (*evidence, error) {
+	e := newEvidence(a)
+	onEdge := e.addEdgeCandidates()
+
+	h := a.Table.Header
+	e.records = memory.Make[record](h.Samples + h.Base.Samples)
+	records := [2][]record{report.New: e.records[:0:h.Samples], report.Base: e.records[h.Samples:h.Samples]}
+	var sides [2]sums
+	err := parallel.Do(len(sides), func(side int) error {
+		g := gatherer{
+			evidence: e, onEdge: onEdge, ownRecords: records[side], ownPaths: memory.Grow([]id{}, a.likelyPaths(side)),
+			byCandidate: make([]recordTally, len(e.candidates)), byLeaf: make([]noise.Tally, len(e.functions)+1),
+			recorded: sideFigures{byRun: make([]int64, len(a.Runs[side]))},
+		}
+		if side == report.Base {
+			g.number = int32(h.Samples)
+		}
+		err := a.scan(ctx, side, g.addRecord)
+		records[side], e.paths[side], e.figures[side], sides[side] = g.ownRecords, g.ownPaths, g.recorded, g.sums()
+		return err
+	})
+	if err != nil {
+		return nil, err
+	}
+	// The runs of a side can have more records between them than its merge has.
+	if len(records[report.New]) != h.Samples || len(records[report.Base]) != h.Base.Samples {
+		e.records = slices.Concat(records[:]...)
+		for i := range e.records {
+			e.records[i].number = int32(i)
+		}
+	}
+	e.whole = sumOfParts(sides[:])
+	e.makeCells()
+	e.whole.cells = e.cellsOf(e.whole.byLeaf)
+	return e, nil
+}
+
+// likelyPaths estimates the length of all paths of a side, with some to spare. The shares of the functions' cums add up to the mean depth.
+func (a *alignment) likelyPaths(side int) int {
+	const spare = 1.25
+	totals, depth := a.Table.Header.Totals, 1.0 // for the self cost
+	if side == report.Base {
+		totals = a.Table.Header.Base
+	}
+	for _, f := range a.functions {
+		cum := [2]int64{report.New: f.Cum, report.Base: f.BaseCum}[side]
+		depth += math.Abs(float64(cum)) / float64(max(1, totals.Kept))
+	}
+	const trusted = 64 << 20 // one deep and costly stack among many shallow ones makes the estimate far too large
+	return int(min(trusted, spare*depth*float64(totals.Samples)))
+}
+
+// A gatherer reads one side.
+type gatherer struct {
+	*evidence
+	// onEdge is as from evidence.addEdgeCandidates.
+	onEdge     [][]id
+	ownRecords []record
+	ownPaths   []id
+
+	// number is that of the record being added, and tally is its tally.
+	number int32
+	tally  noise.Tally
+
+	byCandidate []recordTally
+	byLeaf      []noise.Tally
+	recorded    sideFigures
+}
+
+func (g *gatherer) addRecord(r *record, stack []id) {
+	r.number, r.pathStart, g.tally = g.number, len(g.ownPaths), r.tally()
+	g.number++
+	r.leaf, r.unrenamedLeaf = g.addPath(stack), g.unrenamedLeafOf(stack)
+	r.pathLength = int32(len(g.ownPaths) - r.pathStart)
+	g.ownRecords = append(g.ownRecords, *r)
+	g.byLeaf[r.leaf+1] = g.byLeaf[r.leaf+1].Plus(g.tally)
+	g.recorded.add(r, 1)
+}
+
+// addPath appends the path of a stack to the side's paths, and returns its leaf.
+func (g *gatherer) addPath(stack []id) (leaf id) {
+	leaf = none
+	if len(g.edges) == 0 {
+		g.add(stack...)
+		if len(stack) > 0 {
+			leaf = stack[len(stack)-1]
+			g.add(g.selfOf[leaf])
+		}
+		return leaf
+	}
+	g.eachEdge(stack, func(s edge, passed []id) {
+		if s.callee == none && s.caller != none {
+			leaf = s.caller
+			g.add(g.selfOf[leaf])
+		}
+		if at, ok := g.findEdge(s); ok {
+			g.add(g.onEdge[at]...)
+		}
+		g.add(passed...)
+		g.add(s.callee)
+	})
+	return leaf
+}
+
+// add counts the current record in some candidates, and appends them to its path. Recursion does neither twice.
+func (g *gatherer) add(candidates ...id) {
+	paths, byCandidate, number, t := g.ownPaths, g.byCandidate, int(g.number), g.tally
+	for _, c := range candidates {
+		if c != none && byCandidate[c].add(number, t) {
+			paths = append(paths, c)
+		}
+	}
+	g.ownPaths = paths
+}
+
+// sums returns those of the side, without cells.
+func (g *gatherer) sums() sums {
+	s := sums{byCandidate: make([]noise.Tally, len(g.byCandidate)), byLeaf: g.byLeaf}
+	for c, t := range g.byCandidate {
+		s.byCandidate[c] = t.Tally
+	}
+	for _, t := range g.byLeaf {
+		s.all = s.all.Plus(t)
+	}
+	return s
+}
