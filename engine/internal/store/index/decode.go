@@ -46,6 +46,7 @@ type decoder struct {
 
 	locations, functions, mappings ids
 	sets                           labelSets
+	waiting                        waitingLabels
 	highestString                  uint64
 
 	// Scratch space for one record.
@@ -106,15 +107,21 @@ func (d *decoder) feed(data []byte) error {
 			d.done, d.lastField = end, f.number
 		}
 	}
-	switch {
+	switch err := d.flushLabels(); {
+	case err != nil:
+		return err
 	case errors.Is(f.err, io.ErrUnexpectedEOF): // the rest of this record is still to come
 		return limits.Record.Check(int64(len(data) - f.at))
 	case f.err != nil && onlyZeros(data[d.done:]): // finish refuses them, unless they go on and on
 		return limits.Padding.Check(int64(len(data) - d.done))
 	case f.err != nil:
-		return fmt.Errorf("not a pprof profile, or a damaged one: malformed protobuf at byte %d", d.done)
+		return malformedAt(d.done)
 	}
 	return nil
+}
+
+func malformedAt(offset int) error {
+	return fmt.Errorf("not a pprof profile, or a damaged one: malformed protobuf at byte %d", offset)
 }
 
 func onlyZeros(b []byte) bool { return len(bytes.TrimLeft(b, "\x00")) == 0 }

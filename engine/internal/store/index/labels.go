@@ -23,12 +23,43 @@ func (x *Index) addSet(labels []Label) {
 	x.LabelStarts = append(room(x.LabelStarts, 1), uint32(len(x.Labels)))
 }
 
-// labelSet returns the set of a sample, given its fields from the first label to the last.
-func (d *decoder) labelSet(sample *fields, encoded []byte) (uint32, error) {
-	set, isNew := d.sets.number(encoded)
-	if !isNew {
-		return set, nil
+// waitingLabels are those of the latest samples, still encoded. Finding a set misses
+// the processor's cache twice in a row, so many are found at once, and their misses overlap.
+type waitingLabels struct {
+	// encoded has each sample's fields from its first label to its last, and offsets where its record begins.
+	encoded [][]byte
+	offsets []int
+}
+
+// addLabels gives the next sample its set, at the latest in flushLabels.
+func (d *decoder) addLabels(encoded []byte) error {
+	const atOnce = 64
+	w := &d.waiting
+	if w.encoded, w.offsets = append(w.encoded, encoded), append(w.offsets, d.done); len(w.encoded) < atOnce {
+		return nil
 	}
+	return d.flushLabels()
+}
+
+func (d *decoder) flushLabels() error {
+	w, x := &d.waiting, &d.x
+	if d.sets.keys.Large() {
+		d.sets.keys.Warm(w.encoded)
+	}
+	x.LabelSets = roomFor(d, fieldSample, x.LabelSets, len(w.encoded))
+	for i, encoded := range w.encoded {
+		set, isNew := d.sets.number(encoded)
+		if x.LabelSets = append(x.LabelSets, set); isNew {
+			if err := d.decodeSet(encoded, w.offsets[i]); err != nil {
+				return err
+			}
+		}
+	}
+	w.encoded, w.offsets = w.encoded[:0], w.offsets[:0]
+	return nil
+}
+
+func (d *decoder) decodeSet(encoded []byte, offset int) error {
 	d.labels = d.labels[:0]
 	f := fields{data: encoded}
 	for f.next() {
@@ -37,12 +68,14 @@ func (d *decoder) labelSet(sample *fields, encoded []byte) (uint32, error) {
 		}
 		d.labels = append(d.labels, d.label(&f))
 		if err := limits.SampleLabels.Check(int64(len(d.labels))); err != nil {
-			return 0, err
+			return err
 		}
 	}
-	sample.end(&f)
+	if f.err != nil {
+		return malformedAt(offset)
+	}
 	d.x.addSet(d.labels)
-	return set, limits.Labels.Check(int64(len(d.x.Labels)))
+	return limits.Labels.Check(int64(len(d.x.Labels)))
 }
 
 func (d *decoder) label(sample *fields) Label {

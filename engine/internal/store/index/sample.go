@@ -28,15 +28,13 @@ func (d *decoder) sample(record *fields) error {
 			labelsFrom, labelsTo = min(labelsFrom, at), f.at
 		}
 	}
-	set, err := d.labelSet(&f, f.data[labelsFrom:labelsTo])
-	if record.end(&f); err != nil {
-		return err
-	}
-	if err := d.checkSample(len(f.data), len(x.Stacks)-start); err != nil {
+	record.end(&f)
+	sample := len(x.StackStarts) - 1
+	if err := d.checkSample(sample, len(f.data), len(x.Stacks)-start); err != nil {
 		return err
 	}
 
-	if x.Samples() == 0 {
+	if sample == 0 {
 		x.Values = make([][]int64, len(d.values))
 	}
 	if len(d.values) == len(x.Values) {
@@ -44,21 +42,20 @@ func (d *decoder) sample(record *fields) error {
 			x.Values[t] = append(roomFor(d, fieldSample, x.Values[t], 1), int64(v))
 		}
 	} else if d.oddSample == 0 {
-		d.oddSample, d.oddValues = x.Samples(), len(d.values)
+		d.oddSample, d.oddValues = sample, len(d.values)
 	}
 	x.StackStarts = append(roomFor(d, fieldSample, x.StackStarts, 1), uint32(len(x.Stacks)))
-	x.LabelSets = append(roomFor(d, fieldSample, x.LabelSets, 1), set)
-	return nil
+	return d.addLabels(f.data[labelsFrom:labelsTo])
 }
 
-func (d *decoder) checkSample(size, depth int) error {
+func (d *decoder) checkSample(sample, size, depth int) error {
 	// Such samples take far more memory than bytes, and a profiler would have merged them.
 	if depth == 0 || size < 16 {
 		d.emptySamples++
 	}
 	d.deepest = max(d.deepest, int64(depth))
 	for _, err := range [...]error{ // cmp.Or takes several times as long
-		limits.Samples.Check(int64(d.x.Samples()) + 1),
+		limits.Samples.Check(int64(sample) + 1),
 		limits.EmptySamples.Check(d.emptySamples),
 		limits.Depth.Check(int64(depth)),
 		limits.Frames.Check(int64(len(d.x.Stacks))),
