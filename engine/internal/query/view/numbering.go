@@ -42,22 +42,34 @@ func (v *View) Number(byFrame []int32) Numbering {
 
 // Numbers writes the numbers of the stack's frames into a buffer, from the root down.
 func (c *Cursor) Numbers(n Numbering, buffer []int32) []int32 {
-	// In a loop of their own, these lookups need not wait for each other's cache misses.
 	c.frames = slices.Grow(c.frames[:0], len(c.stack))
-	places, total := c.frames[:len(c.stack)], 0
-	for i, location := range c.stack {
-		at := n.listOf[location]
-		places[i], total = at, total+int(n.lists[at])
+	return expandLists(buffer, findLists(c.frames[:len(c.stack)], c.stack, n.listOf), n.lists)
+}
+
+// findLists writes the places of the locations' lists into a buffer of the stack's length, and leaves the empty ones out.
+// In a loop of their own and without a branch, these lookups need not wait for each other's cache misses.
+func findLists(places, stack, listOf []uint32) []uint32 {
+	n := 0
+	for _, location := range stack {
+		places[n] = listOf[location]
+		n += int(min(places[n], 1))
 	}
-	numbers, end := slices.Grow(buffer[:0], total+burst)[:total+burst], 0
-	for _, at := range slices.Backward(places) {
-		list := n.lists[at : at+1+burst]
-		count := int(list[0])
-		*(*[burst]int32)(numbers[end : end+burst]) = [burst]int32(list[1:])
-		if count > burst {
-			copy(numbers[end:], n.lists[at+1:][:count])
+	return places[:n]
+}
+
+// expandLists writes the lists at some places into a buffer, the last one first.
+func expandLists(buffer []int32, places []uint32, lists []int32) []int32 {
+	buffer, n := buffer[:cap(buffer)], 0
+	for _, place := range slices.Backward(places) {
+		at := int(place)
+		list := (*[1 + burst]int32)(lists[at : at+1+burst : at+1+burst])
+		if count := int(list[0]); count <= burst && n+burst <= len(buffer) {
+			*(*[burst]int32)(buffer[n : n+burst : n+burst]) = [burst]int32(list[1:])
+		} else {
+			buffer = append(buffer[:n], lists[at+1:][:count]...)
+			buffer = buffer[:cap(buffer)]
 		}
-		end += count
+		n += int(list[0])
 	}
-	return numbers[:total]
+	return buffer[:n]
 }
