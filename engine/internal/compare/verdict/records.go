@@ -3,6 +3,7 @@ package verdict
 import (
 	"cmp"
 	"context"
+	"slices"
 
 	"proflens/engine/internal/compare/noise"
 	"proflens/engine/internal/query/frames"
@@ -52,8 +53,8 @@ func (a *alignment) scan(ctx context.Context, side int, visit func(r *record, st
 				r = record{value: view.Abs(c.Value), position: int32(c.Sample), run: int32(number), side: uint8(side)}
 				r.weight = float64(r.value) / a.weight[side]
 				r.samples = float32(a.samplesOf(&r, &run))
-				stack = c.Numbers(numbering, stack)
-				visit(&r, a.trimmed(stack, ends))
+				stack = a.trimmed(stack, c.Numbers(numbering), ends)
+				visit(&r, stack)
 			}
 		})
 		if err != nil {
@@ -97,10 +98,13 @@ func (a *alignment) stackEnds() []bool {
 	return ends
 }
 
-// trimmed cuts a stack just above an interrupt, whose cost belongs to the interrupted
+// trimmed writes a stack into a buffer from the root down. It cuts it just above an interrupt, whose cost belongs to the interrupted
 // code, or just below the first frame of the collector, the allocator or the scheduler, so that each of those counts as one function.
-func (a *alignment) trimmed(stack []id, ends []bool) []id {
-	for i, f := range stack {
+func (a *alignment) trimmed(buffer []id, leafFirst []uint32, ends []bool) []id {
+	stack := slices.Grow(buffer[:0], len(leafFirst))[:len(leafFirst)]
+	for i := range stack {
+		f := id(leafFirst[len(leafFirst)-1-i])
+		stack[i] = f
 		switch {
 		case !ends[f]:
 		case a.roles[f] == owners.Interrupt && i > 0:

@@ -63,20 +63,22 @@ func sum(c *Cursor, known, learned []bool) summer {
 		s.locations = make([]int64, len(c.v.spans))
 	}
 	l := c.v.layout()
-	var j jumble
 	for c.Next() {
 		if known != nil && known[c.Sample] {
 			for _, location := range c.stack {
 				s.locations[location] += c.Value
 			}
-		} else if simple := s.addCum(j.of(c.stack, l), c.Value); learned != nil {
-			learned[c.Sample] = simple
+		} else {
+			c.frames = l.expand(c.frames, c.stack)
+			if simple := s.addCum(c.frames, c.Value); learned != nil {
+				learned[c.Sample] = simple
+			}
 		}
 		s.addFlat(c.stack, c.Value, l) // last, when the leaf is in the cache
 	}
 	for location, value := range s.locations {
 		if value != 0 {
-			for _, frame := range l.frames[l.starts[location]:l.starts[location+1]] {
+			for _, frame := range l.of(uint32(location)) {
 				s.Cum[frame&^Inlined] += value
 			}
 		}
@@ -86,17 +88,16 @@ func sum(c *Cursor, known, learned []bool) summer {
 
 func (s *summer) addFlat(stack []uint32, value int64, l layout) {
 	for _, location := range stack {
-		switch head := l.heads[location]; {
-		case head < listed:
-			s.Flat[head] += value
-			return
-		case head > listed:
-			s.Flat[l.lists[head-listed+1]] += value
+		if frames := l.of(location); len(frames) > 0 {
+			s.Flat[frames[0]&^Inlined] += value
 			return
 		}
 	}
 }
 
+// addCum is not inlined, since the registers of sum would not hold its tables.
+//
+//go:noinline
 func (s *summer) addCum(frames []uint32, value int64) (simple bool) {
 	s.stamp++
 	if s.stamp == 0 {
@@ -106,7 +107,7 @@ func (s *summer) addCum(frames []uint32, value int64) (simple bool) {
 	simple = true
 	stamp, stamps, cum := s.stamp, s.stamps, s.Cum
 	for _, frame := range frames {
-		if stamps[frame] == stamp {
+		if frame &^= Inlined; stamps[frame] == stamp {
 			simple = false
 			continue
 		}

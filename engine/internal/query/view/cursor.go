@@ -24,8 +24,7 @@ type Cursor struct {
 	totals model.Totals
 
 	// stack still holds the locations whose lines are all hidden.
-	stack, scratch, visible []uint32
-	expansion
+	stack, scratch, visible, frames []uint32
 	// Cursors run side by side, and must not share a cache line.
 	_ [64]byte
 }
@@ -103,7 +102,8 @@ func (c *Cursor) Locations() []uint32 {
 
 // Frames returns the stack as positions in View.Frames, leaf first, with the Inlined bit.
 func (c *Cursor) Frames() []uint32 {
-	return c.v.withRunsJoined(c.of(c.stack, c.v.layout()))
+	c.frames = c.v.layout().expand(c.frames, c.stack)
+	return c.v.withRunsJoined(c.frames)
 }
 
 // FramesUpTo is Frames up to and including the innermost marked frame.
