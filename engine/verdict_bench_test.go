@@ -47,7 +47,7 @@ func BenchmarkVerdict(b *testing.B) {
 		plainTable := func(ctx context.Context, s report.Sides) ([]model.DiffRow, error) {
 			joined, err := report.Join(ctx, s)
 			check(err)
-			return joined.Rows(), nil
+			return joined.Rows(func(*model.DiffRow) {})
 		}
 		_, err = withSides(ctx, a, model.Query{}, plainTable)
 		check(err)

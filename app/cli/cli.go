@@ -14,7 +14,6 @@ import (
 	"proflens/app/internal/command"
 	"proflens/app/internal/document"
 	"proflens/app/internal/interrupt"
-	"proflens/app/internal/pace"
 	"proflens/engine"
 	"proflens/internal/plain"
 	"proflens/internal/trace"
@@ -72,7 +71,7 @@ type invocation struct {
 
 // Main runs the program with the process's arguments, and exits.
 func Main() {
-	pace.Set(25)
+	paceForLoading()
 	ctx := interrupt.Watch(300 * time.Millisecond)
 	interrupt.Exit(ctx, run(ctx, os.Args[1:], os.Stdin, os.Stdout, os.Stderr))
 }

@@ -135,6 +135,7 @@ func (in *invocation) load(ctx context.Context, plan document.Plan) (err error) 
 		in.warnOfLoad(in.loaded.Warnings())
 		return err
 	}
+	paceForReporting()
 	in.warnOfLoad(in.doc.Warnings())
 	if overlap := in.doc.OverlapUnder(ctx, in.Request.Query); overlap != "" {
 		in.warnf("%s. Give one file for one moment, or see the command trend", overlap)

@@ -13,22 +13,23 @@ import (
 	"sync"
 )
 
-// leastRoom is how much the heap may always grow between two collections.
-const leastRoom = 20 << 20
+// UsualRoom is how much the heap may usually grow between two collections, however small it is.
+const UsualRoom = 20 << 20
 
 var (
-	mu      sync.Mutex
-	percent uint64
-	started sync.Once
+	mu                 sync.Mutex
+	percent, leastRoom uint64
+	started            sync.Once
 )
 
-// Set lets the heap grow by a percentage between two collections, unless the user has set GOGC.
-func Set(growth uint64) {
+// Set lets the heap grow between two collections by a percentage or by so many bytes,
+// whichever is more, unless the user has set GOGC.
+func Set(growth, room uint64) {
 	if os.Getenv("GOGC") != "" {
 		return
 	}
 	mu.Lock()
-	percent = growth
+	percent, leastRoom = growth, room
 	mu.Unlock()
 	adjust()
 	started.Do(adjustAfterCollection)

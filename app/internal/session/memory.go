@@ -14,9 +14,9 @@ import (
 func (p *Program) tuneGC() {
 	if slices.ContainsFunc(p.sessions, func(s *session) bool { return s.doc != nil }) {
 		const firstFrame = 250 * time.Millisecond
-		time.AfterFunc(firstFrame, func() { pace.Set(10) })
+		time.AfterFunc(firstFrame, func() { pace.Set(10, pace.UsualRoom) })
 	} else {
-		pace.Set(100)
+		pace.Set(100, pace.UsualRoom)
 	}
 }
 

@@ -5,7 +5,7 @@ import (
 
 	"proflens/engine/internal/query/frames"
 	"proflens/engine/internal/query/view"
-	"proflens/engine/internal/support/pages"
+	"proflens/engine/internal/support/memory"
 	"proflens/engine/internal/support/parallel"
 	"proflens/model"
 )
@@ -48,15 +48,19 @@ func Join(ctx context.Context, s Sides) (*Joined, error) {
 	return j, nil
 }
 
-// Rows lists the frames that have a cost, largest change of flat first.
-func (j *Joined) Rows() []model.DiffRow {
+// Rows lists the frames that have a cost, largest change of flat first. It calls mark with each row, on all cores.
+func (j *Joined) Rows(mark func(*model.DiffRow)) ([]model.DiffRow, error) {
 	order := ranked(len(j.Frames), func(position int) (uint64, bool) {
 		c := j.Costs[position]
 		return uint64(max(c.Flat, c.BaseFlat) - min(c.Flat, c.BaseFlat)), c != model.Cost{}
 	})
-	rows := pages.Zeros[model.DiffRow](len(order))
-	for i, r := range order {
-		rows[i].Frame, rows[i].Cost = j.Frames[r.position], j.Costs[r.position]
-	}
-	return rows
+	rows := memory.Make[model.DiffRow](len(order))
+	return rows, parallel.Range(len(rows), rowsPerGoroutine, func(from, to int) {
+		for i := from; i < to; i++ {
+			rows[i] = model.DiffRow{Frame: j.Frames[order[i].position], Cost: j.Costs[order[i].position]}
+		}
+		for i := from; i < to; i++ {
+			mark(&rows[i])
+		}
+	})
 }

@@ -14,7 +14,6 @@ import (
 	"proflens/engine/internal/query/frames"
 	"proflens/engine/internal/query/view"
 	"proflens/engine/internal/report"
-	"proflens/engine/internal/support/parallel"
 	"proflens/internal/memo"
 	"proflens/model"
 )
@@ -50,29 +49,18 @@ func New(read Reader, runs [2][]model.Info, types []model.SampleType) *Compariso
 
 // Diff returns the table and the verdict.
 func (c *Comparison) Diff(ctx context.Context, q model.Query) (d model.Diff, err error) {
-	err = c.withTable(ctx, q, func(t table) error {
+	err = c.withTable(ctx, q, func(t table) (err error) {
 		d = model.Diff{Header: t.joined.Header}
 		var calibration *verdict.Calibration
-		err := parallel.Do(2, func(step int) (err error) {
-			if step == 0 {
-				d.Verdict, calibration, err = t.examine(ctx)
-			} else {
-				d.Rows = t.joined.Rows()
-			}
-			return err
-		})
-		if err != nil {
+		if d.Verdict, calibration, err = t.examine(ctx); err != nil {
 			return err
 		}
 		judge := calibration.Judge(d.Header, &d.Verdict)
-		const rowsPerGoroutine = 4096
-		err = parallel.Range(len(d.Rows), rowsPerGoroutine, func(from, to int) {
-			for i := from; i < to; i++ {
-				if judge != nil {
-					judge.Mark(&d.Rows[i])
-				}
-				d.Rows[i].BaseName = t.sides.Matching.baseName(&d.Rows[i])
+		d.Rows, err = t.joined.Rows(func(row *model.DiffRow) {
+			if judge != nil {
+				judge.Mark(row)
 			}
+			row.BaseName = t.sides.Matching.baseName(row)
 		})
 		// The calibration is cached, so the caller gets copies of its lists.
 		v := &d.Verdict

@@ -32,7 +32,7 @@ type nameTables struct {
 	frames  memo.Cache[framing, frames.Table]
 	layouts memo.Cache[framing, layout]
 	matches memo.Cache[matching, *matches]
-	code    memo.Cache[naming, *originTable]
+	code    memo.Cache[naming, *codeTable]
 	byNames originTables
 	// newNames are set where the catalog is Renamed.
 	newNames NewNames

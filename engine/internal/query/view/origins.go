@@ -7,7 +7,6 @@ import (
 	"slices"
 
 	"proflens/engine/internal/query/frames"
-	"proflens/engine/internal/query/names"
 	"proflens/engine/internal/query/owners"
 	"proflens/engine/internal/store/index"
 	"proflens/engine/internal/support/pages"
@@ -18,10 +17,9 @@ import (
 
 // An originTable says where each line of an index comes from. A function is classified once for each binary that it occurs in.
 type originTable struct {
-	// ofLine holds a position in origins and code for each line.
-	ofLine  []uint32
+	*codeTable
+	// origins has an entry for each of the codeTable's.
 	origins []model.Origin
-	code    []owners.Code
 }
 
 // owning is all that the origins depend on.
@@ -36,59 +34,13 @@ type originTables struct {
 	origins     memo.Cache[owning, *originTable]
 }
 
-// functionsAndFiles returns the tables that a line's Code is made from.
-func (c *Catalog) functionsAndFiles(ctx context.Context, n naming) (functions, files names.Table, err error) {
-	if functions, err = c.functionNames(ctx, n); err == nil {
-		files, err = c.fileNames(ctx, false)
-	}
-	return functions, files, err
-}
-
-// distinctCode lists each function with each of its binaries, and says which of those each line is.
-func (c *Catalog) distinctCode(ctx context.Context, n naming) (*originTable, error) {
-	return c.code.Get(ctx, n, func() (*originTable, error) {
-		functions, files, err := c.functionsAndFiles(ctx, n)
-		if err != nil {
-			return nil, err
-		}
-		x, binaries := c.Index, frames.Binaries(c.Index)
-		t := &originTable{ofLine: make([]uint32, 0, len(x.Lines)), code: pages.Zeros[owners.Code](len(x.Functions))[:0]}
-		// Nearly every function lies in one binary, which spares a map.
-		type key struct{ function, binary uint32 }
-		type entry struct{ binary, positionPlusOne uint32 }
-		first, others := pages.Zeros[entry](len(x.Functions)), map[key]uint32{}
-		for location := range uint32(len(x.Locations)) {
-			binary := frames.BinaryOf(x, location)
-			for _, l := range x.LinesOf(location) {
-				isFirst := l.Function != index.None && (first[l.Function].positionPlusOne == 0 || first[l.Function].binary == binary)
-				var position uint32
-				if isFirst {
-					position = first[l.Function].positionPlusOne
-				} else {
-					position = others[key{l.Function, binary}]
-				}
-				if position == 0 {
-					t.code = append(t.code, owners.Code{Function: functions.Text(l.Function), File: files.Text(l.Function), Binary: binaries[binary]})
-					if position = uint32(len(t.code)); isFirst {
-						first[l.Function] = entry{binary, position}
-					} else {
-						others[key{l.Function, binary}] = position
-					}
-				}
-				t.ofLine = append(t.ofLine, position-1)
-			}
-		}
-		return t, nil
-	})
-}
-
 // classifier returns the one for the catalog's names, and the tables in which its results may be kept.
 func (c *Catalog) classifier(ctx context.Context, n naming) (*owners.Classifier, *originTables, error) {
 	lines, err := c.distinctCode(ctx, n)
 	if err != nil {
 		return nil, nil, err
 	}
-	byNames := c.byNames.classifiers.Quick(n, func() *owners.Classifier { return owners.New(slices.Values(lines.code), frames.Binaries(c.Index)) })
+	byNames := c.byNames.classifiers.Quick(n, func() *owners.Classifier { return owners.New(lines.all, lines.binaries) })
 	if !byNames.NeedsKernelFunctions() {
 		return byNames, &c.byNames, nil
 	}
@@ -96,13 +48,13 @@ func (c *Catalog) classifier(ctx context.Context, n naming) (*owners.Classifier,
 }
 
 // kernelFunctions returns those that occur below an entry into the kernel, and never above one.
-func kernelFunctions(x *index.Index, lines *originTable) map[string]bool {
-	below, above := make([]bool, len(lines.code)), make([]bool, len(lines.code))
+func kernelFunctions(x *index.Index, lines *codeTable) map[string]bool {
+	below, above := make([]bool, len(lines.entries)), make([]bool, len(lines.entries))
 	for sample := range x.Samples() {
 		marks := above
 		for _, location := range slices.Backward(x.Stack(sample)) {
 			for _, at := range slices.Backward(lines.ofLine[x.LineStarts[location]:x.LineStarts[location+1]]) {
-				if owners.EntersKernel(lines.code[at].Function) {
+				if owners.EntersKernel(lines.code(int(at)).Function) {
 					marks = below
 				}
 				marks[at] = true
@@ -110,9 +62,9 @@ func kernelFunctions(x *index.Index, lines *originTable) map[string]bool {
 		}
 	}
 	functions := map[string]bool{}
-	for at, code := range lines.code {
+	for at := range lines.entries {
 		if below[at] && !above[at] {
-			functions[code.Function] = true
+			functions[lines.code(at).Function] = true
 		}
 	}
 	return functions
@@ -143,9 +95,9 @@ func (c *Catalog) originTable(ctx context.Context, q model.Query) (*originTable,
 			return nil, err
 		}
 		const functionsPerGoroutine = 500
-		t, corrected := *lines, classifier.Corrected(q.Mine, q.NotMine)
-		t.origins, err = parallel.Map(len(t.code), functionsPerGoroutine, func(i int) model.Origin {
-			o := corrected.Origin(t.code[i])
+		t, corrected := originTable{codeTable: lines}, classifier.Corrected(q.Mine, q.NotMine)
+		t.origins, err = parallel.Map(len(t.entries), functionsPerGoroutine, func(i int) model.Origin {
+			o := corrected.Origin(t.code(i))
 			o.Package, o.Module = cmp.Or(c.newNames.Packages[o.Package], o.Package), cmp.Or(c.newNames.Modules[o.Module], o.Module)
 			return o
 		})
@@ -304,5 +256,5 @@ func (c *Catalog) Program(ctx context.Context) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	return classifier.Program(slices.Values(lines.code)), nil
+	return classifier.Program(lines.all), nil
 }

@@ -34,7 +34,8 @@ func (c *Catalog) Members(ctx context.Context, q model.Query, newNames map[strin
 	}
 	m := Members{map[string][]string{}, map[string][]string{}, map[string][]string{}}
 	for i, o := range t.origins {
-		function, file := cmp.Or(newNames[t.code[i].Function], t.code[i].Function), frames.CleanFile(t.code[i].File)
+		code := t.code(i)
+		function, file := cmp.Or(newNames[code.Function], code.Function), frames.CleanFile(code.File)
 		m.Files[file] = append(m.Files[file], function)
 		m.Packages[o.Package] = append(m.Packages[o.Package], function)
 		m.Modules[o.Module] = append(m.Modules[o.Module], function)

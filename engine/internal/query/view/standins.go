@@ -71,13 +71,13 @@ func (v *View) findStandIns(ctx context.Context) error {
 		return err
 	}
 	s, positions := &v.standIns, map[standIn]uint32{}
-	ofCode := make([]uint32, len(t.code))
+	ofCode := make([]uint32, len(t.origins))
 	s.all = []standIn{standInFor(owners.Code{}, model.Origin{})}
 	for i, o := range t.origins {
 		if !hides(v.Query, o.Owner) {
 			continue
 		}
-		next := standInFor(t.code[i], o)
+		next := standInFor(t.code(i), o)
 		if positions[next] == 0 {
 			positions[next], s.all = uint32(len(s.all)), append(s.all, next)
 		}

@@ -1,0 +1,23 @@
+package cli
+
+import (
+	"runtime"
+
+	"proflens/app/internal/pace"
+	"proflens/engine"
+)
+
+// heapGrowth is the percentage by which the heap may grow between two collections.
+const heapGrowth = 25
+
+func paceForLoading() { pace.Set(heapGrowth, pace.UsualRoom) }
+
+// paceForReporting puts the next collection off, where memory allows. A report's tables are full of
+// names, which are slow to scan, and most reports are written before they have left much garbage.
+func paceForReporting() {
+	runtime.GC() // which is quick as yet, and lets the report reuse what loading has left
+	const room = 128 << 20
+	if engine.HasRoom(2 * room) {
+		pace.Set(heapGrowth, room)
+	}
+}
