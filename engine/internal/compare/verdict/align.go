@@ -10,7 +10,6 @@ import (
 	"proflens/engine/internal/query/owners"
 	"proflens/engine/internal/query/view"
 	"proflens/engine/internal/report"
-	"proflens/engine/internal/support/intern"
 	"proflens/model"
 )
 
@@ -32,31 +31,6 @@ type function struct {
 	bypassed bool
 }
 
-// An edge leads down a stack from one shared function to the next, skipping any one-sided functions.
-// The caller is none at the root of a stack, and the callee is none at its leaf. The stacks
-//
-//	main;wrap;work    and    main;work
-//
-// have the same edges: none → main, main → work, and work → none.
-type edge struct{ caller, callee id }
-
-func (s edge) hash() uint64 {
-	return intern.Mix(uint64(uint32(s.caller))<<32 | uint64(uint32(s.callee)))
-}
-
-// edgeSamples are the samples whose stacks contain an edge.
-type edgeSamples struct {
-	edge
-	all recordTally
-	// detours tally those of them that pass through each one-sided function along the edge, outermost first.
-	detours []detour
-}
-
-type detour struct {
-	function id
-	recordTally
-}
-
 // An alignment maps the frames of both sides to one set of functions, so that a refactoring leaves their stacks equal.
 type alignment struct {
 	Input
@@ -67,9 +41,8 @@ type alignment struct {
 	ids [2][]id
 	// renames lead from each gone function to the new one that it was paired with. The new one holds the costs of both.
 	renames []*move
-	// edges are in order of first appearance. They are not counted for large profiles that have no one-sided function.
-	edges     []edgeSamples
-	edgeIndex intern.Index
+	// The edges are not counted for large profiles that have no one-sided function.
+	edgeTable
 }
 
 // maxRecordsForEdges is the most records for which edges are counted when no one-sided function requires
@@ -200,18 +173,6 @@ func (a *alignment) add(f function) id {
 	return id(len(a.functions) - 1)
 }
 
-// eachEdge calls visit with each edge of a stack, and the one-sided functions that it skips.
-func (a *alignment) eachEdge(stack []id, visit func(s edge, passed []id)) {
-	caller, from := none, 0
-	for i, f := range stack {
-		if !a.functions[f].oneSided {
-			visit(edge{caller, f}, stack[from:i])
-			caller, from = f, i+1
-		}
-	}
-	visit(edge{caller, none}, stack[from:])
-}
-
 // unrenamedLeafOf returns the innermost function of a stack that both sides have under the same name, or none.
 func (a *alignment) unrenamedLeafOf(stack []id) id {
 	for _, f := range slices.Backward(stack) {
@@ -220,58 +181,6 @@ func (a *alignment) unrenamedLeafOf(stack []id) id {
 		}
 	}
 	return none
-}
-
-// countEdges adds up the samples of every edge. A record counts once for an edge, even if recursion repeats it.
-func (a *alignment) countEdges(ctx context.Context) error {
-	a.edges, a.edgeIndex = nil, intern.Index{}
-	number := 0
-	for side := range a.Runs {
-		err := a.scan(ctx, side, func(r *record, stack []id) {
-			number++
-			own := r.tally()
-			a.eachEdge(stack, func(s edge, passed []id) {
-				at, ok := a.findEdge(s)
-				if !ok {
-					at, a.edges = uint32(len(a.edges)), append(a.edges, edgeSamples{edge: s})
-					a.edgeIndex.Add(s.hash(), at)
-				}
-				t := &a.edges[at]
-				t.all.add(number, own)
-				for _, f := range passed {
-					at := slices.IndexFunc(t.detours, func(d detour) bool { return d.function == f })
-					if at < 0 {
-						at, t.detours = len(t.detours), append(t.detours, detour{function: f})
-					}
-					t.detours[at].add(number, own)
-				}
-			})
-		})
-		if err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-// findEdge returns the position of an edge among those counted.
-func (a *alignment) findEdge(s edge) (at uint32, ok bool) {
-	return a.edgeIndex.Find(s.hash(), func(at uint32) bool { return a.edges[at].edge == s })
-}
-
-// A recordTally is a tally that counts each record once. The records must be added in order.
-type recordTally struct {
-	noise.Tally
-	lastRecord int
-}
-
-// add takes a record's number, counted from 1, and reports whether it was new.
-func (c *recordTally) add(record int, t noise.Tally) bool {
-	if c.lastRecord == record {
-		return false
-	}
-	c.Tally, c.lastRecord = c.Plus(t), record
-	return true
 }
 
 // commonShare returns the share of self cost that lies in shared frames, on the side where that share is smaller.

@@ -4,7 +4,7 @@
 // Calibrate (calibration.go) takes the unfiltered sides through these stages. No stage corrects an earlier one.
 //
 //	assumptions.go  decides what kind of values are compared
-//	align.go        matches the sides' functions, so that a refactoring leaves them equal (renames.go, sourceorder.go)
+//	align.go        matches the sides' functions, so that a refactoring leaves them equal (edges.go, renames.go, sourceorder.go)
 //	evidence.go     lists the candidates, and gather.go reads the records (records.go) and adds them up (sums.go)
 //	scale.go        estimates how many times as large unchanged code is on the new side (benchmarks.go)
 //	noisefit.go     estimates how far unchanged code deviates from that (runspread.go, significance.go)

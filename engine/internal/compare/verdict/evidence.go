@@ -58,7 +58,7 @@ type evidence struct {
 	lastOverlaps       knownOverlaps    // a cache for overlaps
 }
 
-// newEvidence returns the candidates of each function, with no records yet.
+// newEvidence returns the candidates, with no records yet.
 func newEvidence(a *alignment) *evidence {
 	e := &evidence{alignment: a, selfOf: make([]id, len(a.functions)), recordsByCandidate: map[id][]*record{}}
 	for f := range a.functions {
@@ -72,6 +72,7 @@ func newEvidence(a *alignment) *evidence {
 			e.selfOf[f] = e.addCandidate(id(f), selfKind)
 		}
 	}
+	e.addEdgeCandidates()
 	return e
 }
 
@@ -89,28 +90,28 @@ func (e *evidence) addCandidate(f id, k kind) id {
 	return id(len(e.candidates) - 1)
 }
 
-// addEdgeCandidates adds the call and detour candidates, and returns the candidates that hold each edge. They
+// addEdgeCandidates adds the call and detour candidates, and tells each edge which hold it. They
 // consist of whole edges, so adding or removing a one-sided function cannot make them differ between the sides.
-func (e *evidence) addEdgeCandidates() [][]id {
-	onEdge, detourOf := make([][]id, len(e.edges)), map[id]id{}
+func (e *evidence) addEdgeCandidates() {
+	detourOf := map[id]id{}
 	cum := func(f id) float64 { return e.tallyOfValues(e.functions[f].BaseCum, e.functions[f].Cum).Size() }
-	for at, t := range e.edges {
+	for at := range e.edges {
+		t := &e.edges[at]
 		isCall := t.caller != none && t.callee != none && t.caller != t.callee && (e.exact || effectiveSamples(t.all.Tally) >= tuning.MinSamples)
 		// A call that is nearly all of its caller or its callee would only repeat that test.
 		if isCall && t.all.Size() < tuning.NearlyAll*min(cum(t.caller), cum(t.callee)) {
-			onEdge[at] = append(onEdge[at], e.addCandidate(t.caller, callKind))
+			t.call = e.addCandidate(t.caller, callKind)
 		}
-		for _, d := range t.detours {
+		for i, d := range t.detours {
 			if d.Base <= t.all.Base/2 && d.New <= t.all.New/2 {
 				continue
 			}
 			if _, ok := detourOf[d.function]; !ok {
 				detourOf[d.function] = e.addCandidate(d.function, detourKind)
 			}
-			onEdge[at] = append(onEdge[at], detourOf[d.function])
+			t.detours[i].candidate = detourOf[d.function]
 		}
 	}
-	return onEdge
 }
 
 func everyRecord(*record) bool { return true }

@@ -13,16 +13,13 @@ import (
 
 // gather reads the records of the aligned sides, and adds them up as it goes.
 func gather(ctx context.Context, a *alignment) (*evidence, error) {
-	e := newEvidence(a)
-	onEdge := e.addEdgeCandidates()
-
-	h := a.Table.Header
+	e, h := newEvidence(a), a.Table.Header
 	e.records = memory.Make[record](h.Samples + h.Base.Samples)
 	records := [2][]record{report.New: e.records[:0:h.Samples], report.Base: e.records[h.Samples:h.Samples]}
 	var sides [2]sums
 	err := parallel.Do(len(sides), func(side int) error {
 		g := gatherer{
-			evidence: e, onEdge: onEdge, ownRecords: records[side], ownPaths: memory.Grow([]id{}, a.likelyPaths(side)),
+			evidence: e, oneSided: a.oneSidedMarks(), ownRecords: records[side], ownPaths: memory.Grow([]id{}, a.likelyPaths(side)),
 			byCandidate: make([]recordTally, len(e.candidates)), byLeaf: make([]noise.Tally, len(e.functions)+1),
 			recorded: sideFigures{byRun: make([]int64, len(a.Runs[side]))},
 		}
@@ -67,8 +64,7 @@ func (a *alignment) likelyPaths(side int) int {
 // A gatherer reads one side.
 type gatherer struct {
 	*evidence
-	// onEdge is as from evidence.addEdgeCandidates.
-	onEdge     [][]id
+	oneSided   []bool
 	ownRecords []record
 	ownPaths   []id
 
@@ -79,6 +75,10 @@ type gatherer struct {
 	byCandidate []recordTally
 	byLeaf      []noise.Tally
 	recorded    sideFigures
+
+	// Scratch space for one stack.
+	steps   []step
+	holders []id
 }
 
 func (g *gatherer) addRecord(r *record, stack []id) {
@@ -102,17 +102,25 @@ func (g *gatherer) addPath(stack []id) (leaf id) {
 		}
 		return leaf
 	}
-	g.eachEdge(stack, func(s edge, passed []id) {
+	g.steps, g.holders = stepsOf(g.steps, stack, g.oneSided), g.holders[:0]
+	g.lookUp(g.steps)
+	for _, s := range g.steps {
 		if s.callee == none && s.caller != none {
 			leaf = s.caller
-			g.add(g.selfOf[leaf])
+			g.holders = append(g.holders, g.selfOf[leaf])
 		}
-		if at, ok := g.findEdge(s); ok {
-			g.add(g.onEdge[at]...)
+		if !s.found {
+			s.position, s.found = g.findEdge(s.edge)
 		}
-		g.add(passed...)
-		g.add(s.callee)
-	})
+		if t := &g.edges[s.position]; s.found {
+			g.holders = append(g.holders, t.call)
+			for i := range t.detours {
+				g.holders = append(g.holders, t.detours[i].candidate)
+			}
+		}
+		g.holders = append(append(g.holders, stack[s.from:s.to]...), s.callee)
+	}
+	g.add(g.holders...)
 	return leaf
 }
 
