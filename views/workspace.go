@@ -11,6 +11,7 @@ import (
 	"proflens/internal/tabular"
 	"proflens/model"
 	"proflens/views/internal/control"
+	"proflens/views/internal/look"
 	"proflens/views/internal/panel"
 	"proflens/views/internal/strip"
 )
@@ -55,6 +56,8 @@ func New(options Options) *Workspace {
 	options.Window.SetContent(container.NewStack(w.frame, w.host.Tip.Layer))
 	options.Window.Canvas().SetOnTypedKey(keyboard{w}.typedKey)
 	options.Window.Canvas().SetOnTypedRune(keyboard{w}.typedRune)
+	// Fyne parses a font when it is first used. For the summary's bold headline, that would delay the first table.
+	options.Loop.Post(func() { fyne.MeasureText("A", look.TextSize, fyne.TextStyle{Bold: true}) })
 	return w
 }
 

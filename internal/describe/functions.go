@@ -1,10 +1,10 @@
 package describe
 
 import (
-	"cmp"
 	"math"
 	"slices"
 
+	"proflens/internal/rank"
 	"proflens/internal/tabular"
 	"proflens/internal/units"
 	"proflens/model"
@@ -148,29 +148,25 @@ func folderAndName(path string) string {
 
 // Sorted returns a copy of rows with the largest of a column first. Equal rows keep their order.
 func Sorted[T any](rows []T, by Column[T]) []T {
-	type key struct {
-		size, tie float64
-		at        int
+	order, sizes := make([]rank.Entry, len(rows)), make([]float64, len(rows))
+	for i := range order {
+		order[i].Position = i
 	}
-	keys := make([]key, len(rows))
-	for i, row := range rows {
-		keys[i] = key{size: math.Abs(by.Size(row)), at: i}
-		if by.Tie != nil {
-			keys[i].tie = math.Abs(by.Tie(row))
+	for _, size := range []func(T) float64{by.Tie, by.Size} {
+		if size == nil {
+			continue
 		}
+		for i, row := range rows {
+			sizes[i] = math.Abs(size(row))
+		}
+		for i, e := range order {
+			order[i].Size = math.Float64bits(sizes[e.Position]) // the bits of positive numbers sort as the numbers do
+		}
+		rank.LargestFirst(order)
 	}
-	slices.SortFunc(keys, func(a, b key) int {
-		switch {
-		case a.size != b.size:
-			return cmp.Compare(b.size, a.size)
-		case a.tie != b.tie:
-			return cmp.Compare(b.tie, a.tie)
-		}
-		return a.at - b.at
-	})
 	sorted := make([]T, len(rows))
-	for i, k := range keys {
-		sorted[i] = rows[k.at]
+	for i, e := range order {
+		sorted[i] = rows[e.Position]
 	}
 	return sorted
 }

@@ -57,7 +57,7 @@ func (j *Joined) Rows(mark func(*model.DiffRow)) ([]model.DiffRow, error) {
 	rows := memory.Make[model.DiffRow](len(order))
 	return rows, parallel.Range(len(rows), rowsPerGoroutine, func(from, to int) {
 		for i := from; i < to; i++ {
-			rows[i] = model.DiffRow{Frame: j.Frames[order[i].position], Cost: j.Costs[order[i].position]}
+			rows[i] = model.DiffRow{Frame: j.Frames[order[i].Position], Cost: j.Costs[order[i].Position]}
 		}
 		for i := from; i < to; i++ {
 			mark(&rows[i])

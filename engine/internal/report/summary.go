@@ -55,7 +55,7 @@ func Summary(ctx context.Context, s Sides) (model.Summary, error) {
 	header, err := s.Each(func(int, *view.View) (model.Totals, error) {
 		return v.Scan(ctx, func(part int, c *view.Cursor) {
 			parts[part] = ownerSums{
-				origins: origins, profilers: profilers, skipsRuntime: snapshot.CountsWaiting(s.Type.Name),
+				origins: origins, profilers: profilers, inProgram: ends, skipsRuntime: snapshot.CountsWaiting(s.Type.Name),
 				byLeaf: make([]int64, len(origins)), collecting: make([]int64, len(origins)), own: make([]int64, len(origins)), calls: map[call]int64{},
 			}
 			for c.Next() {
@@ -113,6 +113,8 @@ type ownerSums struct {
 	origins []model.Origin
 	// profilers marks the profiler's own frames, whose cost is that of the code they interrupted.
 	profilers []bool
+	// inProgram marks the other frames that are the program's. It is far smaller than origins, and settles most samples.
+	inProgram []bool
 	// skipsRuntime charges a sample to what called the runtime. Every wait ends there, which says nothing.
 	skipsRuntime bool
 	// byLeaf and collecting have, by the frame that a sample ends in, the cost outside garbage collection and within it.
@@ -130,6 +132,10 @@ func (s *ownerSums) add(stack []uint32, value int64) {
 		stack = stack[1:]
 	}
 	at := func(i int) uint32 { return stack[i] &^ view.Inlined }
+	if s.inProgram[at(0)] {
+		s.byLeaf[at(0)], s.own[at(0)] = s.byLeaf[at(0)]+value, s.own[at(0)]+value
+		return
+	}
 	owner := func(i int) model.Owner { return s.origins[at(i)].Owner }
 	leaf := 0
 	for s.skipsRuntime && leaf < len(stack)-1 && (owner(leaf) == model.Runtime || owner(leaf) == model.Kernel) {
@@ -153,16 +159,20 @@ func (s *ownerSums) add(stack []uint32, value int64) {
 }
 
 func (s *ownerSums) modules() (modules []model.ModuleCost) {
-	positions := map[model.ModuleCost]int{}
+	positions, last := map[model.ModuleCost]int{}, 0
 	add := func(name string, owner model.Owner, cost int64) {
 		if cost == 0 {
 			return
 		}
 		key := model.ModuleCost{Name: cmp.Or(name, model.NoModule), OwnerCost: model.OwnerCost{Owner: cmp.Or(owner, model.UnknownOwner)}}
-		if _, seen := positions[key]; !seen {
-			positions[key], modules = len(modules), append(modules, key)
+		// Frames are in order of name, so most are in the same module as the one before.
+		if len(modules) == 0 || modules[last].Name != key.Name || modules[last].Owner != key.Owner {
+			if _, seen := positions[key]; !seen {
+				positions[key], modules = len(modules), append(modules, key)
+			}
+			last = positions[key]
 		}
-		modules[positions[key]].Total += cost
+		modules[last].Total += cost
 	}
 	for frame, o := range s.origins {
 		add(o.Module, o.Owner, s.byLeaf[frame])
@@ -190,8 +200,8 @@ func (s *ownerSums) hotSpots(all []model.Frame) []model.HotSpot {
 	order := ranked(len(all), func(frame int) (uint64, bool) { return uint64(view.Abs(totals[frame])), totals[frame] != 0 })
 	spots := slices.Grow([]model.HotSpot(nil), len(order))
 	for _, r := range order {
-		spot := model.HotSpot{Frame: all[r.position], Total: totals[r.position], Flat: s.own[r.position]}
-		if best := largest[r.position]; best.cost != 0 {
+		spot := model.HotSpot{Frame: all[r.Position], Total: totals[r.Position], Flat: s.own[r.Position]}
+		if best := largest[r.Position]; best.cost != 0 {
 			spot.Callee, spot.CalleeTotal = all[best.frame].Name, best.cost
 		}
 		spots = append(spots, spot)

@@ -5,6 +5,7 @@ import (
 
 	"proflens/engine/internal/query/view"
 	"proflens/engine/internal/support/parallel"
+	"proflens/internal/rank"
 	"proflens/model"
 )
 
@@ -26,7 +27,7 @@ func Top(ctx context.Context, s Sides) (model.Top, error) {
 		return uint64(view.Abs(costs.Flat[frame])), costs.Flat[frame] != 0 || costs.Cum[frame] != 0
 	})
 	rows, err := parallel.Map(len(order), rowsPerGoroutine, func(i int) model.TopRow {
-		at := order[i].position
+		at := order[i].Position
 		return model.TopRow{Frame: frames[at], Flat: costs.Flat[at], Cum: costs.Cum[at]}
 	})
 	return model.Top{Header: header, Rows: rows}, err
@@ -34,37 +35,15 @@ func Top(ctx context.Context, s Sides) (model.Top, error) {
 
 const rowsPerGoroutine = 4096
 
-type rank struct {
-	size     uint64
-	position int
-}
-
 // ranked orders the listed positions below n by size, descending, and then by
 // position, which for frames is by name.
-func ranked(n int, size func(position int) (size uint64, listed bool)) []rank {
-	order := make([]rank, 0, n)
-	var bitsInUse uint64
+func ranked(n int, size func(position int) (size uint64, listed bool)) []rank.Entry {
+	order := make([]rank.Entry, 0, n)
 	for position := range n {
 		if s, listed := size(position); listed {
-			order, bitsInUse = append(order, rank{s, position}), bitsInUse|s
+			order = append(order, rank.Entry{Size: s, Position: position})
 		}
 	}
-	// A radix sort, since comparing took an eighth of the time to a new table.
-	spare := make([]rank, len(order))
-	for shift := 0; bitsInUse>>shift != 0; shift += 8 {
-		var next [257]int
-		for _, r := range order {
-			next[int(^uint8(r.size>>shift))+1]++
-		}
-		for digit := range 256 {
-			next[digit+1] += next[digit]
-		}
-		for _, r := range order {
-			digit := ^uint8(r.size >> shift)
-			spare[next[digit]] = r
-			next[digit]++
-		}
-		order, spare = spare, order
-	}
+	rank.LargestFirst(order)
 	return order
 }

@@ -9,6 +9,10 @@ import (
 // Nameless returns the locations that have an address and no function with a
 // name. Go's runtime gives frames that it does not know a function without one.
 func (x *Index) Nameless() []uint32 {
+	// Most profiles name every function, which is quicker to see than that of every location.
+	if !slices.ContainsFunc(x.Functions, x.unnamed) && !slices.ContainsFunc(x.Lines, func(l Line) bool { return l.Function == None }) {
+		return nil
+	}
 	var nameless []uint32
 	for l, location := range x.Locations {
 		if !slices.ContainsFunc(x.LinesOf(uint32(l)), x.named) && location.Address != 0 {
@@ -29,7 +33,10 @@ func (x *Index) AnchorOf(location uint32) (symtab.Anchor, bool) {
 func (x *Index) Wanting() []uint32 {
 	wanting := x.Nameless()
 	for l := range uint32(len(x.Locations)) {
-		if _, ok := x.AnchorOf(l); ok && x.Lines[x.LineStarts[l+1]-1].Line == 0 {
+		if x.Lines[x.LineStarts[l+1]-1].Line != 0 {
+			continue
+		}
+		if _, ok := x.AnchorOf(l); ok {
 			wanting = append(wanting, l)
 		}
 	}
@@ -51,12 +58,10 @@ func (x *Index) NamesOf(function uint32) (names []string) {
 }
 
 func (x *Index) named(line Line) bool {
-	if line.Function == None {
-		return false
-	}
-	f := x.Functions[line.Function]
-	return !x.empty(f.Name) || !x.empty(f.SystemName)
+	return line.Function != None && !x.unnamed(x.Functions[line.Function])
 }
+
+func (x *Index) unnamed(f Function) bool { return x.empty(f.Name) && x.empty(f.SystemName) }
 
 func (x *Index) empty(id StringID) bool {
 	return int(id) < len(x.Strings) && x.Strings[id].Length == 0
