@@ -80,7 +80,7 @@ func Summary(ctx context.Context, s Sides) (model.Summary, error) {
 		return model.Summary{}, err
 	}
 	if at, found := frames.Find(v.Frames, "(idle)"); found {
-		summary.NoWork = sums.byLeaf[at]
+		summary.NoWork = sums.own[at] + sums.byLeaf[at]
 	}
 	for _, owner := range model.Owners {
 		cost := model.OwnerCost{Owner: owner}
@@ -117,11 +117,12 @@ type ownerSums struct {
 	inProgram []bool
 	// skipsRuntime charges a sample to what called the runtime. Every wait ends there, which says nothing.
 	skipsRuntime bool
-	// byLeaf and collecting have, by the frame that a sample ends in, the cost outside garbage collection and within it.
+	// own has the cost of the samples that end in each of the program's frames.
+	own []int64
+	// The other samples are in byLeaf, or within garbage collection in collecting, by the frame
+	// that they are charged to. They are also in calls, if they pass through the program's code.
 	byLeaf, collecting []int64
-	// own has the cost of the samples that end in each of the program's frames, and calls that of the others.
-	own   []int64
-	calls map[call]int64
+	calls              map[call]int64
 }
 
 // A call leaves the program's code.
@@ -132,11 +133,11 @@ func (s *ownerSums) add(stack []uint32, value int64) {
 		stack = stack[1:]
 	}
 	at := func(i int) uint32 { return stack[i] &^ view.Inlined }
-	if s.inProgram[at(0)] {
-		s.byLeaf[at(0)], s.own[at(0)] = s.byLeaf[at(0)]+value, s.own[at(0)]+value
+	owner := func(i int) model.Owner { return s.origins[at(i)].Owner }
+	if s.inProgram[at(0)] || owner(0) == model.Program {
+		s.own[at(0)] += value
 		return
 	}
-	owner := func(i int) model.Owner { return s.origins[at(i)].Owner }
 	leaf := 0
 	for s.skipsRuntime && leaf < len(stack)-1 && (owner(leaf) == model.Runtime || owner(leaf) == model.Kernel) {
 		leaf++
@@ -151,9 +152,7 @@ func (s *ownerSums) add(stack []uint32, value int64) {
 	} else {
 		s.byLeaf[at(leaf)] += value
 	}
-	if own == 0 {
-		s.own[at(own)] += value
-	} else if own < len(stack) {
+	if own < len(stack) {
 		s.calls[call{at(own), at(own - 1)}] += value
 	}
 }
@@ -175,7 +174,7 @@ func (s *ownerSums) modules() (modules []model.ModuleCost) {
 		modules[last].Total += cost
 	}
 	for frame, o := range s.origins {
-		add(o.Module, o.Owner, s.byLeaf[frame])
+		add(o.Module, o.Owner, s.own[frame]+s.byLeaf[frame])
 		add(o.Module, model.GarbageCollection, s.collecting[frame])
 	}
 	slices.SortFunc(modules, func(a, b model.ModuleCost) int {

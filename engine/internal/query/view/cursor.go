@@ -25,6 +25,10 @@ type Cursor struct {
 
 	// stack still holds the locations whose lines are all hidden.
 	stack, scratch, visible, frames []uint32
+
+	warmedUntil int
+	touched     uint32 // keeps the compiler from dropping the reads of warmLeaves
+
 	// Cursors run side by side, and must not share a cache line.
 	_ [64]byte
 }
@@ -108,8 +112,24 @@ func (c *Cursor) Frames() []uint32 {
 
 // FramesUpTo is Frames up to and including the innermost marked frame.
 func (c *Cursor) FramesUpTo(marks []bool) []uint32 {
-	c.frames = c.v.layout().appendUpTo(c.frames[:0], c.stack, marks)
+	l := c.v.layout()
+	if c.Sample >= c.warmedUntil {
+		c.warmLeaves(l)
+	}
+	c.frames = l.appendUpTo(c.frames[:0], c.stack, marks)
 	return c.v.withRunsJoined(c.frames)
+}
+
+// warmLeaves brings the leaves of the next samples into the processor's cache. A reader that
+// skips most of each stack would wait for three misses in a row at each; here they all overlap.
+func (c *Cursor) warmLeaves(l layout) {
+	const atOnce = 64
+	c.warmedUntil = min(c.Sample+atOnce, c.end)
+	for sample := c.Sample; sample < c.warmedUntil; sample++ {
+		if stack := c.v.Catalog.Index.Stack(sample); len(stack) > 0 {
+			c.touched += l.frames[l.extents[stack[0]]>>lengthBits]
+		}
+	}
 }
 
 // filter sets the stack, and reports whether the sample passes the name filters.
