@@ -89,7 +89,7 @@ func (in *invocation) functions(ctx context.Context, compared bool) ([]string, e
 		diff, err := in.doc.Diff(ctx, in.Request.Query)
 		return each(diff.Rows, func(r model.DiffRow) string { return r.Function }), err
 	}
-	top, err := in.doc.Top(ctx, in.Request.Query)
+	top, err := in.doc.Analysis.Top(ctx, in.Request.Query)
 	return each(top.Rows, func(r model.TopRow) string { return r.Function }), err
 }
 

@@ -43,7 +43,7 @@ func (in *invocation) top(ctx context.Context) error {
 	if err := in.analyze(ctx); err != nil {
 		return err
 	}
-	top, err := timed("top", func() (model.Top, error) { return in.doc.Top(ctx, in.Request.Query) })
+	top, err := timed("top", func() (model.Top, error) { return in.doc.Analysis.Top(ctx, in.Request.Query) })
 	if err != nil {
 		return err
 	}

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"proflens/engine"
+	"proflens/internal/describe"
 	"proflens/model"
 )
 
@@ -34,9 +35,14 @@ func (d *Document) hasTimes() bool {
 	return !slices.ContainsFunc(runs, func(p *engine.Profile) bool { return p.Info().Times.Span == 0 })
 }
 
-// Top implements model.Reporter. It keeps its last result, so the caller must not change the rows.
+// Top implements model.Reporter. Rows with equal flat go by cum, where Analysis.Top has them by
+// name, as pprof does. It keeps its last result, so the caller must not change the rows.
 func (d *Document) Top(ctx context.Context, q model.Query) (model.Top, error) {
-	return d.top.Get(ctx, q.Key(), func() (model.Top, error) { return d.Analysis.Top(ctx, q) })
+	return d.top.Get(ctx, q.Key(), func() (model.Top, error) {
+		top, err := d.Analysis.Top(ctx, q)
+		top.Rows = describe.Sorted(top.Rows, describe.Titled(describe.Top(q, top.Header), "Flat"))
+		return top, err
+	})
 }
 
 // Diff implements model.Reporter. It keeps its last result, so the caller must not change the rows.

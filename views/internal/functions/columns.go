@@ -1,8 +1,6 @@
 package functions
 
 import (
-	"context"
-
 	"proflens/internal/describe"
 	"proflens/model"
 	"proflens/views/internal/grid"
@@ -25,13 +23,6 @@ func TopColumns(q model.Query, report model.Top) []grid.Column[model.TopRow] {
 		}
 	}
 	return columns
-}
-
-// LoadTop returns the table in the window's order, in which rows with equal flat go by cum.
-func LoadTop(ctx context.Context, b model.Reporter, q model.Query) (model.Top, error) {
-	report, err := b.Top(ctx, q)
-	report.Rows = describe.Sorted(report.Rows, describe.Titled(describe.Top(q, report.Header), "Flat"))
-	return report, err
 }
 
 // TopFrame returns the frame of a row.

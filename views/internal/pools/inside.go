@@ -48,7 +48,7 @@ func (in *inside) update(s state.State, name string) {
 	reporter := in.host.Reporter()
 	if !s.Compared {
 		in.top.Follow(s)
-		panel.Load(in.loader, s, func(ctx context.Context) (model.Top, error) { return functions.LoadTop(ctx, reporter, s.Query) }, func(r model.Top) {
+		panel.Load(in.loader, s, func(ctx context.Context) (model.Top, error) { return reporter.Top(ctx, s.Query) }, func(r model.Top) {
 			in.title.SetText(name)
 			in.top.ScrollToTop()
 			in.top.Show(namesFirst(functions.TopColumns(s.Query, r)), r.Rows)

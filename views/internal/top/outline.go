@@ -105,7 +105,7 @@ func (o *outline) toggle(row model.TopRow, open bool) {
 	}
 	q.Granularity = o.levelAt(len(path))
 	background.Run(o.slot, func(ctx context.Context) (rows []model.TopRow, err error) {
-		report, err := functions.LoadTop(ctx, reporter, q)
+		report, err := reporter.Top(ctx, q)
 		for _, inner := range report.Rows {
 			if inner.Name != model.Elsewhere {
 				inner.Name = row.Name + pathSeparator + inner.Name

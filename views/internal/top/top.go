@@ -70,7 +70,7 @@ func (p *Panel) Update(s state.State) {
 	p.paused = false
 	p.table.Follow(s)
 	reporter := p.host.Reporter()
-	panel.Load(p.loader, s, func(ctx context.Context) (model.Top, error) { return functions.LoadTop(ctx, reporter, s.Query) }, func(report model.Top) {
+	panel.Load(p.loader, s, func(ctx context.Context) (model.Top, error) { return reporter.Top(ctx, s.Query) }, func(report model.Top) {
 		p.table.ScrollToTop()
 		p.outline.show(s.Query, report)
 		if len(report.Rows) == 0 {
