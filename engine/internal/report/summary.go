@@ -24,7 +24,7 @@ func Origins(ctx context.Context, s Sides, names []string) ([]model.Origin, erro
 		}
 		for i, name := range names {
 			if at, ok := frames.Find(v.Frames, name); ok && found[i].Owner == "" {
-				found[i] = origins[at]
+				found[i] = *origins.Of(at)
 			}
 		}
 	}
@@ -40,12 +40,12 @@ func Summary(ctx context.Context, s Sides) (model.Summary, error) {
 		return model.Summary{}, err
 	}
 	// A stack is read only as far as the program's own code.
-	profilers, ends := make([]bool, len(origins)), make([]bool, len(origins))
+	profilers, ends := make([]bool, len(v.Frames)), make([]bool, len(v.Frames))
 	const framesPerGoroutine = 2000
-	err = parallel.Range(len(origins), framesPerGoroutine, func(from, to int) {
+	err = parallel.Range(len(v.Frames), framesPerGoroutine, func(from, to int) {
 		for i := from; i < to; i++ {
 			profilers[i] = owners.IsProfiler(v.Frames[i].Function)
-			ends[i] = origins[i].Owner == model.Program && !profilers[i]
+			ends[i] = origins.Of(uint32(i)).Owner == model.Program && !profilers[i]
 		}
 	})
 	if err != nil {
@@ -56,7 +56,7 @@ func Summary(ctx context.Context, s Sides) (model.Summary, error) {
 		return v.Scan(ctx, func(part int, c *view.Cursor) {
 			parts[part] = ownerSums{
 				origins: origins, profilers: profilers, inProgram: ends, skipsRuntime: snapshot.CountsWaiting(s.Type.Name),
-				byLeaf: make([]int64, len(origins)), collecting: make([]int64, len(origins)), own: make([]int64, len(origins)), calls: map[call]int64{},
+				byLeaf: make([]int64, len(v.Frames)), collecting: make([]int64, len(v.Frames)), own: make([]int64, len(v.Frames)), calls: map[call]int64{},
 			}
 			for c.Next() {
 				parts[part].add(c.FramesUpTo(ends), c.Value)
@@ -110,7 +110,7 @@ func byStatus(ctx context.Context, v *view.View) ([]model.StatusCost, error) {
 
 // ownerSums add up one part of the samples.
 type ownerSums struct {
-	origins []model.Origin
+	origins *view.FrameOrigins
 	// profilers marks the profiler's own frames, whose cost is that of the code they interrupted.
 	profilers []bool
 	// inProgram marks the other frames that are the program's. It is far smaller than origins, and settles most samples.
@@ -133,7 +133,7 @@ func (s *ownerSums) add(stack []uint32, value int64) {
 		stack = stack[1:]
 	}
 	at := func(i int) uint32 { return stack[i] &^ view.Inlined }
-	owner := func(i int) model.Owner { return s.origins[at(i)].Owner }
+	owner := func(i int) model.Owner { return s.origins.Of(at(i)).Owner }
 	if s.inProgram[at(0)] || owner(0) == model.Program {
 		s.own[at(0)] += value
 		return
@@ -173,7 +173,8 @@ func (s *ownerSums) modules() (modules []model.ModuleCost) {
 		}
 		modules[last].Total += cost
 	}
-	for frame, o := range s.origins {
+	for frame := range s.own {
+		o := s.origins.Of(uint32(frame))
 		add(o.Module, o.Owner, s.own[frame]+s.byLeaf[frame])
 		add(o.Module, model.GarbageCollection, s.collecting[frame])
 	}

@@ -9,7 +9,6 @@ import (
 	"proflens/engine/internal/query/frames"
 	"proflens/engine/internal/query/owners"
 	"proflens/engine/internal/store/index"
-	"proflens/engine/internal/support/pages"
 	"proflens/engine/internal/support/parallel"
 	"proflens/internal/memo"
 	"proflens/model"
@@ -105,31 +104,43 @@ func (c *Catalog) originTable(ctx context.Context, q model.Query) (*originTable,
 	})
 }
 
-// Origins returns the origin of each of the view's Frames. One that holds code of several
+// FrameOrigins give each of a view's Frames its origin. One that holds code of several
 // origins, as a module does, has that of the first in the order of model.Owners.
 // A frame that the view made up, such as a tag root, has the zero Origin.
-func (v *View) Origins(ctx context.Context) ([]model.Origin, error) {
+type FrameOrigins struct {
+	// positions has, by frame, one in recorded, or past its end one in made.
+	positions      []uint32
+	recorded, made []model.Origin
+}
+
+// Of returns a frame's origin, which is not to be changed.
+func (o *FrameOrigins) Of(frame uint32) *model.Origin {
+	at := int(o.positions[frame])
+	if at < len(o.recorded) {
+		return &o.recorded[at]
+	}
+	return &o.made[at-len(o.recorded)]
+}
+
+// Origins returns those of the view's frames.
+func (v *View) Origins(ctx context.Context) (*FrameOrigins, error) {
 	t, err := v.originTable(ctx)
 	if err != nil {
 		return nil, err
 	}
+	none := uint32(len(t.origins))
+	o := &FrameOrigins{positions: slices.Repeat([]uint32{none}, len(v.Frames)), recorded: t.origins, made: []model.Origin{{}}}
 	rank := func(at uint32) int { return slices.Index(model.Owners, t.origins[at].Owner) }
-	chosen := slices.Repeat([]uint32{index.None}, len(v.Frames))
 	for line, at := range t.ofLine {
-		if have := &chosen[v.frameOf[line]]; *have == index.None || *have != at && rank(at) < rank(*have) {
+		if have := &o.positions[v.frameOf[line]]; *have == none || *have != at && rank(at) < rank(*have) {
 			*have = at
 		}
 	}
-	origins := pages.Zeros[model.Origin](len(v.Frames))
-	for frame, at := range chosen {
-		if at != index.None {
-			origins[frame] = t.origins[at]
-		}
-	}
 	for place, s := range v.standIns.all {
-		origins[v.frameOf[len(t.ofLine)+firstStandInPlace+place]] = model.Origin{Package: s.name, Module: s.name, Owner: s.owner}
+		o.positions[v.frameOf[len(t.ofLine)+firstStandInPlace+place]] = none + uint32(len(o.made))
+		o.made = append(o.made, model.Origin{Package: s.name, Module: s.name, Owner: s.owner})
 	}
-	return origins, nil
+	return o, nil
 }
 
 // groupName returns the name of an origin's package or module.

@@ -21,7 +21,7 @@ const noFrame = index.None
 type recording struct {
 	*tracks.Index
 	view    *view.View
-	origins []model.Origin
+	origins *view.FrameOrigins
 	// statuses go by label set, and are nil where the profile has none.
 	statuses []model.Status
 	// asyncType is the position of the sample type of asynchronous spans, or -1.
@@ -110,7 +110,7 @@ func (s stack) leaf() uint32 {
 // innermost returns the last frame of a stack whose owner passes a test, or noFrame.
 func (r *recording) innermost(s stack, test func(model.Owner) bool) uint32 {
 	for _, frame := range slices.Backward(s) {
-		if test(r.origins[frame].Owner) {
+		if test(r.origins.Of(frame).Owner) {
 			return frame
 		}
 	}

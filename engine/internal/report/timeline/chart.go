@@ -16,10 +16,9 @@ import (
 type Chart struct {
 	steps []step
 	// stacks run from the root, with view.Inlined. The numbers after those of frames stand for model.Statuses.
-	stacks [][]uint32
-	frames []model.Frame
-	// origins has one for each frame.
-	origins []model.Origin
+	stacks  [][]uint32
+	frames  []model.Frame
+	origins *view.FrameOrigins
 	header  model.Header
 	root    model.Node
 	span    float64

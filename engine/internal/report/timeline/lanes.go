@@ -32,7 +32,7 @@ type Lanes struct {
 
 	all      *curves
 	searches memo.Cache[model.Search, *curves]
-	origins  memo.Cache[struct{}, []model.Origin]
+	origins  memo.Cache[struct{}, *view.FrameOrigins]
 	charts   memo.Cache[model.LaneID, *Chart]
 }
 
@@ -166,8 +166,8 @@ func (c *curves) between(lane model.LaneID, edges []edge) (totals []int64, byLay
 }
 
 // frameOrigins returns the origin of each of the view's frames.
-func (l *Lanes) frameOrigins(ctx context.Context) ([]model.Origin, error) {
-	return l.origins.Get(ctx, struct{}{}, func() ([]model.Origin, error) { return l.view.Origins(ctx) })
+func (l *Lanes) frameOrigins(ctx context.Context) (*view.FrameOrigins, error) {
+	return l.origins.Get(ctx, struct{}{}, func() (*view.FrameOrigins, error) { return l.view.Origins(ctx) })
 }
 
 // Header returns the totals.

@@ -54,7 +54,8 @@ func (c *Chart) named(entry uint32) model.Node {
 		status := model.Statuses[frame-len(c.frames)]
 		return model.Node{Frame: model.Frame{Name: string(status)}, Status: status}
 	}
-	return model.Node{Frame: c.frames[frame], Owner: c.origins[frame].Owner, Package: c.origins[frame].Package, Inlined: entry&view.Inlined != 0}
+	origin := c.origins.Of(uint32(frame))
+	return model.Node{Frame: c.frames[frame], Owner: origin.Owner, Package: origin.Package, Inlined: entry&view.Inlined != 0}
 }
 
 func (c *Chart) find(id model.NodeID) stay {

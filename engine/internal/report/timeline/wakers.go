@@ -33,7 +33,7 @@ func (l *Lanes) waker(ctx context.Context, event uint32) (model.Waker, error) {
 			return model.Waker{}, err
 		}
 		stack := l.view.WholeStack(int(w.Sample))
-		own := slices.IndexFunc(stack, func(frame uint32) bool { return origins[frame&^view.Inlined].Owner == model.Program })
+		own := slices.IndexFunc(stack, func(frame uint32) bool { return origins.Of(frame&^view.Inlined).Owner == model.Program })
 		if len(stack) > 0 {
 			out.Function = l.view.Frames[stack[max(own, 0)]&^view.Inlined].Function
 		}

@@ -96,19 +96,19 @@ func NewStacks(ctx context.Context, sides report.Sides, alignment Alignment) (*S
 }
 
 // findOrigins takes each frame's origin from the new side, or else from the base.
-func (s *Stacks) findOrigins(ctx context.Context, sides report.Sides, moved [2][]uint32) (err error) {
-	if !sides.Compared() {
-		s.origins, err = sides.Views[report.New].Origins(ctx)
-		return err
-	}
+func (s *Stacks) findOrigins(ctx context.Context, sides report.Sides, moved [2][]uint32) error {
 	s.origins = make([]model.Origin, len(s.frames))
-	for _, side := range []int{report.Base, report.New} {
-		origins, err := sides.Views[side].Origins(ctx)
+	for side, v := range slices.Backward(sides.Views) {
+		origins, err := v.Origins(ctx)
 		if err != nil {
 			return err
 		}
-		for frame, origin := range origins {
-			s.origins[moved[side][frame]] = origin
+		for frame := range uint32(len(v.Frames)) {
+			at := frame
+			if sides.Compared() {
+				at = moved[side][frame]
+			}
+			s.origins[at] = *origins.Of(frame)
 		}
 	}
 	return nil
