@@ -61,11 +61,15 @@ func (d *Document) Prepare(ctx context.Context) {
 		_, _ = d.Diff(ctx, model.Query{})
 		return
 	}
-	_ = parallel(ctx, 2, func(ctx context.Context, i int) (err error) {
-		if i == 0 {
+	const jobs = 3
+	_ = parallelBy(ctx, jobs, jobs, func(ctx context.Context, i int) (err error) {
+		switch i {
+		case 0:
 			_, err = d.Top(ctx, model.Query{})
-		} else {
+		case 1:
 			_, err = d.Summary(ctx, model.Query{})
+		default: // which does a part of the summary's work while the other two wait for the frames' names
+			_, err = d.Program(ctx)
 		}
 		return err
 	})

@@ -8,7 +8,6 @@ import (
 
 	"proflens/engine/internal/query/names"
 	"proflens/engine/internal/store/index"
-	"proflens/engine/internal/support/pages"
 	"proflens/model"
 )
 
@@ -50,7 +49,7 @@ func (g Grain) whole(p Place) model.Frame {
 // Frame names a place as pprof's tables do.
 func (g Grain) Frame(p Place) model.Frame {
 	f := g.whole(p)
-	if g.Granularity == model.Functions || g.Granularity == model.Files {
+	if g.isCoarse() {
 		return f
 	}
 
@@ -104,71 +103,25 @@ func BinaryOf(x *index.Index, location uint32) uint32 {
 	return min(x.Locations[location].Mapping, uint32(len(x.Mappings)))
 }
 
-// A lineKey holds what can make two lines different frames.
-type lineKey struct {
-	function, binary uint32
-	address          uint64
-	line             int64
-	column           int32
-}
-
-// New builds the table from each function's name and cleaned file. After the
-// index's lines comes one for each extra name.
-func New(x *index.Index, functions, files names.Table, g Grain, extra []string) (Table, error) {
+// New builds the table from the distinct lines of a grain, and each function's name
+// and cleaned file. After the index's lines comes one for each extra name.
+func New(x *index.Index, d Distinct, functions, files names.Table, g Grain, extra []string) (Table, error) {
 	binaries := Binaries(x)
-	coarse := g.Granularity == model.Functions || g.Granularity == model.Files
-	// At a coarse grain nearly every line is settled by its function, without a map.
-	type seen struct{ binary, candidate uint32 }
-	lastSeen := pages.Zeros[seen](len(x.Functions))
-	byKey := map[lineKey]uint32{}
+	placeOf := func(l Line) Place {
+		return Place{Function: functions.Text(l.Function), File: files.Text(l.Function), Binary: binaries[l.Binary]}
+	}
 	// A candidate is the name of a frame, which may yet turn out to be that of another too.
-	type origin struct{ function, binary uint32 }
-	origins, candidates := make([]origin, 0, len(x.Functions)), make([]string, 0, len(x.Functions)+len(extra))
-	placeOf := func(o origin) Place {
-		return Place{Function: functions.Text(o.function), File: files.Text(o.function), Binary: binaries[o.binary]}
+	candidates := make([]string, 0, len(d.Lines)+len(extra))
+	for _, l := range d.Lines {
+		place, key := placeOf(l), g.keyOf(x, l)
+		place.Address, place.Line, place.Column = key.address, key.line, key.column
+		candidates = append(candidates, g.Frame(place).Name)
 	}
-	ofLine := make([]uint32, 0, len(x.Lines)+len(extra))
-	for location := range uint32(len(x.Locations)) {
-		binary := BinaryOf(x, location)
-		for _, l := range x.LinesOf(location) {
-			key := lineKey{function: l.Function, binary: binary}
-			var last *seen
-			if !coarse {
-				key.line, key.column = l.Line, l.Column
-			} else if l.Function != index.None {
-				last = &lastSeen[l.Function]
-			}
-			if g.Granularity == model.Addresses {
-				key.address = x.Locations[location].Address
-			}
-			var candidate uint32 // a position plus one
-			switch {
-			case last != nil && last.binary == binary || last != nil && last.candidate == 0:
-				candidate = last.candidate
-			default:
-				candidate = byKey[key]
-			}
-			if candidate == 0 {
-				place := placeOf(origin{l.Function, binary})
-				place.Address, place.Line, place.Column = key.address, key.line, key.column
-				origins, candidates = append(origins, origin{l.Function, binary}), append(candidates, g.Frame(place).Name)
-				candidate = uint32(len(candidates))
-				if last != nil && last.candidate == 0 {
-					*last = seen{binary, candidate}
-				} else {
-					byKey[key] = candidate
-				}
-			}
-			ofLine = append(ofLine, candidate-1)
-		}
-	}
-	for _, name := range extra {
-		ofLine, candidates = append(ofLine, uint32(len(candidates))), append(candidates, name)
-	}
+	candidates = append(candidates, extra...)
 	sorted, moved, err := sortedByName(candidates, func(i int) model.Frame {
 		f := model.Frame{Function: candidates[i]}
-		if i < len(origins) {
-			f = g.whole(placeOf(origins[i]))
+		if i < len(d.Lines) {
+			f = g.whole(placeOf(d.Lines[i]))
 		}
 		f.Name = candidates[i]
 		return f
@@ -176,8 +129,9 @@ func New(x *index.Index, functions, files names.Table, g Grain, extra []string) 
 	if err != nil {
 		return Table{}, err
 	}
-	for i, candidate := range ofLine {
+	ofLine := make([]uint32, len(d.OfLine), len(d.OfLine)+len(extra))
+	for i, candidate := range d.OfLine {
 		ofLine[i] = moved[candidate]
 	}
-	return Table{sorted, ofLine}, nil
+	return Table{sorted, append(ofLine, moved[len(d.Lines):]...)}, nil
 }

@@ -27,13 +27,13 @@ type Catalog struct {
 
 // nameTables follow from an index's functions and locations.
 type nameTables struct {
-	names   memo.Cache[naming, names.Table]
-	files   memo.Cache[bool, names.Table] // by whether they are cleaned
-	frames  memo.Cache[framing, frames.Table]
-	layouts memo.Cache[framing, layout]
-	matches memo.Cache[matching, *matches]
-	code    memo.Cache[naming, *codeTable]
-	byNames originTables
+	names    memo.Cache[naming, names.Table]
+	files    memo.Cache[bool, names.Table] // by whether they are cleaned
+	distinct memo.Cache[frames.Grain, frames.Distinct]
+	frames   memo.Cache[framing, frames.Table]
+	layouts  memo.Cache[framing, layout]
+	matches  memo.Cache[matching, *matches]
+	byNames  originTables
 	// newNames are set where the catalog is Renamed.
 	newNames NewNames
 }
@@ -62,7 +62,7 @@ type framing struct {
 // NewCatalog wraps an index.
 func NewCatalog(x *index.Index) *Catalog {
 	c := &Catalog{nameTables: &nameTables{}}
-	c.names.Size, c.files.Size, c.frames.Size, c.layouts.Size, c.matches.Size = 4, 2, 3, 2, 32
+	c.names.Size, c.files.Size, c.distinct.Size, c.frames.Size, c.layouts.Size, c.matches.Size = 4, 2, 2, 3, 2, 32
 	return c.withSamples(x)
 }
 
@@ -122,6 +122,10 @@ func (c *Catalog) fileNames(ctx context.Context, clean bool) (names.Table, error
 	})
 }
 
+func (c *Catalog) distinctLines(g frames.Grain) frames.Distinct {
+	return c.distinct.Quick(g.ForDistinct(), func() frames.Distinct { return frames.NewDistinct(c.Index, g) })
+}
+
 func (c *Catalog) frameTable(ctx context.Context, f framing) (frames.Table, error) {
 	return c.frames.Get(ctx, f, func() (frames.Table, error) {
 		files, err := c.fileNames(ctx, true)
@@ -131,11 +135,12 @@ func (c *Catalog) frameTable(ctx context.Context, f framing) (frames.Table, erro
 		if err != nil {
 			return frames.Table{}, err
 		}
+		distinct := c.distinctLines(f.Grain) // first, since another step may be naming the functions
 		functions, err := c.functionNames(ctx, f.naming)
 		if err != nil {
 			return frames.Table{}, err
 		}
-		return frames.New(c.Index, functions, files, f.Grain, []string{model.NoStack})
+		return frames.New(c.Index, distinct, functions, files, f.Grain, []string{model.NoStack})
 	})
 }
 

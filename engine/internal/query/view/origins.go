@@ -48,11 +48,11 @@ func (c *Catalog) classifier(ctx context.Context, n naming) (*owners.Classifier,
 
 // kernelFunctions returns those that occur below an entry into the kernel, and never above one.
 func kernelFunctions(x *index.Index, lines *codeTable) map[string]bool {
-	below, above := make([]bool, len(lines.entries)), make([]bool, len(lines.entries))
+	below, above := make([]bool, len(lines.Lines)), make([]bool, len(lines.Lines))
 	for sample := range x.Samples() {
 		marks := above
 		for _, location := range slices.Backward(x.Stack(sample)) {
-			for _, at := range slices.Backward(lines.ofLine[x.LineStarts[location]:x.LineStarts[location+1]]) {
+			for _, at := range slices.Backward(lines.OfLine[x.LineStarts[location]:x.LineStarts[location+1]]) {
 				if owners.EntersKernel(lines.code(int(at)).Function) {
 					marks = below
 				}
@@ -61,7 +61,7 @@ func kernelFunctions(x *index.Index, lines *codeTable) map[string]bool {
 		}
 	}
 	functions := map[string]bool{}
-	for at := range lines.entries {
+	for at := range lines.Lines {
 		if below[at] && !above[at] {
 			functions[lines.code(at).Function] = true
 		}
@@ -95,7 +95,7 @@ func (c *Catalog) originTable(ctx context.Context, q model.Query) (*originTable,
 		}
 		const functionsPerGoroutine = 500
 		t, corrected := originTable{codeTable: lines}, classifier.Corrected(q.Mine, q.NotMine)
-		t.origins, err = parallel.Map(len(t.entries), functionsPerGoroutine, func(i int) model.Origin {
+		t.origins, err = parallel.Map(len(t.Lines), functionsPerGoroutine, func(i int) model.Origin {
 			o := corrected.Origin(t.code(i))
 			o.Package, o.Module = cmp.Or(c.newNames.Packages[o.Package], o.Package), cmp.Or(c.newNames.Modules[o.Module], o.Module)
 			return o
@@ -131,13 +131,13 @@ func (v *View) Origins(ctx context.Context) (*FrameOrigins, error) {
 	none := uint32(len(t.origins))
 	o := &FrameOrigins{positions: slices.Repeat([]uint32{none}, len(v.Frames)), recorded: t.origins, made: []model.Origin{{}}}
 	rank := func(at uint32) int { return slices.Index(model.Owners, t.origins[at].Owner) }
-	for line, at := range t.ofLine {
+	for line, at := range t.OfLine {
 		if have := &o.positions[v.frameOf[line]]; *have == none || *have != at && rank(at) < rank(*have) {
 			*have = at
 		}
 	}
 	for place, s := range v.standIns.all {
-		o.positions[v.frameOf[len(t.ofLine)+firstStandInPlace+place]] = none + uint32(len(o.made))
+		o.positions[v.frameOf[len(t.OfLine)+firstStandInPlace+place]] = none + uint32(len(o.made))
 		o.made = append(o.made, model.Origin{Package: s.name, Module: s.name, Owner: s.owner})
 	}
 	return o, nil
@@ -170,8 +170,8 @@ func (v *View) groupTable(ctx context.Context) (frames.Table, error) {
 	if err != nil {
 		return frames.Table{}, err
 	}
-	ofLine := make([]uint32, 0, len(t.ofLine)+1)
-	for _, at := range t.ofLine {
+	ofLine := make([]uint32, 0, len(t.OfLine)+1)
+	for _, at := range t.OfLine {
 		ofLine = append(ofLine, moved[ofCode[at]])
 	}
 	return frames.Table{Frames: sorted, OfLine: append(ofLine, moved[0])}, nil
@@ -187,8 +187,8 @@ func (v *View) linesOfOrigin(ctx context.Context, test func(*model.Origin) bool)
 	for i := range t.origins {
 		passes[i] = test(&t.origins[i])
 	}
-	lines := make([]bool, len(t.ofLine)+len(v.made))
-	for line, at := range t.ofLine {
+	lines := make([]bool, len(t.OfLine)+len(v.made))
+	for line, at := range t.OfLine {
 		lines[line] = passes[at]
 	}
 	return lines, nil

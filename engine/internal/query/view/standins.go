@@ -86,7 +86,7 @@ func (v *View) findStandIns(ctx context.Context) error {
 	x := v.Catalog.Index
 	s.ofLocation = make([]uint32, len(x.Locations))
 	for location := range s.ofLocation {
-		for _, at := range t.ofLine[x.LineStarts[location]:x.LineStarts[location+1]] {
+		for _, at := range t.OfLine[x.LineStarts[location]:x.LineStarts[location+1]] {
 			s.ofLocation[location] = s.better(s.ofLocation[location], ofCode[at])
 		}
 	}
