@@ -16,7 +16,7 @@ func paceForLoading() { pace.Set(heapGrowth, pace.UsualRoom) }
 // names, which are slow to scan, and most reports are written before they have left much garbage.
 func paceForReporting() {
 	runtime.GC() // which is quick as yet, and lets the report reuse what loading has left
-	const room = 128 << 20
+	const room = 256 << 20
 	if engine.HasRoom(2 * room) {
 		pace.Set(heapGrowth, room)
 	}

@@ -5,7 +5,6 @@ import (
 
 	"proflens/engine/internal/query/frames"
 	"proflens/engine/internal/query/view"
-	"proflens/engine/internal/support/memory"
 	"proflens/engine/internal/support/parallel"
 	"proflens/model"
 )
@@ -54,11 +53,13 @@ func (j *Joined) Rows(mark func(*model.DiffRow)) ([]model.DiffRow, error) {
 		c := j.Costs[position]
 		return uint64(max(c.Flat, c.BaseFlat) - min(c.Flat, c.BaseFlat)), c != model.Cost{}
 	})
-	rows := memory.Make[model.DiffRow](len(order))
+	rows, err := parallel.Map(len(order), rowsPerGoroutine, func(i int) model.DiffRow {
+		return model.DiffRow{Frame: j.Frames[order[i].Position], Cost: j.Costs[order[i].Position]}
+	})
+	if err != nil {
+		return nil, err
+	}
 	return rows, parallel.Range(len(rows), rowsPerGoroutine, func(from, to int) {
-		for i := from; i < to; i++ {
-			rows[i] = model.DiffRow{Frame: j.Frames[order[i].Position], Cost: j.Costs[order[i].Position]}
-		}
 		for i := from; i < to; i++ {
 			mark(&rows[i])
 		}

@@ -30,7 +30,7 @@ func sortedByName(names []string, frame func(i int) model.Frame) (sorted []model
 	const framesPerGoroutine = 4096
 	sorted = memory.Make[model.Frame](distinct)
 	return sorted, moved, parallel.Range(distinct, framesPerGoroutine, func(from, to int) {
-		clear(sorted[from:to]) // a fresh page faults twice if it is read before it is written
+		pages.Prefault(sorted[from:to])
 		for i, at := range moved {
 			if from <= int(at) && int(at) < to {
 				join(&sorted[at], frame(i))

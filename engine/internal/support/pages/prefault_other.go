@@ -2,5 +2,4 @@
 
 package pages
 
-// Prefault does nothing on this system.
-func Prefault([]byte) {}
+func populate([]byte) {}

@@ -10,6 +10,7 @@ import (
 	"sync"
 
 	"proflens/engine/internal/support/memory"
+	"proflens/engine/internal/support/pages"
 )
 
 // ErrPanic is wrapped by an error that was a panic: a bug, or a read of mapped
@@ -51,7 +52,7 @@ func Range(n, grain int, work func(from, to int)) error {
 func Map[T any](n, grain int, result func(i int) T) ([]T, error) {
 	results := memory.Make[T](n)
 	return results, Range(n, grain, func(from, to int) {
-		clear(results[from:to]) // a fresh page faults twice if it is read before it is written
+		pages.Prefault(results[from:to])
 		for i := from; i < to; i++ {
 			results[i] = result(i)
 		}
