@@ -394,13 +394,13 @@ func reportUndoesAZoom(t *testing.T, b *browser) {
 func reportExplainsNegativeValues(t *testing.T, b *browser) {
 	p := fixtures.Stacks("main;grow 70\nmain;shrink -30")
 	b.open(t, reportOf(t, model.Query{}, engine.Export{}, p), 1200)
-	b.wantText("#totals, #overview .verdict", "Samples: 100. Some values are negative. This total counts them as positive, as the widths of boxes do, "+
-		"and shares are of this total. With their signs, the values add up to 40. | 40 samples, the sum of 70 and -30")
+	b.wantText("#totals, #overview .verdict", "Samples: 100. Some values are negative. This total counts them as positive, and shares are of this total. "+
+		"With their signs, the values add up to 40. The widths of boxes count negative values as positive. | 40 samples, the sum of 70 and -30")
 
 	p.Sample[1].Label = map[string][]string{"pprof::base": {"true"}}
 	b.open(t, reportOf(t, model.Query{}, engine.Export{}, p), 1200)
 	b.wantText("#totals", "Samples: 30. This is a diff saved by pprof, in which the base has negative values. Shares are of the base's total, 30. "+
-		"With their signs, the values add up to 40.")
+		"With their signs, the values add up to 40. The widths of boxes count negative values as positive.")
 	b.wantText("#overview tr:has(td)", "70 233% 70 grow | -30 -100% -30 shrink")
 
 	b.open(t, reportOf(t, model.Query{}, engine.Export{}, fixtures.Stacks("main;grow 70\nmain;shrink -30"), fixtures.Stacks("main;grow 90")), 1200)

@@ -2,6 +2,7 @@ package engine
 
 import (
 	"context"
+	"slices"
 
 	"proflens/engine/internal/query/view"
 	"proflens/engine/internal/report"
@@ -18,6 +19,22 @@ func (a *Analysis) Summary(ctx context.Context, q model.Query) (model.Summary, e
 func (a *Analysis) Origins(ctx context.Context, q model.Query, names []string) ([]model.Origin, error) {
 	return withSides(ctx, a, q, func(ctx context.Context, s report.Sides) ([]model.Origin, error) {
 		return report.Origins(ctx, s, names)
+	})
+}
+
+// UnmatchedCorrections returns the names of a query's Mine and NotMine that cover no code of either side.
+func (a *Analysis) UnmatchedCorrections(ctx context.Context, q model.Query) ([]string, error) {
+	if len(q.Mine)+len(q.NotMine) == 0 {
+		return nil, nil
+	}
+	return withSides(ctx, a, model.Query{Demangle: q.Demangle, ShortNames: q.ShortNames}, func(ctx context.Context, s report.Sides) (names []string, err error) {
+		names = slices.Concat(q.Mine, q.NotMine)
+		for _, v := range s.Views {
+			if names, err = v.CoveringNothing(ctx, names); err != nil {
+				return nil, err
+			}
+		}
+		return names, nil
 	})
 }
 

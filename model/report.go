@@ -14,6 +14,8 @@ type Totals struct {
 	Total int64
 	// Kept is the sum of the absolute values that pass the filters.
 	Kept int64
+	// Negative is the part of Kept that negative values make up.
+	Negative int64
 	// Samples counts the sample records that pass the filters and have a value.
 	Samples int
 	// Idle is the wall time in which threads waited for work, where that was set apart. It is not in Total.
@@ -28,6 +30,9 @@ func (t Totals) Unfiltered() int64 { return t.Total + t.SavedNew }
 
 // Filtered reports whether the filters drop any value.
 func (t Totals) Filtered() bool { return t.Kept != t.Unfiltered() }
+
+// Signed is the sum of the values that pass the filters, with their signs.
+func (t Totals) Signed() int64 { return t.Kept - t.Negative - t.Negative }
 
 // KeptTotal is what a share of the values that pass the filters is of. Without filters it is Total.
 func (t Totals) KeptTotal() int64 {

@@ -22,6 +22,9 @@ func (in *invocation) export(ctx context.Context) (err error) {
 		return err
 	}
 	in.warnOfNotes(header)
+	if in.Export.Format != model.Pprof { // which has every sample type
+		in.warnOfEmptyDefault()
+	}
 	for _, name := range []*string{&in.Export.ZoomOn, &in.Request.Selected} {
 		if *name != "" {
 			d, err := in.details(ctx, *name)

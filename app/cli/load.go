@@ -28,10 +28,14 @@ func (in *invocation) analyze(ctx context.Context) error {
 	if err := in.loadOperands(ctx); err != nil {
 		return err
 	}
+	in.warnOfEmptyDefault()
+	return nil
+}
+
+func (in *invocation) warnOfEmptyDefault() {
 	if c, position, found := in.substituteType(); found {
 		in.warnf("%s; try --sample_index %s", describe.EmptyDefault(c), c.SampleTypes[position].Name)
 	}
-	return nil
 }
 
 // loadOperands sets doc. It merges the files or takes the latest snapshot, or with --base compares them with those.
@@ -143,7 +147,11 @@ func (in *invocation) load(ctx context.Context, plan document.Plan) (err error) 
 	if latest := in.doc.LatestOnly(); latest != "" {
 		in.tellOfLatest(latest)
 	}
-	return nil
+	unmatched, err := in.doc.UnmatchedCorrections(ctx, in.Request.Query)
+	for _, name := range unmatched {
+		in.warnf("no package or module is called %q, so it corrects no owner; top --granularity packages lists them", name)
+	}
+	return err
 }
 
 // tellOfLatest heads a table for people with which snapshot it shows. Other outputs get that as a warning.

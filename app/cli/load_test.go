@@ -223,3 +223,27 @@ func TestSnapshotsAreAddedUpOnlyOnRequest(t *testing.T) {
 		}
 	}
 }
+
+func TestACorrectionThatCoversNoCodeIsNamed(t *testing.T) {
+	inFolder(t, map[string]*profile.Profile{
+		"a": fixtures.Stacks("main.main;example.com/lib/codec.Read 5"), "b": fixtures.Stacks("main.main;example.com/other.Read 5"),
+	})
+	wantResult(t, cli(t, "summary", "--mine", "example.com/lob", "a"), exitDone, "", `no package or module is called "example.com/lob"`)
+	wantResult(t, cli(t, "top", "--not_mine", "example.com/other", "a"), exitDone, "", `"example.com/other"`)
+	for _, line := range []string{"summary --mine example.com/lib a", "diff --mine example.com/lib --not_mine example.com/other a b"} {
+		if got := cli(t, strings.Fields(line)...); got.status != exitDone || strings.Contains(got.err, "no package") {
+			t.Errorf("%s gives %+v", line, got)
+		}
+	}
+}
+
+func TestAnExportOfAnEmptyDefaultTypeSaysWhereTheValuesAre(t *testing.T) {
+	p := fixtures.Stacks("main;work 5")
+	p.SampleType = append(p.SampleType, &profile.ValueType{Type: "errors", Unit: "count"})
+	p.Sample[0].Value = append(p.Sample[0].Value, 0)
+	inFolder(t, map[string]*profile.Profile{"a": p})
+	wantResult(t, cli(t, "export", "--to", "svg", "-o", "a.svg", "a"), exitDone, "", "errors, has no values; try --sample_index samples")
+	if got := cli(t, "export", "--to", "pprof", "-o", "a.pb.gz", "a"); got.status != exitDone || got.err != "" {
+		t.Errorf("an export of every sample type gives %+v", got)
+	}
+}

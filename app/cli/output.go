@@ -114,15 +114,18 @@ func (in *invocation) begin(ctx context.Context, h model.Header) (describe.Scale
 }
 
 func (in *invocation) printTotals(h model.Header, scale describe.Scale) {
-	in.printer().Paragraph(describe.Totals(h)+".", idleSentence(h), scale.Sentence())
+	in.printer().Paragraph(describe.Totals(h)+".", describe.NegativeValues(h), idleSentence(h), scale.Sentence())
 }
 
 func idleSentence(h model.Header) string {
-	apart := describe.IdleApart(h)
-	if apart == "" {
+	switch apart := describe.IdleApart(h); {
+	case apart == "":
 		return ""
+	case h.Compared:
+		return "Waiting for work is left out; --idle counts it too."
+	default:
+		return "Waiting for work is left out (" + apart + "); --idle counts it too."
 	}
-	return "Waiting for work is left out (" + apart + "); --idle counts it too."
 }
 
 // scale applies --scaling.

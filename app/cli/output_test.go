@@ -107,3 +107,29 @@ func TestAReportOfASeriesHasItsTrendAndItsLatestSnapshot(t *testing.T) {
 		t.Errorf("writing over a point gives %+v", got)
 	}
 }
+
+func TestATotalWithNegativeValuesIsExplained(t *testing.T) {
+	inFolder(t, map[string]*profile.Profile{"a": fixtures.Stacks("main;grow 70\nmain;shrink -30"), "b": fixtures.Stacks("main;grow 5")})
+	for line, want := range map[string]string{
+		"top a":                 "Samples: 100. Some values are negative. This total counts them as positive, and shares are of this total. With their signs, the values add up to 40.",
+		"tree a":                "the values add up to 40.",
+		"top --focus shrink a":  "the values add up to -30.",
+		"diff a b":              "the values add up to 40 in the base and 5 on the new side.",
+		"top --ignore shrink a": "",
+	} {
+		if got := words(t, line); !strings.Contains(got, want) || strings.Contains(got, "negative") != (want != "") {
+			t.Errorf("%s prints %s", line, got)
+		}
+	}
+}
+
+func TestAFileThatOnlySharesItsNameIsNotCalledAVersion(t *testing.T) {
+	p := fixtures.Stacks("main.work:50 5")
+	p.Function[0].Filename, p.Function[0].StartLine = "/build/shop/main.go", 48
+	inFolder(t, map[string]*profile.Profile{"a": p})
+	write(t, "main.go", []byte("package main\n\nfunc main() {}\n"))
+	got := cli(t, "list", "main.work", "a")
+	if !strings.Contains(got.out+got.err, "main.go has the same name, but is another file or another version") {
+		t.Errorf("got %+v", got)
+	}
+}

@@ -1,6 +1,7 @@
 package describe
 
 import (
+	"math"
 	"slices"
 	"strings"
 
@@ -12,7 +13,7 @@ import (
 type Step struct {
 	// Finding has the name and the figures. It has a direction only if the step is a finding or a move.
 	model.Finding
-	// Part is empty for the totals, for the finding (everything), and for a move.
+	// Part is empty for the totals, for a move, and for the finding (everything) where its parts follow.
 	Part model.PartKind
 	// Nested is set for a side effect, and for the parts that make up the finding (everything).
 	Nested bool
@@ -71,6 +72,10 @@ func waterfall(d model.Diff) []Step {
 			s.Finding = findings[slices.IndexFunc(findings, func(f model.Finding) bool { return f.Name == p.Name })]
 			s.Nested = s.Cause != ""
 		case p.Kind != model.FilteredPart && everything >= 0:
+			if !nested && p.Kind == model.RestPart { // the finding's only part would repeat its figures
+				s.Finding = findings[everything]
+				break
+			}
 			if !nested {
 				add(Step{Finding: findings[everything]})
 			}
@@ -124,8 +129,11 @@ func Breakdown(steps []Step, unit string) []Column[Step] {
 		}),
 	}
 	if slices.ContainsFunc(steps, func(s Step) bool { return s.Direction != "" }) {
-		tip := "The change as a share of the base total: after scaling, or per unit of work where that is stated"
-		columns = append(columns, figure(Heading{Title: "Of base total", Tip: tip, Role: RemarkRole}, findingShare))
+		title, tip := "Of base total", "The change as a share of the base total: after scaling, or per unit of work where that is stated"
+		if sharesAreScaled(steps) {
+			title = "Scaled, of base total"
+		}
+		columns = append(columns, figure(Heading{Title: title, Tip: tip, Role: RemarkRole}, findingShare))
 	}
 	remark := func(title, tip string, spare int, text func(Step) string) column {
 		return figure(Heading{Title: title, Tip: tip, Role: RemarkRole, Spare: spare}, func(s Step) Cell {
@@ -144,6 +152,15 @@ func Breakdown(steps []Step, unit string) []Column[Step] {
 	}
 	tip := "Parts that share no sample, and lead from the base total to the new one"
 	return append(columns, column{Heading: Heading{Title: "Breakdown", Tip: tip, Field: "name"}, Cell: stepName})
+}
+
+// sharesAreScaled reports whether some finding's share is visibly not its recorded change over the base total.
+func sharesAreScaled(steps []Step) bool {
+	const tolerance = 0.1
+	total := steps[0]
+	return total.Bar.Total && total.Base != 0 && slices.ContainsFunc(steps, func(s Step) bool {
+		return beyondNoise(s.Direction) && math.Abs(units.Share(s.New-s.Base, total.Base)-s.Share) > tolerance*math.Abs(s.Share)
+	})
 }
 
 func sampled(s Step) bool { return beyondNoise(s.Direction) && !s.Exact }
@@ -176,6 +193,8 @@ func StepNote(s Step) string {
 		return s.Activity + ", caused by " + s.Cause
 	case s.Kind == model.SideEffect:
 		return s.Activity
+	case s.Kind == model.WholeProgram && s.Part == model.RestPart:
+		return "all the code that no other finding holds"
 	case s.Kind == model.WholeProgram:
 		return "the parts below, taken together"
 	case s.Kind == model.MovedCost:

@@ -67,3 +67,28 @@ func TestTheWaterfallLeadsFromOneTotalToTheOther(t *testing.T) {
 		}
 	}
 }
+
+func TestAChangeOfEverythingElseIsOneRow(t *testing.T) {
+	d := slower()
+	d.Verdict = model.Verdict{
+		Findings: []model.Finding{{
+			Frame: model.Frame{Name: model.Everything}, Kind: model.WholeProgram, Direction: model.Regressed, Base: 100, New: 135, Share: 0.35, Exact: true,
+		}},
+		Breakdown: []model.Part{{Frame: model.Frame{Name: model.EverythingElse}, Kind: model.RestPart, Base: 100, New: 135}},
+	}
+	got := strings.Join(strings.Fields(printed(false, func(p Printer) { p.Verdict(d, 0) })), " ")
+	want := "base new change of base total breakdown 100 ms Base total " +
+		"100 ms 135 ms +35.0 ms +35.0% (everything) (regressed) all the code that no other finding holds 135 ms +35.0 ms New total"
+	if got != want {
+		t.Errorf("the verdict reads\n%s, want\n%s", got, want)
+	}
+}
+
+func TestAScaledShareSaysSo(t *testing.T) {
+	// The new run was far shorter, so grow costs less as recorded, although it has regressed.
+	d := slower()
+	d.Verdict.Findings[0].Base, d.Verdict.Findings[0].New = 30, 21
+	if got := printed(false, func(p Printer) { p.Verdict(d, 0) }); !strings.Contains(got, "scaled, of base total") {
+		t.Errorf("-9 ms stands beside +20%% with no word of scaling:\n%s", got)
+	}
+}

@@ -36,7 +36,7 @@ func Recorded(s model.Summary, c model.Contents, q model.Query) string {
 	during, isBytes := units.Format(duration.Nanoseconds(), "nanoseconds"), t.Unit == "bytes"
 	var text string
 	switch kind := known(t).measure; {
-	case s.Sum != s.Kept: // a difference has no rate
+	case s.Negative != 0: // a difference has no rate
 		text = amountOf(s.Sum, t)
 	case kind == cpuTime && duration > 0:
 		busy := s.Sum - s.NoWork
@@ -56,9 +56,8 @@ func Recorded(s model.Summary, c model.Contents, q model.Query) string {
 	default:
 		text = amountOf(s.Sum, t)
 	}
-	if s.Sum != s.Kept {
-		negative := s.Sum>>1 - s.Kept>>1 // half of the difference, which itself could overflow
-		text += ", the sum of " + units.Format(s.Sum-negative, t.Unit) + " and " + units.Format(negative, t.Unit)
+	if s.Negative != 0 {
+		text += ", the sum of " + units.Format(s.Kept-s.Negative, t.Unit) + " and " + units.Format(-s.Negative, t.Unit)
 	}
 	if s.Filtered() {
 		text += ", which is " + units.Percent(units.Share(s.Kept, s.Unfiltered())) + " of " + unfilteredPart(q)

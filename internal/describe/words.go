@@ -90,21 +90,20 @@ func Totals(h model.Header) string {
 	return title + ": " + Kept(h.Totals, h.Type.Unit)
 }
 
-// NegativeValues says why the Totals differ from the cum of the root, which is given. It is empty where no value is negative.
-func NegativeValues(h model.Header, root model.Cost) string {
-	unit := h.Type.Unit
+// NegativeValues says why the Totals differ from the sum of the values. It is empty where no value is negative.
+func NegativeValues(h model.Header) string {
+	sum, baseSum := units.Format(h.Signed(), h.Type.Unit), units.Format(h.Base.Signed(), h.Type.Unit)
 	switch {
-	case root.Cum == h.Kept && root.BaseCum == h.Base.Kept:
+	case h.Negative == 0 && h.Base.Negative == 0:
 		return ""
 	case h.Compared:
-		return "Some values are negative. These totals count them as positive, as the widths of boxes do, and shares are of these totals. " +
-			"With their signs, the values add up to " + units.Format(root.BaseCum, unit) + " in the base and " + units.Format(root.Cum, unit) + " on the new side."
+		return "Some values are negative. These totals count them as positive, and shares are of these totals. " +
+			"With their signs, the values add up to " + baseSum + " in the base and " + sum + " on the new side."
 	case h.SavedNew != 0:
-		return "This is a diff saved by pprof, in which the base has negative values. Shares are of the base's total, " + units.Format(h.Total, unit) +
-			". With their signs, the values add up to " + units.Format(root.Cum, unit) + "."
+		return "This is a diff saved by pprof, in which the base has negative values. Shares are of the base's total, " + units.Format(h.Total, h.Type.Unit) +
+			". With their signs, the values add up to " + sum + "."
 	}
-	return "Some values are negative. This total counts them as positive, as the widths of boxes do, and shares are of this total. " +
-		"With their signs, the values add up to " + units.Format(root.Cum, unit) + "."
+	return "Some values are negative. This total counts them as positive, and shares are of this total. With their signs, the values add up to " + sum + "."
 }
 
 // Quantity writes a value with what it counts, short enough for a status bar: "1.50 s of CPU time", "828 goroutines", "1 event".

@@ -12,9 +12,12 @@ import (
 // no pointers: collecting is cheap, and doubling them would not be. The first load runs at the usual pace,
 // and so does its first frame, which a collection would delay.
 func (p *Program) tuneGC() {
+	if p.tighten != nil {
+		p.tighten.Stop()
+	}
 	if slices.ContainsFunc(p.sessions, func(s *session) bool { return s.doc != nil }) {
 		const firstFrame = 250 * time.Millisecond
-		time.AfterFunc(firstFrame, func() { pace.Set(10, pace.UsualRoom) })
+		p.tighten = time.AfterFunc(firstFrame, func() { pace.Set(10, pace.UsualRoom) })
 	} else {
 		pace.Set(100, pace.UsualRoom)
 	}

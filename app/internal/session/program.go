@@ -35,8 +35,9 @@ type Program struct {
 
 	app      fyne.App
 	sessions []*session
-	trim     *time.Timer
-	captures *capture.Shared
+	// trim and tighten are the timers of trimSoon and tuneGC.
+	trim, tighten *time.Timer
+	captures      *capture.Shared
 }
 
 // A Load is a plan on its way to being a document.

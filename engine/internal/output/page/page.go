@@ -86,7 +86,9 @@ func (p Page) flameGraph(ctx context.Context) (publish.Graph, *tree.Tree, error)
 	}
 	graph, err := p.heading(ctx, t.Header())
 	graph.Options, graph.Colors, graph.Layout = options, p.Request.Flame.Colors, t.Layout
-	graph.Negative = describe.NegativeValues(graph.Header, t.Node(0).Cost)
+	if why := describe.NegativeValues(graph.Header); why != "" {
+		graph.Negative = why + " The widths of boxes count negative values as positive."
+	}
 	return graph, t, err
 }
 

@@ -140,11 +140,16 @@ func (c *Classifier) placeInExecutable(code Code, o *model.Origin) {
 	}
 }
 
-// longestCovering returns the length of the longest name that is the origin's module, its package, or a parent of that package.
+// Covers reports whether a name is the origin's module, its package, or a parent of that package.
+func Covers(name string, o model.Origin) bool {
+	rest, isPrefix := strings.CutPrefix(o.Package, name)
+	return name == o.Module || isPrefix && (rest == "" || strings.ContainsAny(rest[:1], "/.:"))
+}
+
+// longestCovering returns the length of the longest name that covers an origin.
 func longestCovering(names []string, o model.Origin) (longest int) {
 	for _, name := range names {
-		rest, isPrefix := strings.CutPrefix(o.Package, name)
-		if name == o.Module || isPrefix && (rest == "" || strings.ContainsAny(rest[:1], "/.:")) {
+		if Covers(name, o) {
 			longest = max(longest, len(name))
 		}
 	}

@@ -57,6 +57,7 @@ func (v *View) scan(ctx context.Context, parts int, read func(part int, c *Curso
 	totals := model.Totals{Total: v.Total, Idle: v.idle, SavedNew: v.savedNew}
 	for i := range cursors {
 		totals.Kept += cursors[i].totals.Kept
+		totals.Negative += cursors[i].totals.Negative
 		totals.Samples += cursors[i].totals.Samples
 	}
 	return totals, err
@@ -72,6 +73,7 @@ func (c *Cursor) Next() bool {
 		c.Value = v.Values[c.Sample]
 		if c.Value != 0 && (v.sets == nil || v.sets[c.Set()]) && c.filter() {
 			c.totals.Kept += Abs(c.Value)
+			c.totals.Negative -= min(c.Value, 0)
 			c.totals.Samples += c.records()
 			return true
 		}

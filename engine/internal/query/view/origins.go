@@ -143,6 +143,17 @@ func (v *View) Origins(ctx context.Context) (*FrameOrigins, error) {
 	return o, nil
 }
 
+// CoveringNothing keeps, in place, those names of packages or modules that cover none of the view's code.
+func (v *View) CoveringNothing(ctx context.Context, names []string) ([]string, error) {
+	t, err := v.originTable(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return slices.DeleteFunc(names, func(name string) bool {
+		return slices.ContainsFunc(t.origins, func(o model.Origin) bool { return owners.Covers(name, o) })
+	}), nil
+}
+
 // groupName returns the name of an origin's package or module.
 func groupName(o *model.Origin, modules bool) string {
 	if modules {

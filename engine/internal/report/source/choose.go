@@ -64,8 +64,6 @@ type search struct {
 	found model.Source
 	// downloadProblem says why a download that the user asked for has failed.
 	downloadProblem string
-	// badRevision is set if the repository lacks the revision that the user has named.
-	badRevision error
 }
 
 // built is the latest time at which the program can have read its source, or zero.
@@ -124,9 +122,13 @@ func (c candidate) hasChecksum(sum [md5.Size]byte) bool {
 }
 
 // ownFile finds the version of a file that is in no library with versions of its own.
-func (s *search) ownFile(ctx context.Context) Version {
+// It fails if the repository lacks the revision that the user has named.
+func (s *search) ownFile(ctx context.Context) (Version, error) {
 	h := s.history()
-	v := s.likeliest(ctx, h)
+	v, applies, err := s.named(ctx, h)
+	if !applies {
+		v = s.likeliest(ctx, h)
+	}
 	switch {
 	case v.Lines == nil:
 	case s.run.Revision != "" && h.repository == "":
@@ -134,14 +136,11 @@ func (s *search) ownFile(ctx context.Context) Version {
 	case h.lacksStamped && !v.confirmed:
 		v.Doubt = "the program was built from " + s.wanted() + ", which the repository lacks"
 	}
-	return v
+	return v, err
 }
 
 // likeliest tries the strongest evidence first.
 func (s *search) likeliest(ctx context.Context, h *history) Version {
-	if v, applies := s.named(ctx, h); applies {
-		return v
-	}
 	_, summed := s.origin.Checksums[s.file]
 	revision, stamped := h.stamped(ctx, s.origin.Revision)
 	h.atBuild = revision
@@ -168,26 +167,25 @@ func (s *search) likeliest(ctx context.Context, h *history) Version {
 }
 
 // named takes the revision that the user has named, for any file that the repository keeps.
-func (s *search) named(ctx context.Context, h *history) (v Version, applies bool) {
+func (s *search) named(ctx context.Context, h *history) (v Version, applies bool, err error) {
 	if s.run.Revision == "" || h.repository == "" {
-		return v, false
+		return v, false, nil
 	}
 	wanted := "revision " + s.run.Revision
 	commit, err := h.repository.Resolve(ctx, s.run.Revision)
 	c, ok := h.read(ctx, commit)
 	switch {
 	case !ok && !h.tracks(ctx):
-		return v, false
+		return v, false, nil
 	case err != nil:
-		s.badRevision = err
-		return v, true
+		return v, true, err
 	case !ok:
-		return Version{Source: model.Source{Wanted: wanted, Problem: cmp.Or(h.problem, wanted+" lacks the file")}}, true
+		return Version{Source: model.Source{Wanted: wanted, Problem: cmp.Or(h.problem, wanted+" lacks the file")}}, true, nil
 	}
 	if why := s.against(c, false); why != "" {
-		return Version{Source: model.Source{Wanted: s.wanted(), Problem: wanted + " is not the version that ran: " + why}}, true
+		return Version{Source: model.Source{Wanted: s.wanted(), Problem: wanted + " is not the version that ran: " + why}}, true, nil
 	}
-	return s.accept(c, h, true), true
+	return s.accept(c, h, true), true, nil
 }
 
 // fromHistory takes the likeliest text that fits. Where the next likeliest fits too, it says so.
@@ -266,6 +264,9 @@ func (s *search) reject(wanted, why, trouble string) Version {
 		return Version{Source: s.found}
 	}
 	problem := s.found.Path + " is not the version that ran: " + why
+	if s.found.ByNameOnly {
+		problem = s.found.Path + " has the same name, but is another file or another version: " + why
+	}
 	if trouble != "" {
 		problem += "; " + trouble
 	}

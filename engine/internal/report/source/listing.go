@@ -59,10 +59,9 @@ func (l *Lister) Version(ctx context.Context, side int, function, recorded strin
 	}
 	v, ok := s.goLibrary(ctx)
 	if !ok && shown != "" {
-		v = s.ownFile(ctx)
-	}
-	if s.badRevision != nil {
-		return Version{}, s.badRevision
+		if v, err = s.ownFile(ctx); err != nil {
+			return Version{}, err
+		}
 	}
 	if isClass && v.Lines == nil && v.Wanted == "" {
 		if archived, ok := s.archived(ctx, l.Sides.Views[side], c, recorded); ok {

@@ -16,7 +16,7 @@ import (
 )
 
 // Format changes whenever the layout does, or anything that goes into it.
-const Format = "profile 23"
+const Format = "profile 24"
 
 // The sections. After the last come those of each sample type.
 const (
