@@ -6,8 +6,11 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"strings"
 
 	"github.com/klauspost/compress/zstd"
+
+	"github.com/google/pprof/profile"
 
 	"proflens/fixtures"
 )
@@ -46,6 +49,9 @@ func writeInput(name, path string) error {
 	case "after":
 		shape.Run, shape.Regress = 1, true
 		err = fixtures.Generate(shape).Write(w)
+	case "renamed":
+		shape.Run, shape.Regress = 1, true
+		err = withLeafRenamed(fixtures.Generate(shape)).Write(w)
 	case "huge":
 		shape.Samples *= 10
 		err = fixtures.Generate(shape).Write(w)
@@ -53,6 +59,14 @@ func writeInput(name, path string) error {
 		err = fixtures.Generate(shape).Write(w)
 	}
 	return errors.Join(err, w.Flush(), file.Close())
+}
+
+// withLeafRenamed gives the function that regresses another name, so that each side of a comparison lacks one.
+func withLeafRenamed(p *profile.Profile) *profile.Profile {
+	for _, f := range p.Function {
+		f.Name, f.SystemName = strings.Replace(f.Name, "6Verify", "7Certify", 1), strings.Replace(f.SystemName, "6Verify", "7Certify", 1)
+	}
+	return p
 }
 
 // writeRecording writes ten minutes of 16 threads, which would take 2 GB without compression.

@@ -23,6 +23,8 @@ import (
 type bench struct {
 	dir               string // for scratch files
 	file, after, huge string
+	// generated is set if the user has given no file.
+	generated bool
 	// gzip is the yardstick: the time of `gzip -dc` on the file.
 	gzip time.Duration
 	// top and diff are the times of proflens-cli, and 0 until measured.
@@ -44,6 +46,7 @@ func main() {
 		b.after = cmp.Or(b.after, b.file)
 	} else {
 		b.file, b.after, b.huge = b.input("profile"), b.input("after"), b.input("huge")
+		b.generated = true
 	}
 	fmt.Printf("%s/%s, %d cores, %s. Times are medians.\n\n", runtime.GOOS, runtime.GOARCH, runtime.NumCPU(), runtime.Version())
 	fmt.Print("| Work | Time | Ratio | Peak memory |\n|---|--:|---|--:|\n")

@@ -21,7 +21,7 @@ func (b *bench) release() {
 		fmt.Printf("| Release %s | | not measured: git cannot find its commit, %s, in this folder | |\n", releaseName, releaseCommit)
 		return
 	}
-	const manyRuns = 15 // the differences are small
+	const manyRuns = 31 // the differences are small
 	oldCLI := b.buildRelease("proflens-cli", "./cmd/proflens-cli", "CGO_ENABLED=0")
 	both := func(work string, times int, args ...string) (ours, theirs measured) {
 		m := inTurns(times, b.runner(cliProgram, args...), b.runner(oldCLI, args...))
@@ -30,6 +30,9 @@ func (b *bench) release() {
 	}
 	top, oldTop := both("`proflens-cli top`", manyRuns, "top", "--no-cache", b.file)
 	both("`proflens-cli diff`", manyRuns, "diff", "--no-cache", b.file, b.after)
+	if b.generated {
+		both("`proflens-cli diff`, with a renamed function", runs, "diff", "--no-cache", b.file, b.input("renamed"))
+	}
 	if b.huge != "" {
 		m := inTurns(3, b.runner(cliProgram, "top", "--no-cache", b.huge), b.runner(oldCLI, "top", "--no-cache", b.huge))
 		releaseRow("`proflens-cli top`, ten times the samples", m[0], m[1],
