@@ -7,9 +7,7 @@ import (
 	"strings"
 
 	"proflens/engine/internal/query/frames"
-	"proflens/engine/internal/query/owners"
 	"proflens/engine/internal/query/view"
-	"proflens/engine/internal/support/parallel"
 	"proflens/internal/snapshot"
 	"proflens/model"
 )
@@ -41,15 +39,9 @@ func Summary(ctx context.Context, s Sides) (model.Summary, error) {
 	}
 	// A stack is read only as far as the program's own code.
 	profilers, ends := make([]bool, len(v.Frames)), make([]bool, len(v.Frames))
-	const framesPerGoroutine = 2000
-	err = parallel.Range(len(v.Frames), framesPerGoroutine, func(from, to int) {
-		for i := from; i < to; i++ {
-			profilers[i] = owners.IsProfiler(v.Frames[i].Function)
-			ends[i] = origins.Of(uint32(i)).Owner == model.Program && !profilers[i]
-		}
-	})
-	if err != nil {
-		return model.Summary{}, err
+	for frame := range uint32(len(v.Frames)) {
+		profilers[frame] = origins.IsProfiler(frame)
+		ends[frame] = origins.Of(frame).Owner == model.Program && !profilers[frame]
 	}
 	parts := make([]ownerSums, v.Parts())
 	header, err := s.Each(func(int, *view.View) (model.Totals, error) {

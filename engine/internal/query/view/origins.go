@@ -17,8 +17,9 @@ import (
 // An originTable says where each line of an index comes from. A function is classified once for each binary that it occurs in.
 type originTable struct {
 	*codeTable
-	// origins has an entry for each of the codeTable's.
-	origins []model.Origin
+	// origins has an entry for each of the codeTable's, and so has profilers, which marks the profiler's own functions.
+	origins   []model.Origin
+	profilers []bool
 }
 
 // owning is all that the origins depend on.
@@ -94,9 +95,11 @@ func (c *Catalog) originTable(ctx context.Context, q model.Query) (*originTable,
 			return nil, err
 		}
 		const functionsPerGoroutine = 500
-		t, corrected := originTable{codeTable: lines}, classifier.Corrected(q.Mine, q.NotMine)
+		t, corrected := originTable{codeTable: lines, profilers: make([]bool, len(lines.Lines))}, classifier.Corrected(q.Mine, q.NotMine)
 		t.origins, err = parallel.Map(len(t.Lines), functionsPerGoroutine, func(i int) model.Origin {
-			o := corrected.Origin(t.code(i))
+			code := t.code(i)
+			o := corrected.Origin(code)
+			t.profilers[i] = owners.IsProfiler(code.Function)
 			o.Package, o.Module = cmp.Or(c.newNames.Packages[o.Package], o.Package), cmp.Or(c.newNames.Modules[o.Module], o.Module)
 			return o
 		})
@@ -111,6 +114,7 @@ type FrameOrigins struct {
 	// positions has, by frame, one in recorded, or past its end one in made.
 	positions      []uint32
 	recorded, made []model.Origin
+	profilers      []bool // as recorded
 }
 
 // Of returns a frame's origin, which is not to be changed.
@@ -122,6 +126,11 @@ func (o *FrameOrigins) Of(frame uint32) *model.Origin {
 	return &o.made[at-len(o.recorded)]
 }
 
+// IsProfiler reports whether a frame's function is the profiler's own.
+func (o *FrameOrigins) IsProfiler(frame uint32) bool {
+	return int(o.positions[frame]) < len(o.profilers) && o.profilers[o.positions[frame]]
+}
+
 // Origins returns those of the view's frames.
 func (v *View) Origins(ctx context.Context) (*FrameOrigins, error) {
 	t, err := v.originTable(ctx)
@@ -129,7 +138,7 @@ func (v *View) Origins(ctx context.Context) (*FrameOrigins, error) {
 		return nil, err
 	}
 	none := uint32(len(t.origins))
-	o := &FrameOrigins{positions: slices.Repeat([]uint32{none}, len(v.Frames)), recorded: t.origins, made: []model.Origin{{}}}
+	o := &FrameOrigins{positions: slices.Repeat([]uint32{none}, len(v.Frames)), recorded: t.origins, profilers: t.profilers, made: []model.Origin{{}}}
 	rank := func(at uint32) int { return slices.Index(model.Owners, t.origins[at].Owner) }
 	for line, at := range t.OfLine {
 		if have := &o.positions[v.frameOf[line]]; *have == none || *have != at && rank(at) < rank(*have) {
