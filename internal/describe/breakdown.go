@@ -156,7 +156,7 @@ func Breakdown(steps []Step, unit string) []Column[Step] {
 
 // sharesAreScaled reports whether some finding's share is visibly not its recorded change over the base total.
 func sharesAreScaled(steps []Step) bool {
-	const tolerance = 0.1
+	const tolerance = 0.03
 	total := steps[0]
 	return total.Bar.Total && total.Base != 0 && slices.ContainsFunc(steps, func(s Step) bool {
 		return beyondNoise(s.Direction) && math.Abs(units.Share(s.New-s.Base, total.Base)-s.Share) > tolerance*math.Abs(s.Share)

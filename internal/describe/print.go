@@ -3,6 +3,7 @@ package describe
 import (
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -50,7 +51,7 @@ func (p Printer) Heading(text string) {
 
 // Paragraph writes sentences, which may quote a profile. It skips the empty ones.
 func (p Printer) Paragraph(sentences ...string) {
-	text := strings.TrimSpace(strings.Join(sentences, " "))
+	text := strings.TrimSpace(strings.Join(slices.DeleteFunc(slices.Clone(sentences), func(s string) bool { return s == "" }), " "))
 	switch {
 	case text == "":
 	case p.Markdown:

@@ -143,3 +143,7 @@ func TestNoNameCanAddALineOrACellOrAControlCharacter(t *testing.T) {
 		}
 	}
 }
+
+func TestAnEmptySentenceLeavesNoGap(t *testing.T) {
+	wantEqual(t, "output", printed(false, func(p Printer) { p.Paragraph("One.", "", "Two.") }), "One. Two.\n\n")
+}
