@@ -44,13 +44,25 @@ const Aside = 10
 
 // WishFor returns a Wish that suits most of the first rows, so that one huge name does not take the table.
 func WishFor[T any](rows []T, text func(T) string) float32 {
-	const looked, widest = 40, 520
-	widths := []float32{0}
+	widths := firstWidths(rows, text)
+	return widths[len(widths)-1-len(widths)/20]
+}
+
+// WidthFor returns a Width that suits all of the first rows. It is for figures, which say nothing once they are cut.
+func WidthFor[T any](rows []T, text func(T) string) float32 {
+	return slices.Max(firstWidths(rows, text))
+}
+
+// firstWidths returns what an empty cell and each of the first rows need, in rising order.
+func firstWidths[T any](rows []T, text func(T) string) []float32 {
+	const looked, widest, padding = 40, 520, 2*look.Gap + 2
+	widths := []float32{padding}
 	for _, row := range rows[:min(len(rows), looked)] {
-		widths = append(widths, ink.Type{Size: look.TextSize}.Width(plain.Text(text(row))))
+		width := ink.Type{Size: look.TextSize}.Width(plain.Text(text(row)))
+		widths = append(widths, min(float32(int(width))+padding, widest))
 	}
 	slices.Sort(widths)
-	return min(float32(int(widths[len(widths)-1-len(widths)/20]))+2*look.Gap+2, widest)
+	return widths
 }
 
 // A Cell is what is drawn. Its texts may come straight from a profile.

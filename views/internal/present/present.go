@@ -57,7 +57,7 @@ func Column[T any](d describe.Column[T], rows []T) grid.Column[T] {
 	case describe.RatioRole:
 		c.Width = 68
 	case describe.RemarkRole:
-		c.Width = grid.WishFor(rows, text)
+		c.Width = grid.WidthFor(rows, text)
 	case describe.ChangeRole:
 		c.Width = 88
 		c = withChangeBars(c, d, rows)
