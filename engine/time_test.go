@@ -265,3 +265,25 @@ func TestOppositeValuesAtDifferentTimesBothCountInTheTotal(t *testing.T) {
 	top := topOf(t, fixtures.Stacks("a 5 time=0:ms\na -3 time=1:ms\na 1 time=2:ms"), model.Query{})
 	wantSame(t, "the total and the flat", []int64{top.Total, top.Rows[0].Flat}, []int64{9, 3})
 }
+
+func TestAComparisonAndATreeTakeMemoryByStacksAndNotByEvents(t *testing.T) {
+	ctx := t.Context()
+	ticks := make([]tick, 100_000)
+	for i := range ticks {
+		ticks[i] = tick{at: time.Duration(i) * time.Millisecond, thread: "t", stack: []string{"main;a", "main;b"}[i%2], weight: 1}
+	}
+	p, half := asPerfScript(t, ticks), model.TimeRange{To: 50 * time.Second}
+	a := must(engine.Compare(ctx, []*engine.Profile{must(p.Outside(ctx, half))}, []*engine.Profile{must(p.During(ctx, half))}))
+	for name, report := range map[string]func(){
+		"a verdict": func() { must(a.Diff(ctx, model.Query{})) },
+		"a tree":    func() { must(engine.Analyze(p).Tree(ctx, model.Query{}, model.TreeOptions{})) },
+	} {
+		var before, after runtime.MemStats
+		runtime.ReadMemStats(&before)
+		report()
+		runtime.ReadMemStats(&after)
+		if each := (after.TotalAlloc - before.TotalAlloc) / uint64(len(ticks)); each > 10 {
+			t.Errorf("%s takes %d bytes for each event", name, each)
+		}
+	}
+}

@@ -9,13 +9,14 @@ import (
 	"proflens/engine/internal/report"
 	"proflens/engine/internal/support/memory"
 	"proflens/engine/internal/support/parallel"
+	"proflens/model"
 )
 
 // gather reads the records of the aligned sides, and adds them up as it goes.
 func gather(ctx context.Context, a *alignment) (*evidence, error) {
-	e, h := newEvidence(a), a.Table.Header
-	e.records = memory.Make[record](h.Samples + h.Base.Samples)
-	records := [2][]record{report.New: e.records[:0:h.Samples], report.Base: e.records[h.Samples:h.Samples]}
+	e, newRecords, baseRecords := newEvidence(a), a.likelyRecords(report.New), a.likelyRecords(report.Base)
+	e.records = memory.Make[record](newRecords + baseRecords)
+	records := [2][]record{report.New: e.records[:0:newRecords], report.Base: e.records[newRecords:newRecords]}
 	var sides [2]sums
 	err := parallel.Do(len(sides), func(side int) error {
 		g := gatherer{
@@ -24,7 +25,7 @@ func gather(ctx context.Context, a *alignment) (*evidence, error) {
 			recorded: sideFigures{byRun: make([]int64, len(a.Runs[side]))},
 		}
 		if side == report.Base {
-			g.number = int32(h.Samples)
+			g.number = int32(newRecords)
 		}
 		err := a.scan(ctx, side, g.addRecord)
 		records[side], e.paths[side], e.figures[side], sides[side] = g.ownRecords, g.ownPaths, g.recorded, g.sums()
@@ -33,8 +34,7 @@ func gather(ctx context.Context, a *alignment) (*evidence, error) {
 	if err != nil {
 		return nil, err
 	}
-	// The runs of a side can have more records between them than its merge has.
-	if len(records[report.New]) != h.Samples || len(records[report.Base]) != h.Base.Samples {
+	if len(records[report.New]) != newRecords || len(records[report.Base]) != baseRecords {
 		e.records = slices.Concat(records[:]...)
 		for i := range e.records {
 			e.records[i].number = int32(i)
@@ -46,19 +46,33 @@ func gather(ctx context.Context, a *alignment) (*evidence, error) {
 	return e, nil
 }
 
+func (a *alignment) totalsOf(side int) model.Totals {
+	if side == report.Base {
+		return a.Table.Header.Base
+	}
+	return a.Table.Header.Totals
+}
+
+// likelyRecords is exact for one run without times. Several runs can have more records between them than their
+// merge has. A recording's totals count its events, of which there may be thousands for each record.
+func (a *alignment) likelyRecords(side int) int {
+	stacks := 0
+	for _, run := range a.Runs[side] {
+		stacks += len(run.View.Values)
+	}
+	return min(a.totalsOf(side).Samples, stacks)
+}
+
 // likelyPaths estimates the length of all paths of a side, with some to spare. The shares of the functions' cums add up to the mean depth.
 func (a *alignment) likelyPaths(side int) int {
 	const spare = 1.25
-	totals, depth := a.Table.Header.Totals, 1.0 // for the self cost
-	if side == report.Base {
-		totals = a.Table.Header.Base
-	}
+	totals, depth := a.totalsOf(side), 1.0 // for the self cost
 	for _, f := range a.functions {
 		cum := [2]int64{report.New: f.Cum, report.Base: f.BaseCum}[side]
 		depth += math.Abs(float64(cum)) / float64(max(1, totals.Kept))
 	}
 	const trusted = 64 << 20 // one deep and costly stack among many shallow ones makes the estimate far too large
-	return int(min(trusted, spare*depth*float64(totals.Samples)))
+	return int(min(trusted, spare*depth*float64(a.likelyRecords(side))))
 }
 
 // A gatherer reads one side.

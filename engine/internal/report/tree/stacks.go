@@ -84,8 +84,12 @@ func NewStacks(ctx context.Context, sides report.Sides, alignment Alignment) (*S
 	if err := parallel.Do(len(jobs), func(i int) error { return jobs[i]() }); err != nil {
 		return nil, err
 	}
-	s.header, s.all = header, make([]stack, 0, header.Samples+header.Base.Samples)
-	for _, part := range slices.Concat(parts[:]...) {
+	all, count := slices.Concat(parts[:]...), 0
+	for _, part := range all {
+		count += len(part.all)
+	}
+	s.header, s.all = header, make([]stack, 0, count)
+	for _, part := range all {
 		for _, st := range part.all {
 			st.block += uint32(len(s.blocks))
 			s.all = append(s.all, st)
