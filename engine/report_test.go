@@ -404,7 +404,7 @@ func reportExplainsNegativeValues(t *testing.T, b *browser) {
 	b.wantText("#overview tr:has(td)", "70 233% 70 grow | -30 -100% -30 shrink")
 
 	b.open(t, reportOf(t, model.Query{}, engine.Export{}, fixtures.Stacks("main;grow 70\nmain;shrink -30"), fixtures.Stacks("main;grow 90")), 1200)
-	b.want(`texts("#totals").split("add up to ")[1]`, "40 in the base and 90 on the new side.")
+	b.want(`texts("#totals").split("add up to ")[1]`, "40 in the base and 90 on the new side. The widths of boxes count negative values as positive.")
 
 	b.open(t, reportOf(t, filtered(model.Focus, "grow"), engine.Export{}, fixtures.Stacks("main;grow 70\nmain;shrink -30")), 1200)
 	b.wantText("#totals", "Samples after filters: 70.0% of 100. --focus=grow")
