@@ -32,7 +32,7 @@ func (t Totals) Unfiltered() int64 { return t.Total + t.SavedNew }
 func (t Totals) Filtered() bool { return t.Kept != t.Unfiltered() }
 
 // Signed is the sum of the values that pass the filters, with their signs.
-func (t Totals) Signed() int64 { return t.Kept - t.Negative - t.Negative }
+func (t Totals) Signed() int64 { return t.Kept - 2*t.Negative }
 
 // KeptTotal is what a share of the values that pass the filters is of. Without filters it is Total.
 func (t Totals) KeptTotal() int64 {

@@ -9,12 +9,15 @@ type Entry struct {
 }
 
 // LargestFirst sorts entries in place. Those of equal size keep their order.
-func LargestFirst(entries []Entry) {
+func LargestFirst(entries []Entry) { LargestFirstWith(entries, make([]Entry, len(entries))) }
+
+// LargestFirstWith is LargestFirst for a caller that sorts often, and lends it as many spare entries.
+func LargestFirstWith(entries, spare []Entry) {
 	var differing uint64
 	for _, e := range entries {
 		differing |= e.Size ^ entries[0].Size
 	}
-	from, to := entries, make([]Entry, len(entries))
+	from, to := entries, spare
 	for shift := 0; differing>>shift != 0; shift += 8 {
 		if uint8(differing>>shift) == 0 {
 			continue

@@ -68,7 +68,8 @@ func (d *Document) Prepare(ctx context.Context) {
 			_, err = d.Top(ctx, model.Query{})
 		case 1:
 			_, err = d.Summary(ctx, model.Query{})
-		default: // which does a part of the summary's work while the other two wait for the frames' names
+		default:
+			// The result is not needed. This builds the summary's classifier while the other two wait for the frames to be sorted.
 			_, err = d.Program(ctx)
 		}
 		return err

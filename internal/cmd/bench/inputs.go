@@ -8,9 +8,8 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/klauspost/compress/zstd"
-
 	"github.com/google/pprof/profile"
+	"github.com/klauspost/compress/zstd"
 
 	"proflens/fixtures"
 )

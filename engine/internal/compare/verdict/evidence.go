@@ -90,7 +90,7 @@ func (e *evidence) addCandidate(f id, k kind) id {
 	return id(len(e.candidates) - 1)
 }
 
-// addEdgeCandidates adds the call and detour candidates, and tells each edge which hold it. They
+// addEdgeCandidates adds the call and detour candidates, and notes in each edge the ones that hold it. They
 // consist of whole edges, so adding or removing a one-sided function cannot make them differ between the sides.
 func (e *evidence) addEdgeCandidates() {
 	detourOf := map[id]id{}
@@ -120,13 +120,10 @@ func everyRecord(*record) bool { return true }
 func inParts[T any](records []record, work func([]record) T) []T {
 	const minPartRecords = 20_000
 	results := make([]T, parallel.Parts(len(records), minPartRecords))
-	err := parallel.Do(len(results), func(i int) error {
+	parallel.Must(parallel.Do(len(results), func(i int) error {
 		results[i] = work(records[i*len(records)/len(results) : (i+1)*len(records)/len(results)])
 		return nil
-	})
-	if err != nil {
-		panic(err) // work returns no error, so it panicked: raise that again where the caller can recover it
-	}
+	}))
 	return results
 }
 

@@ -25,7 +25,7 @@ func gather(ctx context.Context, a *alignment) (*evidence, error) {
 			recorded: sideFigures{byRun: make([]int64, len(a.Runs[side]))},
 		}
 		if side == report.Base {
-			g.number = int32(newRecords)
+			g.firstNumber = newRecords
 		}
 		err := a.scan(ctx, side, g.addRecord)
 		records[side], e.paths[side], e.figures[side], sides[side] = g.ownRecords, g.ownPaths, g.recorded, g.sums()
@@ -34,6 +34,7 @@ func gather(ctx context.Context, a *alignment) (*evidence, error) {
 	if err != nil {
 		return nil, err
 	}
+	// Where an estimate was off, the sides do not adjoin, or one has outgrown its half.
 	if len(records[report.New]) != newRecords || len(records[report.Base]) != baseRecords {
 		e.records = slices.Concat(records[:]...)
 		for i := range e.records {
@@ -53,8 +54,8 @@ func (a *alignment) totalsOf(side int) model.Totals {
 	return a.Table.Header.Totals
 }
 
-// likelyRecords is exact for one run without times. Several runs can have more records between them than their
-// merge has. A recording's totals count its events, of which there may be thousands for each record.
+// likelyRecords estimates how many records a side has, which is exact for one run without times. The totals alone
+// would not do: they count a recording's events, of which there may be thousands for each record.
 func (a *alignment) likelyRecords(side int) int {
 	stacks := 0
 	for _, run := range a.Runs[side] {
@@ -81,23 +82,22 @@ type gatherer struct {
 	oneSided   []bool
 	ownRecords []record
 	ownPaths   []id
-
-	// number is that of the record being added, and tally is its tally.
-	number int32
-	tally  noise.Tally
+	// firstNumber is the record.number of the side's first record.
+	firstNumber int
+	// tally is that of the record being added.
+	tally noise.Tally
 
 	byCandidate []recordTally
 	byLeaf      []noise.Tally
 	recorded    sideFigures
 
-	// Scratch space for one stack.
+	// Scratch space for one stack: its edges, and the candidates along them, which may repeat or be none.
 	steps   []step
-	holders []id
+	rawPath []id
 }
 
 func (g *gatherer) addRecord(r *record, stack []id) {
-	r.number, r.pathStart, g.tally = g.number, len(g.ownPaths), r.tally()
-	g.number++
+	r.number, r.pathStart, g.tally = int32(g.firstNumber+len(g.ownRecords)), len(g.ownPaths), r.tally()
 	r.leaf, r.unrenamedLeaf = g.addPath(stack), g.unrenamedLeafOf(stack)
 	r.pathLength = int32(len(g.ownPaths) - r.pathStart)
 	g.ownRecords = append(g.ownRecords, *r)
@@ -116,31 +116,32 @@ func (g *gatherer) addPath(stack []id) (leaf id) {
 		}
 		return leaf
 	}
-	g.steps, g.holders = stepsOf(g.steps, stack, g.oneSided), g.holders[:0]
+	g.steps, g.rawPath = stepsOf(g.steps, stack, g.oneSided), g.rawPath[:0]
 	g.lookUp(g.steps)
 	for _, s := range g.steps {
 		if s.callee == none && s.caller != none {
 			leaf = s.caller
-			g.holders = append(g.holders, g.selfOf[leaf])
+			g.rawPath = append(g.rawPath, g.selfOf[leaf])
 		}
 		if !s.found {
 			s.position, s.found = g.findEdge(s.edge)
 		}
-		if t := &g.edges[s.position]; s.found {
-			g.holders = append(g.holders, t.call)
+		if s.found {
+			t := &g.edges[s.position]
+			g.rawPath = append(g.rawPath, t.call)
 			for i := range t.detours {
-				g.holders = append(g.holders, t.detours[i].candidate)
+				g.rawPath = append(g.rawPath, t.detours[i].candidate)
 			}
 		}
-		g.holders = append(append(g.holders, stack[s.from:s.to]...), s.callee)
+		g.rawPath = append(append(g.rawPath, stack[s.from:s.to]...), s.callee)
 	}
-	g.add(g.holders...)
+	g.add(g.rawPath...)
 	return leaf
 }
 
 // add counts the current record in some candidates, and appends them to its path. Recursion does neither twice.
 func (g *gatherer) add(candidates ...id) {
-	paths, byCandidate, number, t := g.ownPaths, g.byCandidate, int(g.number), g.tally
+	paths, byCandidate, number, t := g.ownPaths, g.byCandidate, len(g.ownRecords)+1, g.tally
 	for _, c := range candidates {
 		if c != none && byCandidate[c].add(number, t) {
 			paths = append(paths, c)
@@ -149,7 +150,7 @@ func (g *gatherer) add(candidates ...id) {
 	g.ownPaths = paths
 }
 
-// sums returns those of the side, without cells.
+// sums returns what the side's records add up to. The cells can only be made once both sides are read.
 func (g *gatherer) sums() sums {
 	s := sums{byCandidate: make([]noise.Tally, len(g.byCandidate)), byLeaf: g.byLeaf}
 	for c, t := range g.byCandidate {

@@ -21,17 +21,9 @@ type Line struct {
 	location, line uint32
 }
 
-// isCoarse reports whether a line's function and binary settle its frame.
-func (g Grain) isCoarse() bool {
+// IsCoarse reports whether a line's function and binary settle its frame. All coarse grains have the same Distinct lines.
+func (g Grain) IsCoarse() bool {
 	return g.Granularity == model.Functions || g.Granularity == model.Files
-}
-
-// ForDistinct returns the one grain for all that have the same Distinct lines.
-func (g Grain) ForDistinct() Grain {
-	if g.isCoarse() {
-		return Grain{Granularity: model.Functions}
-	}
-	return g
 }
 
 // A lineKey holds what can make two lines different frames.
@@ -44,7 +36,7 @@ type lineKey struct {
 
 func (g Grain) keyOf(x *index.Index, l Line) lineKey {
 	key := lineKey{function: l.Function, binary: l.Binary}
-	if !g.isCoarse() {
+	if !g.IsCoarse() {
 		key.line, key.column = x.Lines[l.line].Line, x.Lines[l.line].Column
 	}
 	if g.Granularity == model.Addresses {
@@ -53,13 +45,13 @@ func (g Grain) keyOf(x *index.Index, l Line) lineKey {
 	return key
 }
 
-// NewDistinct lists the lines. At a coarse grain they are in the order of their functions, in which
-// names lie in memory, and nearly every one is settled without a map, since its function is in one binary.
+// NewDistinct lists the lines. At a coarse grain it lists them in the order of the index's functions, so that their names
+// are then read in the order in which they lie in memory. Nearly every function is in one binary, and so needs no map.
 func NewDistinct(x *index.Index, g Grain) Distinct {
 	d := Distinct{Lines: make([]Line, 0, len(x.Functions)), OfLine: make([]uint32, len(x.Lines))}
 	type usual struct{ binaryPlusOne, position uint32 }
 	ofFunction := pages.Zeros[usual](len(x.Functions))
-	if g.isCoarse() {
+	if g.IsCoarse() {
 		for location := range uint32(len(x.Locations)) {
 			for _, l := range x.LinesOf(location) {
 				if l.Function != index.None {

@@ -49,7 +49,7 @@ func (g Grain) whole(p Place) model.Frame {
 // Frame names a place as pprof's tables do.
 func (g Grain) Frame(p Place) model.Frame {
 	f := g.whole(p)
-	if g.isCoarse() {
+	if g.IsCoarse() {
 		return f
 	}
 

@@ -9,6 +9,7 @@ import (
 	"proflens/engine/internal/support/memory"
 	"proflens/engine/internal/support/pages"
 	"proflens/engine/internal/support/parallel"
+	"proflens/internal/rank"
 	"proflens/model"
 )
 
@@ -23,7 +24,7 @@ func Sort(frames []model.Frame) (sorted []model.Frame, moved []uint32, err error
 
 // sortedByName is Sort for frames that are made only once their places are known.
 func sortedByName(names []string, frame func(i int) model.Frame) (sorted []model.Frame, moved []uint32, err error) {
-	moved, distinct, err := rank(names)
+	moved, distinct, err := positionsByName(names)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -39,40 +40,32 @@ func sortedByName(names []string, frame func(i int) model.Frame) (sorted []model
 	})
 }
 
-// rank returns the position of each name among the distinct names in order, and how many those are.
-func rank(names []string) (positions []uint32, distinct int, err error) {
-	entries := make([]entry, len(names))
+// positionsByName returns the position of each name among the distinct names in order, and how many those are.
+func positionsByName(names []string) (positions []uint32, distinct int, err error) {
+	entries, repeats := make([]rank.Entry, len(names)), make([]bool, len(names))
 	for i := range entries {
-		entries[i].position = uint32(i)
+		entries[i].Position = i
 	}
-	runs := sortByPiece(nil, names, run{entries, make([]entry, len(entries)), 0})
+	runs := sortByPiece(nil, names, run{entries, make([]rank.Entry, len(entries)), repeats, 0})
 	err = parallel.Range(len(runs), 1, func(from, to int) {
 		for pending := slices.Clone(runs[from:to]); len(pending) > 0; {
 			pending = sortByPiece(pending[:len(pending)-1], names, pending[len(pending)-1])
 		}
 	})
 	positions = make([]uint32, len(names))
-	for _, e := range entries {
-		if !e.repeats {
+	for i, e := range entries {
+		if !repeats[i] {
 			distinct++
 		}
-		positions[e.position] = uint32(distinct - 1)
+		positions[e.Position] = uint32(distinct - 1)
 	}
 	return positions, distinct, err
 }
 
-// An entry is a frame being sorted. Names begin alike and lie all over memory,
-// so they are compared a piece at a time, as numbers.
-type entry struct {
-	// piece is pieceSize bytes of the name, and then how many of those it really has.
-	piece    uint64
-	position uint32
-	// repeats is set if the entry before this one has the same name.
-	repeats bool
-}
-
 const pieceSize = 7
 
+// pieceOf returns the first pieceSize bytes of a text, and then how many of those it really has. Names
+// begin alike and lie all over memory, so they are compared a piece at a time, as numbers.
 func pieceOf(rest string) uint64 {
 	if len(rest) > pieceSize {
 		return binary.BigEndian.Uint64([]byte(rest[:pieceSize+1]))&^0xff | pieceSize
@@ -84,61 +77,35 @@ func pieceOf(rest string) uint64 {
 
 // A run is entries whose names are equal up to an offset, and as much space to sort them in.
 type run struct {
-	entries, spare []entry
-	offset         int
+	entries, spare []rank.Entry
+	// repeats marks each entry that has the same name as the one before it.
+	repeats []bool
+	offset  int
 }
 
 // sortByPiece sorts a run by its names' piece at the offset, and appends the runs that this leaves undecided.
 func sortByPiece(runs []run, names []string, r run) []run {
 	for i, e := range r.entries {
-		r.entries[i].piece = pieceOf(names[e.position][r.offset:])
+		r.entries[i].Size = ^pieceOf(names[e.Position][r.offset:]) // inverted, so that the first name is the largest
 	}
-	r.sort()
+	const longRun = 128 // from which a radix sort pays
+	if len(r.entries) < longRun {
+		slices.SortFunc(r.entries, func(a, b rank.Entry) int { return cmp.Compare(b.Size, a.Size) })
+	} else {
+		rank.LargestFirstWith(r.entries, r.spare)
+	}
 	for from := 0; from < len(r.entries); {
-		piece, to := r.entries[from].piece, from+1
-		namesEnd := byte(piece) < pieceSize
-		for ; to < len(r.entries) && r.entries[to].piece == piece; to++ {
-			r.entries[to].repeats = namesEnd
+		size, to := r.entries[from].Size, from+1
+		namesEnd := byte(^size) < pieceSize
+		for ; to < len(r.entries) && r.entries[to].Size == size; to++ {
+			r.repeats[to] = namesEnd
 		}
 		if to > from+1 && !namesEnd {
-			runs = append(runs, run{r.entries[from:to], r.spare[from:to], r.offset + pieceSize})
+			runs = append(runs, run{r.entries[from:to], r.spare[from:to], r.repeats[from:to], r.offset + pieceSize})
 		}
 		from = to
 	}
 	return runs
-}
-
-// sort orders the entries by piece. A long run gets a radix sort, on the bytes in which its pieces differ.
-func (r run) sort() {
-	const longRun = 128
-	if len(r.entries) < longRun {
-		slices.SortFunc(r.entries, func(a, b entry) int { return cmp.Compare(a.piece, b.piece) })
-		return
-	}
-	var differing uint64
-	for _, e := range r.entries {
-		differing |= e.piece ^ r.entries[0].piece
-	}
-	from, to := r.entries, r.spare
-	for shift := 0; differing>>shift != 0; shift += 8 {
-		if byte(differing>>shift) == 0 {
-			continue
-		}
-		var next [257]uint32
-		for _, e := range from {
-			next[int(byte(e.piece>>shift))+1]++
-		}
-		for digit := range 256 {
-			next[digit+1] += next[digit]
-		}
-		for _, e := range from {
-			digit := byte(e.piece >> shift)
-			to[next[digit]] = e
-			next[digit]++
-		}
-		from, to = to, from
-	}
-	copy(r.entries, from)
 }
 
 // Union merges two sorted lists of frames, and says where the frames of each went.

@@ -27,13 +27,13 @@ type Catalog struct {
 
 // nameTables follow from an index's functions and locations.
 type nameTables struct {
-	names    memo.Cache[naming, names.Table]
-	files    memo.Cache[bool, names.Table] // by whether they are cleaned
-	distinct memo.Cache[frames.Grain, frames.Distinct]
-	frames   memo.Cache[framing, frames.Table]
-	layouts  memo.Cache[framing, layout]
-	matches  memo.Cache[matching, *matches]
-	byNames  originTables
+	names   memo.Cache[naming, names.Table]
+	files   memo.Cache[bool, names.Table] // by whether they are cleaned
+	coarse  memo.Cache[struct{}, frames.Distinct]
+	frames  memo.Cache[framing, frames.Table]
+	layouts memo.Cache[framing, layout]
+	matches memo.Cache[matching, *matches]
+	byNames originTables
 	// newNames are set where the catalog is Renamed.
 	newNames NewNames
 }
@@ -62,7 +62,7 @@ type framing struct {
 // NewCatalog wraps an index.
 func NewCatalog(x *index.Index) *Catalog {
 	c := &Catalog{nameTables: &nameTables{}}
-	c.names.Size, c.files.Size, c.distinct.Size, c.frames.Size, c.layouts.Size, c.matches.Size = 4, 2, 2, 3, 2, 32
+	c.names.Size, c.files.Size, c.frames.Size, c.layouts.Size, c.matches.Size = 4, 2, 3, 2, 32
 	return c.withSamples(x)
 }
 
@@ -122,8 +122,12 @@ func (c *Catalog) fileNames(ctx context.Context, clean bool) (names.Table, error
 	})
 }
 
+// distinctLines keeps those of a coarse grain, which the owners need too. Only one frame table reads any others.
 func (c *Catalog) distinctLines(g frames.Grain) frames.Distinct {
-	return c.distinct.Quick(g.ForDistinct(), func() frames.Distinct { return frames.NewDistinct(c.Index, g) })
+	if !g.IsCoarse() {
+		return frames.NewDistinct(c.Index, g)
+	}
+	return c.coarse.Quick(struct{}{}, func() frames.Distinct { return frames.NewDistinct(c.Index, g) })
 }
 
 func (c *Catalog) frameTable(ctx context.Context, f framing) (frames.Table, error) {
@@ -135,7 +139,7 @@ func (c *Catalog) frameTable(ctx context.Context, f framing) (frames.Table, erro
 		if err != nil {
 			return frames.Table{}, err
 		}
-		distinct := c.distinctLines(f.Grain) // first, since another step may be naming the functions
+		distinct := c.distinctLines(f.Grain) // before the names, which another goroutine may be working out
 		functions, err := c.functionNames(ctx, f.naming)
 		if err != nil {
 			return frames.Table{}, err

@@ -95,7 +95,7 @@ func (s *summer) addFlat(stack []uint32, value int64, l layout) {
 	}
 }
 
-// addCum is not inlined, since the registers of sum would not hold its tables.
+// addCum is the innermost loop. Inlined into sum, it would have too few registers for its tables.
 //
 //go:noinline
 func (s *summer) addCum(frames []uint32, value int64) (simple bool) {

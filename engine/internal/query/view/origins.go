@@ -17,7 +17,7 @@ import (
 // An originTable says where each line of an index comes from. A function is classified once for each binary that it occurs in.
 type originTable struct {
 	*codeTable
-	// origins has an entry for each of the codeTable's, and so has profilers, which marks the profiler's own functions.
+	// Both have an entry for each of the codeTable's lines. profilers marks the profiler's own functions.
 	origins   []model.Origin
 	profilers []bool
 }
@@ -50,11 +50,15 @@ func (c *Catalog) classifier(ctx context.Context, n naming) (*owners.Classifier,
 // kernelFunctions returns those that occur below an entry into the kernel, and never above one.
 func kernelFunctions(x *index.Index, lines *codeTable) map[string]bool {
 	below, above := make([]bool, len(lines.Lines)), make([]bool, len(lines.Lines))
+	entersKernel := make([]bool, len(lines.Lines))
+	for at := range entersKernel {
+		entersKernel[at] = owners.EntersKernel(lines.code(at).Function)
+	}
 	for sample := range x.Samples() {
 		marks := above
 		for _, location := range slices.Backward(x.Stack(sample)) {
 			for _, at := range slices.Backward(lines.OfLine[x.LineStarts[location]:x.LineStarts[location+1]]) {
-				if owners.EntersKernel(lines.code(int(at)).Function) {
+				if entersKernel[at] {
 					marks = below
 				}
 				marks[at] = true
@@ -111,10 +115,10 @@ func (c *Catalog) originTable(ctx context.Context, q model.Query) (*originTable,
 // origins, as a module does, has that of the first in the order of model.Owners.
 // A frame that the view made up, such as a tag root, has the zero Origin.
 type FrameOrigins struct {
-	// positions has, by frame, one in recorded, or past its end one in made.
+	// positions gives each frame its entry in recorded. The positions after the last of those continue in made.
 	positions      []uint32
 	recorded, made []model.Origin
-	profilers      []bool // as recorded
+	profilers      []bool // by position in recorded
 }
 
 // Of returns a frame's origin, which is not to be changed.
@@ -131,7 +135,7 @@ func (o *FrameOrigins) IsProfiler(frame uint32) bool {
 	return int(o.positions[frame]) < len(o.profilers) && o.profilers[o.positions[frame]]
 }
 
-// Origins returns those of the view's frames.
+// Origins says where the code of each of the view's frames comes from.
 func (v *View) Origins(ctx context.Context) (*FrameOrigins, error) {
 	t, err := v.originTable(ctx)
 	if err != nil {

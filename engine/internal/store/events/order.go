@@ -28,7 +28,7 @@ func Order(n int, last int64, time func(uint32) int64) []uint32 {
 		next[stretch]++
 	}
 	const stretchesPerCore = 16 << 10
-	mustFinish(parallel.Range(len(next), stretchesPerCore, func(from, to int) {
+	parallel.Must(parallel.Range(len(next), stretchesPerCore, func(from, to int) {
 		var start uint32
 		if from > 0 {
 			start = next[from-1]

@@ -277,20 +277,13 @@ func Release(events int) {
 
 // replay reads the log on all cores. The last reading lets go of each chunk that it has passed.
 func (r *Recorder) replay(last bool, read func(event int, e *entry)) {
-	mustFinish(parallel.Queue(context.Background(), len(r.log), func(i int) error {
+	parallel.Must(parallel.Queue(context.Background(), len(r.log), func(i int) error {
 		r.log[i].replay(read)
 		if last {
 			r.log[i] = chunk{}
 		}
 		return nil
 	}))
-}
-
-// mustFinish takes the result of parallel work that returns no error. One that comes all the same was a panic, and is raised again.
-func mustFinish(err error) {
-	if err != nil {
-		panic(err)
-	}
 }
 
 func (c chunk) replay(read func(event int, e *entry)) {

@@ -9,7 +9,7 @@ import (
 // Nameless returns the locations that have an address and no function with a
 // name. Go's runtime gives frames that it does not know a function without one.
 func (x *Index) Nameless() []uint32 {
-	// Most profiles name every function, which is quicker to see than that of every location.
+	// Most profiles name every function. Checking for that is quicker than looking up each location's functions.
 	if !slices.ContainsFunc(x.Functions, x.unnamed) && !slices.ContainsFunc(x.Lines, func(l Line) bool { return l.Function == None }) {
 		return nil
 	}

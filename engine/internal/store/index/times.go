@@ -123,15 +123,15 @@ func (x *Index) lifted(times, spans timeLabel) Index {
 		for t := range weights {
 			weights[t] = x.Values[t][record]
 		}
-		rest, isNew := sets.number(cache.Bytes(labels))
+		withoutTimes, isNew := sets.number(cache.Bytes(labels))
 		if isNew {
 			j.addSet(labels)
 		}
 		if timed {
-			sample := j.join(x.Stack(record), rest, weights)
+			sample := j.join(x.Stack(record), withoutTimes, weights)
 			recorder.Add(&events.Piece{Sample: sample, Time: times.nanos(x, set), Duration: spans.nanos(x, set), Weights: weights})
 		} else {
-			j.add(x.Stack(record), rest, weights)
+			j.add(x.Stack(record), withoutTimes, weights)
 		}
 	}
 	j.Events = recorder.Table(times.clock, events.Unchanged(j.Samples(), len(x.Values)))

@@ -59,6 +59,14 @@ func Map[T any](n, grain int, result func(i int) T) ([]T, error) {
 	})
 }
 
+// Must takes the result of parallel work that returns no error. An error can then only
+// have been a panic, which it raises again where the caller can recover it.
+func Must(err error) {
+	if err != nil {
+		panic(err)
+	}
+}
+
 // Guard runs work, and returns a panic in it as an error. The refusal of memory.Make is no ErrPanic.
 func Guard(work func() error) (err error) {
 	defer debug.SetPanicOnFault(debug.SetPanicOnFault(true))
